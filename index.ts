@@ -1,0 +1,1 @@
+export { type ErrorCode, ProbesealError } from './schema/errors.ts';

@@ -1,0 +1,63 @@
+// Builds dist/: the command, the library with its types, and the page's script.
+import { spawnSync } from 'node:child_process';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { build } from 'esbuild';
+import { root } from './files.mjs';
+import { generate } from './generate.mjs';
+
+const shared = { absWorkingDir: root, bundle: true, metafile: true, logLevel: 'warning', legalComments: 'none' };
+const forNode = { ...shared, platform: 'node', target: 'node20.19', format: 'esm', splitting: true };
+
+/** The command inlines its dependencies and loads each subcommand lazily: resolving modules is most of a start-up. */
+const buildCommand = () =>
+  build({
+    ...forNode,
+    entryPoints: { probeseal: 'cli/main.ts' },
+    outdir: 'dist/cli',
+    external: ['better-sqlite3'],
+    banner: {
+      js: "import { createRequire as $require } from 'node:module'; const require = $require(import.meta.url);",
+    },
+  });
+
+const buildLibrary = () => build({ ...forNode, entryPoints: ['index.ts'], outdir: 'dist/lib', packages: 'external' });
+
+const buildViewer = () =>
+  build({
+    ...shared,
+    entryPoints: { viewer: 'viewer/browser/main.ts' },
+    outdir: 'dist/viewer',
+    platform: 'browser',
+    target: 'es2022',
+    minify: true,
+  });
+
+function emitTypes() {
+  const args = [`${root}/node_modules/typescript/bin/tsc`, '-p', 'scripts/tsconfig.types.json'];
+  if (spawnSync(process.execPath, args, { cwd: root, stdio: 'inherit' }).status !== 0) process.exit(1);
+}
+
+/** Inlined packages must travel with their licences. */
+function writeLicences(results) {
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const folders = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
+  const notices = [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(`${root}/${folder}/package.json`, 'utf8'));
+    const files = readdirSync(`${root}/${folder}`).filter((file) => /^licen[cs]e/i.test(file));
+    return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(`${root}/${folder}/${file}`))].join(
+      '\n\n',
+    );
+  });
+  writeFileSync(`${root}/dist/THIRD-PARTY-LICENSES.txt`, notices.join(`\n${'-'.repeat(80)}\n`));
+}
+
+rmSync(`${root}/dist`, { recursive: true, force: true });
+await generate();
+const results = await Promise.all([
+  buildCommand(),
+  buildLibrary(),
+  ...(existsSync(`${root}/viewer/browser/main.ts`) ? [buildViewer()] : []),
+]);
+chmodSync(`${root}/dist/cli/probeseal.js`, 0o755);
+emitTypes();
+writeLicences(results);
