@@ -1,0 +1,36 @@
+import { ProbesealError } from './errors.ts';
+import { formatSize } from './words.ts';
+
+const MiB = 2 ** 20;
+
+/** Every bound on input. docs/formats.md has the same table. */
+export const LIMITS = {
+  transcriptBytes: 16 * MiB,
+  /** An entry or a rubric. */
+  documentBytes: MiB,
+  documentAliases: 100,
+  /** Of YAML, JSON and CBOR. */
+  nesting: 64,
+  filesInRun: 10_000,
+  fileBytes: 16 * 1024 * MiB,
+  pathBytes: 1024,
+  manifestBytes: 32 * MiB,
+  /** A bundle's root, signature or proof. */
+  recordBytes: MiB,
+  reasonCharacters: 1000,
+  /** A larger file is hashed and scanned as a stream, and no check compares its contents. */
+  heldFileBytes: 16 * MiB,
+  heldRunBytes: 64 * MiB,
+  encodingLayers: 4,
+  unpackedBytes: 256 * MiB,
+  masksInFile: 100_000,
+} as const;
+
+type SizeLimit = Extract<keyof typeof LIMITS, `${string}Bytes`>;
+
+/** Refuses at once, naming the limit, when `what` (a file, as the user knows it) is too large. */
+export function enforceSize(limit: SizeLimit, size: number, what: string, hint: string): void {
+  if (size <= LIMITS[limit]) return;
+  const message = `${what} is ${formatSize(size)}, over the limit of ${formatSize(LIMITS[limit])}`;
+  throw new ProbesealError('limit', message, { hint });
+}

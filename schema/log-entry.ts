@@ -1,0 +1,63 @@
+import { equalBytes, fromUtf8, toUtf8 } from './bytes.ts';
+import { parseRunId } from './cid.ts';
+
+interface Logged {
+  readonly run: string;
+  /** When the store logged it, in UTC to the second, by that machine's clock. */
+  readonly time: string;
+}
+
+export interface Addition extends Logged {
+  readonly kind: 'archive' | 'import';
+}
+
+export interface Retraction extends Logged {
+  readonly kind: 'retract';
+  readonly reason: string;
+  readonly supersededBy?: string;
+}
+
+/** The tombstone of the bytes with this digest, in every run that shares them. `run` is the one that was named. */
+export interface Purge extends Logged {
+  readonly kind: 'purge';
+  readonly sha256: string;
+  readonly reason: string;
+}
+
+export type Correction = Retraction | Purge;
+export type LogEntry = Addition | Correction;
+
+/** An entry's leaf in the log: lines of text, so that any tool can read and hash one. */
+export function encodeLeaf(entry: LogEntry): Uint8Array {
+  const lines = ['probeseal-log/v1', `${entry.kind} ${entry.run}`, `time ${entry.time}`];
+  if (entry.kind === 'purge') lines.push(`sha256 ${entry.sha256}`);
+  if (entry.kind === 'retract' && entry.supersededBy) lines.push(`superseded-by ${entry.supersededBy}`);
+  if ('reason' in entry) lines.push(`reason ${JSON.stringify(entry.reason)}`);
+  return toUtf8(`${lines.join('\n')}\n`);
+}
+
+const LEAF =
+  /^probeseal-log\/v1\n(\w+) (\w+)\ntime (\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ)\n(?:sha256 ([0-9a-f]{64})\n)?(?:superseded-by (\w+)\n)?(?:reason ("[^\n]*")\n)?$/;
+
+function readEntry(text: string): LogEntry | undefined {
+  const [, kind, run = '', time = '', sha256, supersededBy, quoted] = LEAF.exec(text) ?? [];
+  if (parseRunId(run) !== run || (supersededBy && parseRunId(supersededBy) !== supersededBy)) return undefined;
+  if (kind === 'archive' || kind === 'import') return { kind, run, time };
+  if (quoted === undefined) return undefined;
+  const reason = String(JSON.parse(quoted));
+  if (kind === 'retract') return { kind, run, time, reason, ...(supersededBy && { supersededBy }) };
+  return kind === 'purge' && sha256 ? { kind, run, time, sha256, reason } : undefined;
+}
+
+/** Accepts only the bytes that `encodeLeaf` writes. */
+export function decodeLeaf(leaf: Uint8Array): LogEntry | undefined {
+  try {
+    const entry = readEntry(fromUtf8(leaf));
+    return entry && equalBytes(encodeLeaf(entry), leaf) ? entry : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The form in which entries and transcripts give a time: UTC, to the second. */
+export const formatTime = (epochMs: number): string => `${new Date(epochMs).toISOString().slice(0, 19)}Z`;

@@ -1,0 +1,18 @@
+export interface Hasher {
+  update(bytes: Uint8Array): void;
+  /** Ends the hash. */
+  hex(): string;
+}
+
+/** What `#platform` provides: the primitives that Node does natively, and that libraries do for a browser. */
+export interface Platform {
+  sha256(bytes: Uint8Array): Uint8Array;
+  sha256Hex(bytes: Uint8Array): string;
+  createSha256(): Hasher;
+  /** One character for each byte, with the byte's value. */
+  latin1(bytes: Uint8Array): string;
+  /** Pure Ed25519 (RFC 8032). A malformed key or signature is `false`. */
+  verifyEd25519(publicKey: Uint8Array, message: Uint8Array, signature: Uint8Array): boolean;
+  signEd25519(seed: Uint8Array, message: Uint8Array): Uint8Array;
+  ed25519PublicKey(seed: Uint8Array): Uint8Array;
+}

@@ -1,0 +1,30 @@
+import { createHash, createPrivateKey, createPublicKey, hash, type KeyObject, sign, verify } from 'node:crypto';
+import type { Platform } from './contract.ts';
+
+/** The DER that precedes a raw Ed25519 key (RFC 8410, sections 4 and 7). */
+const SPKI_PREFIX = Buffer.from('302a300506032b6570032100', 'hex');
+const PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
+
+const privateKeyOf = (seed: Uint8Array): KeyObject =>
+  createPrivateKey({ key: Buffer.concat([PKCS8_PREFIX, seed]), format: 'der', type: 'pkcs8' });
+
+export const platform: Platform = {
+  sha256: (bytes) => hash('sha256', bytes, 'buffer'),
+  sha256Hex: (bytes) => hash('sha256', bytes, 'hex'),
+  createSha256() {
+    const state = createHash('sha256');
+    return { update: (bytes) => void state.update(bytes), hex: () => state.digest('hex') };
+  },
+  latin1: (bytes) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1'),
+  verifyEd25519(publicKey, message, signature) {
+    try {
+      const key = createPublicKey({ key: Buffer.concat([SPKI_PREFIX, publicKey]), format: 'der', type: 'spki' });
+      return verify(null, message, key, signature);
+    } catch {
+      return false;
+    }
+  },
+  signEd25519: (seed, message) => sign(null, message, privateKeyOf(seed)),
+  ed25519PublicKey: (seed) =>
+    createPublicKey(privateKeyOf(seed)).export({ format: 'der', type: 'spki' }).subarray(SPKI_PREFIX.length),
+};

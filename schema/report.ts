@@ -1,0 +1,1 @@
+export type { AuditReport, CheckId, CheckReport, CheckStatus, Finding, Outcome, Severity } from './generated/report.ts';

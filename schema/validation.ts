@@ -1,0 +1,56 @@
+import type { ErrorObject } from 'ajv';
+
+/** A validator that ajv compiled at build time. After a `false`, `errors` holds every fault. */
+export interface Validator<T> {
+  (value: unknown): value is T;
+  readonly errors?: readonly ErrorObject[] | null;
+}
+
+/** One way in which a value breaks a schema. */
+export interface Violation {
+  /** The keys and indexes that lead to the value at fault. */
+  readonly keys: readonly string[];
+  /** A whole sentence but for its full stop, such as "`files.0.size` must be an integer". */
+  readonly message: string;
+}
+
+const TYPE_WORDS: Record<string, string> = {
+  integer: 'a whole number',
+  number: 'a number',
+  string: 'text',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'a mapping of keys to values',
+};
+
+function complaint({ keyword, params, message }: ErrorObject): string {
+  const values: Record<string, unknown> = params;
+  switch (keyword) {
+    case 'type':
+      return `must be ${String(values.type)
+        .split(',')
+        .map((type) => TYPE_WORDS[type] ?? type)
+        .join(' or ')}`;
+    case 'required':
+      return `lacks the key \`${String(values.missingProperty)}\``;
+    case 'additionalProperties':
+      return `has the unknown key \`${String(values.additionalProperty)}\``;
+    case 'enum':
+      return `must be one of ${String(values.allowedValues).replaceAll(',', ', ')}`;
+    case 'pattern':
+      return String(values.pattern).includes('{64}') ? 'must be 64 hexadecimal digits' : 'has the wrong form';
+    default:
+      return message ?? 'is invalid';
+  }
+}
+
+/** The faults of the value that `validator` last refused. */
+export function violationsOf(validator: Validator<unknown>): Violation[] {
+  return (validator.errors ?? []).map((error) => {
+    const keys = error.instancePath
+      .split('/')
+      .slice(1)
+      .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+    return { keys, message: `${keys.length > 0 ? `\`${keys.join('.')}\`` : 'the top level'} ${complaint(error)}` };
+  });
+}
