@@ -1,0 +1,75 @@
+import type { Content } from '../schema/bytes.ts';
+import { runIdOf } from '../schema/cid.ts';
+import { encodeManifest, type Role, type SealedFile, type Waiver, type WithheldFile } from '../schema/manifest.ts';
+import { isPinned } from './roles.ts';
+import type { KnownSecrets } from './secrets/known.ts';
+import { redactRun } from './secrets/redact-run.ts';
+import type { FileScan } from './secrets/scan.ts';
+import type { RunSource } from './source.ts';
+import type { Transcript } from './transcript/transcript.ts';
+
+/** A file as the operator left it. */
+export interface RawFile {
+  readonly path: string;
+  readonly role: Role;
+  readonly content: Content;
+}
+
+export interface SealOptions {
+  /** Values known to be secret, whatever they look like. */
+  readonly secrets?: readonly string[];
+  readonly waivers?: readonly Waiver[];
+  readonly excludes?: readonly string[];
+  /** The transcript among the files, if it is parsed already. */
+  readonly transcript?: Transcript | undefined;
+}
+
+/** What sealing a folder learned, so that auditing it need not learn it again. */
+export interface FolderFacts {
+  /** By stored path: the scan of each file as it would be stored. */
+  readonly scans: ReadonlyMap<string, FileScan>;
+  readonly known: KnownSecrets;
+  /** The stored paths of the files whose originals, in the folder, still hold live secrets. */
+  readonly live: readonly string[];
+  readonly transcript: Transcript | undefined;
+}
+
+/** Masks a run's secrets and gives it a manifest: the run as a store would keep it, though nothing is kept yet. */
+export async function sealRun(raw: readonly RawFile[], options: SealOptions = {}): Promise<RunSource> {
+  const redaction = await redactRun(
+    raw.map(({ path, role, content }) => ({ path, content, pinned: isPinned(role) })),
+    { secrets: options.secrets ?? [], waived: new Set(options.waivers?.map((waiver) => waiver.fingerprint)) },
+  );
+  const files: SealedFile[] = [];
+  const withheld: WithheldFile[] = [];
+  const contents = new Map<string, Content>();
+  const scans = new Map<string, FileScan>();
+  const live: string[] = [];
+
+  redaction.files.forEach((file, index) => {
+    const { path } = file;
+    const role = raw[index]?.role ?? 'other';
+    if (file.kind === 'withheld') {
+      withheld.push({ path, role, reason: file.reason, original: file.original });
+    } else {
+      files.push({ path, role, size: file.content.size, sha256: file.sha256, ...file.masking });
+      contents.set(path, file.content);
+      scans.set(path, file.scan);
+    }
+    const masked = file.kind === 'withheld' ? file.reason === 'secret' : file.masking !== undefined;
+    if (masked || path !== raw[index]?.path) live.push(path);
+  });
+
+  // One --waive serves a whole batch of runs, and each records only the waivers that it uses.
+  const waivers = (options.waivers ?? []).filter(({ fingerprint }) => redaction.waived.has(fingerprint));
+  const manifestBytes = encodeManifest({ files, withheld, excludes: [...(options.excludes ?? [])], waivers });
+  return {
+    origin: 'folder',
+    id: runIdOf(manifestBytes),
+    manifestBytes,
+    attachments: { corrections: [] },
+    faults: [],
+    folder: { scans, known: redaction.known, live, transcript: options.transcript },
+    readUnverified: ({ path }) => contents.get(path)?.chunks(),
+  };
+}

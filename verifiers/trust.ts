@@ -1,0 +1,13 @@
+import type { Content } from '../schema/bytes.ts';
+
+/** What the auditor brings. Nothing here may come from the evidence. */
+export interface Trust {
+  /** The run id that the auditor was told to expect. */
+  readonly expect?: string | undefined;
+  /** Raw Ed25519 public keys, any one of which may have signed. */
+  readonly keys?: readonly Uint8Array[] | undefined;
+  /** An earlier checkpoint of the publisher's log, as a signed note. */
+  readonly since?: string | undefined;
+  /** The raw files that the operator kept, by their paths in the run's folder. */
+  readonly originals?: ReadonlyMap<string, Content> | undefined;
+}
