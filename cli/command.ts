@@ -1,0 +1,21 @@
+import { type Command, Option } from 'commander';
+
+/** What each file of `commands/` exports as `define`. Every command is given `--json` besides. */
+export type Define = (command: Command) => void;
+
+export interface JsonOption {
+  readonly json?: boolean;
+}
+
+export interface StoreOptions extends JsonOption {
+  readonly store?: string;
+}
+
+export const storeOption = (): Option =>
+  new Option('--store <dir>', 'the store (default: $PROBESEAL_STORE, else the nearest .probeseal)');
+
+/** The parser of an option that may be given several times. */
+export const repeatable = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
+
+/** For `addHelpText('after', …)`. */
+export const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}\n`).join('')}`;

@@ -1,0 +1,43 @@
+import { type ErrorCode, messageOf, ProbesealError } from '../schema/errors.ts';
+import { explainError } from '../store/system-errors.ts';
+import { EXIT } from './exit.ts';
+import { printJson, printNotes } from './output.ts';
+import { line, paint } from './render/text.ts';
+
+/** These are answers about the evidence; any other error means that the command could not run. */
+const ANSWERS: readonly ErrorCode[] = ['secret', 'damaged', 'untrusted', 'audit-failed'];
+
+export const exitForError = ({ code }: ProbesealError): number =>
+  ANSWERS.includes(code) ? EXIT.found : EXIT.couldNotRun;
+
+export const errorJson = ({ code, message, hint, file, line, details }: ProbesealError) => ({
+  code,
+  message,
+  hint,
+  file,
+  line,
+  details,
+});
+
+export function printError({ message, details, hint }: ProbesealError): void {
+  printNotes([
+    line`${paint('red', 'error')}: ${message}`,
+    ...details.map((detail) => line`  ${detail}`),
+    line`hint: ${hint}`,
+  ]);
+}
+
+/** Says what went wrong, with no stack trace unless PROBESEAL_DEBUG is set, and returns the exit status. */
+export function reportFailure(thrown: unknown, json: boolean): number {
+  if (process.env.PROBESEAL_DEBUG) console.error(thrown);
+  const explained = explainError(thrown);
+  const error =
+    explained instanceof ProbesealError
+      ? explained
+      : new ProbesealError('io', `unexpected failure: ${messageOf(thrown)}`, {
+          hint: 'This is a bug in probeseal. Run the command again with PROBESEAL_DEBUG=1, and report what it prints.',
+        });
+  if (json) printJson({ error: errorJson(error) });
+  else printError(error);
+  return exitForError(error);
+}

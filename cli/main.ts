@@ -1,0 +1,63 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { ProbesealError } from '../schema/errors.ts';
+import { VERSION } from '../schema/version.ts';
+import { COMMANDS, GROUPS } from './catalogue.ts';
+import { type Define, examples } from './command.ts';
+import { EXIT } from './exit.ts';
+import { reportFailure } from './failure.ts';
+import { ignoreClosedPipes } from './output.ts';
+
+const FOOTER = `${examples(
+  'probeseal archive runs/acme',
+  'probeseal export acme@latest -o acme.car',
+  'probeseal audit acme.car',
+  'probeseal diff acme',
+)}
+RUN is a run id or a unique prefix, SLUG@latest, SLUG@prev, or a path to a bundle, folder or transcript.
+Exit status: 0 done or verified; 1 failed or different; 2 could not run; 3 incomplete.`;
+
+async function buildProgram(args: readonly string[]): Promise<Command> {
+  const program = new Command('probeseal')
+    .description('Seal the evidence of an automated probe, and audit its verdict offline.')
+    .version(VERSION)
+    .addHelpText('after', FOOTER)
+    .helpCommand(false)
+    .enablePositionalOptions()
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+  for (const [name, group, summary] of COMMANDS) {
+    const command = program.command(name).summary(summary).description(`${summary}.`).helpGroup(GROUPS[group]);
+    if (name !== args[0]) continue;
+    const { define }: { define: Define } = await import(`./commands/${name}.ts`);
+    define(command);
+    command.option('--json', 'print one JSON document, errors too');
+  }
+  return program;
+}
+
+function usageError({ message }: CommanderError, name: string | undefined): ProbesealError {
+  const command = COMMANDS.some(([known]) => known === name) ? `probeseal ${name}` : 'probeseal';
+  const text = message.replace(/^error: /, '').replaceAll('\n', ' ');
+  return new ProbesealError('usage', text, { hint: `See "${command} --help".` });
+}
+
+async function main(given: readonly string[]): Promise<void> {
+  const args = given[0] === 'help' ? [...given.slice(1, 2), '--help'] : given;
+  try {
+    await (await buildProgram(args)).parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (error instanceof CommanderError && (error.exitCode === 0 || error.code === 'commander.help')) {
+      process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.couldNotRun;
+      return;
+    }
+    const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+    process.exitCode = reportFailure(
+      error instanceof CommanderError ? usageError(error, args[0]) : error,
+      own.includes('--json'),
+    );
+  }
+}
+
+ignoreClosedPipes();
+await main(process.argv.slice(2));
