@@ -1,10 +1,3 @@
-/** A number as it was written, so that integers past 2^53 stay exact. */
-export class JsonNumber {
-  readonly text: string;
-
-  constructor(text: string) {
-    this.text = text;
-  }
-}
-
-export type Json = null | boolean | string | JsonNumber | readonly Json[] | ReadonlyMap<string, Json>;
+export { type JsonDocument, parseJson } from './json/parse.ts';
+export { formatPointer, lookUp, parsePointer } from './json/pointer.ts';
+export { equalJson, isJsonArray, isJsonObject, type Json, JsonNumber, stringifyJson } from './json/value.ts';
