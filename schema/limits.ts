@@ -6,6 +6,8 @@ const MiB = 2 ** 20;
 /** Every bound on input. docs/formats.md has the same table. */
 export const LIMITS = {
   transcriptBytes: 16 * MiB,
+  /** Fences and comments; and, outside them, table cells and headings. */
+  transcriptMarks: 100_000,
   /** An entry or a rubric. */
   documentBytes: MiB,
   documentAliases: 100,

@@ -9,6 +9,8 @@ export interface Span {
 export interface Cell extends Span {
   /** With no padding, emphasis or backticks. */
   readonly plain: string;
+  /** `text` with each HTML comment blanked out, so that an index into one is an index into the other. */
+  readonly visible: string;
 }
 
 interface Located extends Span {
@@ -30,8 +32,9 @@ export interface Table extends Located {
 }
 
 /**
- * All the text between two other blocks is one `prose` block. A flattened heading cannot be told from the paragraph
- * that follows it, so a heading's words are part of the prose that it opens, in both forms.
+ * The text between two other blocks is `prose`, and each heading starts a new block of it. A flattened heading cannot be
+ * told from the paragraph that follows it, so a heading's words are part of the prose that it opens, in both forms.
+ * A comment within a table follows that table.
  */
 export interface Text extends Located {
   readonly kind: 'prose' | 'comment' | 'front-matter';

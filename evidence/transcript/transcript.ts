@@ -1,18 +1,12 @@
 import type { TextFile } from '../../schema/text.ts';
 import type { Claim } from '../claim.ts';
-import type { Block, Cell } from './blocks.ts';
+import { type HeaderRow, readHeader } from './header.ts';
+import { type Layout, readBlocks } from './read-blocks.ts';
 
-export interface HeaderRow {
-  /** In lower case, with single spaces and no emphasis or remark in brackets: "sandbox up" for "**Sandbox up** (first)". */
-  readonly label: string;
-  readonly cell: Cell;
-}
+export type { HeaderRow };
 
-export interface Transcript {
+export interface Transcript extends Layout {
   readonly file: TextFile;
-  /** Its line breaks were replaced by spaces. */
-  readonly flattened: boolean;
-  readonly blocks: readonly Block[];
   /** The rows of the header table, in order. A label may repeat. */
   readonly header: readonly HeaderRow[];
   readonly entryPath: Claim<string> | undefined;
@@ -24,14 +18,20 @@ export interface Transcript {
 export const looksLikeTranscript = (file: TextFile): boolean => /probe transcript/i.test(file.text);
 
 export function readTranscript(file: TextFile): Transcript {
-  const none = undefined;
+  const layout = readBlocks(file.text);
+  const header = readHeader(layout.blocks);
+  const claim = <T>(label: string, pattern: RegExp, read: (text: string) => T): Claim<T> | undefined => {
+    const cell = header.find((row) => row.label === label)?.cell;
+    const found = cell && pattern.exec(cell.plain.slice(0, 999))?.[0];
+    return cell && found ? { value: read(found), place: file.place(cell.start) } : undefined;
+  };
+  const path = /[^\s[(]+\.(?:ya?ml|json)/i;
   return {
     file,
-    flattened: false,
-    blocks: [],
-    header: [],
-    entryPath: none,
-    rubricPath: none,
-    humanInterventions: none,
+    ...layout,
+    header,
+    entryPath: claim('entry', path, String),
+    rubricPath: claim('rubric', path, String),
+    humanInterventions: claim('human interventions', /^\d+/, Number),
   };
 }
