@@ -26,6 +26,10 @@ export const LIMITS = {
   encodingLayers: 4,
   unpackedBytes: 256 * MiB,
   masksInFile: 100_000,
+  /** Later connections of one proxy log are counted by host, port and outcome, up to as many kinds again. */
+  logConnections: 20_000,
+  /** Of the sandbox, in one run. */
+  lifetimes: 100,
 } as const;
 
 type SizeLimit = Extract<keyof typeof LIMITS, `${string}Bytes`>;

@@ -1,38 +1,74 @@
-import type { Place } from '../../schema/text.ts';
+import { platform } from '#platform';
+import { sniffUtf16 } from '../../schema/text.ts';
+import { LogBuilder, type ProxyLog } from './builder.ts';
+import { readLogLine } from './line.ts';
+import type { Connection, ConnectionOutcome } from './record.ts';
+import { LineSplitter } from './split-lines.ts';
 
-export type ConnectionOutcome = 'allowed' | 'blocked' | 'failed' | 'unknown';
-
-export interface Connection {
-  /** In lower case, with no final dot. */
-  readonly host: string;
-  readonly port: number | undefined;
-  readonly outcome: ConnectionOutcome;
-  readonly place: Place;
-}
+export type { ProxyLog } from './builder.ts';
+export type { Connection, ConnectionOutcome } from './record.ts';
 
 export interface HostTally extends Readonly<Record<ConnectionOutcome, number>> {
   readonly host: string;
 }
 
-export interface ProxyLog {
-  readonly path: string;
-  readonly connections: readonly Connection[];
-}
+const HEAD_BYTES = 4096;
+/** Every line of a proxy's own has one of these. Most files have none, and need no closer look. */
+const TELLTALE = /\d\]:|(?:TCP|NONE)[_/]/i;
+/** A fence or a table's rule: a document may quote a log without being one. */
+const MARKDOWN = /^(?:```|~~~|\|\s*:?-)/;
 
 /** Judges by the first few kilobytes of `head`, which may be any file of a run, so it must be quick. */
-export const looksLikeProxyLog = (_head: Uint8Array): boolean => false;
+export function looksLikeProxyLog(head: Uint8Array): boolean {
+  const bytes = head.subarray(0, HEAD_BYTES);
+  if (!sniffUtf16(bytes) && !TELLTALE.test(platform.latin1(bytes))) return false;
+  let [own, foreign, markdown] = [0, 0, false];
+  const lines = new LineSplitter('', (line) => {
+    const record = readLogLine(line);
+    if (record && record.format !== 'condensed') own++;
+    // A container's banner may come first, so only what follows the proxy's first line counts against it.
+    else if (own > 0) foreign++;
+    markdown ||= MARKDOWN.test(line);
+  });
+  lines.push(bytes);
+  lines.finish();
+  return own > 0 && own >= foreign && !markdown;
+}
 
 /** Reads a stored log as a stream. */
 export class ProxyLogReader {
-  readonly #path: string;
+  readonly #builder: LogBuilder;
+  readonly #lines: LineSplitter;
 
   constructor(path: string) {
-    this.#path = path;
+    this.#builder = new LogBuilder(path);
+    this.#lines = new LineSplitter(path, (line, place) => this.#builder.line(line, place));
   }
 
-  push(_chunk: Uint8Array): void {}
+  push(chunk: Uint8Array): void {
+    this.#lines.push(chunk);
+  }
 
   finish(): ProxyLog {
-    return { path: this.#path, connections: [] };
+    this.#lines.finish();
+    return this.#builder.finish();
   }
+}
+
+/** Reads a log that is already in memory. */
+export function readProxyLog(path: string, bytes: Uint8Array): ProxyLog {
+  const reader = new ProxyLogReader(path);
+  reader.push(bytes);
+  return reader.finish();
+}
+
+/** Sorted by host. */
+export function tallyHosts(connections: readonly Connection[]): HostTally[] {
+  const tallies = new Map<string, Record<ConnectionOutcome, number> & { host: string }>();
+  for (const { host, outcome, count } of connections) {
+    const tally = tallies.get(host) ?? { host, allowed: 0, blocked: 0, failed: 0, unknown: 0 };
+    tally[outcome] += count;
+    tallies.set(host, tally);
+  }
+  return [...tallies.values()].sort((a, b) => (a.host < b.host ? -1 : 1));
 }

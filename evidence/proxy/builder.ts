@@ -1,0 +1,96 @@
+import { LIMITS } from '../../schema/limits.ts';
+import type { Place } from '../../schema/text.ts';
+import { readLogLine } from './line.ts';
+import type { Connection, LogRecord } from './record.ts';
+import { type Session, SessionBuilder } from './session.ts';
+
+export interface Unread {
+  readonly count: number;
+  readonly first: Place;
+  /** One of them may tell of a connection. */
+  readonly traffic: boolean;
+}
+
+export interface ProxyLog {
+  readonly path: string;
+  /** Of every session. */
+  readonly connections: readonly Connection[];
+  readonly sessions: readonly Session[];
+  /** The lines that were not understood, and the connections past `LIMITS.logConnections` that are like no other. */
+  readonly unread: Unread | undefined;
+}
+
+const TRAFFIC = /\b(?:establish|CONNECT\s+\S+:\d|request \(|TCP_|proxying)/i;
+
+/** A copy that does not keep alive the whole chunk of text that it was cut from. */
+const detach = (text: string): string => [...text].join('');
+
+/** Turns a log's lines into sessions and connections, in bounded memory. */
+export class LogBuilder {
+  readonly #path: string;
+  readonly #sessions: SessionBuilder[] = [];
+  readonly #open = new Map<string, SessionBuilder>();
+  /** Past the limit, one connection for each session, endpoint and outcome. */
+  readonly #folded = new Map<string, { count: number }>();
+  readonly #lists = new Map<Connection[], number>();
+  readonly #hosts = new Map<string, string>();
+  #kept = 0;
+  #unread: Unread | undefined;
+
+  constructor(path: string) {
+    this.#path = path;
+  }
+
+  /** Takes one trimmed line. */
+  line(text: string, place: Place): void {
+    const record = readLogLine(text);
+    if (record) this.record(record, place);
+    else this.unread(text, place);
+  }
+
+  record(record: LogRecord, place: Place): void {
+    const key = `${record.format} ${record.lifetime}`;
+    let session = this.#open.get(key);
+    const restarts = record.event.kind === 'start' && session?.begun && this.#sessions.length < LIMITS.lifetimes;
+    if (!session || restarts) {
+      session = new SessionBuilder(record, place, (connection, list) => this.#keep(connection, list));
+      this.#open.set(key, session);
+      this.#sessions.push(session);
+    }
+    session.add(record, place);
+  }
+
+  unread(text: string, place: Place): void {
+    this.#miss(place, TRAFFIC.test(text));
+  }
+
+  finish(): ProxyLog {
+    const sessions = this.#sessions.map((session) => session.finish());
+    const connections = sessions.flatMap((session) => session.connections);
+    return { path: this.#path, connections, sessions, unread: this.#unread };
+  }
+
+  #miss(place: Place, traffic: boolean): void {
+    const { count = 0, first = place, traffic: before = false } = this.#unread ?? {};
+    this.#unread = { count: count + 1, first, traffic: before || traffic };
+  }
+
+  #keep(connection: Connection, list: Connection[]): void {
+    const full = this.#kept >= LIMITS.logConnections;
+    if (!this.#lists.has(list)) this.#lists.set(list, this.#lists.size);
+    const keyOf = (host: string) => `${this.#lists.get(list)} ${host} ${connection.port} ${connection.outcome}`;
+    const like = full ? this.#folded.get(keyOf(connection.host)) : undefined;
+    if (like) {
+      like.count++;
+    } else if (this.#folded.size >= LIMITS.logConnections) {
+      this.#miss(connection.place, true);
+    } else {
+      const host = this.#hosts.get(connection.host) ?? detach(connection.host);
+      const copy = { ...connection, host };
+      this.#hosts.set(host, host);
+      if (full) this.#folded.set(keyOf(host), copy);
+      list.push(copy);
+      this.#kept++;
+    }
+  }
+}

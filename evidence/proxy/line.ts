@@ -1,0 +1,24 @@
+import { parseTime, TIME } from '../timeline/time.ts';
+import { CONDENSED_LINE, readCondensedLine } from './condensed.ts';
+import type { LogRecord } from './record.ts';
+import { readSquidLine, SQUID_HEAD } from './squid.ts';
+import { instantStamp } from './stamp.ts';
+import { readTinyproxyLine, TINYPROXY_HEAD } from './tinyproxy.ts';
+
+/** What `docker compose logs` and `docker logs -t` put before a line. */
+const DOCKER = String.raw`(?:[\w.-]{1,64} {1,32}\| )?(?:(\d{4}-\d\d-\d\dT${TIME}(?:Z|[+-]\d\d:\d\d))\s{1,9})?`;
+const PREFIX = new RegExp(`^${DOCKER}`, 'i');
+
+/** Finds where each line began in a log whose line breaks are gone. */
+export const lineStarts = (text: string): IterableIterator<RegExpExecArray> =>
+  text.matchAll(new RegExp(String.raw`(?<!\S)${DOCKER}(?:${TINYPROXY_HEAD}|${SQUID_HEAD}|${CONDENSED_LINE})`, 'gi'));
+
+/** Reads one trimmed line of any known format. */
+export function readLogLine(line: string): LogRecord | undefined {
+  const [prefix = '', time] = PREFIX.exec(line) ?? [];
+  const own = line.slice(prefix.length);
+  const record = readTinyproxyLine(own) ?? readSquidLine(own) ?? readCondensedLine(own);
+  // Docker's time has the year and the zone that the proxy's own lacks.
+  const dated = time && record && record.format !== 'squid' && (record.stamp || record.format === 'condensed');
+  return dated ? { ...record, stamp: instantStamp(parseTime(time)?.ms) ?? record.stamp } : record;
+}
