@@ -1,5 +1,6 @@
 import { equalBytes, fromUtf8, toUtf8 } from './bytes.ts';
 import { parseRunId } from './cid.ts';
+import { shortDigest, shortId } from './words.ts';
 
 interface Logged {
   readonly run: string;
@@ -27,12 +28,14 @@ export interface Purge extends Logged {
 export type Correction = Retraction | Purge;
 export type LogEntry = Addition | Correction;
 
+export const isCorrection = (entry: LogEntry): entry is Correction => 'reason' in entry;
+
 /** An entry's leaf in the log: lines of text, so that any tool can read and hash one. */
 export function encodeLeaf(entry: LogEntry): Uint8Array {
   const lines = ['probeseal-log/v1', `${entry.kind} ${entry.run}`, `time ${entry.time}`];
   if (entry.kind === 'purge') lines.push(`sha256 ${entry.sha256}`);
   if (entry.kind === 'retract' && entry.supersededBy) lines.push(`superseded-by ${entry.supersededBy}`);
-  if ('reason' in entry) lines.push(`reason ${JSON.stringify(entry.reason)}`);
+  if (isCorrection(entry)) lines.push(`reason ${JSON.stringify(entry.reason)}`);
   return toUtf8(`${lines.join('\n')}\n`);
 }
 
@@ -61,3 +64,16 @@ export function decodeLeaf(leaf: Uint8Array): LogEntry | undefined {
 
 /** The form in which entries and transcripts give a time: UTC, to the second. */
 export const formatTime = (epochMs: number): string => `${new Date(epochMs).toISOString().slice(0, 19)}Z`;
+
+/** Those of `entries` that `others` lacks. */
+export function lacking<Entry extends LogEntry>(entries: readonly Entry[], others: readonly LogEntry[]): Entry[] {
+  const keyOf = (entry: LogEntry) => fromUtf8(encodeLeaf(entry));
+  const present = new Set(others.map(keyOf));
+  return entries.filter((entry) => !present.has(keyOf(entry)));
+}
+
+/** Such as "the retraction of bafyrei…". */
+export function describeEntry(entry: LogEntry): string {
+  if (entry.kind === 'purge') return `the purge of ${shortDigest(entry.sha256)}`;
+  return `the ${{ archive: 'archiving', import: 'import', retract: 'retraction' }[entry.kind]} of ${shortId(entry.run)}`;
+}

@@ -40,12 +40,12 @@ test('every inclusion proof verifies, and none does with any one element corrupt
 });
 
 test('every consistency proof verifies, and none does with any one element corrupted', () => {
-  for (const [oldSize, size] of [...PAIRS, [0, 0], [6, 6]]) {
+  for (const [oldSize, size] of PAIRS.map(([index, size]) => [index + 1, size])) {
     const [old, path, tree] = [at(oldSize), proveConsistency(oldSize, size, read), at(size)];
     assert.ok(verifyConsistency(old, path, tree));
     for (const bad of corruptionsOf(path)) assert.ok(!verifyConsistency(old, bad, tree));
     assert.ok(!verifyConsistency({ ...old, root: flip(old.root) }, path, tree));
-    assert.equal(verifyConsistency(old, path, { size, root: flip(tree.root) }), oldSize === 0 && size > 0);
+    assert.ok(!verifyConsistency(old, path, { size, root: flip(tree.root) }));
     assert.equal(verifyConsistency(tree, path, old), oldSize === size);
   }
 });
@@ -53,6 +53,7 @@ test('every consistency proof verifies, and none does with any one element corru
 test('a proof that cannot exist is refused', () => {
   assert.throws(() => proveInclusion(3, 3, read), RangeError);
   assert.throws(() => proveConsistency(4, 3, read), RangeError);
+  assert.throws(() => proveConsistency(0, 3, read), RangeError);
 });
 
 test('appending and proving read a logarithmic number of nodes, past 2^32 leaves too', () => {

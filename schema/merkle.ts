@@ -27,8 +27,6 @@ export const leafHash = (leaf: Uint8Array): Uint8Array => platform.sha256(concat
 export const nodeHash = (left: Uint8Array, right: Uint8Array): Uint8Array =>
   platform.sha256(concat([Uint8Array.of(1), left, right]));
 
-const emptyRoot = (): Uint8Array => platform.sha256(new Uint8Array());
-
 /** The level of the largest complete subtree of at most `count` leaves. */
 function levelWithin(count: number): number {
   let level = 0;
@@ -59,7 +57,7 @@ export function nodesToAppend(index: number, hash: Uint8Array, read: NodeReader)
 
 /** The root that the log had when it held `size` leaves. */
 export const treeRoot = (size: number, read: NodeReader): Uint8Array =>
-  size === 0 ? emptyRoot() : spanRoot([0, size], read);
+  size === 0 ? platform.sha256(new Uint8Array()) : spanRoot([0, size], read);
 
 /** Walks from the root towards the leaf at `index` until `arrived`. The siblings passed are listed from the bottom up. */
 function descend(index: number, size: number, arrived: (span: Span) => boolean): { reached: Span; siblings: Span[] } {
@@ -80,7 +78,6 @@ const inclusionSpans = (index: number, size: number): Span[] =>
 
 /** The same for a consistency proof (section 2.1.2). It omits the old tree itself, whose root the verifier has. */
 function consistencySpans(oldSize: number, size: number): Span[] {
-  if (oldSize === 0) return [];
   const { reached, siblings } = descend(oldSize - 1, size, ([, end]) => end === oldSize);
   return reached[0] === 0 ? siblings : [reached, ...siblings];
 }
@@ -95,7 +92,7 @@ export function proveInclusion(index: number, size: number, read: NodeReader): U
 }
 
 export function proveConsistency(oldSize: number, size: number, read: NodeReader): Uint8Array[] {
-  if (!inOrder(oldSize, size)) throw new RangeError(`a tree of ${size} leaves cannot extend one of ${oldSize}`);
+  if (!inOrder(oldSize - 1, size - 1)) throw new RangeError(`a tree of ${size} leaves cannot extend one of ${oldSize}`);
   return consistencySpans(oldSize, size).map((span) => spanRoot(span, read));
 }
 
@@ -116,26 +113,16 @@ export function verifyInclusion(index: number, hash: Uint8Array, path: readonly 
   return equalBytes(root, tree.root);
 }
 
-/** The root that the first `oldSize` leaves of `tree` have, if `path` proves it. `known` stands in when the proof omits it. */
-function provenOldRoot(oldSize: number, known: Uint8Array, path: readonly Uint8Array[], tree: Tree) {
-  const steps = align(path, consistencySpans(oldSize, tree.size));
-  if (!steps) return undefined;
-  const omitted = oldSize === tree.size || oldSize === 2 ** levelWithin(oldSize);
-  let oldRoot = omitted ? known : (steps.shift()?.hash ?? known);
+/** Whether `path` shows that `tree` holds every leaf of `old`, unchanged and in order. An empty tree commits to nothing. */
+export function verifyConsistency(old: Tree, path: readonly Uint8Array[], tree: Tree): boolean {
+  const steps = inOrder(old.size - 1, tree.size - 1) && align(path, consistencySpans(old.size, tree.size));
+  if (!steps) return false;
+  const oldIsSubtree = old.size === tree.size || old.size === 2 ** levelWithin(old.size);
+  let oldRoot = (oldIsSubtree ? undefined : steps.shift()?.hash) ?? old.root;
   let root = oldRoot;
   for (const { hash, start } of steps) {
-    if (start < oldSize) oldRoot = nodeHash(hash, oldRoot);
-    root = start < oldSize ? nodeHash(hash, root) : nodeHash(root, hash);
+    if (start < old.size) oldRoot = nodeHash(hash, oldRoot);
+    root = start < old.size ? nodeHash(hash, root) : nodeHash(root, hash);
   }
-  return equalBytes(root, tree.root) ? oldRoot : undefined;
-}
-
-/** Whether `path` shows that `tree` holds every leaf of `old`, unchanged and in order. Every tree extends the empty one. */
-export function verifyConsistency(old: Tree, path: readonly Uint8Array[], tree: Tree): boolean {
-  if (!inOrder(old.size, tree.size)) return false;
-  if (old.size === 0) {
-    return path.length === 0 && equalBytes(old.root, emptyRoot()) && (tree.size > 0 || equalBytes(tree.root, old.root));
-  }
-  const proven = provenOldRoot(old.size, old.root, path, tree);
-  return proven !== undefined && equalBytes(proven, old.root);
+  return equalBytes(oldRoot, old.root) && equalBytes(root, tree.root);
 }

@@ -1,0 +1,91 @@
+// The record that ties a signed run, and its corrections, to a checkpoint of the publisher's log.
+import { equalBytes } from './bytes.ts';
+import { type Decoded, decodeCbor, encodeCbor, isRecord } from './cbor.ts';
+import { type Checkpoint, decodeCheckpoint } from './checkpoint.ts';
+import { type Addition, type Correction, decodeLeaf, encodeLeaf, isCorrection, type LogEntry } from './log-entry.ts';
+import { HASH_BYTES, leafHash, type Tree, verifyInclusion } from './merkle.ts';
+
+const PROOF_VERSION = 1;
+
+export interface Inclusion<Entry extends LogEntry = LogEntry> {
+  readonly entry: Entry;
+  readonly index: number;
+  readonly path: readonly Uint8Array[];
+}
+
+/** An earlier state of the log, and the proof that the checkpoint extends it. */
+export interface Consistency extends Tree {
+  readonly path: readonly Uint8Array[];
+}
+
+export interface Proof {
+  /** A signed note. Every path below leads to its root. */
+  readonly checkpoint: string;
+  readonly run: Inclusion<Addition>;
+  /** Every correction that the bundle carries, in the log's order. */
+  readonly corrections: readonly Inclusion<Correction>[];
+  readonly consistency?: Consistency | undefined;
+}
+
+export interface DecodedProof extends Proof {
+  /** What `checkpoint` says. */
+  readonly state: Checkpoint;
+}
+
+export function encodeProof({ checkpoint, run, corrections, consistency }: Proof): Uint8Array {
+  const record = ({ entry, index, path }: Inclusion) => ({ leaf: encodeLeaf(entry), index, path });
+  return encodeCbor({
+    version: PROOF_VERSION,
+    checkpoint,
+    run: record(run),
+    corrections: corrections.map(record),
+    ...(consistency && { consistency: { size: consistency.size, root: consistency.root, path: consistency.path } }),
+  });
+}
+
+const isHash = (value: unknown): value is Uint8Array => value instanceof Uint8Array && value.length === HASH_BYTES;
+const isPath = (value: unknown): value is Uint8Array[] => Array.isArray(value) && value.every(isHash);
+const isAddition = (entry: LogEntry): entry is Addition => !isCorrection(entry);
+
+function inclusionIn<Entry extends LogEntry>(
+  record: unknown,
+  isWanted: (entry: LogEntry) => entry is Entry,
+): Inclusion<Entry> | undefined {
+  if (!isRecord(record)) return undefined;
+  const { leaf, index, path } = record;
+  const entry = leaf instanceof Uint8Array && decodeLeaf(leaf);
+  return entry && isWanted(entry) && typeof index === 'number' && isPath(path) ? { entry, index, path } : undefined;
+}
+
+function consistencyIn(record: unknown): Consistency | undefined {
+  if (!isRecord(record)) return undefined;
+  const { size, root, path } = record;
+  return typeof size === 'number' && isHash(root) && isPath(path) ? { size, root, path } : undefined;
+}
+
+/** Reads what it can. Whatever it passes over is missed when the result is encoded again. */
+function proofIn(record: unknown): Proof | undefined {
+  if (!isRecord(record) || typeof record.checkpoint !== 'string' || !Array.isArray(record.corrections))
+    return undefined;
+  const run = inclusionIn(record.run, isAddition);
+  const corrections = record.corrections.flatMap((item) => inclusionIn(item, isCorrection) ?? []);
+  return run && { checkpoint: record.checkpoint, run, corrections, consistency: consistencyIn(record.consistency) };
+}
+
+/** Accepts only the bytes that `encodeProof` writes. It verifies nothing. */
+export function decodeProof(bytes: Uint8Array): Decoded<DecodedProof> {
+  const decoded = decodeCbor(bytes);
+  if ('fault' in decoded) return decoded;
+  const proof = proofIn(decoded.value);
+  if (!proof || !equalBytes(encodeProof(proof), bytes)) {
+    return { fault: `it is not a proof record of version ${PROOF_VERSION}` };
+  }
+  const state = decodeCheckpoint(proof.checkpoint);
+  if ('fault' in state) return { fault: `its checkpoint is malformed (${state.fault})` };
+  return { value: { ...proof, state: state.value } };
+}
+
+export const isIncluded = ({ entry, index, path }: Inclusion, tree: Tree): boolean =>
+  verifyInclusion(index, leafHash(encodeLeaf(entry)), path, tree);
+
+export const correctionsOf = ({ corrections }: Proof): Correction[] => corrections.map(({ entry }) => entry);
