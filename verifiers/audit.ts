@@ -48,7 +48,7 @@ export async function auditRun(run: Run, rules: AuditRules = {}): Promise<AuditR
   const checks: CheckReport[] = [];
   for (const [id, check] of CHECKS) checks.push({ id, ...(await check(run, rules)) });
   const outcome = outcomeOf(checks, rules.strict ?? false);
-  const signer = signerOf(run, rules) ?? null;
+  const signer = signerOf(run) ?? null;
   const { target, judgement, rubricPin, scorecard, publishedScore } = run.assessment;
   const points = [...judgement.rungs.values()];
   const report: AuditReport = {

@@ -1,10 +1,110 @@
+import { isPinned } from '../evidence/roles.ts';
+import type { Run } from '../evidence/run.ts';
+import { equalBytes } from '../schema/bytes.ts';
+import { fingerprintOf } from '../schema/keys.ts';
+import type { Predicate, Statement, Subject } from '../schema/statement.ts';
+import { listOf } from '../schema/words.ts';
+import { attestedOf, ownSignatureOf, signatureOf, subjectsOf } from './attestation.ts';
 import { type Check, Findings } from './check.ts';
 
-export const checkSignature: Check = () =>
-  new Findings('signature', { required: true }).unchecked('this check is not built');
+const FIELDS = ['target', 'verdict', 'score', 'rubric'] as const;
+
+type Field = (typeof FIELDS)[number];
+type Code = 'absent' | 'invalid' | 'other-key' | 'other-run' | 'subject' | Field | 'unconfirmed' | 'not-vouched';
+
+const ASK_THE_PUBLISHER = 'Get the signed bundle again from the publisher.';
+
+const WHY_UNSIGNED = {
+  bundle: `Its signature was removed, or it was exported without --sign. ${ASK_THE_PUBLISHER}`,
+  store: 'A run is signed as it leaves its store. Audit the bundle from "probeseal export --sign", or leave out --key.',
+  folder: 'Only a bundle carries a signature. Audit the bundle, or leave out --key.',
+};
 
 /** The fingerprint of the key whose signature on this run is valid, whether or not the auditor trusts it. */
-export const signerOf = (
-  _run: import('../evidence/run.ts').Run,
-  _trust: import('./trust.ts').Trust,
-): string | undefined => undefined;
+export const signerOf = (run: Run): string | undefined => ownSignatureOf(run)?.signer;
+
+function checkSubjects(run: Run, { subject }: Statement, findings: Findings<Code>): void {
+  const describe = (subjects: Subject[]) => listOf(subjects.map(({ name, digest }) => `${name} ${digest.sha256}`));
+  const [claimed, computed] = [describe(subject), describe(subjectsOf(run))];
+  if (claimed === computed) return;
+  findings.error('subject', "the signature does not cover this run's manifest and transcript", {
+    claimed,
+    computed,
+    hint: ASK_THE_PUBLISHER,
+  });
+}
+
+/** After a purge, or with an entry from outside, the audit reads other evidence than the signer did. */
+function readsWhatWasSealed({ files, entry }: Run): boolean {
+  const pinned = files.filter(({ role }) => isPinned(role));
+  return pinned.every(({ state }) => state === 'intact') && (!entry || pinned.some(({ role }) => role === 'entry'));
+}
+
+/** Holds each signed value against the recomputed one. Returns those that the evidence at hand cannot settle. */
+function checkPredicate(run: Run, signed: Predicate, findings: Findings<Code>): Field[] {
+  const computed = attestedOf(run);
+  const differing = FIELDS.filter((field) => signed[field] !== null && signed[field] !== computed[field]);
+  const unsettled = differing.filter((field) => computed[field] === null || !readsWhatWasSealed(run));
+  for (const field of differing) {
+    const values = { claimed: signed[field] ?? undefined, computed: computed[field] ?? undefined };
+    if (unsettled.includes(field)) {
+      findings.warn('unconfirmed', `the signed ${field} cannot be confirmed from the evidence at hand`, {
+        ...values,
+        hint: 'Audit a whole copy of the bundle, with the entry and rubric that it was sealed with.',
+      });
+    } else {
+      findings.error(field, `the signed ${field} is not the one that the evidence gives`, {
+        ...values,
+        hint: 'The publisher has signed a claim that the run does not bear out. Ask them to retract it.',
+      });
+    }
+  }
+  return unsettled;
+}
+
+function describeStatement(signed: Predicate, findings: Findings<Code>): void {
+  const stated = FIELDS.flatMap((field) => (signed[field] === null ? [] : `${field} ${signed[field]}`));
+  findings.detail(`signed: ${[...stated, `outcome ${signed.outcome}`].join(', ')}`);
+  if (signed.outcome !== 'failed') return;
+  findings.warn('not-vouched', 'the audit had failed when this run was signed', {
+    hint: 'The signature says who sealed the evidence. It does not vouch for the verdict.',
+  });
+}
+
+export const checkSignature: Check = (run, { keys = [] }) => {
+  const findings = new Findings<Code>('signature', { required: keys.length > 0 });
+  const signature = signatureOf(run);
+  if (!signature) {
+    if (keys.length > 0) {
+      findings.error('absent', 'a key was given, and the run is not signed', { hint: WHY_UNSIGNED[run.source.origin] });
+    }
+    return findings.notApplicable('the run is unsigned');
+  }
+  if ('fault' in signature) {
+    findings.error('invalid', `the signature is invalid: ${signature.fault}`, { hint: ASK_THE_PUBLISHER });
+    return findings.unchecked('the signature cannot be read');
+  }
+
+  const { statement, publicKey, signer } = signature.value;
+  if (keys.length > 0 && !keys.some((key) => equalBytes(key, publicKey))) {
+    findings.error('other-key', `the run is signed by ${signer}, which is not a key that you gave`, {
+      claimed: signer,
+      computed: keys.map(fingerprintOf).join(' or '),
+      hint: 'If the publisher has changed keys, get the other one from them, never from the bundle, and repeat --key.',
+    });
+  }
+  if (statement.predicate.run !== run.id) {
+    findings.error('other-run', 'the signature was made for another run', {
+      claimed: statement.predicate.run,
+      computed: run.id,
+      hint: ASK_THE_PUBLISHER,
+    });
+    return findings.unchecked('the signature says nothing of this run');
+  }
+  checkSubjects(run, statement, findings);
+  describeStatement(statement.predicate, findings);
+  const unsettled = checkPredicate(run, statement.predicate, findings);
+  if (keys.length === 0) return findings.unchecked(`validly signed by ${signer}; give --key to say whom you trust`);
+  if (unsettled.length > 0) return findings.unchecked(`signed by ${signer}; not confirmed: ${listOf(unsettled)}`);
+  return findings.pass(`signed by ${signer}`);
+};

@@ -1,0 +1,50 @@
+// What a signature says of a run. The signer and the auditor both derive it here, so they cannot drift apart.
+import { platform } from '#platform';
+import type { Run } from '../evidence/run.ts';
+import type { Attachments } from '../evidence/source.ts';
+import type { Decoded } from '../schema/cbor.ts';
+import {
+  MANIFEST_NAME,
+  openStatement,
+  type Predicate,
+  type SignedStatement,
+  type Subject,
+} from '../schema/statement.ts';
+
+export type Attested = Pick<Predicate, 'target' | 'verdict' | 'score' | 'rubric'>;
+
+/** The manifest covers every file. The transcript is named too, because it is the file that a site shows. */
+export function subjectsOf({ source, manifest }: Run): Subject[] {
+  const transcript = manifest.files.find((file) => file.role === 'transcript');
+  return [
+    { name: MANIFEST_NAME, digest: { sha256: platform.sha256Hex(source.manifestBytes) } },
+    ...(transcript ? [{ name: transcript.path, digest: { sha256: transcript.sha256 } }] : []),
+  ];
+}
+
+export function attestedOf({ assessment, scrub }: Run): Attested {
+  const scrubbed = (text: string | undefined) => (text === undefined ? null : scrub(text));
+  return {
+    target: scrubbed(assessment.target),
+    verdict: scrubbed(assessment.judgement.verdict),
+    score: assessment.scorecard?.total ?? null,
+    rubric: assessment.rubricPin ?? null,
+  };
+}
+
+const opened = new WeakMap<Attachments, Decoded<SignedStatement>>();
+
+/** The signature that travels with a run, verified once against the key that it names. It may be about another run. */
+export function signatureOf({ source: { attachments } }: Run): Decoded<SignedStatement> | undefined {
+  if (!attachments.signature) return undefined;
+  const signature = opened.get(attachments) ?? openStatement(attachments.signature);
+  opened.set(attachments, signature);
+  return signature;
+}
+
+/** The signature, if it is valid and about this run. */
+export function ownSignatureOf(run: Run): SignedStatement | undefined {
+  const signature = signatureOf(run);
+  const valid = signature && 'value' in signature ? signature.value : undefined;
+  return valid?.statement.predicate.run === run.id ? valid : undefined;
+}
