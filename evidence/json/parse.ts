@@ -15,9 +15,11 @@ export interface JsonDocument {
 export interface ParseOptions {
   /**
    * Reads JSON as a person quotes it: `…` or `...` for members, items or all that is left, comments, a comma too many,
-   * and lines wrapped inside a string. Other text may follow the value.
+   * and lines wrapped inside a string.
    */
   readonly quote?: boolean;
+  /** Other text may follow the value, as it always may in a quote. */
+  readonly prefix?: boolean;
   /** Leaves out, unparsed and so unvalidated, the members that this value lacks. Much quicker on a large body. */
   readonly only?: Json | undefined;
 }
@@ -32,7 +34,7 @@ const BETWEEN_BRACKETS = /(?:[^"[\]{}]+|"[^"\\]*"){0,256}/y;
 const ELLIPSIS = String.raw`(?:…|\.{3,6})`;
 const GAP = new RegExp(
   [
-    String.raw`"${ELLIPSIS}" ?: ?"?${ELLIPSIS}"?`,
+    `"${ELLIPSIS}" ?: ?"?${ELLIPSIS}"?`,
     String.raw`"${ELLIPSIS}(?: ?\(?\d{1,9} more[^"\n]{0,40})?"`,
     String.raw`${ELLIPSIS}(?: ?(?:\([^()\n]{0,80}\)|\+?\d{1,9} more[\w …]{0,40}|\[[a-z][\w ]{4,40}\]))?`,
     String.raw`\[(?:redacted|masked|truncated)\]|<[^<>\n]{1,80}>`,
@@ -198,12 +200,15 @@ class Parser {
 }
 
 /** Reads JSON (RFC 8259) without losing a digit. Gives nothing for other text, or past `LIMITS.nesting`. */
-export function parseJson(text: string, { quote = false, only }: ParseOptions = {}): JsonDocument | undefined {
+export function parseJson(
+  text: string,
+  { quote = false, prefix = quote, only }: ParseOptions = {},
+): JsonDocument | undefined {
   const parser = new Parser(text, quote);
   try {
     const value = parser.value(only);
     const { at: end, duplicates, gaps } = parser;
-    return quote || parser.peek() === undefined ? { value, end, duplicates, gaps } : undefined;
+    return prefix || parser.peek() === undefined ? { value, end, duplicates, gaps } : undefined;
   } catch (error) {
     if (error instanceof SyntaxError) return undefined;
     throw error;

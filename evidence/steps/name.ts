@@ -5,8 +5,38 @@ export interface StepName {
   readonly name: string;
 }
 
-/** Reads the name of a step file, `NN[a-z]-name.ext`. */
+const LABEL = /^(step[-_ ]?)?(\d{1,3})([a-z]?)(?:[-_ –]+([^.]*)|(?=\.|$))/i;
+const DATE = /^\d\d?[-_.]\d\d?[-_.](?:\d{4}|\d\d)(?!\d)/;
+
+/** Reads a label as a transcript or an entry writes it: `05b-create-replay`, `step1`, `5`. */
+export function parseLabel(label: string): StepName | undefined {
+  const [, , digits, letter = '', name = ''] = LABEL.exec(label) ?? [];
+  if (digits === undefined || DATE.test(label)) return undefined;
+  return { number: String(Number(digits)).padStart(2, '0') + letter.toLowerCase(), name: name.trim().normalize() };
+}
+
+const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+/** Reads the name of a step file, `NN[a-z]-name.ext`, in any folder. */
 export function parseStepName(path: string): StepName | undefined {
-  const [, number, name] = /(?:^|\/)(\d\d[a-z]?)-([^/.]+)[^/]*$/.exec(path) ?? [];
-  return number && name ? { number, name } : undefined;
+  const base = baseName(path);
+  // One digit is too little to go by: "1.png" and "3 ideas.txt" are no steps.
+  return /^\d[a-z]?(?:[. ]|$)/i.test(base) ? undefined : parseLabel(base);
+}
+
+/** In lower case: ["headers", "txt"] for `05-get.headers.txt`. */
+export const extensionsOf = (path: string): string[] => baseName(path).toLowerCase().split('.').slice(1);
+
+export const labelOf = ({ number, name }: StepName): string => (name ? `${number}-${name}` : number);
+
+/** A name without what people vary: letter case, accents, and the marks between words. */
+export const foldName = (name: string): string =>
+  name
+    .normalize('NFD')
+    .toLowerCase()
+    .replace(/[\u0300-\u036f\s_–-]/g, '');
+
+export function compareSteps(a: StepName, b: StepName): number {
+  const [first, second] = [`${a.number} ${a.name}`, `${b.number} ${b.name}`];
+  return Number.parseInt(first, 10) - Number.parseInt(second, 10) || Number(first > second) - Number(first < second);
 }

@@ -1,33 +1,15 @@
-import type { Place } from '../../schema/text.ts';
-import type { Json } from '../json.ts';
 import type { RunFile } from '../run.ts';
 import type { Transcript } from '../transcript/transcript.ts';
-import type { StepName } from './name.ts';
+import type { Body } from './body.ts';
+import { readCaptures } from './capture.ts';
+import type { Capture, CaptureKind, Exchange, Quote } from './exchange.ts';
+import { parseInstant } from './line.ts';
+import { compareSteps, foldName, labelOf, parseLabel, type StepName } from './name.ts';
+import { bodyRank, type Pairing, pairSteps } from './pair.ts';
+import { readQuotes } from './quotes.ts';
 
-export interface Body {
-  /** A stored file, or the transcript. */
-  readonly place: Place;
-  /** Absent if the body is binary or too large to hold. */
-  readonly text: string | undefined;
-  /** Of the stored file; absent for a quote. */
-  readonly sha256: string | undefined;
-  /** Parsed on first use. Of an elided quote, the members that it shows. */
-  readonly json: Json | undefined;
-  /** A quote that leaves something out. */
-  readonly elided: boolean;
-}
-
-/** One side's account of a step. */
-export interface Exchange {
-  /** The HTTP status; 0 if curl got no answer. */
-  readonly status: number | undefined;
-  readonly exit: number | undefined;
-  readonly durationMs: number | undefined;
-  /** The final response's headers, with names in lower case. */
-  readonly headers: readonly { readonly name: string; readonly value: string; readonly place: Place }[];
-  readonly body: Body | undefined;
-  readonly place: Place;
-}
+export type { Body } from './body.ts';
+export type { Exchange } from './exchange.ts';
 
 export interface Step extends StepName {
   /** Such as "05b-create-replay". */
@@ -40,9 +22,78 @@ export interface Step extends StepName {
   readonly stored: Exchange | undefined;
   readonly quoted: Exchange | undefined;
   readonly files: readonly RunFile[];
+  /** The accounts behind `stored` and `quoted`, one by one. A step that was tried again has several of a kind. */
+  readonly captures: readonly Capture[];
+  readonly quotes: readonly Quote[];
+  /** The stored body, or one for each attempt. */
+  readonly bodies: readonly Body[];
+  /** Only a likeness ties the quotes to the files, so a difference between them proves nothing. */
+  readonly inferred: boolean;
+}
+
+/** Whose word counts first. A step line is curl's own verdict, where a head may be a proxy's. */
+const PRECEDENCE: readonly CaptureKind[] = ['step-line', 'headers', 'har', 'trace', 'body'];
+
+/** One account from several files. Of several attempts, the last speaks. */
+export function mergeCaptures(captures: readonly Capture[]): { stored: Exchange | undefined; bodies: Body[] } {
+  const ranked = captures.toReversed().sort((a, b) => PRECEDENCE.indexOf(a.kind) - PRECEDENCE.indexOf(b.kind));
+  const stating = (key: keyof Exchange) => ranked.find((capture) => capture[key] !== undefined);
+  const best = captures.reduce((rank, capture) => Math.min(rank, bodyRank(capture)), Number.POSITIVE_INFINITY);
+  const bodies = captures.flatMap((capture) => (capture.body && bodyRank(capture) === best ? [capture.body] : []));
+  const lead = stating('status') ?? ranked[0];
+  const stored = lead && {
+    status: lead.status,
+    exit: stating('exit')?.exit,
+    durationMs: stating('durationMs')?.durationMs,
+    size: stating('size')?.size,
+    at: stating('at')?.at,
+    command: stating('command')?.command,
+    headers: ranked.find(({ headers }) => headers.length > 0)?.headers ?? [],
+    body: bodies.at(-1),
+    place: lead.place,
+  };
+  return { stored, bodies };
+}
+
+const dateOf = (exchange: Exchange | undefined): number | undefined =>
+  exchange?.at ?? parseInstant(exchange?.headers.find(({ name }) => name === 'date')?.value);
+
+function toStep({ step, quotes, captures, inferred }: Pairing): Step {
+  const { stored, bodies } = mergeCaptures(captures);
+  const quoted = quotes.findLast(({ body }) => body) ?? quotes.at(-1);
+  return {
+    ...step,
+    label: labelOf(step),
+    command: quoted?.command ?? stored?.command,
+    at: dateOf(stored) ?? dateOf(quoted),
+    stored,
+    quoted,
+    files: [...new Set(captures.map(({ file }) => file))],
+    captures,
+    quotes,
+    bodies,
+    inferred,
+  };
 }
 
 /** Every step that the transcript quotes or a file records, in the order of their numbers. */
-export function readSteps(_transcript: Transcript | undefined, _files: readonly RunFile[]): Step[] {
-  return [];
+export function readSteps(transcript: Transcript | undefined, files: readonly RunFile[]): Step[] {
+  const captures = files.flatMap((file) => (file.role === 'step' || file.role === 'other' ? readCaptures(file) : []));
+  return pairSteps(transcript ? readQuotes(transcript) : [], captures)
+    .map(toStep)
+    .sort(compareSteps);
+}
+
+/** Returns a search for the step that a label, a number or a bare name means. It finds none if several could be meant. */
+export function stepFinder(steps: readonly Step[]): (label: string) => Step | undefined {
+  const index = new Map<string, Step | undefined>();
+  for (const step of steps) {
+    const name = foldName(step.name);
+    for (const key of [`${step.number}-${name}`, step.number, `-${name}`])
+      index.set(key, index.has(key) ? undefined : step);
+  }
+  return (label) => {
+    const { number = '', name = label } = parseLabel(label) ?? {};
+    return name ? (index.get(`${number}-${foldName(name)}`) ?? index.get(`${number}-`)) : index.get(number);
+  };
 }

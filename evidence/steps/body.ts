@@ -1,0 +1,105 @@
+import { isText, type Place, TextFile } from '../../schema/text.ts';
+import { type Json, type JsonDocument, parseJson, parsePointer } from '../json.ts';
+import type { RunFile } from '../run.ts';
+
+/** A stretch of a file's text. */
+export interface Passage {
+  readonly file: TextFile;
+  readonly start: number;
+  readonly text: string;
+}
+
+export const passageOf = (file: TextFile, start: number, end?: number): Passage => ({
+  file,
+  start,
+  text: file.text.slice(start, end),
+});
+
+/** A stored file as text, unless it is binary (gzip starts 1f 8b) or its bytes are not at hand. */
+export function decodeFile({ path, bytes }: Pick<RunFile, 'path' | 'bytes'>): TextFile | undefined {
+  return bytes && isText(bytes) && !(bytes[0] === 0x1f && bytes[1] === 0x8b) ? new TextFile(path, bytes) : undefined;
+}
+
+const MOST_EMBEDDED = 1000;
+const MOST_FALSE_STARTS = 16;
+
+/** The JSON values that start a line of other output, as a command or an event stream prints them. */
+function embeddedJson(text: string): JsonDocument[] {
+  const opener = /^(?:data: ?|\)\]\}',?)?(?=\{\s{0,80}"|\[\s{0,80}[{"])/gm;
+  const documents: JsonDocument[] = [];
+  for (let misses = 0; misses < MOST_FALSE_STARTS && documents.length < MOST_EMBEDDED && opener.test(text); ) {
+    const document = parseJson(text.slice(opener.lastIndex), { prefix: true });
+    if (document) documents.push(document);
+    else misses++;
+    opener.lastIndex += document?.end ?? 1;
+  }
+  return documents;
+}
+
+interface BodySource {
+  /** The stored file, if the body is the whole of it. */
+  readonly whole?: RunFile;
+  readonly passage?: Passage | undefined;
+  /** A quote comes parsed. */
+  readonly document?: JsonDocument | undefined;
+  readonly place: Place;
+}
+
+/** A response's body or a command's output. Nothing is decoded or parsed until it is asked for. */
+export class Body {
+  /** A stored file, or the transcript. */
+  readonly place: Place;
+  readonly whole: RunFile | undefined;
+  #passage: Passage | undefined;
+  #documents: readonly JsonDocument[] | undefined;
+
+  constructor({ whole, passage, document, place }: BodySource) {
+    this.place = place;
+    this.whole = whole;
+    this.#passage = passage;
+    this.#documents = document && [document];
+  }
+
+  static of(passage: Passage, document?: JsonDocument): Body {
+    return new Body({ passage, document, place: passage.file.place(passage.start) });
+  }
+
+  /** Of the stored file; absent for a quote, and for a body that shares its file with other output. */
+  get sha256(): string | undefined {
+    return this.whole?.sha256;
+  }
+
+  /** Absent if the body is binary or too large to hold. */
+  get text(): string | undefined {
+    const file = !this.#passage && this.whole && decodeFile(this.whole);
+    if (file) this.#passage = passageOf(file, 0);
+    return this.#passage?.text;
+  }
+
+  /** The body as one JSON value or, failing that, the values that stand in it among other text. */
+  get documents(): readonly JsonDocument[] {
+    if (!this.#documents) {
+      const document = parseJson(this.text ?? '');
+      this.#documents = document ? [document] : embeddedJson(this.text ?? '');
+    }
+    return this.#documents;
+  }
+
+  /** Of an elided quote, the members that it shows. Of a command's output, its one JSON value. */
+  get json(): Json | undefined {
+    return this.documents.length === 1 ? this.documents[0]?.value : undefined;
+  }
+
+  /** A quote that leaves something out. */
+  get elided(): boolean {
+    return this.documents.some(({ gaps }) => gaps.size > 0);
+  }
+
+  /** Near the member at a pointer: the first place where its keys come in order. */
+  locate(pointer: string): Place {
+    if (!this.#passage) return this.place;
+    const { file, start, text } = this.#passage;
+    const keys = parsePointer(pointer) ?? [];
+    return file.place(start + keys.reduce((at, key) => Math.max(at, text.indexOf(JSON.stringify(key), at)), 0));
+  }
+}

@@ -1,0 +1,54 @@
+import type { Place } from '../../schema/text.ts';
+import type { RunFile } from '../run.ts';
+import type { Body } from './body.ts';
+import type { Measures } from './line.ts';
+import type { StepName } from './name.ts';
+
+export interface Header {
+  /** In lower case. */
+  readonly name: string;
+  readonly value: string;
+  readonly place: Place;
+}
+
+/** One account of a step. */
+export interface Exchange extends Measures {
+  /** The final response's headers. */
+  readonly headers: readonly Header[];
+  readonly body?: Body | undefined;
+  /** The request or command, as shown after `$`. */
+  readonly command?: string | undefined;
+  readonly place: Place;
+}
+
+export type CaptureKind = 'headers' | 'trace' | 'step-line' | 'har' | 'body';
+
+/** What one stored file holds of one step. */
+export interface Capture extends Exchange {
+  readonly kind: CaptureKind;
+  readonly file: RunFile;
+  /** Absent if only the request can tell which step it is, as with an entry of a HAR file. */
+  readonly step: StepName | undefined;
+  /** The status may be a proxy's answer to CONNECT, which curl reports as `http=000`. */
+  readonly maybeProxy?: boolean | undefined;
+}
+
+export interface QuotedBody {
+  readonly body: Body;
+  /** It is shown as a part or a rewriting of the body: after other words, through a pipe, or called an excerpt. */
+  readonly excerpt: boolean;
+  /** Only its position suggests that it belongs to the step. */
+  readonly inferred: boolean;
+}
+
+/** What the transcript says of a step in one place. */
+export interface Quote extends Exchange {
+  /** Absent for a command whose status line has no label. */
+  readonly step: StepName | undefined;
+  /** Each status that the quote states: the step line's, then that of a quoted response. */
+  readonly statuses: readonly { readonly value: number; readonly place: Place; readonly inferred: boolean }[];
+  /** The bodies that are, or look like, JSON. */
+  readonly bodies: readonly QuotedBody[];
+  /** The step whose body this one is said to repeat byte for byte. */
+  readonly identicalTo?: { readonly step: StepName; readonly place: Place } | undefined;
+}

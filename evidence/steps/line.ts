@@ -1,0 +1,78 @@
+import { parseLabel, type StepName } from './name.ts';
+
+/** What a step line states: `05-get http=200 time=0.666409s size=322`, as curl's `-w` prints it, or a bare `exit=0`. */
+export interface Measures {
+  /** The HTTP status; 0 if curl got no answer. */
+  readonly status?: number | undefined;
+  readonly exit?: number | undefined;
+  readonly durationMs?: number | undefined;
+  /** Bytes received, which is not the body's length if it came compressed. */
+  readonly size?: number | undefined;
+  /** Epoch milliseconds. */
+  readonly at?: number | undefined;
+}
+
+export interface StepLine {
+  readonly step: StepName | undefined;
+  readonly measures: Measures;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** The line is found by its status and then read outwards, because flattened text has no line starts to go by. */
+const FIELDS =
+  /(?<![a-z.?&/-])(?:http(?:_code)?=\d{3}|exit(?:_code)?=-?\d{1,3})(?![\w&"'])(?:,?[ \t]{1,40}[a-z_]{1,20}=[^\s"{[]{1,200}){0,12}/gi;
+const NAME = String.raw`[-_][^\s"'=/{}[\]*:]{1,100}`;
+const LABEL = new RegExp(
+  String.raw`(?<![\w./=-])(?:\[|\*\*)?(step[-_ ]?\d{1,3}[a-z]?(?:${NAME})?|\d{1,3}[a-z]?${NAME}(?: [^\s\0-@[-\x60{-~]{1,30}){0,3}|(?:0|(?<=^|\n)\d)\d{1,2}[a-z]?)(?:\]|\*\*)?:?` +
+    String.raw`((?:[ \t]+(?:time|size)=\S+){0,2})[ \t]+(?:(?:->|→)[ \t]+)?$`,
+  'i',
+);
+const LOOK_BACK = 200;
+/** Words like a step line inside a JSON string are the target's, not the probe's. */
+const ENDS_A_STRING = /[^"\n{$]{0,200}"\s?[,}\]]/y;
+
+/** An ISO or HTTP date as epoch milliseconds. One with no zone is refused, since it would be read as local time. */
+export function parseInstant(text: string | undefined): number | undefined {
+  const instant = text && /(?:Z|GMT|UTC|[+-]\d\d:?\d\d)$/i.test(text) ? Date.parse(text) : Number.NaN;
+  return Number.isNaN(instant) ? undefined : instant;
+}
+
+function readMeasures(text: string): Measures {
+  const fields = new Map<string, string>();
+  for (const field of text.toLowerCase().split(/,?\s+/)) {
+    const [key = '', value = ''] = field.split('=');
+    if (!fields.has(key)) fields.set(key, value);
+  }
+  const number = (key: string, alias: string, scale = 1) => {
+    // Older curl writes the decimal mark of its locale.
+    const value = Number.parseFloat((fields.get(key) ?? fields.get(alias) ?? '').replace(',', '.'));
+    return Number.isFinite(value) ? Number((value * scale).toFixed(3)) : undefined;
+  };
+  return {
+    status: number('http', 'http_code'),
+    exit: number('exit', 'exit_code'),
+    durationMs: number('time', 'time_total', fields.get('time')?.endsWith('ms') ? 1 : 1000),
+    size: /^\d*b?$/.test(fields.get('size') ?? '') ? number('size', 'size_download') : undefined,
+    at: parseInstant(fields.get('at')?.toUpperCase()),
+  };
+}
+
+/** No run has more steps, and text that seems to is not read further. */
+const MOST_LINES = 50_000;
+
+export function findStepLines(text: string): StepLine[] {
+  const lines: StepLine[] = [];
+  let passed = 0;
+  for (const { 0: fields, index } of text.matchAll(FIELDS)) {
+    if (lines.length === MOST_LINES) break;
+    const end = index + fields.length;
+    ENDS_A_STRING.lastIndex = end;
+    if (ENDS_A_STRING.test(text)) continue;
+    const [lead = '', label = '', more = ''] = LABEL.exec(text.slice(Math.max(passed, index - LOOK_BACK), index)) ?? [];
+    const measures = readMeasures(fields + more);
+    lines.push({ step: parseLabel(label), measures, start: index - lead.length, end });
+    passed = end;
+  }
+  return lines;
+}

@@ -1,0 +1,114 @@
+// Decides which quotes and which stored files tell of the same step.
+import type { Capture, Quote } from './exchange.ts';
+import { extensionsOf, foldName, type StepName } from './name.ts';
+
+export interface Pairing {
+  step: StepName;
+  readonly quotes: Quote[];
+  readonly captures: Capture[];
+  /** No label says that the quotes and the files belong together; only a likeness does. */
+  inferred: boolean;
+}
+
+const BODY_EXTENSIONS = ['body', 'json', 'har', 'out', 'stdout', 'txt', 'html', 'xml', 'log'];
+/** Past this many, likeness says nothing, and trying every pair would be slow. */
+const MOST_ALIKE = 16;
+const MOST_UNLABELLED = 1000;
+
+/** Lower is likelier to be the step's answer. Files of the same rank are several attempts at the step. */
+export function bodyRank({ body, file }: Capture): number {
+  const known = BODY_EXTENSIONS.indexOf(extensionsOf(file.path).at(-1) ?? '');
+  return !body ? 100 : (file.size === 0 ? 50 : 0) + (known < 0 ? BODY_EXTENSIONS.length : known);
+}
+
+const bestRank = ({ captures }: Pairing): number => captures.reduce((best, one) => Math.min(best, bodyRank(one)), 100);
+const hasBody = (pairing: Pairing): boolean => bestRank(pairing) < 50;
+
+/** `step1` and `01-key`, or `05-get` and `05-get-response`; but not `05-get-request`. */
+function areAlike(a: StepName, b: StepName): boolean {
+  const [short = '', long = ''] = [foldName(a.name), foldName(b.name)].sort((x, y) => x.length - y.length);
+  return short === '' || (long.includes(short) && !/req|payload|input/.test(long.replace(short, '')));
+}
+
+/** Joins the names that one number goes by, where they can only be one step. */
+function joinNamesakes(namesakes: Pairing[]): Pairing[] {
+  if (namesakes.length < 2 || namesakes.length > MOST_ALIKE) return namesakes;
+  const kept = new Set(namesakes);
+  for (const guest of namesakes.filter(({ quotes }) => quotes.length === 0).sort((a, b) => bestRank(a) - bestRank(b))) {
+    const others = [...kept].filter((host) => host !== guest && !(hasBody(host) && hasBody(guest)));
+    const alike = others.filter((host) => areAlike(host.step, guest.step));
+    const quoted = alike.filter(({ quotes }) => quotes.length > 0);
+    const lone = namesakes.length === 2 ? others.filter(({ captures }) => captures.length === 0) : [];
+    const [host, rival] = [quoted, alike, lone].find((hosts) => hosts.length > 0) ?? [];
+    if (!host || rival) continue;
+    host.inferred ||= alike.length === 0 || bestRank(guest) === BODY_EXTENSIONS.length;
+    if (!host.step.name) host.step = guest.step;
+    for (const capture of guest.captures) host.captures.push(capture);
+    kept.delete(guest);
+  }
+  return [...kept];
+}
+
+/** The method and the path that a command asks for. The path may be only the end of the real one. */
+function requestOf(command = ''): { method: string; path: string } | undefined {
+  const words = command.slice(0, 2000);
+  const path = /(?:https?:\/\/[^\s/'"]+|^[A-Z]{3,7} )(\/[^\s'"#]*)/.exec(words)?.[1];
+  const named = /(?:^|(?:-X|--request) ?)([A-Z]{3,7}) /.exec(words)?.[1];
+  const method = named ?? (/ (?:-d|-F|--data[\w-]*|--json|--form) /.test(words) ? 'POST' : 'GET');
+  return path === undefined ? undefined : { method, path };
+}
+
+/** Gives each quoted step the HAR entries that made its request: its own, if the counts agree, or else all of them. */
+function pairByRequest(pairings: readonly Pairing[], unlabelled: readonly Capture[]): void {
+  const entries = unlabelled.map((capture) => ({ capture, request: requestOf(capture.command) }));
+  const askers = new Map<string, Pairing[]>();
+  let previous: string | undefined;
+  for (const pairing of pairings.slice(0, MOST_UNLABELLED)) {
+    const command = pairing.quotes[0]?.command;
+    const request = requestOf(command);
+    previous = request ? `${request.method} ${request.path}` : /^\(?same\b/i.test(command ?? '') ? previous : undefined;
+    if (previous) askers.set(previous, [...(askers.get(previous) ?? []), pairing]);
+  }
+  for (const [asked, steps] of askers) {
+    const [method, path = ''] = asked.split(' ');
+    const fits = (made: string) => (path.includes('?') ? made : made.replace(/\?.*/, '')).endsWith(path);
+    const made = entries.filter(({ request }) => request && request.method === method && fits(request.path));
+    steps.forEach((pairing, index) => {
+      if (hasBody(pairing)) return;
+      const own = made.length === steps.length ? made.slice(index, index + 1) : made.slice(0, MOST_ALIKE);
+      pairing.inferred ||= own.length > 0 && made.length < steps.length;
+      for (const { capture } of own) pairing.captures.push(capture);
+    });
+  }
+}
+
+/** Gives a command with no label to the one unquoted step whose name it spells, as `tool key create` does `05-key-create`. */
+function pairByCommand(pairings: readonly Pairing[], unlabelled: readonly Quote[]): void {
+  const unquoted = pairings.filter(({ quotes, step }) => quotes.length === 0 && step.name.length > 2);
+  const names = new Map(unquoted.slice(0, MOST_UNLABELLED).map((pairing) => [foldName(pairing.step.name), pairing]));
+  for (const quote of unlabelled.slice(0, MOST_UNLABELLED)) {
+    const command = foldName(quote.command?.slice(0, 500) ?? '');
+    const [found, rival] = [...names].filter(([name]) => command.includes(name));
+    if (!found || rival) continue;
+    found[1].quotes.push(quote);
+    found[1].inferred = true;
+  }
+}
+
+export function pairSteps(quotes: readonly Quote[], captures: readonly Capture[]): Pairing[] {
+  const numbers = new Map<string, Map<string, Pairing>>();
+  const pairingOf = (step: StepName): Pairing => {
+    const [names, name] = [numbers.get(step.number) ?? new Map<string, Pairing>(), foldName(step.name)];
+    const pairing = names.get(name) ?? { step, quotes: [], captures: [], inferred: false };
+    numbers.set(step.number, names.set(name, pairing));
+    return pairing;
+  };
+  for (const quote of quotes) if (quote.step) pairingOf(quote.step).quotes.push(quote);
+  for (const capture of captures) if (capture.step) pairingOf(capture.step).captures.push(capture);
+
+  const pairings = [...numbers.values()].flatMap((names) => joinNamesakes([...names.values()]));
+  const [entries, commands] = [captures.filter(({ step }) => !step), quotes.filter(({ step }) => !step)];
+  if (entries.length > 0) pairByRequest(pairings, entries);
+  if (commands.length > 0) pairByCommand(pairings, commands);
+  return pairings;
+}

@@ -1,0 +1,126 @@
+import type { Fence } from '../transcript/blocks.ts';
+import type { Transcript } from '../transcript/transcript.ts';
+import { passageOf } from './body.ts';
+import type { Quote } from './exchange.ts';
+import { findStepLines, type StepLine } from './line.ts';
+import { parseLabel, type StepName } from './name.ts';
+import { findPrompt, readShown, type Shown } from './shown.ts';
+
+const LABEL = String.raw`step ?\d{1,3}[a-z]?(?:-[\w-]{1,80})?|\d{2,3}[a-z]?-[a-z][\w-]{0,80}`;
+const NAMED_STEP = new RegExp(String.raw`(?<![\w.-])(?:${LABEL})`, 'gi');
+const IDENTICAL = new RegExp(
+  String.raw`(?<!\b(?:not|nearly|almost|otherwise) |n't )byte(?:[- ]for[- ]byte)?[- ]identical(?: \w+)? (?:to|with) (?:that of )?\W?(${LABEL}|\d{1,3}[a-z]?\b)(?![^;)\n]{0,40}\b(?:except|apart|but|save|modulo|other than)\b)`,
+  'i',
+);
+const EXCERPT =
+  /\b(?:excerpt|extract|trimmed|abridged|abbreviated|truncated|shortened|partial|relevant|selected|first|only|jq)\b/i;
+const ANSWER = /\b(?:body|response|stdout|output|headers|reply|answer(?:ed)?|return(?:s|ed)|result)\b/i;
+const NO_ANSWER =
+  /\b(?:request (?:body|headers?)|sent|payload|stderr|docs?|document\w+|example|expected|would|should|spec|schema|config\w*|earlier|previous|another)\b/i;
+
+function withShown(quote: Quote, shown: Shown, { intro = '', inferred = false } = {}): Quote {
+  const { status, headers, body, introduced, remarks } = shown;
+  const [, twin = ''] = IDENTICAL.exec(remarks.slice(0, 2000)) ?? [];
+  const step = parseLabel(twin);
+  const excerpt = introduced || /\s\|\s/.test(quote.command ?? '') || EXCERPT.test(`${intro} ${remarks.slice(0, 200)}`);
+  // A redirect or a `100 Continue` may be shown on the way to the status that the step line gives.
+  const onTheWay = quote.status !== undefined && status && /^[13]/.test(String(status.value));
+  return {
+    ...quote,
+    status: quote.status ?? status?.value,
+    statuses: status && !onTheWay ? [...quote.statuses, { ...status, inferred }] : quote.statuses,
+    headers: onTheWay ? quote.headers : [...quote.headers, ...headers],
+    body: quote.body ?? body,
+    bodies: body ? [...quote.bodies, { body, excerpt, inferred }] : quote.bodies,
+    identicalTo: quote.identicalTo ?? (step && { step, place: quote.place }),
+  };
+}
+
+/** The last step that some words name. */
+function namedStep(words: string): StepName | undefined {
+  return parseLabel([...words.slice(-400).matchAll(NAMED_STEP)].at(-1)?.[0] ?? '');
+}
+
+/** Splits the text before a step line into the last command and, since curl prints `-w` last, any output. */
+function splitLead(lead: string, flattened: boolean): { command?: string; output: number } {
+  let prompt = findPrompt(lead, 0, flattened);
+  if (prompt === lead.length) return { output: /^\s*(?:[{[]|HTTP\/)/.test(lead) ? 0 : lead.length };
+  for (let next = prompt; next < lead.length; next = findPrompt(lead, next + 1, flattened)) prompt = next;
+  const rest = lead.slice(prompt);
+  // Quoted words are the command's own. After a bare method and path, JSON is the request, unless the step line is glued to it.
+  const printed = !/^\$ (?:\(|[A-Z]{3,7} )/.test(rest) || /[}\]]$/.test(rest);
+  const bare = rest.slice(0, 8192).replace(/'[^']*'/g, (quoted) => '_'.repeat(quoted.length));
+  const output = (flattened ? / (?=\{ ?"|\[ ?\{|HTTP\/\d)/ : /(?<!\\)\n(?![ \t_])/).exec(bare)?.index;
+  const end = printed && output !== undefined && !bare.slice(0, output).includes('<<') ? output : rest.length;
+  return { command: rest.slice(2, end).replace(/\\\s/g, ' ').trim(), output: prompt + end };
+}
+
+function readFence({ file, flattened }: Transcript, fence: Fence, lines: readonly StepLine[]): Quote[] {
+  const show = (from: number, to: number) =>
+    readShown(passageOf(file, fence.start + from, fence.start + to), flattened);
+  let passed = 0;
+  let outputFirst = false;
+  return lines.map(({ step, measures, start, end }, index) => {
+    const { command, output } = splitLead(fence.text.slice(passed, start), flattened);
+    const place = file.place(fence.start + start);
+    const statuses = measures.status === undefined ? [] : [{ value: measures.status, place, inferred: false }];
+    const named = step ?? (lines.length === 1 ? namedStep(fence.headings.at(-1)?.slice(0, 80) ?? '') : undefined);
+    const quote: Quote = { step: named, ...measures, command, statuses, headers: [], bodies: [], place };
+    const before = show(passed + output, start);
+    if (index === 0) outputFirst = command === undefined && Boolean(before.body ?? before.status);
+    const next = lines[index + 1]?.start ?? fence.text.length;
+    const after = show(end, outputFirst && index + 1 < lines.length ? end : next);
+    passed = end + after.end;
+    return withShown(after.body ? quote : withShown(quote, before), after);
+  });
+}
+
+/** The words that lead up to a fence: the last sentence of the prose before it. */
+function introOf(prose: string): string {
+  const sentences = prose
+    .slice(-400)
+    .replace(/\s+/g, ' ')
+    .trim()
+    .split(/(?<=[.!?]) (?=[A-Z*`])|#+ /);
+  return sentences.at(-1) ?? '';
+}
+
+/** Adds a fence that follows a step's own to that step, if it shows a response and nothing says that it is another. */
+function withFollower(quote: Quote, shown: Shown, intro: string, alone: boolean): Quote {
+  const called = ANSWER.test(intro);
+  const fresh = shown.status ? quote.headers.length === 0 : !quote.body;
+  if (!fresh || NO_ANSWER.test(intro.replace(/\(.*/, '')) || (!called && (shown.introduced || !alone))) return quote;
+  const headers = shown.status || /headers/i.test(intro) ? shown.headers : [];
+  return withShown(quote, { ...shown, headers }, { intro, inferred: !alone || (!called && intro !== '') });
+}
+
+/** Every step that the transcript's fences show, in its order. */
+export function readQuotes(transcript: Transcript): Quote[] {
+  const quotes: Quote[] = [];
+  let open: { fence: Fence; count: number } | undefined;
+  let prose = '';
+  for (const block of transcript.blocks) {
+    if (block.kind === 'prose') prose = block.text;
+    if (block.kind !== 'fence') continue;
+    const lead = prose;
+    prose = '';
+    // Such a fence holds the target's words, which must not be able to pose as a step.
+    const lines = /^untrusted/i.test(block.language) ? [] : findStepLines(block.text);
+    const last = quotes.at(-1);
+    if (lines.length > 0) {
+      for (const quote of readFence(transcript, block, lines)) quotes.push(quote);
+      open = { fence: block, count: lines.length };
+    } else if (open && last) {
+      const [intro, heading] = [introOf(lead), block.headings.at(-1) ?? ''];
+      const sameSection = heading === open.fence.headings.at(-1) || ANSWER.test(heading.split(' ', 1)[0] ?? '');
+      const named = namedStep(intro);
+      const shown = sameSection ? readShown({ ...block, file: transcript.file }, transcript.flattened) : undefined;
+      if (!shown || shown.end < block.text.length) open = undefined;
+      else if (!named || named.number === last.step?.number) {
+        const alone = named !== undefined || open.count === 1;
+        quotes[quotes.length - 1] = withFollower(last, shown, intro, alone);
+      }
+    }
+  }
+  return quotes;
+}
