@@ -25,7 +25,7 @@ const JSON_START = String.raw`\{\s{0,80}(?:["}…]|\.\.\.|/[/*])|\[\s{0,80}(?:[{
 /** `< ` is how curl's trace marks a response's lines. An ellipsis may stand for some of them. */
 const LEAD = String.raw`\s*(?:(?:<|…|\.\.\.)\s+){0,4}`;
 
-const STATUS_LINE = new RegExp(String.raw`${LEAD}(?=HTTP)`, 'y');
+const STATUS_LINE = new RegExp(`${LEAD}(?=HTTP)`, 'y');
 const STATUS = new RegExp(String.raw`${VERSION}(\d{3})(?!\S)`, 'y');
 const HEADER = new RegExp(`(${LEAD})(${NAME})`, 'iy');
 const ANY_HEADER = /(\n(?:< )?)([\w-]{1,80}:(?= ))/y;
