@@ -31,13 +31,15 @@ export type LogEntry = Addition | Correction;
 export const isCorrection = (entry: LogEntry): entry is Correction => 'reason' in entry;
 
 /** An entry's leaf in the log: lines of text, so that any tool can read and hash one. */
-export function encodeLeaf(entry: LogEntry): Uint8Array {
+export function leafText(entry: LogEntry): string {
   const lines = ['probeseal-log/v1', `${entry.kind} ${entry.run}`, `time ${entry.time}`];
   if (entry.kind === 'purge') lines.push(`sha256 ${entry.sha256}`);
   if (entry.kind === 'retract' && entry.supersededBy) lines.push(`superseded-by ${entry.supersededBy}`);
   if (isCorrection(entry)) lines.push(`reason ${JSON.stringify(entry.reason)}`);
-  return toUtf8(`${lines.join('\n')}\n`);
+  return `${lines.join('\n')}\n`;
 }
+
+export const encodeLeaf = (entry: LogEntry): Uint8Array => toUtf8(leafText(entry));
 
 const LEAF =
   /^probeseal-log\/v1\n(\w+) (\w+)\ntime (\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ)\n(?:sha256 ([0-9a-f]{64})\n)?(?:superseded-by (\w+)\n)?(?:reason ("[^\n]*")\n)?$/;
@@ -67,9 +69,8 @@ export const formatTime = (epochMs: number): string => `${new Date(epochMs).toIS
 
 /** Those of `entries` that `others` lacks. */
 export function lacking<Entry extends LogEntry>(entries: readonly Entry[], others: readonly LogEntry[]): Entry[] {
-  const keyOf = (entry: LogEntry) => fromUtf8(encodeLeaf(entry));
-  const present = new Set(others.map(keyOf));
-  return entries.filter((entry) => !present.has(keyOf(entry)));
+  const present = new Set(others.map(leafText));
+  return entries.filter((entry) => !present.has(leafText(entry)));
 }
 
 /** Such as "the retraction of bafyrei…". */

@@ -1,8 +1,16 @@
 // The record that ties a signed run, and its corrections, to a checkpoint of the publisher's log.
-import { equalBytes } from './bytes.ts';
+import { equalBytes, toUtf8 } from './bytes.ts';
 import { type Decoded, decodeCbor, encodeCbor, isRecord } from './cbor.ts';
 import { type Checkpoint, decodeCheckpoint } from './checkpoint.ts';
-import { type Addition, type Correction, decodeLeaf, encodeLeaf, isCorrection, type LogEntry } from './log-entry.ts';
+import {
+  type Addition,
+  type Correction,
+  decodeLeaf,
+  encodeLeaf,
+  isCorrection,
+  type LogEntry,
+  leafText,
+} from './log-entry.ts';
 import { HASH_BYTES, leafHash, type Tree, verifyInclusion } from './merkle.ts';
 
 const PROOF_VERSION = 1;
@@ -22,8 +30,10 @@ export interface Proof {
   /** A signed note. Every path below leads to its root. */
   readonly checkpoint: string;
   readonly run: Inclusion<Addition>;
-  /** Every correction that the bundle carries, in the log's order. */
+  /** The bundle's corrections that are in this log, in its order. */
   readonly corrections: readonly Inclusion<Correction>[];
+  /** Its other corrections, such as those that came with an imported run. Only the signature covers them. */
+  readonly relayed: readonly Correction[];
   readonly consistency?: Consistency | undefined;
 }
 
@@ -32,13 +42,14 @@ export interface DecodedProof extends Proof {
   readonly state: Checkpoint;
 }
 
-export function encodeProof({ checkpoint, run, corrections, consistency }: Proof): Uint8Array {
-  const record = ({ entry, index, path }: Inclusion) => ({ leaf: encodeLeaf(entry), index, path });
+export function encodeProof({ checkpoint, run, corrections, relayed, consistency }: Proof): Uint8Array {
+  const record = ({ entry, index, path }: Inclusion) => ({ leaf: leafText(entry), index, path });
   return encodeCbor({
     version: PROOF_VERSION,
     checkpoint,
     run: record(run),
     corrections: corrections.map(record),
+    relayed: relayed.map(leafText),
     ...(consistency && { consistency: { size: consistency.size, root: consistency.root, path: consistency.path } }),
   });
 }
@@ -47,13 +58,17 @@ const isHash = (value: unknown): value is Uint8Array => value instanceof Uint8Ar
 const isPath = (value: unknown): value is Uint8Array[] => Array.isArray(value) && value.every(isHash);
 const isAddition = (entry: LogEntry): entry is Addition => !isCorrection(entry);
 
+const entryIn = (leaf: unknown): LogEntry | undefined =>
+  typeof leaf === 'string' ? decodeLeaf(toUtf8(leaf)) : undefined;
+const itemsIn = (list: unknown): unknown[] => (Array.isArray(list) ? list : []);
+
 function inclusionIn<Entry extends LogEntry>(
   record: unknown,
   isWanted: (entry: LogEntry) => entry is Entry,
 ): Inclusion<Entry> | undefined {
   if (!isRecord(record)) return undefined;
   const { leaf, index, path } = record;
-  const entry = leaf instanceof Uint8Array && decodeLeaf(leaf);
+  const entry = entryIn(leaf);
   return entry && isWanted(entry) && typeof index === 'number' && isPath(path) ? { entry, index, path } : undefined;
 }
 
@@ -65,11 +80,18 @@ function consistencyIn(record: unknown): Consistency | undefined {
 
 /** Reads what it can. Whatever it passes over is missed when the result is encoded again. */
 function proofIn(record: unknown): Proof | undefined {
-  if (!isRecord(record) || typeof record.checkpoint !== 'string' || !Array.isArray(record.corrections))
-    return undefined;
+  if (!isRecord(record) || typeof record.checkpoint !== 'string') return undefined;
   const run = inclusionIn(record.run, isAddition);
-  const corrections = record.corrections.flatMap((item) => inclusionIn(item, isCorrection) ?? []);
-  return run && { checkpoint: record.checkpoint, run, corrections, consistency: consistencyIn(record.consistency) };
+  if (!run) return undefined;
+  return {
+    checkpoint: record.checkpoint,
+    run,
+    corrections: itemsIn(record.corrections).flatMap((item) => inclusionIn(item, isCorrection) ?? []),
+    relayed: itemsIn(record.relayed)
+      .flatMap((leaf) => entryIn(leaf) ?? [])
+      .filter(isCorrection),
+    consistency: consistencyIn(record.consistency),
+  };
 }
 
 /** Accepts only the bytes that `encodeProof` writes. It verifies nothing. */
@@ -88,4 +110,8 @@ export function decodeProof(bytes: Uint8Array): Decoded<DecodedProof> {
 export const isIncluded = ({ entry, index, path }: Inclusion, tree: Tree): boolean =>
   verifyInclusion(index, leafHash(encodeLeaf(entry)), path, tree);
 
-export const correctionsOf = ({ corrections }: Proof): Correction[] => corrections.map(({ entry }) => entry);
+/** Exactly the corrections that a bundle with this proof must carry. */
+export const correctionsOf = ({ corrections, relayed }: Proof): Correction[] => [
+  ...relayed,
+  ...corrections.map(({ entry }) => entry),
+];

@@ -33,7 +33,9 @@ export function publisherOf(entries, key = keyOf('publisher'), origin = 'probese
     const own = inclusions.filter(({ entry }) => entry.run === source.id);
     const corrections = own.filter(({ entry }) => isCorrection(entry));
     const consistency = since && { ...at(since), path: proveConsistency(since, entries.length, read) };
-    const proof = encodeProof(rewrite({ checkpoint: checkpoint(), run: own[0], corrections, consistency }));
+    const proof = encodeProof(
+      rewrite({ checkpoint: checkpoint(), run: own[0], corrections, relayed: [], consistency }),
+    );
     const run = await loadRun(source);
     const claims = { run: run.id, ...attestedOf(run), outcome: 'verified', proof: sha256(proof), ...predicate };
     const signature = signStatement(subjects ?? subjectsOf(run), claims, key);
