@@ -1,0 +1,76 @@
+// Key files. A store never holds one: a key is needed only to publish.
+import { randomBytes } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import type { OutsideFile } from '../evidence/run.ts';
+import { toUtf8 } from '../schema/bytes.ts';
+import { ProbesealError } from '../schema/errors.ts';
+import {
+  encodePrivateKey,
+  encodePublicKey,
+  fingerprintOf,
+  readPublicKey,
+  readSigningKey,
+  type SigningKey,
+  signingKeyOf,
+} from '../schema/keys.ts';
+import { readNamedFile, writeAtomically, writeNew } from './disk.ts';
+import { explainError } from './system-errors.ts';
+
+const VARIABLE = 'PROBESEAL_SIGNING_KEY';
+
+export interface KeyPair {
+  readonly privateKey: string;
+  readonly publicKey: string;
+  readonly fingerprint: string;
+}
+
+/** Writes NAME.key and NAME.pub: both or neither, and never over a file. */
+export async function generateKeys(name: string): Promise<KeyPair> {
+  const seed = randomBytes(32);
+  const { publicKey } = signingKeyOf(seed);
+  const pair = { privateKey: `${name}.key`, publicKey: `${name}.pub`, fingerprint: fingerprintOf(publicKey) };
+  await writeAtomically(pair.publicKey, [toUtf8(encodePublicKey(publicKey))]);
+  try {
+    // Written in place: a crash must not leave a copy of it under a temporary name.
+    await writeNew(pair.privateKey, [toUtf8(encodePrivateKey(seed))], { mode: 0o600 });
+  } catch (error) {
+    rmSync(pair.publicKey);
+    throw explainError(error, pair.privateKey);
+  }
+  return pair;
+}
+
+/** Armour, a line break, or more base64 in a row than a path would hold. */
+const LOOKS_LIKE_A_KEY = /-----|\n|^[A-Za-z0-9+/=]{43,}$/;
+
+/** An error about a file names it, and this name may be a key that was pasted by mistake. */
+function readKeyFile(path: string, givenAs: string): OutsideFile {
+  try {
+    return readNamedFile(path);
+  } catch (error) {
+    if (!LOOKS_LIKE_A_KEY.test(path)) throw error;
+    throw new ProbesealError('usage', `${givenAs} names no readable file, and is not shown since it may be a key`, {
+      hint: 'Give the path of the key file.',
+    });
+  }
+}
+
+export const loadPublicKey = (path: string): Uint8Array => readPublicKey(readKeyFile(path, '--key'));
+
+/** The key in the file that was named, else in $PROBESEAL_SIGNING_KEY, which holds a path or the key itself. */
+export function findSigningKey(path?: string): SigningKey | undefined {
+  if (path !== undefined) return readSigningKey(readKeyFile(path, '--sign'));
+  const value = process.env[VARIABLE];
+  if (!value) return undefined;
+  const name = `$${VARIABLE}`;
+  return readSigningKey(value.includes('-----') ? { path: name, bytes: toUtf8(value) } : readKeyFile(value, name));
+}
+
+/** `purpose` names what needs the key, such as "a checkpoint". */
+export function requireSigningKey(path: string | undefined, purpose: string): SigningKey {
+  const key = findSigningKey(path);
+  if (key) return key;
+  throw new ProbesealError('usage', `${purpose} needs a signing key`, {
+    hint: `Give --sign NAME.key, or set $${VARIABLE}. "probeseal keygen -o NAME" makes a key.`,
+  });
+}
