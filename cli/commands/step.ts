@@ -1,0 +1,34 @@
+import { runStep } from '../../recorder/step/step.ts';
+import { type Define, examples, type JsonOption } from '../command.ts';
+import { printJson } from '../output.ts';
+
+interface Options extends JsonOption {
+  readonly output?: string;
+}
+
+const HELP = `
+The command's output and exit status pass through; with --json, its output goes to stderr.
+The step is kept as LABEL.step, .out and .err, and for curl .headers, with the HTTP status and size.
+These files are raw: secrets in them are masked by "draft" and "archive".
+${examples(
+  'probeseal step ping -- curl -sS https://api.acme.test/v1/ping',
+  'probeseal step 04b-replay -o runs/acme -- acme-cli create --name demo',
+)}`;
+
+const passTo = (stream: NodeJS.WriteStream) => (chunk: Uint8Array) =>
+  new Promise<void>((resolve) => stream.write(chunk, () => resolve()));
+
+export const define: Define = (command) => {
+  command
+    .usage('[options] <label> -- <command...>')
+    .argument('<label>', 'such as 04-create; a bare name is given the next number')
+    .argument('<command...>', 'the program and its arguments')
+    .option('-o, --output <dir>', "the run's folder (default: $PROBESEAL_RUN, which record sets, else this folder)")
+    .addHelpText('after', HELP)
+    .action(async (label: string, words: string[], { output, json }: Options) => {
+      const [stdout, stderr] = [passTo(json ? process.stderr : process.stdout), passTo(process.stderr)];
+      const result = await runStep({ label, command: words, folder: output, stdout, stderr });
+      if (json) printJson(result);
+      process.exitCode = result.exit;
+    });
+};

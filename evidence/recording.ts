@@ -1,0 +1,41 @@
+import { ProbesealError, unsupportedVersion } from '../schema/errors.ts';
+import type { Recording } from '../schema/generated/recording.ts';
+import { validate } from '../schema/generated/validate-recording.js';
+import { TextFile } from '../schema/text.ts';
+import { violationsOf } from '../schema/validation.ts';
+
+export type { Discarded, LifetimeEnd, RecordedLifetime, Recording } from '../schema/generated/recording.ts';
+
+/** At the top of a folder that `record` wrote. */
+export const RECORDING_FILE = 'recording.json';
+
+export const RECORDING_FORMAT = { format: 'probeseal-recording', version: 1 } as const;
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Nothing if the file is another program's. One that says it is ours must be valid, since it names secrets. */
+export function readRecording(path: string, bytes: Uint8Array): Recording | undefined {
+  const { text } = new TextFile(path, bytes);
+  if (!text.includes(`"${RECORDING_FORMAT.format}"`)) return undefined;
+  const value = parseJson(text);
+  if (value instanceof Object && 'version' in value && value.version !== RECORDING_FORMAT.version) {
+    throw unsupportedVersion(path, value.version, RECORDING_FORMAT.version);
+  }
+  if (validate(value)) return value;
+  throw new ProbesealError('invalid', `${path} is not as "probeseal record" wrote it`, {
+    file: path,
+    details: value === undefined ? ['it is not JSON'] : violationsOf(validate).map(({ message }) => message),
+    hint: 'Undo any change to it, or record the probe again in a new folder.',
+  });
+}
+
+/** The variables that were given to `record --secret-env`. Their values must be masked throughout the run. */
+export const secretNamesOf = (recording: Recording | undefined): string[] => [
+  ...new Set(recording?.lifetimes.flatMap((lifetime) => lifetime.secret_env)),
+];

@@ -1,0 +1,148 @@
+import { mkdirSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { type Endpoint, formatEndpoint } from '../evidence/proxy/endpoint.ts';
+import {
+  type LifetimeEnd,
+  RECORDING_FILE,
+  RECORDING_FORMAT,
+  type RecordedLifetime,
+  type Recording,
+} from '../evidence/recording.ts';
+import { ProbesealError } from '../schema/errors.ts';
+import { naming } from '../store/system-errors.ts';
+import { isReserved, logName, PRIVATE_FOLDER, saveRecording, WORK_FOLDER } from './run-folder.ts';
+import { type Passed, probeEnvironment } from './sandbox/environment.ts';
+import { realPath } from './sandbox/mounts.ts';
+import { type Programs, requirePrograms } from './sandbox/programs.ts';
+import { startProxy } from './sandbox/proxy.ts';
+import { type Probe, type Sandbox, startSandbox } from './sandbox/sandbox.ts';
+import { isTooWide, planView, type View } from './sandbox/view.ts';
+import { commandLine } from './shell.ts';
+import { closeStage, openStage, removeStage, settledRecording, stageOf } from './stage.ts';
+import { valuesOf } from './variables.ts';
+
+export interface RecordOptions extends Passed {
+  readonly target: string;
+  readonly folder: string;
+  readonly command: readonly string[];
+  readonly allowlist: readonly Endpoint[];
+  readonly mode: RecordedLifetime['mode'];
+  readonly timeoutMs: number | undefined;
+  /** Paths to show the probe besides the usual ones, and paths to hide from it, such as the store. */
+  readonly read: readonly string[];
+  readonly secret: readonly string[];
+  /** The descriptor for the probe's standard output. */
+  readonly stdout: number;
+  /** Settles with a signal, if one comes, to pass to the probe. */
+  readonly interrupted: Promise<NodeJS.Signals>;
+  warn(message: string): void;
+}
+
+export interface Recorded extends RecordedLifetime {
+  /** Counts from 1. */
+  readonly lifetime: number;
+  readonly end: LifetimeEnd;
+}
+
+interface Setting {
+  readonly programs: Programs;
+  readonly folder: string;
+  readonly probe: Probe;
+}
+
+function prepare(options: RecordOptions): Setting {
+  const given = resolve(options.folder);
+  const env = (run: string) => probeEnvironment(options, run, process.env);
+  env(given);
+  const programs = requirePrograms(process.env.PATH ?? '');
+  if (isTooWide(realPath(given) ?? given)) {
+    throw new ProbesealError('usage', `${given} cannot be a run's folder, since the probe reads all that is in one`, {
+      hint: `Give the run a folder of its own, as in "-o ${join(options.folder, options.target)}".`,
+    });
+  }
+  naming(options.folder, () => mkdirSync(given, PRIVATE_FOLDER));
+  const folder = realpathSync(given);
+  return { programs, folder, probe: { command: options.command, env: env(folder) } };
+}
+
+function viewFor(folder: string, options: RecordOptions): View {
+  const readable = readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => (entry.isFile() || entry.isDirectory()) && !isReserved(entry.name))
+    .map(({ name }) => join(folder, name));
+  const run = { path: folder, stage: stageOf(folder), readable };
+  const view = planView({ ...options, workingFolder: process.cwd(), run });
+  if (!view.showsWorkingFolder) {
+    options.warn(`${process.cwd()} holds too much to show a probe, which sees only its script there; see --read`);
+  }
+  return view;
+}
+
+const describe = (options: RecordOptions, number: number): RecordedLifetime => ({
+  command: commandLine(options.command, valuesOf(options.secretEnv, process.env)),
+  mode: options.mode,
+  allowlist: [...new Set(options.allowlist.map(formatEndpoint))],
+  env: [...new Set(options.env)].filter((name) => !options.secretEnv.includes(name)),
+  secret_env: [...new Set(options.secretEnv)],
+  spend_cap_usd: options.spendCap,
+  log: logName(number),
+  up: new Date().toISOString(),
+});
+
+type Ending = Pick<LifetimeEnd, 'cause' | 'exit'>;
+
+async function watch(sandbox: Sandbox, { timeoutMs, interrupted }: RecordOptions): Promise<Ending> {
+  let timer: NodeJS.Timeout | undefined;
+  const [cause, signal] = await new Promise<[Ending['cause'], NodeJS.Signals?]>((resolve, reject) => {
+    sandbox.ended.then(() => resolve(['exit']), reject);
+    interrupted.then((signal) => resolve(['interrupt', signal]));
+    if (timeoutMs) timer = setTimeout(() => resolve(['timeout', 'SIGTERM']), timeoutMs);
+  });
+  clearTimeout(timer);
+  if (signal) await sandbox.stop(signal);
+  return { cause, exit: await sandbox.ended };
+}
+
+async function runProbe({ programs, folder, probe }: Setting, view: View, log: string, options: RecordOptions) {
+  const proxy = await startProxy({ programs, allowlist: options.allowlist, log, folder: join(folder, WORK_FOLDER) });
+  try {
+    const frame = { bwrap: programs.bwrap, workingFolder: process.cwd(), proxyPort: proxy.port };
+    return await watch(await startSandbox(probe, { ...frame, mounts: view.mounts, stdout: options.stdout }), options);
+  } finally {
+    await proxy.stop();
+  }
+}
+
+/** Runs a probe for one sandbox lifetime, and adds its evidence to a folder. A probe that never starts leaves none. */
+export async function record(options: RecordOptions): Promise<Recorded> {
+  const setting = prepare(options);
+  const { folder } = setting;
+  const before = await settledRecording(folder);
+  if (before && before.target !== options.target) {
+    throw new ProbesealError('conflict', `${options.folder} holds a probe of ${before.target}, not ${options.target}`, {
+      hint: 'Give each target a folder of its own.',
+    });
+  }
+  const view = viewFor(folder, options);
+  const number = (before?.lifetimes.length ?? 0) + 1;
+  const lifetime = describe(options, number);
+  const lifetimes = [...(before?.lifetimes ?? []), lifetime];
+  const recording: Recording = { ...RECORDING_FORMAT, target: options.target, lifetimes };
+  const log = join(folder, lifetime.log);
+
+  const undo: (() => unknown)[] = [];
+  let ending: Ending;
+  try {
+    openStage(folder);
+    undo.push(() => removeStage(folder));
+    writeFileSync(log, '', { flag: 'wx' });
+    undo.push(() => rmSync(log));
+    await saveRecording(folder, recording);
+    undo.push(() => (before ? saveRecording(folder, before) : rmSync(join(folder, RECORDING_FILE))));
+    ending = await runProbe(setting, view, log, options);
+  } catch (error) {
+    for (const step of undo.reverse()) await step();
+    throw error;
+  }
+  const end = await closeStage(folder, recording, { down: new Date().toISOString(), ...ending });
+  return { lifetime: number, ...lifetime, end };
+}

@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { RECORDING_FILE, type Recording, readRecording } from '../evidence/recording.ts';
+import { toUtf8 } from '../schema/bytes.ts';
+import { ProbesealError } from '../schema/errors.ts';
+import { foldPath } from '../schema/paths.ts';
+import { readNamedFile, writeAtomically } from '../store/disk.ts';
+
+export const TRANSCRIPT_FILE = 'transcript.md';
+
+/** Exists only while a sandbox is up, or after a recorder was killed. */
+export const WORK_FOLDER = '.recording';
+
+/** Raw evidence holds live keys, so a folder that the recorder makes is for its owner alone. */
+export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 } as const;
+
+export const logName = (lifetime: number): string => (lifetime === 1 ? 'egress.log' : `egress-${lifetime}.log`);
+
+const RESERVED = new Set([RECORDING_FILE, TRANSCRIPT_FILE, WORK_FOLDER, 'entries', 'rubric', '.probeseal']);
+
+/** Whether a name at the top of a run's folder belongs to the recorder or the operator, and so never to the probe. */
+export const isReserved = (name: string): boolean => RESERVED.has(foldPath(name)) || /^egress.*\.log$/i.test(name);
+
+/** A slug names the entry's file, and stands in `SLUG@latest`. */
+export function parseSlug(text: string): string {
+  if (/^[a-z0-9][a-z0-9._-]{0,63}$/i.test(text)) return text.toLowerCase();
+  throw new ProbesealError('usage', `"${text}" cannot be a target's slug`, {
+    hint: 'Give --target a short name of letters, digits, ".", "-" and "_", such as "acme".',
+  });
+}
+
+export function loadRecording(folder: string): Recording | undefined {
+  const path = join(folder, RECORDING_FILE);
+  if (!existsSync(path)) return undefined;
+  const recording = readRecording(path, readNamedFile(path).bytes);
+  if (recording) return recording;
+  throw new ProbesealError('exists', `${path} was not written by "probeseal record"`, {
+    file: path,
+    hint: 'Rename it, or use another folder.',
+  });
+}
+
+export const saveRecording = (folder: string, recording: Recording): Promise<void> =>
+  writeAtomically(join(folder, RECORDING_FILE), [toUtf8(`${JSON.stringify(recording, null, 2)}\n`)], { replace: true });

@@ -1,0 +1,45 @@
+import { ProbesealError } from '../../schema/errors.ts';
+import { RUN_VARIABLE, SECRET_NAMES_VARIABLE, valuesOf } from '../variables.ts';
+import { LOOPBACK } from './proxy.ts';
+
+/** What only the sandbox has. */
+export const INSIDE = { home: '/run/probeseal/home', bin: '/run/probeseal/bin', proxyPort: 3128 } as const;
+
+const SYSTEM_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
+const PROXY_VARIABLES = ['http_proxy', 'https_proxy', 'HTTP_PROXY', 'HTTPS_PROXY'];
+const RESERVED = /^(?:HOME|PROBE_SPEND_CAP_USD|PROBESEAL_.*|(?:https?|all|no)_proxy)$/i;
+
+export interface Passed {
+  readonly env: readonly string[];
+  readonly secretEnv: readonly string[];
+  readonly spendCap: string;
+}
+
+function checkName(option: string, name: string, host: NodeJS.ProcessEnv): void {
+  const refuse = (message: string, hint: string) => new ProbesealError('usage', message, { hint });
+  // What was given is not repeated unless it reads as a name: it may be the value.
+  if (!/^[A-Za-z_]\w*$/.test(name)) {
+    throw refuse(`${option} takes the name of a variable, with no value`, `Export NAME, and give "${option} NAME".`);
+  }
+  if (RESERVED.test(name)) throw refuse(`${option} ${name}: that variable is the sandbox's own`, 'Leave it out.');
+  if (typeof host[name] !== 'string') {
+    const subject = name === name.toUpperCase() ? `${option} ${name}` : option;
+    throw refuse(`${subject}: no such variable is set`, 'Export it first, and give its name with no "$".');
+  }
+}
+
+/** The probe's whole environment. */
+export function probeEnvironment(passed: Passed, run: string, host: NodeJS.ProcessEnv): Record<string, string> {
+  for (const name of passed.env) checkName('--env', name, host);
+  for (const name of passed.secretEnv) checkName('--secret-env', name, host);
+  const values = valuesOf([...passed.env, ...passed.secretEnv], host);
+  return {
+    ...values,
+    ...Object.fromEntries(PROXY_VARIABLES.map((name) => [name, `http://${LOOPBACK}:${INSIDE.proxyPort}`])),
+    PATH: `${INSIDE.bin}:${values.PATH ?? SYSTEM_PATH}`,
+    HOME: INSIDE.home,
+    PROBE_SPEND_CAP_USD: passed.spendCap,
+    [RUN_VARIABLE]: run,
+    ...(passed.secretEnv.length > 0 && { [SECRET_NAMES_VARIABLE]: passed.secretEnv.join(' ') }),
+  };
+}

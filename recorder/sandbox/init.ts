@@ -1,0 +1,42 @@
+// The first program inside the sandbox, built as its own entry point. It opens the port that the probe knows as its
+// proxy and hands that socket out to the recorder, which answers with the probe to run. So no value passes through a
+// command line, and the channel is closed before the probe starts.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { signalProcess, waitUntil } from '../processes.ts';
+import { exitStatus, STOP_SIGNALS, startFailure } from '../shell.ts';
+import type { Probe } from './sandbox.ts';
+
+/** Less than the recorder's own patience, and enough for a `step` to write down how it ended. */
+const STRAGGLER_MS = 2000;
+
+async function receiveProbe(host: string, port: number): Promise<Probe> {
+  const listener = createServer().listen(port, host);
+  await once(listener, 'listening');
+  process.send?.('listening', listener);
+  const [[probe]] = await Promise.all([once(process, 'message'), once(process, 'disconnect')]);
+  await once(listener.close(), 'close');
+  return probe;
+}
+
+async function run({ command: [program = '', ...args], env }: Probe): Promise<number> {
+  const child = spawn(program, args, { env, stdio: 'inherit', detached: true });
+  const signalAll = (signal: NodeJS.Signals | 0) => child.pid !== undefined && signalProcess(-child.pid, signal);
+  for (const signal of STOP_SIGNALS) process.on(signal, () => signalAll(signal));
+  const status = await new Promise<number>((resolve) => {
+    child.on('exit', (code, signal) => resolve(exitStatus(code, signal)));
+    child.on('error', (error) => {
+      const { status, reason } = startFailure(error);
+      console.error(`error: ${program}: ${reason} in the sandbox`);
+      console.error('hint: Check that it is executable. One outside the system needs its full path, or --read.');
+      resolve(status);
+    });
+  });
+  signalAll('SIGTERM');
+  await waitUntil(() => !signalAll(0), STRAGGLER_MS);
+  return status;
+}
+
+const [host = '', port] = process.argv.slice(2);
+process.exit(await run(await receiveProbe(host, Number(port))));

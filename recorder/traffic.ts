@@ -1,0 +1,27 @@
+import { formatEndpoint } from '../evidence/proxy/endpoint.ts';
+import { type ConnectionOutcome, type ProxyLog, ProxyLogReader } from '../evidence/proxy/log.ts';
+import { compareText } from '../schema/paths.ts';
+import { fileContent } from '../store/disk.ts';
+
+export interface Traffic extends Record<ConnectionOutcome, number> {
+  /** As `--allow` takes it. */
+  readonly destination: string;
+}
+
+export async function readLog(path: string): Promise<ProxyLog> {
+  const reader = new ProxyLogReader(path);
+  for await (const chunk of fileContent(path).chunks()) reader.push(chunk);
+  return reader.finish();
+}
+
+/** Counts by host and port, since an allowlist may let one port of a host through and refuse another. */
+export function trafficOf({ connections }: ProxyLog): Traffic[] {
+  const all = new Map<string, Traffic>();
+  for (const { host, port, outcome, count } of connections) {
+    const destination = formatEndpoint({ host, port });
+    const traffic = all.get(destination) ?? { destination, allowed: 0, blocked: 0, failed: 0, unknown: 0 };
+    traffic[outcome] += count;
+    all.set(destination, traffic);
+  }
+  return [...all.values()].sort((a, b) => compareText(a.destination, b.destination));
+}
