@@ -1,6 +1,12 @@
+import { lookUp, spell } from '../rubric/names.ts';
 import type { Rubric, RubricFile } from '../rubric/read.ts';
+import { restates, shippedRestatement } from '../rubric/restatements.ts';
+import { score } from '../rubric/score.ts';
 import type { Judgement, Scorecard } from '../rubric/scorecard.ts';
-import type { EntryFile } from './entry.ts';
+import { type EntryFile, isWhole } from './entry.ts';
+import { slugOf } from './target.ts';
+import { leading, type Statement, type Subject } from './transcript/statement.ts';
+import { readStatements } from './transcript/statements.ts';
 import type { Transcript } from './transcript/transcript.ts';
 
 /** What a run claims and what that comes to. Where the entry and the transcript disagree, the entry speaks. */
@@ -18,6 +24,12 @@ export interface Assessment {
   readonly basis: 'pinned' | 'auditor' | 'shipped' | 'none';
   readonly scorecard: Scorecard | undefined;
   readonly publishedScore: number | undefined;
+  /** Every place where the transcript gives part of the judgement. */
+  readonly statements: readonly Statement[];
+  /** The parts of the judgement that only the transcript could give, and that it leaves open, as a draft does. */
+  readonly open: readonly Statement[];
+  /** The auditor's restatement, whether or not it could be used. */
+  readonly restatement: RubricFile | undefined;
 }
 
 export interface AssessmentInput {
@@ -27,17 +39,80 @@ export interface AssessmentInput {
   readonly restatement: RubricFile | undefined;
 }
 
-export function assess(_input: AssessmentInput): Assessment {
-  const none = undefined;
-  const judgement = { verdict: none, blocker: none, rungs: new Map(), bonuses: [], findings: [] };
+function chooseRubric({ rubrics, restatement }: AssessmentInput, pin?: string): Pick<Assessment, 'rubric' | 'basis'> {
+  const pinned = rubrics.find(({ sha256 }) => sha256 === pin)?.rubric;
+  if (pinned) return { rubric: pinned, basis: 'pinned' };
+  if (restates(restatement?.rubric, pin)) return { rubric: restatement?.rubric, basis: 'auditor' };
+  const shipped = shippedRestatement(pin);
+  return { rubric: shipped, basis: shipped ? 'shipped' : 'none' };
+}
+
+/** The parts of the judgement that an entry gives. A whole entry gives them all, if only by leaving a list out. */
+export function judgementIn(entry: EntryFile | undefined, rubric: Rubric | undefined): Partial<Judgement> {
+  const { verdict, blocker, dimensions, bonuses, findings } = entry?.value ?? {};
+  const rungs = Object.entries(dimensions ?? {}).map(
+    ([name, points]) => [spell(rubric?.dimensions, name), points] as const,
+  );
   return {
-    target: none,
+    ...(entry && isWhole(entry) && { blocker: undefined, bonuses: [], findings: [] }),
+    ...(verdict !== undefined && { verdict: spell(rubric?.verdicts, verdict) }),
+    ...(blocker?.kind !== undefined && { blocker: spell(rubric?.blockers, blocker.kind) }),
+    ...(dimensions && { rungs: new Map(rungs) }),
+    ...(bonuses && { bonuses: bonuses.map((name) => spell(rubric?.bonuses, name)) }),
+    ...(findings && { findings: findings.map((name) => spell(rubric?.findings, name)) }),
+  };
+}
+
+function judgementOf(statements: readonly Statement[], rubric: Rubric | undefined): Judgement {
+  const granted = (topic: 'bonus' | 'finding') =>
+    [...leading(statements, topic).values()].filter(({ value }) => value).map(({ name }) => name);
+  const rungs = [...leading(statements, 'rung').values()];
+  const verdict = leading(statements, 'verdict').get('')?.value;
+  const blocker = leading(statements, 'blocker').get('');
+  const passed = lookUp(rubric?.verdicts, verdict)?.task_passed;
+  return {
+    verdict,
+    blocker: passed && blocker?.inferred ? undefined : (blocker?.value ?? undefined),
+    rungs: new Map(rungs.flatMap(({ name, value }) => (value === undefined ? [] : [[name, value]]))),
+    bonuses: granted('bonus'),
+    findings: granted('finding'),
+  };
+}
+
+const PARTS = { verdict: 'verdict', blocker: 'blocker', rung: 'rungs', bonus: 'bonuses', finding: 'findings' } as const;
+
+/** The statements that leave a topic open, with no other statement to settle it. */
+export const gapsIn = (statements: readonly Statement[]): Statement[] =>
+  (['verdict', 'blocker', 'rung', 'bonus', 'finding'] satisfies Subject[]).flatMap((topic) =>
+    [...leading(statements, topic).values()].filter(({ value }) => value === undefined),
+  );
+
+export function assess(input: AssessmentInput): Assessment {
+  const { transcript, entry, restatement } = input;
+  const rubricPin = entry?.value.rubric?.sha256?.toLowerCase() ?? transcript?.rubricPins[0]?.value;
+  const { rubric, basis } = chooseRubric(input, rubricPin);
+  const statements = transcript ? readStatements(transcript, rubric) : [];
+  const entered = judgementIn(entry, rubric);
+  const judgement = { ...judgementOf(statements, rubric), ...entered };
+  const open = gapsIn(statements).filter(({ topic }) => topic !== 'score' && !(PARTS[topic] in entered));
+  const slug = entry?.value.slug?.trim().toLowerCase();
+  return {
+    target: slug || (transcript && slugOf(transcript)),
     judgement,
-    reasons: new Map(),
-    rubricPin: none,
-    rubric: none,
-    basis: 'none',
-    scorecard: none,
-    publishedScore: none,
+    reasons: new Map(statements.toReversed().flatMap(({ name, reason }) => (reason ? [[name, reason]] : []))),
+    rubricPin,
+    rubric,
+    basis,
+    scorecard:
+      rubric &&
+      score(
+        rubric,
+        judgement,
+        open.every(({ topic }) => topic === 'blocker'),
+      ),
+    publishedScore: entry?.value.score ?? leading(statements, 'score').get('')?.value,
+    statements,
+    open,
+    restatement,
   };
 }

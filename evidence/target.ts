@@ -1,0 +1,32 @@
+import { foldName } from '../rubric/names.ts';
+import type { Transcript } from './transcript/transcript.ts';
+
+/** The hosts that a text names, with or without a scheme, in lower case and with no `www.`. */
+export const hostsIn = (text: string): string[] =>
+  Array.from(
+    text
+      .slice(0, 2000)
+      .toLowerCase()
+      .matchAll(/:\/\/([\p{L}\d_.-]+)\S*|(?<![\p{L}\d@/._-])([\p{L}\d][\p{L}\d.-]*\.\p{L}{2,})/gu),
+    ([, inUrl, bare]) => (inUrl ?? bare ?? '').replace(/^www\.|\.$/g, ''),
+  );
+
+/** Whether two lists name one service: they share a host, or one's host lies under the other's. */
+export const shareService = (ours: readonly string[], theirs: readonly string[]): boolean =>
+  ours.some((a) => theirs.some((b) => `.${a}`.endsWith(`.${b}`) || `.${b}`.endsWith(`.${a}`)));
+
+/** The name in the title: "Acme" in "Probe transcript — Acme (e2e)". */
+export function titledName({ blocks }: Transcript): string | undefined {
+  const title = blocks.find(({ headings }) => headings.length > 0)?.headings[0] ?? '';
+  return /^probe transcript\s*[—–:-]+\s*([^(|]{1,60}?)\s*(?:\(|$)/i.exec(title)?.[1];
+}
+
+/** The slug that a transcript implies: its entry's file name, else the name in its title, else its target's host. */
+export function slugOf(transcript: Transcript): string | undefined {
+  const stem = /([^/\\]+)\.\w+$/.exec(transcript.entryPath?.value ?? '')?.[1]?.toLowerCase();
+  if (stem && stem !== 'entry') return stem;
+  const name = titledName(transcript);
+  return name
+    ? foldName(name)
+    : hostsIn(transcript.header.find(({ label }) => label === 'target')?.cell.plain ?? '')[0];
+}

@@ -1,0 +1,54 @@
+// Prose, prepared for reading claims from. Nothing here tells a line break from a space, so both forms read alike.
+import type { Block } from './blocks.ts';
+
+export interface Passage {
+  readonly start: number;
+  /** With emphasis and comments blanked out: as long as the text that it stands for. */
+  readonly text: string;
+  readonly headings: readonly string[];
+}
+
+export const withoutEmphasis = (text: string): string =>
+  text.replace(/\*|(?<![\w`])_{1,2}(?=[a-z`])|(?<=[a-z`.:])_{1,2}(?!\w)/gi, (marks) => ' '.repeat(marks.length));
+
+/** Sections about another run, whose verdict and rungs are not this one's. */
+const ABOUT_ANOTHER_RUN =
+  /^[\d.\s§]*(?:the )?(?:previous|prior|earlier|history|changes? (?:since|from)|compar\w+ (?:with|to))\b/i;
+
+/** A comment does not part a sentence, since a reader never sees it. */
+export function readPassages(blocks: readonly Block[]): Passage[] {
+  const passages: { start: number; text: string; headings: readonly string[] }[] = [];
+  let open: (typeof passages)[number] | undefined;
+  for (const { kind, start, text, headings } of blocks) {
+    if (kind === 'comment') continue;
+    if (kind !== 'prose' || headings.some((heading) => ABOUT_ANOTHER_RUN.test(heading))) {
+      open = undefined;
+    } else if (open?.headings === headings) {
+      open.text += ' '.repeat(start - open.start - open.text.length) + withoutEmphasis(text);
+    } else {
+      open = { start, text: withoutEmphasis(text), headings };
+      passages.push(open);
+    }
+  }
+  return passages;
+}
+
+/** Words that make what follows a supposition, a denial, a comparison or a tale of another run. */
+const HEDGE =
+  /\b(?:not|no|never|neither|nor|without|would|could|might|may|should|will|if|unless|were|was|had|once|when|until|otherwise|unlike|like|than|instead|versus|vs|e\.g|example|previous(?:ly)?|prior|earlier|last|former(?:ly)?|old|future|other|another|second(?:ary)?|also|further|alone|own|sandbox|variant|gate)\b|n['’]t\b/i;
+
+/** The same, said afterwards: "would apply", "does not apply", "in the last run". */
+const AFTERTHOUGHT =
+  /^[\s`,)(]{0,12}(?:would|could|might|if|unless|had|when|once|only|alone|on its own|previously|last|(?:does|did|is|was) ?n['’o]t|(?:in|on|for) (?:the|an?) (?:last|previous|prior|earlier|sandbox))\b/i;
+
+const CLAUSE_END = /[.!?;:]\s|#\s|\)\s+(?=[A-Z])/;
+
+/** Whether the words from `start` to `end` only mention a value, as opposed to giving it as this run's. */
+export function isMention(text: string, start: number, end: number): boolean {
+  const before = text.slice(Math.max(0, start - 200), start);
+  // A capital opens a sentence, even after a heading or a list item with no full stop.
+  const lead = /[A-Z]/.test(text.charAt(start))
+    ? /\b(?:previous|prior|earlier|last|old|gate|sandbox)(?: run)?:? +$|["“]$/i.test(before.slice(-30))
+    : HEDGE.test(before.replace(/:\s*$/, '').split(CLAUSE_END).at(-1) ?? '');
+  return lead || AFTERTHOUGHT.test(text.slice(end, end + 60));
+}

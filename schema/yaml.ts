@@ -1,0 +1,114 @@
+import { Composer, type CST, type Document, isAlias, isMap, isNode, isScalar, isSeq, Lexer, Parser, visit } from 'yaml';
+import { messageOf } from './errors.ts';
+import { LIMITS } from './limits.ts';
+import { excerpt } from './words.ts';
+
+export type Keys = readonly (string | number)[];
+
+export interface YamlFault {
+  readonly kind: 'syntax' | 'duplicate-key' | 'limit';
+  readonly message: string;
+  readonly index: number;
+}
+
+export interface Yaml {
+  /** Absent if the text does not parse. An empty text is `null`. */
+  readonly value: unknown;
+  readonly faults: readonly YamlFault[];
+  /** Where the value at `keys`, or else its nearest parent, stands; and how a scalar there was written. */
+  find(keys: Keys): { readonly index: number; readonly written?: string | undefined };
+}
+
+export const TOO_DEEP = `it nests deeper than ${LIMITS.nesting} levels`;
+
+// YAML 1.2's core schema, whatever the file asks for: dates and `no` stay text. The library's own search for
+// repeated keys is quadratic.
+const OPTIONS = {
+  schema: 'core',
+  merge: true,
+  resolveKnownTags: false,
+  uniqueKeys: false,
+  logLevel: 'silent',
+} as const;
+
+const refuse = (...faults: YamlFault[]): Yaml => ({ value: undefined, faults, find: () => ({ index: 0 }) });
+const startOf = (node: unknown): number => (isNode(node) ? (node.range?.[0] ?? 0) : 0);
+const nameOf = (key: unknown): string => String(isScalar(key) ? (key.value ?? '') : key);
+
+/** Stops at a limit, before the composer can recurse or expand its way past it. */
+function tokenise(text: string): CST.Token[] | YamlFault {
+  const parser = new Parser();
+  const tokens: CST.Token[] = [];
+  let aliases = 0;
+  let inScalar = false;
+  for (const lexeme of new Lexer().lex(text)) {
+    for (const token of parser.next(lexeme)) tokens.push(token);
+    const index = parser.offset;
+    if (!inScalar && lexeme.startsWith('*') && ++aliases > LIMITS.documentAliases)
+      return { kind: 'limit', message: `it uses more than ${LIMITS.documentAliases} aliases`, index };
+    if (parser.stack.length > LIMITS.nesting + 2) return { kind: 'limit', message: TOO_DEEP, index };
+    if (tokens.at(-1)?.type === 'error') break;
+    inScalar = lexeme === '\x1f';
+  }
+  return [...tokens, ...parser.end()];
+}
+
+function repeatedKeys(document: Document): YamlFault[] {
+  const faults: YamlFault[] = [];
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<string>();
+      for (const { key } of items) {
+        const name = nameOf(isAlias(key) ? key.resolve(document) : key);
+        const message = `it gives the key \`${excerpt(name)}\` twice`;
+        if (seen.has(name)) faults.push({ kind: 'duplicate-key', message, index: startOf(key) });
+        seen.add(name);
+      }
+    },
+  });
+  return faults;
+}
+
+function finder(document: Document): Yaml['find'] {
+  const indexes = new Map<unknown, Map<string, { key: unknown; value: unknown }>>();
+  const childOf = (parent: unknown, key: string) => {
+    if (isSeq(parent)) return { key: parent.items[Number(key)], value: parent.items[Number(key)] };
+    if (!isMap(parent)) return undefined;
+    if (!indexes.has(parent)) indexes.set(parent, new Map(parent.items.map((pair) => [nameOf(pair.key), pair])));
+    return indexes.get(parent)?.get(key);
+  };
+  return (keys) => {
+    let node: unknown = document.contents;
+    let index = startOf(node);
+    for (const key of keys) {
+      const child = childOf(node, String(key));
+      if (!child?.key) return { index };
+      index = startOf(child.key);
+      node = isAlias(child.value) ? child.value.resolve(document) : child.value;
+    }
+    return { index, written: isScalar(node) ? node.source : undefined };
+  };
+}
+
+/** One YAML document, which may be JSON. Never throws. */
+export function parseYaml(text: string): Yaml {
+  const tokens = tokenise(text);
+  if (!Array.isArray(tokens)) return refuse(tokens);
+  const documents: Document.Parsed[] = [];
+  for (const document of new Composer(OPTIONS).compose(tokens, true, text.length)) {
+    const [error] = document.errors;
+    if (error) return refuse({ kind: 'syntax', message: excerpt(error.message, 160), index: error.pos[0] });
+    const isEmpty = !document.contents || (isScalar(document.contents) && document.contents.value === null);
+    if (!isEmpty && documents.push(document) > 1)
+      return refuse({ kind: 'syntax', message: 'it holds a second YAML document', index: document.range[0] });
+  }
+  const [document] = documents;
+  if (!document) return { ...refuse(), value: null };
+  try {
+    const value: unknown = document.toJS({ maxAliasCount: LIMITS.documentAliases });
+    const faults = repeatedKeys(document);
+    return faults.length > 0 ? { ...refuse(), faults } : { value, faults, find: finder(document) };
+  } catch (error) {
+    return refuse({ kind: 'syntax', message: excerpt(messageOf(error), 160), index: 0 });
+  }
+}
