@@ -21,11 +21,18 @@ export type ErrorCode =
 export interface ErrorContext {
   /** The remedy. */
   readonly hint: string;
-  readonly file?: string;
-  readonly line?: number;
+  readonly file?: string | undefined;
+  readonly line?: number | undefined;
   /** One line for each of several faults behind one refusal. */
   readonly details?: readonly string[];
   readonly cause?: unknown;
+}
+
+/** An error as plain data. */
+export interface ErrorData extends Omit<ErrorContext, 'cause'> {
+  readonly code: ErrorCode;
+  readonly message: string;
+  readonly details: readonly string[];
 }
 
 /** The one error that probeseal throws on purpose. Its message names the file and the cause. */
@@ -45,6 +52,12 @@ export class ProbesealError extends Error {
     this.line = context.line;
     this.details = context.details ?? [];
   }
+
+  /** As `--json` prints it. */
+  toJSON(): ErrorData {
+    const { code, message, hint, file, line, details } = this;
+    return { code, message, hint, file, line, details };
+  }
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
@@ -53,3 +66,9 @@ export function unsupportedVersion(what: string, found: unknown, known: number):
   const message = `${what} has format version ${String(found)}, and this probeseal reads version ${known}`;
   return new ProbesealError('unsupported-version', message, { hint: 'Upgrade probeseal.' });
 }
+
+export const changedWhileRead = (path: string): ProbesealError =>
+  new ProbesealError('changed', `${path} changed while it was being read`, {
+    file: path,
+    hint: 'Wait until whatever writes it has finished, and run the command again.',
+  });

@@ -1,0 +1,35 @@
+import { closeSync, fstatSync, openSync } from 'node:fs';
+import type { RunSource } from '../../evidence/source.ts';
+import { fileContent, readAt } from '../disk.ts';
+import { naming } from '../system-errors.ts';
+import { looksLikeCar } from './car.ts';
+import { readBundle } from './read.ts';
+
+function withFile<T>(path: string, use: (descriptor: number) => T): T {
+  return naming(path, () => {
+    const descriptor = openSync(path, 'r');
+    try {
+      return use(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+  });
+}
+
+/** By content, or by name, so that a bundle with a damaged header is reported as one. */
+export const isBundleFile = (path: string): boolean =>
+  /\.car$/i.test(path) || withFile(path, (descriptor) => looksLikeCar(readAt(descriptor, 0, 16)));
+
+/** Nothing stays open: each file of the run is read from the bundle when it is asked for. */
+export const openBundleFile = (path: string): RunSource =>
+  withFile(path, (descriptor) => {
+    const stats = fstatSync(descriptor);
+    return readBundle(
+      {
+        size: stats.size,
+        read: (offset, length) => readAt(descriptor, offset, length),
+        content: (offset, length) => fileContent(path, stats, offset, length),
+      },
+      path,
+    );
+  });

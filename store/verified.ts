@@ -1,0 +1,44 @@
+/** Reading for those who act on bytes, as opposed to reporting on them: damage is thrown. */
+import { platform } from '#platform';
+import type { RunSource } from '../evidence/source.ts';
+import { runIdOf } from '../schema/cid.ts';
+import { changedWhileRead, ProbesealError } from '../schema/errors.ts';
+import { decodeManifest, type Manifest, type SealedFile } from '../schema/manifest.ts';
+import { shortId } from '../schema/words.ts';
+
+export function damagedRun({ id, origin }: RunSource, details: readonly string[]): ProbesealError {
+  const hint =
+    origin === 'store'
+      ? 'Run "probeseal fsck" to see all that is affected. Importing a good bundle of the run repairs it.'
+      : 'Get another copy of the bundle. "probeseal audit" shows all that is wrong with this one.';
+  return new ProbesealError('damaged', `run ${shortId(id)} is damaged: ${details[0]}`, {
+    details: details.slice(1),
+    hint,
+  });
+}
+
+export function manifestOf(source: RunSource): Manifest {
+  if (runIdOf(source.manifestBytes) !== source.id) throw damagedRun(source, ['its manifest does not hash to its id']);
+  const { manifest, faults } = decodeManifest(source.manifestBytes);
+  if (faults.length > 0) throw damagedRun(source, [`its manifest is invalid: ${faults[0]}`, ...faults.slice(1)]);
+  return manifest;
+}
+
+/** A file's bytes. The last piece is held back until the whole has hashed right, so a small file is never seen damaged. */
+export async function* readVerified(source: RunSource, file: SealedFile): AsyncGenerator<Uint8Array> {
+  const chunks = source.readUnverified(file);
+  if (!chunks) throw damagedRun(source, [`${file.path} is missing`]);
+  const hasher = platform.createSha256();
+  let size = 0;
+  let pending: Uint8Array | undefined;
+  for await (const chunk of chunks) {
+    if (pending) yield pending;
+    hasher.update(chunk);
+    size += chunk.length;
+    pending = chunk;
+  }
+  if (size !== file.size || hasher.hex() !== file.sha256) {
+    throw source.folder ? changedWhileRead(file.path) : damagedRun(source, [`${file.path} does not match its digest`]);
+  }
+  if (pending) yield pending;
+}
