@@ -5,7 +5,7 @@ import { assess } from './assessment.ts';
 import { readEgress } from './egress.ts';
 import { readEntry } from './entry.ts';
 import { type ReadFile, readFiles } from './read-files.ts';
-import { deriveRoles, isPinned, type PinnedPaths, type PinnedRole, type Roles } from './roles.ts';
+import { deriveRoles, enforcePinnedSize, isPinned, type PinnedPaths, type PinnedRole, type Roles } from './roles.ts';
 import type { OutsideFile, Run, RunFile } from './run.ts';
 import { KnownSecrets } from './secrets/known.ts';
 import type { RunSource } from './source.ts';
@@ -60,9 +60,10 @@ export async function loadRun(source: RunSource, options: LoadOptions = {}): Pro
 
   const sealed = (role: PinnedRole): OutsideFile | undefined => {
     const file = files.find((file) => file.role === role);
+    if (file) enforcePinnedSize(role, file.size, file.path);
     return file?.bytes && { path: file.path, bytes: file.bytes };
   };
-  const { transcript } = roles;
+  const transcript = sealed('transcript') && roles.transcript;
   const entries = present(sealed('entry'), options.entry).map(({ path, bytes }) => readEntry(path, bytes));
   const [entry] = entries;
   const published = present(

@@ -1,6 +1,6 @@
 import { looksLikeRubric } from '../rubric/read.ts';
 import { ProbesealError } from '../schema/errors.ts';
-import { LIMITS } from '../schema/limits.ts';
+import { enforceSize, LIMITS } from '../schema/limits.ts';
 import type { Role } from '../schema/manifest.ts';
 import { foldPath } from '../schema/paths.ts';
 import { isText, TextFile } from '../schema/text.ts';
@@ -16,6 +16,11 @@ export type PinnedRole = (typeof PINNED_ROLES)[number];
 export type PinnedPaths = Partial<Record<PinnedRole, string>>;
 
 export const isPinned = (role: Role): role is PinnedRole => PINNED_ROLES.some((pinned) => pinned === role);
+
+export function enforcePinnedSize(role: PinnedRole, size: number, path: string): void {
+  const limit = role === 'transcript' ? 'transcriptBytes' : 'documentBytes';
+  enforceSize(limit, size, `the ${role} ${path}`, 'Keep bulky material in files of its own, beside it.');
+}
 
 export interface Candidate {
   readonly path: string;

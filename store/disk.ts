@@ -14,8 +14,8 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { OutsideFile } from '../evidence/run.ts';
-import { type Chunks, type Content, concat } from '../schema/bytes.ts';
-import { ProbesealError } from '../schema/errors.ts';
+import { type Chunks, concat } from '../schema/bytes.ts';
+import { changedWhileRead, ProbesealError } from '../schema/errors.ts';
 import { enforceSize, LIMITS } from '../schema/limits.ts';
 import { explainError, naming } from './system-errors.ts';
 
@@ -33,19 +33,13 @@ export function readAt(descriptor: number, position: number | null, length: numb
   return buffer.subarray(0, filled);
 }
 
-export const changedWhileRead = (path: string): ProbesealError =>
-  new ProbesealError('changed', `${path} changed while it was being read`, {
-    file: path,
-    hint: 'Wait until whatever writes it has finished, and run the command again.',
-  });
-
 /** A range of a regular file. Reading throws, before it yields any byte of the new version, if the file has changed. */
 export function fileContent(
   path: string,
   stats: Stats = naming(path, () => statSync(path)),
   start = 0,
   size = stats.size,
-): Content {
+): { readonly size: number; chunks(): Iterable<Uint8Array> } {
   function* chunks(): Generator<Uint8Array> {
     const descriptor = naming(path, () => openSync(path, 'r'));
     try {
@@ -136,6 +130,12 @@ function renameUnlessTaken(from: string, to: string): void {
 export async function writeAtomically(path: string, chunks: Chunks, options: WriteOptions = {}): Promise<void> {
   const temporary = join(dirname(path), `.${basename(path).slice(0, 50)}.${randomBytes(6).toString('hex')}.tmp`);
   try {
+    if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) {
+      throw new ProbesealError('usage', `${path} is a folder or a device`, {
+        file: path,
+        hint: 'Name a file to write.',
+      });
+    }
     await writeNew(temporary, chunks, options);
     try {
       (options.replace ? renameSync : renameUnlessTaken)(temporary, path);

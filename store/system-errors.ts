@@ -12,7 +12,7 @@ const READ_ONLY: Explanation = ['io', 'it is read-only', 'Write somewhere else, 
 const BROKEN_DATABASE: Explanation = [
   'damaged',
   'the database is damaged',
-  'Run "probeseal fsck" to see what is affected. Export the intact runs into a new store, or restore a backup.',
+  'Run "probeseal fsck" to see what is affected and how to repair it, or restore a backup.',
 ];
 
 const EXPLANATIONS: Record<string, Explanation> = {
@@ -54,7 +54,8 @@ const EXPLANATIONS: Record<string, Explanation> = {
 /** Turns a failure of the system or of SQLite into an error that names the file, the cause and the remedy. Others pass. */
 export function explainError(error: unknown, file?: string): unknown {
   if (!(error instanceof Error) || error instanceof ProbesealError || !('code' in error)) return error;
-  const explanation = EXPLANATIONS[String(error.code).split('_', 2).join('_')];
+  const lacksTable = error.code === 'SQLITE_ERROR' && /^no such (?:table|column)/.test(error.message);
+  const explanation = lacksTable ? BROKEN_DATABASE : EXPLANATIONS[String(error.code).split('_', 2).join('_')];
   if (!explanation) return error;
   const [code, cause, hint] = explanation;
   const subject = file ?? ('path' in error ? String(error.path) : undefined);
