@@ -1,0 +1,158 @@
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { platform } from '#platform';
+import { equalBytes } from '../schema/bytes.ts';
+import { cidOfDigest, digestOf, parseCid } from '../schema/cid.ts';
+import type { SealedFile } from '../schema/manifest.ts';
+import { type Database, isCorruption } from './database.ts';
+import { fileContent, syncFolder, writeAll } from './disk.ts';
+import { abandonedFiles, stagingPath } from './staging.ts';
+
+/** Objects up to this size live in the database; a larger one is a file named by its CID. */
+export const INLINE_BYTES = 2 ** 20;
+
+/** Verified bytes on their way in: in memory, or synced to a file under the store's tmp/. */
+export type StagedObject = { readonly sha256: string } & (
+  | { readonly bytes: Uint8Array }
+  | { readonly file: string; readonly replacesDamage: boolean }
+);
+
+function digestChunks(chunks: Iterable<Uint8Array>): { sha256: string; size: number } {
+  const hasher = platform.createSha256();
+  let size = 0;
+  for (const chunk of chunks) {
+    hasher.update(chunk);
+    size += chunk.length;
+  }
+  return { sha256: hasher.hex(), size };
+}
+
+/** Overwrites a file before unlinking it. */
+function shred(path: string): void {
+  const descriptor = openSync(path, 'r+');
+  try {
+    const zeros = new Uint8Array(INLINE_BYTES);
+    for (let left = fstatSync(descriptor).size; left > 0; left -= zeros.length)
+      writeAll(descriptor, zeros.subarray(0, left));
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+  rmSync(path);
+}
+
+/** The bytes of every stored file, by sha256. */
+export class Objects {
+  readonly #database: Database;
+  readonly #store: string;
+  readonly #folder: string;
+
+  constructor(database: Database) {
+    this.#database = database;
+    this.#store = dirname(database.path);
+    this.#folder = join(this.#store, 'objects');
+  }
+
+  #fileOf(sha256: string): string {
+    return join(this.#folder, cidOfDigest('raw', sha256).toString());
+  }
+
+  /** `seq` is the object's row. One on a broken page of the database reads as empty, and so as damaged. */
+  readUnverified(sha256: string): { seq?: number; chunks: Iterable<Uint8Array> } | undefined {
+    try {
+      const row = this.#database.get<{ seq: number; bytes: Uint8Array | null }>(
+        'SELECT seq, bytes FROM objects WHERE sha256 = ?',
+        sha256,
+      );
+      if (!row) return undefined;
+      if (row.bytes !== null)
+        return { seq: row.seq, chunks: [row.bytes instanceof Uint8Array ? row.bytes : new Uint8Array()] };
+      const stats = statSync(this.#fileOf(sha256), { throwIfNoEntry: false });
+      return stats && { seq: row.seq, chunks: fileContent(this.#fileOf(sha256), stats).chunks() };
+    } catch (error) {
+      if (isCorruption(error)) return { chunks: [] };
+      throw error;
+    }
+  }
+
+  /** Rehashes the object that holds a file. */
+  check({ sha256, size }: SealedFile): { seq?: number | undefined; state: 'intact' | 'damaged' | 'missing' } {
+    const held = this.readUnverified(sha256);
+    if (!held) return { state: 'missing' };
+    const found = digestChunks(held.chunks);
+    return { seq: held.seq, state: found.sha256 === sha256 && found.size === size ? 'intact' : 'damaged' };
+  }
+
+  /** Inside a write transaction and, for a staged file, inside `changingFiles`. */
+  put(object: StagedObject): 'added' | 'held' | 'repaired' {
+    const { sha256 } = object;
+    const bytes = 'bytes' in object ? object.bytes : null;
+    const added =
+      this.#database.run('INSERT INTO objects (sha256, bytes) VALUES (?, ?) ON CONFLICT DO NOTHING', sha256, bytes) > 0;
+    if ('file' in object) {
+      const replaced = !added && !existsSync(this.#fileOf(sha256));
+      if (mkdirSync(this.#folder, { recursive: true })) syncFolder(this.#store);
+      renameSync(object.file, this.#fileOf(sha256));
+      syncFolder(this.#folder);
+      return added ? 'added' : replaced || object.replacesDamage ? 'repaired' : 'held';
+    }
+    if (added) return 'added';
+    const [held] = this.readUnverified(sha256)?.chunks ?? [];
+    if (held && equalBytes(held, object.bytes)) return 'held';
+    this.#database.run('UPDATE objects SET bytes = ? WHERE sha256 = ?', bytes, sha256);
+    return 'repaired';
+  }
+
+  /** Inside `changingFiles`, in the write transaction that logs the tombstone; the trigger refuses otherwise. */
+  erase(sha256: string): void {
+    this.#database.run('DELETE FROM objects WHERE sha256 = ?', sha256);
+  }
+
+  /**
+   * Wraps a transaction that adds or erases large objects, then removes each file that no row names.
+   * A marker stands under tmp/ meanwhile, so that after a crash the next command finishes the job.
+   */
+  changingFiles<T>(transaction: () => T): T {
+    const marker = stagingPath(this.#store);
+    writeFileSync(marker, '');
+    syncFolder(dirname(marker));
+    try {
+      return transaction();
+    } finally {
+      this.#removeUnlisted();
+      rmSync(marker, { force: true });
+    }
+  }
+
+  /** Removes what crashed commands left behind. */
+  sweep(): void {
+    const abandoned = abandonedFiles(this.#store);
+    if (abandoned.length === 0) return;
+    this.#removeUnlisted();
+    for (const path of abandoned) rmSync(path, { force: true });
+  }
+
+  /** Files are renamed into place under the write lock, so while we hold it a file with no row has no future. */
+  #removeUnlisted(): void {
+    if (!existsSync(this.#folder)) return;
+    this.#database.write(() => {
+      for (const name of readdirSync(this.#folder)) {
+        const cid = parseCid(name);
+        if (cid && !this.#database.get('SELECT 1 FROM objects WHERE sha256 = ?', digestOf(cid)))
+          shred(join(this.#folder, name));
+      }
+    });
+  }
+}

@@ -1,0 +1,62 @@
+/** The database's layout. docs/formats.md describes it, and a change to it is a new format version. */
+export const DATABASE_VERSION = 1;
+
+/** "PrbS", so that `file` and other programs can tell a store. */
+export const APPLICATION_ID = 0x50726253;
+
+const refuse = (table: string, action: 'UPDATE' | 'DELETE', when = 'TRUE'): string =>
+  `CREATE TRIGGER ${table}_no_${action.toLowerCase()} BEFORE ${action} ON ${table} WHEN ${when}
+   BEGIN SELECT RAISE(ABORT, 'a probeseal store is immutable'); END;`;
+
+const appendOnly = (table: string): string => refuse(table, 'UPDATE') + refuse(table, 'DELETE');
+
+/** The only update is a repair, which puts back the bytes that the digest names. The only deletion is a logged purge. */
+export const EVIDENCE_TABLES = `
+  CREATE TABLE identity (origin TEXT NOT NULL) STRICT;
+  CREATE TABLE objects (
+    seq INTEGER PRIMARY KEY,
+    sha256 TEXT NOT NULL UNIQUE,
+    bytes BLOB -- NULL for a large object, which is a file under objects/
+  ) STRICT;
+  CREATE TABLE runs (seq INTEGER PRIMARY KEY, run TEXT NOT NULL UNIQUE, manifest BLOB NOT NULL) STRICT;
+  CREATE TABLE attachments ( -- what came with an imported run; a run's last row is the one in force
+    seq INTEGER PRIMARY KEY,
+    run TEXT NOT NULL,
+    signature BLOB,
+    proof BLOB,
+    corrections TEXT NOT NULL, -- a JSON list of leaves
+    checksum TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX attachments_by_run ON attachments (run);
+  CREATE TABLE log (
+    position INTEGER PRIMARY KEY,
+    leaf TEXT NOT NULL,
+    kind TEXT AS (substr(leaf, 18, instr(leaf, ' ') - 18)),
+    run TEXT AS (substr(leaf, instr(leaf, ' ') + 1, 59))
+  ) STRICT;
+  CREATE INDEX log_by_run ON log (run);
+  CREATE INDEX log_purges ON log (position) WHERE kind = 'purge';
+  CREATE TABLE log_nodes (
+    level INTEGER NOT NULL, position INTEGER NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (level, position)
+  ) STRICT, WITHOUT ROWID;
+  CREATE TABLE pulled ( -- each checkpoint accepted from another log; an origin's last row is the one in force
+    seq INTEGER PRIMARY KEY, origin TEXT NOT NULL, source TEXT NOT NULL, checkpoint TEXT NOT NULL
+  ) STRICT;
+
+  ${['identity', 'attachments', 'log', 'log_nodes', 'pulled'].map(appendOnly).join('')}
+  ${refuse('objects', 'UPDATE', 'NEW.sha256 IS NOT OLD.sha256 OR sha256(NEW.bytes) IS NOT OLD.sha256')}
+  ${refuse('objects', 'DELETE', "NOT EXISTS (SELECT 1 FROM log WHERE kind = 'purge' AND instr(leaf, char(10) || 'sha256 ' || OLD.sha256))")}
+  ${refuse('runs', 'UPDATE', 'NEW.seq IS NOT OLD.seq OR NEW.run IS NOT OLD.run OR run_id(NEW.manifest) IS NOT OLD.run')}
+  ${refuse('runs', 'DELETE')}`;
+
+/** Derived from the evidence, for finding runs quickly, and never taken as evidence. `reindex` makes them anew. */
+export const INDEX_TABLES = `
+  CREATE TABLE run_index (
+    seq INTEGER PRIMARY KEY, run TEXT NOT NULL UNIQUE,
+    target TEXT, started INTEGER, verdict TEXT, score INTEGER, outcome TEXT NOT NULL, transcript TEXT,
+    hosts TEXT NOT NULL, -- a JSON list
+    retracted INTEGER NOT NULL, purged INTEGER NOT NULL,
+    checksum TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX run_index_by_target ON run_index (target, started, seq);
+  CREATE INDEX run_index_by_transcript ON run_index (transcript);`;
