@@ -1,4 +1,4 @@
-import { type ErrorCode, messageOf, ProbesealError } from '../schema/errors.ts';
+import { type ErrorCode, type ErrorData, messageOf, ProbesealError } from '../schema/errors.ts';
 import { explainError } from '../store/system-errors.ts';
 import { EXIT } from './exit.ts';
 import { printJson, printNotes } from './output.ts';
@@ -7,19 +7,9 @@ import { line, paint } from './render/text.ts';
 /** These are answers about the evidence; any other error means that the command could not run. */
 const ANSWERS: readonly ErrorCode[] = ['secret', 'damaged', 'untrusted', 'audit-failed'];
 
-export const exitForError = ({ code }: ProbesealError): number =>
-  ANSWERS.includes(code) ? EXIT.found : EXIT.couldNotRun;
+export const exitForError = ({ code }: ErrorData): number => (ANSWERS.includes(code) ? EXIT.found : EXIT.couldNotRun);
 
-export const errorJson = ({ code, message, hint, file, line, details }: ProbesealError) => ({
-  code,
-  message,
-  hint,
-  file,
-  line,
-  details,
-});
-
-export function printError({ message, details, hint }: ProbesealError): void {
+export function printError({ message, details, hint }: ErrorData): void {
   printNotes([
     line`${paint('red', 'error')}: ${message}`,
     ...details.map((detail) => line`  ${detail}`),
@@ -37,7 +27,7 @@ export function reportFailure(thrown: unknown, json: boolean): number {
       : new ProbesealError('io', `unexpected failure: ${messageOf(thrown)}`, {
           hint: 'This is a bug in probeseal. Run the command again with PROBESEAL_DEBUG=1, and report what it prints.',
         });
-  if (json) printJson({ error: errorJson(error) });
+  if (json) printJson({ error });
   else printError(error);
   return exitForError(error);
 }

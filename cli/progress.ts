@@ -1,5 +1,4 @@
-/** Told how much of some long work is done. */
-export type Progress = (done: number, total: number) => void;
+import type { Progress } from '../store/progress.ts';
 
 const BAR_WIDTH = 24;
 const QUIET_MS = 300;

@@ -12,7 +12,7 @@ const forNode = { ...shared, platform: 'node', target: 'node20.19', format: 'esm
 const buildCommand = () =>
   build({
     ...forNode,
-    entryPoints: { probeseal: 'cli/main.ts', 'sandbox-init': 'recorder/sandbox/init.ts' },
+    entryPoints: { probeseal: 'cli/main.ts', worker: 'store/worker.ts', 'sandbox-init': 'recorder/sandbox/init.ts' },
     outdir: 'dist/cli',
     external: ['better-sqlite3'],
     banner: {

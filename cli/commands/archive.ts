@@ -1,0 +1,36 @@
+import { listOf, plural, shortId } from '../../schema/words.ts';
+import { type ArchivedRun, archive } from '../../store/archive.ts';
+import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
+import { addFolderFlags, type FolderFlags, waiversOf } from '../folder-options.ts';
+import { reportIntake } from '../intake.ts';
+import { withProgress } from '../progress.ts';
+
+function describe({ run, outcome, files, masked, withheld, skipped }: ArchivedRun): string[] {
+  const live = masked.length + withheld.length > 0;
+  return [
+    masked.length > 0 ? `${plural(files, 'file')}; secrets masked in ${listOf(masked, 5)}` : plural(files, 'file'),
+    withheld.length > 0 && `withheld ${listOf(withheld, 5)}, which could not be masked`,
+    live && 'the folder itself is unchanged, and still holds those secrets',
+    skipped.length > 0 && `skipped ${listOf(skipped.map(({ path, reason }) => `${path} (${reason})`))}`,
+    outcome !== 'verified' && `to see why: probeseal audit ${shortId(run)}`,
+  ].filter((remark) => remark !== false);
+}
+
+export const define: Define = (command) => {
+  command
+    .argument('<path...>', "a run's folder, or a lone transcript")
+    .option('--entry <file>', 'the entry, if the transcript does not lead to it')
+    .option('--rubric <file>', 'the rubric, if the transcript does not lead to it');
+  addFolderFlags(command)
+    .addOption(storeOption())
+    .addHelpText(
+      'after',
+      examples('probeseal archive runs/acme', "probeseal archive runs/* --exclude '*.png' --secret-env ACME_KEY"),
+    )
+    .action(async (paths: string[], options: FolderFlags & StoreOptions) => {
+      const result = await withProgress('archiving', (onProgress) =>
+        archive(paths, { ...options, waivers: waiversOf(options), onProgress }),
+      );
+      reportIntake(options, 'archived', result, describe);
+    });
+};

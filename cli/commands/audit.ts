@@ -1,0 +1,59 @@
+import { Option } from 'commander';
+import { ProbesealError } from '../../schema/errors.ts';
+import { type AuditOptions, audit } from '../../store/audit.ts';
+import { type Define, examples, type JsonOption, repeatable, storeOption } from '../command.ts';
+import { exitFor } from '../exit.ts';
+import { addFolderFlags, type FolderFlags, waiversOf } from '../folder-options.ts';
+import { print } from '../output.ts';
+import { withProgress } from '../progress.ts';
+import { renderAudit, renderStoreAudit } from '../render/audit.ts';
+import { auditMarkdown, storeAuditMarkdown } from '../render/audit-markdown.ts';
+
+type Flags = Omit<AuditOptions, 'keys' | 'waivers'> &
+  FolderFlags &
+  JsonOption & { key?: string[]; all?: boolean; markdown?: boolean };
+
+const ONE_RUN_ONLY = ['entry', 'published', 'expect', 'originals', 'transcript', 'exclude', 'secretEnv', 'waive'];
+
+async function run(reference: string | undefined, flags: Flags): Promise<void> {
+  if ((reference === undefined) !== (flags.all === true)) {
+    throw new ProbesealError('usage', 'audit takes one RUN, or --all', { hint: 'See "probeseal audit --help".' });
+  }
+  const options = { ...flags, keys: flags.key, waivers: waiversOf(flags) };
+  if (reference === undefined) {
+    const { auditAll } = await import('../../store/audit-all.ts');
+    const result = await withProgress('auditing', (onProgress) => auditAll({ ...options, onProgress }));
+    print(flags, result, flags.markdown ? storeAuditMarkdown : renderStoreAudit);
+    process.exitCode = exitFor(result.outcome);
+  } else {
+    const report = await audit(reference, options);
+    print(flags, report, flags.markdown ? auditMarkdown : renderAudit);
+    process.exitCode = exitFor(report.outcome);
+  }
+}
+
+export const define: Define = (command) => {
+  command
+    .argument('[run]', 'a bundle, folder or transcript, or a stored run')
+    .addOption(new Option('--all', 'audit every stored run').conflicts(ONE_RUN_ONLY))
+    .option('--key <file>', "the publisher's public key; requires a signature by it (repeatable)", repeatable)
+    .option('--since <checkpoint>', "an earlier checkpoint, which the publisher's log must extend")
+    .option('--expect <run-id>', 'the id that the run must have')
+    .option('--published <file>', 'the entry as a site shows it today')
+    .option('--entry <file>', 'the entry, if the run does not hold it')
+    .option('--rubric <file>', 'the pinned rubric, if the run does not hold it')
+    .option('--restatement <file>', "your restatement of a pinned rubric that is not in probeseal's shape")
+    .option('--originals <dir>', 'prove that these raw files are the sealed ones, but for masking')
+    .option('--strict', 'any warning or unchecked check makes the outcome incomplete')
+    .addOption(new Option('--markdown', 'print Markdown, to paste into a dispute').conflicts('json'))
+    .addOption(storeOption())
+    .optionsGroup('For a folder, as for archive:');
+  addFolderFlags(command)
+    .optionsGroup('Options:')
+    .addHelpText(
+      'after',
+      `${examples('probeseal audit acme.car --key index.pub', 'probeseal audit runs/acme', 'probeseal audit --all --strict')}
+Exit status: 0 verified; 1 failed; 2 could not run; 3 incomplete.`,
+    )
+    .action(run);
+};

@@ -1,0 +1,20 @@
+import { listOf, plural } from '../../schema/words.ts';
+import { type CheckoutResult, checkout } from '../../store/checkout.ts';
+import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
+import { print } from '../output.ts';
+
+const render = ({ folder, files, extras, absent }: CheckoutResult): string[] => [
+  `wrote ${plural(files.length, 'file')} to ${folder}, with ${listOf(extras)}`,
+  ...(absent.length > 0 ? [`withheld or purged, and so not written: ${listOf(absent)}`] : []),
+];
+
+export const define: Define = (command) => {
+  command
+    .argument('<run>', 'the run')
+    .argument('<dir>', 'the folder to write; no file in it is ever replaced')
+    .addOption(storeOption())
+    .addHelpText('after', examples('probeseal checkout acme.car evidence', 'cd evidence && sha256sum -c SHA256SUMS'))
+    .action(async (reference: string, folder: string, options: StoreOptions) => {
+      print(options, await checkout(reference, folder, options), render);
+    });
+};

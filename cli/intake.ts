@@ -1,0 +1,43 @@
+import { plural } from '../schema/words.ts';
+import type { Intake } from '../store/intake.ts';
+import type { AuditBrief } from '../verifiers/brief.ts';
+import type { JsonOption } from './command.ts';
+import { exitForError, printError } from './failure.ts';
+import { printJson, printLines } from './output.ts';
+import { briefLine } from './render/outcome.ts';
+import { line, type Piece, paint } from './render/text.ts';
+
+/** Reports what `archive` or `import` did, and sets the exit status: 0 once every run is stored, whatever its audit says. */
+export function reportIntake<About extends AuditBrief & { readonly notes: readonly string[] }>(
+  options: JsonOption,
+  verb: string,
+  intake: Intake<About>,
+  describe: (run: About) => string[],
+): void {
+  const { runs, refused } = intake;
+  process.exitCode = refused.reduce((worst, { error }) => Math.max(worst, exitForError(error)), 0);
+  if (options.json) {
+    printJson({ ...intake, error: refused[0]?.error });
+    return;
+  }
+
+  const lines = runs.flatMap((run): Piece[] => {
+    const remarks = [
+      ...describe(run),
+      ...run.notes,
+      ...(run.repaired > 0 ? [`repaired ${plural(run.repaired, 'damaged or missing object')}`] : []),
+      ...(run.twin ? [`its transcript is also stored in run ${run.twin}`] : []),
+    ];
+    return [
+      line`${run.added ? verb : 'already stored'} ${run.path} as ${paint('bold', run.run)}`,
+      line`  ${briefLine(run)}`,
+      ...remarks.map((remark) => line`  ${remark}`),
+    ];
+  });
+  const added = runs.filter((run) => run.added).length;
+  const tally = `${plural(added, 'run')} ${verb}, ${runs.length - added} already stored, ${refused.length} refused.`;
+  printLines(runs.length + refused.length > 1 ? [...lines, tally] : lines);
+  for (const { path, error } of refused) {
+    printError(error.message.includes(path) ? error : { ...error, message: `${path}: ${error.message}` });
+  }
+}

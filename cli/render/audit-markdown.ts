@@ -1,0 +1,60 @@
+import type { AuditReport, Finding } from '../../schema/report.ts';
+import type { StoreAudit } from '../../store/audit-all.ts';
+import { placeOf, reportHeadline, tallyOf } from './audit.ts';
+import { codeSpan, escapeMarkdown, markdownTable } from './markdown.ts';
+import { gapsOf } from './outcome.ts';
+
+function findingItem(finding: Finding): string[] {
+  const { severity, code, message, claimed, computed, hint } = finding;
+  const place = placeOf(finding);
+  const facts = Object.entries({ At: place, Claimed: claimed, Computed: computed });
+  return [
+    `- **${severity}** ${codeSpan(code)}: ${escapeMarkdown(message)}`,
+    ...facts.flatMap(([name, value]) => (value === undefined ? [] : `  - ${name}: ${codeSpan(value)}`)),
+    ...(hint ? [`  - Remedy: ${escapeMarkdown(hint)}`] : []),
+  ];
+}
+
+/** To paste into a dispute: it says what was audited, with what, and how to audit it again. */
+export function auditMarkdown(report: AuditReport): string[] {
+  const findings = report.checks
+    .flatMap((check) => check.findings)
+    .toSorted((a, b) => a.severity.localeCompare(b.severity));
+  const rows = report.checks.map(({ id, status, summary, details = [] }) => [
+    id,
+    status === 'fail' ? '**fail**' : status,
+    [summary, ...details].map(escapeMarkdown).join('; '),
+  ]);
+  return [
+    `## Audit: ${report.outcome}`,
+    '',
+    `**${escapeMarkdown(reportHeadline(report))}**`,
+    '',
+    escapeMarkdown(report.summary),
+    '',
+    `- Run: ${codeSpan(report.run)}`,
+    ...(report.rubric ? [`- Rubric sha256: ${codeSpan(report.rubric)}`] : []),
+    '',
+    ...markdownTable(['Check', 'Status', 'Summary'], rows),
+    ...(findings.length > 0 ? ['', '### Findings', '', ...findings.flatMap(findingItem)] : []),
+    '',
+    `Made by probeseal ${report.versions.probeseal}, secret rules version ${report.versions.secretRules}.`,
+    `To check it yourself: ${codeSpan(`probeseal audit BUNDLE.car --expect ${report.run}`)}`,
+  ];
+}
+
+export const storeAuditMarkdown = (audit: StoreAudit): string[] => [
+  `## Audit: ${audit.outcome}`,
+  '',
+  tallyOf(audit),
+  '',
+  ...markdownTable(
+    ['Run', 'Target', 'Verdict', 'Score', 'Outcome', 'Note'],
+    audit.runs.map((run) => [
+      codeSpan(run.run),
+      ...[run.target, run.verdict, run.score, run.outcome, run.error?.message ?? gapsOf(run)].map((cell) =>
+        escapeMarkdown(String(cell ?? '-')),
+      ),
+    ]),
+  ),
+];

@@ -1,0 +1,79 @@
+import type { AuditReport, CheckReport, CheckStatus, Finding } from '../../schema/report.ts';
+import { plural, shortId } from '../../schema/words.ts';
+import type { StoreAudit } from '../../store/audit-all.ts';
+import { gapsOf, headline, paintOutcome } from './outcome.ts';
+import { heads, type Line, line, type Piece, paint, table } from './text.ts';
+
+const STATUS: Record<CheckStatus, Line> = {
+  pass: paint('green', 'pass     '),
+  fail: paint('red', 'FAIL     '),
+  unchecked: paint('yellow', 'unchecked'),
+  'not-applicable': paint('dim', 'n/a      '),
+};
+
+const INDENT = ' '.repeat(13);
+
+/** A flattened transcript is one long line, so there the byte offset is what finds the place. */
+export function placeOf({ file, line, offset }: Pick<Finding, 'file' | 'line' | 'offset'>): string | undefined {
+  if (file === undefined || line === undefined) return file;
+  return line === 1 && offset ? `${file}, byte ${offset}` : `${file}:${line}`;
+}
+
+/** The score in the headline is the one that the evidence gives, and a different claim stands beside it. */
+export function reportHeadline({ target, verdict, blocker, score }: AuditReport): string {
+  const notes = [
+    score.total === null && score.rungs !== null && `rungs ${score.rungs}`,
+    score.published !== null && score.published !== score.total && `published ${score.published}`,
+  ].filter(Boolean);
+  return headline(target, verdict, score.total, blocker) + (notes.length > 0 ? ` (${notes.join(', ')})` : '');
+}
+
+function renderFinding(finding: Finding): Line[] {
+  const { severity, message, code, claimed, computed, hint } = finding;
+  const facts = { at: placeOf(finding), claimed, computed, hint };
+  return [
+    line`${INDENT}${paint(severity === 'error' ? 'red' : 'yellow', severity)}: ${message} ${paint('dim', `[${code}]`)}`,
+    ...Object.entries(facts).flatMap(([name, value]) =>
+      value === undefined ? [] : line`${INDENT}  ${paint('dim', name.padEnd(8))} ${value}`,
+    ),
+  ];
+}
+
+const renderCheck = ({ id, status, summary, details = [], findings }: CheckReport): Line[] => [
+  line`  ${STATUS[status]}  ${paint('bold', id.padEnd(9))}  ${summary}`,
+  ...details.map((detail) => line`${INDENT}${' '.repeat(11)}${paint('dim', detail)}`),
+  ...findings.flatMap(renderFinding),
+];
+
+export const renderAudit = (report: AuditReport): Piece[] => [
+  paint('bold', reportHeadline(report)),
+  paint('dim', `run ${report.run}`),
+  paint('dim', `probeseal ${report.versions.probeseal}, secret rules version ${report.versions.secretRules}`),
+  '',
+  ...report.checks.flatMap(renderCheck),
+  '',
+  paintOutcome(report.outcome, report.summary),
+];
+
+export function tallyOf({ runs }: StoreAudit): string {
+  const counts = ['verified', 'incomplete', 'failed'].map(
+    (name) => `${runs.filter(({ outcome }) => outcome === name).length} ${name}`,
+  );
+  return `${plural(runs.length, 'run')}: ${counts.join(', ')}.`;
+}
+
+export const renderStoreAudit = (audit: StoreAudit): Piece[] => [
+  ...table([
+    heads('RUN', 'TARGET', 'VERDICT', 'SCORE', 'OUTCOME'),
+    ...audit.runs.map((run) => [
+      shortId(run.run),
+      run.target ?? '-',
+      run.verdict ?? '-',
+      run.score ?? '-',
+      paintOutcome(run.outcome),
+      run.error?.message ?? gapsOf(run),
+    ]),
+  ]),
+  '',
+  paintOutcome(audit.outcome, tallyOf(audit)),
+];

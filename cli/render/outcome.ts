@@ -1,0 +1,30 @@
+import type { Outcome } from '../../schema/report.ts';
+import { listOf } from '../../schema/words.ts';
+import type { AuditBrief } from '../../verifiers/brief.ts';
+import { type Line, line, type Piece, paint, type Style } from './text.ts';
+
+const STYLES: Record<Outcome, Style> = { verified: 'green', incomplete: 'yellow', failed: 'red' };
+
+export const paintOutcome = (outcome: Outcome, text: Piece = outcome): Line => paint(STYLES[outcome], text);
+
+/** Such as "acme: blocked (sms), score 59". */
+export function headline(
+  target: string | null,
+  verdict: string | null,
+  score: number | null,
+  blocker?: string | null,
+): string {
+  const judged = `${verdict ?? 'no verdict'}${blocker ? ` (${blocker})` : ''}`;
+  return `${target ?? 'unknown target'}: ${judged}, ${score === null ? 'score unknown' : `score ${score}`}`;
+}
+
+/** What keeps a run from `verified`, or from being wholly checked. */
+export function gapsOf({ failed, unchecked }: AuditBrief): string {
+  if (failed.length > 0) return `fails ${listOf(failed, 14)}`;
+  return unchecked.length > 0 ? `not checked: ${listOf(unchecked, 14)}` : '';
+}
+
+export function briefLine(brief: AuditBrief): Line {
+  const gaps = gapsOf(brief);
+  return line`${headline(brief.target, brief.verdict, brief.score)}; ${paintOutcome(brief.outcome)}${gaps && ` (${gaps})`}`;
+}

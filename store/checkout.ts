@@ -1,0 +1,50 @@
+import { toUtf8 } from '../schema/bytes.ts';
+import type { SealedFile } from '../schema/manifest.ts';
+import { findCollision } from '../schema/paths.ts';
+import { isPurged, openContents } from './contents.ts';
+import { type StoreLocation, withRuns } from './open.ts';
+import { manifestOf, readVerified } from './verified.ts';
+import { writeTree } from './write-tree.ts';
+
+export interface CheckoutResult {
+  readonly run: string;
+  readonly folder: string;
+  readonly files: readonly string[];
+  /** What was written beside the run's files, such as SHA256SUMS. */
+  readonly extras: readonly string[];
+  /** Files that the manifest names, but that were withheld or purged. */
+  readonly absent: readonly string[];
+}
+
+/** As `sha256sum` writes them. It would take a file named "-" for its input. */
+const sumsOf = (files: readonly SealedFile[]): Uint8Array =>
+  toUtf8(files.map(({ sha256, path }) => `${sha256}  ${path === '-' ? './-' : path}\n`).join(''));
+
+/** A run may have a file of its own with the name that we want. */
+const freeName = (name: string, taken: readonly string[]): string =>
+  findCollision([...taken, name]) ? freeName(`probeseal.${name}`, taken) : name;
+
+/** Writes a run's files into a folder, each rehashed, with what other tools need to check them. */
+export const checkout = (reference: string, folder: string, location: StoreLocation = {}): Promise<CheckoutResult> =>
+  withRuns(location, async (runs) => {
+    const source = await openContents(runs, reference);
+    const manifest = manifestOf(source);
+    const files = manifest.files.filter((file) => !isPurged(source, file));
+    const paths = files.map(({ path }) => path);
+    const extras = Object.entries({ SHA256SUMS: sumsOf(files) }).map(([name, bytes]) => ({
+      path: freeName(name, paths),
+      chunks: () => [bytes],
+    }));
+    await writeTree(folder, [
+      ...files.map((file) => ({ path: file.path, chunks: () => readVerified(source, file) })),
+      ...extras,
+    ]);
+    const absent = [...manifest.files.filter((file) => isPurged(source, file)), ...manifest.withheld];
+    return {
+      run: source.id,
+      folder,
+      files: paths,
+      extras: extras.map(({ path }) => path),
+      absent: absent.map(({ path }) => path),
+    };
+  });

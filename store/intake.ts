@@ -1,0 +1,71 @@
+import type { ErrorData } from '../schema/errors.ts';
+import { ProbesealError } from '../schema/errors.ts';
+import { type Admission, commitRuns, discard, type StagedRun } from './admit.ts';
+import type { RunOpener } from './open.ts';
+import type { Attempt } from './task.ts';
+
+/** What `archive` or `import` did with each path that it was given. */
+export interface Intake<About> {
+  /** Each is durable. */
+  readonly runs: readonly (About & Admission & { readonly path: string })[];
+  /** Nothing of these was stored. */
+  readonly refused: readonly { readonly path: string; readonly error: ErrorData }[];
+}
+
+export interface Prepared<About> {
+  readonly staged: StagedRun;
+  readonly about: About;
+}
+
+/** A commit costs several syncs whatever its size, so runs share one, up to this many bytes or runs. */
+const COMMIT_BYTES = 8 * 2 ** 20;
+const COMMIT_RUNS = 64;
+
+const sizeOf = ({ objects }: StagedRun): number =>
+  objects.reduce((sum, object) => sum + ('bytes' in object ? object.bytes.length : COMMIT_BYTES), 0);
+
+/** Commits prepared runs in order. If the store itself fails, the result still names every run that is durable. */
+export async function takeIn<About>(
+  attempts: AsyncIterable<Attempt<Prepared<About>>>,
+  opener: RunOpener,
+): Promise<Intake<About>> {
+  const runs: (About & Admission & { path: string })[] = [];
+  const refused: { path: string; error: ErrorData }[] = [];
+  let waiting: (Prepared<About> & { path: string })[] = [];
+  let bytes = 0;
+
+  async function commit(): Promise<void> {
+    const batch = waiting;
+    [waiting, bytes] = [[], 0];
+    if (batch.length === 0) return;
+    try {
+      const admissions = commitRuns(
+        await opener.store({ create: true }),
+        batch.map(({ staged }) => staged),
+      );
+      for (const [index, admission] of admissions.entries()) {
+        const prepared = batch[index];
+        if (prepared) runs.push({ path: prepared.path, ...prepared.about, ...admission });
+      }
+    } catch (error) {
+      if (!(error instanceof ProbesealError)) throw error;
+      for (const { path } of batch) refused.push({ path, error: error.toJSON() });
+    }
+  }
+
+  try {
+    for await (const attempt of attempts) {
+      if ('error' in attempt) {
+        refused.push({ path: attempt.item, error: attempt.error });
+        continue;
+      }
+      waiting.push({ path: attempt.item, ...attempt.result });
+      bytes += sizeOf(attempt.result.staged);
+      if (bytes >= COMMIT_BYTES || waiting.length >= COMMIT_RUNS) await commit();
+    }
+    await commit();
+    return { runs, refused };
+  } finally {
+    discard(waiting.flatMap(({ staged }) => staged.objects));
+  }
+}

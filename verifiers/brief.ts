@@ -1,0 +1,17 @@
+import type { AuditReport, CheckId, Outcome } from '../schema/report.ts';
+
+/** An audit in one line's worth of data. */
+export interface AuditBrief {
+  readonly run: string;
+  readonly outcome: Outcome;
+  readonly target: string | null;
+  readonly verdict: string | null;
+  readonly score: number | null;
+  readonly failed: readonly CheckId[];
+  readonly unchecked: readonly CheckId[];
+}
+
+export function briefOf({ run, outcome, target, verdict, score, checks }: AuditReport): AuditBrief {
+  const named = (status: string) => checks.filter((check) => check.status === status).map(({ id }) => id);
+  return { run, outcome, target, verdict, score: score.total, failed: named('fail'), unchecked: named('unchecked') };
+}
