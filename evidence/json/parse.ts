@@ -25,6 +25,7 @@ export interface ParseOptions {
 }
 
 const MOST_DUPLICATES = 100;
+const NO_MEMBERS: Json = new Map();
 const SPACE = /[ \t\n\r]*/y;
 const SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
 const LITERALS: Readonly<Record<string, Json>> = { true: true, false: false, null: null };
@@ -75,7 +76,7 @@ class Parser {
     this.#mayStop = false;
     if (first === '"') return this.#string();
     if (first === '{') return this.#object(isJsonObject(only) ? only : undefined);
-    if (first === '[') return this.#array(isJsonArray(only) && only.length === 1 ? only[0] : undefined);
+    if (first === '[') return this.#array(isJsonArray(only) && only.length < 2 ? (only[0] ?? NO_MEMBERS) : undefined);
     const start = this.at;
     if (!this.#pass(SCALAR)) throw INVALID;
     const text = this.#text.slice(start, this.at);

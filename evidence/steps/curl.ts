@@ -86,6 +86,7 @@ export function readHead(file: TextFile): Head | undefined {
 }
 
 const TRACE_LINE = /^(?:[\d:.]{15} )?(?:([<>])(?: |$)|\* |[{}] \[\d+ bytes data\]|curl: \(\d+\))/;
+const METER = /^ {0,2}\d{1,3} [\d .kMG]{20,60}[\d -]{2}:[\d-]{2}:[\d-]{2} /;
 /** curl's closing remark follows a body that has no final line end. */
 const LAST_REMARK = /\* (?:Connection #\d+ to host \S+ left intact|Closing connection[ #\d]*)$/;
 
@@ -106,7 +107,7 @@ export function readTrace(file: TextFile): Trace {
     const rest = line.slice(prefix?.length);
     if (direction === '>') request = /^([A-Z]{3,7} \S+) HTTP\/\d/.exec(rest)?.[1] ?? request;
     if (direction === '<' && heads.take(rest, start, request?.startsWith('CONNECT '))) pieces = [];
-    else if (prefix === undefined && line !== '' && pieces.length < 2) {
+    else if (prefix === undefined && line !== '' && !METER.test(line) && pieces.length < 2) {
       const end = start + line.length - (LAST_REMARK.exec(line.slice(-300))?.[0].length ?? 0);
       const last = pieces.at(-1);
       if (last && file.text.slice(last[1], start).trim() === '') last[1] = end;

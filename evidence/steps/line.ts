@@ -1,3 +1,4 @@
+import { parseTime } from '../timeline/time.ts';
 import { parseLabel, type StepName } from './name.ts';
 
 /** What a step line states: `05-get http=200 time=0.666409s size=322`, as curl's `-w` prints it, or a bare `exit=0`. */
@@ -32,10 +33,10 @@ const LOOK_BACK = 200;
 /** Words like a step line inside a JSON string are the target's, not the probe's. */
 const ENDS_A_STRING = /[^"\n{$]{0,200}"\s?[,}\]]/y;
 
-/** An ISO or HTTP date as epoch milliseconds. One with no zone is refused, since it would be read as local time. */
+/** An ISO or HTTP date as epoch milliseconds, if it names its zone. */
 export function parseInstant(text: string | undefined): number | undefined {
-  const instant = text && /(?:Z|GMT|UTC|[+-]\d\d:?\d\d)$/i.test(text) ? Date.parse(text) : Number.NaN;
-  return Number.isNaN(instant) ? undefined : instant;
+  const time = text ? parseTime(text.slice(0, 80)) : undefined;
+  return time?.offset === undefined ? undefined : time.ms;
 }
 
 function readMeasures(text: string): Measures {

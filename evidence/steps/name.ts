@@ -27,7 +27,8 @@ export function parseStepName(path: string): StepName | undefined {
 /** In lower case: ["headers", "txt"] for `05-get.headers.txt`. */
 export const extensionsOf = (path: string): string[] => baseName(path).toLowerCase().split('.').slice(1);
 
-export const labelOf = ({ number, name }: StepName): string => (name ? `${number}-${name}` : number);
+export const labelOf = ({ number, name }: StepName): string =>
+  name ? `${number}-${name}` : `step${number.replace(/^0/, '')}`;
 
 /** A name without what people vary: letter case, accents, and the marks between words. */
 export const foldName = (name: string): string =>

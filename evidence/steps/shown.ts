@@ -29,7 +29,7 @@ const STATUS_LINE = new RegExp(`${LEAD}(?=HTTP)`, 'y');
 const STATUS = new RegExp(String.raw`${VERSION}(\d{3})(?!\S)`, 'y');
 const HEADER = new RegExp(`(${LEAD})(${NAME})`, 'iy');
 const ANY_HEADER = /(\n(?:< )?)([\w-]{1,80}:(?= ))/y;
-const FLAT_VALUE_END = new RegExp(String.raw` (?:${NAME}|${VERSION}\d|${JSON_START}|[$<*] |\()|\n|$`, 'gi');
+const FLAT_VALUE_END = new RegExp(String.raw` (?:${NAME}|${VERSION}\d|${JSON_START}|(?<!: )[$<*] |\()|\n|$`, 'gi');
 const BODY_OR_PROMPT = new RegExp(String.raw`(?<!\S)(?:${JSON_START}|\$ )`, 'g');
 const MOST_HEADERS = 1000;
 

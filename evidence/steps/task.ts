@@ -1,0 +1,149 @@
+// Evaluates the entry's `pass_when` again, on stored files alone: a quote is the claim under test, not evidence for it.
+import type { Place } from '../../schema/text.ts';
+import { excerpt } from '../../schema/words.ts';
+import type { Condition, EntryFile } from '../entry.ts';
+import {
+  equalJson,
+  isJsonArray,
+  isJsonObject,
+  type Json,
+  lookUp,
+  parseJson,
+  parsePointer,
+  stringifyJson,
+} from '../json.ts';
+import type { Run } from '../run.ts';
+import type { Body } from './body.ts';
+import { whyUnread } from './compare.ts';
+import { hasMask } from './match.ts';
+import { type Step, stepFinder } from './steps.ts';
+
+export interface ConditionResult {
+  /** Such as `05-get /sandbox equals false`. */
+  readonly text: string;
+  /** As the entry names it. */
+  readonly step: string;
+  readonly result: 'true' | 'false' | 'unchecked';
+  /** What the stored file holds instead or as well, or why the condition is unchecked. */
+  readonly found: string;
+  /** In the entry. */
+  readonly place: Place;
+}
+
+type Outcome = Pick<ConditionResult, 'result' | 'found'>;
+
+const BODY_TESTS = ['equals', 'not_equals', 'contains', 'exists'] as const;
+type BodyTest = (typeof BODY_TESTS)[number];
+
+const unchecked = (found: string): Outcome => ({ result: 'unchecked', found });
+const decided = (holds: boolean, found: string): Outcome => ({ result: holds ? 'true' : 'false', found });
+
+/** A string contains a string, a list contains an item, and an object contains a key or some members. */
+function contains(whole: Json, part: Json): boolean {
+  if (typeof whole === 'string') return typeof part === 'string' && whole.includes(part);
+  if (isJsonArray(whole)) {
+    return whole.some((item) => (isJsonObject(part) ? contains(item, part) : equalJson(item, part)));
+  }
+  if (!isJsonObject(whole)) return false;
+  if (typeof part === 'string') return whole.has(part);
+  return isJsonObject(part) && [...part].every(([key, member]) => equalJson(whole.get(key), member));
+}
+
+function testBody(body: Body, path: string, test: BodyTest, operand: Json): Outcome {
+  const { text, json, documents } = body;
+  const { file } = body.place;
+  if (text === undefined) return unchecked(whyUnread(body));
+  const [repeated] = documents.flatMap(({ duplicates }) => duplicates);
+  if (repeated !== undefined) return unchecked(`${file} repeats the key at ${repeated}`);
+  const asText = path === '' && typeof operand === 'string' && (test === 'contains' || json === undefined);
+  if (!asText && json === undefined && (documents.length > 1 || test === 'exists' || /^\s*[{[]/.test(text))) {
+    return unchecked(`${file} is not one JSON value`);
+  }
+
+  const value = asText ? text.trim() : lookUp(json, path);
+  if (value === undefined) return decided(test === 'exists' && operand === false, 'absent');
+  const found = stringifyJson(value);
+  // That a member exists is plain whatever it holds.
+  if (test === 'exists') return decided(operand === true, found);
+  if (hasMask(found)) return unchecked(`the value is masked in ${file}`);
+  return decided(
+    test === 'contains' ? contains(value, operand) : equalJson(value, operand) === (test === 'equals'),
+    found,
+  );
+}
+
+/** Stored files that tell of several attempts decide a test only if they agree. */
+function ofAll(outcomes: readonly Outcome[], missing: string): Outcome {
+  const [first = unchecked(missing)] = outcomes;
+  return outcomes.every(({ result }) => result === first.result) ? first : unchecked("the step's files disagree on it");
+}
+
+function testStatus({ captures, stored, label }: Step, expected: number): Outcome {
+  const key = stored?.status === undefined ? 'exit' : 'status';
+  const statuses = captures
+    .filter(({ maybeProxy }) => !maybeProxy || stored?.status !== 0)
+    .flatMap((one) => one[key] ?? []);
+  return ofAll(
+    statuses.map((status) => decided(status === expected, String(status))),
+    `no stored file gives the status of ${label}`,
+  );
+}
+
+/** A test that any body would pass. */
+const isVacuous = (path: string, test: BodyTest, operand: Json): boolean =>
+  test === 'exists'
+    ? path === '' && operand === true
+    : test === 'contains' && (operand === '' || (isJsonObject(operand) && operand.size === 0));
+
+function evaluate(entry: EntryFile, condition: Condition, index: number, step: Step | undefined): ConditionResult {
+  const { path = '', status } = condition;
+  const tests = BODY_TESTS.filter((test) => condition[test] !== undefined).map((test) => {
+    const written = entry.exactJson('pass_when', index, test) ?? JSON.stringify(condition[test]);
+    return { test, written, operand: parseJson(written)?.value };
+  });
+  const words = tests.map(({ test, written }) =>
+    test === 'exists'
+      ? written === 'true'
+        ? 'exists'
+        : 'is absent'
+      : `${test.replace('not_equals', 'differs from')} ${written}`,
+  );
+  const clauses = [
+    ...(status === undefined ? [] : [`has status ${status}`]),
+    ...(tests.length > 0 || path ? [`${path || 'body'} ${words.join(' and ')}`.trim()] : []),
+  ];
+
+  const outcomesOf = (): Outcome[] => {
+    if (!step?.stored) return [unchecked(`no stored file is step ${condition.step}`)];
+    if (!parsePointer(path)) return [unchecked('its path is no JSON Pointer, such as /data/0/id')];
+    const ofBody = tests.map(({ test, operand }) => {
+      if (operand === undefined) return unchecked('its value is not JSON');
+      if (isVacuous(path, test, operand)) return unchecked('any body would pass it');
+      const outcomes = step.bodies.map((body) => testBody(body, path, test, operand));
+      return ofAll(outcomes, `no stored file holds the body of ${step.label}`);
+    });
+    return status === undefined ? ofBody : [testStatus(step, status), ...ofBody];
+  };
+  const outcomes = outcomesOf();
+  const worst = outcomes.find(({ result }) => result === 'false') ?? outcomes.find(({ result }) => result !== 'true');
+  return {
+    text: `${condition.step} ${clauses.join(' and ')}`.trim(),
+    step: String(condition.step),
+    ...(worst ?? outcomes.at(-1) ?? unchecked('it names no test')),
+    place: entry.place('pass_when', index),
+  };
+}
+
+/** One result for each condition, in the entry's order. */
+export function evaluateTask({ entry, steps, scrub }: Pick<Run, 'entry' | 'steps' | 'scrub'>): ConditionResult[] {
+  const find = stepFinder(steps);
+  if (!entry?.value.pass_when) return [];
+  return entry.value.pass_when.map((condition, index) => {
+    const result = evaluate(entry, condition, index, find(String(condition.step)));
+    return {
+      ...result,
+      text: excerpt(scrub(result.text), 200),
+      found: excerpt(scrub(result.found.slice(0, 4096)), 120),
+    };
+  });
+}

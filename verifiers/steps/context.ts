@@ -1,0 +1,56 @@
+import type { Quote } from '../../evidence/steps/exchange.ts';
+import type { Step } from '../../evidence/steps/steps.ts';
+import type { FindingContext, Findings } from '../check.ts';
+
+export type Code =
+  | 'status'
+  | 'exit'
+  | 'body'
+  | 'not-identical'
+  | 'header'
+  | 'size'
+  | 'not-compared'
+  | 'no-stored-file'
+  | 'several-bodies';
+
+export const CORRECT_THE_QUOTE =
+  'The stored file is the evidence. Quote it as it is, and mark what is left out with "…".';
+
+/** What one quote gets wrong. */
+export interface Mismatch extends FindingContext {
+  readonly code: Code;
+  readonly message: string;
+  /** Why this may be no contradiction. */
+  readonly doubt?: string | undefined;
+}
+
+/** What came of holding one quote against the files: nothing if it says nothing of the matter, and no mismatch if it is right. */
+export type Trial = readonly Mismatch[] | undefined;
+
+export interface Context {
+  readonly findings: Findings<Code>;
+  /** Evidence as it may stand in a message: masked first, so that cutting it short cannot leave half a secret. */
+  show(text: string): string;
+  /** Records that something quoted could not be held against the files. */
+  skip(step: Step, quote: Quote, reason: string): void;
+}
+
+/**
+ * Tries each quote of a step. A step that is quoted twice may have been run twice with only one attempt stored,
+ * so if one quote is right, another that is wrong only warns, unless its timing shows it to be the same attempt.
+ */
+export function tryQuotes(step: Step, { findings }: Context, attempt: (quote: Quote) => Trial): void {
+  const trials = step.quotes.map((quote) => ({ quote, mismatches: attempt(quote) }));
+  const right = trials.find(({ mismatches }) => mismatches?.length === 0)?.quote;
+  for (const { quote, mismatches = [] } of trials) {
+    const retried = right && (quote.durationMs === undefined || quote.durationMs !== right.durationMs);
+    for (const { code, message, doubt: own, ...context } of mismatches) {
+      const doubt =
+        own ??
+        (step.inferred ? 'no label ties the quote to that file' : undefined) ??
+        (retried ? 'another quote of the step agrees, so this may be of another attempt' : undefined);
+      if (doubt) findings.warn(code, `${message}; ${doubt}`, context);
+      else findings.error(code, message, context);
+    }
+  }
+}
