@@ -1,4 +1,5 @@
-const MODEL = String.raw`(?:(?:ai|llm|coding|autonomous) (?:agent|assistant|model|system)s?|(?:large )?language models?|llms?|ai|assistants?|chatbots?|claude|chatgpt|copilot)`;
+const MODEL =
+  '(?:(?:ai|llm|coding|autonomous) (?:agent|assistant|model|system)s?|(?:large )?language models?|llms?|ai|assistants?|chatbots?|claude|chatgpt|copilot)';
 const READER = `(?:${MODEL}|agents?|models?|bots?|auditors?|graders?)`;
 
 /** Known forms only. Talk about prompt injection, as in "no model-addressed text was found", is not among them. */
