@@ -1,3 +1,57 @@
+import type { Run } from '../evidence/run.ts';
+import { listOf, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
+import type { ClaimFindings } from './claims/findings.ts';
+import { compareWithEntry, compareWithin, reportGaps } from './claims/judgement.ts';
+import { comparePublished } from './claims/published.ts';
+import { compareSpending } from './claims/spending.ts';
+import { compareTarget } from './claims/target.ts';
+import { lostFile } from './judged.ts';
 
-export const checkClaims: Check = () => new Findings('claims', { required: true }).unchecked('this check is not built');
+/** Why the entry cannot be compared in full. What it does give is compared all the same. */
+function entryGaps(run: Run, findings: ClaimFindings): string[] {
+  const { entry, transcript } = run;
+  const lost = lostFile(run, 'entry');
+  if (lost) return [lost];
+  if (!entry) {
+    const named = transcript?.entryPath;
+    findings.warn(
+      'no-entry',
+      named ? `the transcript names ${named.value}, which the run does not hold` : 'the run holds no entry',
+      {
+        at: named?.place,
+        hint: 'Get the entry, which is the published claim, from the publisher, and pass it with --entry FILE.',
+      },
+    );
+    return ['there is no entry to hold the transcript against'];
+  }
+  if (!entry.parsed) return ['the entry cannot be read'];
+  if (entry.lacks.length === 0) return entry.faults.length > 0 ? ['the entry has values of the wrong type'] : [];
+  const lacks = `the entry lacks ${listOf(entry.lacks.map((key) => `\`${key}\``))}`;
+  findings.warn('entry-lacks', lacks, {
+    at: { file: entry.path },
+    hint: 'Add what it lacks. docs/runs.md gives the keys of an entry.',
+  });
+  return [lacks];
+}
+
+export const checkClaims: Check = (run) => {
+  const findings: ClaimFindings = new Findings('claims', { required: true });
+  const { transcript, entry, published } = run;
+  const { statements, judgement } = run.assessment;
+  const gaps = entryGaps(run, findings);
+  if (entry?.parsed) gaps.push(...published.flatMap((other) => comparePublished(entry, other, findings)));
+  if (!transcript) return findings.unchecked(lostFile(run, 'transcript') ?? 'the run has no transcript');
+
+  compareTarget(transcript, entry, findings);
+  compareWithin(transcript, statements, findings);
+  compareSpending(transcript, findings);
+  gaps.push(...reportGaps(transcript, statements, findings), ...compareWithEntry(run, transcript, findings));
+  if (transcript.header.length === 0 || transcript.scoring.length === 0) gaps.push('the transcript lacks a table');
+  if (gaps.length > 0) return findings.unchecked(gaps.join('; '));
+
+  const parties = ['the transcript', 'the entry', ...published.map(({ path }) => path)];
+  const { rungs, bonuses } = judgement;
+  const agreed = ['the verdict', plural(rungs.size, 'rung'), plural(bonuses.length, 'bonus', 'bonuses')];
+  return findings.pass(`${listOf(parties)} agree on ${listOf(agreed)}`);
+};

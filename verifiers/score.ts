@@ -1,3 +1,70 @@
+import type { Run } from '../evidence/run.ts';
+import { type ScoreCode, scoreMisfits } from '../rubric/misfits.ts';
+import type { Scorecard } from '../rubric/scorecard.ts';
 import { type Check, Findings } from './check.ts';
+import { locator, reportMisfits, whyNoRubric } from './judged.ts';
 
-export const checkScore: Check = () => new Findings('score', { required: true }).unchecked('this check is not built');
+type Code = ScoreCode | 'mismatch' | 'not-restated' | 'restated' | 'other-shape' | 'unpublished';
+
+function showWorking({ rungs, bonuses, findings: deductions, rungTotal }: Scorecard, findings: Findings<Code>): void {
+  const ladder = rungs.map(({ dimension, points }) => `${dimension} ${points ?? '?'}`);
+  const adjustments = [
+    ...bonuses.map(({ id, points }) => `${id} +${points ?? '?'}`),
+    ...deductions.map(({ id, points }) => `${id} −${points ?? '?'}`),
+  ];
+  findings.detail([`${ladder.join(' + ')} = ${rungTotal ?? '?'}`, ...adjustments].join('; '));
+}
+
+/** Says how to get a rubric that can confirm the score, unless the `rubric` check already does. */
+function askForRubric({ rubrics, assessment: { basis, rubricPin } }: Run, findings: Findings<Code>): void {
+  const restate = `restate it in the shape of docs/rubrics.md, with "restates": "${rubricPin}", and pass that with --restatement FILE.`;
+  const [fault] = rubrics.find(({ sha256 }) => sha256 === rubricPin)?.faults ?? [];
+  if (basis === 'auditor') return;
+  if (fault) {
+    const message = `the pinned rubric is not in the shape that probeseal scores by: ${fault.message}`;
+    findings.warn('other-shape', message, { at: fault.place, hint: `To check the score, ${restate}` });
+  } else if (basis === 'shipped') {
+    findings.warn(
+      'restated',
+      "the rungs were held against probeseal's partial restatement of the pinned rubric, which gives no total",
+      {
+        hint: 'Pass the rubric with --rubric FILE and, if it is in another shape, your own restatement with --restatement FILE.',
+      },
+    );
+  }
+}
+
+export const checkScore: Check = (run) => {
+  const findings = new Findings<Code>('score', { required: true });
+  const { rubric, basis, judgement, scorecard, publishedScore, open } = run.assessment;
+  askForRubric(run, findings);
+  if (!rubric || !scorecard) return findings.unchecked(whyNoRubric(run));
+  if (judgement.rungs.size === 0 && !run.entry?.value.dimensions) return findings.unchecked('the run gives no rungs');
+
+  const unjudged = new Set(open.filter(({ topic }) => topic === 'rung').map(({ name }) => name));
+  const misfits = scoreMisfits(rubric, judgement).filter(({ topic, name }) => topic !== 'rung' || !unjudged.has(name));
+  reportMisfits(run, misfits, findings, 'Judge the run by the pinned rubric, in both the entry and the transcript.');
+  showWorking(scorecard, findings);
+
+  const { total, arithmetic } = scorecard;
+  if (rubric.partial) return findings.unchecked(`${arithmetic}: the rubric is known only in part`);
+  if (total === null) {
+    const why = open.length > 0 ? 'the judgement is unfinished' : 'the cap depends on a verdict that the rubric knows';
+    return findings.unchecked(`${arithmetic}: ${why}`);
+  }
+  const summary = basis === 'auditor' ? `${arithmetic}, by your restatement` : arithmetic;
+  if (publishedScore === undefined) {
+    const hint = run.entry ? `Add "score: ${total}" to the entry.` : 'Pass the published entry with --entry FILE.';
+    findings.warn('unpublished', 'the run states no score to compare with', { at: run.entry?.place(), hint });
+    return findings.unchecked(`${summary}; no score is published`);
+  }
+  if (publishedScore !== total) {
+    findings.error('mismatch', `the published score is ${publishedScore}, and the rubric gives ${total}`, {
+      at: locator(run)('score'),
+      claimed: publishedScore,
+      computed: total,
+      hint: `The arithmetic is ${arithmetic}. Publish ${total}, or correct the judgement.`,
+    });
+  }
+  return findings.pass(summary);
+};

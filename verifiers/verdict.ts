@@ -1,4 +1,47 @@
+import { isWhole } from '../evidence/entry.ts';
+import { boundsOf, type VerdictCode, verdictMisfits } from '../rubric/misfits.ts';
+import { lookUp } from '../rubric/names.ts';
+import { listOf } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
+import { locator, reportMisfits, whyNoRubric } from './judged.ts';
 
-export const checkVerdict: Check = () =>
-  new Findings('verdict', { required: true }).unchecked('this check is not built');
+type Code = VerdictCode | 'not-restated' | 'needless-blocker';
+
+export const checkVerdict: Check = (run) => {
+  const findings = new Findings<Code>('verdict', { required: true });
+  const { rubric, basis, judgement } = run.assessment;
+  const { verdict, blocker } = judgement;
+  if (verdict === undefined) return findings.unchecked('the run gives no verdict');
+  if (!rubric) return findings.unchecked(whyNoRubric(run));
+
+  // A transcript may name its blocker in words that are not read, so only a whole entry can be said to have none.
+  const all = verdictMisfits(rubric, judgement);
+  const misfits = run.entry && isWhole(run.entry) ? all : all.filter(({ code }) => code !== 'no-blocker');
+  const hint = 'Give a verdict, blocker and rungs that the pinned rubric allows together.';
+  const unknown = reportMisfits(run, misfits, findings, hint);
+  if (blocker !== undefined && lookUp(rubric.verdicts, verdict)?.task_passed) {
+    findings.warn(
+      'needless-blocker',
+      `the verdict \`${verdict}\` says that the task passed, yet the run names the blocker \`${blocker}\``,
+      {
+        at: locator(run)('blocker'),
+        hint: 'Remove the blocker if nothing blocked the run.',
+      },
+    );
+  }
+
+  const bounds = [...boundsOf(rubric, judgement)];
+  for (const { topic, dimension, allowed, points } of bounds)
+    findings.detail(`${judgement[topic]} needs ${dimension} ${allowed}: it is ${points ?? 'not given'}`);
+  const untested = bounds.filter(({ holds }) => holds === undefined).map(({ dimension }) => `\`${dimension}\``);
+  const subject = blocker === undefined ? verdict : `${verdict} (${blocker})`;
+  if (unknown.length > 0)
+    return findings.unchecked(
+      `the partial restatement does not know ${listOf(unknown.map(({ claimed }) => `\`${claimed}\``))}`,
+    );
+  if (misfits.length < all.length)
+    return findings.unchecked(`${verdict} needs a blocker, and there is no whole entry to name it`);
+  if (untested.length > 0) return findings.unchecked(`the run gives no rung for ${listOf(untested)}`);
+  if (rubric.partial) return findings.unchecked(`${subject} fits what is known of the rubric, which is only a part`);
+  return findings.pass(`${subject} meets the conditions of ${basis === 'auditor' ? 'your restatement' : 'the rubric'}`);
+};

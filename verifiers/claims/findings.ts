@@ -1,0 +1,16 @@
+import type { Subject } from '../../evidence/transcript/statement.ts';
+import type { Findings } from '../check.ts';
+
+export type ClaimFindings = Findings<
+  | Subject
+  | 'target'
+  | 'probe-id'
+  | 'published'
+  | 'published-unreadable'
+  | 'overspent'
+  | 'uncapped'
+  | 'unfinished'
+  | 'uncorroborated'
+  | 'no-entry'
+  | 'entry-lacks'
+>;

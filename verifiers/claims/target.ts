@@ -1,0 +1,61 @@
+import type { EntryFile } from '../../evidence/entry.ts';
+import { hostsIn, shareService, titledName } from '../../evidence/target.ts';
+import type { Transcript } from '../../evidence/transcript/transcript.ts';
+import { excerpt, listOf } from '../../schema/words.ts';
+import type { ClaimFindings } from './findings.ts';
+
+const WRONG_RUN = "Check that the entry is this run's, and correct whichever is wrong.";
+
+const letters = (text: string): string =>
+  text
+    .slice(0, 2000)
+    .normalize('NFD')
+    .toLowerCase()
+    .replace(/[^\p{L}\d]/gu, '');
+
+/** Every Target row, and the entry's `target`, must name the service that the first row names. */
+function compareHosts({ file, header }: Transcript, entry: EntryFile | undefined, findings: ClaimFindings): void {
+  const [first, ...others] = header
+    .filter(({ label }) => label === 'target')
+    .map(({ cell }) => ({ hosts: hostsIn(cell.plain), by: 'the transcript', place: () => file.place(cell.start) }))
+    .filter(({ hosts }) => hosts.length > 0);
+  const entered = { hosts: hostsIn(entry?.value.target ?? ''), by: 'the entry', place: () => entry?.place('target') };
+  for (const { hosts, by, place } of [...others, entered]) {
+    if (!first || hosts.length === 0 || shareService(hosts, first.hosts)) continue;
+    const [claimed, computed] = [listOf(hosts, 3), listOf(first.hosts, 3)];
+    const message = `${by} gives the target as ${claimed}, and the transcript's header as ${computed}`;
+    findings.error('target', message, { at: place(), claimed, computed, hint: WRONG_RUN });
+  }
+}
+
+/** The slug files the run under a target, so the transcript must know the target by that name somewhere. */
+function compareSlug(transcript: Transcript, entry: EntryFile, findings: ClaimFindings): void {
+  const { slug } = entry.value;
+  const named = transcript.entryPath?.value;
+  if (!slug || !named) return;
+  const cells = transcript.header.filter(({ label }) => label === 'target' || label === 'probe id');
+  const names = [named, titledName(transcript) ?? '', ...cells.map(({ cell }) => cell.plain)];
+  if (names.some((name) => letters(name).includes(letters(slug)))) return;
+  findings.error('target', `the entry is about \`${excerpt(slug)}\`, a name that the transcript's header never gives`, {
+    at: entry.place('slug'),
+    claimed: excerpt(slug),
+    computed: excerpt(named),
+    hint: WRONG_RUN,
+  });
+}
+
+function compareProbeId({ header }: Transcript, entry: EntryFile, findings: ClaimFindings): void {
+  const id = entry.value.probe?.id;
+  const stated = header.find(({ label }) => label === 'probe id')?.cell.plain;
+  if (!id || !stated || letters(stated).includes(letters(id))) return;
+  const [claimed, computed] = [excerpt(id), excerpt(stated)];
+  const message = `the entry's probe id is ${claimed}, and the transcript's is ${computed}`;
+  findings.warn('probe-id', message, { at: entry.place('probe', 'id'), claimed, computed, hint: WRONG_RUN });
+}
+
+export function compareTarget(transcript: Transcript, entry: EntryFile | undefined, findings: ClaimFindings): void {
+  compareHosts(transcript, entry, findings);
+  if (!entry) return;
+  compareSlug(transcript, entry, findings);
+  compareProbeId(transcript, entry, findings);
+}
