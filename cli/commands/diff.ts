@@ -1,0 +1,50 @@
+import { Option } from 'commander';
+import { diffRuns } from '../../evidence/diff/diff.ts';
+import type { DiffOptions } from '../../evidence/diff/model.ts';
+import { outlineOf } from '../../evidence/diff/outline/outline.ts';
+import { loadRunPair } from '../../store/history.ts';
+import { type Define, examples, repeatable, type StoreOptions, storeOption } from '../command.ts';
+import { EXIT } from '../exit.ts';
+import { print } from '../output.ts';
+import { renderDiff } from '../render/diff.ts';
+import { renderDiffMarkdown } from '../render/diff-markdown.ts';
+
+interface Options extends StoreOptions, DiffOptions {
+  readonly all?: boolean;
+  readonly markdown?: boolean;
+  readonly failOn: 'change' | 'regression';
+}
+
+const HELP = `${examples(
+  'probeseal diff acme',
+  'probeseal diff acme@latest runs/today',
+  'probeseal diff old.car new.car --markdown --fail-on regression',
+  "probeseal diff acme --ignore '/data/*/rank' --keep etag",
+)}
+Exit status: 0 no change; 1 a change, or damaged evidence; 2 could not run.
+A regression is a worse verdict, a lower score or a newly contacted host.`;
+
+export const define: Define = (command) => {
+  command
+    .argument('<a>', "the earlier run or, alone, a target's slug for its last two runs")
+    .argument('[b]', 'the later run')
+    .option('--all', 'show every change in full, and the noise that was set aside')
+    .option('--ignore <pattern>', 'set aside a JSON Pointer or a header; * matches any text (repeatable)', repeatable)
+    .option('--keep <pattern>', 'never set this pointer or header aside (repeatable)', repeatable)
+    .addOption(new Option('--fail-on <what>', 'what exits 1').choices(['change', 'regression']).default('change'))
+    .addOption(new Option('--markdown', 'print Markdown, for a pull request').conflicts('json'))
+    .option('--force', 'compare runs of different targets, or what is intact of a damaged run')
+    .addOption(storeOption())
+    .addHelpText('after', HELP)
+    .action(async (a: string, b: string | undefined, options: Options) => {
+      const { from, to } = await loadRunPair(options, a, b);
+      const diff = diffRuns(from, to, options);
+      const { all = false, markdown, failOn } = options;
+      const regressions = failOn === 'regression' ? diff.regressions : undefined;
+      print(options, diff, () => {
+        const outline = outlineOf(diff, all);
+        return markdown ? renderDiffMarkdown(outline, regressions) : renderDiff(outline, all, regressions);
+      });
+      process.exitCode = (regressions ?? diff.changes).length + diff.damage.length > 0 ? EXIT.found : EXIT.ok;
+    });
+};

@@ -1,0 +1,82 @@
+import { ProbesealError } from '../../schema/errors.ts';
+import type { Run } from '../run.ts';
+import { scrubDeep } from '../scrub.ts';
+import { compareOtherFiles } from './files.ts';
+import { compareHosts } from './hosts.ts';
+import { compareJudgements } from './judgement.ts';
+import { Ledger } from './ledger.ts';
+import { CHANGE_KINDS, type Change, type DiffOptions, type RunDiff, type Sides } from './model.ts';
+import { Overrides } from './overrides.ts';
+import { compareVerdicts, findRegressions } from './regressions.ts';
+import { explainMove } from './score.ts';
+import { damageOf, doubtsOf } from './soundness.ts';
+import { standingOf, summaryOf } from './standing.ts';
+import { compareSteps } from './steps.ts';
+import { compareTasks } from './task.ts';
+import { Comparer } from './values.ts';
+
+const MOST_DETAILS = 20;
+
+const ofBoth = ({ from, to }: Sides<Run>, read: (run: Run) => string[]): string[] => [
+  ...read(from).map((text) => `run A: ${text}`),
+  ...read(to).map((text) => `run B: ${text}`),
+];
+
+const byKind = (one: Change, other: Change) => CHANGE_KINDS.indexOf(one.kind) - CHANGE_KINDS.indexOf(other.kind);
+
+/** Says so if the runs are of different targets. */
+function mismatchOf({ from, to }: Sides<Run>): string | undefined {
+  const [a, b] = [from.assessment.target, to.assessment.target];
+  return a && b && a !== b ? `the runs are of different targets, "${a}" and "${b}"` : undefined;
+}
+
+function refuse(damage: readonly string[], mismatch: string | undefined, scrub: (text: string) => string): void {
+  if (damage.length > 0) {
+    throw new ProbesealError('damaged', 'the evidence is damaged, so a diff of it could mislead', {
+      details: damage.slice(0, MOST_DETAILS).map(scrub),
+      hint: 'Get a good copy ("probeseal audit" says more), or compare what is intact with --force.',
+    });
+  }
+  if (mismatch) throw new ProbesealError('usage', scrub(mismatch), { hint: 'To compare them anyway, add --force.' });
+}
+
+/** What changed from run `a` to run `b`, and why the score moved. The result holds no secret that either run knows. */
+export function diffRuns(a: Run, b: Run, options: DiffOptions = {}): RunDiff {
+  const runs = { from: a, to: b };
+  const scrub = (text: string) => a.scrub(b.scrub(text));
+  const overrides = new Overrides(options);
+  const [damage, mismatch] = [ofBoth(runs, damageOf), mismatchOf(runs)];
+  if (!options.force) refuse(damage, mismatch, scrub);
+
+  const standings = { from: standingOf(a, b), to: standingOf(b, a) };
+  const comparer = new Comparer({ from: a.timeline.start, to: b.timeline.start }, overrides);
+  const ledger = new Ledger(comparer, scrub);
+  compareJudgements(ledger, standings);
+  compareTasks(ledger, runs, compareSteps(ledger, runs));
+  compareOtherFiles(ledger, runs);
+  compareHosts(ledger, runs);
+  const { changes, ignored, uncompared } = ledger.close();
+
+  const summaries = { from: summaryOf(a, standings.from), to: summaryOf(b, standings.to) };
+  const unordered = changes.some(({ kind }) => kind === 'verdict') && compareVerdicts(standings) === undefined;
+  const warnings = [
+    ...(mismatch ? [mismatch] : []),
+    ...ofBoth(runs, doubtsOf),
+    ...(unordered ? ['no rubric at hand knows both verdicts, so neither counts as the worse'] : []),
+    ...(comparer.exhausted()
+      ? ['the lists differ too much to pair every item by content; some were paired in order']
+      : []),
+    ...overrides.unused(),
+  ];
+  const diff: RunDiff = {
+    ...summaries,
+    changes: changes.sort(byKind),
+    score: explainMove(standings),
+    regressions: findRegressions(standings, summaries, changes),
+    damage,
+    warnings,
+    uncompared,
+    ignored,
+  };
+  return scrubDeep(diff, scrub);
+}

@@ -1,0 +1,84 @@
+import { lookUp } from '../../rubric/names.ts';
+import { changeOf, type Ledger, whichRun } from './ledger.ts';
+import type { Change, ChangeKind, Plain, Sides } from './model.ts';
+import type { Standing } from './standing.ts';
+
+interface Reading {
+  readonly value: Plain | undefined;
+  readonly wording?: string | undefined;
+  readonly reason?: string | undefined;
+}
+
+const sidesOf = (from?: string, to?: string): Sides<string | null> => ({ from: from ?? null, to: to ?? null });
+
+function compare(kind: ChangeKind, subject: string, runs: Sides<Standing>, read: (run: Standing) => Reading): Change[] {
+  const [from, to] = [read(runs.from), read(runs.to)];
+  if (from.value === to.value) return [];
+  return [
+    {
+      ...changeOf(kind, subject, from.value, to.value),
+      ...((from.wording ?? to.wording) && { wording: sidesOf(from.wording, to.wording) }),
+      ...((from.reason ?? to.reason) && { reasons: sidesOf(from.reason, to.reason) }),
+    },
+  ];
+}
+
+export const rungWording = ({ rubric, judgement }: Standing, dimension: string): string | undefined =>
+  lookUp(rubric?.dimensions, dimension)?.rungs.find(({ points }) => points === judgement.rungs.get(dimension))?.label;
+
+/** Such as "example 1.0". */
+export const rubricName = ({ rubric, basis }: Standing): string | undefined =>
+  (basis !== 'shipped' && [rubric?.name, rubric?.version].filter((part) => part !== undefined).join(' ')) || undefined;
+
+const union = (a: Iterable<string>, b: Iterable<string>) => [...new Set([...b, ...a])];
+
+const namedChanges = (runs: Sides<Standing>, kind: 'verdict' | 'blocker'): Change[] =>
+  compare(kind, kind, runs, ({ judgement, rubric }) => ({
+    value: judgement[kind],
+    wording: lookUp(rubric?.[`${kind}s`], judgement[kind])?.label,
+  }));
+
+const rungChanges = (runs: Sides<Standing>): Change[] =>
+  union(runs.from.judgement.rungs.keys(), runs.to.judgement.rungs.keys()).flatMap((name) =>
+    compare('rung', name, runs, (run) => ({
+      value: run.judgement.rungs.get(name),
+      wording: rungWording(run, name),
+      reason: run.reasons.get(name),
+    })),
+  );
+
+export const LISTS = { bonus: 'bonuses', finding: 'findings' } as const;
+
+function adjustmentChanges(runs: Sides<Standing>, kind: keyof typeof LISTS): Change[] {
+  const list = LISTS[kind];
+  return union(runs.from.judgement[list], runs.to.judgement[list]).flatMap((name) =>
+    compare(kind, name, runs, ({ judgement, rubric, reasons }) => ({
+      value: judgement[list].includes(name),
+      wording: lookUp(rubric?.[list], name)?.label,
+      reason: reasons.get(name),
+    })),
+  );
+}
+
+/** Whether a run gives a blocker, or says that it has none. Prose may name one in words that no reader knows. */
+const settlesBlocker = ({ judgement, rubric, open }: Standing): boolean =>
+  judgement.blocker !== undefined ||
+  !(open.some(({ topic }) => topic === 'blocker') || lookUp(rubric?.verdicts, judgement.verdict)?.needs_blocker);
+
+/** Each part of the judgement is compared only if both runs state it. */
+export function compareJudgements(ledger: Ledger, runs: Sides<Standing>): void {
+  const add = (what: string, changes: readonly Change[], stated: (run: Standing) => boolean) => {
+    const [lacksA, lacksB] = [!stated(runs.from), !stated(runs.to)];
+    if (lacksA || lacksB) ledger.skip(what, `unknown in ${whichRun(lacksA, lacksB)}`);
+    else for (const change of changes) ledger.add(change);
+  };
+  const judged = ({ judgement }: Standing) => judgement.verdict !== undefined;
+  const score = compare('score', 'score', runs, ({ total }) => ({ value: total }));
+  const rubric = compare('rubric', 'rubric', runs, (run) => ({ value: run.rubricPin, wording: rubricName(run) }));
+  const vector = [...rungChanges(runs), ...adjustmentChanges(runs, 'bonus'), ...adjustmentChanges(runs, 'finding')];
+  add('the verdict', namedChanges(runs, 'verdict'), judged);
+  add('the blocker', namedChanges(runs, 'blocker'), (run) => judged(run) && settlesBlocker(run));
+  add('the score', score, ({ total }) => total !== null);
+  add('the rubric', rubric, ({ rubricPin }) => rubricPin !== undefined);
+  add('the rungs', vector, ({ judgement }) => judgement.rungs.size > 0);
+}

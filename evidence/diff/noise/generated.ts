@@ -1,0 +1,72 @@
+// Tells two generated tokens from two words. Judging the pair, not each token, doubles the evidence: a random id
+// often looks like a word by chance, and two together almost never do.
+import type { Sense } from './names.ts';
+
+/** For each letter from a to z, the letters that often follow it in English words. */
+const FOLLOWERS = `bcdfgiklmnprstuvwxy aeilorsuy acehiklortuy adeiorsuvy abcdefgilmnpqrstvwxy aefilortu aeghilnorsu
+  aeiortuy abcdefglmnoprstvxz aeosu aeins adeilostuvy abeimopsu acdefgiklnostuvy abcdfgiklmnoprstuvw aehiloprstu u
+  acdegiklmnorstuvy acehiklmopstuwy acehilorstuwy abcdeilmnprst aeio aehinors acipt eimnops aeo`.split(/\s+/);
+
+const isDigit = (code: number) => code >= 48 && code <= 57;
+const isUpper = (code: number) => code >= 65 && code <= 90;
+const isLetter = (code: number) => isUpper(code) || (code >= 97 && code <= 122);
+
+/** The share of neighbouring characters that a word would not have: about 0.15 for names, and 0.75 for random text. */
+export function oddness(text: string): number {
+  let [odd, seen] = [0, 0];
+  for (let index = 1; index < text.length; index++) {
+    const left = text.charCodeAt(index - 1);
+    const right = text.charCodeAt(index);
+    if (isLetter(left) && isLetter(right)) {
+      const usual = FOLLOWERS[(left | 32) - 97]?.includes(String.fromCharCode(right | 32));
+      const endsCapitals = isUpper(left) && !isUpper(right) && isUpper(text.charCodeAt(index - 2));
+      if (!usual || endsCapitals || (!isUpper(left) && isUpper(right))) odd++;
+      seen++;
+    } else if ((isLetter(left) && isDigit(right)) || (isDigit(left) && isLetter(right))) {
+      odd++;
+      seen++;
+    }
+  }
+  return seen === 0 ? 0 : odd / seen;
+}
+
+/** Whether most positions differ, as they do between two draws and do not between AES128GCM and AES256GCM. */
+const unrelated = (a: string, b: string): boolean =>
+  [...a].filter((character, index) => character !== b[index]).length > a.length / 2;
+
+/** From this length on, ids that sort by time may share most of their characters. */
+const LONG = 16;
+
+function shortest(sense: Sense, prefixed: boolean): number {
+  if (sense === 'id' || sense === 'opaque') return 4;
+  if (sense === 'fact') return prefixed ? 12 : 20;
+  return prefixed || sense === 'thing' ? 6 : 7;
+}
+
+/** Whether two different tokens are both draws from one generator. `prefixed` says that a shared label precedes them. */
+export function areGenerated(a: string, b: string, sense: Sense, prefixed: boolean): boolean {
+  const length = Math.min(a.length, b.length);
+  if (length < shortest(sense, prefixed)) return false;
+  const named = sense === 'id' || sense === 'opaque';
+  if (Math.abs(a.length - b.length) > (named || length >= LONG ? length / 2 : 0)) return false;
+  if (!named && length < LONG && !unrelated(a, b)) return false;
+  const both = `${a} ${b}`;
+  if (/^[\da-f ]+$/i.test(both)) return /\d/.test(both) && /[a-f]/i.test(both);
+  // The longer the pair, the less likely it is that words reach any given share.
+  const needed = named || length >= 12 ? 0.36 : 0.5;
+  return oddness(both) >= needed && (length < 8 || Math.min(oddness(a), oddness(b)) > 0);
+}
+
+const isWord = (piece: string) => /^v\d+$/.test(piece) || (/^[a-z]{3,}$/.test(piece) && oddness(piece) === 0);
+const hasWord = (text: string) => text.split(/[-_/+]/).some(isWord);
+const hasLabel = (text: string) => /^[a-z]{2,12}_/.test(text) || hasWord(text);
+
+/**
+ * The same for base64 and its kin, whose alphabets hold separators. A word among the pieces shows that the separators
+ * are real: `live_…` against `test_…` is a change, however random the rest.
+ */
+export function areBlobs(a: string, b: string, sense: Sense): boolean {
+  if (Math.min(a.length, b.length) < (sense === 'id' ? 6 : 10)) return false;
+  const labelled = a.length === b.length ? hasLabel(a) && hasLabel(b) : hasWord(a) || hasWord(b);
+  return !labelled && /[a-z].*[a-z]/i.test(a.slice(0, 64) + b.slice(0, 64)) && areGenerated(a, b, sense, false);
+}

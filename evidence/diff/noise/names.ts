@@ -1,0 +1,114 @@
+/** What a name says of its value, and so how much benefit of the doubt a difference in that value gets. */
+export type Sense =
+  /** A version or a date of withdrawal: every character counts. */
+  | 'verbatim'
+  /** A price, limit, code or enum: only an unmistakable id is noise. */
+  | 'fact'
+  /** A cursor, etag or trace: it means nothing to a reader, whatever its shape. */
+  | 'opaque'
+  | 'id'
+  /** A thing that is often referred to by its number, such as an order. */
+  | 'thing'
+  | 'time'
+  /** Either a term that was set, or how long something took. */
+  | 'duration'
+  | 'latency'
+  | 'counter'
+  /** A time to live: a setting, though often reported with a moment already gone. */
+  | 'lifetime'
+  | 'address'
+  | 'plain';
+
+/** Tests for one of these words, or its plural. */
+function anyOf(list: string): (word: string | undefined) => boolean {
+  const words = new Set(list.split(/\s+/));
+  return (word = '') => words.has(word) || (word.endsWith('s') && words.has(word.slice(0, -1)));
+}
+
+const isVersion = anyOf('version ver apiversion v sunset deprecation deprecated eol');
+const isMoney = anyOf('price amount cost fee balance credit cent tax discount subtotal fund budget spend usd eur wei');
+const isSetting = anyOf(`limit quota max maximum min minimum cap timeout interval window delay threshold capacity
+  allowance retention backoff`);
+const isQuantity = anyOf('total count size byte quantity qty length rate percent port page offset storage memory');
+const isEnum = anyOf(`code status state type kind error errno reason plan tier level model region zone currency country
+  locale language role scope category mode method sku flag feature algorithm alg cipher revision release api schema`);
+const isId = anyOf(`id uid uuid guid ulid ksuid cuid oid sid gid pid xid txid identifier token key secret ref reference
+  hash digest checksum sha md fingerprint signature sig seq sequence serial salt challenge jti kid otp`);
+const isOpaque = anyOf('cursor etag nonce traceparent tracestate trace span ray baggage csrf xsrf continuation');
+const isCall = anyOf('request req correlation trace span idempotency page next continuation sync csrf xsrf');
+const isThing = anyOf(`order invoice ticket job task request user account customer transaction txn payment receipt case
+  session process event record item object message project build run issue booking shipment owner parent number`);
+const isOneTime = anyOf('confirmation verification invite referral device user auth authorization claim tracking');
+const isTime = anyOf(`at on date datetime timestamp ts epoch created updated modified expires expiry expiration expire
+  issued started finished completed since until now today day start end due iat exp nbf seen`);
+const isLatency = anyOf('latency elapsed took runtime rtt timing timer uptime dur ttfb');
+const isWork = anyOf(`response processing process server service query execution exec request total upstream render cpu
+  wall db search queue load connect transfer compute`);
+const isSubsecond = anyOf('ms msec milli millisecond micro microsecond ns nano nanosecond');
+const isUnit = anyOf('s sec second utc gmt iso unix str string hex');
+const isGauge = anyOf('remaining reset used left consumed r t');
+const isRateLimit = anyOf('ratelimit rate limit quota throttle request call ttl second retry');
+const isAddress = anyOf('ip forwarded addr');
+
+const isFact = (word: string | undefined) => isMoney(word) || isSetting(word) || isQuantity(word) || isEnum(word);
+
+/** The words of a name in any convention: `X-Request-ID`, `requestId`, `request_id` and `requestid` are alike. */
+function wordsOf(name: string): string[] {
+  const spaced = name.slice(-80).replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g, ' ');
+  return (spaced.toLowerCase().match(/[a-z]+/g) ?? []).flatMap((word) => {
+    const stem = word.replace(/id$/, '');
+    return stem !== word && (isThing(stem) || isCall(stem)) ? [stem, 'id'] : word === 'x' ? [] : word;
+  });
+}
+
+function countsDown(words: readonly string[], context: readonly string[]): boolean {
+  const name = words.join(' ');
+  if (/^(?:remaining|reset)$|\bretry (?:after|in)\b/.test(name)) return true;
+  const all = [...context, ...words];
+  return words.some(isGauge) && all.some(isRateLimit) && !all.some(isMoney) && !/\b(?:max|interval|window)/.test(name);
+}
+
+/** English puts the noun last: `price_id` is an id, and `id_price` a price. */
+function readSense(all: readonly string[], context: readonly string[]): Sense {
+  const words = all.filter((word, index) => index === 0 || !(isUnit(word) || isSubsecond(word)));
+  const head = words.at(-1);
+  const qualifier = words.at(-2) ?? context.at(-1);
+  const numbered = (head === 'number' || head === 'no' || head === 'num') && isThing(words.at(-2));
+  if (isOpaque(head) || (isId(head) && isCall(words.at(-2))) || (head === 'context' && isOpaque(qualifier)))
+    return 'opaque';
+  if (isId(head) || numbered) return isEnum(qualifier) || isVersion(qualifier) ? 'fact' : 'id';
+  if (words.some(isVersion)) return 'verbatim';
+  if (countsDown(all, context)) return 'counter';
+  if (head === 'code' && isOneTime(words.at(-2))) return 'id';
+  if (head === 'ttl' || /\b(?:expires? in|max age)$/.test(words.join(' '))) return 'lifetime';
+  if (isTime(head)) return 'time';
+  if (words.some(isSetting) || words.some(isMoney)) return 'fact';
+  const timed = words.includes('time') || words.includes('duration');
+  if (words.some(isLatency) || all.some(isSubsecond) || (timed && words.some(isWork))) return 'latency';
+  if (timed && !isFact(head)) return words.length === 1 && head === 'time' ? 'latency' : 'duration';
+  if (isFact(head)) return 'fact';
+  if (words.some(isAddress)) return 'address';
+  return isThing(head) ? 'thing' : 'plain';
+}
+
+/** A name that says nothing takes after its parent, as in `price.value` and `timings.dns`. */
+function inherit(context: readonly string[]): Sense {
+  const sense = readSense(context, []);
+  if (sense === 'latency' || sense === 'opaque') return sense;
+  return sense === 'verbatim' || context.some(isMoney) || context.some(isSetting) ? 'fact' : 'plain';
+}
+
+const MOST_REMEMBERED = 4096;
+const remembered = new Map<string, Sense>();
+
+export function senseOf(name: string, parent = ''): Sense {
+  const key = `${parent.slice(-80)}\0${name.slice(-80)}`;
+  let sense = remembered.get(key);
+  if (sense) return sense;
+  const context = wordsOf(parent);
+  sense = readSense(wordsOf(name), context);
+  if (sense === 'plain') sense = inherit(context);
+  if (remembered.size === MOST_REMEMBERED) remembered.clear();
+  remembered.set(key, sense);
+  return sense;
+}

@@ -1,0 +1,137 @@
+// Decides whether two texts differ only in noise. Both are cut at timestamps, then UUIDs, dates, durations and tokens.
+// What lies between must be equal, and each pair that is not must be excused by its shape and by the words before it.
+import type { NoiseRule } from '../model.ts';
+import { oddness } from './generated.ts';
+import { type Sense, senseOf } from './names.ts';
+import { areDaysOfRuns, type Clocks, DATE, DURATION, notationOf, TIMESTAMP } from './times.ts';
+import { MASK, maskHides, tokenNoise } from './tokens.ts';
+
+export interface Setting {
+  /** The member or header that holds the text, and the member that holds that one. Either may be empty. */
+  readonly name: string;
+  readonly parent: string;
+  readonly clocks: Clocks;
+}
+
+interface Spot {
+  readonly sense: Sense;
+  /** The end of the text that precedes the pair. */
+  readonly before: string;
+  readonly clocks: Clocks;
+}
+
+interface Shape {
+  /** With exactly one group, around the whole match. */
+  readonly pattern: RegExp;
+  excuse(a: string, b: string, spot: Spot): NoiseRule | undefined;
+}
+
+const CONTEXT = 48;
+const MASKS = /(?:…|\.{3})?(?:\[redacted[^\]\n]{0,40}\]|<redacted>)|[*•]{3,256}(?:…[*•]{1,256})?/gi;
+const MEASURED = /(?:\b(?:took|again in|retry (?:in|after)|resets? in|wait)|(?<!(?:request|call|attempt|time)s) in) $/i;
+const VERSIONED = /\b(?:versions?|api|revision|release|sunset|deprecat\w+|removed|retired)\b[^.;]*$/i;
+
+const isFixed = (sense: Sense) => sense === 'verbatim' || sense === 'fact';
+
+function dateNoise(a: string, b: string, { sense, before, clocks }: Spot): NoiseRule | undefined {
+  if (isFixed(sense)) return undefined;
+  if (sense === 'time' || sense === 'duration') return 'time';
+  if (VERSIONED.test(before)) return undefined;
+  const inSentence = /[a-z:,] \(?$/i.test(before) && /\D/.test(a) && /\D/.test(b);
+  return inSentence || areDaysOfRuns(a, b, clocks) ? 'time' : undefined;
+}
+
+function durationNoise(a: string, b: string, { sense, before }: Spot): NoiseRule | undefined {
+  if (sense === 'counter') return sense;
+  if (isFixed(sense) || sense === 'lifetime') return undefined;
+  const fine = /\.|[mµnu]s$/.test(a) || /\.|[mµnu]s$/.test(b);
+  const measured = MEASURED.test(before) && !/\bexpires? in $/i.test(before);
+  return sense === 'latency' || measured || (fine && (sense === 'duration' || before.endsWith('(')))
+    ? 'latency'
+    : undefined;
+}
+
+const SHAPES: readonly Shape[] = [
+  {
+    pattern: TIMESTAMP,
+    excuse: (a, b, { sense }) =>
+      sense !== 'verbatim' && (sense !== 'fact' || a.length > 12) && notationOf(a) === notationOf(b)
+        ? 'time'
+        : undefined,
+  },
+  {
+    pattern: /([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})/i,
+    excuse: (_a, _b, { sense }) => (sense === 'verbatim' ? undefined : 'id'),
+  },
+  { pattern: DATE, excuse: dateNoise },
+  { pattern: DURATION, excuse: durationNoise },
+  {
+    // Base64's padding comes and goes with the length of what it encodes, so it belongs to the token.
+    pattern: /((?:[\w+/%\ue000-]|(?<=\d)\.(?=\d)){1,4096}(?:={1,2}(?![\w"'%/\ue000-])|={1,2}(?="(?!\w)))?)/,
+    excuse: (a, b, { sense }) => tokenNoise(a.replace(/=+$/, ''), b.replace(/=+$/, ''), sense),
+  },
+];
+
+/** The name that a text gives to what comes next, as in `limit=`, `"id": "` and `order #`. */
+const LOCAL_NAME = /([A-Za-z][\w-]*)(["']? ?[=:] {0,8}["']?| #?| ["'`])$/;
+
+function senseAt(before: string, { name }: Setting, outer: Sense): Sense {
+  const [, word, link = ''] = LOCAL_NAME.exec(before) ?? [];
+  if (!word || outer === 'verbatim') return outer;
+  const sense = senseOf(word, name);
+  if (/[=:]/.test(link)) return sense === 'plain' ? outer : sense;
+  // In a sentence, only a noun speaks for the next word: "at" and "time" do not.
+  if (isFixed(sense) || sense === 'id' || sense === 'thing' || sense === 'counter') return sense;
+  return link === ' #' ? 'id' : outer;
+}
+
+function shapeNoise(a: string, b: string, level: number, spot: Spot, setting: Setting): NoiseRule | undefined {
+  const shape = SHAPES[level];
+  if (!shape) return undefined;
+  const [partsA, partsB] = [a.split(shape.pattern), b.split(shape.pattern)];
+  if (partsA.length !== partsB.length || partsA.length === 1) return shapeNoise(a, b, level + 1, spot, setting);
+  let { before } = spot;
+  let rule: NoiseRule | undefined;
+  for (const [index, partA] of partsA.entries()) {
+    const partB = partsB[index] ?? '';
+    if (partA !== partB) {
+      const found =
+        index % 2 === 0
+          ? shapeNoise(partA, partB, level + 1, { ...spot, before }, setting)
+          : shape.excuse(partA, partB, { ...spot, before, sense: senseAt(before, setting, spot.sense) });
+      if (!found) return undefined;
+      rule ??= found;
+    }
+    // Either side's text would do; the lesser is taken so that the order of the runs does not matter.
+    const [passed = ''] = [partA, partB].sort();
+    before = (before + passed.slice(-CONTEXT)).slice(-CONTEXT);
+  }
+  return rule;
+}
+
+const isWord = (text: string) => /^[A-Za-z_ -]+$/.test(text) && oddness(text) < 0.3;
+const withoutFigures = (text: string) => text.replace(/(?:[\d.]{1,32} ?(?:[mµnu]?s|[hm])?){1,4}/g, '0');
+
+/** The rules that take a value whole, on the strength of its name or of a mask. */
+function wholeNoise(a: string, b: string, sense: Sense, spaced: boolean): NoiseRule | undefined {
+  if (a === MASK || b === MASK) return 'mask';
+  const covers = (masked: string, other: string) =>
+    masked.endsWith(MASK) && !other.includes(MASK) && !spaced && maskHides(masked, other);
+  if (covers(a, b) || covers(b, a)) return 'mask';
+  if (sense === 'opaque' && !spaced && !(isWord(a) && isWord(b))) return 'id';
+  if ((sense === 'latency' || sense === 'counter') && withoutFigures(a) === withoutFigures(b))
+    return TIMESTAMP.test(a) ? 'time' : sense;
+  return undefined;
+}
+
+/** The rule by which two different texts say the same, if there is one. Numbers are judged by their text too. */
+export function noiseBetween(textA: string, textB: string, setting: Setting): NoiseRule | undefined {
+  if (textA === '' || textB === '') return undefined;
+  const [a, b] = [textA.replace(MASKS, MASK), textB.replace(MASKS, MASK)];
+  if (a === b) return 'mask';
+  const named = senseOf(setting.name, setting.parent);
+  const spaced = /\s/.test(a) || /\s/.test(b);
+  // `error` or `reference` may hold a sentence, and then says nothing of each word in it.
+  const sense = spaced && (named === 'fact' || named === 'id' || named === 'thing') ? 'plain' : named;
+  return wholeNoise(a, b, named, spaced) ?? shapeNoise(a, b, 0, { sense, before: '', clocks: setting.clocks }, setting);
+}

@@ -1,0 +1,57 @@
+import type { Sides } from '../model.ts';
+
+/** When each run began, in epoch milliseconds. */
+export type Clocks = Sides<number | undefined>;
+
+const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}';
+const WEEKDAY = '(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? )?';
+const CLOCK = String.raw`\d\d?(?::|%3A)\d\d(?:(?::|%3A)\d\d(?:[.,]\d{1,9})?)?(?: ?[AP]M)?`;
+const ZONE = String.raw`(?:Z| ?(?:[+-]|%2B)\d\d(?::|%3A)?\d\d| (?:UTC|GMT|[A-Z]{1,2}[SD]T))?`;
+const WORDED = String.raw`${WEEKDAY}(?:\d\d?[ /-]${MONTH}[ /-]\d{2,4}|${MONTH} {1,2}\d\d?(?:st|nd|rd|th)?(?:,? \d{4})?)`;
+const NUMERIC = String.raw`\d{4}[/.-]\d\d[/.-]\d\d|\d\d?[/.]\d\d?[/.]\d{4}`;
+
+/** Captures any of `forms`, unless it is part of a longer word or number. */
+const standing = (...forms: string[]) => new RegExp(`(?<![A-Za-z\\d])(${forms.join('|')})(?![A-Za-z\\d])`);
+
+/** A time of day, with or without its date: ISO 8601, HTTP, SQL, syslog and the like. */
+export const TIMESTAMP = standing(
+  `(?:${NUMERIC}|${WORDED})(?:[T:_]|,? | at )${CLOCK}${ZONE}`,
+  String.raw`\d{4}-?\d\d-?\d\d[T_-]\d\d-?\d\d-?\d\d(?:\.\d{1,9})?Z?`,
+  String.raw`(?<!:)\d\d:\d\d:\d\d(?:\.\d{1,9})?Z?(?!:)`,
+);
+
+/** A day alone, which may as well be a version. */
+export const DATE = standing(NUMERIC, WORDED, String.raw`20\d\d[01]\d[0-3]\d`);
+
+export const DURATION = standing(
+  String.raw`(?<!\.)(?:\d{1,4}[hm]){0,2}\d{1,12}(?:\.\d{1,9})? ?(?:[mµnu]?s|secs?|(?:milli)?seconds?)`,
+);
+
+/** The notation without the time, so that a move from ISO 8601 to HTTP dates still shows. */
+export const notationOf = (time: string): string =>
+  time
+    .replace(/[.,]\d+(?=\D*$|[+-]\d\d:?\d\d$)/, '')
+    .replace(/[A-Za-z]+|\d+|[+-]| +/g, (part) => (/\d/.test(part) ? '0' : ''));
+
+const DAY_MS = 86_400_000;
+
+function dayOf(date: string): number {
+  const [, year, month, day] = /^(\d{4})\D?(\d\d)\D?(\d\d)$/.exec(date) ?? [];
+  return Date.UTC(Number(year), Number(month) - 1, Number(day), 12);
+}
+
+/** Whether each date is the day of its own run, in some time zone. */
+export const areDaysOfRuns = (a: string, b: string, { from = Number.NaN, to = Number.NaN }: Clocks): boolean =>
+  Math.abs(dayOf(a) - from) <= 1.1 * DAY_MS && Math.abs(dayOf(b) - to) <= 1.1 * DAY_MS;
+
+/** Seconds, or thousandths of them down to nanoseconds, from 2014 to 2039. */
+const EPOCH = /^(?:1[4-9]|2[01])\d{8}(?:\d{3}){0,3}(?:\.\d+)?$/;
+
+/** Sizes fall in the same range, and give themselves away by being round in base ten or two. */
+const isRound = (text: string) => /^\d{4}0{6}/.test(text) || Number(text.slice(0, 10)) % 2 ** 20 === 0;
+
+export const areEpochs = (a: string, b: string): boolean =>
+  EPOCH.test(a) &&
+  EPOCH.test(b) &&
+  a.split('.', 1)[0]?.length === b.split('.', 1)[0]?.length &&
+  !(isRound(a) && isRound(b));

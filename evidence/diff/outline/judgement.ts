@@ -1,0 +1,84 @@
+import { shortDigest } from '../../../schema/words.ts';
+import type { Change, RunDiff, ScorePart } from '../model.ts';
+import { type Row, type Section, sentence, signed, toneOf } from './row.ts';
+
+/** "a → b", or the one text if they are equal or only one is known. */
+const arrow = (from?: string | null, to?: string | null) =>
+  [...new Set([from, to])].filter(Boolean).join(' → ') || undefined;
+
+/** The verdict and the score are always shown, moved or not. */
+export function headline({ from, to, changes, score }: RunDiff): Row[] {
+  const changed = (kind: Change['kind']) => changes.find((change) => change.kind === kind);
+  const row = (what: 'verdict' | 'blocker' | 'score' | 'rungs', none: string): Row[] => {
+    const [before, after] = [String(from[what] ?? none), String(to[what] ?? none)];
+    if (before !== after) return [{ what, from: before, to: after }];
+    return from[what] === null ? [] : [{ what, to: after, remark: 'unchanged' }];
+  };
+  const moved = (rows: Row[], points: number | null, more?: string) =>
+    rows.map((row) =>
+      points ? { ...row, tone: toneOf(points), remark: more ? `${signed(points)}, ${more}` : signed(points) } : row,
+    );
+  const rungsMoved = from.rungs === null || to.rungs === null ? null : to.rungs - from.rungs;
+  const rubric = changed('rubric');
+  const [nameA, nameB] = [rubric?.wording?.from, rubric?.wording?.to];
+  const name = (side: 'from' | 'to') =>
+    nameA && nameB && nameA !== nameB ? rubric?.wording?.[side] : shortDigest(String(rubric?.[side]));
+  return [
+    ...row('verdict', 'unknown'),
+    ...row('blocker', changed('blocker') ? 'none' : 'unknown'),
+    ...moved(row('score', 'unknown'), score.points, from.band === to.band ? undefined : arrow(from.band, to.band)),
+    ...(score.points === null ? moved(row('rungs', 'unknown'), rungsMoved) : []),
+    ...(rubric ? [{ what: 'rubric', from: name('from') ?? '', to: name('to') ?? '' }] : []),
+  ];
+}
+
+const ADJUSTMENTS = { bonus: ['withheld', 'awarded'], finding: ['not found', 'found'] } as const;
+
+/** A reason that only repeats the rubric's wording is left out. */
+function reasonsOf({ reasons, wording }: Change, whole: boolean): string[] {
+  const bare = (text: string | null | undefined) => text?.replace(/[\s.]+$/, '').toLowerCase();
+  return (['from', 'to'] as const).flatMap((side) => {
+    const reason = reasons?.[side];
+    if (!bare(reason) || bare(reason) === bare(wording?.[side])) return [];
+    return `${side === 'from' ? 'A' : 'B'}: ${sentence(reason ?? '', whole)}`;
+  });
+}
+
+function partRow(diff: RunDiff, { kind, subject, points }: ScorePart, whole: boolean): Row {
+  const row = { sign: signed(points), tone: toneOf(points), what: subject };
+  if (kind === 'bound') return { ...row, remark: `A: ${diff.from.arithmetic}; B: ${diff.to.arithmetic}` };
+  const change = diff.changes.find((change) => change.kind === kind && change.subject === subject);
+  if (!change) return { ...row, remark: `the rubric changed what this ${kind} is worth` };
+  const show = (value: Change['from']) =>
+    kind === 'rung' ? String(value ?? 'none') : ADJUSTMENTS[kind][value ? 1 : 0];
+  const remark = arrow(change.wording?.from, change.wording?.to);
+  return { ...row, from: show(change.from), to: show(change.to), remark, notes: reasonsOf(change, whole) };
+}
+
+function splitRows({ score: { split } }: RunDiff): Row[] {
+  if (!split) return [];
+  if ('impossible' in split) return [{ remark: `cannot be told apart: ${split.impossible}` }];
+  const part = (what: string, points: number, remark: string) => ({
+    sign: signed(points),
+    tone: toneOf(points),
+    what,
+    remark,
+  });
+  return [
+    part('the target', split.target, `both runs scored by ${split.under}`),
+    part('the rubric', split.rubric, 'the rest'),
+  ];
+}
+
+export function scoreSections(diff: RunDiff, whole: boolean): Section[] {
+  const { points, parts } = diff.score;
+  const rows = parts.map((part) => partRow(diff, part, whole));
+  const rest = parts.reduce((left, part) => left - (part.points ?? 0), points ?? 0);
+  if (points !== null && rest !== 0)
+    rows.push({ sign: signed(rest), what: 'other', remark: 'a score is as published, and could not be recomputed' });
+  const title = points === null ? 'Rungs and bonuses' : points === 0 ? 'Why the score stayed' : 'Why the score moved';
+  return [
+    { title, rows, omitted: 0 },
+    { title: 'Target or rubric', rows: splitRows(diff), omitted: 0 },
+  ];
+}

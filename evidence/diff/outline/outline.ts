@@ -1,0 +1,113 @@
+// A diff in the words and the order in which a person reads it. The terminal, Markdown and HTML only lay this out.
+import { plural, shortId } from '../../../schema/words.ts';
+import type { ChangeKind, Ignored, NoiseRule, RunDiff, RunSummary } from '../model.ts';
+import { foldedRows, hostRow, stepRow, taskRow, valueRow } from './evidence.ts';
+import { headline, scoreSections } from './judgement.ts';
+import { type Row, type Section, signed } from './row.ts';
+
+export type { Row, Section } from './row.ts';
+
+export interface Outline {
+  /** For each run: its letter, target, start and short id. */
+  readonly runs: readonly (readonly string[])[];
+  /** Damage first. They go above everything else. */
+  readonly alerts: readonly string[];
+  readonly headline: readonly Row[];
+  readonly sections: readonly Section[];
+  readonly uncompared: readonly string[];
+  /** Such as "3 changes." and "Set aside: 14 ids, 8 times." */
+  readonly total: string;
+  readonly setAside: string | undefined;
+}
+
+const MOST_ROWS = 20;
+const MOST_ROWS_OF_A_PLACE = 6;
+
+const NOISE_NOUNS: Record<NoiseRule, [one: string, many?: string]> = {
+  id: ['id'],
+  time: ['time'],
+  latency: ['latency', 'latencies'],
+  counter: ['counter'],
+  cookie: ['cookie'],
+  mask: ['mask'],
+  transport: ['transport detail'],
+  option: ['on request', 'on request'],
+};
+
+/** One noisy body must not push every other step out of view. */
+function capped({ title, rows }: Pick<Section, 'title' | 'rows'>): Section {
+  const seen = new Map<string, number>();
+  const fair = rows.filter(({ where }) => {
+    if (!where || rows.length <= MOST_ROWS) return true;
+    seen.set(where, (seen.get(where) ?? 0) + 1);
+    return (seen.get(where) ?? 0) <= MOST_ROWS_OF_A_PLACE;
+  });
+  const shown = fair.slice(0, MOST_ROWS);
+  return { title, rows: shown, omitted: rows.length - shown.length };
+}
+
+function noiseSections(ignored: readonly Ignored[]): Section[] {
+  const timings = ignored
+    .filter(({ kind }) => kind === 'step')
+    .map(({ steps, from, to }): Row => {
+      const [before, after] = [Math.round(Number(from)), Math.round(Number(to))];
+      return {
+        where: steps?.[0] ?? '',
+        from: `${before} ms`,
+        to: `${after} ms`,
+        remark: `${signed(after - before)} ms`,
+      };
+    });
+  const rest = ignored.filter(({ kind }) => kind !== 'step');
+  return [
+    { title: 'Latency', rows: timings, omitted: 0 },
+    {
+      title: 'Set aside',
+      rows: rest.map((one) => ({ ...valueRow(one, false), remark: NOISE_NOUNS[one.rule][0] })),
+      omitted: 0,
+    },
+  ];
+}
+
+function setAsideOf(ignored: readonly Ignored[]): string | undefined {
+  const counts = Object.entries(NOISE_NOUNS).flatMap(([rule, nouns]) => {
+    const count = ignored.filter((one) => one.rule === rule).length;
+    return count > 0 ? plural(count, ...nouns) : [];
+  });
+  return counts.length > 0 ? `Set aside: ${counts.join(', ')}.` : undefined;
+}
+
+export const shortTime = (started: string | null): string => started?.slice(0, 16).replace('T', ' ') ?? 'undated';
+
+const runRow = (letter: string, { target, started, run }: RunSummary) => [
+  letter,
+  target ?? 'unknown target',
+  started ? `${shortTime(started)} UTC` : 'undated',
+  shortId(run),
+];
+
+/** With `all`, nothing is cut or folded, and the noise is listed too. */
+export function outlineOf(diff: RunDiff, all = false): Outline {
+  const of = (...kinds: ChangeKind[]) => diff.changes.filter(({ kind }) => kinds.includes(kind));
+  const values = (kind: ChangeKind) => (all ? of(kind).map((change) => valueRow(change, true)) : foldedRows(of(kind)));
+  const evidence = [
+    { title: 'Task', rows: of('task').map(taskRow) },
+    { title: 'Steps', rows: of('step', 'status').map(stepRow) },
+    { title: 'Headers', rows: values('header') },
+    { title: 'Bodies', rows: values('body') },
+    { title: 'Hosts', rows: of('egress').map(hostRow) },
+  ].map((section) => (all ? { ...section, omitted: 0 } : capped(section)));
+  const sections = [...scoreSections(diff, all), ...evidence, ...(all ? noiseSections(diff.ignored) : [])];
+  const count = diff.changes.length === 0 ? 'No changes' : plural(diff.changes.length, 'change');
+  const scope =
+    diff.damage.length > 0 ? ' in what is intact' : diff.uncompared.length > 0 ? ' in what could be compared' : '';
+  return {
+    runs: [runRow('A', diff.from), runRow('B', diff.to)],
+    alerts: [...diff.damage, ...diff.warnings],
+    headline: headline(diff),
+    sections: sections.filter(({ rows }) => rows.length > 0),
+    uncompared: diff.uncompared,
+    total: `${count}${scope}.`,
+    setAside: setAsideOf(diff.ignored),
+  };
+}

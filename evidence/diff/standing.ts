@@ -1,0 +1,37 @@
+import { score } from '../../rubric/score.ts';
+import { formatTime } from '../../schema/log-entry.ts';
+import type { Assessment } from '../assessment.ts';
+import type { Run } from '../run.ts';
+import type { RunSummary } from './model.ts';
+
+/** A run's assessment, with the score that a diff goes by. */
+export interface Standing extends Assessment {
+  /** The recomputed score or, failing that, the published one. */
+  readonly total: number | null;
+  readonly started: number | undefined;
+}
+
+/** A bare transcript has no rubric, so it borrows the other run's if both pin the same bytes. */
+export function standingOf({ assessment: own, timeline }: Run, other?: Run): Standing {
+  const lender = other?.assessment;
+  const borrows = own.basis !== 'pinned' && lender?.basis === 'pinned' && lender.rubricPin === own.rubricPin;
+  const rubric = borrows ? lender.rubric : undefined;
+  const scorecard = rubric ? score(rubric, own.judgement, own.open.length === 0) : own.scorecard;
+  const total = scorecard?.total ?? own.publishedScore ?? null;
+  return { ...own, rubric: rubric ?? own.rubric, scorecard, total, started: timeline.start };
+}
+
+export function summaryOf({ id }: Run, { target, started, judgement, scorecard, total }: Standing): RunSummary {
+  const rungs = [...judgement.rungs.values()];
+  return {
+    run: id,
+    target: target ?? null,
+    started: started === undefined ? null : formatTime(started),
+    verdict: judgement.verdict ?? null,
+    blocker: judgement.blocker ?? null,
+    score: total,
+    rungs: rungs.length === 0 ? null : rungs.reduce((sum, points) => sum + points, 0),
+    band: scorecard?.band ?? null,
+    arithmetic: scorecard?.arithmetic ?? null,
+  };
+}

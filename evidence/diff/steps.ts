@@ -1,0 +1,112 @@
+import type { Run } from '../run.ts';
+import type { Capture } from '../steps/exchange.ts';
+import { extensionsOf } from '../steps/name.ts';
+import type { Step } from '../steps/steps.ts';
+import { type Content, contentDifferences, extentOf } from './contents.ts';
+import { compareFiles } from './files.ts';
+import { headerDifferences } from './headers.ts';
+import { changeOf, type Ledger, type StepTitle, whichRun } from './ledger.ts';
+import { CURL_CHATTER } from './lines.ts';
+import type { Sides } from './model.ts';
+import { exitOf, pairSteps, type StepPair, statusOf } from './step-pairs.ts';
+
+function compareOutcome(ledger: Ledger, { from, to }: Sides<Step>, { key, label }: StepTitle): void {
+  const steps = [label];
+  const [statusA, statusB, exitA, exitB] = [statusOf(from), statusOf(to), exitOf(from), exitOf(to)];
+  const answered = statusA !== undefined && statusB !== undefined;
+  if (answered && statusA !== statusB) ledger.add({ ...changeOf('status', key, statusA, statusB), steps });
+  else if (exitA !== undefined && exitB !== undefined) {
+    if (exitA !== exitB) ledger.add({ ...changeOf('status', `${key} exit`, exitA, exitB), steps });
+  } else if (!answered && (statusA ?? exitA ?? statusB ?? exitB) !== undefined) {
+    ledger.skip(label, 'only one run shows the status');
+  }
+  const [msA, msB] = [from, to].map(({ stored, quoted }) => stored?.durationMs ?? quoted?.durationMs);
+  if (msA !== undefined && msB !== undefined && msA !== msB)
+    ledger.add({ ...changeOf('step', key, msA, msB), steps, rule: 'latency' });
+}
+
+function compareHeaders(ledger: Ledger, { from, to }: Sides<Step>, step: StepTitle): void {
+  const [storedA, storedB] = [from.stored?.headers ?? [], to.stored?.headers ?? []];
+  const selected = { from: storedA.length === 0, to: storedB.length === 0 };
+  const headers = {
+    from: selected.from ? (from.quoted?.headers ?? []) : storedA,
+    to: selected.to ? (to.quoted?.headers ?? []) : storedB,
+  };
+  for (const found of headerDifferences(ledger.comparer, headers, selected))
+    ledger.sight({ ...found, kind: 'header', step });
+  if ((selected.from || selected.to) && headers.from.length + headers.to.length > 0)
+    ledger.skip(step.label, `the headers that ${whichRun(selected.from, selected.to)} does not quote`);
+}
+
+/** A body whose file is damaged or purged is no body. */
+function storedContent({ stored }: Step): Content | undefined {
+  const body = stored?.body;
+  return body && (body.whole?.state ?? 'intact') === 'intact' ? { body, form: 'stored' } : undefined;
+}
+
+function quotedContent({ quoted, quotes }: Step): Content | undefined {
+  const body = quoted?.body;
+  const shown = quotes.flatMap(({ bodies }) => bodies).find((candidate) => candidate.body === body);
+  return body && { body, form: shown && !shown.excerpt && !shown.inferred ? 'quote' : 'excerpt' };
+}
+
+/** Stored bodies where there are some. An excerpt is better held against the other transcript's than against a file. */
+function contentsOf({ from, to }: Sides<Step>): Sides<Content | undefined> {
+  const quoted = { from: quotedContent(from), to: quotedContent(to) };
+  const best = { from: storedContent(from) ?? quoted.from, to: storedContent(to) ?? quoted.to };
+  const loose = best.from?.form === 'excerpt' || best.to?.form === 'excerpt';
+  return loose && quoted.from && quoted.to ? quoted : best;
+}
+
+function compareBodies(ledger: Ledger, steps: Sides<Step>, step: StepTitle): void {
+  const { from, to } = contentsOf(steps);
+  if (!from || !to) {
+    if (from || to) ledger.skip(step.label, `${whichRun(!from, !to)} shows no body`);
+    return;
+  }
+  const found = contentDifferences(ledger.comparer, { from, to });
+  for (const sighting of found ?? []) ledger.sight({ ...sighting, step });
+  const [cutA, cutB] = [extentOf(from) === 'elided', extentOf(to) === 'elided'];
+  if (!found) ledger.skip(step.label, 'one run only quotes the body, and in another form');
+  else if (cutA || cutB) ledger.skip(step.label, `what ${whichRun(cutA, cutB)} leaves out of the body that it quotes`);
+}
+
+/** A step's files of errors and of further output, by what follows the step's name. */
+function sideFiles({ captures, stored }: Step): Map<string, Capture> {
+  const side = captures.filter(
+    ({ kind, file }) => (kind === 'trace' || kind === 'body') && file.path !== stored?.body?.place.file,
+  );
+  return new Map(side.map((capture) => [`.${extensionsOf(capture.file.path).join('.')}`, capture]));
+}
+
+function compareSideFiles(ledger: Ledger, steps: Sides<Step>, step: StepTitle): void {
+  const [a, b] = [sideFiles(steps.from), sideFiles(steps.to)];
+  for (const [suffix, to] of b) {
+    const from = a.get(suffix);
+    const skip = from?.kind === 'trace' || to.kind === 'trace' ? CURL_CHATTER : undefined;
+    if (from) compareFiles(ledger, { from: from.file, to: to.file }, suffix, step, skip);
+  }
+}
+
+/** Whether a run would show this step if it had made it: a bare transcript need not quote every step. */
+const wouldShow = ({ steps }: Run, step: Step): boolean =>
+  steps.some(({ files, quoted }) => (files.length > 0 && step.files.length > 0) || (quoted && step.quoted));
+
+function compareStep(ledger: Ledger, runs: Sides<Run>, pair: StepPair): void {
+  const { from, to, key, label } = pair;
+  if (from && to) {
+    for (const compare of [compareOutcome, compareHeaders, compareBodies, compareSideFiles])
+      compare(ledger, { from, to }, pair);
+  } else if (from ? wouldShow(runs.to, from) : to && wouldShow(runs.from, to)) {
+    ledger.add({ ...changeOf('step', key, from?.label, to?.label), steps: [label] });
+  } else {
+    ledger.skip(label, `${whichRun(!from, !to)} has no evidence that would show the step`);
+  }
+}
+
+/** Returns the pairs, by which task conditions find each other. */
+export function compareSteps(ledger: Ledger, runs: Sides<Run>): StepPair[] {
+  const pairs = pairSteps(ledger.comparer, { from: runs.from.steps, to: runs.to.steps });
+  for (const pair of pairs) compareStep(ledger, runs, pair);
+  return pairs;
+}

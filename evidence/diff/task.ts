@@ -1,0 +1,39 @@
+import type { Run } from '../run.ts';
+import { stepFinder } from '../steps/steps.ts';
+import { type ConditionResult, evaluateTask } from '../steps/task.ts';
+import { changeOf, type Ledger, whichRun } from './ledger.ts';
+import type { Sides } from './model.ts';
+import { pairByName } from './pair-by-name.ts';
+import type { StepPair } from './step-pairs.ts';
+
+/** Each condition with a name that survives renumbering, such as "get /sandbox equals false". */
+function conditionsOf(run: Run, side: keyof Sides<Run>, pairs: readonly StepPair[]) {
+  const find = stepFinder(run.steps);
+  const keys = new Map(pairs.flatMap((pair) => (pair[side] ? [[pair[side], pair.key]] : [])));
+  return evaluateTask(run).map((condition) => {
+    const step = find(condition.step);
+    const key = (step && keys.get(step)) ?? condition.step;
+    return { ...condition, name: key + condition.text.slice(condition.step.length) };
+  });
+}
+
+const outcomeOf = (condition: ConditionResult | undefined) =>
+  condition?.result === 'unchecked' ? condition.result : condition && condition.result === 'true';
+
+export function compareTasks(ledger: Ledger, runs: Sides<Run>, pairs: readonly StepPair[]): void {
+  const [a, b] = [conditionsOf(runs.from, 'from', pairs), conditionsOf(runs.to, 'to', pairs)];
+  if (a.length + b.length === 0) return;
+  if (!runs.from.entry || !runs.to.entry) {
+    ledger.skip('the task conditions', `${whichRun(!runs.from.entry, !runs.to.entry)} has no entry`);
+    return;
+  }
+  for (const { from, to } of pairByName(ledger.comparer, a, b, ({ name }) => name)) {
+    const name = (to ?? from)?.name ?? '';
+    const [blindA, blindB] = [from?.result === 'unchecked', to?.result === 'unchecked'];
+    if (from && to && (blindA || blindB)) {
+      ledger.skip(name, `${whichRun(blindA, blindB)} has no stored evidence that decides it`);
+    } else if (from?.result !== to?.result) {
+      ledger.add(changeOf('task', name, outcomeOf(from), outcomeOf(to)));
+    }
+  }
+}

@@ -1,0 +1,152 @@
+import { equalJson, isJsonArray, isJsonObject, type Json, JsonNumber, stringifyJson } from '../json.ts';
+import { align, type Likeness, type Pairing } from './align.ts';
+import type { NoiseRule, Sides } from './model.ts';
+import { noiseBetween } from './noise/noise.ts';
+import type { Clocks } from './noise/times.ts';
+import type { Overrides } from './overrides.ts';
+import type { Position } from './position.ts';
+
+/** Two values that are not equal. It is a change unless a `rule` sets it aside. */
+export interface Difference extends Sides<Json | undefined> {
+  readonly at: Position;
+  readonly rule?: NoiseRule | undefined;
+  readonly reordered?: boolean;
+}
+
+type Member = readonly [key: string, value: Json];
+
+/** How much a side shows. Any quote may cut a string short, and an elided one may lack members and items too. */
+export type Extent = 'whole' | 'quoted' | 'elided';
+
+interface Walk {
+  readonly extent: Sides<Extent>;
+  /** Pair by content. A walk that only measures pairs by position, or nested lists would cost exponential time. */
+  readonly aligned: boolean;
+  /** Returns false to end the walk. */
+  visit(difference: Difference): boolean;
+}
+
+const WHOLE: Sides<Extent> = { from: 'whole', to: 'whole' };
+
+/** In characters compared while searching for pairings: a few seconds, which ordinary runs come nowhere near. */
+const MOST_WORK = 100_000_000;
+const WORK_FOR_A_VALUE = 40;
+const ELLIPSIS = /…|\.{3}/;
+
+const unseen = (value: Json | undefined, extent: Extent): boolean =>
+  value === undefined ? extent === 'elided' : extent !== 'whole' && typeof value === 'string' && ELLIPSIS.test(value);
+
+/** Whether the shorter of two lists may only seem so. There is then no telling a changed item from its neighbour. */
+export const isGappy = (a: readonly unknown[], b: readonly unknown[], { from, to }: Sides<Extent>): boolean =>
+  a.length !== b.length && (a.length < b.length ? from : to) === 'elided';
+
+const inOrder = (a: readonly unknown[], b: readonly unknown[]): Pairing[] =>
+  (a.length > b.length ? a : b).map((_, at) => ({
+    from: at < a.length ? at : undefined,
+    to: at < b.length ? at : undefined,
+  }));
+
+const pick = <T>(items: readonly T[], index: number | undefined) => (index === undefined ? undefined : items[index]);
+
+/** Compares JSON values, and texts as strings, under the noise rules. One serves a whole diff and bounds its cost. */
+export class Comparer {
+  readonly #clocks: Clocks;
+  readonly #overrides: Overrides;
+  #work = 0;
+
+  constructor(clocks: Clocks, overrides: Overrides) {
+    this.#clocks = clocks;
+    this.#overrides = overrides;
+  }
+
+  readonly exhausted = (): boolean => this.#work > MOST_WORK;
+
+  differences(from: Json | undefined, to: Json | undefined, at: Position, extent = WHOLE): Difference[] {
+    const found: Difference[] = [];
+    this.#walk(from, to, at, { extent, aligned: true, visit: (difference) => found.push(difference) > 0 });
+    return found;
+  }
+
+  /** The number of changes between two values, or `most` if that is fewer. */
+  distance(from: Json | undefined, to: Json | undefined, at: Position, most = 1, extent = WHOLE): number {
+    let count = 0;
+    this.#walk(from, to, at, { extent, aligned: false, visit: ({ rule }) => rule !== undefined || ++count < most });
+    return count;
+  }
+
+  /** A difference with the user's word applied to the rules' verdict. */
+  judge(difference: Difference): Difference {
+    const option = this.#overrides.empty ? undefined : this.#overrides.optionFor(difference.at.addresses());
+    return option ? { ...difference, rule: option === 'keep' ? undefined : (difference.rule ?? 'option') } : difference;
+  }
+
+  #noise(a: string, b: string, name: string, parent: string): NoiseRule | undefined {
+    this.#work += 4 * WORK_FOR_A_VALUE + a.length + b.length;
+    return noiseBetween(a, b, { name, parent, clocks: this.#clocks });
+  }
+
+  #walk(from: Json | undefined, to: Json | undefined, at: Position, walk: Walk): boolean {
+    this.#work += WORK_FOR_A_VALUE;
+    if (from === to) return true;
+    if (isJsonObject(from) && isJsonObject(to)) return this.#objects(from, to, at, walk);
+    if (isJsonArray(from) && isJsonArray(to)) return this.#arrays(from, to, at, walk);
+    if (equalJson(from, to)) return true;
+    let rule: NoiseRule | undefined;
+    if (typeof from === 'string' && typeof to === 'string') rule = this.#noise(from, to, at.name, at.parent);
+    if (from instanceof JsonNumber && to instanceof JsonNumber)
+      rule = this.#noise(from.text, to.text, at.name, at.parent);
+    if (!rule && (unseen(from, walk.extent.from) || unseen(to, walk.extent.to))) return true;
+    return walk.visit(this.judge({ at, from, to, rule }));
+  }
+
+  #arrays(a: readonly Json[], b: readonly Json[], at: Position, walk: Walk): boolean {
+    const { extent } = walk;
+    const gappy = isGappy(a, b, extent);
+    const likeness: Likeness<Member> = {
+      distance: ([i, from], [j, to], most) => {
+        const distance = this.distance(from, to, at.below(Number(i), Number(j)), most, extent);
+        return gappy && distance > 0 ? Number.POSITIVE_INFINITY : distance;
+      },
+      text: ([, item]) => stringifyJson(item),
+      exhausted: this.exhausted,
+    };
+    if (!walk.aligned) this.#work += a.length + b.length;
+    const pairs = walk.aligned ? align(Object.entries(a), Object.entries(b), likeness) : inOrder(a, b);
+    if (pairs.some(({ moved }) => moved) && !gappy) walk.visit(this.judge({ at, from: a, to: b, reordered: true }));
+    return pairs.every(({ from, to }) => {
+      if (gappy && (from === undefined || to === undefined)) return true;
+      return this.#walk(pick(a, from), pick(b, to), at.below(from ?? to ?? 0, to ?? from ?? 0), walk);
+    });
+  }
+
+  #objects(a: ReadonlyMap<string, Json>, b: ReadonlyMap<string, Json>, at: Position, walk: Walk): boolean {
+    const onlyB: Member[] = [];
+    for (const [key, to] of b) {
+      if (!a.has(key)) onlyB.push([key, to]);
+      else if (!this.#walk(a.get(key), to, at.below(key, key), walk)) return false;
+    }
+    if (onlyB.length === 0 && a.size === b.size) return true;
+    const onlyA = [...a].filter(([key]) => !b.has(key));
+    this.#work += a.size;
+    // Members with different keys pair only if the keys are ids or times, as in a map of orders by id.
+    const keyRule = (from: string, to: string) =>
+      this.#noise(from, to, 'item', '') ?? this.#noise(from, to, at.name, '');
+    const likeness: Likeness<Member> = {
+      distance: ([keyA, from], [keyB, to], most) =>
+        keyRule(keyA, keyB)
+          ? this.distance(from, to, at.below(keyA, keyB), most, walk.extent)
+          : Number.POSITIVE_INFINITY,
+      text: ([key]) => key,
+      exhausted: this.exhausted,
+      unordered: true,
+    };
+    const pairs = walk.aligned ? align(onlyA, onlyB, likeness) : inOrder(onlyA, onlyB);
+    return pairs.every((pair) => {
+      const [[keyA, from] = [], [keyB, to] = []] = [pick(onlyA, pair.from), pick(onlyB, pair.to)];
+      const below = at.below(keyA ?? keyB ?? '', keyB ?? keyA ?? '');
+      if (keyA === undefined || keyB === undefined) return this.#walk(from, to, below, walk);
+      const renamed = this.judge({ at: below, from: keyA, to: keyB, rule: keyRule(keyA, keyB) });
+      return walk.visit(renamed) && this.#walk(from, to, below, walk);
+    });
+  }
+}
