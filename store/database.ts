@@ -113,6 +113,10 @@ export class Database {
     return naming(this.path, () => this.#sqlite.transaction(work).deferred());
   }
 
+  get inTransaction(): boolean {
+    return this.#sqlite.inTransaction;
+  }
+
   close(): void {
     this.#sqlite.close();
   }

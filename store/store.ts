@@ -88,7 +88,7 @@ export class Store {
 
   /** Any source as this store sees it: with the store's own corrections, and without the bytes that it has purged. */
   corrected(source: RunSource, pending: readonly Correction[] = []): RunSource {
-    const retractions = this.log.about(source.id).flatMap(({ entry }) => (entry.kind === 'retract' ? [entry] : []));
+    const retractions = this.log.retractionsOf(source.id).map(({ entry }) => entry);
     const all = [...retractions, ...this.log.purges().map(({ entry }) => entry), ...pending];
     if (all.length === 0) return source;
     const digests = new Set(decodeManifest(source.manifestBytes).manifest.files.map(({ sha256 }) => sha256));
