@@ -14,6 +14,9 @@ export interface StoreOptions extends JsonOption {
 export const storeOption = (): Option =>
   new Option('--store <dir>', 'the store (default: $PROBESEAL_STORE, else the nearest .probeseal)');
 
+export const signOption = (): Option =>
+  new Option('--sign <key>', 'the private key file to sign with (default: $PROBESEAL_SIGNING_KEY)');
+
 /** The parser of an option that may be given several times. */
 export const repeatable = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 

@@ -1,6 +1,9 @@
+import type { RunSource } from '../evidence/source.ts';
 import { toUtf8 } from '../schema/bytes.ts';
 import type { SealedFile } from '../schema/manifest.ts';
 import { findCollision } from '../schema/paths.ts';
+import { decodeProof } from '../schema/proof.ts';
+import { MANIFEST_NAME } from '../schema/statement.ts';
 import { isPurged, openContents } from './contents.ts';
 import { type StoreLocation, withRuns } from './open.ts';
 import { manifestOf, readVerified } from './verified.ts';
@@ -20,6 +23,18 @@ export interface CheckoutResult {
 const sumsOf = (files: readonly SealedFile[]): Uint8Array =>
   toUtf8(files.map(({ sha256, path }) => `${sha256}  ${path === '-' ? './-' : path}\n`).join(''));
 
+/** For a signed run: the signature, the two records that it covers, and the checkpoint to keep for a later `--since`. */
+function recordsOf({ manifestBytes, attachments: { signature, proof } }: RunSource): Record<string, Uint8Array> {
+  if (!signature) return {};
+  const decoded = proof && decodeProof(proof);
+  return {
+    [MANIFEST_NAME]: manifestBytes,
+    'run.sigstore.json': signature,
+    ...(proof && { 'proof.cbor': proof }),
+    ...(decoded && 'value' in decoded && { checkpoint: toUtf8(decoded.value.checkpoint) }),
+  };
+}
+
 /** A run may have a file of its own with the name that we want. */
 const freeName = (name: string, taken: readonly string[]): string =>
   findCollision([...taken, name]) ? freeName(`probeseal.${name}`, taken) : name;
@@ -31,7 +46,7 @@ export const checkout = (reference: string, folder: string, location: StoreLocat
     const manifest = manifestOf(source);
     const files = manifest.files.filter((file) => !isPurged(source, file));
     const paths = files.map(({ path }) => path);
-    const extras = Object.entries({ SHA256SUMS: sumsOf(files) }).map(([name, bytes]) => ({
+    const extras = Object.entries({ SHA256SUMS: sumsOf(files), ...recordsOf(source) }).map(([name, bytes]) => ({
       path: freeName(name, paths),
       chunks: () => [bytes],
     }));

@@ -6,6 +6,8 @@ import type { Task } from './task.ts';
 
 export interface Damage {
   readonly kind: 'object' | 'manifest' | 'attachments' | 'index' | 'log' | 'database';
+  /** Which fault of the log it is. */
+  readonly code?: string;
   readonly message: string;
   /** The run and the file that it affects, where it affects one. */
   readonly run?: string;

@@ -1,9 +1,17 @@
+import { readCheckpoint } from '../schema/checkpoint.ts';
 import { isCorruption } from './database.ts';
+import { readNamedFile } from './disk.ts';
+import { checkLog } from './fsck-log.ts';
 import { type Damage, fsckTask, IMPORT_TO_REPAIR, REINDEX_TO_REPAIR } from './fsck-run.ts';
 import { type StoreLocation, withRuns } from './open.ts';
 import { inParallel } from './parallel.ts';
 import type { ProgressOption } from './progress.ts';
 import type { Store } from './store.ts';
+
+export interface FsckOptions extends StoreLocation, ProgressOption {
+  /** The path of an earlier checkpoint of this store, which its log must extend. */
+  readonly since?: string | undefined;
+}
 
 export interface FsckResult {
   readonly ok: boolean;
@@ -11,6 +19,8 @@ export interface FsckResult {
   readonly objects: number;
   /** Of the runs' files, counting a shared file each time. */
   readonly bytes: number;
+  /** The size of the checkpoint that the log was held against. */
+  readonly since: number | null;
   readonly damage: readonly Damage[];
 }
 
@@ -46,8 +56,9 @@ function checkSurplusRows({ database }: Store): Damage[] {
 }
 
 /** Rehashes every manifest and object, and checks the index, the log and the database's pages. It reports all that it finds. */
-export const fsck = (options: StoreLocation & ProgressOption = {}): Promise<FsckResult> =>
+export const fsck = (options: FsckOptions = {}): Promise<FsckResult> =>
   withRuns(options, async (runs) => {
+    const since = options.since === undefined ? undefined : readCheckpoint(readNamedFile(options.since));
     const store = await runs.store();
     const ids: string[] = [];
     const unclaimed = new Set<number>();
@@ -70,6 +81,7 @@ export const fsck = (options: StoreLocation & ProgressOption = {}): Promise<Fsck
       bytes += attempt.result.bytes;
       for (const seq of attempt.result.objects) unclaimed.delete(seq);
     }
+    damage.push(...surviving(() => checkLog(store, since)));
     const strays = () =>
       [...unclaimed].filter((seq) => store.database.get('SELECT 1 FROM objects WHERE seq = ?', seq)).length;
     const checkStrays = (): Damage[] =>
@@ -77,5 +89,5 @@ export const fsck = (options: StoreLocation & ProgressOption = {}): Promise<Fsck
         ? [{ kind: 'object', message: `objects that belong to no run: ${strays()}`, hint: IMPORT_TO_REPAIR }]
         : [];
     for (const part of [checkStrays, checkSurplusRows, checkPages]) damage.push(...surviving(() => part(store)));
-    return { ok: damage.length === 0, runs: ids.length, objects, bytes, damage };
+    return { ok: damage.length === 0, runs: ids.length, objects, bytes, since: since?.size ?? null, damage };
   });

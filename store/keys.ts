@@ -57,8 +57,9 @@ function readKeyFile(path: string, givenAs: string): OutsideFile {
 
 export const loadPublicKey = (path: string): Uint8Array => readPublicKey(readKeyFile(path, '--key'));
 
-/** The key in the file that was named, else in $PROBESEAL_SIGNING_KEY, which holds a path or the key itself. */
-export function findSigningKey(path?: string): SigningKey | undefined {
+/** The key in the file that was named, else in $PROBESEAL_SIGNING_KEY, which holds a path or the key itself. `false` asks for none. */
+export function findSigningKey(path?: string | false): SigningKey | undefined {
+  if (path === false) return undefined;
   if (path !== undefined) return readSigningKey(readKeyFile(path, '--sign'));
   const value = process.env[VARIABLE];
   if (!value) return undefined;
@@ -67,7 +68,7 @@ export function findSigningKey(path?: string): SigningKey | undefined {
 }
 
 /** `purpose` names what needs the key, such as "a checkpoint". */
-export function requireSigningKey(path: string | undefined, purpose: string): SigningKey {
+export function requireSigningKey(path: string | false | undefined, purpose: string): SigningKey {
   const key = findSigningKey(path);
   if (key) return key;
   throw new ProbesealError('usage', `${purpose} needs a signing key`, {

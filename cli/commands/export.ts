@@ -1,16 +1,31 @@
 import { formatSize, shortId } from '../../schema/words.ts';
-import { exportBundle } from '../../store/export.ts';
-import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
+import { type ExportOptions, type ExportResult, exportBundle } from '../../store/export.ts';
+import { type Define, examples, type JsonOption, signOption, storeOption } from '../command.ts';
 import { print } from '../output.ts';
+
+const render = ({ run, file, size, signer, notes }: ExportResult): string[] => [
+  `exported ${shortId(run)} to ${file} (${formatSize(size)}), ${signer ? `signed by ${signer}` : 'unsigned'}`,
+  ...notes.map((note) => `note: ${note}`),
+];
 
 export const define: Define = (command) => {
   command
     .argument('<run>', 'the run')
     .requiredOption('-o, --output <file>', 'the bundle to write')
+    .addOption(signOption())
+    .option('--no-sign', "ignore $PROBESEAL_SIGNING_KEY; an imported run keeps its publisher's signature")
+    .option('--since <checkpoint>', "also prove that the log extends an auditor's earlier checkpoint")
+    .option('--force', 'sign a run whose audit fails; the signature records that it failed')
     .addOption(storeOption())
-    .addHelpText('after', examples('probeseal export acme@latest -o acme.car'))
-    .action(async (reference: string, options: StoreOptions & { output: string }) => {
-      const result = await exportBundle(reference, options.output, options);
-      print(options, result, ({ run, file, size }) => [`exported ${shortId(run)} to ${file} (${formatSize(size)})`]);
+    .addHelpText(
+      'after',
+      examples(
+        'probeseal export acme@latest -o acme.car',
+        'probeseal export acme@latest -o acme.car --sign publisher.key',
+        'probeseal export acme@latest -o acme.car --sign publisher.key --since monday.checkpoint',
+      ),
+    )
+    .action(async (reference: string, options: ExportOptions & JsonOption & { output: string }) => {
+      print(options, await exportBundle(reference, options.output, options), render);
     });
 };

@@ -6,9 +6,10 @@ import { print } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { line, type Piece, paint } from '../render/text.ts';
 
-function render({ ok, runs, objects, bytes, damage }: FsckResult): Piece[] {
-  const checked = `Checked ${plural(runs, 'run')} and ${plural(objects, 'object')} (${formatSize(bytes)})`;
-  if (ok) return [line`${checked}: ${paint('green', 'no damage')}.`];
+function render({ ok, runs, objects, bytes, since, damage }: FsckResult): Piece[] {
+  const checked = `Checked ${plural(runs, 'run')}, ${plural(objects, 'object')} (${formatSize(bytes)}) and the log`;
+  const extended = since === null ? '' : ` The log extends the checkpoint of ${plural(since, 'entry', 'entries')}.`;
+  if (ok) return [line`${checked}: ${paint('green', 'no damage')}.${extended}`];
   const affected = new Set(damage.flatMap(({ run }) => run ?? [])).size;
   return [
     ...damage.map(({ kind, run, message }) => line`${paint('red', kind)}: ${run ? `run ${run}: ` : ''}${message}`),
@@ -19,9 +20,13 @@ function render({ ok, runs, objects, bytes, damage }: FsckResult): Piece[] {
 
 export const define: Define = (command) => {
   command
+    .option('--since <checkpoint>', 'an earlier checkpoint of this store, which its log must extend')
     .addOption(storeOption())
-    .addHelpText('after', `${examples('probeseal fsck')}\nExit status: 0 no damage; 1 damage found; 2 could not run.`)
-    .action(async (options: StoreOptions) => {
+    .addHelpText(
+      'after',
+      `${examples('probeseal fsck', 'probeseal fsck --since monday.checkpoint')}\nExit status: 0 no damage; 1 damage found; 2 could not run.`,
+    )
+    .action(async (options: StoreOptions & { since?: string }) => {
       const result = await withProgress('checking', (onProgress) => fsck({ ...options, onProgress }));
       print(options, result, render);
       if (!result.ok) process.exitCode = EXIT.found;
