@@ -1,6 +1,6 @@
 // Builds dist/: the command, the library with its types, and the page's script.
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { root } from './files.mjs';
 import { generate } from './generate.mjs';
@@ -22,15 +22,26 @@ const buildCommand = () =>
 
 const buildLibrary = () => build({ ...forNode, entryPoints: ['index.ts'], outdir: 'dist/lib', packages: 'external' });
 
-const buildViewer = () =>
-  build({
+/** The script is one named function, so that it can start a worker from its own text: a lone page has no URL to give. */
+async function buildViewer() {
+  const result = await build({
     ...shared,
-    entryPoints: { viewer: 'viewer/browser/main.ts' },
+    entryPoints: [
+      { in: 'viewer/browser/main.ts', out: 'viewer' },
+      { in: 'viewer/styles/main.css', out: 'viewer' },
+    ],
     outdir: 'dist/viewer',
     platform: 'browser',
-    target: 'es2022',
+    target: ['es2022', 'chrome111', 'firefox115', 'safari16.4'],
     minify: true,
+    banner: { js: '(function viewerProgram() {' },
+    footer: { js: '})();' },
   });
+  // In an inline script, "<!--" and then "<script" would hide its end tag (HTML, "Restrictions for contents of script elements").
+  const script = `${root}/dist/viewer/viewer.js`;
+  writeFileSync(script, readFileSync(script, 'utf8').replaceAll('<script', '<\\x73cript'));
+  return result;
+}
 
 function emitTypes() {
   const args = [`${root}/node_modules/typescript/bin/tsc`, '-p', 'scripts/tsconfig.types.json'];
@@ -53,11 +64,7 @@ function writeLicences(results) {
 
 rmSync(`${root}/dist`, { recursive: true, force: true });
 await generate();
-const results = await Promise.all([
-  buildCommand(),
-  buildLibrary(),
-  ...(existsSync(`${root}/viewer/browser/main.ts`) ? [buildViewer()] : []),
-]);
+const results = await Promise.all([buildCommand(), buildLibrary(), buildViewer()]);
 chmodSync(`${root}/dist/cli/probeseal.js`, 0o755);
 emitTypes();
 writeLicences(results);

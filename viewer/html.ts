@@ -1,0 +1,48 @@
+import { showHidden } from '../schema/hidden.ts';
+
+/** Markup. Only `html` makes one, and it escapes every string on the way in, so evidence cannot become markup. */
+class Html {
+  readonly #markup: string;
+
+  constructor(markup: string) {
+    this.#markup = markup;
+  }
+
+  toString(): string {
+    return this.#markup;
+  }
+}
+
+export type { Html };
+
+/** `false`, `null` and `undefined` stand for nothing, so that a part can be conditional. */
+export type Content = Html | string | number | false | null | undefined | readonly Content[];
+
+/** All but the printable ASCII that means nothing to HTML, tabs and line breaks. */
+const UNSAFE = /[&<>"']|[^\t\n -~]/gu;
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
+
+const escapeText = (text: string, spell = showHidden): string =>
+  text.replace(UNSAFE, (character) => ENTITIES[character] ?? spell(character));
+
+function markupOf(content: Content): string {
+  if (content instanceof Html) return content.toString();
+  if (content === false || content === null || content === undefined) return '';
+  return typeof content === 'object' ? content.map(markupOf).join('') : escapeText(String(content));
+}
+
+/**
+ * A template tag: html`<p>${text}</p>`. Hidden characters are spelled out. An attribute's value must be in quotes, and
+ * a URL must never start with text from the evidence.
+ */
+export const html = (literals: TemplateStringsArray, ...contents: Content[]): Html =>
+  new Html(literals.map((literal, index) => literal + markupOf(contents[index])).join(''));
+
+/** Text in which each hidden character is marked too, so that it cannot pass for an escape that was written out. */
+export const verbatim = (text: string): Html =>
+  new Html(
+    escapeText(text, (character) => {
+      const shown = showHidden(character);
+      return shown === character ? character : `<mark class="unseen" title="A hidden character">${shown}</mark>`;
+    }),
+  );
