@@ -1,18 +1,29 @@
+import { type Account, referenceTime, type Told, toAccounts, toPeriods } from './egress/accounts.ts';
+import { type Allowlist, entryAllowlist } from './egress/allowlist.ts';
+import { readStatements } from './egress/allowlist-statements.ts';
+import { type Lifetimes, settleLifetimes } from './egress/lifetimes.ts';
+import { type Placing, placeAccounts } from './egress/placing.ts';
+import type { TimedConnection } from './egress/pool.ts';
+import { type Quote, readQuotes } from './egress/quotes.ts';
+import { type Period, type PlacedAccount, reconcile } from './egress/reconcile.ts';
 import type { EntryFile } from './entry.ts';
-import type { Connection, HostTally, ProxyLog } from './proxy/log.ts';
+import { type HostTally, type ProxyLog, tallyHosts } from './proxy/log.ts';
+import { lifetimeIn } from './timeline/lifetimes.ts';
 import type { Timeline } from './timeline.ts';
 import type { Transcript } from './transcript/transcript.ts';
 
-export interface TimedConnection extends Connection {
-  /** Epoch milliseconds, with the log's missing year and zone inferred from the run's window. */
-  readonly at: number | undefined;
-}
+export type { TimedConnection };
 
-export interface Egress {
+export interface Egress extends Lifetimes {
   /** From stored and quoted logs, each connection once. */
   readonly connections: readonly TimedConnection[];
   /** Sorted by host. */
   readonly hosts: readonly HostTally[];
+  readonly logs: readonly ProxyLog[];
+  readonly quotes: readonly Quote[];
+  /** The logs and quotes, grouped by the stretch of time that they tell of. */
+  readonly periods: readonly Period[];
+  readonly entryAllowlist: Allowlist | undefined;
 }
 
 export interface EgressInput {
@@ -22,6 +33,64 @@ export interface EgressInput {
   readonly logs: readonly ProxyLog[];
 }
 
-export function readEgress(_input: EgressInput): Egress {
-  return { connections: [], hosts: [] };
+const SEVERAL = /\b(?:lifetimes|re-?ups?|re-?upped|restarted|widened|(?:initial|final|second|new) allow[ -]?list)\b/i;
+
+function withConnections(account: Account, { covers, during }: Placing): PlacedAccount {
+  const connections = account.session.connections.map((connection): TimedConnection => {
+    const [at, decidedAt] = [connection.stamp, connection.decided].map((stamp) => stamp && account.instant(stamp));
+    return { ...connection, at, decidedAt, lifetimes: during(at).map(({ name }) => name) };
+  });
+  return { ...account, covers, connections };
+}
+
+/**
+ * A quote with no times, or with times that meet no stored log, still tells of its lifetime. It joins that lifetime's
+ * log, so that it is not counted twice and so that changing its times does not spare it the comparison.
+ */
+function adoptStrays(groups: readonly PlacedAccount[][], several: boolean): PlacedAccount[][] {
+  const isStored = (group: readonly PlacedAccount[]) => group.some(({ quote }) => !quote);
+  const lifetimeOf = ([first]: readonly PlacedAccount[]) => (first?.covers.length === 1 ? first.covers[0] : undefined);
+  const homes = new Map<unknown, PlacedAccount[]>();
+  for (const group of groups) {
+    const home = homes.get(lifetimeOf(group));
+    if (!home || (isStored(group) && !isStored(home))) homes.set(lifetimeOf(group), group);
+  }
+  const unquoted = new Set([...homes.values()].filter((home) => home.every(({ quote }) => !quote)));
+  return groups.filter((group) => {
+    const home = lifetimeOf(group) && homes.get(lifetimeOf(group));
+    if (!home || home === group || isStored(group) || (group[0]?.span && (several || !unquoted.has(home)))) return true;
+    for (const account of group) home.push(account);
+    return false;
+  });
+}
+
+export function readEgress({ transcript, entry, timeline, logs }: EgressInput): Egress {
+  const quotes = transcript ? readQuotes(transcript) : [];
+  const told: Told[] = [
+    ...logs.map((log) => ({ log, label: lifetimeIn(log.path.split('/').at(-1) ?? '') })),
+    ...quotes.map((quote) => ({ log: quote.log, quote, label: quote.lifetime })),
+  ];
+  const { near, real } = referenceTime(timeline, told);
+  const accounts = toAccounts(told, timeline, near);
+  const timed = toPeriods(accounts);
+
+  const fallback = entryAllowlist(entry);
+  const saysSeveral = SEVERAL.test(transcript?.file.text ?? '');
+  const { lifetimes, strays } = settleLifetimes({
+    statements: transcript ? readStatements(transcript) : [],
+    timeline,
+    fallback,
+    logged: accounts.flatMap(({ label }) => label ?? []),
+    several: saysSeveral || timed.length > 1,
+  });
+
+  const placingOf = placeAccounts(accounts, timed, lifetimes);
+  const groups = [...timed, ...accounts.filter(({ span }) => !span).map((account) => [account])].map((group) =>
+    group.map((account) => withConnections(account, placingOf(account))),
+  );
+  const periods = adoptStrays(groups, saysSeveral && lifetimes.length === 1).map(reconcile);
+  const all = periods.flatMap((period) => period.connections);
+  // With no year from anywhere, the times served only to put the logs in order.
+  const connections = real ? all : all.map((connection) => ({ ...connection, at: undefined, decidedAt: undefined }));
+  return { connections, hosts: tallyHosts(all), lifetimes, strays, logs, quotes, periods, entryAllowlist: fallback };
 }

@@ -1,13 +1,159 @@
+import { LIMITS } from '../schema/limits.ts';
+import type { Claim } from './claim.ts';
 import type { EntryFile } from './entry.ts';
-import type { Transcript } from './transcript/transcript.ts';
+import { lifetimeNamed, readLifetimeRows } from './timeline/lifetimes.ts';
+import {
+  DAY,
+  type Interval,
+  parseDate,
+  parseTime,
+  SECOND,
+  type Time,
+  TOLERANCE,
+  zoneOffsets,
+} from './timeline/time.ts';
+import { type Duration, parseDuration, parseEpochs } from './timeline/wall-clock.ts';
+import type { Cell } from './transcript/blocks.ts';
+import type { HeaderRow, Transcript } from './transcript/transcript.ts';
 
-export interface Timeline {
+/** When the sandbox came up and went down. */
+export interface Period {
+  readonly up: Claim<Time> | undefined;
+  readonly down: Claim<Time> | undefined;
+}
+
+export interface TimedLifetime extends Period {
+  readonly name: string;
+}
+
+export interface WallClock {
+  readonly duration: Duration | undefined;
+  /** Of the start and the end, in epoch milliseconds. */
+  readonly epochs: Interval | undefined;
+}
+
+export interface Timeline extends Period {
   /** Epoch milliseconds of the first sandbox up, else of the start of the stated date. Runs are ordered by it. */
   readonly start: number | undefined;
   /** Of the last sandbox down. */
   readonly end: number | undefined;
+  /** What the run's evidence should fall within: from `up` to the end of the second that `down` names. */
+  readonly window: Interval | undefined;
+  /** The header's rows that say the same as `up` or `down`, or should: they name no other lifetime. */
+  readonly repeats: readonly EdgeRow[];
+  readonly lifetimes: readonly TimedLifetime[];
+  readonly wallClocks: readonly Claim<WallClock>[];
+  /** The header's date and the entry's, each as the start of that day in UTC. */
+  readonly dates: readonly Claim<number>[];
+  /** Cells that should hold a time, and hold none that can be read. */
+  readonly unread: readonly Claim<{ readonly label: string; readonly text: string }>[];
 }
 
-export function readTimeline(_transcript: Transcript | undefined, _entry: EntryFile | undefined): Timeline {
-  return { start: undefined, end: undefined };
+export type Edge = keyof Period;
+
+interface EdgeRow {
+  readonly edge: Edge;
+  readonly time: Claim<Time>;
+  readonly remark: string;
+}
+
+const LABELS = {
+  up: /^(?:first )?(?:sandbox (?:up|start(?:ed)?)|start(?:ed| time)?)(?: at)?$/,
+  down: /^(?:last )?(?:sandbox (?:down|end(?:ed)?|stop(?:ped)?)|end(?:ed| time)?|finished)(?: at)?$/,
+  wallClock: /^(?:wall ?(?:clock|time)(?: time)?|duration|elapsed(?: time)?)$/,
+  date: /^(?:probe |run )?date$/,
+};
+
+const textOf = ({ plain }: Cell): string => plain.slice(0, 400);
+const present = <T>(values: readonly (T | undefined)[]): T[] => values.filter((value) => value !== undefined);
+const inOrder = (times: readonly (Claim<Time> | undefined)[]) => present(times).sort((a, b) => a.value.ms - b.value.ms);
+
+export const intervalOf = ({ up, down }: Period): Interval | undefined =>
+  up && down && up.value.ms <= down.value.ms
+    ? { start: up.value.ms, end: down.value.ms + down.value.grain }
+    : undefined;
+
+function readWallClock(text: string): WallClock | undefined {
+  const [duration, [start, end]] = [parseDuration(text), parseEpochs(text)];
+  const epochs = start === undefined || end === undefined ? undefined : { start, end };
+  return (duration ?? epochs) && { duration, epochs };
+}
+
+/** A time with no zone is in UTC, unless the first epoch shows that it was read off a local clock. */
+function localOffset(up: Time | undefined, epochs: Interval | undefined): number {
+  if (!up || !epochs || up.offset !== undefined) return 0;
+  return zoneOffsets().find((offset) => Math.abs(up.ms - offset - epochs.start) < up.grain + TOLERANCE) ?? 0;
+}
+
+/** A header may have a pair of rows for each lifetime. */
+function pairEdges(rows: readonly EdgeRow[]): TimedLifetime[] {
+  const [ups = [], downs = []] = ['up', 'down'].map((edge) => rows.filter((row) => row.edge === edge));
+  if (ups.length !== downs.length || new Set(ups.map(({ time }) => time.value.ms)).size < 2) return [];
+  return ups.map(({ time, remark }, index) => ({
+    name: lifetimeNamed(remark) ?? String(index + 1),
+    up: time,
+    down: downs[index]?.time,
+  }));
+}
+
+export function readTimeline(transcript: Transcript | undefined, entry: EntryFile | undefined): Timeline {
+  const unread: Timeline['unread'][number][] = [];
+  const read = <T>(label: string, cell: Cell | undefined, parse: (text: string) => T | undefined) => {
+    if (!cell || !transcript) return undefined;
+    const [text, place] = [textOf(cell), transcript.file.place(cell.start)];
+    const value = parse(text);
+    if (value === undefined && /\d/.test(text)) unread.push({ value: { label, text }, place });
+    return value === undefined ? undefined : { value, place };
+  };
+  const rows = (key: keyof typeof LABELS): HeaderRow[] =>
+    (transcript?.header ?? []).filter(({ label }) => LABELS[key].test(label)).slice(0, LIMITS.lifetimes);
+
+  const entryDate = parseDate(entry?.value.probe?.date?.slice(0, 400) ?? '');
+  const dates = present([
+    ...rows('date').map(({ label, cell }) => read(label, cell, parseDate)),
+    entry && entryDate !== undefined ? { value: entryDate, place: entry.place('probe', 'date') } : undefined,
+  ]);
+  const wallClocks = present(rows('wallClock').map(({ label, cell }) => read(label, cell, readWallClock)));
+  const epochs = wallClocks[0]?.value.epochs;
+
+  const firstCell = rows('up')[0]?.cell;
+  const firstText = firstCell ? textOf(firstCell) : '';
+  const day = parseDate(firstText) ?? dates[0]?.value;
+  const first = parseTime(firstText, day);
+  const zone = first?.offset ?? localOffset(first, epochs);
+  const parseEdge = (text: string): Time | undefined => {
+    const [time, [epoch]] = [parseTime(text, day), parseEpochs(text)];
+    if (!time) return epoch === undefined ? undefined : { ms: epoch, grain: SECOND, offset: 0, dated: true };
+    const pastMidnight = !time.dated && first !== undefined && first.ms - time.ms > DAY / 2;
+    return { ...time, ms: time.ms - (time.offset === undefined ? zone : 0) + (pastMidnight ? DAY : 0) };
+  };
+
+  const edges = (['up', 'down'] as const).flatMap((edge) =>
+    rows(edge).flatMap(({ label, remark, cell }) => {
+      const time = read(label, cell, parseEdge);
+      return time ? [{ edge, time, remark }] : [];
+    }),
+  );
+  const timesOf = (edge: Edge) => edges.filter((row) => row.edge === edge).map(({ time }) => time);
+  const inHeader = pairEdges(edges);
+  const inTables = readLifetimeRows(transcript?.blocks ?? [])
+    .map(({ name, up, down }) => ({ name, up: read('up', up, parseEdge), down: read('down', down, parseEdge) }))
+    .filter(({ up, down }) => up ?? down);
+  const lifetimes = [...inHeader, ...inTables];
+
+  const up = inOrder(timesOf('up'))[0] ?? inOrder(lifetimes.map(({ up }) => up))[0];
+  const down = inOrder(timesOf('down')).at(-1) ?? inOrder(lifetimes.map(({ down }) => down)).at(-1);
+  const byEpochs = epochs && epochs.start <= epochs.end ? { ...epochs, end: epochs.end + SECOND } : undefined;
+  return {
+    start: up?.value.ms ?? epochs?.start ?? day,
+    end: down?.value.ms ?? epochs?.end,
+    window: intervalOf({ up, down }) ?? byEpochs,
+    up,
+    down,
+    repeats: inHeader.length > 0 ? [] : edges.filter(({ remark }) => remark === ''),
+    lifetimes,
+    wallClocks,
+    dates,
+    unread,
+  };
 }

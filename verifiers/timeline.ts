@@ -1,4 +1,43 @@
+import { formatInstant, formatSeconds } from '../evidence/timeline/time.ts';
+import { excerpt, listOf, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
+import type { TimelineFindings } from './timeline/findings.ts';
+import { checkDate, checkOrder, checkRepeats, checkWallClock } from './timeline/header.ts';
+import { checkLifetimes, checkLogTimes, checkStepTimes } from './timeline/window.ts';
 
-export const checkTimeline: Check = () =>
-  new Findings('timeline', { required: true }).unchecked('this check is not built');
+export const checkTimeline: Check = (run) => {
+  const findings: TimelineFindings = new Findings('timeline', { required: false });
+  const { timeline } = run;
+  const { start, end, window, lifetimes, unread } = timeline;
+  if (!run.transcript) return findings.unchecked('there is no transcript to give the times');
+
+  for (const { value, place } of unread) {
+    findings.warn('unreadable', `"${excerpt(value.text, 60)}" is not a form of "${value.label}" that can be read`, {
+      at: place,
+      hint: 'Write a date as 2026-01-31, a time as 2026-01-31T13:12:18Z and a wall clock as 87 s.',
+    });
+  }
+  checkOrder(timeline, 'the sandbox', findings);
+  for (const lifetime of lifetimes) {
+    const isTheRun = lifetime.up === timeline.up && lifetime.down === timeline.down;
+    if (!isTheRun) checkOrder(lifetime, `lifetime ${lifetime.name}`, findings);
+  }
+  checkRepeats(timeline, findings);
+  for (const wallClock of timeline.wallClocks) checkWallClock(timeline, wallClock, findings);
+  for (const date of timeline.dates) checkDate(timeline, date, findings);
+  if (!window || start === undefined || end === undefined) {
+    return findings.unchecked('the transcript does not say when the sandbox came up and went down');
+  }
+
+  checkLifetimes(run, window, findings);
+  const [logs, times] = [checkLogTimes(run, window, findings), checkStepTimes(run, window, findings)];
+  if (unread.length > 0) return findings.unchecked(`${plural(unread.length, 'time')} in the transcript cannot be read`);
+  const against = [
+    timeline.wallClocks.length > 0 && 'the wall clock',
+    logs > 0 && plural(logs, 'log'),
+    times > 0 && plural(times, 'server timestamp'),
+  ].filter((part) => part !== false);
+  const span = `${formatSeconds(end - start)} from ${formatInstant(start)}`;
+  if (against.length === 0) return findings.unchecked(`nothing bears out the stated ${span}`);
+  return findings.pass(`${span}, held against ${listOf(against)}`);
+};

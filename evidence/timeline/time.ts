@@ -107,5 +107,22 @@ export function formatGap(ms: number): string {
   return ms < 3 * DAY ? `${Math.round(ms / HOUR)} h` : `${Math.round(ms / DAY)} days`;
 }
 
+export const formatSide = (gap: number): string => `${formatGap(Math.abs(gap))} ${gap < 0 ? 'before' : 'after'}`;
+
 export const formatOffset = (ms: number): string =>
   `UTC${ms < 0 ? '-' : '+'}${formatInstant(Math.abs(ms)).slice(11, 16)}`;
+
+/** Two clocks, or one clock read twice, may differ by this much in an honest run. */
+export const TOLERANCE = 2 * SECOND;
+
+/** How far `at` lies outside `interval`: negative before it, positive after it, and 0 within. */
+export const beyond = (at: number, { start, end }: Interval): number =>
+  at < start ? at - start : Math.max(0, at - end);
+
+export const isNear = (at: number, interval: Interval): boolean => Math.abs(beyond(at, interval)) <= TOLERANCE;
+
+/** Every offset from UTC that a zone may have, the likeliest first: whole hours, then the nearest to UTC. */
+export const zoneOffsets = (): number[] =>
+  Array.from({ length: 105 }, (_, quarter) => (quarter - 48) * 15 * MINUTE).sort(
+    (a, b) => Number(a % HOUR !== 0) - Number(b % HOUR !== 0) || Math.abs(a) - Math.abs(b),
+  );

@@ -1,0 +1,106 @@
+// Puts every log on the run's clock. tinyproxy writes neither the year nor the zone, so both are inferred.
+
+import type { Claim } from '../claim.ts';
+import type { ProxyLog } from '../proxy/builder.ts';
+import type { Mark, Session } from '../proxy/session.ts';
+import { resolveStamp, type Stamp } from '../proxy/stamp.ts';
+import { DAY, type Interval, isNear, zoneOffsets } from '../timeline/time.ts';
+import { intervalOf, type Timeline } from '../timeline.ts';
+import type { Quote } from './quotes.ts';
+
+/** One life of the proxy, as one stored file or one quote tells it. */
+export interface Account {
+  readonly session: Session;
+  /** Absent for a stored log. */
+  readonly quote: Quote | undefined;
+  /** The lifetime that its lines, its caption or its file's name give. */
+  readonly label: string | undefined;
+  /** Of the log's clock, east of UTC. */
+  readonly offset: number;
+  readonly earliest: Claim<number> | undefined;
+  readonly latest: Claim<number> | undefined;
+  readonly span: Interval | undefined;
+  /** Epoch milliseconds. */
+  instant(stamp: Stamp): number;
+}
+
+export interface Told {
+  readonly log: ProxyLog;
+  readonly quote?: Quote;
+  readonly label: string | undefined;
+}
+
+const marksOf = ({ earliest, latest }: Session): Mark[] => (earliest && latest ? [earliest, latest] : []);
+
+const onClock = (stamp: Stamp, offset: number, near: number): number =>
+  stamp.kind === 'instant' ? stamp.ms : resolveStamp(stamp, near + offset) - offset;
+
+/** A time near which the logs were written, and whether it is a real one or only serves to order them. */
+export function referenceTime({ window, start }: Timeline, told: readonly Told[]): { near: number; real: boolean } {
+  if (window) return { near: (window.start + window.end) / 2, real: true };
+  const stamps = told.flatMap(({ log }) => log.sessions.flatMap(marksOf)).map(({ stamp }) => stamp);
+  const dated = stamps.find(({ kind }) => kind === 'instant')?.ms;
+  const real = dated ?? (start === undefined ? undefined : start + (start % DAY === 0 ? DAY / 2 : 0));
+  const any = stamps.find(({ kind }) => kind === 'yearless') ?? stamps[0];
+  return { near: real ?? any?.ms ?? 0, real: real !== undefined };
+}
+
+/** Each session gets the offset that fits it best into the run; among equals, the one that fits the most others. */
+function inferOffsets(sessions: readonly Session[], timeline: Timeline, near: number): (session: Session) => number {
+  const { window } = timeline;
+  const lifetimes = timeline.lifetimes.flatMap((lifetime) => intervalOf(lifetime) ?? []);
+  const fit = (session: Session, offset: number): number => {
+    const times = marksOf(session).map(({ stamp }) => onClock(stamp, offset, near));
+    const inLifetime = lifetimes.length === 0 || lifetimes.some((one) => times.every((at) => isNear(at, one)));
+    const inside = times.filter((at) => window && isNear(at, window)).length;
+    return inside + Number(inside > 0 && inLifetime);
+  };
+  const BEST = 3;
+  const zoneless = sessions.filter(({ earliest }) => earliest && earliest.stamp.kind !== 'instant');
+  if (!window || zoneless.every((session) => fit(session, 0) === BEST)) return () => 0;
+  const sample = zoneless.slice(0, 100);
+  const ranked = zoneOffsets()
+    .map((offset) => ({ offset, total: sample.reduce((sum, session) => sum + fit(session, offset), 0) }))
+    .filter(({ offset, total }) => total > 0 || offset === 0)
+    .sort((a, b) => b.total - a.total)
+    .map(({ offset }) => offset);
+  return (session) => {
+    const fits = ranked.map((offset) => fit(session, offset));
+    return session.earliest?.stamp.kind === 'instant' ? 0 : (ranked[fits.indexOf(Math.max(...fits))] ?? 0);
+  };
+}
+
+export function toAccounts(told: readonly Told[], timeline: Timeline, near: number): Account[] {
+  const offsetOf = inferOffsets(
+    told.flatMap(({ log }) => log.sessions),
+    timeline,
+    near,
+  );
+  return told.flatMap(({ log, quote, label }) =>
+    log.sessions.map((session): Account => {
+      const offset = offsetOf(session);
+      const instant = (stamp: Stamp) => onClock(stamp, offset, near);
+      const [earliest, latest] = marksOf(session).map(({ stamp, place }) => ({ value: instant(stamp), place }));
+      const span = earliest && latest && { start: earliest.value, end: latest.value };
+      const own = session.lifetime ?? (log.sessions.length === 1 ? label : undefined);
+      return { session, quote, label: own, offset, earliest, latest, span, instant };
+    }),
+  );
+}
+
+/** Groups the accounts that overlap in time, since they tell of the same traffic. The groups come in order. */
+export function toPeriods(accounts: readonly Account[]): Account[][] {
+  const timed = accounts.flatMap((account) => (account.span ? [{ account, ...account.span }] : []));
+  const periods: Account[][] = [];
+  let reach = Number.NEGATIVE_INFINITY;
+  let last: Account | undefined;
+  for (const { account, start, end } of timed.sort((a, b) => a.start - b.start || b.end - a.end)) {
+    // Where times have whole seconds, one life of the proxy may begin in the second in which another ended.
+    const sameLog = !account.quote && !last?.quote && last?.session.place.file === account.session.place.file;
+    const overlaps = !sameLog && (start < reach || end <= reach);
+    if (overlaps) periods.at(-1)?.push(account);
+    else periods.push([account]);
+    [reach, last] = [Math.max(reach, end), account];
+  }
+  return periods;
+}

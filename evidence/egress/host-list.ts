@@ -1,0 +1,55 @@
+// The words that follow "Allowlist:", or fill such a cell: hosts, with remarks, or a change to an earlier list.
+import type { Endpoint } from '../proxy/endpoint.ts';
+import { lifetimeIn } from '../timeline/lifetimes.ts';
+import { findHosts, type HostMention } from './prose.ts';
+
+export interface HostList {
+  readonly added: readonly Endpoint[];
+  readonly removed: readonly Endpoint[];
+  /** It changes an earlier list: that of the lifetime `base`, or else the one before. */
+  readonly delta: boolean;
+  readonly base?: string | undefined;
+  /** It says that there are hosts which it does not name. */
+  readonly open: boolean;
+}
+
+const EMPTY = /^[\s*_(`]{0,9}(?:none|nothing|empty|no hosts?)\b/i;
+const SAME = /^[\s*_(]{0,9}(?:same|unchanged|ditto|no change|as (?:above|before|in|for|run)|(?:run|lifetime) ?\d)/i;
+const PLUS = /(?:\+|\b(?:plus|add(?:ed|ing)?))[\s:*`]{0,9}$/i;
+const MINUS = /(?:−|(?<![^\s,;`])[-–]|\b(?:minus|less|without|drop(?:ped)?|removed?))[\s:*`]{0,9}$/i;
+const DENIAL = /\b(?:not|never|no|except|excluding|unlike|instead of|rather than|blocked|refused|filtered|denied)\b/i;
+const DENIED_AFTER =
+  /^[\s*`]{0,9}\(?(?:(?:was|is|were|are|stayed|stays|remained) )?(?:\w+ly )?\**(?:not\b|never|dropped|removed|blocked|refused|filtered|denied|left o|off\b)/i;
+const OPEN = /\b(?:etc|others|among|including|such as|the (?:usual|defaults?)|\d+ more)\b|…|\.\.\./i;
+/** A capital after a host, with no comma between, starts the next paragraph of a flattened text. */
+const NEW_PARAGRAPH = /^[`*]{0,3}\s+\**[A-Z][a-z]/;
+const JOINED = /^(?:[\s,;·`*/&]|\b(?:and|or|nor)\b|<br ?\/?>)*$/i;
+
+/** Blanks out each remark in brackets, unless it adds to the list: "`a` (plus `b` for packages)". */
+const withoutRemarks = (text: string): string =>
+  text.replace(/(?<=\S\s{0,9})\((?!\+|plus|and|also)[^()]{0,400}\)/gi, (remark) => ' '.repeat(remark.length));
+
+/** `signed` is for a table's cell, where a leading dash takes a host away and is no bullet. */
+export function readHostList(written: string, { signed = false } = {}): HostList | undefined {
+  if (EMPTY.test(written)) return { added: [], removed: [], delta: false, open: false };
+  const text = withoutRemarks(written);
+  const [added, removed]: [HostMention[], HostMention[]] = [[], []];
+  let [delta, end, list] = [SAME.test(written), 0, added as HostMention[] | undefined];
+  for (const host of findHosts(text, { shortNames: true })) {
+    const gap = text.slice(end, host.start);
+    if (end > 0 && NEW_PARAGRAPH.test(gap)) break;
+    const minus = MINUS.test(gap.slice(-20)) && (signed || delta || /[−a-z]/i.test(gap.slice(-9)));
+    const plus = PLUS.test(gap.slice(-20));
+    delta ||= end === 0 && (minus || plus);
+    // Hosts joined only by commas share the fate of the first.
+    if (minus || plus) list = minus ? removed : added;
+    else if (!JOINED.test(gap)) list = DENIAL.test(gap.split(/[,;]/).at(-1) ?? '') ? undefined : added;
+    end = host.end;
+    (DENIED_AFTER.test(written.slice(end, end + 60)) ? removed : list)?.push(host);
+  }
+  if (!delta && added.length === 0) return undefined;
+  const endpoints = (hosts: HostMention[]) => hosts.map(({ host, port }) => ({ host, port }));
+  const base = SAME.test(written) ? lifetimeIn(written.slice(0, 40)) : undefined;
+  const open = OPEN.test(text.slice(0, end + 30).replace(/\bno others\b/i, ''));
+  return { added: endpoints(added), removed: endpoints(removed), delta, base, open };
+}

@@ -1,0 +1,102 @@
+// Settles which allowlist governs each lifetime of the sandbox.
+
+import type { Interval } from '../timeline/time.ts';
+import { intervalOf, type Timeline } from '../timeline.ts';
+import { type Allowlist, sameEntries, toAllowlist } from './allowlist.ts';
+import type { Statement } from './allowlist-statements.ts';
+
+export interface Lifetime {
+  /** Its number, as the transcript gives it. */
+  readonly name: string;
+  readonly window: Interval | undefined;
+  /** More than one if the transcript contradicts itself; a host must then be on each. None if nothing states one. */
+  readonly allowlists: readonly Allowlist[];
+}
+
+export interface Lifetimes {
+  /** In order. There is always one. */
+  readonly lifetimes: readonly Lifetime[];
+  /** Allowlists that belong to no lifetime, and agree with none. */
+  readonly strays: readonly Allowlist[];
+}
+
+export interface LifetimesInput {
+  readonly statements: readonly Statement[];
+  readonly timeline: Timeline;
+  readonly fallback: Allowlist | undefined;
+  /** The lifetimes that the logs name. */
+  readonly logged: readonly string[];
+  /** The logs or the transcript's words show that the sandbox came up more than once. */
+  readonly several: boolean;
+}
+
+type Named = readonly (readonly [name: string, allowlist: Allowlist])[];
+
+const distinct = (lists: readonly Allowlist[]): Allowlist[] =>
+  lists.filter((list, index) => lists.findIndex(({ entries }) => sameEntries(entries, list.entries)) === index);
+
+/** What is said in passing yields to what is set out, unless it tells of a change or of another lifetime. */
+function binding(statements: readonly Statement[]): Statement[] {
+  const formal = statements.filter((statement) => statement.formal);
+  const named = new Set(formal.flatMap(({ lifetime }) => lifetime ?? []));
+  return statements.filter(({ formal: isFormal, lifetime, delta }) => {
+    if (isFormal || formal.length === 0) return true;
+    if (lifetime !== undefined) return !named.has(lifetime);
+    return delta && named.size === 0;
+  });
+}
+
+function resolve(statements: readonly Statement[]): [Statement, Allowlist][] {
+  const resolved: [Statement, Allowlist][] = [];
+  for (const statement of statements) {
+    const before = resolved.find(([{ lifetime }]) => statement.base && lifetime === statement.base) ?? resolved.at(-1);
+    const allowlist = toAllowlist(statement, statement.place, before?.[1]);
+    const repeats = before && statement.lifetime === undefined && sameEntries(before[1].entries, allowlist.entries);
+    if (!repeats) resolved.push([statement, allowlist]);
+  }
+  return resolved;
+}
+
+/** Divides the allowlists into those of one lifetime each, and those said of the run as a whole. */
+function divide({ statements, several }: LifetimesInput): { named: Named; general: readonly Allowlist[] } {
+  const resolved = resolve(binding(statements));
+  const labelled = resolved.flatMap(([{ lifetime }, list]): Named => (lifetime ? [[lifetime, list]] : []));
+  const general = resolved.flatMap(([{ lifetime }, list]) => (lifetime ? [] : [list]));
+  if (labelled.length > 0) {
+    const [first, ...rest] = general;
+    const opens = first && first === resolved[0]?.[1] && !labelled.some(([name]) => name === '1');
+    return opens ? { named: [['1', first], ...labelled], general: rest } : { named: labelled, general };
+  }
+  const successive = general.length > 1 && (several || resolved.some(([{ delta, formal }]) => delta || !formal));
+  return successive
+    ? { named: general.map((list, index) => [`${index + 1}`, list]), general: [] }
+    : { named: [], general };
+}
+
+/** A list that repeats one lifetime's, or gathers them all, only sums up. */
+function sumsUp({ entries }: Allowlist, named: Named): boolean {
+  const union = new Set(named.flatMap(([, list]) => [...list.entries]));
+  return sameEntries(entries, union) || named.some(([, list]) => sameEntries(entries, list.entries));
+}
+
+export function settleLifetimes(input: LifetimesInput): Lifetimes {
+  const { timeline, fallback, logged } = input;
+  const { named, general } = divide(input);
+  const stated = [...named.map(([name]) => name), ...timeline.lifetimes.map(({ name }) => name)];
+  const names = [...new Set(stated.length > 0 ? stated : [...logged])].sort((a, b) => Number(a) - Number(b));
+  const lifetimes = (names.length > 0 ? names : ['1']).map((name): Lifetime => {
+    const own = named.filter(([other]) => other === name).map(([, list]) => list);
+    const allowlists = distinct(own.length > 0 && names.length > 1 ? own : [...own, ...general]);
+    const timed = timeline.lifetimes.find((lifetime) => lifetime.name === name);
+    return {
+      name,
+      window: timed && intervalOf(timed),
+      allowlists: allowlists.length === 0 && fallback ? [fallback] : allowlists,
+    };
+  });
+  const governs = (list: Allowlist) => lifetimes.some(({ allowlists }) => allowlists.includes(list));
+  return {
+    lifetimes,
+    strays: named.length > 0 ? general.filter((list) => !governs(list) && !sumsUp(list, named)) : [],
+  };
+}

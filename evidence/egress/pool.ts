@@ -1,0 +1,69 @@
+import type { Connection } from '../proxy/record.ts';
+import { SECOND } from '../timeline/time.ts';
+
+export interface TimedConnection extends Connection {
+  /** Epoch milliseconds, with the log's missing year and zone inferred from the run's window. */
+  readonly at: number | undefined;
+  readonly decidedAt: number | undefined;
+  /** The names of the lifetimes in which it may have been made: one, unless the evidence leaves that open. */
+  readonly lifetimes: readonly string[];
+}
+
+/** How much two accounts of one connection must have in common: its time, its second, or only what happened. */
+export type Likeness = 'time' | 'second' | 'event';
+
+const LOOSENESS: readonly Likeness[] = ['time', 'second', 'event'];
+
+/** The closest likeness comes first, so that a loose match never takes what an exact one needs. */
+const KEYS: readonly (readonly [Likeness, (connection: TimedConnection) => string])[] = [
+  ['time', ({ port, outcome, at }) => `${port} ${outcome} ${at}`],
+  ['time', ({ outcome, decidedAt }) => `${outcome} ${decidedAt}`],
+  ['time', ({ at }) => `${at}`],
+  ['time', ({ decidedAt }) => `${decidedAt}`],
+  ['second', ({ port, outcome, at }) => `${port} ${outcome} ${Math.floor((at ?? 0) / SECOND)}`],
+  ['event', ({ port, outcome }) => `${port} ${outcome}`],
+  ['event', ({ outcome }) => outcome],
+];
+
+/** The connections of one period, each once, however many logs and quotes tell of it. */
+export class Pool {
+  readonly connections: TimedConnection[] = [];
+  /** Built on first use: most runs need only the first key, and many need none. */
+  readonly #indexes = KEYS.map(() => ({ byKey: new Map<string, TimedConnection[]>(), size: 0 }));
+
+  /** Finds, for as many of one account's connections as it can, another account's telling of the same. */
+  match(connections: readonly TimedConnection[], loosest: Likeness): Map<TimedConnection, TimedConnection> {
+    const matches = new Map<TimedConnection, TimedConnection>();
+    const used = new Map<TimedConnection, number>();
+    for (const [rank, [likeness, keyOf]] of KEYS.entries()) {
+      if (matches.size === connections.length || LOOSENESS.indexOf(likeness) > LOOSENESS.indexOf(loosest)) break;
+      const index = this.#index(rank, keyOf);
+      const cursors = new Map<string, number>();
+      for (const connection of connections) {
+        if (matches.has(connection) || (likeness !== 'event' && connection.at === undefined)) continue;
+        const key = `${connection.host} ${keyOf(connection)}`;
+        const alike = index.get(key) ?? [];
+        let cursor = cursors.get(key) ?? 0;
+        let other = alike[cursor];
+        while (other && (used.get(other) ?? 0) >= other.count) other = alike[++cursor];
+        cursors.set(key, cursor);
+        if (!other) continue;
+        used.set(other, (used.get(other) ?? 0) + connection.count);
+        matches.set(connection, other);
+      }
+    }
+    return matches;
+  }
+
+  #index(rank: number, keyOf: (connection: TimedConnection) => string): Map<string, TimedConnection[]> {
+    const index = this.#indexes[rank] ?? { byKey: new Map<string, TimedConnection[]>(), size: 0 };
+    for (const connection of this.connections.slice(index.size)) {
+      const key = `${connection.host} ${keyOf(connection)}`;
+      const alike = index.byKey.get(key);
+      if (alike) alike.push(connection);
+      else index.byKey.set(key, [connection]);
+    }
+    index.size = this.connections.length;
+    return index.byKey;
+  }
+}

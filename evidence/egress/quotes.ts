@@ -1,0 +1,91 @@
+// Proxy logs as a transcript quotes them.
+import type { Place } from '../../schema/text.ts';
+import { LogBuilder, type ProxyLog } from '../proxy/builder.ts';
+import { lineStarts, readLogLine } from '../proxy/line.ts';
+import type { Block } from '../transcript/blocks.ts';
+import type { Transcript } from '../transcript/transcript.ts';
+import { lastSentence, leadIn, lifetimeOf } from './prose.ts';
+
+export interface Quote {
+  readonly log: ProxyLog;
+  /** Its index among the transcript's blocks. */
+  readonly block: number;
+  readonly place: Place;
+  /** The transcript calls it so. */
+  readonly verbatim: boolean;
+  /** How much of the log it says it holds: all, every refusal, or some part. */
+  readonly extent: 'whole' | 'refusals' | 'part';
+  /** The lifetime that its caption or heading names. */
+  readonly lifetime: string | undefined;
+}
+
+const TELLTALE = /\d\]:|(?:TCP|NONE)[_/]|->|=>|[→⇒]/i;
+const VERBATIM =
+  /(?<!\b(?:not|near|nearly|almost)[ -]\**)\b(?:verbatim|unedited|unabridged|in full|(?:full|complete|whole) (?:\w+ )?log)\b/i;
+const REFUSALS =
+  /\b(?:blocked|refused|refusals|denied|denials|filtered)(?: \w{1,12})? only\b|\bonly (?:the )?(?:blocked|refus|denied|filtered)/i;
+const PART =
+  /(?<!\b(?:not|nothing|no lines?|none) (?:is |was |were )?)\b(?:excerpts?|extract|trimmed|abridged|partial|truncated|omitted|elided|shortened|selected|tail|grep)\b|\b(?:first|last) \w{1,9} (?:lines|entries)|\b(?:lines|entries|connects|connections) only\b/i;
+/** tinyproxy itself ends two of its messages with three dots. */
+const ELISION =
+  /(?<!\S)(?<!tinyproxy\s|of\s\d{1,5}\s)[[(]?(?:…|\.{3})|\b(?:lines?|entries) (?:omitted|elided|cut|skipped)|\[snip/i;
+/** The command that printed the log, or the author's remark. */
+const ASIDE = /^(?:[$#]\s|---|==)/;
+/** One or two log lines in prose are more likely an example than a record. */
+const FEWEST_IN_PROSE = 3;
+
+interface Line {
+  readonly text: string;
+  readonly at: number;
+}
+
+function* linesOf({ text, start }: Block, flattened: boolean): Generator<Line> {
+  if (!flattened && text.includes('\n')) {
+    for (const { 0: line, index } of text.matchAll(/[^\s>].*/g)) yield { text: line.trimEnd(), at: start + index };
+    return;
+  }
+  let from = 0;
+  const upTo = (end: number): Line => ({ text: text.slice(from, end).replace(/\s+/g, ' ').trim(), at: start + from });
+  for (const { index } of lineStarts(text)) {
+    if (index > 0) yield upTo(index);
+    from = index;
+  }
+  yield upTo(text.length);
+}
+
+function readQuote(transcript: Transcript, block: Block, index: number): Quote | undefined {
+  const { file, flattened, blocks } = transcript;
+  const builder = new LogBuilder(file.path);
+  const foreign: Line[] = [];
+  let understood = 0;
+  for (const line of linesOf(block, flattened)) {
+    const record = readLogLine(line.text);
+    if (record) builder.record(record, file.place(line.at));
+    else if (line.text && !ASIDE.test(line.text) && !ELISION.test(line.text)) foreign.push(line);
+    understood += Number(record !== undefined);
+  }
+  if (understood < (block.kind === 'fence' ? 1 : FEWEST_IN_PROSE)) return undefined;
+  // Among other output, a few lines of the log are an excerpt, and the rest is not the proxy's to explain.
+  const mixed = foreign.length > understood;
+  if (block.kind === 'fence' && !mixed) for (const { text, at } of foreign) builder.unread(text, file.place(at));
+
+  const lead = leadIn(blocks, index);
+  const caption = [...block.headings.slice(1), lead?.text, /^\$ .{0,200}/.exec(block.text)?.[0]].join('\n');
+  const part = mixed || PART.test(caption) || ELISION.test(block.text);
+  return {
+    log: builder.finish(),
+    block: index,
+    place: file.place(block.start),
+    verbatim: VERBATIM.test(`${block.headings[0]}\n${caption}`),
+    extent: REFUSALS.test(caption) ? 'refusals' : part ? 'part' : 'whole',
+    lifetime: lifetimeOf(block, lastSentence(lead)?.text),
+  };
+}
+
+/** What a target sent is no log of ours, whatever it looks like. */
+const mayQuote = (block: Block): boolean =>
+  (block.kind === 'prose' || (block.kind === 'fence' && block.language !== 'untrusted-content')) &&
+  TELLTALE.test(block.text);
+
+export const readQuotes = (transcript: Transcript): Quote[] =>
+  transcript.blocks.flatMap((block, index) => (mayQuote(block) && readQuote(transcript, block, index)) || []);

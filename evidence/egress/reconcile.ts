@@ -1,0 +1,88 @@
+// Holds the accounts of one period against each other. Events are compared, not text.
+import { TOLERANCE } from '../timeline/time.ts';
+import type { Account } from './accounts.ts';
+import type { Lifetime } from './lifetimes.ts';
+import { type Likeness, Pool, type TimedConnection } from './pool.ts';
+import type { Quote } from './quotes.ts';
+
+export interface PlacedAccount extends Account {
+  /** The lifetimes that it is known to tell of. */
+  readonly covers: readonly Lifetime[];
+  readonly connections: readonly TimedConnection[];
+}
+
+/** `told` is a connection as the account `by` has it; `known` is the same one in a stored log or a fuller quote. */
+export type Difference = { readonly by: PlacedAccount } & (
+  | { readonly kind: 'changed' | 'moved'; readonly told: TimedConnection; readonly known: TimedConnection }
+  | { readonly kind: 'added'; readonly told: TimedConnection }
+  | { readonly kind: 'omitted'; readonly known: TimedConnection; readonly hostShown: boolean }
+);
+
+export interface Period {
+  readonly accounts: readonly PlacedAccount[];
+  /** Each once. Where two accounts contradict each other, both tellings are here, so that neither hides the other. */
+  readonly connections: readonly TimedConnection[];
+  readonly differences: readonly Difference[];
+}
+
+/** It offers itself as the whole log, in the proxy's own words. */
+export const isWhole = ({ quote, session }: Account): boolean =>
+  session.format !== 'condensed' && (quote?.extent ?? 'whole') === 'whole';
+
+const portsDiffer = (a: TimedConnection, b: TimedConnection): boolean =>
+  a.port !== b.port && ![a, b].some(({ port, portInDoubt }) => port === undefined || portInDoubt);
+
+function likenessFor({ quote, session, span }: Account, anyStored: boolean): Likeness {
+  if (!span || (quote && anyStored)) return 'event';
+  return quote && session.format !== 'condensed' ? 'time' : 'second';
+}
+
+/** What the whole quotes of a period leave out of its stored logs, if it has both. */
+function omissions(
+  accounts: readonly PlacedAccount[],
+  stored: readonly TimedConnection[],
+  shown: ReadonlySet<TimedConnection>,
+): Difference[] {
+  const whole = accounts.filter((account) => account.quote && isWhole(account));
+  const by = whole.find(({ quote }) => quote?.verbatim) ?? whole[0];
+  if (!by) return [];
+  // One stored log may span lifetimes of which the transcript quotes only some.
+  const quoted = new Set(whole.flatMap(({ covers }) => covers.map(({ name }) => name)));
+  const unplaced = whole.some(({ covers }) => covers.length === 0);
+  const hosts = new Set([...shown].map(({ host, outcome }) => `${host} ${outcome}`));
+  return stored
+    .filter((known) => !shown.has(known) && (unplaced || known.lifetimes.every((name) => quoted.has(name))))
+    .map((known) => ({ kind: 'omitted', by, known, hostShown: hosts.has(`${known.host} ${known.outcome}`) }));
+}
+
+export function reconcile(accounts: readonly PlacedAccount[]): Period {
+  const rank = ({ quote }: { quote: Quote | undefined }) => Number(quote !== undefined);
+  const fullestFirst = accounts.toSorted((a, b) => rank(a) - rank(b) || b.connections.length - a.connections.length);
+  const anyStored = accounts.some(({ quote }) => !quote);
+  const pool = new Pool();
+  const [differences, stored, shown] = [[] as Difference[], [] as TimedConnection[], new Set<TimedConnection>()];
+  for (const by of fullestFirst) {
+    const matches = pool.match(by.connections, likenessFor(by, anyStored));
+    for (const told of by.connections) {
+      const known = matches.get(told);
+      // A request whose outcome is not quoted contradicts nothing, and shows nothing either.
+      if (known && told.outcome === 'unknown' && known.outcome !== 'unknown') continue;
+      if (known && by.quote) shown.add(known);
+      if (known && known.outcome === told.outcome && !portsDiffer(known, told)) {
+        const gap = Math.abs((told.decidedAt ?? 0) - (known.decidedAt ?? 0));
+        const moved = told.at !== undefined && Math.min(gap, Math.abs(told.at - (known.at ?? 0))) > TOLERANCE;
+        if (moved) differences.push({ kind: 'moved', by, told, known });
+        continue;
+      }
+      if (known) differences.push({ kind: 'changed', by, told, known });
+      else if (by.quote && anyStored) differences.push({ kind: 'added', by, told });
+      pool.connections.push(told);
+      if (!by.quote) stored.push(told);
+    }
+  }
+  return {
+    accounts,
+    connections: pool.connections,
+    differences: [...differences, ...omissions(accounts, stored, shown)],
+  };
+}

@@ -1,0 +1,49 @@
+import { HOUR, MINUTE, type Reading, SECOND, timeOfDay } from './time.ts';
+
+export interface Duration extends Reading {
+  /** Written as "about 90 s" or "~90 s". */
+  readonly rough: boolean;
+}
+
+const UNITS: readonly (readonly [RegExp, number])[] = [
+  [/^(?:h|hrs?|hours?)$/i, HOUR],
+  [/^(?:m|mins?|minutes?)$/i, MINUTE],
+  [/^(?:s|secs?|seconds?)$/i, SECOND],
+  [/^(?:ms|milliseconds?)$/i, 1],
+];
+
+/** Thousands may be set off by a comma or a space; any other comma is a decimal one. */
+const TERM = /(?<![\d.:])(\d{1,3}(?:[, ]\d{3}){1,2}(?!\d)|\d{1,9})(?:[.,](\d{1,9}))? ?([a-z]{1,12})/gi;
+const STOPWATCH = /^\D{0,20}((?:\d\d?:)?\d\d?:[0-5]\d(?:\.\d{1,9})?)(?![\d:]| ?(?:Z|→|-|–))/;
+const BARE_SECONDS = /^(\d{1,6}(?:\.\d{1,9})?) ?(?:\(|$)/;
+const ROUGH = /^\s?(?:[~≈<>]|about|approx|roughly|around|under|over|nearly|just|ca\b)/i;
+/** Seconds, or milliseconds, from 2001 to 2286. */
+const EPOCH = /(?<![\w.])(\d{10})(?:\.(\d{1,9})|(\d{3}))?(?!\w)/g;
+
+/** Adds up the terms of the first duration, as in "2 min 25 s"; a later one restates it or tells of a part. */
+function sumTerms(text: string): Reading | undefined {
+  let [ms, unit, grain, end] = [0, Number.POSITIVE_INFINITY, 0, -1];
+  for (const { 0: term, 1: whole = '', 2: fraction = '', 3: word = '', index } of text.matchAll(TERM)) {
+    const size = UNITS.find(([name]) => name.test(word))?.[1];
+    if (end >= 0 && (!size || size >= unit || !/^(?:,? ?| and )$/.test(text.slice(end, index)))) break;
+    if (!size) continue;
+    ms += Number(`${whole.replace(/\D/g, '')}.${fraction}`) * size;
+    [unit, grain, end] = [size, size / 10 ** fraction.length, index + term.length];
+  }
+  return end < 0 ? undefined : { ms: Math.round(ms), grain: Math.max(SECOND, grain) };
+}
+
+export function parseDuration(text: string): Duration | undefined {
+  const [, stopwatch] = STOPWATCH.exec(text) ?? [];
+  const [, bare] = BARE_SECONDS.exec(text) ?? [];
+  const hours = stopwatch?.split(':').length === 2 ? '0:' : '';
+  const ms = stopwatch ? timeOfDay(hours + stopwatch) : bare && Number(bare) * SECOND;
+  const reading = typeof ms === 'number' ? { ms, grain: SECOND } : sumTerms(text);
+  return reading && { ...reading, rough: ROUGH.test(text) };
+}
+
+/** Unix times, in epoch milliseconds. */
+export const parseEpochs = (text: string): number[] =>
+  [...text.matchAll(EPOCH)].map(([, seconds, fraction, ms]) =>
+    Math.round(Number(`${seconds}.${fraction ?? ms ?? 0}`) * SECOND),
+  );

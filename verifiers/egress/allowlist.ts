@@ -1,0 +1,121 @@
+// Was any host reached that its lifetime's allowlist does not name?
+import { type Allowlist, namesHost, permits } from '../../evidence/egress/allowlist.ts';
+import type { Egress, TimedConnection } from '../../evidence/egress.ts';
+import { formatEndpoint } from '../../evidence/proxy/endpoint.ts';
+import { listOf, plural } from '../../schema/words.ts';
+import { type EgressFindings, type Gaps, groupBy, hostsOf, ofLifetimes, total, where } from './findings.ts';
+
+export const spell = ({ entries }: Allowlist): string =>
+  entries.size > 0 ? [...entries].slice(0, 20).join(', ') : 'no host';
+
+/** Why a connection that some allowlist forbids may yet have been in order. */
+function doubtAbout(connection: TimedConnection, breaches: readonly Allowlist[]): string | undefined {
+  if (connection.outcome === 'unknown') return 'the log does not say whether it was let through';
+  if (breaches.length < connection.lifetimes.length) return 'nothing shows in which lifetime that was';
+  if (breaches.some(({ open }) => open)) return 'the allowlist is not given in full';
+  const portUnsure = connection.port === undefined || connection.portInDoubt;
+  const hostListed = portUnsure && breaches.some((list) => namesHost(list, connection.host));
+  return hostListed ? 'the log does not show for certain which port was reached' : undefined;
+}
+
+function checkGroup(
+  egress: Egress,
+  group: readonly [TimedConnection, ...TimedConnection[]],
+  findings: EgressFindings,
+): Gaps {
+  const [first] = group;
+  const lifetimes = egress.lifetimes.filter(({ name }) => first.lifetimes.includes(name));
+  const breaches = lifetimes.flatMap(({ allowlists }) => allowlists.find((list) => !permits(list, first)) ?? []);
+  const [breach] = breaches;
+  if (!breach) return [];
+  const target = namesHost(breach, first.host) ? formatEndpoint(first) : first.host;
+  const broken = lifetimes.filter(({ allowlists }) => allowlists.some((list) => breaches.includes(list)));
+  const list = `the allowlist${ofLifetimes(
+    egress,
+    broken.map(({ name }) => name),
+  )}`;
+  const times = plural(total(group), 'connection');
+  const context = { at: first.place, claimed: `only ${spell(breach)} (${where(breach.place)})` };
+  const doubt = doubtAbout(first, breaches);
+  if (first.outcome === 'failed') {
+    findings.warn('not-enforced', `${target} is not on ${list}, yet the proxy tried to connect to it`, {
+      ...context,
+      computed: `${times} to ${formatEndpoint(first)} let through, which then failed`,
+      hint: "The proxy's filter is wider than the stated allowlist. Make the two agree.",
+    });
+  } else if (doubt) {
+    const verb = first.outcome === 'unknown' ? 'requested' : 'reached';
+    findings.warn('maybe-off-allowlist', `${target} was ${verb} and is not on ${list}, but ${doubt}`, {
+      ...context,
+      computed: `${times} to ${formatEndpoint(first)}`,
+      hint: "Log at level Info, and give each lifetime's allowlist in full with its times: | run | allowlist | up | down |.",
+    });
+    return [`${target} may have been reached off the allowlist`];
+  } else {
+    findings.error('off-allowlist', `${target} was reached, but is not on ${list}`, {
+      ...context,
+      computed: `${times} to ${formatEndpoint(first)} established`,
+      hint: 'If the host was allowed, add it to the stated allowlist. If not, the sandbox leaked: mend it and probe again.',
+    });
+  }
+  return [];
+}
+
+function checkAgreement(egress: Egress, findings: EgressFindings): Gaps {
+  const hint = 'State one allowlist, or one for each lifetime of the sandbox.';
+  for (const {
+    name,
+    allowlists: [first, ...others],
+  } of egress.lifetimes) {
+    for (const other of others) {
+      const message = `the transcript gives two allowlists${ofLifetimes(egress, [name])}; a host must be on both`;
+      findings.warn('allowlists-differ', message, {
+        at: other.place,
+        claimed: spell(other),
+        computed: first && spell(first),
+        hint,
+      });
+    }
+  }
+  for (const stray of egress.strays) {
+    const context = { at: stray.place, claimed: spell(stray), hint };
+    findings.warn('allowlists-differ', 'an allowlist names no lifetime, and is that of none', context);
+  }
+  return egress.strays.length > 0 ? ['the allowlists disagree'] : [];
+}
+
+/** The transcript's allowlists govern, but the entry's is the one that readers see. */
+function checkEntry({ entryAllowlist: published, connections, lifetimes }: Egress, findings: EgressFindings): void {
+  if (!published || lifetimes.some(({ allowlists }) => allowlists.includes(published))) return;
+  const stated = lifetimes.flatMap(({ allowlists }) => allowlists);
+  const reached = groupBy(
+    connections.filter(({ outcome }) => outcome === 'allowed'),
+    formatEndpoint,
+  ).map(([first]) => first);
+  const unlisted = hostsOf(
+    reached.filter((one) => !permits(published, one) && stated.some((list) => permits(list, one))),
+  );
+  if (unlisted.length === 0) return;
+  findings.warn(
+    'allowlists-differ',
+    `the entry's allowlist lacks ${listOf(unlisted)}, which the transcript allows and the run reached`,
+    {
+      at: published.place,
+      claimed: spell(published),
+      computed: listOf(unlisted),
+      hint: 'List on the entry every host that any lifetime allowed.',
+    },
+  );
+}
+
+export function checkAllowlists(egress: Egress, findings: EgressFindings): Gaps {
+  const letThrough = egress.connections.filter(({ outcome }) => outcome !== 'blocked');
+  const groups = groupBy(
+    letThrough,
+    (one) => `${formatEndpoint(one)} ${one.outcome} ${one.portInDoubt} ${one.lifetimes}`,
+  );
+  const gaps = [...groups.flatMap((group) => checkGroup(egress, group, findings)), ...checkAgreement(egress, findings)];
+  checkEntry(egress, findings);
+  const lacking = egress.lifetimes.filter(({ allowlists }) => allowlists.length === 0).map(({ name }) => name);
+  return lacking.length > 0 ? [`no allowlist${ofLifetimes(egress, lacking)} is stated`, ...gaps] : gaps;
+}

@@ -1,0 +1,92 @@
+// Does the transcript quote the log as it is stored?
+import { type Difference, isWhole, type Period } from '../../evidence/egress/reconcile.ts';
+import type { Egress, TimedConnection } from '../../evidence/egress.ts';
+import { formatEndpoint } from '../../evidence/proxy/endpoint.ts';
+import { formatSide } from '../../evidence/timeline/time.ts';
+import { plural } from '../../schema/words.ts';
+import { type EgressFindings, groupBy, OUTCOME_WORDS, ofLifetimes, where } from './findings.ts';
+
+const QUOTE_IT = 'Quote the log as it is stored, or say that the quote is an excerpt.';
+
+const tell = (connection: TimedConnection): string =>
+  `${formatEndpoint(connection)} ${OUTCOME_WORDS[connection.outcome]}`;
+const cite = (connection: TimedConnection): string => `${tell(connection)} (${where(connection.place)})`;
+const subjectOf = (difference: Difference): TimedConnection =>
+  difference.kind === 'omitted' ? difference.known : difference.told;
+
+function report(
+  [difference, ...alike]: readonly [Difference, ...Difference[]],
+  stored: boolean,
+  findings: EgressFindings,
+): void {
+  const { by } = difference;
+  const quote = by.quote?.verbatim ? 'the quote called verbatim' : 'the quoted log';
+  // Only a quote that vouches for itself can contradict a stored log.
+  const severity = stored && by.quote?.verbatim && isWhole(by) ? 'error' : 'warn';
+  const more = alike.length > 0 ? ` (and ${alike.length} more like it)` : '';
+  if (difference.kind === 'omitted') {
+    const { known, hostShown } = difference;
+    const hides = known.outcome === 'blocked' || !hostShown;
+    const what = plural(alike.length + 1, known.outcome === 'blocked' ? 'refused connection' : 'connection');
+    findings[hides ? severity : 'warn']('quote-omits', `${quote} leaves out ${what} to ${known.host}`, {
+      at: by.session.place,
+      claimed: 'the whole log',
+      computed: cite(known),
+      hint: QUOTE_IT,
+    });
+    return;
+  }
+  const { told } = difference;
+  const context = { at: told.place, claimed: tell(told), hint: QUOTE_IT };
+  if (difference.kind === 'added') {
+    const message = `${quote} shows ${tell(told)}, which is not in the stored log${more}`;
+    findings[severity]('quote-differs', message, { ...context, computed: 'no such connection' });
+    return;
+  }
+  const { known } = difference;
+  const [other, computed] = [stored ? known.place.file : 'another quote', cite(known)];
+  if (!by.quote) {
+    const hint = 'Two logs of the same traffic should agree. Find out which one was changed.';
+    const message = `${told.place.file} shows ${tell(told)}, where ${other} has ${tell(known)}${more}`;
+    findings.warn('logs-differ', message, { ...context, computed, hint });
+  } else if (difference.kind === 'moved') {
+    const gap = formatSide((told.at ?? 0) - (known.at ?? 0));
+    const message = `${quote} dates a connection to ${told.host} ${gap} ${other} does${more}`;
+    findings.warn('quote-differs', message, { ...context, computed });
+  } else {
+    const message = `${quote} shows ${tell(told)}, where ${other} has ${tell(known)}${more}`;
+    findings[severity]('quote-differs', message, { ...context, computed });
+  }
+}
+
+function checkForm(egress: Egress, findings: EgressFindings): void {
+  const shortened = egress.periods.flatMap(({ accounts }) => {
+    // An excerpt beside a quote of the whole log is only an illustration.
+    const illustrates = accounts.some((account) => account.quote && isWhole(account));
+    return illustrates ? [] : accounts.filter(({ quote }) => quote);
+  });
+  for (const accounts of groupBy(shortened, ({ quote }) => `${quote?.block}`)) {
+    const [{ session }] = accounts;
+    const names = [...new Set(accounts.flatMap(({ covers }) => covers.map(({ name }) => name)))];
+    const log = `the ${names.length > 1 ? 'logs' : 'log'}${ofLifetimes(egress, names)} ${names.length > 1 ? 'are' : 'is'}`;
+    const context = {
+      at: session.place,
+      hint: "Quote the proxy's own lines in full, and store each log beside the transcript.",
+    };
+    if (session.format === 'condensed')
+      findings.warn('quote-rewritten', `${log} rewritten, and not in the proxy's own words`, context);
+    else findings.warn('quote-partial', `${log} quoted only in part`, context);
+  }
+}
+
+function checkPeriod({ accounts, differences }: Period, findings: EgressFindings): void {
+  const stored = accounts.some(({ quote }) => !quote);
+  const keyOf = (difference: Difference) =>
+    `${difference.by.quote?.block} ${difference.kind} ${difference.kind === 'moved' ? '' : tell(subjectOf(difference))}`;
+  for (const group of groupBy(differences, keyOf)) report(group, stored, findings);
+}
+
+export function checkQuotes(egress: Egress, findings: EgressFindings): void {
+  for (const period of egress.periods) checkPeriod(period, findings);
+  checkForm(egress, findings);
+}
