@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { platform } from '#platform';
 import { readEntry } from '../evidence/entry.ts';
+import { RECORDING_FILE, readRecording, secretNamesOf } from '../evidence/recording.ts';
 import {
   deriveRoles,
   enforcePinnedSize,
@@ -57,7 +58,10 @@ function pinsAnother(entry: FolderFile, transcript: Uint8Array): boolean {
   return !!pin && pin !== platform.sha256Hex(transcript) && !explainResave(transcript, pin);
 }
 
-function secretsFrom(names: readonly string[], notes: string[]): string[] {
+/** The values of the variables that the operator named, now or when recording. */
+function secretsFrom(files: FolderFiles, named: readonly string[], notes: string[]): string[] {
+  const record = files.list.find(({ path }) => path === RECORDING_FILE);
+  const names = new Set([...named, ...secretNamesOf(record?.head && readRecording(record.location, record.head))]);
   for (const name of names)
     if (!process.env[name]) notes.push(`$${name} is not set, so no value of it was searched for`);
   return [ALWAYS_SECRET, ...names].flatMap((name) => process.env[name] || []);
@@ -111,7 +115,7 @@ export async function sealFolder(path: string, options: FolderOptions = {}): Pro
   const source = await sealRun(raw, {
     transcript,
     excludes: options.exclude ?? [],
-    secrets: secretsFrom(options.secretEnv ?? [], notes),
+    secrets: secretsFrom(files, options.secretEnv ?? [], notes),
     waivers: options.waivers ?? [],
   });
   const scrub = (text: string) => source.folder?.known.scrub(text) ?? text;
