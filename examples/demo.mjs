@@ -1,0 +1,56 @@
+// A tour of probeseal on two synthetic runs of a made-up service. It works in demo-output/, which it makes anew.
+import { spawnSync } from 'node:child_process';
+import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { BLOCKED, buildRun, COMPLETED, writeRun } from './synthetic-run.mjs';
+
+const command = fileURLToPath(new URL('../dist/cli/probeseal.js', import.meta.url));
+const home = process.argv[2] ?? fileURLToPath(new URL('../demo-output', import.meta.url));
+const auditor = join(home, 'auditor');
+const { slug } = BLOCKED;
+
+const say = (text) => console.log(`\n# ${text}`);
+
+/** Shows a command and runs it. The demo stops if the exit status is not the one that its story needs. */
+function probeseal(line, { cwd = home, expect = 0 } = {}) {
+  console.log(`$ probeseal ${line}`);
+  const env = { ...process.env, PROBESEAL_STORE: join(cwd, '.probeseal'), PROBESEAL_SIGNING_KEY: '' };
+  const { status } = spawnSync(process.execPath, [command, ...line.split(' ')], { cwd, env, stdio: 'inherit' });
+  if (status === expect) return;
+  console.error(`The demo expected exit status ${expect}, and got ${status}.`);
+  process.exit(1);
+}
+
+if (!process.argv[2]) rmSync(home, { recursive: true, force: true });
+mkdirSync(auditor, { recursive: true });
+const { files } = buildRun('september', BLOCKED);
+const entry = `entries/${slug}.yaml`;
+writeRun(join(home, 'runs/september'), files);
+writeRun(join(home, 'runs/forged'), { ...files, [entry]: files[entry].replace('score: 59', 'score: 74') });
+const changes = { day: 30, price: '12.40', apiVersion: '3.19', balanceStatus: 200, refused: [] };
+writeRun(join(home, 'runs/october'), buildRun('october', { ...COMPLETED, ...changes }).files);
+
+say(
+  'The operator archives a synthetic run. Its raw files hold a made-up key, which is masked before anything is stored.',
+);
+probeseal('archive runs/september');
+probeseal(`cat ${slug}@latest 02-ping.err`);
+
+say('The run is exported as one signed file.');
+probeseal('keygen -o index');
+probeseal(`export ${slug}@latest -o ${slug}.car --sign index.key`);
+
+say('The auditor has that file and the public key: no store, no network.');
+for (const name of [`${slug}.car`, 'index.pub']) copyFileSync(join(home, name), join(auditor, name));
+probeseal(`audit ${slug}.car --key index.pub`, { cwd: auditor });
+
+say(
+  'Someone raises the score in the entry, and seals the run again so that every hash is right. The audit catches it.',
+);
+probeseal('export runs/forged -o auditor/forged.car');
+probeseal('audit forged.car', { cwd: auditor, expect: 1 });
+
+say('A month later the maintainer probes again, and asks what changed.');
+probeseal('archive runs/october');
+probeseal(`diff ${slug}`, { expect: 1 });
