@@ -1,0 +1,96 @@
+// Synthetic inputs, and the one peer that comes from npm.
+import { execFileSync } from 'node:child_process';
+import { closeSync, existsSync, mkdirSync, openSync, writeFileSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { createRandom } from '../examples/random.mjs';
+import { BLOCKED, buildRun, COMPLETED, writeRun } from '../examples/synthetic-run.mjs';
+import { work } from './measure.mjs';
+
+const RUNS_OF_A_TARGET = 10;
+
+/** Writes runs of 35 files and about 330 KB, and returns their folders. Every target has ten runs, whatever the count. */
+export function makeRuns(folder, count, first = 0) {
+  return Array.from({ length: count }, (_, offset) => {
+    const index = first + offset;
+    const [target, day] = [Math.floor(index / RUNS_OF_A_TARGET), index % RUNS_OF_A_TARGET];
+    const facts = { ...(day % 2 ? COMPLETED : BLOCKED), slug: `target${target}`, day, pages: 8 };
+    const path = `${folder}/${index}`;
+    if (!existsSync(join(work, path))) writeRun(join(work, path), buildRun(`bench:${index}`, facts).files);
+    return path;
+  });
+}
+
+const random = createRandom('bulk');
+const id = (prefix) => `${prefix}_${random.alnum(24)}`;
+
+/** Clean text that is full of what a scanner must look at twice: ids, digests, masks and names such as `lookup_key`. */
+const RECORDS = {
+  json: () => {
+    const price = {
+      id: id('price'),
+      object: 'price',
+      active: true,
+      currency: 'usd',
+      livemode: false,
+      lookup_key: null,
+    };
+    return JSON.stringify(
+      { ...price, product: id('prod'), type: 'one_time', unit_amount: random.int(10000), requestId: random.uuid() },
+      null,
+      2,
+    );
+  },
+  jsonl: () =>
+    JSON.stringify({
+      step: random.int(20),
+      url: `https://api.example.test/v1/prices/${id('price')}`,
+      status: 200,
+      sha256: random.hex(64),
+      headers: { authorization: '[redacted]', 'content-type': 'application/json' },
+      usage: { total_tokens: random.int(4000) },
+    }),
+  log: () =>
+    [
+      `CONNECT Sep 05 13:15:40.${random.int(1000)} [11]: Request (file descriptor 5): CONNECT api.example.test:443 HTTP/1.1`,
+      `CONNECT Sep 05 13:15:41.${random.int(1000)} [11]: Established connection to host "api.example.test" using file descriptor 6.`,
+      `level=debug msg="sandbox: provision succeeded" account_id="${id('acct')}" request=${random.uuid()}`,
+    ].join('\n'),
+};
+
+function bulkText(layout, bytes) {
+  let text = '';
+  while (text.length < bytes) text += `${RECORDS[layout]()}\n`;
+  return text;
+}
+
+/** Writes files of one megabyte each. */
+export function makeBulk(folder, megabytes) {
+  const layouts = Object.keys(RECORDS);
+  const files = Array.from({ length: megabytes }, (_, index) => layouts[index % layouts.length]);
+  writeRun(
+    join(work, folder),
+    Object.fromEntries(files.map((layout, index) => [`${index}.${layout}`, bulkText(layout, 1e6)])),
+  );
+}
+
+/** A run with a capture of 1 GiB that quotes the run's key, so that the large file has to be masked too. */
+export function makeLargeRun(folder) {
+  const { files, secrets } = buildRun('large');
+  const descriptor = openSync(join(writeRun(join(work, folder), files), 'capture.jsonl'), 'w');
+  const block = bulkText('jsonl', 2 ** 20);
+  for (let index = 0; index < 1024; index++)
+    writeSync(descriptor, index === 500 ? `${block}sent ${secrets.key}\n` : block);
+  closeSync(descriptor);
+}
+
+/** Installs secretlint with its recommended rules, and returns the command that scans a folder. */
+export function secretlint(folder) {
+  const home = join(work, 'secretlint');
+  const preset = '@secretlint/secretlint-rule-preset-recommend';
+  if (!existsSync(home)) {
+    mkdirSync(home);
+    writeFileSync(join(home, 'rules.json'), JSON.stringify({ rules: [{ id: preset }] }));
+    execFileSync('npm', ['install', '--prefix', home, 'secretlint@11', `${preset}@11`], { stdio: 'ignore' });
+  }
+  return [join(home, 'node_modules/.bin/secretlint'), '--secretlintrc', join(home, 'rules.json'), `${folder}/**/*`];
+}
