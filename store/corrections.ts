@@ -38,8 +38,11 @@ export async function correct<Entry extends Correction>(
         if (situation() !== before) return undefined;
         const held = earlier();
         const logged = held ?? { position: log.append(entry), entry };
-        if (entry.kind === 'purge') objects.erase(entry.sha256);
         for (const row of rows) index.put(row);
+        if (entry.kind === 'purge') {
+          objects.erase(entry.sha256);
+          index.rewrite();
+        }
         return { ...logged, added: !held };
       });
     const corrected = entry.kind === 'purge' ? objects.changingFiles(commit) : commit();

@@ -83,7 +83,7 @@ class Replay {
 }
 
 /** Each of these is one statement, so a writer at work cannot make it see half a change. */
-function* strays({ database, log, objects }: Store): Generator<Damage> {
+function* strays({ database, log }: Store): Generator<Damage> {
   const unlogged = `SELECT run FROM runs WHERE NOT EXISTS
     (SELECT 1 FROM log WHERE log.run = runs.run AND kind IN ('archive', 'import'))`;
   for (const { run } of database.all<{ run: string }>(unlogged)) {
@@ -93,8 +93,9 @@ function* strays({ database, log, objects }: Store): Generator<Damage> {
   for (const { position } of database.all<{ position: number }>(vanished)) {
     yield damage('entry', `entry ${position} has been removed`);
   }
+  const unerased = 'SELECT 1 FROM objects WHERE sha256 = ? AND (NOT erased OR bytes != zeroblob(length(bytes)))';
   for (const { entry } of log.purges()) {
-    if (!objects.readUnverified(entry.sha256)) continue;
+    if (!database.get(unerased, entry.sha256)) continue;
     const message = `the bytes with sha256 ${shortDigest(entry.sha256)} were purged, and are in the store again`;
     yield damage('purge-undone', message, entry.run, 'Run the same "probeseal purge" again.');
   }

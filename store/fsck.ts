@@ -65,7 +65,8 @@ export const fsck = (options: FsckOptions = {}): Promise<FsckResult> =>
     const damage = surviving(() =>
       store.database.read(() => {
         for (const id of store.runIds()) ids.push(id);
-        for (const { seq } of store.database.all<{ seq: number }>('SELECT seq FROM objects')) unclaimed.add(seq);
+        for (const { seq } of store.database.all<{ seq: number }>('SELECT seq FROM objects WHERE NOT erased'))
+          unclaimed.add(seq);
         return [];
       }),
     );
@@ -83,7 +84,8 @@ export const fsck = (options: FsckOptions = {}): Promise<FsckResult> =>
     }
     damage.push(...surviving(() => checkLog(store, since)));
     const strays = () =>
-      [...unclaimed].filter((seq) => store.database.get('SELECT 1 FROM objects WHERE seq = ?', seq)).length;
+      [...unclaimed].filter((seq) => store.database.get('SELECT 1 FROM objects WHERE seq = ? AND NOT erased', seq))
+        .length;
     const checkStrays = (): Damage[] =>
       damage.length === 0 && strays() > 0
         ? [{ kind: 'object', message: `objects that belong to no run: ${strays()}`, hint: IMPORT_TO_REPAIR }]

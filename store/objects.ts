@@ -73,7 +73,7 @@ export class Objects {
   readUnverified(sha256: string): { seq?: number; chunks: Iterable<Uint8Array> } | undefined {
     try {
       const row = this.#database.get<{ seq: number; bytes: Uint8Array | null }>(
-        'SELECT seq, bytes FROM objects WHERE sha256 = ?',
+        'SELECT seq, bytes FROM objects WHERE sha256 = ? AND NOT erased',
         sha256,
       );
       if (!row) return undefined;
@@ -115,9 +115,14 @@ export class Objects {
     return 'repaired';
   }
 
-  /** Inside `changingFiles`, in the write transaction that logs the tombstone; the trigger refuses otherwise. */
+  /**
+   * Inside `changingFiles`, in the write transaction that logs the tombstone; the trigger refuses otherwise.
+   * The row keeps its size, so SQLite overwrites it where it lies. A deletion would move its neighbours between pages
+   * and, even with secure_delete, leave stale copies of them that a later purge could not reach.
+   */
   erase(sha256: string): void {
-    this.#database.run('DELETE FROM objects WHERE sha256 = ?', sha256);
+    const zeros = 'iif(bytes IS NULL, NULL, zeroblob(length(bytes)))';
+    this.#database.run(`UPDATE objects SET erased = 1, bytes = ${zeros} WHERE sha256 = ?`, sha256);
   }
 
   /**
@@ -150,7 +155,7 @@ export class Objects {
     this.#database.write(() => {
       for (const name of readdirSync(this.#folder)) {
         const cid = parseCid(name);
-        if (cid && !this.#database.get('SELECT 1 FROM objects WHERE sha256 = ?', digestOf(cid)))
+        if (cid && !this.#database.get('SELECT 1 FROM objects WHERE sha256 = ? AND NOT erased', digestOf(cid)))
           shred(join(this.#folder, name));
       }
     });

@@ -110,6 +110,13 @@ export class RunIndex {
     this.#database.exec(`DROP TABLE IF EXISTS run_index; ${INDEX_TABLES}`);
   }
 
+  /** Inside a write transaction. Moves every row to fresh pages, since a page may keep a stale copy of a replaced one. */
+  rewrite(): void {
+    this.#database.exec('CREATE TEMP TABLE kept AS SELECT * FROM run_index');
+    this.clear();
+    this.#database.exec('INSERT INTO run_index SELECT * FROM kept; DROP TABLE kept');
+  }
+
   get(run: string): IndexedRun | undefined {
     const row = this.#database.get<Row>(`${SELECT} WHERE run = ?`, run);
     return row && fromRow(row);

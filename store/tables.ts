@@ -10,12 +10,17 @@ const refuse = (table: string, action: 'UPDATE' | 'DELETE', when = 'TRUE'): stri
 
 const appendOnly = (table: string): string => refuse(table, 'UPDATE') + refuse(table, 'DELETE');
 
-/** The only update is a repair, which puts back the bytes that the digest names. The only deletion is a logged purge. */
+const IS_REPAIR = 'NOT OLD.erased AND sha256(NEW.bytes) IS OLD.sha256';
+const IS_PURGED =
+  "EXISTS (SELECT 1 FROM log WHERE kind = 'purge' AND instr(leaf, char(10) || 'sha256 ' || OLD.sha256))";
+
+/** Nothing is deleted. The only updates are a repair, which puts back the bytes that the digest names, and a logged purge. */
 export const EVIDENCE_TABLES = `
   CREATE TABLE identity (origin TEXT NOT NULL) STRICT;
   CREATE TABLE objects (
     seq INTEGER PRIMARY KEY,
     sha256 TEXT NOT NULL UNIQUE,
+    erased INTEGER NOT NULL DEFAULT 0, -- 1 once a purge has overwritten the bytes with zeros
     bytes BLOB -- NULL for a large object, which is a file under objects/
   ) STRICT;
   CREATE TABLE runs (seq INTEGER PRIMARY KEY, run TEXT NOT NULL UNIQUE, manifest BLOB NOT NULL) STRICT;
@@ -44,8 +49,8 @@ export const EVIDENCE_TABLES = `
   ) STRICT;
 
   ${['identity', 'attachments', 'log', 'log_nodes', 'pulled'].map(appendOnly).join('')}
-  ${refuse('objects', 'UPDATE', 'NEW.sha256 IS NOT OLD.sha256 OR sha256(NEW.bytes) IS NOT OLD.sha256')}
-  ${refuse('objects', 'DELETE', "NOT EXISTS (SELECT 1 FROM log WHERE kind = 'purge' AND instr(leaf, char(10) || 'sha256 ' || OLD.sha256))")}
+  ${refuse('objects', 'UPDATE', `NEW.sha256 IS NOT OLD.sha256 OR NOT iif(NEW.erased, ${IS_PURGED}, ${IS_REPAIR})`)}
+  ${refuse('objects', 'DELETE')}
   ${refuse('runs', 'UPDATE', 'NEW.seq IS NOT OLD.seq OR NEW.run IS NOT OLD.run OR run_id(NEW.manifest) IS NOT OLD.run')}
   ${refuse('runs', 'DELETE')}`;
 
