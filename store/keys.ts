@@ -19,8 +19,8 @@ import { explainError } from './system-errors.ts';
 const VARIABLE = 'PROBESEAL_SIGNING_KEY';
 
 export interface KeyPair {
-  readonly privateKey: string;
-  readonly publicKey: string;
+  readonly privateKeyFile: string;
+  readonly publicKeyFile: string;
   readonly fingerprint: string;
 }
 
@@ -28,14 +28,14 @@ export interface KeyPair {
 export async function generateKeys(name: string): Promise<KeyPair> {
   const seed = randomBytes(32);
   const { publicKey } = signingKeyOf(seed);
-  const pair = { privateKey: `${name}.key`, publicKey: `${name}.pub`, fingerprint: fingerprintOf(publicKey) };
-  await writeAtomically(pair.publicKey, [toUtf8(encodePublicKey(publicKey))]);
+  const pair = { privateKeyFile: `${name}.key`, publicKeyFile: `${name}.pub`, fingerprint: fingerprintOf(publicKey) };
+  await writeAtomically(pair.publicKeyFile, [toUtf8(encodePublicKey(publicKey))]);
   try {
     // Written in place: a crash must not leave a copy of it under a temporary name.
-    await writeNew(pair.privateKey, [toUtf8(encodePrivateKey(seed))], { mode: 0o600 });
+    await writeNew(pair.privateKeyFile, [toUtf8(encodePrivateKey(seed))], { mode: 0o600 });
   } catch (error) {
-    rmSync(pair.publicKey);
-    throw explainError(error, pair.privateKey);
+    rmSync(pair.publicKeyFile);
+    throw explainError(error, pair.privateKeyFile);
   }
   return pair;
 }

@@ -12,10 +12,10 @@ export const define: Define = (command) =>
       examples('probeseal keygen -o publisher', 'probeseal export acme@latest -o acme.car --sign publisher.key'),
     )
     .action(async (options: JsonOption & { output: string }) => {
-      print(options, await generateKeys(options.output), ({ privateKey, publicKey, fingerprint }) =>
+      print(options, await generateKeys(options.output), ({ privateKeyFile, publicKeyFile, fingerprint }) =>
         table([
-          ['private key', `${privateKey} (keep it secret, and out of any run's folder)`],
-          ['public key', `${publicKey} (give it to auditors, for "audit --key")`],
+          ['private key', `${privateKeyFile} (keep it secret, and out of any run's folder)`],
+          ['public key', `${publicKeyFile} (give it to auditors, for "audit --key")`],
           ['fingerprint', fingerprint],
         ]),
       );
