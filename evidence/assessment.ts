@@ -87,6 +87,9 @@ export const gapsIn = (statements: readonly Statement[]): Statement[] =>
     [...leading(statements, topic).values()].filter(({ value }) => value === undefined),
   );
 
+/** A blocker adds no points, so a score can do without it. */
+export const isFinished = (open: readonly Statement[]): boolean => open.every(({ topic }) => topic === 'blocker');
+
 export function assess(input: AssessmentInput): Assessment {
   const { transcript, entry, restatement } = input;
   const rubricPin = entry?.value.rubric?.sha256?.toLowerCase() ?? transcript?.rubricPins[0]?.value;
@@ -103,13 +106,7 @@ export function assess(input: AssessmentInput): Assessment {
     rubricPin,
     rubric,
     basis,
-    scorecard:
-      rubric &&
-      score(
-        rubric,
-        judgement,
-        open.every(({ topic }) => topic === 'blocker'),
-      ),
+    scorecard: rubric && score(rubric, judgement, isFinished(open)),
     publishedScore: entry?.value.score ?? leading(statements, 'score').get('')?.value,
     statements,
     open,

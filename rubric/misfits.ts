@@ -23,7 +23,8 @@ export type ScoreCode =
   'missing-dimension' | 'unknown-dimension' | 'off-ladder' | `${'unknown' | 'repeated'}-${'bonus' | 'finding'}`;
 export type VerdictCode = 'unknown-verdict' | 'unknown-blocker' | 'no-blocker' | 'condition';
 
-const choices = (items: readonly string[]): string => listOf(items, 12).replace(/ and (?=\S+$)/, ' or ') || 'none';
+export const choices = (items: readonly string[]): string =>
+  listOf(items, 16).replace(/ and (?=\S+$)/, ' or ') || 'none';
 
 export const rungsByName = ({ rungs }: Judgement): Map<string, number> =>
   new Map(Array.from(rungs, ([name, points]) => [foldName(name), points]));

@@ -19,7 +19,7 @@ function rungLines({ dimensions }: Rubric, judgement: Judgement): RungLine[] {
   });
 }
 
-const adjustmentLines = (table: Rubric['bonuses'], names: readonly string[]): AdjustmentLine[] =>
+export const adjustmentLines = (table: Rubric['bonuses'], names: readonly string[]): AdjustmentLine[] =>
   names.map((name) => {
     const rule = lookUp(table, name);
     return { id: spell(table, name), points: rule?.points ?? null, label: rule?.label ?? null };

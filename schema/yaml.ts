@@ -109,6 +109,8 @@ export function parseYaml(text: string): Yaml {
     const faults = repeatedKeys(document);
     return faults.length > 0 ? { ...refuse(), faults } : { value, faults, find: finder(document) };
   } catch (error) {
-    return refuse({ kind: 'syntax', message: excerpt(messageOf(error), 160), index: 0 });
+    const message = excerpt(messageOf(error), 160);
+    if (!message.startsWith('Excessive alias')) return refuse({ kind: 'syntax', message, index: 0 });
+    return refuse({ kind: 'limit', message: 'its aliases expand too far', index: 0 });
   }
 }

@@ -15,6 +15,7 @@ const TASKS: Record<TaskName, () => Promise<Task<never, unknown>>> = {
   audit: async () => (await import('./audit-all.ts')).auditTask,
   fsck: async () => (await import('./fsck-run.ts')).fsckTask,
   reindex: async () => (await import('./reindex.ts')).reindexTask,
+  rescore: async () => (await import('./rescore.ts')).rescoreTask,
 };
 
 const { name, location, options }: WorkerSetup = workerData;

@@ -24,7 +24,7 @@ const HEADING = {
 
 /** The first table's rule either has a line to itself or follows the table's head on one. */
 function isFlattened(text: string): boolean {
-  const rule = /(?<inline>\| {1,9}\| {0,9}:?--)|^[ \t>|:]{0,40}-{1,9999}[ :]{0,9}\|/m.exec(text);
+  const rule = /(?<inline>\| {1,9}\| {0,9}:?--)|^[ \t>|:]{0,40}-{1,9999}[ :]{0,9}\|[-|: \t]*$/m.exec(text);
   return rule ? rule.groups?.inline !== undefined : !text.trim().includes('\n');
 }
 

@@ -55,7 +55,7 @@ export function readStatements(transcript: Transcript, rubric: Rubric | undefine
     ...scoringStatements(transcript.scoring, rubric),
     ...from(passages, verdictStatements),
     ...from(passages, adjustmentStatements),
-    ...from(passages, placementStatements),
+    ...from(transcript.scoring.length > 0 ? passages : [], placementStatements),
     ...from([...verdictCells, ...passages], namedBlockers),
     ...from(
       passages.filter(({ start }) => start > scoringStart),

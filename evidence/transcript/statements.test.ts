@@ -1,0 +1,108 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { TextFile } from '../../schema/text.ts';
+import { flatten } from '../../test/support/forms.ts';
+import { honest, RUBRIC } from '../../test/support/runs.ts';
+import { readStatements } from './statements.ts';
+import { looksLikeTranscript, readTranscript } from './transcript.ts';
+
+const fileOf = (text) => new TextFile('t.md', Buffer.from(text));
+
+const read = (text) =>
+  readStatements(readTranscript(fileOf(text)), RUBRIC).map(({ topic, name, value, inferred }) =>
+    [topic, name, String(value), inferred && '?'].filter(Boolean).join(' '),
+  );
+
+const header = (row) => `| | |\n|---|---|\n| Mode | e2e |\n| Date | today |\n| ${row} |`;
+const scoring = (rows) => `| Dimension | Ladder | **Rung** | Why |\n|---|---|---|---|\n${rows}`;
+const SCORED = `${scoring('| docs | 0, 5 | 5 | x |')}\n\n`;
+
+const CLAIMS = [
+  [header('**Verdict:** | ⛔ **Blocked** by a phone check, not `completed`'), 'verdict blocked'],
+  [header('Verdict | <!-- `completed` --> `blocked` (`kyc`)'), 'verdict blocked', 'blocker kyc ?'],
+  [header('Verdict | TODO (`completed` or `blocked`)'), 'verdict undefined'],
+  [header('Verdict (gate) | `open`'), 'verdict open ?'],
+  [header('Blocker | `kind: SMS`'), 'blocker sms'],
+  [header('Blocker | none'), 'blocker null'],
+  [header('Score | 59 / 100'), 'score 59'],
+  [scoring('| **Access** | 0, 25 | **0** / 25 | 25 on its own |\n| Total | | 0 | |'), 'rung access 0'],
+  [scoring('| docs | | ~~10~~ 5 | |\n| access | | 25 → 0 | |'), 'rung docs 5', 'rung access undefined'],
+  [scoring('| constructor | | 1 | |\n| Score | | 4 | |'), 'rung constructor 1', 'score 4'],
+  ['## 9. Outcome\n\n**Verdict:** `blocked`', 'verdict blocked'],
+  ['Done. Verdict <!-- x --> completed.', 'verdict completed'],
+  ['## The wall (why the verdict is `blocked`, not `completed`)', 'verdict blocked'],
+  [
+    '- **Bonus `Permissive-TOS`** (+3) — Awarded, since\n- Bonus security-posture: not awarded',
+    'bonus permissive-tos true',
+    'bonus security-posture false',
+  ],
+  ['Bonus `permissive-tos`: TODO (awarded or withheld)', 'bonus permissive-tos undefined'],
+  ['Finding `secret-in-url`: not found. Finding `x`: recorded.', 'finding secret-in-url false', 'finding x true'],
+  ['Finding `secret-in-url`: the key is a query parameter.', 'finding secret-in-url true ?'],
+  [
+    `${SCORED}Rubric placement: a phone -> \`access: 0\`; blocker \`kind: sms\`.`,
+    'rung docs 5',
+    'rung access 0',
+    'blocker sms',
+  ],
+  [`${SCORED}Rubric placement: the test key → \`access: 25\`, production → \`access: 0\`.`, 'rung docs 5'],
+  ['The blocker is `kyc`, not `sms`.', 'blocker kyc'],
+  ['Blocker: `{ kind: captcha }`', 'blocker captcha'],
+  ['Blocker `kind: TODO`.', 'blocker undefined'],
+  ['## 6. The wall\n\nIt needs a passport — `kyc`. Unlike `sms`, it takes days.', 'blocker kyc'],
+  ['## 6. The wall\n\nA mild kind of `kyc` applies.', 'blocker kyc ?'],
+  [`${SCORED}Verdict \`blocked\`. **Score: 59/100.**`, 'rung docs 5', 'verdict blocked', 'score 59'],
+  [`${SCORED}Score: 58 + 3 = 61, capped. Score: 61 (capped at 59). The site shows a Trust Score: 80.`, 'rung docs 5'],
+];
+
+const MENTIONS = [
+  'Verdict `completed` would need a live key.',
+  'Verdict `completed`, had the phone been verified, was in reach.',
+  'For the sandbox variant the verdict is `completed`.',
+  'Previous Verdict: `completed`.',
+  'The API answers with verdict: `clean`.',
+  '## Previous run\n\nVerdict `completed`. Bonus `permissive-tos`: withheld.',
+  'This is not a blocker `kind: kyc`, and no blocker is `sms`.',
+  'Blocker `kyc` would apply to a business account.',
+  'With a passport check it would be blocker `kind: kyc`.',
+  'A second blocker, `kind: kyc`, lies behind it.',
+  'There was no blocker. `sms` is a channel of the API, with `kind: sms`.',
+  '## Wall clock\n\nThe slow call was — `kyc`.',
+  'The sandbox alone would be `access: 25`.',
+  'Bonus `security-posture` would be awarded with a contact. Bonus `permissive-tos`: awarded last time.',
+  'If the terms changed, bonus `permissive-tos` is withheld.',
+  'A bonus `credit` of $5 is given. Finding the key was easy. Finding: none.',
+  '```\nVerdict `completed`. Bonus `x`: awarded\n```\n<!-- Verdict `completed`. -->',
+  '| dimension | before | after |\n|---|---|---|\n| access | 25 | 0 |',
+];
+
+for (const [text, ...expected] of [...CLAIMS, ...MENTIONS.map((mention) => [mention])]) {
+  test(`${expected.join(', ') || 'nothing'} from: ${flatten(text).slice(-70)}`, () => {
+    assert.deepEqual(read(`# T\n\n${text}\n`), expected);
+    assert.deepEqual(read(flatten(`# T\n\n${text}`)), expected);
+  });
+}
+
+test('a reason ends where the next statement starts', () => {
+  const text = 'Bonus `a`: awarded — the **terms**\nallow it.\n\nBonus `b`: withheld.\n\nVerdict `blocked`.';
+  const bonuses = readStatements(readTranscript(fileOf(text)), RUBRIC).filter(({ topic }) => topic === 'bonus');
+  assert.deepEqual(
+    bonuses.map(({ reason }) => reason),
+    ['the terms allow it.', undefined],
+  );
+});
+
+test('a transcript is known by its title or header, and a page about transcripts is not one', () => {
+  const text = honest()['transcript.md'];
+  const untitled = text.replace(/^.*/, '# Run notes');
+  for (const yes of [text, flatten(untitled), untitled, '---\na: b\n---\n# Probe Transcript: x'])
+    assert.ok(looksLikeTranscript(fileOf(yes)));
+  const others = [
+    '',
+    '# Probe transcripts\n',
+    'See the probe transcript.',
+    `# Format\n\n~~~\n${text}~~~\n`,
+    JSON.stringify({ text }),
+  ];
+  for (const no of others) assert.ok(!looksLikeTranscript(fileOf(no)), no.slice(0, 30));
+});

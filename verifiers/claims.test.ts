@@ -1,0 +1,142 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { parse } from 'yaml';
+import { flatten } from '../test/support/forms.ts';
+import {
+  auditFiles,
+  COMPLETED,
+  checkOf,
+  codesOf,
+  ENTRY,
+  findingOf,
+  honest,
+  repin,
+  without,
+} from '../test/support/runs.ts';
+import { appended, inEntry, inTranscript, outside, testCheck } from '../test/support/tables.ts';
+
+const entry = honest()[ENTRY];
+const published = (from, to) => ({ published: outside(entry.replace(from, to)) });
+const spent = (amount, cap) =>
+  inTranscript(
+    'USD=0',
+    `USD=${cap}.00`,
+    inTranscript('$0.00', () => amount),
+  );
+
+testCheck('claims', {
+  'a blocked run': ['pass', honest()],
+  'a completed run': ['pass', honest(COMPLETED)],
+  'another target': ['fail target', inEntry('target: https://quillbase.test', 'target: https://notquillbase.test')],
+  "the target's other address": [
+    'pass',
+    inEntry('target: https://quillbase.test', 'target: https://WWW.Quillbase.test/x'),
+  ],
+  'another slug': ['fail target', inEntry('slug: quillbase', 'slug: inkwell')],
+  'another probe id': ['pass probe-id', inEntry('id: quillbase-e2e', 'id: quillbase-gate')],
+  'another verdict': ['fail verdict', inEntry('verdict: blocked', 'verdict: completed')],
+  'another blocker': ['fail blocker', inEntry('kind: sms', 'kind: kyc')],
+  'a blocker left out of the entry': ['fail blocker', inEntry(/^blocker.*\n/m, '')],
+  'a blocker that prose only hints at': [
+    'pass uncorroborated',
+    inTranscript('blocker `kind: sms`', 'a mild `kyc` of sorts'),
+  ],
+  'another rung': ['fail rung', inEntry('payment: 20', 'payment: 25')],
+  'a row left out of the table': ['fail rung', inTranscript(/\| docs .*\n/, '')],
+  'a withheld bonus in the entry': ['fail bonus', inEntry('[permissive-tos]', '[permissive-tos, security-posture]')],
+  'an awarded bonus left out': ['fail bonus', inEntry(/^bonuses.*\n/m, '')],
+  'a bonus that the transcript passes over': ['unchecked uncorroborated', inTranscript(/Bonus `permissive.*/, '')],
+  'a finding left out of the entry': ['fail finding', appended('Finding `secret-in-url`: recorded.')],
+  'a finding that the transcript passes over': [
+    'pass uncorroborated',
+    inEntry('findings: []', 'findings: [secret-in-url]'),
+  ],
+  'another score': ['fail score', appended('Score: 61.')],
+
+  'two verdicts': ['fail verdict', inTranscript('Verdict `blocked`.', 'Verdict `completed`.')],
+  'two blockers': ['fail blocker', appended('Blocker `kind: kyc`.')],
+  'two words on a bonus': ['fail bonus', appended('Bonus `permissive-tos`: withheld.')],
+  'a repeated row': ['fail rung', inTranscript('| docs', '| Access | 25 | x |\n| docs')],
+  'a second scoring table': ['fail rung', appended('| dimension | rung |\n|---|---|\n| docs | 5 |')],
+  'a second header': [
+    'fail target verdict',
+    appended('| | |\n|---|---|\n| Target | inkwell.test |\n| Verdict | completed |'),
+  ],
+  'claims in a fence and a comment': [
+    'pass',
+    appended('~~~\nVerdict `completed`.\n~~~\n<!-- Blocker `kind: kyc`. -->'),
+  ],
+
+  'money within the cap': ['pass', spent('$1,000.00', 1000)],
+  'money over the cap': ['fail overspent', spent('**$1,000.01** (fees)', 1000)],
+  'any money over a cap of nothing': ['fail overspent', spent('0,50 €', 0)],
+  'money in another currency': ['pass uncapped', spent('€3', 2)],
+
+  'no entry': ['unchecked no-entry', without(honest(), ENTRY)],
+  "the auditor's entry": ['pass', without(honest(), ENTRY), { entry: outside(entry) }],
+  'an entry in another shape': [
+    'unchecked entry-lacks',
+    { ...honest(), [ENTRY]: 'name: Quillbase\ntarget: Quillbase' },
+  ],
+  'a lie in an entry that lacks a key': [
+    'fail entry-lacks rung',
+    inEntry(/^slug.*\n/, '', inEntry('docs: 10', 'docs: 5')),
+  ],
+  'a verdict cell that gives none': ['unchecked unfinished', inTranscript('| `blocked` |', '| TODO |')],
+
+  'the same entry published as JSON': [
+    'pass',
+    honest(),
+    { published: outside({ ...parse(entry), findings: undefined, views: 3 }) },
+  ],
+  'a published score that moved': ['fail published', honest(), published('score: 59', 'score: 95')],
+  'a published condition that moved': ['fail published', honest(), published('equals: false', 'equals: "false"')],
+  'a published entry that drops a key': [
+    'fail published',
+    honest(),
+    published(/^egress.*\n/m, 'egress: { blocked_hosts: 1 }\n'),
+  ],
+  'a published page that is no entry': ['unchecked published-unreadable', honest(), { published: outside('<html>') }],
+});
+
+test('a disagreement gives both values and the place', async () => {
+  const files = inEntry('payment: 20', 'payment: 25');
+  const { claimed, computed, file, offset } = findingOf(await auditFiles(files), 'claims.rung');
+  assert.deepEqual([claimed, computed], ['25', '20']);
+  assert.equal(
+    Buffer.from(files[file])
+      .subarray(offset, offset + 12)
+      .toString(),
+    '20 | Prepaid',
+  );
+});
+
+test('a draft is incomplete, and nothing in it fails', async () => {
+  const open = inTranscript(
+    /`blocked`|awarded|withheld|(?<=\| (?:access|payment|interface|completion|docs) \| )\d+/g,
+    'TODO',
+  );
+  const report = await auditFiles(inEntry(/^verdict:[^]*^score.*\n/m, '', open));
+  assert.equal(report.outcome, 'incomplete');
+  assert.match(checkOf(report, 'claims').summary, /lacks `verdict` and `dimensions`; the transcript is unfinished/);
+});
+
+const SAVED = {
+  flattened: flatten,
+  'with CRLF and a byte order mark': (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`,
+  'as UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
+  'with front matter': (text) => `---\nverdict: completed\n---\n${text}`,
+  'with bold, padded cells': (text) => text.replace(/^\| (\w[^|]*) \| ([^|]+) \|/gm, '|  **$1**   |  **$2**  |'),
+  'with tables in upper case': (text) => text.replace(/^(?:\| |Bonus|Verdict).*/gm, (line) => line.toUpperCase()),
+  'with tildes': (text) => text.replaceAll('```', '~~~'),
+  'with no backticks': (text) => text.replace(/(?<!`)`(?!`)/g, ''),
+};
+
+for (const [form, save] of Object.entries(SAVED)) {
+  test(`a transcript ${form} gives the same claims`, async () => {
+    const report = await auditFiles(repin({ ...honest(), 'transcript.md': save(honest()['transcript.md']) }));
+    for (const id of ['schema', 'rubric', 'claims', 'score', 'verdict'])
+      assert.deepEqual([checkOf(report, id).status, checkOf(report, id).findings], ['pass', []], id);
+    assert.deepEqual(codesOf(report), []);
+  });
+}
