@@ -116,7 +116,7 @@ test('a draft is incomplete, and nothing in it fails', async () => {
     /`blocked`|awarded|withheld|(?<=\| (?:access|payment|interface|completion|docs) \| )\d+/g,
     'TODO',
   );
-  const report = await auditFiles(inEntry(/^verdict:[^]*^score.*\n/m, '', open));
+  const report = await auditFiles(inEntry(/^verdict:[\s\S]*^score.*\n/m, '', open));
   assert.equal(report.outcome, 'incomplete');
   assert.match(checkOf(report, 'claims').summary, /lacks `verdict` and `dimensions`; the transcript is unfinished/);
 });

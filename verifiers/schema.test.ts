@@ -17,8 +17,8 @@ testCheck('schema', {
   'an entry that is a list': ['fail entry-type', { ...honest(), [ENTRY]: '- a' }],
   'a number in quotes': ['pass quoted-number', inEntry('score: 59', 'score: "59"')],
   "another index's entry": ['pass entry-shape', { ...honest(), [ENTRY]: 'name: a\nverdict: { ok: true }' }],
-  'no header': ['fail no-header', inTranscript(/\| \| \|\n[^]*?\n\n/, '')],
-  'a scoring table in a comment': ['fail no-scoring-table', inTranscript(/\| dimension[^]*?\n\n/, '<!--\n$&-->\n')],
+  'no header': ['fail no-header', inTranscript(/\| \| \|\n[\s\S]*?\n\n/, '')],
+  'a scoring table in a comment': ['fail no-scoring-table', inTranscript(/\| dimension[\s\S]*?\n\n/, '<!--\n$&-->\n')],
   'too much markup': ['fail transcript-limit', appended('|'.repeat(LIMITS.transcriptMarks))],
   'no transcript': ['unchecked no-transcript', without(honest(), 'transcript.md')],
   'two files that could be the entry': [

@@ -48,12 +48,13 @@ function limit<T>(items: Iterable<T>): [kept: T[], next?: T] {
   return [kept];
 }
 
+/** A code span, an escape, or a mark of emphasis. An underscore within a word is neither. */
+const INLINE_MARKUP =
+  /`([^`]{1,400})`|\\([|*_`\\])|[*`]|(?<![\p{L}\d_])_{1,3}(?=[\p{L}\d`*])|(?<=[\p{L}\d`*).:])_{1,3}(?![\p{L}\d_])/gu;
+
 /** Text as a reader sees it: with no emphasis, backticks or escapes, and single spaces. */
 export const plainText = (markdown: string): string =>
-  markdown
-    .replace(/\\([|*_`\\])|[*`]|(?<![\p{L}\d_])_{1,3}(?=[\p{L}\d`*])|(?<=[\p{L}\d`*).:])_{1,3}(?![\p{L}\d_])/gu, '$1')
-    .replace(/\s+/g, ' ')
-    .trim();
+  markdown.replace(INLINE_MARKUP, '$1$2').replace(/\s+/g, ' ').trim();
 
 function trimmed(text: string, visible: string, range: Range): Span {
   const padded = visible.slice(range.start, range.end);

@@ -1,0 +1,43 @@
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { scratch, shellIn } from '../../test/support/cli.ts';
+import { honest, writeRun } from '../../test/support/runs.ts';
+import { inEntry } from '../../test/support/tables.ts';
+
+const home = scratch();
+const probeseal = shellIn(home);
+writeRun(join(home, 'run'), honest());
+
+test('shows the way from rungs to band', () => {
+  const { status, stdout } = probeseal('explain', 'run');
+  assert.equal(status, 0);
+  assert.match(
+    stdout,
+    /payment +20 +of 25 +Prepaid credit\n.*rungs +58\n.*\+3.*cap +59 +applies.*capped at 59\n +band +unverified/s,
+  );
+});
+
+test('marks a what-if as one', () => {
+  const { stdout } = probeseal('explain', 'run', '--set', 'docs=5', '--set', 'permissive-tos=no');
+  assert.match(
+    stdout,
+    /^WHAT IF docs 10 → 5, permissive-tos awarded → withheld.*score 53\n.*The run itself scores 59/s,
+  );
+});
+
+test('says when the published score is not the one explained', () => {
+  writeRun(join(home, 'forged'), inEntry('score: 59', 'score: 95'));
+  const { status, json } = probeseal('explain', 'forged', '--json');
+  assert.deepEqual([status, json.total, json.published, json.failed], [1, 59, 95, ['score']]);
+});
+
+test('refuses a damaged bundle', () => {
+  const bundle = join(home, 'run.car');
+  probeseal('export', 'run', '-o', bundle);
+  writeFileSync(bundle, readFileSync(bundle, 'latin1').replace('score: 59', 'score: 95'), 'latin1');
+  const { status, stdout, stderr } = probeseal('explain', bundle);
+  assert.deepEqual([status, stdout], [1, '']);
+  assert.match(stderr, /is damaged/);
+});

@@ -1,0 +1,50 @@
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { scratch, shellIn } from '../../test/support/cli.ts';
+import { COMPLETED, honest, RUBRIC, writeRun } from '../../test/support/runs.ts';
+
+const home = scratch();
+const probeseal = shellIn(home);
+writeRun(join(home, 'a'), honest());
+writeRun(join(home, 'b'), honest(COMPLETED, 2));
+writeRun(home, {
+  'next.json': JSON.stringify({ ...RUBRIC, verdicts: { blocked: { cap: 50 } } }),
+  'bad.yaml': 'name: x\nmax: lots',
+});
+probeseal('archive', 'a', 'b');
+const database = join(
+  home,
+  '.probeseal',
+  readdirSync(join(home, '.probeseal')).find((name) => /\.(?:db|sqlite)/.test(name)),
+);
+
+test('rescores every run, names those it cannot, and changes nothing', () => {
+  const before = readFileSync(database);
+  const { status, stdout } = probeseal('rescore', '--all', '--rubric', 'next.json');
+  assert.equal(status, 0);
+  assert.match(
+    stdout,
+    /blocked +59 +50 +−9 .*\n.*completed +98 +\? +cannot score: the rubric has no verdict `completed`/,
+  );
+  assert.match(stdout, /2 runs: 1 lower, 1 that it cannot score/);
+  assert.ok(before.equals(readFileSync(database)));
+});
+
+test('rescores one folder', () => {
+  const [{ from, to }] = probeseal('rescore', 'a', '--rubric', 'next.json', '--json').json.runs;
+  assert.deepEqual([from, to], [59, 50]);
+});
+
+test('refuses a rubric that is not in shape, with each fault', () => {
+  const { status, stderr } = probeseal('rescore', 'a', '--rubric', 'bad.yaml');
+  assert.equal(status, 2);
+  assert.match(stderr, /bad\.yaml cannot score a run.*line 2: `max` must be a whole number/s);
+});
+
+test('names a damaged run, and rescores the rest', () => {
+  writeFileSync(database, readFileSync(database, 'latin1').replaceAll('score: 98', 'score: 99'), 'latin1');
+  const { status, json } = probeseal('rescore', '--all', '--rubric', 'next.json', '--json');
+  assert.deepEqual([status, json.runs.length, json.unreadable[0].error.code], [1, 1, 'damaged']);
+});
