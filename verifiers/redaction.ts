@@ -1,4 +1,79 @@
+import type { Run, RunFile } from '../evidence/run.ts';
+import { SECRET_RULES_VERSION, type SecretFinding } from '../evidence/secrets/scan.ts';
+import { listOf, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
+import { checkOriginals, type OriginalsCode } from './originals.ts';
 
-export const checkRedaction: Check = () =>
-  new Findings('redaction', { required: true }).unchecked('this check is not built');
+type Code = 'secret' | 'waived' | 'unscanned' | 'live-secrets' | 'partial-key' | 'public-ip' | 'email' | OriginalsCode;
+
+const REMARKS: Record<string, readonly [Code, string]> = {
+  'partial-key': ['partial-key', 'Too little shows to use the key. Mask the rest if it should not be recognised.'],
+  'public-ip': ['public-ip', 'It tells readers where the probe ran. Replace it before publishing if that matters.'],
+  email: ['email', "If it is a person's, replace it before publishing."],
+};
+
+const placeOf = ({ file, line, offset }: SecretFinding) => (line === 0 ? { file } : { file, line, offset });
+
+function remedy(run: Run, { fingerprint }: SecretFinding): string {
+  const fix = run.source.folder
+    ? 'Mask it ("probeseal redact" can), and pin the file again if the entry pins it.'
+    : 'Revoke it, erase the file with "probeseal purge", and archive the run again.';
+  return `${fix} If it is harmless, archive with --waive ${fingerprint} --reason TEXT.`;
+}
+
+/** Returns the fingerprints of the waivers that the file uses. */
+function checkFile(run: Run, { path, scan }: RunFile, findings: Findings<Code>): string[] {
+  if (scan?.unscanned) {
+    findings.warn('unscanned', `${path} was not fully searched: ${scan.unscanned}`, {
+      at: { file: path },
+      hint: 'Look at it yourself before publishing, or leave it out with --exclude.',
+    });
+  }
+  return (scan?.findings ?? []).flatMap((found) => {
+    const at = placeOf(found);
+    const holds = `${found.file} holds ${found.message}`;
+    const waiver = run.manifest.waivers.find(({ fingerprint }) => fingerprint === found.fingerprint);
+    const remark = REMARKS[found.rule];
+    if (waiver) {
+      findings.warn('waived', `${holds}, which the operator waived: ${waiver.reason}`, {
+        at,
+        hint: 'It is stored unmasked. Judge the reason for yourself.',
+      });
+    } else if (remark) findings.warn(remark[0], holds, { at, hint: remark[1] });
+    else findings.error('secret', holds, { at, hint: remedy(run, found) });
+    return waiver ? [waiver.fingerprint] : [];
+  });
+}
+
+export const checkRedaction: Check = async (run, { originals }) => {
+  const findings = new Findings<Code>('redaction', { required: true });
+  const used = new Set(run.files.flatMap((file) => checkFile(run, file, findings)));
+  // A copy of a named secret can be waived too, and a later scan cannot know it for one.
+  for (const { fingerprint, reason } of run.manifest.waivers.filter(({ fingerprint }) => !used.has(fingerprint))) {
+    findings.warn('waived', `the operator waived the finding with fingerprint ${fingerprint}: ${reason}`, {
+      hint: 'What it names is stored unmasked, though these rules do not find it. Judge the reason for yourself.',
+    });
+  }
+  const live = run.source.folder?.live ?? [];
+  if (live.length > 0) {
+    findings.warn('live-secrets', `the folder still holds live secrets, in ${listOf(live, 5)}`, {
+      hint: 'They are masked in what is archived. Publish the bundle, never the folder.',
+    });
+  }
+  const masked = run.files.filter(({ masks }) => masks.length > 0);
+  const count = masked.reduce((sum, { masks }) => sum + masks.length, 0);
+  if (count > 0) findings.detail(`${plural(count, 'value')} masked, in ${listOf(masked.map(({ path }) => path))}`);
+  const unproved = originals && (await checkOriginals(run, originals, findings));
+
+  if (run.manifestFaults.length > 0) return findings.unchecked('the manifest is invalid, so no file could be searched');
+  const unread = run.files.filter(({ state, scan }) => !scan && state !== 'withheld' && state !== 'purged');
+  if (unread.length > 0)
+    return findings.unchecked(
+      `${listOf(
+        unread.map(({ path }) => path),
+        5,
+      )} could not be searched`,
+    );
+  if (unproved) return findings.unchecked(unproved);
+  return findings.pass(`no secret detected by rules version ${SECRET_RULES_VERSION}`);
+};

@@ -1,7 +1,54 @@
+import { platform } from '#platform';
+import { toUtf8 } from '../../schema/bytes.ts';
+import { unescaped, unescaping } from './decode/escapes.ts';
+import { bytesOf, plainLayer } from './decode/layer.ts';
+import type { Detector } from './hit.ts';
+import { MASK, maskText } from './mask.ts';
+import { NeedleIndex } from './needle-index.ts';
+import { isDistinctive, needlesOf } from './needles.ts';
+
 /** The secret values of one run. They stay in memory, and nothing returns them. */
 export class KnownSecrets {
-  /** Masks every known value in a piece of text, long fragments and encoded copies too. Cheap when none is known. */
+  readonly #values = new Set<string>();
+  /** An audit learns values and may never seek them, so they are indexed on demand. */
+  readonly #pending: string[] = [];
+  #index: NeedleIndex | undefined;
+
+  /** `named` are values that the operator says are secret, whatever they look like. */
+  constructor(named: readonly string[] = []) {
+    for (const value of named) this.learn(platform.latin1(toUtf8(value.trim())));
+  }
+
+  get size(): number {
+    return this.#values.size;
+  }
+
+  /** Takes a value with one character for each byte. One that is short or common is ignored. */
+  learn(written: string): void {
+    for (const value of [written, unescaped(written)]) {
+      if (this.#values.has(value) || !isDistinctive(value)) continue;
+      // A copy, since a slice would keep alive the whole text that it was cut from.
+      const copy = platform.latin1(bytesOf(value));
+      this.#values.add(copy);
+      this.#pending.push(copy);
+    }
+  }
+
+  /** The copies of known values in a text, long fragments and encoded copies too. */
+  readonly detect: Detector = (text) => {
+    if (this.#values.size === 0) return [];
+    this.#index ??= new NeedleIndex();
+    for (const value of this.#pending.splice(0)) {
+      for (const needle of needlesOf(value).slice(0, this.#index.full ? 1 : undefined)) this.#index.add(needle);
+    }
+    return this.#index.search(text);
+  };
+
+  /** Masks every known value in a piece of text. Cheap when none is known. */
   scrub(text: string): string {
-    return text;
+    if (this.#values.size === 0 || text.length < 6) return text;
+    const decoded = unescaping(plainLayer(text)).result();
+    const escaped = decoded ? this.detect(decoded.text).flatMap((hit) => decoded.locate(hit) ?? []) : [];
+    return maskText(text, [...this.detect(text), ...escaped], MASK);
   }
 }

@@ -1,5 +1,13 @@
+import { toUtf8 } from '../../schema/bytes.ts';
+import { LIMITS } from '../../schema/limits.ts';
 import type { Severity } from '../../schema/report.ts';
-import type { KnownSecrets } from './known.ts';
+import { Decoder } from './decode/decoder.ts';
+import type { Layer } from './decode/layer.ts';
+import { type Window, Windows } from './decode/windows.ts';
+import { isWarning } from './hit.ts';
+import { KnownSecrets } from './known.ts';
+import { detect } from './rules/detect.ts';
+import { type Found, maskPath, Search, searchName } from './search.ts';
 
 /** Rises whenever a rule changes what is found or how it is masked. */
 export const SECRET_RULES_VERSION = 1;
@@ -9,6 +17,7 @@ export interface SecretFinding {
   readonly file: string;
   readonly rule: string;
   readonly severity: Severity;
+  /** 0 if it is in the file's name. */
   readonly line: number;
   /** In bytes of the file as it is. */
   readonly offset: number;
@@ -22,18 +31,78 @@ export interface FileScan {
   readonly unscanned?: string;
 }
 
-/** Searches one file's name and bytes in bounded memory. Each value found is added to `known`. */
-export class SecretScanner {
-  constructor(_path: string, _known: KnownSecrets) {}
+export function findingOf(file: string, { rule, what, line, offset, form, fingerprint }: Found): SecretFinding {
+  const where = line === 0 ? ", in the file's name" : form === 'packed' ? ', in packed data' : '';
+  const severity = isWarning(rule) ? 'warning' : 'error';
+  return { file, rule, severity, line, offset: line === 0 ? 0 : offset, fingerprint, message: what + where };
+}
 
-  push(_chunk: Uint8Array): void {}
+export const TOO_MANY = `it holds more than ${LIMITS.masksInFile} secrets`;
+
+/** Decoded text is kept for a second search only while it is about the size of a small file. */
+const MOST_KEPT = 2 ** 21;
+
+/** Searches one file's name and bytes in bounded memory. Each value found is added to `known`, unless it is waived. */
+export class SecretScanner {
+  /** In the name, then in the bytes. */
+  readonly found: Found[] = [];
+  /** The path, with the secrets that the rules see in it masked. */
+  readonly path: string;
+  readonly decoder = new Decoder();
+  /** After `finish`, the whole of a small file with its layers. */
+  decoded: { readonly window: Window; readonly layers: readonly Layer[] } | undefined;
+  readonly #known: KnownSecrets;
+  readonly #waived: ReadonlySet<string> | undefined;
+  readonly #windows = new Windows();
+  readonly #search: Search;
+
+  constructor(path: string, known: KnownSecrets, waived?: ReadonlySet<string>) {
+    const named = searchName(path, detect);
+    this.path = maskPath(path, named);
+    this.#known = known;
+    this.#waived = waived;
+    this.#search = new Search(this.path, detect);
+    this.#keep(named);
+  }
+
+  /** The decoding limit that the file passes. */
+  get limit(): string | undefined {
+    return this.#search.overflowed ? TOO_MANY : this.decoder.coverage.limit;
+  }
+
+  push(chunk: Uint8Array): void {
+    for (const window of this.#windows.push(chunk)) this.#keep(this.#search.next(window, this.decoder.layers(window)));
+  }
 
   finish(): FileScan {
-    return { findings: [], unscanned: 'no rules' };
+    const window = this.#windows.finish();
+    const layers: Layer[] = [];
+    let size = 0;
+    function* keeping(source: Iterable<Layer>): Generator<Layer> {
+      for (const layer of source) {
+        size += layer.text.length;
+        if (size <= MOST_KEPT) layers.push(layer);
+        yield layer;
+      }
+    }
+    this.#keep(this.#search.next(window, keeping(this.decoder.layers(window))));
+    if (window.base === 0 && size <= MOST_KEPT) this.decoded = { window, layers };
+    const unscanned = this.limit ?? this.decoder.coverage.gap;
+    return { findings: this.found.map((found) => findingOf(this.path, found)), ...(unscanned && { unscanned }) };
+  }
+
+  #keep(list: readonly Found[]): void {
+    for (const found of list) {
+      const secret = !isWarning(found.rule) && !this.#waived?.has(found.fingerprint);
+      if (secret) for (const value of found.values) this.#known.learn(value);
+      this.found.push({ ...found, values: [] });
+    }
   }
 }
 
 /** The secrets in a short text that is no file, such as the reason for a waiver. `label` names it in findings. */
-export function scanText(_label: string, _text: string): readonly SecretFinding[] {
-  return [];
+export function scanText(label: string, text: string): readonly SecretFinding[] {
+  const scanner = new SecretScanner(label, new KnownSecrets());
+  scanner.push(toUtf8(text));
+  return scanner.finish().findings;
 }

@@ -1,0 +1,115 @@
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** How text is written in a file's bytes. What is `packed` is compressed, and cannot be changed in place. */
+export type Form = 'bytes' | 'utf-16le' | 'utf-16be' | 'packed';
+
+/** Bytes of the file. */
+export interface Origin extends Span {
+  readonly form: Form;
+}
+
+/** One reading of a part of a file. Its text has one character for each byte, and rules look only at the ASCII. */
+export interface Layer {
+  readonly text: string;
+  /** The bytes behind a span of `text`; nothing if another layer answers for that span. */
+  locate(span: Span): Origin | undefined;
+}
+
+export const bytesOf = (text: string): Uint8Array => {
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+};
+
+/** A sticky pattern's match at a position, or a global one's first match from there. */
+export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+/** The text before a position. Every look back is bounded, so that a search stays linear. */
+export const before = (text: string, at: number, most: number): string => text.slice(Math.max(0, at - most), at);
+
+/** The index of the last number that is at most `limit`, or -1. */
+function lastAtMost(ascending: readonly number[], limit: number): number {
+  let [low, high] = [0, ascending.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((ascending[middle] ?? 0) <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+/** Replaces spans of a layer, in order, each by one character or by none, and remembers the way back. */
+export class Rewrite {
+  readonly #source: Layer;
+  readonly #starts: number[] = [];
+  readonly #ends: number[] = [];
+  /** Where the text that follows each replacement starts in the result. */
+  readonly #resumes: number[] = [];
+  readonly #widths: number[] = [];
+  #text = '';
+  #copied = 0;
+
+  constructor(source: Layer) {
+    this.#source = source;
+  }
+
+  static of(source: Layer, pattern: RegExp, replacementOf: (match: string) => string | undefined): Rewrite {
+    const rewrite = new Rewrite(source);
+    for (let match = matchAt(pattern, source.text, 0); match; match = pattern.exec(source.text)) {
+      const replacement = replacementOf(match[0]);
+      if (replacement !== undefined) rewrite.replace(match.index, match.index + match[0].length, replacement);
+    }
+    return rewrite;
+  }
+
+  replace(start: number, end: number, character: string): void {
+    this.#text += this.#source.text.slice(this.#copied, start) + character;
+    this.#copied = end;
+    this.#starts.push(start);
+    this.#ends.push(end);
+    this.#resumes.push(this.#text.length);
+    this.#widths.push(character.length);
+  }
+
+  /** Nothing if nothing was replaced. */
+  result(): Layer | undefined {
+    if (this.#starts.length === 0) return undefined;
+    return {
+      text: this.#text + this.#source.text.slice(this.#copied),
+      locate: ({ start, end }) => this.#source.locate({ start: this.#back(start).start, end: this.#back(end - 1).end }),
+    };
+  }
+
+  /** The source, answering only for spans that hold a replaced span and that cut none. */
+  source(): Layer {
+    const cuts = (at: number) => (this.#ends[lastAtMost(this.#starts, at - 1)] ?? 0) > at;
+    const holds = ({ start, end }: Span) => (this.#starts[lastAtMost(this.#starts, end - 1)] ?? -1) >= start;
+    return {
+      text: this.#source.text,
+      locate: (span) => (holds(span) && !cuts(span.start) && !cuts(span.end) ? this.#source.locate(span) : undefined),
+    };
+  }
+
+  /** What one character of the result stands for. */
+  #back(at: number): Span {
+    const last = lastAtMost(this.#resumes, at);
+    const next = last + 1;
+    if (this.#resumes[next] === at + 1 && this.#widths[next] === 1) {
+      return { start: this.#starts[next] ?? 0, end: this.#ends[next] ?? 0 };
+    }
+    const start = (this.#ends[last] ?? 0) + at - (this.#resumes[last] ?? 0);
+    return { start, end: start + 1 };
+  }
+}
+
+/** A text that stands for itself. */
+export const plainLayer = (text: string): Layer => ({
+  text,
+  locate: ({ start, end }) => ({ start, end, form: 'bytes' }),
+});

@@ -1,0 +1,110 @@
+import { platform } from '#platform';
+import type { Layer } from './layer.ts';
+import { forEachRun, tableOf } from './runs.ts';
+
+/** A way to write bytes as characters of `bits` bits each. */
+interface Radix {
+  readonly bits: number;
+  /** The fewest characters that make whole bytes. */
+  readonly group: number;
+  /** By character code; -1 outside the alphabet. */
+  readonly digits: Int8Array;
+}
+
+function radix(bits: number, group: number, ...alphabets: string[]): Radix {
+  const digits = new Int8Array(256).fill(-1);
+  for (const alphabet of alphabets) for (let at = 0; at < alphabet.length; at++) digits[alphabet.charCodeAt(at)] = at;
+  return { bits, group, digits };
+}
+
+const ALPHANUMERIC = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
+const BASE64 = radix(6, 4, `${ALPHANUMERIC}+/`, `${ALPHANUMERIC}-_`);
+const HEX = radix(4, 2, '0123456789abcdef', '0123456789ABCDEF');
+const TEXTUAL = tableOf(/[\0\t\n\r\x1b -~]/);
+const SAMPLE_BYTES = 12;
+const SHORTEST = 20;
+/** How gzip, zip and zlib data begin in base64, and gzip in hex. */
+const PACKED = /^(?:H4sI|UEsDB|e[JN][w-z0-9p-r]|1f8b08)/;
+
+function decode(text: string, start: number, end: number, { bits, digits }: Radix): string {
+  const bytes = new Uint8Array(Math.floor(((end - start) * bits) / 8));
+  for (let at = start, held = 0, count = 0, filled = 0; at < end; at++) {
+    held = (held << bits) | Math.max(0, digits[text.charCodeAt(at)] ?? 0);
+    count += bits;
+    if (count < 8) continue;
+    count -= 8;
+    bytes[filled++] = held >> count;
+  }
+  return platform.latin1(bytes);
+}
+
+/** Whether the characters at `start` decode to text. Random ones fail within a byte or two, so this is cheap. */
+function readsAsText(text: string, start: number, { bits, digits }: Radix): boolean {
+  for (let at = start, held = 0, count = 0, read = 0; read < SAMPLE_BYTES; at++) {
+    const digit = digits[text.charCodeAt(at)] ?? -1;
+    if (digit < 0) return false;
+    held = (held << bits) | digit;
+    count += bits;
+    if (count < 8) continue;
+    count -= 8;
+    if (TEXTUAL[(held >> count) & 0xff] === 0) return false;
+    read++;
+  }
+  return true;
+}
+
+/** Where decoding must start for a run to read as text. It may be glued to a prefix, or cut by a window's edge. */
+function alignment(text: string, start: number, end: number, radix: Radix): number | undefined {
+  if (readsAsText(text, start, radix)) return start;
+  const sample = (SAMPLE_BYTES * 8) / radix.bits + radix.group;
+  const stride = Math.max(2 * sample, (end - start) >> 4);
+  for (let probe = end - sample; probe > start; probe -= stride) {
+    for (let at = probe; at < probe + radix.group; at++) {
+      if (readsAsText(text, at, radix)) return start + ((at - start) % radix.group);
+    }
+  }
+  return undefined;
+}
+
+function layerOf(source: Layer, first: number, last: number, radix: Radix): Layer {
+  const characters = (bytes: number) => (bytes * 8) / radix.bits;
+  return {
+    text: decode(source.text, first, last, radix),
+    locate: ({ start, end }) =>
+      source.locate({
+        start: first + Math.floor(characters(start)),
+        end: Math.min(last, first + Math.ceil(characters(end))),
+      }),
+  };
+}
+
+/** What each run of base64 or hex says, if that is text or packed data. */
+export function payloadsOf(source: Layer): Layer[] {
+  const { text } = source;
+  const layers: Layer[] = [];
+  const tryRun = (start: number, end: number) => {
+    const lead = text[start];
+    if ((lead === 'H' || lead === 'U' || lead === 'e' || lead === '1') && PACKED.test(text.slice(start, start + 6))) {
+      layers.push(layerOf(source, start, end, lead === '1' ? HEX : BASE64));
+      return;
+    }
+    const hex = alignment(text, start, end, HEX);
+    const first = hex ?? alignment(text, start, end, BASE64);
+    if (first !== undefined) layers.push(layerOf(source, first, end, hex === undefined ? BASE64 : HEX));
+  };
+  let dot = -1;
+  forEachRun(text, (start, end) => {
+    for (let from = start; end - from >= SHORTEST; from = dot + 1) {
+      if (dot < from) dot = text.indexOf('.', from);
+      if (dot < 0) dot = text.length;
+      if (Math.min(dot, end) - from >= SHORTEST) tryRun(from, Math.min(dot, end));
+    }
+  });
+  return layers;
+}
+
+/** The bytes of a value in either base64 alphabet, if it is in one. */
+export function fromAnyBase64(value: string): string | undefined {
+  const digits = /^([\w+/-]{4,})={0,2}$/.exec(value)?.[1];
+  return digits && decode(digits, 0, digits.length, BASE64);
+}

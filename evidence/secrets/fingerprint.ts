@@ -1,0 +1,77 @@
+import { platform } from '#platform';
+import { toUtf8 } from '../../schema/bytes.ts';
+import type { Span } from './decode/layer.ts';
+import type { Window } from './decode/windows.ts';
+import { isWarning } from './hit.ts';
+import type { Mark } from './marks.ts';
+import { encodeMask, TEXT_MASKS } from './mask.ts';
+import { isWordy } from './randomness.ts';
+
+const CONTEXT_WORDS = 6;
+const CONTEXT_BYTES = 1024;
+const MOST_CONTEXTS = 100_000;
+
+/** A mask as a window's text has it, without the zero bytes at its ends that UTF-16 of either order would give. */
+const WRITTEN_MASKS = TEXT_MASKS.flatMap((mask) =>
+  (['bytes', 'utf-16le', 'utf-16be'] as const).map((form) => platform.latin1(encodeMask(mask, form))),
+);
+
+function masksIn({ text, base, coreStart, coreEnd }: Window): Span[] {
+  const spans: Span[] = [];
+  for (const mask of text.includes('\0') ? WRITTEN_MASKS : WRITTEN_MASKS.filter((mask) => !mask.includes('\0'))) {
+    for (let at = text.indexOf(mask, coreStart); at >= 0 && at < coreEnd; at = text.indexOf(mask, at + 1)) {
+      spans.push({ start: base + at, end: base + at + mask.length });
+    }
+  }
+  return spans;
+}
+
+/** The plain words before a value, back to anything that is or may be another secret. Masking changes none of them. */
+function contextOf(lead: string, afterSecret: boolean): string {
+  const tokens = lead.replaceAll('\0', '').split(/[\s"'`,:=;&?|<>{}()[\]\\]+/);
+  // The first and last tokens are glued to a value.
+  const words = tokens
+    .slice(afterSecret ? 1 : 0, -1)
+    .filter(Boolean)
+    .slice(-CONTEXT_WORDS);
+  const odd = words.findLastIndex(
+    (word) => !/^[A-Za-z_./$#*-]{1,40}$/.test(word) || !word.split(/[^A-Za-z]/).every(isWordy),
+  );
+  return words.slice(odd + 1).join(' ');
+}
+
+/**
+ * Names one file's findings by rule, path and context, never by value. Findings with the same context are numbered,
+ * and masks are counted among them, so that a finding keeps its name when the secrets around it are masked.
+ */
+export class Fingerprints {
+  readonly #path: string;
+  readonly #counts = new Map<string, number>();
+  #end = 0;
+
+  constructor(path: string) {
+    this.#path = path;
+  }
+
+  /** Windows must come in order. The result has one fingerprint for each mark. */
+  of(window: Window, marks: readonly Mark[]): Map<Span, string> {
+    const names = new Map<Span, string>();
+    if (marks.length === 0 && window.final) return names;
+    const places: (Span & Partial<Mark>)[] = [...marks, ...masksIn(window)];
+    for (const place of places.sort((a, b) => a.start - b.start)) {
+      const start = place.offset ?? place.start;
+      const from = Math.max(this.#end, start - CONTEXT_BYTES, window.base);
+      const context = contextOf(window.text.slice(from - window.base, Math.max(from, start) - window.base), from > 0);
+      const secret = !isWarning(place.rule ?? '');
+      const key = `${secret ? '' : place.rule}:${context}`;
+      const count = this.#counts.get(key) ?? 0;
+      if (place.rule || this.#counts.size < MOST_CONTEXTS) this.#counts.set(key, count + 1);
+      if (secret) this.#end = Math.max(this.#end, place.end);
+      if (place.rule) names.set(place, fingerprintOf(place.rule, this.#path, context, count));
+    }
+    return names;
+  }
+}
+
+export const fingerprintOf = (rule: string, path: string, context: string, count: number): string =>
+  platform.sha256Hex(toUtf8(JSON.stringify([rule, path, context, count]))).slice(0, 16);

@@ -1,0 +1,44 @@
+import type { Span } from './decode/layer.ts';
+
+/** Every rule but the vendors' shapes, with what it finds. */
+export const RULES = {
+  'named-value': 'a value whose name marks it as a credential',
+  password: 'a password',
+  'basic-auth': 'HTTP Basic credentials',
+  cookie: 'a session cookie',
+  'url-password': 'a password or token in a URL',
+  'capability-url': 'a link that signs in, claims or posts for whoever holds it',
+  jwt: 'a signed JSON Web Token',
+  'private-key': 'a private key',
+  'wallet-key': "a wallet's private key",
+  'seed-phrase': "a wallet's seed phrase",
+  'prefixed-token': 'a token whose prefix marks it as secret',
+  'known-value': 'a copy of a secret that was named or found elsewhere',
+  'partial-key': 'the last characters of a masked key',
+  'public-ip': "a public IP address that seems to be the operator's",
+  email: 'an email address that looks real',
+} as const;
+
+/** What a rule found in a layer. */
+export interface Hit extends Span {
+  readonly rule: string;
+  /** What was found, as a noun phrase. It never quotes the evidence. */
+  readonly what: string;
+  /** What to seek in the rest of the run, if that is not just the text of the span. */
+  readonly values?: readonly string[];
+  /** The work to guess the span, if that is not what its values suggest. */
+  readonly bits?: number;
+}
+
+export type Detector = (text: string) => Hit[];
+
+export const hitOf = (rule: keyof typeof RULES, { start, end }: Span, more?: Pick<Hit, 'values' | 'bits'>): Hit => ({
+  rule,
+  what: RULES[rule],
+  start,
+  end,
+  ...more,
+});
+
+/** These are reported, and neither masked nor sought elsewhere. */
+export const isWarning = (rule: string): boolean => rule === 'partial-key' || rule === 'public-ip' || rule === 'email';

@@ -1,0 +1,74 @@
+import type { Layer, Origin } from './decode/layer.ts';
+import { type Hit, isWarning } from './hit.ts';
+import { maskFor, mergeSpans } from './mask.ts';
+import { bitsOf, randomCharacters } from './randomness.ts';
+import { publicPrefix } from './rules/prefixes.ts';
+import { MOST_SHOWN } from './rules/values.ts';
+
+/** A digest of a file lets anyone test guesses at what was removed from it. docs/secrets.md gives the test. */
+const UNGUESSABLE_BITS = 96;
+
+/** A hit, in the bytes of its file. The span is what a mask replaces. */
+export interface Mark extends Origin {
+  readonly rule: string;
+  readonly what: string;
+  /** Where the value starts, which is before `start` if its prefix stays. */
+  readonly offset: number;
+  readonly mask: string;
+  readonly guessable: boolean;
+  readonly values: readonly string[];
+}
+
+/** No part of these is public, however it reads. */
+const HAS_NO_PREFIX = /password|known-value|seed-phrase|private-key/;
+
+export function markOf(layer: Layer, hit: Hit): Mark | undefined {
+  const origin = layer.locate(hit);
+  if (!origin) return undefined;
+  const value = layer.text.slice(hit.start, hit.end);
+  const prefix = HAS_NO_PREFIX.test(hit.rule) ? 0 : publicPrefix(value).length;
+  const kept = prefix > 0 && randomCharacters(value.slice(prefix)) > MOST_SHOWN;
+  const values = hit.values ?? [value];
+  return {
+    ...((kept && layer.locate({ start: hit.start + prefix, end: hit.end })) || origin),
+    rule: hit.rule,
+    what: hit.what,
+    offset: origin.start,
+    mask: maskFor(layer.text, hit),
+    guessable: (hit.bits ?? Math.min(...values.map(bitsOf))) < UNGUESSABLE_BITS,
+    values,
+  };
+}
+
+/** One mask for marks that overlap. A fragment inside a wider secret tells nothing of how hard that is to guess. */
+export const joinMarks = <T extends Mark>(first: T, second: T): T => ({
+  ...first,
+  offset: Math.min(first.offset, second.offset),
+  guessable: first.guessable || (second.guessable && (second.rule !== 'known-value' || second.end > first.end)),
+  values: [...new Set([...first.values, ...second.values])].slice(0, 1000),
+});
+
+/** One mark for each secret, in file order. What is packed has no span, so it is told apart by value. */
+export function distinctMarks(marks: readonly Mark[]): Mark[] {
+  const packed = new Map<string, Mark>();
+  const [errors, warnings]: [Mark[], Mark[]] = [[], []];
+  for (const mark of marks) {
+    const key = mark.values.join();
+    if (mark.form !== 'packed') (isWarning(mark.rule) ? warnings : errors).push(mark);
+    else if (!packed.has(key)) packed.set(key, mark);
+  }
+  const secrets = mergeSpans(errors, joinMarks);
+  const remarks = mergeSpans(warnings).filter((warning) => !overlapsAny(secrets, warning));
+  return [...packed.values(), ...secrets, ...remarks].sort((a, b) => a.offset - b.offset);
+}
+
+/** `marks` are in order, and apart. */
+export function overlapsAny(marks: readonly Origin[], { start, end }: Origin): boolean {
+  let [low, high] = [0, marks.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((marks[middle]?.end ?? 0) <= start) low = middle + 1;
+    else high = middle;
+  }
+  return (marks[low]?.start ?? end) < end;
+}

@@ -1,0 +1,90 @@
+import { type Chunks, type Content, concat, equalBytes, toUtf8 } from '../../schema/bytes.ts';
+import { before, type Form, type Span } from './decode/layer.ts';
+
+export const MASK = '…[redacted]';
+/** For an unquoted value in a YAML flow collection, where a square bracket would end it. */
+const FLOW_MASK = '…(redacted)';
+/** For a bare number or a list of numbers, where no text is valid. */
+const NUMBER_MASK = '0';
+
+export const TEXT_MASKS = [MASK, FLOW_MASK];
+
+function isBareInFlow(text: string, { start, end }: Span): boolean {
+  const lead = before(text, start, 400);
+  if (lead.length === 400 && !lead.includes('\n')) return false;
+  const line = lead.slice(lead.lastIndexOf('\n') + 1).replace(/(?<!\w)(?:"[^"]*"|'[^']*')/g, '');
+  if (/(?<!\w)["']/.test(line)) return false;
+  const opened = line.replace(/\[[^[\]]*\]|\{[^{}]*\}/g, '');
+  const flowAbove = /[[{,][ \t]*\r?\n[^\n]*$/.test(lead) && /^[^\s"']*\s*[,\]}]/.test(text.slice(end, end + 200));
+  return /[[{]/.test(opened) || flowAbove;
+}
+
+/** The mask that leaves JSON, YAML or TOML valid around a span. */
+export function maskFor(text: string, span: Span): string {
+  const numeric = /^\d[\d,\s]*$/.test(text.slice(span.start, span.end));
+  const bare =
+    numeric &&
+    /(?:":|\s=|[[,])\s*$/.test(before(text, span.start, 48)) &&
+    /^\s*(?:[,\]}]|$)|^[ \t]*[\r\n#]/.test(text.slice(span.end, span.end + 48));
+  return bare ? NUMBER_MASK : isBareInFlow(text, span) ? FLOW_MASK : MASK;
+}
+
+export function encodeMask(mask: string, form: Form): Uint8Array {
+  if (form !== 'utf-16le' && form !== 'utf-16be') return toUtf8(mask);
+  const view = new DataView(new ArrayBuffer(2 * mask.length));
+  for (let at = 0; at < mask.length; at++) view.setUint16(2 * at, mask.charCodeAt(at), form === 'utf-16le');
+  return new Uint8Array(view.buffer);
+}
+
+/** Whether bytes are a mask and nothing else. */
+export const isMask = (bytes: Uint8Array): boolean =>
+  [...TEXT_MASKS, NUMBER_MASK].some((mask) =>
+    (['bytes', 'utf-16le', 'utf-16be'] as const).some((form) => equalBytes(bytes, encodeMask(mask, form))),
+  );
+
+/** Spans in order, with those that overlap made one. `join` is given the earlier or wider of two first. */
+export function mergeSpans<T extends Span>(spans: readonly T[], join = (first: T, _second: T) => first): T[] {
+  const merged: T[] = [];
+  for (const span of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    const last = merged.at(-1);
+    if (!last || span.start >= last.end) merged.push(span);
+    else merged[merged.length - 1] = { ...join(last, span), start: last.start, end: Math.max(last.end, span.end) };
+  }
+  return merged;
+}
+
+export function maskText(text: string, spans: readonly Span[], mask: string): string {
+  let [masked, copied] = ['', 0];
+  for (const { start, end } of mergeSpans(spans)) {
+    masked += text.slice(copied, start) + mask;
+    copied = end;
+  }
+  return masked + text.slice(copied);
+}
+
+/** `bytes` stand for the span. */
+export interface Replacement extends Span {
+  readonly bytes: Uint8Array;
+}
+
+async function* spliced(chunks: Chunks, replacements: readonly Replacement[]): AsyncGenerator<Uint8Array> {
+  let [base, copied, next] = [0, 0, 0];
+  for await (const chunk of chunks) {
+    const parts: Uint8Array[] = [];
+    const end = base + chunk.length;
+    for (let edit = replacements[next]; edit && edit.start < end; edit = replacements[++next]) {
+      parts.push(chunk.subarray(copied - base, edit.start - base), edit.bytes);
+      copied = edit.end;
+    }
+    if (copied < end) parts.push(chunk.subarray(copied - base));
+    copied = Math.max(copied, end);
+    base = end;
+    if (parts.length > 0) yield concat(parts);
+  }
+}
+
+/** Content with spans replaced as it is read. The spans are in order, and do not overlap. */
+export const splice = (content: Content, replacements: readonly Replacement[]): Content => ({
+  size: replacements.reduce((size, { start, end, bytes }) => size + bytes.length - (end - start), content.size),
+  chunks: () => spliced(content.chunks(), replacements),
+});

@@ -1,0 +1,75 @@
+import { toBase64, toHex } from '../../schema/bytes.ts';
+import { bytesOf } from './decode/layer.ts';
+import { bitsOf, bitsPerCharacter, isWordy, randomCharacters } from './randomness.ts';
+import { publicPrefix } from './rules/prefixes.ts';
+import { MOST_SHOWN } from './rules/values.ts';
+import { PUBLIC_PART } from './rules/vendors.ts';
+
+/** One spelling of a secret, or of a part of it, to be sought. */
+export interface Needle {
+  readonly text: string;
+  /** The share of its letters and digits that a copy must have: 1 if only a whole copy counts. */
+  readonly share: number;
+  /** The work to guess all of it. */
+  readonly bits: number;
+}
+
+/** A fragment counts once it is too long to be chance, and longer than a mask may show. */
+const FRAGMENT_BITS = 45;
+const PHRASE_FRAGMENT = 24;
+const LONGEST = 4096;
+
+export const skeletonOf = (text: string): string => text.replace(/[^A-Za-z\d]+/g, '').toLowerCase();
+
+/** Whether a value is unusual enough to seek. Masking every "true", "sandbox" or "8080" would shred the evidence. */
+export function isDistinctive(value: string): boolean {
+  if (/^[\d\W]*$/.test(value) || /^0x0*$/.test(value)) return /[1-9]/.test(value) && skeletonOf(value).length >= 10;
+  if (/^[A-Za-z\s._/-]*$/.test(value)) return skeletonOf(value).length >= 12 || randomCharacters(value) >= 8;
+  return value.length >= 6;
+}
+
+/** The parts of a value that are random throughout. An id that leads a longer secret, as in `id.secret`, is not one. */
+function randomStretches(body: string): string[] {
+  const parts = body.replace(/[A-Za-z]{6,}/g, (word, at: number) => {
+    const whole = !/\d/.test(body.charAt(at - 1) + body.charAt(at + word.length));
+    return whole && isWordy(word) ? ' ' : word;
+  });
+  const stretches = parts.split(/[ .:|]/).filter((part) => randomCharacters(part) > MOST_SHOWN);
+  const longest = Math.max(0, ...stretches.map(({ length }) => length));
+  return stretches.filter(({ length }, at) => at > 0 || length > 24 || length === longest);
+}
+
+/** The characters of base64 that depend on `bytes` alone, at each of the three alignments. */
+const base64Spellings = (bytes: string): string[] =>
+  [0, 1, 2].map((lead) =>
+    toBase64(bytesOf('\0'.repeat(lead) + bytes)).slice(
+      Math.ceil((lead * 4) / 3),
+      Math.floor(((lead + bytes.length) * 4) / 3),
+    ),
+  );
+
+function spellings(needle: Needle): Needle[] {
+  const { text } = needle;
+  // A key that is written in hex may also travel as its bytes.
+  const raw = /^(?:[\da-f]{2}){16,}$/i.test(text)
+    ? text.replace(/../g, (pair) => String.fromCharCode(Number.parseInt(pair, 16)))
+    : undefined;
+  const encoded = [...base64Spellings(text), toHex(bytesOf(text)), ...(raw ? base64Spellings(raw) : [])];
+  return [needle, ...encoded.map((spelling) => ({ ...needle, text: spelling }))];
+}
+
+/** What to seek for one value. Its public prefix is left out, so that prose which names the prefix is left alone. */
+export function needlesOf(whole: string): Needle[] {
+  const value = whole.slice(0, LONGEST);
+  const rest = value.slice(publicPrefix(value).length);
+  const body = randomCharacters(rest) > 1.5 * MOST_SHOWN ? rest : value;
+  const shared = PUBLIC_PART.exec(value)?.[0].length;
+  const parts = randomStretches(shared ? value.slice(shared) : body).map((text) => {
+    const skeleton = skeletonOf(text);
+    const least = Math.ceil(FRAGMENT_BITS / bitsPerCharacter(skeleton));
+    return { text, share: Math.min(1, least / skeleton.length), bits: bitsOf(text) };
+  });
+  const share = body.split(' ').length >= 8 ? Math.min(1, PHRASE_FRAGMENT / skeletonOf(body).length) : 1;
+  const all = parts[0]?.text === body ? parts : [{ text: body, share, bits: bitsOf(body) }, ...parts];
+  return all.flatMap(spellings);
+}

@@ -1,0 +1,70 @@
+import { before, matchAt } from '../decode/layer.ts';
+import type { Hit } from '../hit.ts';
+import { blockHits } from './blocks.ts';
+import { hitAt, type Label } from './label.ts';
+
+/** What may close a name, then a type or a remark, then the sign that gives it a value. */
+const SIGN =
+  /(?:["'`\]]{1,2}|\*\*|<\/\w{1,8}>)?(?: ?\([^()\n]{0,60}\))?(?:: ?(?:str|string|String)(?= =))?[ \t.]{0,40}(?::=|=>|->|[:=](?!=))(?:\*\*(?=\s)|<\/\w{1,8}>)?[ \t]{0,80}/y;
+const AFTER_FLAG = /["']?,\s{0,40}(?=["'])|[ \t]{1,8}(?:\\\r?\n\s{0,40})?(?!-)|\r?\n\s{0,40}- /y;
+const IN_TUPLE = /["'],\s{0,40}(?=["'][^"'\n]{1,8192}["']\s{0,40}[\])])/y;
+const OPEN_TAG = /(?:\s[^<>]{0,200})?>\s{0,80}/y;
+const NEXT_CELL = /:?<\/(?:td|th|dt|key|label|name|span|b|strong)>\s{0,80}(?=<)/iy;
+const BLOCK_SCALAR = /[|>][+-]?[ \t]{0,8}\r?\n\s{0,80}|\\\r?\n\s{0,80}/y;
+const OPENS_BLOCK = /[[{(](?![A-Za-z][\w :.-]{0,40}[\])])|\r?\n/y;
+
+/** The secrets in whatever is given as a value at a position: one value, or a block of them. */
+function valueHits(label: Label, at: number): Hit[] {
+  const { text } = label;
+  if (matchAt(OPENS_BLOCK, text, at)) return blockHits(label, at);
+  const hit = hitAt(label, at + (matchAt(BLOCK_SCALAR, text, at)?.[0].length ?? 0));
+  return hit ? [hit] : [];
+}
+
+/** Where a label's value starts, in the syntax of data, markup, a command line or a call. */
+export function valueStart({ text, start, end, name }: Label): number | undefined {
+  const lead = before(text, start, 24);
+  const match =
+    (/<(?:\w+:)?$/.test(lead) ? matchAt(OPEN_TAG, text, end) : null) ??
+    matchAt(NEXT_CELL, text, end) ??
+    matchAt(SIGN, text, end) ??
+    (name.startsWith('-') ? matchAt(AFTER_FLAG, text, end) : null) ??
+    (/[[(]\s*["']$/.test(lead) ? matchAt(IN_TUPLE, text, end) : null) ??
+    (/^(?:set|with)/i.test(name) ? matchAt(/\((?=["'])/y, text, end) : null);
+  return match ? end + match[0].length : undefined;
+}
+
+/** `NAME = value` and its kin, and a section such as `[credentials]`. */
+export function assignedHits(label: Label): Hit[] | undefined {
+  const { text, start, end } = label;
+  const at = valueStart(label);
+  if (at !== undefined) return valueHits(label, at);
+  return text[start - 1] === '[' && matchAt(/\]\r?\n/y, text, end) ? blockHits(label, end + 1) : undefined;
+}
+
+const NAMES_A_FIELD =
+  /(?:name|key|type|kind|label|id|field|header|variable)["']?\s{0,4}[:=>]\s{0,4}["']?[\w/:.-]{0,60}$/i;
+const HOLDS_THE_VALUE = /(?:[Vv]alue|VALUE|\bval|\bcontent|\bdata|stringData)["']?[ \t]{0,4}[:=>][ \t]{0,4}/g;
+/** Where one record ends and another begins. */
+const BOUNDARY = /\}|\/>|<input|\n\s{0,40}- |\n---|\n\s{0,8}\n/;
+const REACH = 240;
+
+/** Where the value of a name stands, if the name is itself a value, as in `{ "name": "x-api-key", "value": … }`. */
+export function pairedValueStart(text: string, start: number, end: number): number | undefined {
+  const ahead = text.slice(end, end + REACH).split(BOUNDARY, 1)[0] ?? '';
+  const next = matchAt(HOLDS_THE_VALUE, ahead, 0);
+  if (next) return end + next.index + next[0].length;
+  const behind =
+    before(text, start, REACH)
+      .split(/[{<]|\n\s{0,40}- |\n---/)
+      .at(-1) ?? '';
+  const previous = matchAt(HOLDS_THE_VALUE, behind, 0);
+  return previous ? start - behind.length + previous.index + previous[0].length : undefined;
+}
+
+export function pairedHits(label: Label): Hit[] {
+  const { text, start, end } = label;
+  if (!/["'<\r\n,]/.test(text.charAt(end)) || !NAMES_A_FIELD.test(before(text, start, 80))) return [];
+  const at = pairedValueStart(text, start, end);
+  return at === undefined ? [] : valueHits(label, at);
+}

@@ -1,0 +1,27 @@
+import type { Detector } from '../hit.ts';
+import { basicCredentials, commandOptions } from './commands.ts';
+import { cookieFiles } from './cookies.ts';
+import { namedValues } from './named.ts';
+import { personalData } from './personal.ts';
+import { privateKeys } from './private-keys.ts';
+import { printedSecrets } from './prose.ts';
+import { seedPhrases } from './seed-phrases.ts';
+import { shapedTokens } from './shapes.ts';
+import { urlSecrets } from './urls.ts';
+
+/** Where two find the same span, the earlier names it. */
+const DETECTORS: readonly Detector[] = [
+  privateKeys,
+  seedPhrases,
+  shapedTokens,
+  basicCredentials,
+  urlSecrets,
+  cookieFiles,
+  commandOptions,
+  namedValues,
+  printedSecrets,
+  personalData,
+];
+
+/** Everything that the rules find in one text. Hits may overlap. */
+export const detect: Detector = (text) => DETECTORS.flatMap((detector) => detector(text));

@@ -1,0 +1,93 @@
+import { before, matchAt, type Span } from '../decode/layer.ts';
+import type { Hit } from '../hit.ts';
+import type { NameKind } from './names.ts';
+import { publicPrefix } from './prefixes.ts';
+import { isUuid, namedHit, shownBy } from './values.ts';
+
+/** A credential's name, where it stands in a text. */
+export interface Label extends Span {
+  readonly text: string;
+  readonly name: string;
+  readonly kind: NameKind;
+}
+
+const OPENING =
+  /(?:<!\[CDATA\[|(?:<(?:code|pre|b|strong|span|td|dd|string|value)\b[^<>]{0,120}>\s{0,40}){1,3}|\*\*(?=[\w`]+[^*\s]*\*\*))?(?:[bru]?("""|'''|["'`]))?/y;
+const SCHEME =
+  /(?:(?:bearer|basic|token|bot|api-?key|key|oauth|jwt|ssws|dpop|negotiate|ntlm|splunk|[a-z]{2,16}(?:-[a-z]{2,10})?-?(?:key|token|auth))[ +]{1,4}(?:(?:token|key|apikey)="?)?)/iy;
+const QUOTED: Record<string, RegExp> = {
+  '"': /(?![,:}\]])(?:[^"\\\n]|\\.){1,8192}(?=")/y,
+  "'": /(?![,:}\]])(?:[^'"\n]|"(?![,:}\]\s])){1,8192}(?=')/y,
+  '`': /[^`"\n]{1,8192}(?=`)/y,
+};
+const PART = /[^\s\0-\x1f"'`,;&<>\\|(){}[\]=:]{1,8192}/.source;
+const BARE = new RegExp(
+  `(?:\\*?\\[[A-Za-z]{4,10}\\](?=[\\w*.]))?${PART}(?:[=:|]{1,2}${PART}){0,4}={0,2}(?:\\[[A-Za-z]{4,10}\\])?`,
+  'y',
+);
+const REST_OF_LINE = /[^\s"'`\\]{6,200}?(?=[,;]?[ \t]{0,8}(?:\r?\n|$))/y;
+const BRACKETED = /[[<](?:redacted|masked|hidden)[: ]{1,2}(?!sha|md5|hash|fingerprint|fp)/iy;
+
+/** The ways to read the value that starts at a position, the widest first. */
+function* readingsAt(text: string, at: number, kind: NameKind): Generator<Span> {
+  const [opening = '', quote] = matchAt(OPENING, text, at) ?? [];
+  let start = at + opening.length;
+  start += (matchAt(SCHEME, text, start) ?? matchAt(BRACKETED, text, start))?.[0].length ?? 0;
+  const free = kind === 'password' && !/[?&;,{][ \w-]*[=:] ?$/.test(before(text, at, 40)) && !/[>\]]$/.test(opening);
+  const pattern = quote ? QUOTED[quote.charAt(0)] : free && text[at - 1] !== '>' ? REST_OF_LINE : undefined;
+  const whole = pattern && matchAt(pattern, text, start)?.[0];
+  if (whole) yield { start, end: start + whole.length };
+  // What is rejected whole is not accepted in part, unless more words follow it.
+  if (whole && !/\s/.test(whole)) return;
+  const bare = matchAt(BARE, text, start)?.[0];
+  if (bare && !(whole && shownBy(bare) < 16))
+    yield { start, end: start + bare.replace(/(?<!\.)\.$|\*\*$(?<=\w..)/, '').length };
+}
+
+const SUPPORT =
+  /secret|\bonce\b|shown again|keep (?:it|this)|store (?:it|this)|save (?:it|this)|api[ _-]?keys?|scopes?\b|permissions|authenticat|credential|log(?:ged)?[ -]?in|sign(?:ed)?[ -]in|bearer|wallet|private|revoke/i;
+const DOUBT = /cache|idempoten|public|bucket|partition|\bflag|experiment|"kty"|etag|checkout|analytics|random/i;
+
+/** A name such as "key" says little. The text around must agree, or the value must look like nothing but a key. */
+function isSupported(text: string, { start, end }: Span, name: string): boolean {
+  const around = `${before(text, start, 160)} ${text.slice(end, end + 160)}`;
+  const value = text.slice(start, end);
+  if (DOUBT.test(around)) return false;
+  if (/s(?:ess(?:ion)?)?[_ -]?id$/i.test(name))
+    return /[?&;]\w+=$/.test(before(text, start, 20)) && !publicPrefix(value) && !isUuid(value);
+  if (/session/i.test(name) && (isUuid(value) || publicPrefix(value))) return false;
+  if (SUPPORT.test(around)) return true;
+  const body = value.slice(publicPrefix(value).length);
+  if (/[?&]key=$|--key[ =]$/.test(before(text, start, 8))) return !isUuid(value);
+  return /^[\w-]+$/.test(body) && /[a-z]/.test(body) && /[A-Z]/.test(body) && shownBy(value) >= 28;
+}
+
+/** A token on a ledger is an asset, and its value an address. */
+const isAsset = (text: string, { start, end }: Span, name: string): boolean =>
+  /^tokens?$/i.test(name) &&
+  /^[1-9A-HJ-NP-Za-km-z]{32,44}$/.test(text.slice(start, end)) &&
+  /decimals|symbol|\bmint|usdc|lamports|solana/i.test(text.slice(Math.max(0, start - 200), end + 200));
+
+/** The hit for a span that a label names, if it is a secret. */
+export function hitFor({ text, name, kind }: Label, span: Span): Hit | undefined {
+  const hit = namedHit(text, span, kind);
+  if (!hit || isAsset(text, span, name)) return undefined;
+  return kind !== 'possible' || isSupported(text, span, name) ? hit : undefined;
+}
+
+/** The hit for the value, quoted or bare, that starts at a position. */
+export function hitAt(label: Label, at: number): Hit | undefined {
+  for (const span of readingsAt(label.text, at, label.kind)) {
+    const hit = hitFor(label, span);
+    if (hit) return hit;
+  }
+  return undefined;
+}
+
+/** The line that holds a position, or as much of it as lies within `reach`. */
+export function lineAround(text: string, at: number, reach = 400): Span {
+  const head = before(text, at, reach);
+  const tail = text.slice(at, at + reach);
+  const length = tail.search(/\r?\n/);
+  return { start: at - head.length + head.lastIndexOf('\n') + 1, end: at + (length < 0 ? tail.length : length) };
+}

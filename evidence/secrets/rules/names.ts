@@ -1,0 +1,90 @@
+import { DESCRIBING, DISCLOSING, GRANTING, INDEXING, MARKING, NEUTRAL, setOf } from './words.ts';
+
+/**
+ * What a name says of its value. The less it says, the more the value must show:
+ * a `password` may be any word that a person made up, a `code` short, and a `credential` partly random;
+ * a `likely` one must be long and random, and a `possible` one needs the text around it to agree.
+ */
+export type NameKind = 'password' | 'code' | 'credential' | 'likely' | 'possible' | 'cookie';
+
+/** Every name that `kindOf` accepts holds one of these. */
+export const KEYWORD =
+  /key|token|secret|pass|auth|cred|bearer|cookie|sess|code|priv|seed|mnemonic|jwt|wif|p(?:wd?|at|sk|in)(?![a-z])|(?:sid|otp|sk)(?![a-z])/gi;
+
+const HEADS: Record<string, NameKind> = {
+  ...{ password: 'password', passwd: 'password', passphrase: 'password', pwd: 'password', pass: 'password' },
+  ...{ pw: 'password', passcode: 'code', pin: 'code', otp: 'code', totp: 'likely', cookie: 'cookie' },
+  ...{ secret: 'credential', credential: 'credential', cred: 'credential', authorization: 'credential' },
+  ...{ bearer: 'credential', jwt: 'credential', psk: 'credential', privkey: 'credential', wif: 'credential' },
+  ...{ auth: 'likely', authentication: 'likely', pat: 'likely', sk: 'likely', private: 'likely', priv: 'likely' },
+  ...{ mnemonic: 'likely', keypair: 'likely', xprv: 'likely', sessid: 'likely', sessionid: 'possible' },
+  ...{ session: 'possible', sid: 'possible' },
+};
+const GLUED = /^(.{2,}?)(key|token|secret|password|passwd|passphrase|pwd|sessid|sessionid)s?$/;
+const GRANTING_END = /(?:api|secret|access|auth|private|master|admin|refresh|session|signing|app)$/;
+const MARKING_END = /(?:page|next|csrf|xsrf|sync|continuation|idempotency|public|pub)$/;
+const RECOVERING = setOf('backup recovery rescue scratch emergency');
+const ADMITTING = setOf(
+  'access activation auth authorization claim device invite login magic oauth reset secret setup',
+);
+const SEEDING = setOf('hd master mfa otp private secret signing totp wallet');
+
+/** The lower-case words of a name in any convention, `secretapikey` and `PGPASSWORD` included. */
+export function wordsOf(name: string): string[] {
+  return (name.match(/[A-Z]?[a-z]+\d*|[A-Z]+\d*(?![a-z])|\d+/g) ?? []).flatMap((part) => {
+    const word = part.toLowerCase().replace(/^(key|token|secret|password|pass)\d+$/, '$1');
+    return GLUED.exec(word)?.slice(1) ?? [word];
+  });
+}
+
+function kindOfHead(head: string, qualifiers: readonly string[]): NameKind | undefined {
+  const nearest = qualifiers.findLast((word) => !/^v?\d+$/.test(word)) ?? '';
+  const granting = GRANTING.has(nearest) || GRANTING_END.test(nearest);
+  const any = (words: ReadonlySet<string>) => qualifiers.slice(-2).some((word) => words.has(word));
+  switch (head) {
+    case 'key':
+      if (granting) return 'credential';
+      if (any(INDEXING) || MARKING_END.test(nearest)) return undefined;
+      return nearest.length < 2 || nearest === 'ssh' || nearest === 'client' ? 'possible' : 'likely';
+    case 'token':
+      if (granting) return 'credential';
+      if (any(MARKING) || MARKING_END.test(nearest)) return undefined;
+      return ['client', 'verification', 'device', 'push'].includes(nearest) ? 'possible' : 'credential';
+    case 'code':
+      return RECOVERING.has(nearest) ? 'code' : ADMITTING.has(nearest) ? 'likely' : undefined;
+    case 'seed':
+      return SEEDING.has(nearest) ? 'credential' : 'possible';
+    case 'sid':
+      return nearest === '' || nearest === 'connect' ? 'possible' : undefined;
+    default:
+      return Object.hasOwn(HEADS, head) ? HEADS[head] : undefined;
+  }
+}
+
+const singular = (word: string): string => (/[^s]s$/.test(word) ? word.slice(0, -1) : word);
+
+/** Judges a name by its words: the last that matters says what the value is, and those before it say of what sort. */
+export function kindOf(name: string): NameKind | undefined {
+  const words = wordsOf(name);
+  while (words.length > 1 && (NEUTRAL.has(words.at(-1) ?? '') || /^v?\d+$/.test(words.at(-1) ?? ''))) words.pop();
+  if (words.slice(-4, -1).some((word) => DISCLOSING.has(word))) return undefined;
+  const kindAt = (at: number) => kindOfHead(singular(words[at] ?? ''), words.slice(0, Math.max(0, at)));
+  const last = words.length - 1;
+  if (words[last] === 'id' && words[last - 1] === 'session') return 'possible';
+  const kind = kindAt(last);
+  if (kind || /^(?:key|token)s?$/.test(words[last] ?? '')) return kind;
+  // As in TOKEN_GITHUB: what follows says only which one.
+  const at = words.findLastIndex((word) => /^(?:key|token|secret|password)$/.test(word));
+  const trailing = words.slice(at + 1);
+  if (at < 0 || trailing.length > 2 || trailing.some((word) => DESCRIBING.has(word) || /\d/.test(word)))
+    return undefined;
+  return kindAt(at) === 'credential' || kindAt(at) === 'password' ? 'likely' : undefined;
+}
+
+/** Whether a name says that its value is an id, a digest or some other description. */
+export function describes(name: string): boolean {
+  const words = wordsOf(name);
+  const last = words.at(-1) ?? '';
+  if (/^(?:key|token)$/.test(last)) return kindOf(name) === undefined;
+  return DESCRIBING.has(last) || DESCRIBING.has(singular(last)) || words.some((word) => DISCLOSING.has(word));
+}

@@ -1,0 +1,106 @@
+import { unescaped } from '../decode/escapes.ts';
+import type { Span } from '../decode/layer.ts';
+import { fromAnyBase64 } from '../decode/payloads.ts';
+import { type Hit, hitOf } from '../hit.ts';
+import { isWordy, randomCharacters } from '../randomness.ts';
+import type { NameKind } from './names.ts';
+import { publicPrefix } from './prefixes.ts';
+
+/** A mask may leave this many random characters showing. */
+export const MOST_SHOWN = 8;
+const LONG = 16;
+
+const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
+
+/** Values that may be random, and that open nothing whatever they are called. */
+const PUBLIC = anyOf(
+  /^[a-z][a-z\d+.-]{1,20}:\/\//,
+  /^(?:arn|urn|did|vault|secretsmanager|ssm|keyring|keychain|env|file|ref|kms|alias|eip155|data):/,
+  /^(?:(?:sha|SHA)-?\d{1,3}|md5|MD5|blake[23]b?|hmac-sha\d+)[:=-]|^\$(?:2[abxy]|argon2\w*|scrypt|pbkdf2[\w-]*|[156y])\$|^pbkdf2|^ENC\[/,
+  /^0x[\da-fA-F]{40}$|^(?:bc1|tb1|age1|npub1|[xyzt]pub|bafy|bafk)\w{30,}$|^(?:ssh|ecdsa)-\w|^AAAA[BCE][\dA-Za-z]{3}/,
+  /^(?:MII[\w+/]{3}ANBgkq|MFkwEwYH|MCowBQYD|MIGfMA0G|-----)/,
+  /^(?:[a-z]{2,12}[_-])?(?:pk\d?|pub|public|publishable|phc)[_.-]|^(?:AKIA|ASIA)[A-Z\d]{16}$/,
+  /^(?:acct|cus|req|usr|user|org|prj|proj|evt|pm|card|src|ch|txn|kid|tid|id)_[A-Za-z\d]{8,32}$/,
+  /^(?:~|\.{1,2}|[A-Z]:)[\\/]|^\/?[a-z][a-z._-]{2,}\/[\w.-]+\/|^\/(?:[a-z]{3,}|Users)\//,
+  /\.(?:json|ya?ml|toml|txt|pem|key|crt|csv|png|jpe?g|svg|pdf|html?|js|css|log|gz|zip|p12|env)$/,
+  /^[\w.+-]+@[a-z\d-]+(?:\.[a-z\d-]+)*\.[a-z]{2,}$|^\d{4}-\d\d-\d\d(?:[T ]|$)/,
+  // A JSON Web Token that has lost its signature.
+  /^eyJ(?:hbGci|0eXAi|raWQi)[\w-]*(?:\.[\w-]*)?(?:\.[\w-]{0,8})?(?:\.{3}|\*|\.?$|\.\W)/,
+);
+const MASKED = /\*{2}|\*(?:$|\[|\()|^\*|\.{3}|[xX#]{4}|[[<(](?:redacted|hidden|masked|removed|filtered)/i;
+const LABELLED_DIGEST = /(?:sha-?\d*|md5|hash|digest|fingerprint|fp)[:= ]{1,2}[\w+/]+/gi;
+const REFERENCE =
+  /^\$[A-Za-z_(]|\$\{|\{\{|^%\w+%$|^[<[{(!@#].*[>\]})]$|^<|\w[([]|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$|^\$\d$/;
+const PLACEHOLDER =
+  /your|(?:^|[^a-z])(?:my|here|todo|tbd|none|null|foo|bar|xxx|not|no)(?![a-z])|example|placeholder|change.?(?:me|it|this)|replace|insert|dummy|sample|redacted|hidden|masked|removed|^pass(?:word|wd)?\d{0,3}$|^(?:sha|aes|argon|pbkdf|base|utf|u?int|[hre]s)-?\d+\w{0,4}$/i;
+const GRAMMAR =
+  /(?:^|[^a-z])(?:a|an|and|are|at|be|by|for|from|in|is|it|must|of|on|or|see|should|the|this|to|too|was|will|with|been|does|cannot|enter|invalid|required|missing|pass\w*|secret|token|key)(?![a-z])/i;
+
+export const isUuid = (value: string): boolean => /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(value);
+
+/** The random characters that a value shows, its prefix and any digest of it aside. */
+export const shownBy = (value: string): number =>
+  randomCharacters(value.slice(publicPrefix(value).length).replace(LABELLED_DIGEST, ' '));
+
+/** Chosen by a person: a word with digits or marks in it, or several unrelated words. */
+function isChosenPassword(value: string): boolean {
+  const words = value.split(/[ ._-]/);
+  if (words.every((word) => /^[A-Za-z]+$/.test(word))) {
+    if (words.length === 1) return value.length >= 8 && !isWordy(value);
+    return words.length >= 4 && value !== value.toUpperCase() && !GRAMMAR.test(value);
+  }
+  if (/\s|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^v?[\d.]+[a-z]{0,2}$|^[a-z]+[:=]|[\x80-\xff]{4}/.test(value))
+    return /^\d{6,}$/.test(value);
+  return (
+    value.length >= 6 &&
+    /[A-Za-z]/.test(value) &&
+    /[\d!@#$%^&*+~?]/.test(value) &&
+    !/^[a-z_.-]+[_.-]v?\d{1,2}$/.test(value)
+  );
+}
+
+/** Whether a value is a secret, given what its name says. A mask is judged only by what it leaves showing. */
+export function isSecret(written: string, kind: NameKind): boolean {
+  if (written.length < 6) return false;
+  const value = unescaped(written);
+  if (PUBLIC.test(value.slice(0, 600))) return false;
+  const spaced = /\s/.test(value);
+  const shown = spaced ? 0 : shownBy(value);
+  const masked = MASKED.test(value);
+  if (kind === 'likely' || kind === 'possible' || kind === 'cookie') return shown >= LONG && !/^[\d.:-]+$/.test(value);
+  if (shown >= LONG || (shown > MOST_SHOWN && (masked || !REFERENCE.test(value) || kind === 'password'))) return true;
+  if (masked || REFERENCE.test(value) || PLACEHOLDER.test(value)) return false;
+  // Codes, and the passwords that services issue to programs, come in groups.
+  const grouped = /^[A-Za-z\d]{4,6}(?:[ -][A-Za-z\d]{4,6}){1,7}$/.test(value);
+  if (grouped && kind !== 'credential' && randomCharacters(value.replace(/[ -]/g, '')) >= 8) return true;
+  if (kind === 'code') return /^[\d -]{6,}$/.test(value) ? !/^(.)\1+$|^123456/.test(value) : shown >= 8;
+  if (kind === 'password') return isChosenPassword(value);
+  // Words with a serial number, as a test server issues. A year is no serial number.
+  return /^[A-Za-z][\w-]{6,}[_-](?!19|20|0000|1234)\d{4,}$/.test(value);
+}
+
+/** The secret half of `user:password`. A key may stand for the user, with nothing or a dummy after it. */
+export function secretOfPair(pair: string): Span | undefined {
+  const colon = pair.includes(':') ? pair.indexOf(':') : pair.length;
+  const [user, password] = [pair.slice(0, colon), pair.slice(colon + 1)];
+  if (isSecret(password, 'password')) return { start: colon + 1, end: pair.length };
+  const dummy = /^(?:x|x-oauth-basic|api_token)?$/i.test(password);
+  return dummy && isSecret(user, colon < pair.length ? 'credential' : 'likely') ? { start: 0, end: colon } : undefined;
+}
+
+/** The hit for a value that a name introduces, if it is a secret. A value in base64 is judged by what it says. */
+export function namedHit(text: string, span: Span, kind: NameKind): Hit | undefined {
+  const value = text.slice(span.start, span.end);
+  const decoded = value.length >= 8 ? fromAnyBase64(value) : undefined;
+  if (decoded && /^[\w.@+/-]*:[ -~]*$/.test(decoded) && !decoded.includes('://')) {
+    const part = secretOfPair(decoded);
+    if (part) return hitOf('basic-auth', span, { values: [decoded.slice(part.start, part.end)] });
+    if (decoded.length > 8 && shownBy(decoded) < LONG) return undefined;
+  }
+  const rule = kind === 'password' ? 'password' : kind === 'cookie' ? 'cookie' : 'named-value';
+  if (decoded && /^[!-~]{9,}\n?$/.test(decoded) && !/["',]/.test(decoded)) {
+    const plain = decoded.trimEnd();
+    return isSecret(plain, kind) ? hitOf(rule, span, { values: [plain] }) : undefined;
+  }
+  return isSecret(value, kind) ? hitOf(rule, span) : undefined;
+}

@@ -1,0 +1,92 @@
+import { platform } from '#platform';
+import { fromUtf8, toUtf8 } from '../../schema/bytes.ts';
+import { LIMITS } from '../../schema/limits.ts';
+import { sniffUtf16 } from '../../schema/text.ts';
+import { unescaping } from './decode/escapes.ts';
+import { bytesOf, type Layer, plainLayer, type Span } from './decode/layer.ts';
+import type { Window } from './decode/windows.ts';
+import { Fingerprints, fingerprintOf } from './fingerprint.ts';
+import { type Detector, isWarning } from './hit.ts';
+import { distinctMarks, type Mark, markOf } from './marks.ts';
+import { encodeMask, MASK, maskText } from './mask.ts';
+
+/** A mark that has been given its place and name. `line` is 0 for one in the file's name. */
+export interface Found extends Mark {
+  readonly line: number;
+  readonly fingerprint: string;
+}
+
+const marksIn = (layer: Layer, detect: Detector): Mark[] =>
+  detect(layer.text).flatMap((hit) => markOf(layer, hit) ?? []);
+
+/** A path with spans of its UTF-8 masked. */
+export const maskPath = (path: string, spans: readonly Span[], mask = MASK): string =>
+  spans.length === 0
+    ? path
+    : fromUtf8(bytesOf(maskText(platform.latin1(toUtf8(path)), spans, platform.latin1(encodeMask(mask, 'bytes')))));
+
+/** The secrets in a file's name. A name is often a URL that was saved, so it may be escaped. */
+export function searchName(path: string, detect: Detector): Found[] {
+  const name = plainLayer(platform.latin1(toUtf8(path)));
+  const marks = distinctMarks(marksIn(unescaping(name).result() ?? name, detect)).filter(
+    ({ rule }) => !isWarning(rule),
+  );
+  const masked = maskPath(path, marks);
+  return marks.map((mark, count) => ({ ...mark, line: 0, fingerprint: fingerprintOf(mark.rule, masked, '/', count) }));
+}
+
+/** Runs one detector over a file's windows, in order. */
+export class Search {
+  /** There are more secrets than a manifest may list, and the rest were not sought. */
+  overflowed = false;
+  readonly #detect: Detector;
+  readonly #fingerprints: Fingerprints;
+  /** An address is worth one warning, however often it stands in a file. */
+  readonly #warned = new Set<string>();
+  #count = 0;
+  #line = 1;
+  #newline = '\n';
+
+  /** `path` must hold no secret, since fingerprints hash it. */
+  constructor(path: string, detect: Detector) {
+    this.#detect = detect;
+    this.#fingerprints = new Fingerprints(path);
+  }
+
+  next(window: Window, layers: Iterable<Layer>): Found[] {
+    if (this.overflowed) return [];
+    const all: Mark[] = [];
+    for (const layer of layers) {
+      for (const mark of marksIn(layer, this.#detect)) if (this.#isNews(mark)) all.push(mark);
+      if (all.length > 4 * LIMITS.masksInFile) break;
+    }
+    const marks = distinctMarks(all);
+    this.#count += marks.filter(({ rule }) => !isWarning(rule)).length;
+    this.overflowed = this.#count > LIMITS.masksInFile || all.length > 4 * LIMITS.masksInFile;
+    if (marks.length === 0 && window.final) return [];
+
+    const fingerprints = this.#fingerprints.of(window, marks);
+    const wide = window.base === 0 ? sniffUtf16(window.bytes) : undefined;
+    if (wide) this.#newline = platform.latin1(encodeMask('\n', wide));
+    let next = window.text.indexOf(this.#newline, window.coreStart);
+    const lineAt = (index: number) => {
+      for (; next >= 0 && next < index; this.#line++) next = window.text.indexOf(this.#newline, next + 1);
+      return this.#line;
+    };
+    const found = marks.map((mark) => ({
+      ...mark,
+      line: mark.offset < window.base ? 1 : lineAt(mark.offset - window.base),
+      fingerprint: fingerprints.get(mark) ?? '',
+    }));
+    if (!window.final) lineAt(window.coreEnd);
+    return found;
+  }
+
+  #isNews({ rule, values }: Mark): boolean {
+    if (!isWarning(rule)) return true;
+    const digest = platform.sha256Hex(toUtf8(values.join()));
+    return this.#warned.size < MOST_WARNINGS && !this.#warned.has(digest) && this.#warned.add(digest).size > 0;
+  }
+}
+
+const MOST_WARNINGS = 100;
