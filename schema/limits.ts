@@ -19,6 +19,8 @@ export const LIMITS = {
   manifestBytes: 32 * MiB,
   /** A bundle's root, signature or proof. */
   recordBytes: MiB,
+  /** Of the bundles that one page carries. */
+  pageBundleBytes: 64 * MiB,
   reasonCharacters: 1000,
   /** A larger file is hashed and scanned as a stream, and no check compares its contents. */
   heldFileBytes: 16 * MiB,

@@ -26,3 +26,9 @@ export function formatSize(bytes: number): string {
 export const shortId = (run: string): string => run.slice(0, 18);
 
 export const shortDigest = (sha256: string): string => `${sha256.slice(0, 8)}…${sha256.slice(-4)}`;
+
+/** A flattened transcript is one long line, so there the byte offset is what finds the place. */
+export function placeOf({ file, line, offset }: { file?: string; line?: number; offset?: number }): string | undefined {
+  if (file === undefined || line === undefined) return file;
+  return line === 1 && offset ? `${file}, byte ${offset}` : `${file}:${line}`;
+}

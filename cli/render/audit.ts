@@ -1,5 +1,5 @@
 import type { AuditReport, CheckReport, CheckStatus, Finding } from '../../schema/report.ts';
-import { plural, shortId } from '../../schema/words.ts';
+import { placeOf, plural, shortId } from '../../schema/words.ts';
 import type { StoreAudit } from '../../store/audit-all.ts';
 import { gapsOf, headline, paintOutcome } from './outcome.ts';
 import { heads, type Line, line, type Piece, paint, table } from './text.ts';
@@ -12,12 +12,6 @@ const STATUS: Record<CheckStatus, Line> = {
 };
 
 const INDENT = ' '.repeat(13);
-
-/** A flattened transcript is one long line, so there the byte offset is what finds the place. */
-export function placeOf({ file, line, offset }: Pick<Finding, 'file' | 'line' | 'offset'>): string | undefined {
-  if (file === undefined || line === undefined) return file;
-  return line === 1 && offset ? `${file}, byte ${offset}` : `${file}:${line}`;
-}
 
 /** The score in the headline is the one that the evidence gives, and a different claim stands beside it. */
 export function reportHeadline({ target, verdict, blocker, score }: AuditReport): string {
