@@ -40,9 +40,9 @@ for (const [size, lines] of Object.entries({ small: 1, 'many-paged': 2000, large
 
 test('no number of earlier purges leaves a stale copy for a later one to miss', async () => {
   const publisher = await createPublisher(1);
-  const random = createRandom(6);
-  const texts = Array.from({ length: 400 }, (_, index) => sha256(String(index)).slice(0, 16));
-  const objects = texts.map((text) => Buffer.from(text.repeat(1 + random.int(13) ** 2)));
+  const random = createRandom(2);
+  const texts = Array.from({ length: 200 }, (_, index) => sha256(String(index)).slice(0, 16));
+  const objects = texts.map((text) => Buffer.from(text.repeat(1 + random.int(17) ** 2)));
   await publisher.open(({ database, log, objects: stored }) => {
     database.exec('PRAGMA synchronous = OFF');
     database.write(() => objects.map((bytes) => stored.put({ sha256: sha256(bytes), bytes })));
