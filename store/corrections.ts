@@ -5,10 +5,12 @@ import { deriveIndexRow } from './reindex.ts';
 import type { IndexedRun } from './run-index.ts';
 import type { Store } from './store.ts';
 
-export interface Corrected<Entry extends Correction> extends LoggedEntry<Entry> {
+export type Corrected<Entry extends Correction> = Entry & {
+  /** The entry's place in the log. */
+  readonly index: number;
   /** False if the log held this correction already: a command that was cut off can safely be run again. */
   readonly added: boolean;
-}
+};
 
 interface Scope<Entry extends Correction> {
   /** The runs whose audits the correction changes. */
@@ -43,7 +45,7 @@ export async function correct<Entry extends Correction>(
           objects.erase(entry.sha256);
           index.rewrite();
         }
-        return { ...logged, added: !held };
+        return { ...logged.entry, index: logged.position, added: !held };
       });
     const corrected = entry.kind === 'purge' ? objects.changingFiles(commit) : commit();
     if (corrected) return corrected;

@@ -65,7 +65,7 @@ test('--since passes on a log that has grown, and finds one that was cut short, 
 
 test('purged bytes that are back are found, and purging again removes them', async () => {
   const publisher = base.fork();
-  const purge = () => publisher.open((store) => purgeFile(store, runs[0], '02-ping.err', 'a cookie'));
+  const purge = () => purgeFile(runs[0], '02-ping.err', { store: publisher.store, reason: 'a cookie' });
   await purge();
   assert.deepEqual(await faultsAfter("UPDATE objects SET bytes = x'41' WHERE erased", publisher), ['purge-undone 0']);
   await purge();

@@ -1,10 +1,15 @@
-import type { LogState } from '../schema/checkpoint.ts';
+import { toBase64 } from '../schema/bytes.ts';
 import type { LogEntry } from '../schema/log-entry.ts';
 import type { LoggedEntry } from './log.ts';
+import { type StoreLocation, withStore } from './open.ts';
 import { resolveRun } from './resolve.ts';
 import type { Store } from './store.ts';
 
-export interface LogListing extends LogState {
+export interface LogListing {
+  readonly origin: string;
+  readonly size: number;
+  /** In base64, as a checkpoint gives it. */
+  readonly root: string;
   readonly entries: readonly (LogEntry & { readonly index: number; readonly target: string | null })[];
 }
 
@@ -15,14 +20,15 @@ function concerning(store: Store, run: string): LoggedEntry[] {
 }
 
 /** The whole log, or what it says of one run. */
-export function listLog(store: Store, reference?: string): LogListing {
-  const state = store.log.state();
-  const logged =
-    reference === undefined ? store.log.range(0, state.size) : concerning(store, resolveRun(store, reference));
-  const entries = Array.from(logged, ({ position, entry }) => ({
-    index: position,
-    ...entry,
-    target: store.index.get(entry.run)?.target ?? null,
-  }));
-  return { ...state, entries };
-}
+export const listLog = (options: StoreLocation & { readonly run?: string | undefined } = {}): Promise<LogListing> =>
+  withStore(options, (store) => {
+    const { origin, size, root } = store.log.state();
+    const logged =
+      options.run === undefined ? store.log.range(0, size) : concerning(store, resolveRun(store, options.run));
+    const entries = Array.from(logged, ({ position, entry }) => ({
+      index: position,
+      ...entry,
+      target: store.index.get(entry.run)?.target ?? null,
+    }));
+    return { origin, size, root: toBase64(root), entries };
+  });

@@ -19,16 +19,15 @@ const holds = (folder, text) =>
     (entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name)).includes(text),
   );
 
-const purge = (publisher, run, path, reason = 'holds a door code') =>
-  publisher.open((store) => purgeFile(store, run, path, reason));
+const purge = ({ store }, run, path, reason = 'holds a door code') => purgeFile(run, path, { store, reason });
 
 for (const [size, lines] of Object.entries({ small: 1, 'many-paged': 2000, large: 26_000 })) {
   test(`a purged ${size} file is in no file of the store, which is sound, and its run is incomplete`, async () => {
     const publisher = await createPublisher(withNotes(1, { 'notes.txt': `${MARK}\n`.repeat(lines) }), 2);
     const [run, other] = publisher.runs;
     assert.ok(holds(publisher.store, MARK));
-    const { added, position, shared } = await purge(publisher, run, 'notes.txt');
-    assert.deepEqual([added, position, shared], [true, 2, []]);
+    const { tombstone, shared } = await purge(publisher, run, 'notes.txt');
+    assert.deepEqual([tombstone.added, tombstone.index, shared], [true, 2, []]);
     assert.ok(!holds(publisher.store, MARK));
     assert.deepEqual((await fsck(publisher)).damage, []);
     const report = await audit(run, { store: publisher.store });
@@ -96,13 +95,21 @@ test('what the index derived from a purged file goes with it', async () => {
 test('a second purge of the same bytes logs nothing', async () => {
   const publisher = await createPublisher(1);
   const first = await purge(publisher, publisher.runs[0], '02-ping.err');
-  assert.deepEqual(await purge(publisher, publisher.runs[0], '02-ping.err', 'again'), { ...first, added: false });
+  assert.deepEqual((await purge(publisher, publisher.runs[0], '02-ping.err', 'again')).tombstone, {
+    ...first.tombstone,
+    added: false,
+  });
 });
 
-test('a purge is refused for an unknown file, an empty reason, or a reason that quotes the file', async () => {
+test('a dry run changes nothing, nor does a purge refused for an unknown or empty file, an empty reason, or a reason that quotes the file', async () => {
   const value = `order-${'4417'.repeat(4)}`;
-  const publisher = await createPublisher(withNotes(1, { 'notes.txt': `see ${value}` }));
+  const publisher = await createPublisher(withNotes(1, { 'notes.txt': `see ${value}`, empty: '' }));
   const [run] = publisher.runs;
+  assert.equal(
+    (await purgeFile(run, 'notes.txt', { store: publisher.store, reason: 'a test', dryRun: true })).tombstone,
+    null,
+  );
+  await assert.rejects(purge(publisher, run, 'empty'), { code: 'usage', message: /is empty/ });
   await assert.rejects(purge(publisher, run, 'absent.txt'), { code: 'not-found' });
   await assert.rejects(purge(publisher, run, 'notes.txt', ' '), { code: 'usage' });
   await assert.rejects(purge(publisher, run, 'notes.txt', `it shows ${value}.`), { code: 'secret' });

@@ -6,6 +6,7 @@ import { formatTime, type Purge } from '../schema/log-entry.ts';
 import { decodeManifest, type SealedFile } from '../schema/manifest.ts';
 import { findFile } from './contents.ts';
 import { type Corrected, correct } from './corrections.ts';
+import { type StoreLocation, withStore } from './open.ts';
 import { checkReason } from './refusals.ts';
 import { resolveRun } from './resolve.ts';
 import type { Store } from './store.ts';
@@ -16,10 +17,18 @@ export interface Holder {
   readonly path: string;
 }
 
-export interface Purged extends Corrected<Purge> {
-  readonly file: Holder;
-  /** Every other file, in any run, that had the same bytes and has lost them too. */
+export interface PurgeOptions extends StoreLocation {
+  readonly reason: string;
+  /** Finds what would be erased, and changes nothing. */
+  readonly dryRun?: boolean | undefined;
+}
+
+export interface PurgeResult extends Holder {
+  readonly sha256: string;
+  /** Every other file, in any run, that has the same bytes and loses them too. */
   readonly shared: readonly Holder[];
+  /** `null` in a dry run. */
+  readonly tombstone: Corrected<Purge> | null;
 }
 
 /** By the manifests themselves, since the index is no evidence. */
@@ -28,6 +37,14 @@ function holdersOf(store: Store, sha256: string): Holder[] {
   return store.database.all<{ run: string }>(sql, toUtf8(sha256)).flatMap(({ run }) => {
     const { files } = decodeManifest(store.source(run).manifestBytes).manifest;
     return files.filter((file) => file.sha256 === sha256).map(({ path }) => ({ run, path }));
+  });
+}
+
+function refuseEmpty({ path, size }: SealedFile): void {
+  if (size > 0) return;
+  throw new ProbesealError('usage', `${path} is empty, so there is nothing to erase`, {
+    file: path,
+    hint: 'Check the path. A purge of no bytes would spoil every run that has an empty file.',
   });
 }
 
@@ -46,19 +63,23 @@ async function refuseQuotation(reason: string, source: RunSource, file: SealedFi
 }
 
 /** Erases a file's bytes from every run that shares them, and keeps them from being stored again. */
-export async function purgeFile(store: Store, reference: string, path: string, reason: string): Promise<Purged> {
-  checkReason(reason);
-  const run = resolveRun(store, reference);
-  const source = store.source(run);
-  const file = findFile(source, path);
-  await refuseQuotation(reason, source, file);
+export const purgeFile = (reference: string, path: string, options: PurgeOptions): Promise<PurgeResult> =>
+  withStore(options, async (store) => {
+    const { reason, dryRun } = options;
+    checkReason(reason);
+    const run = resolveRun(store, reference);
+    const source = store.source(run);
+    const file = findFile(source, path);
+    refuseEmpty(file);
+    await refuseQuotation(reason, source, file);
 
-  const { sha256 } = file;
-  const purge: Purge = { kind: 'purge', run, time: formatTime(Date.now()), sha256, reason };
-  const corrected = await correct(store, purge, {
-    affected: () => [...new Set(holdersOf(store, sha256).map((holder) => holder.run))],
-    earlier: () => store.log.purges().find(({ entry }) => entry.sha256 === sha256),
+    const { sha256 } = file;
+    const entry: Purge = { kind: 'purge', run, time: formatTime(Date.now()), sha256, reason };
+    const scope = {
+      affected: () => [...new Set(holdersOf(store, sha256).map((holder) => holder.run))],
+      earlier: () => store.log.purges().find((logged) => logged.entry.sha256 === sha256),
+    };
+    const tombstone = dryRun ? null : await correct(store, entry, scope);
+    const shared = holdersOf(store, sha256).filter((holder) => holder.run !== run || holder.path !== file.path);
+    return { run, path: file.path, sha256, shared, tombstone };
   });
-  const shared = holdersOf(store, sha256).filter((holder) => holder.run !== run || holder.path !== file.path);
-  return { ...corrected, file: { run, path: file.path }, shared };
-}

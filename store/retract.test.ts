@@ -10,7 +10,7 @@ import { retractRun } from './retract.ts';
 
 const base = await createPublisher(1, 2);
 const [run, successor] = base.runs;
-const retract = (publisher, reference, options) => publisher.open((store) => retractRun(store, reference, options));
+const retract = ({ store }, reference, options) => retractRun(reference, { store, ...options });
 
 test('a retracted run keeps its id and evidence, and is incomplete in its store and in any new bundle', async () => {
   const publisher = base.fork();
@@ -32,7 +32,7 @@ test('a retracted run keeps its id and evidence, and is incomplete in its store 
 
 test('@latest passes over a retracted run', async () => {
   const publisher = base.fork();
-  const { entry } = await retract(publisher, 'quillbase@latest', { reason: 'a flaky network' });
+  const entry = await retract(publisher, 'quillbase@latest', { reason: 'a flaky network' });
   const latest = await publisher.open((store) => resolveRun(store, 'quillbase@latest'));
   assert.deepEqual([entry.run, latest].sort(), [run, successor].sort());
 });
@@ -40,8 +40,8 @@ test('@latest passes over a retracted run', async () => {
 test('the same retraction is logged once, even by two commands at once; one that says more is logged again', async () => {
   const publisher = base.fork();
   const both = await Promise.all([1, 2].map(() => retract(publisher, run, { reason: 'wrong' })));
-  assert.deepEqual(both.map(({ added, position }) => `${position} ${added}`).sort(), ['2 false', '2 true']);
-  assert.equal((await retract(publisher, run, { reason: 'wrong', supersededBy: successor })).position, 3);
+  assert.deepEqual(both.map(({ added, index }) => `${index} ${added}`).sort(), ['2 false', '2 true']);
+  assert.equal((await retract(publisher, run, { reason: 'wrong', supersededBy: successor })).index, 3);
 });
 
 test('a successor must be another stored run that stands, and a reason must be given', async () => {

@@ -2,11 +2,13 @@ import { ProbesealError } from '../schema/errors.ts';
 import { formatTime, type Retraction } from '../schema/log-entry.ts';
 import { shortId } from '../schema/words.ts';
 import { type Corrected, correct } from './corrections.ts';
+import type { LoggedEntry } from './log.ts';
+import { type StoreLocation, withStore } from './open.ts';
 import { checkReason } from './refusals.ts';
 import { resolveRun } from './resolve.ts';
 import type { Store } from './store.ts';
 
-export interface RetractOptions {
+export interface RetractOptions extends StoreLocation {
   readonly reason: string;
   /** A stored run that takes this one's place. */
   readonly supersededBy?: string | undefined;
@@ -24,20 +26,18 @@ function successorOf(store: Store, run: string, reference: string): string {
 }
 
 /** Withdraws a run's verdict and keeps its evidence. A later retraction may add a successor, or a better reason. */
-export async function retractRun(
-  store: Store,
-  reference: string,
-  options: RetractOptions,
-): Promise<Corrected<Retraction>> {
-  const { reason } = options;
-  checkReason(reason);
-  const run = resolveRun(store, reference);
-  const supersededBy = options.supersededBy === undefined ? undefined : successorOf(store, run, options.supersededBy);
-  const time = formatTime(Date.now());
-  const retraction: Retraction = { kind: 'retract', run, time, reason, ...(supersededBy && { supersededBy }) };
-  return correct(store, retraction, {
-    affected: () => [run],
-    earlier: () =>
-      store.log.retractionsOf(run).find(({ entry }) => entry.reason === reason && entry.supersededBy === supersededBy),
+export const retractRun = (reference: string, options: RetractOptions): Promise<Corrected<Retraction>> =>
+  withStore(options, (store) => {
+    const { reason } = options;
+    checkReason(reason);
+    const run = resolveRun(store, reference);
+    const supersededBy = options.supersededBy === undefined ? undefined : successorOf(store, run, options.supersededBy);
+    const time = formatTime(Date.now());
+    const retraction: Retraction = { kind: 'retract', run, time, reason, ...(supersededBy && { supersededBy }) };
+    const isSame = ({ entry }: LoggedEntry<Retraction>) =>
+      entry.reason === reason && entry.supersededBy === supersededBy;
+    return correct(store, retraction, {
+      affected: () => [run],
+      earlier: () => store.log.retractionsOf(run).find(isSame),
+    });
   });
-}

@@ -89,7 +89,7 @@ test('many runs are signed under one checkpoint, whatever is logged meanwhile', 
   await publisher.open(async (store) => {
     const signer = new Signer(store, key);
     const late = await publisher.add(3);
-    await retractRun(store, other, { reason: 'late' });
+    await retractRun(other, { store: publisher.store, reason: 'late' });
     await assert.rejects(signer.sign(late), { code: 'changed' });
     for (const [id, log] of [
       [run, 'pass'],
@@ -122,7 +122,7 @@ test('--since: a grown log proves itself; a fork or an old copy cannot, and is c
 
 test("an imported run keeps its publisher's signature, byte for byte, until the importer signs or corrects it", async () => {
   const [publisher, mirror] = [base.fork(), await createPublisher()];
-  await publisher.open((store) => purgeFile(store, run, '02-ping.err', 'a cookie'));
+  await purgeFile(run, '02-ping.err', { store: publisher.store, reason: 'a cookie' });
   const original = await exported(publisher, run);
   await importBundles([original.file], { store: mirror.store });
   assert.deepEqual(statusesOf(await audit(run, { store: mirror.store, keys: base.keys })), ['pass', 'pass']);
@@ -134,7 +134,7 @@ test("an imported run keeps its publisher's signature, byte for byte, until the 
   assert.deepEqual([...statusesOf(resigned), resigned.signer], ['pass', 'pass', mirror.fingerprint]);
   findingOf(resigned, 'integrity.purged');
 
-  await mirror.open((store) => retractRun(store, run, { reason: 'we disagree' }));
+  await retractRun(run, { store: mirror.store, reason: 'we disagree' });
   const corrected = await exported(mirror, run, { sign: false });
   assert.match(corrected.notes[0], /signature was left out/);
   const report = await audit(corrected.file);

@@ -5,6 +5,7 @@ import type { RunSource } from '../evidence/source.ts';
 import { type Checkpoint, type LogState, signCheckpoint } from '../schema/checkpoint.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import type { SigningKey } from '../schema/keys.ts';
+import { enforceSize } from '../schema/limits.ts';
 import { type Correction, type LogEntry, lacking } from '../schema/log-entry.ts';
 import { proveConsistency, proveInclusion, verifyConsistency } from '../schema/merkle.ts';
 import { type Consistency, encodeProof, type Inclusion, isIncluded } from '../schema/proof.ts';
@@ -82,6 +83,12 @@ export class Signer {
 
     const { corrections } = source.attachments;
     const proof = this.#prove(id, corrections, consistency);
+    enforceSize(
+      'recordBytes',
+      proof.length,
+      `the proof of run ${shortId(id)}`,
+      'It has too many corrections to be signed.',
+    );
     const predicate = { run: id, ...attestedOf(run), outcome: report.outcome, proof: platform.sha256Hex(proof) };
     const signature = signStatement(subjectsOf(run), predicate, this.#key);
     return { source: { ...source, attachments: { signature, proof, corrections } }, run, report };

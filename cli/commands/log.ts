@@ -1,8 +1,6 @@
-import { toBase64 } from '../../schema/bytes.ts';
 import { isCorrection, type LogEntry } from '../../schema/log-entry.ts';
 import { plural, shortDigest, shortId } from '../../schema/words.ts';
 import { type LogListing, listLog } from '../../store/list-log.ts';
-import { withStore } from '../../store/open.ts';
 import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
 import { print } from '../output.ts';
 import { heads, line, type Piece, table } from '../render/text.ts';
@@ -24,7 +22,7 @@ function render({ origin, size, root, entries }: LogListing): Piece[] {
   ]);
   return [
     ...(rows.length > 0 ? [...table([heads('INDEX', 'TIME', 'EVENT', 'RUN', 'TARGET', 'REASON'), ...rows]), ''] : []),
-    line`${origin}: ${plural(size, 'entry', 'entries')}, root ${toBase64(root)}`,
+    line`${origin}: ${plural(size, 'entry', 'entries')}, root ${root}`,
   ];
 }
 
@@ -35,6 +33,5 @@ export const define: Define = (command) =>
     .addOption(storeOption())
     .addHelpText('after', examples('probeseal log', 'probeseal log acme@latest --json'))
     .action(async (run: string | undefined, options: StoreOptions) => {
-      const listing = await withStore(options, (store) => listLog(store, run));
-      print(options, { ...listing, root: toBase64(listing.root) }, () => render(listing));
+      print(options, await listLog({ ...options, run }), render);
     });

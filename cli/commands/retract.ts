@@ -1,8 +1,15 @@
-import { withStore } from '../../store/open.ts';
+import type { Retraction } from '../../schema/log-entry.ts';
+import type { Corrected } from '../../store/corrections.ts';
 import { type RetractOptions, retractRun } from '../../store/retract.ts';
-import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
+import { type Define, examples, type JsonOption, storeOption } from '../command.ts';
 import { print } from '../output.ts';
-import { line } from '../render/text.ts';
+
+const render = ({ run, reason, supersededBy, index, added }: Corrected<Retraction>): string[] => [
+  `${added ? 'retracted' : 'already retracted'} ${run} (log entry ${index})`,
+  `  reason: ${reason}`,
+  ...(supersededBy ? [`  superseded by ${supersededBy}`] : []),
+  'Bundles already handed out do not show this. Export or publish again to pass it on.',
+];
 
 export const define: Define = (command) =>
   command
@@ -20,12 +27,6 @@ export const define: Define = (command) =>
         'probeseal retract acme@prev --reason "judged on the wrong account" --superseded-by acme@latest',
       ),
     )
-    .action(async (run: string, options: StoreOptions & RetractOptions) => {
-      const { entry, position, added } = await withStore(options, (store) => retractRun(store, run, options));
-      print(options, { ...entry, supersededBy: entry.supersededBy ?? null, index: position, added }, () => [
-        line`${added ? 'retracted' : 'already retracted'} ${entry.run} (log entry ${position})`,
-        line`  reason: ${entry.reason}`,
-        ...(entry.supersededBy ? [line`  superseded by ${entry.supersededBy}`] : []),
-        'Bundles already handed out do not show this. Export or publish again to pass it on.',
-      ]);
+    .action(async (run: string, options: RetractOptions & JsonOption) => {
+      print(options, await retractRun(run, options), render);
     });

@@ -4,9 +4,9 @@ import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { archive } from '../../store/archive.ts';
-import { findSigningKey, generateKeys } from '../../store/keys.ts';
+import { signedCheckpoint } from '../../store/checkpoint.ts';
+import { generateKeys } from '../../store/keys.ts';
 import { withStore } from '../../store/open.ts';
-import { Signer } from '../../store/sign.ts';
 import { scratch, shellIn } from './cli.ts';
 import { BLOCKED, honest, writeRun } from './runs.ts';
 
@@ -33,8 +33,8 @@ function publisherIn(folder, fingerprint) {
 
     /** Signs a checkpoint into a file, and returns its path. */
     async checkpoint(name = 'earlier.checkpoint') {
-      const signer = await withStore({ store }, (open) => new Signer(open, findSigningKey(path('publisher.key'))));
-      writeFileSync(path(name), signer.checkpoint);
+      const { checkpoint } = await signedCheckpoint({ store, sign: path('publisher.key') });
+      writeFileSync(path(name), checkpoint);
       return path(name);
     },
 
