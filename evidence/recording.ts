@@ -3,6 +3,7 @@ import type { Recording } from '../schema/generated/recording.ts';
 import { validate } from '../schema/generated/validate-recording.js';
 import { TextFile } from '../schema/text.ts';
 import { violationsOf } from '../schema/validation.ts';
+import { listOf } from '../schema/words.ts';
 
 export type { Discarded, LifetimeEnd, RecordedLifetime, Recording } from '../schema/generated/recording.ts';
 
@@ -39,3 +40,17 @@ export function readRecording(path: string, bytes: Uint8Array): Recording | unde
 export const secretNamesOf = (recording: Recording | undefined): string[] => [
   ...new Set(recording?.lifetimes.flatMap((lifetime) => lifetime.secret_env)),
 ];
+
+/** Refuses to go on without a value that is known to stand in the evidence, since nothing else could find it there. */
+export function requireEchoedSecrets(recording: Recording | undefined, isSet: (name: string) => boolean): void {
+  const echoed = new Set(recording?.lifetimes.flatMap(({ end, secret_env }) => end?.echoed ?? secret_env));
+  const unset = [...echoed].filter((name) => !isSet(name));
+  if (unset.length === 0) return;
+  throw new ProbesealError(
+    'usage',
+    `the evidence holds the value of ${listOf(unset)}, which must be set to be masked`,
+    {
+      hint: 'Export it as it was for "probeseal record". If the value is no longer a secret, set it to nothing.',
+    },
+  );
+}

@@ -143,6 +143,7 @@ export async function record(options: RecordOptions): Promise<Recorded> {
     for (const step of undo.reverse()) await step();
     throw error;
   }
-  const end = await closeStage(folder, recording, { down: new Date().toISOString(), ...ending });
+  const secrets = valuesOf(options.secretEnv, process.env);
+  const end = await closeStage(folder, recording, { down: new Date().toISOString(), ...ending }, secrets);
   return { lifetime: number, ...lifetime, end };
 }

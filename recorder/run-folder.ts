@@ -5,6 +5,7 @@ import { toUtf8 } from '../schema/bytes.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { foldPath } from '../schema/paths.ts';
 import { readNamedFile, writeAtomically } from '../store/disk.ts';
+import { STORE_FOLDER } from '../store/locate.ts';
 
 export const TRANSCRIPT_FILE = 'transcript.md';
 
@@ -16,7 +17,7 @@ export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 } as const;
 
 export const logName = (lifetime: number): string => (lifetime === 1 ? 'egress.log' : `egress-${lifetime}.log`);
 
-const RESERVED = new Set([RECORDING_FILE, TRANSCRIPT_FILE, WORK_FOLDER, 'entries', 'rubric', '.probeseal']);
+const RESERVED = new Set([RECORDING_FILE, TRANSCRIPT_FILE, WORK_FOLDER, 'entries', 'rubric', STORE_FOLDER]);
 
 /** Whether a name at the top of a run's folder belongs to the recorder or the operator, and so never to the probe. */
 export const isReserved = (name: string): boolean => RESERVED.has(foldPath(name)) || /^egress.*\.log$/i.test(name);

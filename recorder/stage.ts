@@ -1,9 +1,10 @@
 import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { LifetimeEnd, Recording } from '../evidence/recording.ts';
+import { type LifetimeEnd, type Recording, secretNamesOf } from '../evidence/recording.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { naming } from '../store/system-errors.ts';
 import { adopt } from './adopt.ts';
+import { findEchoes } from './echoes.ts';
 import { processIdentity } from './processes.ts';
 import { loadRecording, saveRecording, WORK_FOLDER } from './run-folder.ts';
 
@@ -53,13 +54,15 @@ function refuseIfRecording(folder: string): void {
   }
 }
 
-/** Keeps what the probe wrote, and completes the last lifetime of the record. */
+/** Keeps what the probe wrote, and completes the last lifetime of the record. Without `secrets`, any may be in it. */
 export async function closeStage(
   folder: string,
   recording: Recording,
-  ending: Omit<LifetimeEnd, 'discarded'>,
+  ending: Pick<LifetimeEnd, 'down' | 'cause' | 'exit'>,
+  secrets?: Readonly<Record<string, string>>,
 ): Promise<LifetimeEnd> {
-  const end = { ...ending, discarded: existsSync(stageOf(folder)) ? await adopt(stageOf(folder), folder) : [] };
+  const discarded = existsSync(stageOf(folder)) ? await adopt(stageOf(folder), folder) : [];
+  const end = { ...ending, echoed: secrets ? await findEchoes(folder, secrets) : secretNamesOf(recording), discarded };
   const lifetimes = recording.lifetimes.map((lifetime) => ({ ...lifetime, end: lifetime.end ?? end }));
   await saveRecording(folder, { ...recording, lifetimes });
   if (existsSync(join(folder, WORK_FOLDER))) removeStage(folder);

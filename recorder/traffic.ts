@@ -1,5 +1,8 @@
+import { join } from 'node:path';
+import type { Entry } from '../evidence/entry.ts';
 import { formatEndpoint } from '../evidence/proxy/endpoint.ts';
 import { type ConnectionOutcome, type ProxyLog, ProxyLogReader } from '../evidence/proxy/log.ts';
+import type { Recording } from '../evidence/recording.ts';
 import { compareText } from '../schema/paths.ts';
 import { fileContent } from '../store/disk.ts';
 
@@ -24,4 +27,14 @@ export function trafficOf({ connections }: ProxyLog): Traffic[] {
     all.set(destination, traffic);
   }
   return [...all.values()].sort((a, b) => compareText(a.destination, b.destination));
+}
+
+/** What an entry says of the egress of all of a folder's lifetimes. */
+export async function egressOf(folder: string, { lifetimes }: Recording): Promise<Entry['egress']> {
+  const logs = await Promise.all(lifetimes.map(({ log }) => readLog(join(folder, log))));
+  const refused = logs.flatMap(({ connections }) => connections.filter(({ outcome }) => outcome === 'blocked'));
+  return {
+    allowlist: [...new Set(lifetimes.flatMap(({ allowlist }) => allowlist))],
+    blocked_hosts: new Set(refused.map(({ host }) => host)).size,
+  };
 }

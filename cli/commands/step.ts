@@ -16,7 +16,7 @@ ${examples(
 )}`;
 
 const passTo = (stream: NodeJS.WriteStream) => (chunk: Uint8Array) =>
-  new Promise<void>((resolve) => stream.write(chunk, () => resolve()));
+  new Promise<boolean>((resolve) => stream.write(chunk, (failure) => resolve(!failure)));
 
 export const define: Define = (command) => {
   command

@@ -2,6 +2,7 @@ import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync } from 'n
 import { join } from 'node:path';
 import { RECORDING_FILE } from '../../evidence/recording.ts';
 import { ProbesealError } from '../../schema/errors.ts';
+import { DATABASE_FILE, STORE_FOLDER } from '../../store/locate.ts';
 
 const MOST_ENTRIES = 200_000;
 const LARGEST_KEY = 16 * 1024;
@@ -41,7 +42,7 @@ const isPrivateKey = (path: string): boolean =>
   lstatSync(path).size <= LARGEST_KEY && /^-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----/m.test(readFileSync(path, 'latin1'));
 
 const isStoreOrRun = (path: string, { name }: Dirent): boolean =>
-  name === '.probeseal' || existsSync(join(path, RECORDING_FILE));
+  name === STORE_FOLDER || [DATABASE_FILE, RECORDING_FILE].some((file) => existsSync(join(path, file)));
 
 /** Stores, other recorded runs, private keys, and sockets and pipes, which a read-only mount would leave open. */
 export const operatorsFiles = (root: string, skips: readonly string[]): string[] =>

@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { Server } from 'node:net';
 import { ProbesealError } from '../../schema/errors.ts';
+import { packageFile } from '../package.ts';
 import { bridge } from './bridge.ts';
 import { type Confined, confine } from './bwrap.ts';
 import { INSIDE } from './environment.ts';
 import { type Mount, mountArguments } from './mounts.ts';
 import { ISOLATION } from './programs.ts';
 import { LOOPBACK } from './proxy.ts';
-import { builtFile } from './view.ts';
 
 export interface Probe {
   readonly command: readonly string[];
@@ -27,7 +27,7 @@ export type Sandbox = Pick<Confined, 'ended' | 'stop'>;
 
 /** Starts the probe with no network but a bridge to the proxy. If this throws, the probe has not run. */
 export async function startSandbox(probe: Probe, options: SandboxOptions): Promise<Sandbox> {
-  const init = [process.execPath, builtFile('sandbox-init.js'), LOOPBACK, String(INSIDE.proxyPort)];
+  const init = [process.execPath, packageFile('dist/cli/sandbox-init.js'), LOOPBACK, String(INSIDE.proxyPort)];
   const view = mountArguments(options.mounts, options.workingFolder);
   const args = [...ISOLATION, '--hostname', 'sandbox', ...view, ...init];
   const { child, ended, stop } = confine(options.bwrap, args, [0, options.stdout, 2], { ipc: true });

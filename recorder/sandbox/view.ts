@@ -1,15 +1,17 @@
 import { statSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { homedir, userInfo } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { ProbesealError } from '../../schema/errors.ts';
 import { naming } from '../../store/system-errors.ts';
+import { packageFile } from '../package.ts';
 import { INSIDE } from './environment.ts';
 import { contains, hide, type Mount, realPath, settleMounts, show } from './mounts.ts';
 import { boundSockets, operatorsFiles, restrictedSettings } from './private-files.ts';
 
 /** The sandbox starts empty, so /run, /var, /home and the host's /tmp are simply not there. */
-const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/etc', '/opt', '/nix/store'];
+const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/etc', '/opt'];
+/** Where some distributions keep programs and certificates. */
+const SYSTEM_ELSEWHERE = ['/nix/store', '/var/lib/ca-certificates'];
 const SCRATCH = ['/tmp', '/var/tmp', INSIDE.home];
 const KERNEL = ['/proc', '/dev', '/sys'];
 const INTERPRETER = /^(?:(?:ba|da|k|z)?sh|node|deno|bun|python|ruby|perl|php)[\d.]*$/;
@@ -30,8 +32,6 @@ export interface View {
   /** False for a working folder that is too wide to show, such as the home folder. */
   readonly showsWorkingFolder: boolean;
 }
-
-export const builtFile = (name: string): string => createRequire(import.meta.url).resolve(`#dist/cli/${name}`);
 
 function homeFolders(): string[] {
   const homes = [homedir, () => userInfo().homedir].map((home) => {
@@ -60,11 +60,12 @@ function scriptsOf([program = '', ...args]: readonly string[]): string[] {
 
 /** This command and the Node that runs it, with that Node's libraries, wherever they are installed. */
 function ownMounts(): Mount[] {
-  const command = builtFile('probeseal.js');
-  const [dist, prefix] = [dirname(dirname(command)), dirname(dirname(process.execPath))];
+  const command = packageFile('dist/cli/probeseal.js');
+  const prefix = dirname(dirname(process.execPath));
   const libraries = isTooWide(prefix) ? [] : [join(prefix, 'lib')];
   return [
-    ...[dist, join(dist, '../package.json'), process.argv[1] ?? command, process.execPath, ...libraries].flatMap(show),
+    ...[packageFile('dist'), packageFile('package.json'), process.argv[1] ?? command].flatMap(show),
+    ...[process.execPath, ...libraries].flatMap(show),
     { kind: 'link', path: join(INSIDE.bin, 'probeseal'), source: command },
     { kind: 'link', path: join(INSIDE.bin, 'node'), source: process.execPath },
   ];
@@ -87,7 +88,7 @@ export function planView({ command, workingFolder, run, read, secret }: ViewOpti
   const skips = [run.path, dirname(run.stage), ...alwaysHidden.map(({ path }) => path)];
   const found = [...new Set([...folders, run.path])].flatMap((folder) => operatorsFiles(folder, skips));
   const mounts = settleMounts([
-    ...[...SYSTEM, ...folders, ...run.readable, ...scriptsOf(command)].flatMap(show),
+    ...[...SYSTEM, ...SYSTEM_ELSEWHERE, ...folders, ...run.readable, ...scriptsOf(command)].flatMap(show),
     ...ownMounts(),
     ...[...found, ...restrictedSettings(), ...boundSockets()].flatMap(hide),
     ...read.flatMap(show),

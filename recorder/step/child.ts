@@ -9,8 +9,8 @@ import { exitStatus, STOP_SIGNALS, startFailure } from '../shell.ts';
 /** How long a process that the command left in the background may keep its silent output open. */
 const LINGER_MS = 1000;
 
-/** Takes each piece of an output. The next is not read until it settles. */
-export type Sink = (chunk: Buffer) => Promise<void>;
+/** Takes each piece of an output, and says whether it wants more. The next is not read until it settles. */
+export type Sink = (chunk: Buffer) => Promise<boolean>;
 
 interface Pipe {
   readonly reader: Readable;
@@ -49,7 +49,7 @@ async function drain(output: Readable | null, sink: Sink, exited: Promise<unknow
   try {
     for await (const chunk of output) {
       reading = false;
-      await sink(chunk);
+      if (!(await sink(chunk))) break;
       reading = true;
       timer?.refresh();
     }
@@ -65,9 +65,9 @@ export async function runChild(
   [program = '', ...args]: readonly string[],
   stdout: Sink,
   stderr: Sink,
-): Promise<{ exit: number; at: Date; seconds: number }> {
+): Promise<{ exit: number; at: number; durationMs: number }> {
   const [out, err] = realPipes();
-  const [at, start] = [new Date(), performance.now()];
+  const [at, start] = [Date.now(), performance.now()];
   const child = spawn(program, args, { stdio: ['inherit', out?.writer ?? 'pipe', err?.writer ?? 'pipe'] });
   for (const pipe of [out, err]) if (pipe) closeSync(pipe.writer);
   const passOn = (signal: NodeJS.Signals) => child.kill(signal);
@@ -78,7 +78,7 @@ export async function runChild(
       const { status, reason } = startFailure(error);
       stderr(Buffer.from(`${program}: ${reason}\n`)).then(() => resolve(status), reject);
     });
-  }).then((exit) => ({ exit, at, seconds: (performance.now() - start) / 1000 }));
+  }).then((exit) => ({ exit, at, durationMs: Number((performance.now() - start).toFixed(3)) }));
   const [result] = await Promise.all([
     exited,
     drain(out?.reader ?? child.stdout, stdout, exited),

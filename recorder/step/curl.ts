@@ -8,8 +8,8 @@ import type { Sink } from './child.ts';
 import { type CurlOptions, readCurlOptions } from './curl-options.ts';
 
 export interface Transfer {
-  /** 0 if no answer came. */
-  readonly http: number;
+  /** The HTTP status; 0 if no answer came. */
+  readonly status: number;
   /** Of the body, as it was sent. */
   readonly size: number;
 }
@@ -61,7 +61,7 @@ export class CurlCall {
   stdout(sink: Sink): Sink {
     return async (chunk) => {
       if (STDOUT.includes(this.#options.dumpHeader ?? '')) await this.#sendHeaders(sink);
-      await sink(chunk);
+      return sink(chunk);
     };
   }
 
@@ -69,8 +69,12 @@ export class CurlCall {
   stderr(sink: Sink): Sink {
     const report = new RegExp(`${this.#mark} (\\d+) (\\d+) ([^${SEPARATOR}]*)${SEPARATOR}`, 'g');
     return (chunk) => {
-      const text = (this.#pending + chunk.toString('latin1')).replace(report, (_, http, size, file) => {
-        this.#reports.push({ http: Number(http), size: Number(size), file: Buffer.from(file, 'latin1').toString() });
+      const text = (this.#pending + chunk.toString('latin1')).replace(report, (_, status, size, file) => {
+        this.#reports.push({
+          status: Number(status),
+          size: Number(size),
+          file: Buffer.from(file, 'latin1').toString(),
+        });
         return '';
       });
       const open = text.indexOf(SEPARATOR, Math.max(0, text.length - LONGEST_REPORT));
@@ -87,7 +91,7 @@ export class CurlCall {
     else if (STDERR.includes(dumpHeader ?? '')) await this.#sendHeaders(stderr);
     const last = this.#reports.at(-1);
     if (last && last.size > 0 && !existsSync(`${this.#stem}.body`)) await this.#keepBody(last.file, last.size);
-    return last && { http: last.http, size: last.size };
+    return last && { status: last.status, size: last.size };
   }
 
   /** Writes the file that the user's own `-D` names. It may fail, so it comes after the step is written down. */

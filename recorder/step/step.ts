@@ -9,6 +9,7 @@ import { RUN_VARIABLE, SECRET_NAMES_VARIABLE, valuesOf } from '../variables.ts';
 import { runChild, type Sink } from './child.ts';
 import { CurlCall, isCurl, type Transfer } from './curl.ts';
 import { claimLabel } from './label.ts';
+import { formatStepLine } from './line.ts';
 
 export interface StepOptions {
   readonly label: string;
@@ -22,24 +23,23 @@ export interface StepOptions {
 export interface StepResult extends Partial<Transfer> {
   readonly label: string;
   readonly exit: number;
-  readonly seconds: number;
+  readonly durationMs: number;
   readonly at: string;
   readonly files: readonly string[];
 }
 
-function stepLine({ label, http, seconds, size, exit, at }: Omit<StepResult, 'files'>): string {
-  const status = http === undefined ? '' : ` http=${String(http).padStart(3, '0')}`;
-  const bytes = size === undefined ? '' : ` size=${size}`;
-  return `${label}${status} time=${seconds.toFixed(6)}s${bytes} exit=${exit} at=${at}`;
-}
+/** An answer is kept whole though `head` has stopped reading it, but an endless one must meet the closed pipe. */
+const MOST_UNREAD_BYTES = 16 * 2 ** 20;
 
 /** Writes to a new file, and then passes the bytes on. */
 function tee(path: string, next: Sink): { sink: Sink; close(): void } {
   const descriptor = naming(path, () => openSync(path, 'wx'));
+  let unread = 0;
   return {
     async sink(chunk) {
       naming(path, () => writeAll(descriptor, chunk));
-      if (chunk.length > 0) await next(chunk);
+      if (chunk.length > 0 && !(await next(chunk))) unread += chunk.length;
+      return unread < MOST_UNREAD_BYTES;
     },
     close: () => closeSync(descriptor),
   };
@@ -58,14 +58,14 @@ export async function runStep({ command, ...options }: StepOptions): Promise<Ste
   const stem = resolve(folder, label);
   const [out, err] = [tee(`${stem}.out`, options.stdout), tee(`${stem}.err`, options.stderr)];
   try {
-    const { exit, seconds, at } = await (curl
+    const ran = await (curl
       ? runChild(curl.commandFor(stem), curl.stdout(out.sink), curl.stderr(err.sink))
       : runChild(command, out.sink, err.sink));
     const transfer = await curl?.finish(out.sink, err.sink);
-    const result = { label, ...transfer, exit, seconds: Number(seconds.toFixed(6)), at: at.toISOString() };
-    appendFileSync(`${stem}.step`, `${stepLine(result)}\n`);
+    appendFileSync(`${stem}.step`, `${formatStepLine(label, { ...ran, ...transfer })}\n`);
     curl?.writeUsersHeaders();
-    return { ...result, files: readdirSync(folder).filter((name) => name.startsWith(`${label}.`)) };
+    const files = readdirSync(folder).filter((name) => name.startsWith(`${label}.`));
+    return { label, ...transfer, ...ran, at: new Date(ran.at).toISOString(), files };
   } finally {
     out.close();
     err.close();

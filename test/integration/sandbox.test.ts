@@ -90,6 +90,13 @@ for (const [name, user] of Object.entries(users)) {
       assert.ok(Object.values(env).every((value) => !evidence.includes(value)));
     });
 
+    test('notes a secret that the evidence came to hold', async () => {
+      const { record, lifetimes } = await operator(user);
+      const env = { SAID: randomUUID(), UNSAID: randomUUID() };
+      await record('probeseal step a -- echo $SAID', ['--secret-env', 'SAID', '--secret-env', 'UNSAID'], { env });
+      assert.deepEqual(lifetimes()[0].end.echoed, ['SAID']);
+    });
+
     test('hides the home folder, stores, keys, other runs and sockets, and shows the working folder', async () => {
       const key = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
       const folders = ['work/.probeseal', 'work/kept', 'work/old'];

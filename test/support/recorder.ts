@@ -1,7 +1,9 @@
-// For tests that run the command while a server of their own answers it.
+// For tests of the recorder: a server to probe, the command run beside it, and an operator's judgement.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { BIN, cleanEnv } from './cli.ts';
 
@@ -26,3 +28,31 @@ export function start(args, { env = {}, bin = BIN, ...options } = {}) {
   );
   return { child, result };
 }
+
+/** Judges a draft as an operator would: each answer replaces the TODO on the line that names its key. */
+export function judge(folder, answers) {
+  const path = join(folder, 'transcript.md');
+  const lines = readFileSync(path, 'utf8').split('\n');
+  for (const [key, answer] of Object.entries(answers)) {
+    const index = lines.findIndex((line) => line.includes(key) && line.includes('TODO'));
+    lines[index] = lines[index].replace('TODO', () => answer).replace('TODO', 'As the steps show.');
+  }
+  writeFileSync(path, lines.join('\n'));
+}
+
+/** A whole judgement under the example rubric, which scores 53. */
+export const WALLED = {
+  '> ': 'Obtain a key and create a live notebook.',
+  'Real money spent': '$0.00',
+  'Human interventions': '0',
+  Verdict: '`blocked`',
+  Blocker: '`sms`',
+  '| access': '0',
+  '| payment': '25',
+  '| interface': '12',
+  '| completion': '8',
+  '| docs': '5',
+  'permissive-tos': 'awarded',
+  'security-posture': 'withheld',
+  'secret-in-url': 'not found',
+};

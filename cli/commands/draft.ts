@@ -1,0 +1,65 @@
+import { Option } from 'commander';
+import { type Drafted, type DraftOptions, draft } from '../../recorder/draft/draft.ts';
+import { type Finished, finishDraft } from '../../recorder/draft/finish.ts';
+import { commandLine } from '../../recorder/shell.ts';
+import { plural } from '../../schema/words.ts';
+import { type Define, examples, type JsonOption, repeatable } from '../command.ts';
+import { print, printNotes } from '../output.ts';
+import { headline } from '../render/outcome.ts';
+import { line, type Piece, paint, table } from '../render/text.ts';
+
+type Options = DraftOptions & JsonOption & { readonly finish?: boolean };
+
+const HELP = `
+The draft holds what the evidence shows, with secrets masked, and TODO wherever you must judge.
+Replace each TODO in the transcript, then run it again with --finish. Your text is never overwritten.
+${examples(
+  'probeseal draft runs/acme --rubric rubric/v1.json',
+  'probeseal draft runs/acme-2 --rubric rubric/v1.json --task-from runs/acme/entries/acme.yaml',
+  'probeseal draft runs/acme --finish',
+)}`;
+
+const renderDraft = (folder: string) => (drafted: Drafted) => [
+  `Drafted ${drafted.target} from ${plural(drafted.steps, 'step')} and ${plural(drafted.lifetimes, 'sandbox lifetime')}.`,
+  ...table(
+    [
+      [drafted.transcript, 'replace each TODO with your judgement'],
+      [drafted.entry, "pass_when is yours to write: the reference task's machine check"],
+      [drafted.rubric, 'pinned; leave it as it is'],
+    ],
+    '  ',
+  ),
+  paint('dim', `Then: ${commandLine(['probeseal', 'draft', folder, '--finish'])}`),
+];
+
+const renderFinished =
+  (folder: string) =>
+  ({ target, verdict, blocker, score, arithmetic, entry }: Finished): Piece[] => [
+    `${headline(target, verdict, score, blocker)}${arithmetic === String(score) ? '' : ` (${arithmetic})`}`,
+    `Wrote the judgement, the score and the pins to ${entry}.`,
+    paint(
+      'dim',
+      `Finish again after any edit to the transcript. Next: ${commandLine(['probeseal', 'archive', folder])}`,
+    ),
+  ];
+
+function report<T extends { notes: readonly string[] }>(options: Options, result: T, render: (result: T) => Piece[]) {
+  if (!options.json) printNotes(result.notes.map((note) => line`${paint('yellow', 'warning')}: ${note}`));
+  print(options, result, render);
+}
+
+export const define: Define = (command) => {
+  const drafting = (flags: string, description: string) => new Option(flags, description).conflicts('finish');
+  command
+    .argument('<dir>', 'the folder that record or step wrote to')
+    .option('--rubric <file>', "the rubric to judge by, which is copied in (default: the folder's, else an example)")
+    .addOption(drafting('--task-from <entry>', 'take the reference task and pass_when from an earlier entry'))
+    .addOption(drafting('--target <slug>', "for steps taken without record (default: the folder's name)"))
+    .option('--secret-env <name>', "mask this variable's value too (repeats)", repeatable)
+    .option('--finish', "copy the transcript's judgement into the entry, with the score and the pins")
+    .addHelpText('after', HELP)
+    .action(async (folder: string, options: Options) => {
+      if (options.finish) report(options, await finishDraft(folder, options.rubric), renderFinished(folder));
+      else report(options, await draft(folder, options), renderDraft(folder));
+    });
+};

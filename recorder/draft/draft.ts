@@ -1,0 +1,94 @@
+import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { type EntryFile, readEntry } from '../../evidence/entry.ts';
+import { equalBytes, toUtf8 } from '../../schema/bytes.ts';
+import { ProbesealError } from '../../schema/errors.ts';
+import { enforceSize } from '../../schema/limits.ts';
+import { TextFile } from '../../schema/text.ts';
+import { readNamedFile, writeAtomically } from '../../store/disk.ts';
+import { naming } from '../../store/system-errors.ts';
+import { TRANSCRIPT_FILE } from '../run-folder.ts';
+import { draftEntry, parseEntry } from './entry.ts';
+import { chooseRubric } from './rubric.ts';
+import { readSubject, type SubjectOptions } from './subject.ts';
+import { draftTranscript } from './transcript.ts';
+
+export interface DraftOptions extends SubjectOptions {
+  readonly rubric?: string | undefined;
+  /** An earlier entry of the target, whose reference task and `pass_when` carry over. */
+  readonly taskFrom?: string | undefined;
+}
+
+export interface Drafted {
+  readonly target: string;
+  readonly transcript: string;
+  readonly entry: string;
+  readonly rubric: string;
+  readonly steps: number;
+  readonly lifetimes: number;
+  readonly notes: readonly string[];
+}
+
+export function requireFolder(folder: string): void {
+  if (naming(folder, () => statSync(folder)).isDirectory()) return;
+  throw new ProbesealError('usage', `${folder} is not a folder`, { file: folder, hint: "Name the run's folder." });
+}
+
+/** Reads an entry that the operator wrote. One with a fault is refused, since the fault would be carried on. */
+export function loadEntry(path: string): EntryFile & { readonly text: string } {
+  const { bytes } = readNamedFile(path);
+  const entry = readEntry(path, bytes);
+  if (entry.parsed && entry.faults.length === 0) return { ...entry, text: new TextFile(path, bytes).text };
+  throw new ProbesealError('invalid', `${path} is not a valid entry`, {
+    file: path,
+    details: entry.faults.map(({ place, message }) => `line ${place.line}: ${message}`),
+    hint: 'Mend it, and run the command again.',
+  });
+}
+
+function refuseOverwrite(path: string): never {
+  throw new ProbesealError('exists', `${path} exists already, and a draft overwrites nothing`, {
+    file: path,
+    hint: 'If it is judged, add --finish. To draft afresh, move it out of the folder first.',
+  });
+}
+
+async function create(path: string, bytes: Uint8Array): Promise<void> {
+  naming(path, () => mkdirSync(dirname(path), { recursive: true }));
+  await writeAtomically(path, [bytes]);
+}
+
+/** Writes a folder's transcript and entry from its evidence, and copies the rubric in. It changes no file. */
+export async function draft(folder: string, options: DraftOptions = {}): Promise<Drafted> {
+  requireFolder(folder);
+  const transcriptPath = join(folder, TRANSCRIPT_FILE);
+  if (existsSync(transcriptPath)) refuseOverwrite(transcriptPath);
+  const subject = await readSubject(folder, options);
+  const { slug, run, recording } = subject;
+  if (run.transcript) refuseOverwrite(join(folder, run.transcript.file.path));
+
+  const notes = [...subject.notes];
+  const rubric = chooseRubric(folder, run, options.rubric, notes);
+  const [entryPath, rubricPath] = [join(folder, subject.entryPath), join(folder, rubric.path)];
+  if (existsSync(rubricPath) && !equalBytes(readNamedFile(rubricPath).bytes, rubric.bytes)) refuseOverwrite(rubricPath);
+  const kept = existsSync(entryPath);
+  if (kept) notes.push(`${entryPath} exists already, and was left as it is`);
+  const taskSource = kept ? entryPath : options.taskFrom;
+  const earlier = taskSource === undefined ? undefined : loadEntry(taskSource);
+  const transcript = toUtf8(draftTranscript(subject, rubric, earlier?.value.reference_task));
+  enforceSize('transcriptBytes', transcript.length, `the draft of ${folder}`, 'Split the probe into several runs.');
+
+  // The transcript comes last: until it exists, the command can be run again.
+  if (!existsSync(rubricPath)) await create(rubricPath, rubric.bytes);
+  if (!kept) await create(entryPath, toUtf8(draftEntry(subject, rubric, earlier && parseEntry(earlier.text))));
+  await create(transcriptPath, transcript);
+  return {
+    target: slug,
+    transcript: transcriptPath,
+    entry: entryPath,
+    rubric: rubricPath,
+    steps: run.steps.length,
+    lifetimes: recording?.lifetimes.length ?? 0,
+    notes,
+  };
+}

@@ -1,0 +1,87 @@
+import { type RecordedLifetime, type Recording, secretNamesOf } from '../../evidence/recording.ts';
+import type { RubricFile } from '../../rubric/read.ts';
+import { comment, span, spans, TODO, table } from './markdown.ts';
+import type { Subject } from './subject.ts';
+
+type Row = readonly [label: string, cell: string];
+
+const seconds = (time: string): number => Math.floor(Date.parse(time) / 1000);
+const iso = (epoch: number): string => new Date(epoch * 1000).toISOString().replace('.000', '');
+
+function clockRows({ lifetimes }: Recording): Row[] {
+  const [first, last] = [lifetimes[0]?.up, lifetimes.at(-1)?.end?.down];
+  if (!first || !last) return [];
+  const [up, down] = [seconds(first), seconds(last)];
+  return [
+    ['Sandbox up', iso(up)],
+    ['Sandbox down', iso(down)],
+    ['Wall clock', `${down - up} s (epoch ${up} → ${down})`],
+  ];
+}
+
+function carriedIn(recording: Recording): Row {
+  const names = secretNamesOf(recording);
+  const cap = Math.max(...recording.lifetimes.map((lifetime) => Number(lifetime.spend_cap_usd)));
+  return ['Secrets carried in', `${spans(names) || 'none'}. \`PROBE_SPEND_CAP_USD=${cap}\`, which is not enforced`];
+}
+
+function modeRows({ recording, probe: { mode } }: Subject): Row[] {
+  const gated = mode !== 'gate' && recording?.lifetimes.some((lifetime) => lifetime.mode === 'gate');
+  return mode ? [['Mode', gated ? `${span(mode)} after \`gate\`` : span(mode)]] : [];
+}
+
+export function headerTable(subject: Subject, { path, sha256, rubric }: RubricFile): string {
+  const { recording, probe } = subject;
+  const rows: Row[] = [
+    ['Entry', span(subject.entryPath)],
+    ['Target', subject.slug],
+    ...modeRows(subject),
+    ['Probe id', span(probe.id)],
+    ['Rubric', `${span(path)} sha256 ${span(sha256)}`],
+    ['Date', probe.date ?? TODO],
+    ...(recording ? clockRows(recording) : []),
+    ['Real money spent', TODO],
+    ['Human interventions', TODO],
+    ['Verdict', TODO],
+    ...(Object.keys(rubric?.blockers ?? {}).length > 0 ? [['Blocker', TODO] as const] : []),
+    recording ? carriedIn(recording) : ['Secrets carried in', TODO],
+  ];
+  return table(['', ''], rows);
+}
+
+/** How to fill in the header. */
+export function headerAdvice({ rubric }: RubricFile): string {
+  const [verdicts, blockers] = [Object.keys(rubric?.verdicts ?? {}), Object.keys(rubric?.blockers ?? {})];
+  const advice = [
+    'What the evidence cannot show is left for the operator, who then runs "probeseal draft --finish".',
+    'Give money as $0.00, and interventions as a number.',
+    `The verdict is one of: ${verdicts.join(', ')}.`,
+    ...(blockers.length > 0 ? [`The blocker is one of: ${['none', ...blockers].join(', ')}.`] : []),
+  ];
+  return comment(advice.join('\n     '));
+}
+
+function ending({ end }: RecordedLifetime): string {
+  if (!end || end.cause === 'lost') return 'was cut short when its recorder was killed';
+  const how = { exit: 'ended', timeout: 'timed out', interrupt: 'was interrupted' }[end.cause];
+  return `${how} with status ${end.exit}`;
+}
+
+/** The allowlists, and how each lifetime went. Lifetimes may be less than a second apart, so theirs are exact times. */
+export function sandboxBlocks(lifetimes: readonly RecordedLifetime[], scrub: (text: string) => string): string[] {
+  const [only] = lifetimes.length === 1 ? lifetimes : [];
+  const rows = lifetimes.map(({ allowlist, up, end }, at) => [`${at + 1}`, spans(allowlist), up, end?.down ?? '']);
+  const accounts = lifetimes.map((lifetime, index) => {
+    const discarded = (lifetime.end?.discarded ?? []).map(({ path }) => scrub(path));
+    return [
+      `${only ? 'The probe' : `The probe of run ${index + 1}`}, ${span(scrub(lifetime.command))}, ${ending(lifetime)}.`,
+      ...(lifetime.env.length > 0 ? [`It was given ${spans(lifetime.env)}.`] : []),
+      ...(discarded.length > 0 ? [`The recorder did not keep its ${spans(discarded)}.`] : []),
+    ].join(' ');
+  });
+  return [
+    'Recorded by `probeseal record`, in a sandbox whose only way out is an allowlisting tinyproxy.',
+    only ? `Allowlist: ${spans(only.allowlist)}.` : table(['run', 'allowlist', 'up', 'down'], rows),
+    ...accounts,
+  ];
+}

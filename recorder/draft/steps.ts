@@ -1,0 +1,67 @@
+import { readLogLine } from '../../evidence/proxy/line.ts';
+import type { Recording } from '../../evidence/recording.ts';
+import type { RunFile } from '../../evidence/run.ts';
+import { decodeFile } from '../../evidence/steps/body.ts';
+import { findStepLines } from '../../evidence/steps/line.ts';
+import type { Step } from '../../evidence/steps/steps.ts';
+import { formatSize } from '../../schema/words.ts';
+import { ADDRESSES_A_MODEL, findHidden } from '../../verifiers/safety-patterns.ts';
+import { formatStepLine } from '../step/line.ts';
+import { fence, LONGEST_MARK, type Section, span } from './markdown.ts';
+
+const LONGEST_QUOTE = 8 * 1024;
+
+const addressesModel = (text: string): boolean => text.search(ADDRESSES_A_MODEL) >= 0;
+
+/** Why text from a step cannot stand in the transcript, where the target's words must not pass for the operator's. */
+function objectionTo(text: string): string | undefined {
+  if (text.length > LONGEST_QUOTE) return `it is over ${formatSize(LONGEST_QUOTE)}`;
+  if (findHidden(text, 1).length > 0) return 'it holds characters that do not print';
+  if (addressesModel(text)) return 'it seems to address a model';
+  const posing =
+    text.includes('`'.repeat(LONGEST_MARK)) ||
+    findStepLines(text).length > 0 ||
+    text.split('\n').some((line) => line.startsWith('$ ') || readLogLine(line));
+  return posing ? 'it could be mistaken for a part of this transcript' : undefined;
+}
+
+/** The text, or a line that says why not and where it is. */
+function quote(what: string, text: string | undefined, path: string): string {
+  const objection = text === undefined ? 'it is binary or very large' : objectionTo(text);
+  return objection ? `(${what} not shown: ${objection}; see ${path})` : (text ?? '').trimEnd();
+}
+
+/** The whole of the file that `step` kept it in or, for a step that was kept some other way, what its files hold. */
+function bodyOf({ stored }: Step, kept: RunFile | undefined): string {
+  if (kept?.state === 'withheld') return `(body not shown: ${kept.path} is withheld from the archive)`;
+  if (kept) return quote('body', decodeFile(kept)?.text, kept.path);
+  return stored?.body ? quote('body', stored.body.text, stored.body.place.file) : '';
+}
+
+function ranOutside({ at }: Step, recording: Recording | undefined): boolean {
+  const during = (up: string, down = up) => at === undefined || (Date.parse(up) <= at && at <= Date.parse(down));
+  return recording !== undefined && !recording.lifetimes.some(({ up, end }) => during(up, end?.down));
+}
+
+export function stepSection(step: Step, files: readonly RunFile[], recording: Recording | undefined): Section {
+  const { label, stored } = step;
+  const own = (extension: string) => files.find(({ path }) => path === `${label}.${extension}`);
+  const [record, errors] = [own('step'), own('err')];
+  const answered = stored?.exit !== undefined || stored?.status !== undefined;
+  const command = stored?.command ?? (record && /^\$ (.*)/.exec(decodeFile(record)?.text ?? '')?.[1]);
+  const prompt = command ? [`$ ${quote('command', command, record?.path ?? stored?.place.file ?? label)}`] : [];
+  if (!answered) {
+    const blocks = [...prompt.map((line) => fence(line)), 'This step did not finish, or its status was not kept.'];
+    return { title: `Step ${label}`, blocks };
+  }
+  const lines = [...prompt, formatStepLine(label, stored), bodyOf(step, record && (own('body') ?? own('out')))];
+  const failure = stored.exit && errors?.size ? quote('stderr', decodeFile(errors)?.text, errors.path) : '';
+  return {
+    title: `Step ${label}`,
+    blocks: [
+      fence(lines.filter(Boolean).join('\n')),
+      ...(errors && failure ? [`Its stderr, from ${span(errors.path)}:`, fence(failure)] : []),
+      ...(ranOutside(step, recording) ? ['This step ran outside the sandbox, so no log covers it.'] : []),
+    ],
+  };
+}

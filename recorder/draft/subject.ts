@@ -1,0 +1,56 @@
+import { basename, resolve } from 'node:path';
+import type { Entry } from '../../evidence/entry.ts';
+import { loadRun } from '../../evidence/load.ts';
+import { type Recording, requireEchoedSecrets } from '../../evidence/recording.ts';
+import type { Run } from '../../evidence/run.ts';
+import { ProbesealError } from '../../schema/errors.ts';
+import { sealFolder } from '../../store/folder.ts';
+import { parseSlug } from '../run-folder.ts';
+import { settledRecording } from '../stage.ts';
+import { egressOf } from '../traffic.ts';
+
+/** What a draft is about. */
+export interface Subject {
+  readonly slug: string;
+  readonly entryPath: string;
+  readonly probe: { readonly id: string; readonly mode: string | undefined; readonly date: string | undefined };
+  readonly egress: Entry['egress'];
+  /** Absent if the steps were taken with no `record` around them. */
+  readonly recording: Recording | undefined;
+  /** The folder as `archive` would seal it, so every byte is already masked. */
+  readonly run: Run;
+  readonly notes: readonly string[];
+}
+
+export interface SubjectOptions {
+  readonly target?: string | undefined;
+  readonly secretEnv?: readonly string[] | undefined;
+}
+
+function slugFor(folder: string, recording: Recording | undefined, target: string | undefined): string {
+  const slug = parseSlug(target ?? recording?.target ?? basename(resolve(folder)));
+  if (!recording || recording.target === slug) return slug;
+  throw new ProbesealError('conflict', `${folder} holds a probe of ${recording.target}, not ${slug}`, {
+    hint: 'Leave out --target.',
+  });
+}
+
+export async function readSubject(folder: string, { target, secretEnv }: SubjectOptions): Promise<Subject> {
+  const recording = await settledRecording(folder);
+  requireEchoedSecrets(recording, (name) => name in process.env);
+  const { source, notes } = await sealFolder(folder, { secretEnv });
+  const run = await loadRun(source);
+  if (!recording && !run.steps.some(({ stored }) => stored)) {
+    throw new ProbesealError('not-found', `${folder} holds no recorded probe and no step`, {
+      file: folder,
+      hint: 'Name the folder that "probeseal record" or "probeseal step" wrote to.',
+    });
+  }
+  const slug = slugFor(folder, recording, target);
+  const mode = recording?.lifetimes.at(-1)?.mode;
+  const start = recording?.lifetimes[0]?.up ?? run.steps.find(({ at }) => at !== undefined)?.at;
+  const date = start === undefined ? undefined : new Date(start).toISOString().slice(0, 10);
+  const probe = { id: mode ? `${slug}-${mode}` : slug, mode, date };
+  const egress = recording && (await egressOf(folder, recording));
+  return { slug, entryPath: `entries/${slug}.yaml`, probe, egress, recording, run, notes };
+}

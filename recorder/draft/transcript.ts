@@ -1,0 +1,75 @@
+import type { Run } from '../../evidence/run.ts';
+import { decodeFile } from '../../evidence/steps/body.ts';
+import type { Rubric } from '../../rubric/read.ts';
+import { showHidden } from '../../schema/hidden.ts';
+import { headerAdvice, headerTable, sandboxBlocks } from './header.ts';
+import { comment, fence, type Section, span, TODO, table } from './markdown.ts';
+import type { Scorable } from './rubric.ts';
+import { stepSection } from './steps.ts';
+import type { Subject } from './subject.ts';
+
+export const TASK_HEADING = 'Reference task';
+
+/** Leaves room for the rest within the limit on a transcript. */
+const LARGEST_QUOTED_LOG = 4 * 2 ** 20;
+
+function logSections({ run, recording }: Subject): Section[] {
+  const paths = recording?.lifetimes.map(({ log }) => log) ?? logsOf(run);
+  return paths.map((path, index) => {
+    const file = run.files.find((file) => file.path === path);
+    const text = file && file.size <= LARGEST_QUOTED_LOG ? decodeFile(file)?.text : undefined;
+    const which = recording && paths.length > 1 ? `run ${index + 1}, ` : '';
+    return text
+      ? { title: `Egress log (verbatim, ${which}${span(path)})`, blocks: [fence(text)] }
+      : { title: `Egress log (${which}${span(path)})`, blocks: ['Not quoted: it is too large, empty or missing.'] };
+  });
+}
+
+const logsOf = ({ files }: Run): string[] => files.filter(({ role }) => role === 'proxy-log').map(({ path }) => path);
+
+const labelled = (lead: string, label: string | null | undefined): string =>
+  label ? `${lead}: ${showHidden(label)}` : lead;
+
+function adjustmentLines(noun: string, rules: Rubric['bonuses'], sign: string, answers: string): string[] {
+  return Object.entries(rules ?? {}).flatMap(([id, { points, label }]) => [
+    comment(`${labelled(`${sign}${points}`, label)}. Write ${answers}.`),
+    `${noun} ${span(id)}: ${TODO}.`,
+  ]);
+}
+
+function scoringSection({ dimensions, bonuses, findings }: Rubric): Section {
+  const ladders = Object.entries(dimensions).map(([name, { rungs }]) => {
+    const ladder = rungs.toSorted((a, b) => a.points - b.points);
+    return [`- ${span(name)}`, ...ladder.map(({ points, label }) => `  - ${labelled(`${points}`, label)}`)].join('\n');
+  });
+  const rows = Object.keys(dimensions).map((name) => [showHidden(name), TODO, TODO]);
+  return {
+    title: 'Scoring rationale',
+    blocks: [
+      table(['dimension', 'rung', 'why'], rows),
+      'The ladders that the rubric offers:',
+      ladders.join('\n'),
+      ...adjustmentLines('Bonus', bonuses, '+', '"awarded" or "withheld"'),
+      ...adjustmentLines('Finding', findings, '−', '"recorded" or "not found"'),
+    ],
+  };
+}
+
+/** Writes down all that the evidence shows, and no judgement. */
+export function draftTranscript(subject: Subject, rubric: Scorable, task = TODO): string {
+  const { slug, probe, recording, run } = subject;
+  const sections: Section[] = [
+    { title: TASK_HEADING, blocks: [task.trim().replace(/^/gm, '> ')] },
+    ...run.steps.map((step) => stepSection(step, run.files, recording)),
+    ...logSections(subject),
+    scoringSection(rubric.rubric),
+  ];
+  const blocks = [
+    `# Probe transcript — ${slug}${probe.mode ? ` (${probe.mode})` : ''}`,
+    headerTable(subject, rubric),
+    headerAdvice(rubric),
+    ...(recording ? sandboxBlocks(recording.lifetimes, run.scrub) : []),
+    ...sections.flatMap(({ title, blocks }, number) => [`## ${number}. ${title}`, ...blocks]),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}
