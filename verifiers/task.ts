@@ -1,5 +1,6 @@
 import type { Run } from '../evidence/run.ts';
 import { type ConditionResult, evaluateTask } from '../evidence/steps/task.ts';
+import { lookUp } from '../rubric/names.ts';
 import { plural } from '../schema/words.ts';
 import { type Check, type CheckResult, Findings } from './check.ts';
 
@@ -81,7 +82,7 @@ function checkBlocked(run: Run, conditions: readonly ConditionResult[], findings
 export const checkTask: Check = (run) => {
   const { rubric, judgement } = run.assessment;
   const { verdict } = judgement;
-  const rule = Object.entries(rubric?.verdicts ?? {}).find(([name]) => name === verdict)?.[1];
+  const rule = lookUp(rubric?.verdicts, verdict);
   const findings = new Findings<Code>('task', { required: rule?.task_passed === true });
   const conditions = evaluateTask(run);
   for (const condition of conditions) findings.detail(describe(condition));

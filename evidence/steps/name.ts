@@ -1,3 +1,5 @@
+import { baseName, compareText } from '../../schema/paths.ts';
+
 export interface StepName {
   /** Such as "05b", and "01" for `step1`. */
   readonly number: string;
@@ -14,8 +16,6 @@ export function parseLabel(label: string): StepName | undefined {
   if (digits === undefined || DATE.test(label)) return undefined;
   return { number: String(Number(digits)).padStart(2, '0') + letter.toLowerCase(), name: name.trim().normalize() };
 }
-
-const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
 /** Reads the name of a step file, `NN[a-z]-name.ext`, in any folder. */
 export function parseStepName(path: string): StepName | undefined {
@@ -39,5 +39,5 @@ export const foldName = (name: string): string =>
 
 export function compareSteps(a: StepName, b: StepName): number {
   const [first, second] = [`${a.number} ${a.name}`, `${b.number} ${b.name}`];
-  return Number.parseInt(first, 10) - Number.parseInt(second, 10) || Number(first > second) - Number(first < second);
+  return Number.parseInt(first, 10) - Number.parseInt(second, 10) || compareText(first, second);
 }

@@ -1,0 +1,64 @@
+import { excerpt } from '../../schema/words.ts';
+import { formatPointer, isJsonArray, isJsonObject, type Json, stringifyJson } from '../json.ts';
+import type { Body } from '../steps/body.ts';
+import type { Exchange } from '../steps/exchange.ts';
+import { formatInstant } from '../timeline/time.ts';
+
+export interface BodyView {
+  /** `unread` is binary, compressed or too large to hold. */
+  readonly form: 'json' | 'text' | 'unread';
+  readonly elided: boolean;
+  /** Pointers to repeated keys. */
+  readonly duplicates: readonly string[];
+  /** The first values, as JSON text, each at the pointer that a `pass_when` condition would name. */
+  readonly values: readonly { readonly path: string; readonly value: string }[];
+  /** There are more values than those. */
+  readonly more: boolean;
+}
+
+export interface ExchangeView {
+  readonly step: string | null;
+  readonly command: string | null;
+  readonly status: number | null;
+  readonly exit: number | null;
+  readonly durationMs: number | null;
+  readonly at: string | null;
+  readonly headers: readonly { readonly name: string; readonly value: string }[];
+  readonly body: BodyView | null;
+  readonly line: number;
+}
+
+const MOST_VALUES = 30;
+
+function* leaves(value: Json, keys: readonly (string | number)[]): Generator<BodyView['values'][number]> {
+  const children = isJsonObject(value) || isJsonArray(value) ? [...value.entries()] : [];
+  if (children.length === 0) yield { path: formatPointer(keys), value: excerpt(stringifyJson(value)) };
+  for (const [key, child] of children) yield* leaves(child, [...keys, key]);
+}
+
+function viewBody({ text, json, elided, documents }: Body): BodyView {
+  const values: BodyView['values'][number][] = [];
+  for (const leaf of json === undefined ? [] : leaves(json, [])) if (values.push(leaf) > MOST_VALUES) break;
+  return {
+    form: json !== undefined ? 'json' : text === undefined ? 'unread' : 'text',
+    elided,
+    duplicates: documents.flatMap(({ duplicates }) => duplicates),
+    values: values.slice(0, MOST_VALUES),
+    more: values.length > MOST_VALUES,
+  };
+}
+
+export function viewExchange(step: string | undefined, exchange: Exchange): ExchangeView {
+  const { command, status, exit, durationMs, at, headers, body, place } = exchange;
+  return {
+    step: step ?? null,
+    command: command === undefined ? null : excerpt(command, 200),
+    status: status ?? null,
+    exit: exit ?? null,
+    durationMs: durationMs ?? null,
+    at: at === undefined ? null : formatInstant(at),
+    headers: headers.map(({ name, value }) => ({ name, value })),
+    body: body ? viewBody(body) : null,
+    line: place.line,
+  };
+}
