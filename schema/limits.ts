@@ -14,6 +14,10 @@ export const LIMITS = {
   /** Of YAML, JSON and CBOR. */
   nesting: 64,
   filesInRun: 10_000,
+  /** In one JSON body. A larger one is not compared. */
+  jsonValues: 1_000_000,
+  /** In one file. */
+  stepLines: 20_000,
   fileBytes: 16 * 1024 * MiB,
   pathBytes: 1024,
   manifestBytes: 32 * MiB,

@@ -1,4 +1,6 @@
+import { hasTooManyStepLines } from '../evidence/steps/line.ts';
 import { type Step, stepFinder } from '../evidence/steps/steps.ts';
+import { LIMITS } from '../schema/limits.ts';
 import { excerpt, listOf, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
 import { checkBodies, checkIdentical } from './steps/bodies.ts';
@@ -15,7 +17,10 @@ export const checkSteps: Check = (run) => {
   const quoted = run.steps.filter((step) => step.quoted);
   const unquoted = run.steps.filter((step) => !step.quoted);
   if (unquoted.length > 0) findings.detail(`stored but not quoted: ${labels(unquoted)}`);
-  if (quoted.length === 0) return findings.notApplicable('the transcript quotes no step');
+  const cut =
+    hasTooManyStepLines(run.transcript.file.text) && `only the first ${LIMITS.stepLines} step lines were read`;
+  if (quoted.length === 0)
+    return cut ? findings.unchecked(cut) : findings.notApplicable('the transcript quotes no step');
 
   const backed = quoted.filter((step) => step.stored);
   const share = `${backed.length} of ${plural(quoted.length, 'quoted step')} ${backed.length === 1 ? 'has' : 'have'} a stored file`;
@@ -55,6 +60,7 @@ export const checkSteps: Check = (run) => {
     ({ quoted, stored }) => quoted?.status !== undefined && stored?.status === undefined,
   );
   if (statusless.length > 0) findings.detail(`no stored file gives the status of ${labels(statusless)}`);
+  if (cut) return findings.unchecked(`${share}, but ${cut}`);
   if (skipped.size > 0) return findings.unchecked(`${share}, but ${labels([...skipped])} could not be compared`);
   return findings.pass(`${share}, and no quote contradicts one`);
 };

@@ -59,6 +59,7 @@ class Parser {
   readonly #path: (string | number)[] = [];
   /** The last thing read was an ellipsis, so a quote may stop here with its brackets open. */
   #mayStop = false;
+  #values = 0;
 
   constructor(text: string, quote: boolean) {
     this.#text = text;
@@ -131,6 +132,7 @@ class Parser {
   }
 
   #child(key: string | number, only: Json | undefined): Json {
+    if (++this.#values > LIMITS.jsonValues) throw INVALID;
     this.#path.push(key);
     const value = this.value(only);
     this.#path.pop();
@@ -200,7 +202,7 @@ class Parser {
   }
 }
 
-/** Reads JSON (RFC 8259) without losing a digit. Gives nothing for other text, or past `LIMITS.nesting`. */
+/** Reads JSON (RFC 8259) without losing a digit. Gives nothing for other text, or past a limit on nesting or values. */
 export function parseJson(
   text: string,
   { quote = false, prefix = quote, only }: ParseOptions = {},

@@ -143,7 +143,10 @@ export function compareBodies({ body, excerpt }: QuotedBody, stored: Body): Comp
   if (textsAgree(`… ${bare(quoteText)} …`, bare(text))) return { result: 'same' };
   if (!quote) return { result: 'unchecked', reason: 'the quote does not read as JSON' };
   if (/^\s*[{[]/.test(text)) {
-    return { result: 'unchecked', reason: `${stored.place.file} is cut short, nested too deeply or not valid JSON` };
+    return {
+      result: 'unchecked',
+      reason: `${stored.place.file} is not valid JSON, or passes a limit on nesting or values`,
+    };
   }
   return { result: 'different', differences: [{ pointer: '', quoted: quote.value, stored: text }], firm: !excerpt };
 }

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../schema/limits.ts';
 import { parseTime } from '../timeline/time.ts';
 import { parseLabel, type StepName } from './name.ts';
 
@@ -59,14 +60,19 @@ function readMeasures(text: string): Measures {
   };
 }
 
-/** No run has more steps, and text that seems to is not read further. */
-const MOST_LINES = 50_000;
+/** Whether a text may hold more step lines than are read. */
+export function hasTooManyStepLines(text: string): boolean {
+  if (text.length < LIMITS.stepLines * 'exit=0'.length) return false;
+  let count = 0;
+  for (const _ of text.matchAll(FIELDS)) if (++count > LIMITS.stepLines) return true;
+  return false;
+}
 
 export function findStepLines(text: string): StepLine[] {
   const lines: StepLine[] = [];
   let passed = 0;
   for (const { 0: fields, index } of text.matchAll(FIELDS)) {
-    if (lines.length === MOST_LINES) break;
+    if (lines.length === LIMITS.stepLines) break;
     const end = index + fields.length;
     ENDS_A_STRING.lastIndex = end;
     if (ENDS_A_STRING.test(text)) continue;

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../schema/limits.ts';
 import type { Fence } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { passageOf } from './body.ts';
@@ -100,6 +101,7 @@ export function readQuotes(transcript: Transcript): Quote[] {
   let open: { fence: Fence; count: number } | undefined;
   let prose = '';
   for (const block of transcript.blocks) {
+    if (quotes.length >= LIMITS.stepLines) break;
     if (block.kind === 'prose') prose = block.text;
     if (block.kind !== 'fence') continue;
     const lead = prose;
