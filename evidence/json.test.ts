@@ -82,6 +82,7 @@ test('a quote gives what it shows, and where it leaves something out', () => {
     ['{"a":1, ... "b":2}', '{"a":1,"b":2}', [1]],
     ['{"a":…,"b":"…","…":"…"}', '{}', [0]],
     ['[1, … 40 more items, 2,]', '[1,2]', [1]],
+    ['{"id":99…,… 907 other prices …,"b":2}', '{"b":2}', [0]],
     ['[1, /* the rest */ ]', '[1]', [1]],
     ['{"a":{"b":1,… (truncated)', '{"a":{"b":1}}', [1]],
     ['{"a":"one tw…', '{"a":"one tw…"}', [1]],

@@ -5,7 +5,7 @@ import { excerpt, listOf, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
 import { checkBodies, checkIdentical } from './steps/bodies.ts';
 import type { Code, Context } from './steps/context.ts';
-import { checkHeaders, checkSize } from './steps/oddities.ts';
+import { checkHeaders, checkSize, checkWords } from './steps/oddities.ts';
 import { checkStatuses } from './steps/status.ts';
 
 const labels = (steps: readonly Step[]): string => listOf(steps.map(({ label }) => label));
@@ -46,6 +46,7 @@ export const checkSteps: Check = (run) => {
     for (const quote of step.quotes.slice(-4)) {
       checkHeaders(step, quote, context);
       checkSize(step, quote, context);
+      checkWords(step, quote, context);
     }
   }
 

@@ -37,7 +37,8 @@ const GAP = new RegExp(
   [
     `"${ELLIPSIS}" ?: ?"?${ELLIPSIS}"?`,
     String.raw`"${ELLIPSIS}(?: ?\(?\d{1,9} more[^"\n]{0,40})?"`,
-    String.raw`${ELLIPSIS}(?: ?(?:\([^()\n]{0,80}\)|\+?\d{1,9} more[\w …]{0,40}|\[[a-z][\w ]{4,40}\]))?`,
+    String.raw`-?\d{1,30}(?:\.\d{1,30})?${ELLIPSIS}`,
+    String.raw`${ELLIPSIS}(?: ?(?:\([^()\n]{0,80}\)|\+?\d{1,9} [a-z][\w ]{0,40}|[a-z][a-z ]{0,40}(?=${ELLIPSIS})|\[[a-z][\w ]{4,40}\]))?`,
     String.raw`\[(?:redacted|masked|truncated)\]|<[^<>\n]{1,80}>`,
   ].join('|'),
   'iy',

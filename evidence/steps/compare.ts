@@ -10,7 +10,7 @@ import {
 } from '../json.ts';
 import type { Body } from './body.ts';
 import type { QuotedBody } from './exchange.ts';
-import { textsAgree } from './match.ts';
+import { showsPartOf, textsAgree } from './match.ts';
 
 export interface Difference {
   /** Into the quote. */
@@ -49,7 +49,10 @@ class Comparer {
     if (this.work > MOST_WORK) return;
     const partial = this.#excerpt || this.#gaps.has(quoted);
     if (isJsonObject(quoted) && isJsonObject(stored) && (partial || quoted.size > 0 || stored.size === 0)) {
-      for (const [key, member] of quoted) yield* this.differences(member, stored.get(key), [...path, key]);
+      for (const [key, member] of quoted) {
+        const kept = stored.has(key) ? stored.get(key) : this.#underMaskedKey(key, member, stored);
+        yield* this.differences(member, kept, [...path, key]);
+      }
     } else if (isJsonArray(quoted) && isJsonArray(stored) && (partial || quoted.length === stored.length)) {
       let next = 0;
       for (const [index, item] of quoted.entries()) {
@@ -62,6 +65,15 @@ class Comparer {
     } else if (!this.#sameValue(quoted, stored)) {
       yield { pointer: formatPointer(path), quoted, stored };
     }
+  }
+
+  /** A key may be masked or shortened as a value is. */
+  #underMaskedKey(key: string, member: Json, stored: ReadonlyMap<string, Json>): Json | undefined {
+    for (const [name, kept] of stored) {
+      this.work += 50;
+      if (this.work > MOST_WORK || (this.#sameValue(key, name) && this.agree(member, kept))) return kept;
+    }
+    return undefined;
   }
 
   #sameValue(quoted: Json, stored: Json | undefined): boolean {
@@ -135,14 +147,15 @@ export function compareBodies({ body, excerpt }: QuotedBody, stored: Body): Comp
   if (text === undefined) return { result: 'unchecked', reason: whyUnread(stored) };
   const [quote] = body.documents;
   if (quote && agreesAtAGlance(quote, quoteText, text)) return { result: 'same' };
+  const startsAsJson = /^\s*[{[]/.test(text);
+  const bare = (words: string) => words.replace(/\s+/g, '');
+  const asJson = quote && startsAsJson && stored.documents.length === 1;
+  if (!asJson && showsPartOf(bare(quoteText), bare(text))) return { result: 'same' };
   if (quote && stored.documents.length > 0) {
     return withDuplicates(compareDocuments(quote, stored.documents, excerpt), [quote, ...stored.documents]);
   }
-
-  const bare = (words: string) => words.replace(/\s+/g, '');
-  if (textsAgree(`… ${bare(quoteText)} …`, bare(text))) return { result: 'same' };
   if (!quote) return { result: 'unchecked', reason: 'the quote does not read as JSON' };
-  if (/^\s*[{[]/.test(text)) {
+  if (startsAsJson) {
     return {
       result: 'unchecked',
       reason: `${stored.place.file} is not valid JSON, or passes a limit on nesting or values`,

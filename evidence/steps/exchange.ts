@@ -49,6 +49,8 @@ export interface Quote extends Exchange {
   readonly statuses: readonly { readonly value: number; readonly place: Place; readonly inferred: boolean }[];
   /** The bodies that are, or look like, JSON. */
   readonly bodies: readonly QuotedBody[];
+  /** The output, if it is shown as plain text. */
+  readonly words?: string | undefined;
   /** The step whose body this one is said to repeat byte for byte. */
   readonly identicalTo?: { readonly step: StepName; readonly place: Place } | undefined;
 }

@@ -16,6 +16,9 @@ const IDENTICAL = new RegExp(
 const EXCERPT =
   /\b(?:excerpt|extract|trimmed|abridged|abbreviated|truncated|shortened|partial|relevant|selected|first|only|jq)\b/i;
 const ANSWER = /\b(?:body|response|stdout|output|headers|reply|answer(?:ed)?|return(?:s|ed)|result)\b/i;
+/** An introduction that can only mean the step just shown, such as "Response body (keys masked):". */
+const CAPTION =
+  /^[\s*_]*(?:(?:the|its|it|which|raw|full|json|http|api|server|step) )*(?:(?:body|response|stdout|output|headers|reply|result|returned|answered|and|was|is)\b ?)+[*_]*\s?(?:[:,(—.]|$)/i;
 const NO_ANSWER =
   /\b(?:request (?:body|headers?)|sent|payload|stderr|docs?|document\w+|example|expected|would|should|spec|schema|config\w*|earlier|previous|another)\b/i;
 
@@ -33,6 +36,7 @@ function withShown(quote: Quote, shown: Shown, { intro = '', inferred = false } 
     headers: onTheWay ? quote.headers : [...quote.headers, ...headers],
     body: quote.body ?? body,
     bodies: body ? [...quote.bodies, { body, excerpt, inferred }] : quote.bodies,
+    words: quote.words ?? (body || inferred || !/\w/.test(remarks) ? undefined : remarks),
     identicalTo: quote.identicalTo ?? (step && { step, place: quote.place }),
   };
 }
@@ -43,15 +47,16 @@ function namedStep(words: string): StepName | undefined {
 }
 
 /** Splits the text before a step line into the last command and, since curl prints `-w` last, any output. */
-function splitLead(lead: string, flattened: boolean): { command?: string; output: number } {
+function splitLead(lead: string, flattened: boolean, isProgram: boolean): { command?: string; output: number } {
   let prompt = findPrompt(lead, 0, flattened);
   if (prompt === lead.length) return { output: /^\s*(?:[{[]|HTTP\/)/.test(lead) ? 0 : lead.length };
   for (let next = prompt; next < lead.length; next = findPrompt(lead, next + 1, flattened)) prompt = next;
   const rest = lead.slice(prompt);
-  // Quoted words are the command's own. After a bare method and path, JSON is the request, unless the step line is glued to it.
-  const printed = !/^\$ (?:\(|[A-Z]{3,7} )/.test(rest) || /[}\]]$/.test(rest);
+  // JSON after a mere description of a request is what was sent, unless the step line is glued to it.
+  const printed = isProgram || /\bcurl |[}\]]$/.test(rest);
+  // Quoted words are the command's own.
   const bare = rest.slice(0, 8192).replace(/'[^']*'/g, (quoted) => '_'.repeat(quoted.length));
-  const output = (flattened ? / (?=\{ ?"|\[ ?\{|HTTP\/\d)/ : /(?<!\\)\n(?![ \t_])/).exec(bare)?.index;
+  const output = (flattened ? /(?<! -\S{1,20}) (?=\{ ?"|\[ ?\{|HTTP\/\d)/ : /(?<!\\)\n(?![ \t_])/).exec(bare)?.index;
   const end = printed && output !== undefined && !bare.slice(0, output).includes('<<') ? output : rest.length;
   return { command: rest.slice(2, end).replace(/\\\s/g, ' ').trim(), output: prompt + end };
 }
@@ -62,7 +67,7 @@ function readFence({ file, flattened }: Transcript, fence: Fence, lines: readonl
   let passed = 0;
   let outputFirst = false;
   return lines.map(({ step, measures, start, end }, index) => {
-    const { command, output } = splitLead(fence.text.slice(passed, start), flattened);
+    const { command, output } = splitLead(fence.text.slice(passed, start), flattened, measures.status === undefined);
     const place = file.place(fence.start + start);
     const statuses = measures.status === undefined ? [] : [{ value: measures.status, place, inferred: false }];
     const named = step ?? (lines.length === 1 ? namedStep(fence.headings.at(-1)?.slice(0, 80) ?? '') : undefined);
@@ -88,11 +93,14 @@ function introOf(prose: string): string {
 
 /** Adds a fence that follows a step's own to that step, if it shows a response and nothing says that it is another. */
 function withFollower(quote: Quote, shown: Shown, intro: string, alone: boolean): Quote {
+  const named = namedStep(intro);
+  if (named && named.number !== quote.step?.number) return quote;
   const called = ANSWER.test(intro);
   const fresh = shown.status ? quote.headers.length === 0 : !quote.body;
   if (!fresh || NO_ANSWER.test(intro.replace(/\(.*/, '')) || (!called && (shown.introduced || !alone))) return quote;
   const headers = shown.status || /headers/i.test(intro) ? shown.headers : [];
-  return withShown(quote, { ...shown, headers }, { intro, inferred: !alone || (!called && intro !== '') });
+  const certain = named ? called : alone && (intro === '' || CAPTION.test(intro));
+  return withShown(quote, { ...shown, headers }, { intro, inferred: !certain });
 }
 
 /** Every step that the transcript's fences show, in its order. */
@@ -115,13 +123,9 @@ export function readQuotes(transcript: Transcript): Quote[] {
     } else if (open && last) {
       const [intro, heading] = [introOf(lead), block.headings.at(-1) ?? ''];
       const sameSection = heading === open.fence.headings.at(-1) || ANSWER.test(heading.split(' ', 1)[0] ?? '');
-      const named = namedStep(intro);
       const shown = sameSection ? readShown({ ...block, file: transcript.file }, transcript.flattened) : undefined;
       if (!shown || shown.end < block.text.length) open = undefined;
-      else if (!named || named.number === last.step?.number) {
-        const alone = named !== undefined || open.count === 1;
-        quotes[quotes.length - 1] = withFollower(last, shown, intro, alone);
-      }
+      else quotes[quotes.length - 1] = withFollower(last, shown, intro, open.count === 1);
     }
   }
   return quotes;

@@ -87,7 +87,9 @@ export function readShown(passage: Passage, flattened: boolean): Shown {
   const { index } = opener;
   const untilPrompt = text.slice(index, findPrompt(text, index, flattened));
   // In flattened text, what seems a prompt may be a dollar sign in one of the body's strings.
-  const document = parseJson(untilPrompt, { quote: true }) ?? parseJson(text.slice(index), { quote: true });
+  const cut = index + untilPrompt.length < text.length;
+  const document =
+    parseJson(untilPrompt, { quote: true }) ?? (cut ? parseJson(text.slice(index), { quote: true }) : undefined);
   const after = index + (document?.end ?? untilPrompt.length);
   const end = findPrompt(text, after, flattened);
   const before = text.slice(at, index);

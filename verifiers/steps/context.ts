@@ -9,6 +9,7 @@ export type Code =
   | 'not-identical'
   | 'header'
   | 'size'
+  | 'text'
   | 'not-compared'
   | 'no-stored-file'
   | 'several-bodies';

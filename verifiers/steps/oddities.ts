@@ -1,16 +1,16 @@
-// Headers and sizes only ever warn: Markdown tools mangle the first, and compression changes the second.
+// These only ever warn: Markdown tools mangle headers, compression changes sizes, and plain words may be a summary.
 import type { Quote } from '../../evidence/steps/exchange.ts';
-import { textsAgree } from '../../evidence/steps/match.ts';
+import { showsPartOf, textsAgree } from '../../evidence/steps/match.ts';
 import type { Body, Step } from '../../evidence/steps/steps.ts';
 import { CORRECT_THE_QUOTE, type Context } from './context.ts';
 
 const MOST_HEADERS = 200;
 
-/** A remark may follow a quoted value, flattening may cut one short, and `<…>` may have been taken for a tag. */
+/** A remark may follow a quoted value, and flattening may cut one short. */
 function valuesAgree(quoted: string, stored: string): boolean {
   const [shown = '', kept = ''] = [quoted, stored].map((value) => value.slice(0, 8192).toLowerCase());
   return (
-    [kept, kept.replace(/<[^<>]*>/g, '')].some((value) => textsAgree(shown, value)) ||
+    textsAgree(shown, kept) ||
     shown.startsWith(`${kept} `) ||
     kept.startsWith(`${shown} `) ||
     kept.startsWith(`${shown};`)
@@ -59,5 +59,21 @@ export function checkSize(step: Step, { size, place, command }: Quote, { finding
     claimed: size,
     computed: sizes.at(-1),
     hint: 'curl counts a compressed body before unpacking it. Otherwise the file was reformatted, or is of another request.',
+  });
+}
+
+const MOST_CHARACTERS = 65_536;
+
+/** Output that is not JSON is compared word by word, less the author's remarks in brackets. */
+export function checkWords(step: Step, { words, place }: Quote, { findings, show }: Context): void {
+  const body = step.stored?.body;
+  if (words === undefined || body?.text === undefined || body.json !== undefined) return;
+  const shown = words.slice(0, MOST_CHARACTERS).replace(/\([^()]*\)|\s+/g, '…');
+  if (showsPartOf(shown.replace(/…+/g, '…'), body.text)) return;
+  findings.warn('text', `the output quoted for ${step.label} has words that ${body.place.file} does not`, {
+    at: place,
+    claimed: show(words),
+    computed: show(body.text),
+    hint: `${CORRECT_THE_QUOTE} Put remarks in brackets.`,
   });
 }
