@@ -1,3 +1,4 @@
+import { boundsOf } from '../rubric/misfits.ts';
 import { lookUp, spell } from '../rubric/names.ts';
 import type { Rubric, RubricFile } from '../rubric/read.ts';
 import { restates, shippedRestatement } from '../rubric/restatements.ts';
@@ -53,9 +54,11 @@ export function judgementIn(entry: EntryFile | undefined, rubric: Rubric | undef
   const rungs = Object.entries(dimensions ?? {}).map(
     ([name, points]) => [spell(rubric?.dimensions, name), points] as const,
   );
+  // An entry in another shape may have its own words for a verdict.
+  const foreignWord = entry?.lacks.length && rubric && !lookUp(rubric.verdicts, verdict);
   return {
     ...(entry && isWhole(entry) && { blocker: undefined, bonuses: [], findings: [] }),
-    ...(verdict !== undefined && { verdict: spell(rubric?.verdicts, verdict) }),
+    ...(verdict !== undefined && !foreignWord && { verdict: spell(rubric?.verdicts, verdict) }),
     ...(blocker?.kind !== undefined && { blocker: spell(rubric?.blockers, blocker.kind) }),
     ...(dimensions && { rungs: new Map(rungs) }),
     ...(bonuses && { bonuses: bonuses.map((name) => spell(rubric?.bonuses, name)) }),
@@ -63,20 +66,27 @@ export function judgementIn(entry: EntryFile | undefined, rubric: Rubric | undef
   };
 }
 
+/** Then a blocker inferred from prose was only a mention. */
+const rulesOutBlocker = (rubric: Rubric, judgement: Judgement): boolean =>
+  lookUp(rubric.verdicts, judgement.verdict)?.task_passed === true ||
+  [...boundsOf(rubric, judgement)].some(({ topic, holds }) => topic === 'blocker' && holds === false);
+
 function judgementOf(statements: readonly Statement[], rubric: Rubric | undefined): Judgement {
   const granted = (topic: 'bonus' | 'finding') =>
     [...leading(statements, topic).values()].filter(({ value }) => value).map(({ name }) => name);
   const rungs = [...leading(statements, 'rung').values()];
   const verdict = leading(statements, 'verdict').get('')?.value;
   const blocker = leading(statements, 'blocker').get('');
-  const passed = lookUp(rubric?.verdicts, verdict)?.task_passed;
-  return {
+  const judgement: Judgement = {
     verdict,
-    blocker: passed && blocker?.inferred ? undefined : (blocker?.value ?? undefined),
+    blocker: blocker?.value ?? undefined,
     rungs: new Map(rungs.flatMap(({ name, value }) => (value === undefined ? [] : [[name, value]]))),
     bonuses: granted('bonus'),
     findings: granted('finding'),
   };
+  return rubric && blocker?.inferred && rulesOutBlocker(rubric, judgement)
+    ? { ...judgement, blocker: undefined }
+    : judgement;
 }
 
 const PARTS = { verdict: 'verdict', blocker: 'blocker', rung: 'rungs', bonus: 'bonuses', finding: 'findings' } as const;

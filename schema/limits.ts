@@ -6,10 +6,11 @@ const MiB = 2 ** 20;
 /** Every bound on input. docs/formats.md has the same table. */
 export const LIMITS = {
   transcriptBytes: 16 * MiB,
-  /** Fences and comments; and, outside them, table cells and headings. */
+  /** Fences and comments; and, outside them, table cells, headings and whatever could open a claim. */
   transcriptMarks: 100_000,
   /** An entry or a rubric. */
   documentBytes: MiB,
+  documentTokens: 300_000,
   documentAliases: 100,
   /** Of YAML, JSON and CBOR. */
   nesting: 64,

@@ -39,11 +39,13 @@ const nameOf = (key: unknown): string => String(isScalar(key) ? (key.value ?? ''
 function tokenise(text: string): CST.Token[] | YamlFault {
   const parser = new Parser();
   const tokens: CST.Token[] = [];
-  let aliases = 0;
+  let [lexemes, aliases] = [0, 0];
   let inScalar = false;
   for (const lexeme of new Lexer().lex(text)) {
     for (const token of parser.next(lexeme)) tokens.push(token);
     const index = parser.offset;
+    if (++lexemes > LIMITS.documentTokens)
+      return { kind: 'limit', message: `it has more than ${LIMITS.documentTokens} YAML tokens`, index };
     if (!inScalar && lexeme.startsWith('*') && ++aliases > LIMITS.documentAliases)
       return { kind: 'limit', message: `it uses more than ${LIMITS.documentAliases} aliases`, index };
     if (parser.stack.length > LIMITS.nesting + 2) return { kind: 'limit', message: TOO_DEEP, index };

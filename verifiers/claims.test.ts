@@ -62,6 +62,7 @@ testCheck('claims', {
     'fail target verdict',
     appended('| | |\n|---|---|\n| Target | inkwell.test |\n| Verdict | completed |'),
   ],
+  'a summary with another verdict': ['fail verdict', appended('| Summary | |\n|---|---|\n| Verdict | `completed` |')],
   'claims in a fence and a comment': [
     'pass',
     appended('~~~\nVerdict `completed`.\n~~~\n<!-- Blocker `kind: kyc`. -->'),
@@ -76,7 +77,7 @@ testCheck('claims', {
   "the auditor's entry": ['pass', without(honest(), ENTRY), { entry: outside(entry) }],
   'an entry in another shape': [
     'unchecked entry-lacks',
-    { ...honest(), [ENTRY]: 'name: Quillbase\ntarget: Quillbase' },
+    { ...honest(), [ENTRY]: 'name: Quillbase\ntarget: Quillbase\nverdict: fail' },
   ],
   'a lie in an entry that lacks a key': [
     'fail entry-lacks rung',

@@ -17,6 +17,13 @@ testCheck('verdict', {
     'pass needless-blocker',
     honest({ ...COMPLETED, blocker: 'sms', rungs: { ...COMPLETED.rungs, access: 0 } }),
   ],
+  'a hinted blocker that the rungs rule out': [
+    'unchecked',
+    without(
+      inTranscript('blocker `kind: sms`', 'a mild `kyc` of sorts', inTranscript('| access | 0', '| access | 15')),
+      ENTRY,
+    ),
+  ],
   'a rung left out': ['unchecked', inEntry('  access: 0\n', '')],
   'a lone transcript whose blocker is not read': [
     'unchecked',

@@ -11,6 +11,8 @@ const CODE_SPAN = /`(?<kind>kind:\s{0,4})?(?<name>[a-z][\w-]{0,79})`/gi;
 const WALL_HEADING =
   /^[\d.\s§]*(?:[\w-]+ ){0,2}(?:walls?\b(?![ -](?:clock|time))|blockers?\b)|^[\d.\s§]*why\b.{0,30}\bblocked/i;
 
+const NEAR = 32;
+
 /** A span that a sentence ends on, after a dash, a colon or an arrow, is that sentence's conclusion. */
 const concludes = (text: string, start: number, end: number): boolean =>
   /[—–→:>-]\s*$/.test(text.slice(Math.max(0, start - 8), start)) && /^\s*(?:\.|$)/.test(text.slice(end, end + 8));
@@ -43,7 +45,8 @@ export function impliedBlocker(passages: readonly Passage[], rubric: Rubric | un
       const conclusion = concludes(text, index, end);
       if (!lookUp(rubric?.blockers, name)) continue;
       const mention = isMention(text, index, end);
-      if (mention && !conclusion) continue;
+      // A hedge further back in the sentence leaves it likely.
+      if (mention && (!(conclusion || kind) || isMention(text, index, end, NEAR))) continue;
       const inferred = mention || !(conclusion || kind);
       found.push({ topic: 'blocker', name: '', value: spell(rubric?.blockers, name), at: start + index, inferred });
     }

@@ -37,7 +37,8 @@ export function readHeader(blocks: readonly Block[]): HeaderRow[] {
     const rows = rowsOf(block);
     const known = new Set(rows.map(({ label }) => label).filter((label) => KNOWN_LABEL.test(label)));
     const untitled = block.head.every(({ plain }) => /^(?:|field|key|item|value)$/i.test(plain));
-    const isHeader = known.size >= (found ? 3 : 2) || (untitled && known.has('verdict'));
+    const judges = block.rows.some(([name, cell]) => name?.plain === 'Verdict' && cell?.visible.startsWith('`'));
+    const isHeader = known.size >= (found ? 3 : 2) || (known.has('verdict') && (untitled || judges));
     found ||= isHeader;
     return isHeader ? rows : [];
   });

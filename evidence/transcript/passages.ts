@@ -44,8 +44,8 @@ const AFTERTHOUGHT =
 const CLAUSE_END = /[.!?;:]\s|#\s|\)\s+(?=[A-Z])/;
 
 /** Whether the words from `start` to `end` only mention a value, as opposed to giving it as this run's. */
-export function isMention(text: string, start: number, end: number): boolean {
-  const before = text.slice(Math.max(0, start - 200), start);
+export function isMention(text: string, start: number, end: number, reach = 200): boolean {
+  const before = text.slice(Math.max(0, start - reach), start);
   // A capital opens a sentence, even after a heading or a list item with no full stop.
   const lead = /[A-Z]/.test(text.charAt(start))
     ? /\b(?:previous|prior|earlier|last|old|gate|sandbox)(?: run)?:? +$|["“]$/i.test(before.slice(-30))

@@ -14,6 +14,8 @@ export interface Layout {
 type Heading = { readonly kind: 'heading'; readonly level: number; readonly words: string };
 type Mark = Enclosure | ({ readonly from: number; readonly to: number } & (Heading | { kind: 'table'; grid: Grid }));
 
+/** Each of these costs a reader an object or a look at its surroundings, so their number is bounded. */
+const COUNTED = /\||#\s|\n[=-]{3}|`[\w: -]{1,80}`|verdict|blocker|bonus|finding|score|placement/gi;
 const HEADING_CHARACTERS = 200;
 const HEADING = {
   ordinary:
@@ -54,7 +56,7 @@ const INLINE_MARKUP =
 
 /** Text as a reader sees it: with no emphasis, backticks or escapes, and single spaces. */
 export const plainText = (markdown: string): string =>
-  markdown.replace(INLINE_MARKUP, '$1$2').replace(/\s+/g, ' ').trim();
+  (/[`*_\\]/.test(markdown) ? markdown.replace(INLINE_MARKUP, '$1$2') : markdown).replace(/\s{2,}|[^\S ]/g, ' ').trim();
 
 function trimmed(text: string, visible: string, range: Range): Span {
   const padded = visible.slice(range.start, range.end);
@@ -76,9 +78,9 @@ function toBlock(text: string, visible: string, mark: Exclude<Mark, Heading>, he
   if (mark.kind === 'fence') return { kind: 'fence', language: mark.language, closed: mark.closed, ...located(mark) };
   if (mark.kind !== 'table') return { kind: mark.kind, ...located(mark) };
   const cell = (range: Range): Cell => {
-    const span = trimmed(text, visible, range);
-    const shown = visible.slice(span.start, span.end).replaceAll(COMMENTED, ' ');
-    return { ...span, visible: shown, plain: plainText(shown) };
+    const { start, end, text: written } = trimmed(text, visible, range);
+    const shown = visible.slice(start, end).replaceAll(COMMENTED, ' ');
+    return { start, end, text: written, visible: shown, plain: plainText(shown) };
   };
   const { grid } = mark;
   return { kind: 'table', head: grid.head.map(cell), rows: grid.rows.map((row) => row.map(cell)), ...located(grid) };
@@ -89,7 +91,7 @@ export function readBlocks(text: string): Layout {
   const flattened = isFlattened(text);
   const [enclosures, surplus] = limit(findEnclosures(text, flattened));
   const blanked = blankOut(text.slice(0, surplus?.from), enclosures);
-  const visible = blanked.slice(0, limit(blanked.matchAll(/\||#\s|\n[=-]{3}/g))[1]?.index);
+  const visible = blanked.slice(0, limit(blanked.matchAll(COUNTED))[1]?.index);
   const tables = findTables(visible, flattened).map(
     (grid): Mark => ({ kind: 'table', from: grid.start, to: grid.end, grid }),
   );

@@ -50,7 +50,8 @@ export function* scoringStatements(rows: readonly ScoringRow[], rubric: Rubric |
     const label = labelOf(row.name);
     const stated = { value: leadingNumber(row.rung), at: (row.rung ?? row.name).start, reason: row.why?.plain };
     const known = lookUp(rubric?.dimensions, label);
-    const [, topic, name = ''] = /^(bonus|finding):? (.+)/.exec(label) ?? [];
+    const listed = lookUp(rubric?.bonuses, label) ? 'bonus' : lookUp(rubric?.findings, label) && 'finding';
+    const [, topic = listed, name = label] = /^(bonus|finding):? (.+)/.exec(label) ?? [];
     if (!known && /^(?:final |published )?score$/.test(label)) {
       if (stated.value !== undefined) yield { topic: 'score', name: '', ...stated };
     } else if (!known && (topic === 'bonus' || topic === 'finding')) {

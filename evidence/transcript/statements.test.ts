@@ -46,6 +46,8 @@ const CLAIMS = [
     'blocker sms',
   ],
   [`${SCORED}Rubric placement: the test key → \`access: 25\`, production → \`access: 0\`.`, 'rung docs 5'],
+  ['## The wall\n\nThe sandbox waives what production asks of a person, so blocker `kind: sms`.', 'blocker sms ?'],
+  [scoring('| permissive-tos | | +3 | |'), 'bonus permissive-tos true'],
   ['The blocker is `kyc`, not `sms`.', 'blocker kyc'],
   ['Blocker: `{ kind: captcha }`', 'blocker captcha'],
   ['Blocker `kind: TODO`.', 'blocker undefined'],
