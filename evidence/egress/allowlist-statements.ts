@@ -27,7 +27,7 @@ const KEYWORD = new RegExp(String.raw`\b(?:${ALLOWLIST})\b`, 'i');
 const REMARK = String.raw`[*_]{0,3}(?:\s{1,3}\([^()]{0,80}\)|,?\s(?:for|in|of|during)?\s?(?:th(?:is|e)\s)?(?:\w{5,7}\s)?(?:run|lifetime|probe|sandbox)(?:\s?\d{1,3})?)?[*_]{0,3}`;
 const VERB = String.raw`\s(?:was|is|were|are|held|contain(?:ed|s)|consist(?:ed|s)\sof|of)(?:\s(?:exactly|only|just|(?:set|limited)\sto))?:?(?=\s{1,9}[*\x60]{0,3}[\w*[-]{1,63}[.:\x60])`;
 const LABEL = new RegExp(
-  String.raw`\b(?:${ALLOWLIST})\b${REMARK}(?:(?<colon>\s?[:=]|\s[—–]|(?=\s{1,9}(?:[-*]\s{1,3})?\x60)|\s(?:was|is|were|are):)|${VERB})[*_]{0,3}(?=\s|\x60)`,
+  String.raw`\b(?:${ALLOWLIST})\b${REMARK}(?:(?<colon>\s?[:=]|\s[—–]|(?=\s{1,9}(?:[-*]\s{1,3})?\x60)|\s(?:was|is|were|are):)|${VERB})[*_]{0,3}(?=\s|\x60|$)`,
   'i',
 );
 /** What may come just before the word, if the list is the sandbox's own and not, say, the target's IP allowlist. */
@@ -46,6 +46,8 @@ const TITLE = new RegExp(
   'i',
 );
 const LONGEST_LIST = 8000;
+/** A lifetime whose cell names no host is a lifetime still, and may have allowed anything. */
+const UNREAD: HostList = { added: [], removed: [], delta: true, open: true };
 
 /** A bulleted list: a host to an item, each perhaps with its reason, or else a lifetime to an item. */
 function* listItems(text: string, at: number, lifetime: string | undefined): Generator<Found> {
@@ -99,7 +101,7 @@ const cellText = (cell: Cell | undefined): string => cell?.visible.slice(0, LONG
 function* inTable(table: Table, titled: boolean): Generator<Found> {
   const lifetimes = lifetimeRows(table);
   for (const { name, allowlist } of lifetimes) {
-    const list = readHostList(cellText(allowlist), { signed: true });
+    const list = readHostList(cellText(allowlist), { signed: true }) ?? UNREAD;
     if (allowlist) yield { list, at: allowlist.start, lifetime: name };
   }
   if (lifetimes.length > 0) return;

@@ -19,7 +19,7 @@ const PLUS = /(?:\+|\b(?:plus|add(?:ed|ing)?))[\s:*`]{0,9}$/i;
 const MINUS = /(?:−|(?<![^\s,;`])[-–]|\b(?:minus|less|without|drop(?:ped)?|removed?))[\s:*`]{0,9}$/i;
 const DENIAL = /\b(?:not|never|no|except|excluding|unlike|instead of|rather than|blocked|refused|filtered|denied)\b/i;
 const DENIED_AFTER =
-  /^[\s*`]{0,9}\(?(?:(?:was|is|were|are|stayed|stays|remained) )?(?:\w+ly )?\**(?:not\b|never|dropped|removed|blocked|refused|filtered|denied|left o|off\b)/i;
+  /^[\s*`]{0,9}\(?(?:(?:was|is|were|are|stayed|stays|remained) )?(?:\w+ly )?\**(?:not|never|dropped|removed|blocked|refused|filtered|denied|left o\w\w|off)\b(?![*:]{0,3} (?:`|[\w-]{1,63}\.\w))/i;
 const OPEN = /\b(?:etc|others|among|including|such as|the (?:usual|defaults?)|\d+ more)\b|…|\.\.\./i;
 /** A capital after a host, with no comma between, starts the next paragraph of a flattened text. */
 const NEW_PARAGRAPH = /^[`*]{0,3}\s+\**[A-Z][a-z]/;
@@ -45,7 +45,8 @@ export function readHostList(written: string, { signed = false } = {}): HostList
     if (minus || plus) list = minus ? removed : added;
     else if (!JOINED.test(gap)) list = DENIAL.test(gap.split(/[,;]/).at(-1) ?? '') ? undefined : added;
     end = host.end;
-    (DENIED_AFTER.test(written.slice(end, end + 60)) ? removed : list)?.push(host);
+    const after = written.slice(end, end + 120);
+    (DENIED_AFTER.test(after) && !NEW_PARAGRAPH.test(after) ? removed : list)?.push(host);
   }
   if (!delta && added.length === 0) return undefined;
   const endpoints = (hosts: HostMention[]) => hosts.map(({ host, port }) => ({ host, port }));

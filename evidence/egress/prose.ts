@@ -12,7 +12,8 @@ export interface HostMention extends Endpoint {
   readonly page: boolean;
 }
 
-const BREAK = /(?<!\b(?:e\.g|i\.e|etc|incl|vs|cf))[.!?][*_)"”]{0,4}(?=\s)|\n[ \t]{0,80}\n|\s---\s/g;
+const BREAK =
+  /(?<!\b(?:e\.g|i\.e|etc|incl|vs|cf))[.!?][*_)"”]{0,4}(?=\s)|\n[ \t]{0,80}\n|\s---\s|\s(?=[-*] \*{0,2}[A-Z])/g;
 /** More than a sentence needs, and a bound on the work that each one costs. */
 const LONGEST_SENTENCE = 8000;
 

@@ -36,7 +36,10 @@ const DATES = [
     String.raw`(?<!\d)(?<day>\d\d?)(?:st|nd|rd|th)?[ -](?<month>${MONTH})[a-z]{0,6}[.,]?[ -](?<year>\d{4})`,
     'i',
   ),
-  new RegExp(String.raw`\b(?<month>${MONTH})[a-z]{0,6}\.? (?<day>\d\d?)(?:st|nd|rd|th)?,? (?<year>\d{4})`, 'i'),
+  new RegExp(
+    String.raw`\b(?<month>${MONTH})[a-z]{0,6}\.? {1,2}(?<day>\d\d?)(?:st|nd|rd|th)?,? (?:${TIME} (?:\w{1,5} )?)?(?<year>\d{4})`,
+    'i',
+  ),
 ];
 const CLOCK =
   /(?<![\d:])((?:[01]?\d|2[0-3]):[0-5]\d(:[0-6]\d(?:[.,]\d{1,9})?)?)(?![\d:])(?: ?([ap])\.?m\b\.?)?(?: ?\(?((?:UTC|GMT) ?[+−-]\d\d?(?::?\d\d)?|[+−-](?:0\d|1[0-4])(?::?[0-5]\d)?(?![\d:])|Z\b|UTC|GMT))?/i;

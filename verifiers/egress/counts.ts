@@ -1,5 +1,5 @@
 // Could the counts that the transcript and the entry state be true of the log?
-import { readCounts, type StatedCount } from '../../evidence/egress/counts.ts';
+import { type Count, readCounts, type StatedCount } from '../../evidence/egress/counts.ts';
 import type { Period } from '../../evidence/egress/reconcile.ts';
 import type { Egress, TimedConnection } from '../../evidence/egress.ts';
 import type { Run } from '../../evidence/run.ts';
@@ -18,8 +18,6 @@ interface Fault {
   /** It is one whatever narrower thing the author may have meant. */
   readonly certain: boolean;
 }
-
-type Count = Pick<StatedCount, 'counted' | 'count' | 'hosts' | 'allTo' | 'narrowed'>;
 
 function scopeOf(periods: readonly Period[], connections: readonly TimedConnection[], complete: boolean): Scope {
   const everyPeriod = (test: (account: Period['accounts'][number]) => boolean) =>
@@ -113,7 +111,7 @@ export function checkCounts({ egress, transcript, entry }: Run, complete: boolea
   const whole = scopeOf(egress.periods, egress.connections, complete);
   for (const stated of transcript ? readCounts(transcript, egress.quotes) : []) {
     const faults = scopesOf(egress, stated, whole, complete).map((scope) => faultOf(stated, scope));
-    const fault = faults.at(-1);
+    const [fault] = faults;
     if (!fault || faults.includes(undefined)) continue;
     const severity = stated.plain && faults.every((one) => one?.certain) ? 'error' : 'warn';
     const words =

@@ -92,6 +92,14 @@ export function checkWallClock(timeline: Timeline, claim: Claim<WallClock>, find
     (a, b) => miss(a) - miss(b),
   );
   if (stretch) checkEpochs(claim, stretch, findings);
+  else if (epochs && epochs.end < epochs.start) {
+    findings.error('order', `the last epoch is ${formatSide(epochs.end - epochs.start)} the first`, {
+      at: claim.place,
+      claimed: epochOf(epochs.end),
+      computed: `not before ${epochOf(epochs.start)}`,
+      hint: CORRECT_IT,
+    });
+  }
   if (!duration) return;
 
   // The pauses between lifetimes may be left out of the wall clock.
