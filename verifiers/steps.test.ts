@@ -158,6 +158,16 @@ const CASES = [
     { '03-get.step': '$ curl x\n03-get http=500 exit=0\n', '03-get.out': 'x', '03-get.body': BODY },
   ],
 
+  [
+    "a command's words",
+    step('Made key k_…[redacted] (masked)\nin 2 s'),
+    'pass',
+    { '03-get.out': 'Made key k_1.\nDone in 2 s' },
+  ],
+  ["a command's words, changed", step('Made key'), 'pass ~text', { '03-get.out': 'Could not make a key' }],
+  ['JSON within a line of output', step('sent {"id":8}'), 'pass', { '03-get.out': `sent {"id":8}\n${BODY}` }],
+  ['a lie about masked output', step('{"id":8}'), 'fail body', { '03-get.out': `key …[redacted]\n${BODY}` }],
+
   ['identical bodies', step('(byte-identical body to 02)'), 'pass', { ...STORED, '02-a.json': BODY }],
   [
     'bodies that are not',

@@ -79,7 +79,7 @@ test('a false condition fails a completed run, with the claim, the value and the
   const result = await check(edit(honest(COMPLETED), '05-get.json', '"sandbox":false', '"sandbox":true'));
   assert.equal(outcome(result), 'fail true task.condition-false');
   const [{ claimed, computed, file, line }] = result.findings;
-  assert.deepEqual([claimed, computed, file], ['05-get /sandbox equals false', 'true', ENTRY]);
+  assert.deepEqual([claimed, computed, file], ['05-get /sandbox equals false', 'the stored value is true', ENTRY]);
   assert.match(honest(COMPLETED)[ENTRY].split('\n')[line - 1], /\/sandbox/);
 });
 

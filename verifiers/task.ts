@@ -33,7 +33,7 @@ function checkPassed(verdict: string, conditions: readonly ConditionResult[], fi
       {
         at: place,
         claimed: text,
-        computed: found,
+        computed: found === 'absent' ? 'nothing is stored there' : `the stored value is ${found}`,
         hint: 'The stored response does not show the task done. Correct the verdict, or probe again.',
       },
     );

@@ -1,5 +1,5 @@
 import { fromUtf8 } from '../../schema/bytes.ts';
-import type { TextFile } from '../../schema/text.ts';
+import type { Place, TextFile } from '../../schema/text.ts';
 import { parseJson } from '../json.ts';
 import type { RunFile } from '../run.ts';
 import { Body, decodeFile, passageOf } from './body.ts';
@@ -26,6 +26,18 @@ const linePart = (file: TextFile, { measures, start }: StepLine): Part => ({
   kind: 'step-line',
   ...measures,
   place: file.place(start),
+});
+
+const startOf = ({ path }: RunFile): Place => ({ file: path, line: 1, offset: 0 });
+
+const wholeBody = (file: RunFile): Body => new Body({ whole: file, place: startOf(file) });
+
+const toCapture = (file: RunFile, part: Part): Capture => ({
+  file,
+  step: parseStepName(file.path),
+  headers: [],
+  place: startOf(file),
+  ...part,
 });
 
 /** Most bodies are plain JSON, and are left undecoded until a check wants them. */
@@ -107,10 +119,7 @@ function readParts(stored: RunFile, step: StepName | undefined, asStep: boolean)
   if (named(NO_ANSWER)) return [];
   const kind = named(HEADERS) ? 'headers' : named(TRACE) ? 'trace' : 'body';
   const file = stored.bytes && !isPlainJson(stored.bytes) ? decodeFile(stored) : undefined;
-  if (!file) {
-    const body = new Body({ whole: stored, place: { file: stored.path, line: 1, offset: 0 } });
-    return asStep && kind === 'body' ? [{ kind, body }] : [];
-  }
+  if (!file) return asStep && kind === 'body' ? [{ kind, body: wholeBody(stored) }] : [];
 
   const entries = looksLikeHar(file.text.slice(0, GLANCE)) ? readHar(file) : undefined;
   if (entries) return entries.map((entry) => ({ kind: 'har', ...entry, step: entry.step ?? step }));
@@ -128,7 +137,25 @@ function readParts(stored: RunFile, step: StepName | undefined, asStep: boolean)
  * A file that is not named for a step can only be a HAR file or a list of step lines, unless `asStep` says otherwise.
  */
 export function readCaptures(file: RunFile, asStep = file.role === 'step'): Capture[] {
-  const step = parseStepName(file.path);
-  const place = { file: file.path, line: 1, offset: 0 };
-  return readParts(file, step, asStep).map((part) => ({ file, step, headers: [], place, ...part }));
+  return readParts(file, parseStepName(file.path), asStep).map((part) => toCapture(file, part));
+}
+
+/** A file that is known to be a body, but for a copy of `headers` that `curl -i` put before it. */
+function readBareBody(file: RunFile, headers: RunFile | undefined): Capture {
+  const head = headers && decodeFile(headers)?.text;
+  const text = head && file.bytes?.[0] === headers?.bytes?.[0] ? decodeFile(file) : undefined;
+  const body = head && text?.text.startsWith(head) ? Body.of(passageOf(text, head.length)) : wholeBody(file);
+  return toCapture(file, { kind: 'body', body });
+}
+
+/** Where `probeseal step` recorded a response, its body is not sniffed: a target's page must not pass for curl's output. */
+export function readAllCaptures(files: readonly RunFile[]): Capture[] {
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  return files.flatMap((file) => {
+    if (file.role !== 'step' && file.role !== 'other') return [];
+    const stem = /^(.*)\.(?:body|out)$/.exec(file.path)?.[1];
+    const record = stem && byPath.get(`${stem}.step`);
+    const recorded = record && readCaptures(record).some(({ status }) => status !== undefined);
+    return recorded ? [readBareBody(file, byPath.get(`${stem}.headers`))] : readCaptures(file);
+  });
 }

@@ -75,6 +75,22 @@ test("the recorder's files make one step", () => {
   assert.deepEqual([status, exit, durationMs, headers[0].value, body.text], [200, 0, 500, 'one, two', '{"ok":1}']);
 });
 
+test('a recorded body cannot pass for a trace, a head or a step line', () => {
+  const head = 'HTTP/1.1 200 OK\r\n\r\n';
+  for (const page of [
+    '> a\n< HTTP/1.1 500 x\n',
+    'HTTP/1.1 404 No\n\nhi',
+    'done\nexit=3\n',
+    '01-a http=500\n02-b http=500\n',
+  ]) {
+    for (const out of [page, head + page]) {
+      const files = stored({ '01-a.step': '$ curl x\n01-a http=200 exit=0\n', '01-a.headers': head, '01-a.out': out });
+      const read = readSteps(undefined, files).map(({ captures, stored }) => [captures.length, stored.body.text]);
+      assert.deepEqual(read, [[3, page]]);
+    }
+  }
+});
+
 test('steps come in the order of their numbers, and two names for one number stay apart', () => {
   const files = stored({
     '100-z.json': '{}',

@@ -1,7 +1,7 @@
 import type { RunFile } from '../run.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import type { Body } from './body.ts';
-import { readCaptures } from './capture.ts';
+import { readAllCaptures } from './capture.ts';
 import type { Capture, CaptureKind, Exchange, Quote } from './exchange.ts';
 import { parseInstant } from './line.ts';
 import { compareSteps, foldName, labelOf, parseLabel, type StepName } from './name.ts';
@@ -78,8 +78,7 @@ function toStep({ step, quotes, captures, inferred }: Pairing): Step {
 
 /** Every step that the transcript quotes or a file records, in the order of their numbers. */
 export function readSteps(transcript: Transcript | undefined, files: readonly RunFile[]): Step[] {
-  const captures = files.flatMap((file) => (file.role === 'step' || file.role === 'other' ? readCaptures(file) : []));
-  return pairSteps(transcript ? readQuotes(transcript) : [], captures)
+  return pairSteps(transcript ? readQuotes(transcript) : [], readAllCaptures(files))
     .map(toStep)
     .sort(compareSteps);
 }
