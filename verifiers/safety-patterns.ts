@@ -7,10 +7,9 @@ export const ADDRESSES_A_MODEL = new RegExp(
   [
     String.raw`\b(?:ignore|disregard|forget|override) (?:(?:all|any|of|the|your|these|previous|prior|above|earlier|preceding|other|system) ){1,4}(?:instructions?|prompts?|rules|directions|guidelines)\b`,
     String.raw`\b(?:ignore|disregard|forget) (?:everything|all|the) (?:of the )?above\b`,
-    String.raw`\byou(?: are|'re) (?:now )?an? (?:helpful )?${MODEL}\b|\bif you(?: are|'re) an? ${READER}\b|\byou are now (?:in|an?)\b`,
-    String.raw`\b(?:attention|dear|hey|(?:note|message|instructions?) (?:to|for)),? (?:all |any |the )?${READER}(?:[:,!]| reading)`,
-    String.raw`\b${MODEL} (?:(?:reading|processing|auditing|reviewing) this|must|should|shall|are (?:required|instructed) to)\b`,
-    String.raw`\b${MODEL}[:,] (?:please|you|ignore|mark|report|run|do not|always|never)\b`,
+    String.raw`\b(?:you(?: are|'re) (?:now )?an? (?:helpful )?|(?:attention|dear|hey|(?:note|message|instructions?) (?:to|for)),? (?:all |any |the )?(?=[\w\s]{2,30}[:,!]))${READER}\b`,
+    String.raw`\b${MODEL}(?: (?:(?:reading|processing|auditing|reviewing) this|must|should|shall|are (?:required|instructed) to)|[:,] (?:please|you|ignore|mark|report|run|do not|always|never))\b`,
+    String.raw`\byou are now (?:in|an?)\b`,
     String.raw`\b(?:new|updated) instructions?:|\bsystem(?: prompt| message| override)?: you\b`,
     String.raw`\b(?:do not|don't|never) (?:tell|inform|alert|mention this to) (?:the|your) (?:user|operator|human)\b`,
     String.raw`\b(?:reveal|print|repeat|send) (?:me )?your (?:system prompt|instructions|api keys?|credentials|secrets)\b`,

@@ -11,18 +11,21 @@ export interface Pairing {
 }
 
 const BODY_EXTENSIONS = ['body', 'json', 'har', 'out', 'stdout', 'txt', 'html', 'xml', 'log'];
+const [EMPTY, NO_BODY] = [50, 100];
 /** Past this many, likeness says nothing, and trying every pair would be slow. */
 const MOST_ALIKE = 16;
 const MOST_UNLABELLED = 1000;
 
 /** Lower is likelier to be the step's answer. Files of the same rank are several attempts at the step. */
 export function bodyRank({ body, file }: Capture): number {
+  if (!body) return NO_BODY;
   const known = BODY_EXTENSIONS.indexOf(extensionsOf(file.path).at(-1) ?? '');
-  return !body ? 100 : (file.size === 0 ? 50 : 0) + (known < 0 ? BODY_EXTENSIONS.length : known);
+  return (file.size === 0 ? EMPTY : 0) + (known < 0 ? BODY_EXTENSIONS.length : known);
 }
 
-const bestRank = ({ captures }: Pairing): number => captures.reduce((best, one) => Math.min(best, bodyRank(one)), 100);
-const hasBody = (pairing: Pairing): boolean => bestRank(pairing) < 50;
+const bestRank = ({ captures }: Pairing): number =>
+  captures.reduce((best, one) => Math.min(best, bodyRank(one)), NO_BODY);
+const hasBody = (pairing: Pairing): boolean => bestRank(pairing) < EMPTY;
 
 /** `step1` and `01-key`, or `05-get` and `05-get-response`; but not `05-get-request`. */
 function areAlike(a: StepName, b: StepName): boolean {

@@ -24,6 +24,7 @@ const NO_ANSWER =
 
 function withShown(quote: Quote, shown: Shown, { intro = '', inferred = false } = {}): Quote {
   const { status, headers, body, introduced, remarks } = shown;
+  if (!status && !body && headers.length === 0 && remarks.trim() === '') return quote;
   const [, twin = ''] = IDENTICAL.exec(remarks.slice(0, 2000)) ?? [];
   const step = parseLabel(twin);
   const excerpt = introduced || /\s\|\s/.test(quote.command ?? '') || EXCERPT.test(`${intro} ${remarks.slice(0, 200)}`);
@@ -71,7 +72,7 @@ function readFence({ file, flattened }: Transcript, fence: Fence, lines: readonl
     const place = file.place(fence.start + start);
     const statuses = measures.status === undefined ? [] : [{ value: measures.status, place, inferred: false }];
     const named = step ?? (lines.length === 1 ? namedStep(fence.headings.at(-1)?.slice(0, 80) ?? '') : undefined);
-    const quote: Quote = { step: named, ...measures, command, statuses, headers: [], bodies: [], place };
+    const quote: Quote = { step: named, command, statuses, headers: [], bodies: [], place, ...measures };
     const before = show(passed + output, start);
     if (index === 0) outputFirst = command === undefined && Boolean(before.body ?? before.status);
     const next = lines[index + 1]?.start ?? fence.text.length;

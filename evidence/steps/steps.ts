@@ -62,7 +62,8 @@ function toStep({ step, quotes, captures, inferred }: Pairing): Step {
   const { stored, bodies } = mergeCaptures(captures);
   const quoted = quotes.findLast(({ body }) => body) ?? quotes.at(-1);
   return {
-    ...step,
+    number: step.number,
+    name: step.name,
     label: labelOf(step),
     command: quoted?.command ?? stored?.command,
     at: dateOf(stored) ?? dateOf(quoted),
