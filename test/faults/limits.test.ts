@@ -1,0 +1,102 @@
+import assert from 'node:assert/strict';
+import { truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import { cidOf } from '../../schema/cid.ts';
+import { encodeFrame, encodeHeader } from '../../store/bundle/car.ts';
+import { probeseal, scratch } from '../support/cli.ts';
+import { codesOf, ENTRY, honest } from '../support/runs.ts';
+import { folderOf } from '../support/stores.ts';
+import { effort } from './effort.ts';
+
+const MiB = 2 ** 20;
+const files = honest();
+
+/** The time-out only turns a hang into a failure. */
+const underSmallHeap = (...args) =>
+  probeseal([...args, '--json'], {
+    env: { NODE_OPTIONS: '--max-old-space-size=512', PROBESEAL_STORE: scratch() },
+    timeout: 120_000,
+  });
+
+function assertLimit(args, named) {
+  const { status, json } = underSmallHeap(...args);
+  assert.deepEqual([status, json.error.code], [2, 'limit']);
+  assert.match(json.error.message, named);
+}
+
+function grown(path, size) {
+  const folder = folderOf({ 'capture.bin': '', ...files });
+  truncateSync(join(folder, path), size);
+  return folder;
+}
+
+test('each size limit refuses at once, and is named', () => {
+  assertLimit(['archive', join(grown('transcript.md', 4096 * MiB), 'transcript.md')], /transcript .* 16 MiB/);
+  assertLimit(['archive', grown(ENTRY, 4096 * MiB)], /entry .* 1 MiB/);
+  assertLimit(['archive', grown('rubric/v1.0.json', 4096 * MiB)], /rubric .* 1 MiB/);
+  assertLimit(['archive', grown('capture.bin', 16 * 1024 * MiB + 1)], /16 GiB/);
+  assertLimit(['audit', folderOf(files), '--published', join(grown(ENTRY, 4096 * MiB), ENTRY)], /1 MiB/);
+  assertLimit(
+    ['archive', folderOf(Object.fromEntries(Array.from({ length: 10_001 }, (_, index) => [index, ''])))],
+    /10000/,
+  );
+
+  const [bundle, cid] = [join(scratch(), 'huge.car'), cidOf('dag-cbor', Buffer.of(0))];
+  writeFileSync(bundle, Buffer.concat([encodeHeader(cid), encodeFrame(cid, 4000 * MiB)]));
+  truncateSync(bundle, 4096 * MiB);
+  assertLimit(['audit', bundle], /root .* 1 MiB/);
+});
+
+test('an entry that nests or expands without bound is refused', () => {
+  const aliases = Array.from(
+    { length: 30 },
+    (_, level) => `k${level + 1}: &k${level + 1} [${Array(9).fill(`*k${level}`)}]`,
+  );
+  for (const text of [`k0: &k0 x\n${aliases.join('\n')}`, `k: ${'['.repeat(400_000)}`, `k:\n${'- '.repeat(400_000)}`]) {
+    const { status, json } = underSmallHeap('audit', folderOf({ ...files, [ENTRY]: files[ENTRY] + text }));
+    assert.ok(
+      status === 2 ? json.error.code === 'limit' : codesOf(json).some((code) => code.startsWith('schema.')),
+      JSON.stringify(json),
+    );
+  }
+});
+
+test('a file that passes a decoding limit is withheld, and the rest of its run is stored', () => {
+  const member = gzipSync(Buffer.alloc(64 * MiB));
+  const layered = [1, 2, 3, 4, 5, 6].reduce((bytes) => gzipSync(bytes), Buffer.from('deep'));
+  const { status, json } = underSmallHeap(
+    'archive',
+    folderOf({ ...files, bomb: Buffer.concat(Array(64).fill(member)), layered }),
+  );
+  assert.deepEqual([status, json.runs[0].withheld], [0, ['bomb', 'layered']]);
+});
+
+test('a transcript of one repeated token, at its limit, is audited', () => {
+  const tokens = [
+    '|',
+    '| a ',
+    '`',
+    '```\n',
+    '<!--',
+    '#',
+    '\n',
+    '[',
+    '{"a":',
+    '1',
+    'a ',
+    'Allowlist: `a.test`. ',
+    '01-a http=200 ',
+    '| a | b |\n|---|---|\n\n',
+  ];
+  for (const token of tokens) {
+    const size = effort(16 * MiB, MiB) - files['transcript.md'].length - 1000;
+    const transcript = files['transcript.md'] + token.repeat(size / token.length);
+    const { status, stderr, stdout } = underSmallHeap('audit', folderOf({ ...files, 'transcript.md': transcript }));
+    assert.ok(
+      status === 1 || (status === 2 && JSON.parse(stdout).error.code === 'limit'),
+      `${token}: ${status} ${stderr.slice(0, 300)}`,
+    );
+  }
+});
