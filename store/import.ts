@@ -1,4 +1,5 @@
 import { loadRun } from '../evidence/load.ts';
+import type { Run } from '../evidence/run.ts';
 import type { Attachments, RunSource } from '../evidence/source.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { lacking } from '../schema/log-entry.ts';
@@ -16,6 +17,7 @@ import { inParallel } from './parallel.ts';
 import type { ProgressOption } from './progress.ts';
 import { refuseDamage, refuseSecrets } from './refusals.ts';
 import { indexedRunOf } from './run-index.ts';
+import type { Store } from './store.ts';
 import type { Task } from './task.ts';
 
 export interface ImportedRun extends AuditBrief {
@@ -37,16 +39,24 @@ function refuseForgery(report: AuditReport, name: string): void {
   });
 }
 
-/** Anyone can make a bundle of a run, so a later one may add to what the store holds, but never take from it. */
-function whyNotReplace(
-  held: Attachments,
-  heldSigner: string | undefined,
-  offered: Attachments,
-  signer: string | null,
-  trusted: boolean,
-) {
-  if (lacking(held.corrections, offered.corrections).length > 0) return 'it lacks a correction that the store has';
-  if (held.signature && !trusted && heldSigner !== signer) return signer ? 'another key signed it' : 'it is unsigned';
+/**
+ * Anyone can make a bundle of a run. So a later one may add to what the store holds but never take from it, and only
+ * a key that the user trusts may replace a signer or correct a run that was archived here.
+ */
+function findObjection(store: Store, run: Run, offered: Attachments, trusted: boolean) {
+  const held = importedAttachments(store.database, run.id);
+  if (held === 'damaged') return undefined;
+  const signerWith = (attachments: Attachments) => signerOf({ ...run, source: { ...run.source, attachments } });
+  const isOurs = store.log.about(run.id).some(({ entry }) => entry.kind === 'archive');
+  if (lacking(held.corrections, offered.corrections).length > 0)
+    return { held, why: 'it lacks a correction that the store has' };
+  if (trusted) return undefined;
+  if (held.signature && signerWith(held) !== signerWith(offered)) {
+    return { held, why: offered.signature ? 'another key signed it' : 'it is unsigned' };
+  }
+  if (isOurs && lacking(offered.corrections, store.source(run.id).attachments.corrections).length > 0) {
+    return { held, why: 'it corrects a run that was archived here' };
+  }
   return undefined;
 }
 
@@ -65,19 +75,10 @@ export async function prepareBundle(
   const report = await auditRun(run, trust);
   refuseForgery(local === source ? report : await auditRun(await loadRun(source), trust), name);
 
-  const held = existing ? importedAttachments(existing.database, run.id) : 'damaged';
-  const objection =
-    held !== 'damaged' &&
-    whyNotReplace(
-      held,
-      signerOf({ ...run, source: { ...source, attachments: held } }),
-      source.attachments,
-      report.signer,
-      !!trust.keys,
-    );
+  const objection = existing && findObjection(existing, run, source.attachments, trust.keys !== undefined);
   const store = await runs.store({ create: true });
   // The index describes the run as the store will show it, which is not always as this bundle does.
-  const kept = objection ? await loadRun(store.corrected({ ...source, attachments: held })) : run;
+  const kept = objection ? await loadRun(store.corrected({ ...source, attachments: objection.held })) : run;
   const staged = await stageRun(store, 'import', run, report);
   return {
     staged: objection
@@ -87,7 +88,7 @@ export async function prepareBundle(
       ...briefOf(report),
       signer: report.signer,
       notes: objection
-        ? [`kept the signature and corrections that the store had, and not this bundle's: ${objection}`]
+        ? [`kept the signature and corrections that the store had, and not this bundle's: ${objection.why}`]
         : [],
     },
   };

@@ -17,6 +17,7 @@ import { listRuns } from './list.ts';
 import { withStore } from './open.ts';
 import { reindex } from './reindex.ts';
 import { resolveRun } from './resolve.ts';
+import { retractRun } from './retract.ts';
 
 const files = honest();
 const LARGE = 'a line of a long capture\n'.repeat(50_000);
@@ -55,7 +56,7 @@ test('the database refuses to change or lose evidence', async () => {
     "UPDATE objects SET bytes = x'00'",
     "UPDATE runs SET manifest = x'00'",
     "UPDATE log SET leaf = ''",
-    "REPLACE INTO objects SELECT seq, sha256, x'00' FROM objects",
+    "REPLACE INTO objects SELECT seq, sha256, 0, x'00' FROM objects",
     ...['objects', 'runs', 'log', 'log_nodes', 'identity'].map((table) => `DELETE FROM ${table}`),
   ];
   await withStore({ store }, ({ database }) => {
@@ -188,4 +189,15 @@ test("a later store says to upgrade, and another program's database is left alon
   mkdirSync(foreign);
   new Sqlite(join(foreign, 'probeseal.db')).exec('CREATE TABLE mine (a)').close();
   await assert.rejects(listRuns({ store: foreign }), { code: 'invalid' });
+});
+
+test("a stranger's bundle cannot retract a run that was archived here", async () => {
+  const [ours, theirs] = [await stored(), await stored()];
+  await retractRun(theirs.run, { store: theirs.store, reason: 'made up' });
+  const { runs } = await importBundles([await bundleOf(theirs)], { store: ours.store });
+  assert.match(runs[0].notes[0], /corrects a run that was archived here/);
+  assert.deepEqual(
+    [(await listRuns({ store: ours.store }))[0].retracted, (await audit(ours.run, { store: ours.store })).outcome],
+    [false, 'verified'],
+  );
 });

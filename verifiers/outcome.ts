@@ -14,9 +14,10 @@ export function outcomeOf(checks: readonly CheckReport[], strict: boolean): Outc
 export const worstOutcome = (outcomes: readonly Outcome[]): Outcome =>
   outcomes.includes('failed') ? 'failed' : outcomes.includes('incomplete') ? 'incomplete' : 'verified';
 
-function signing(signature: CheckStatus | undefined, signer: string | null): string {
-  if (signature === 'pass') return `Signed by the trusted key ${signer}.`;
-  if (signature === 'fail') return 'No trusted signature covers the run.';
+function signing(signature: CheckReport | undefined, signer: string | null): string {
+  if (signature?.status === 'fail') return 'No trusted signature covers the run.';
+  // The check is required exactly when the auditor gave a key, and it fails unless that key signed.
+  if (signature?.required) return `Signed by the trusted key ${signer}.`;
   return signer
     ? `Signed by ${signer}, a key that you have not said you trust.`
     : 'The run is unsigned: anyone could have sealed it.';
@@ -33,9 +34,13 @@ export function closingLine(outcome: Outcome, checks: readonly CheckReport[], si
   }[outcome];
   return [
     opening,
+    checks.some(({ findings }) => findings.some(({ code }) => code === 'log.retracted')) && 'The run is retracted.',
     unchecked.length > 0 && `Not checked: ${listOf(unchecked, checks.length)}.`,
     warnings > 0 && `${plural(warnings, 'warning')}.`,
-    signing(checks.find((check) => check.id === 'signature')?.status, signer),
+    signing(
+      checks.find((check) => check.id === 'signature'),
+      signer,
+    ),
   ]
     .filter(Boolean)
     .join(' ');
