@@ -103,7 +103,8 @@ export function commitRuns(store: Store, runs: readonly StagedRun[]): Admission[
       return runs.map((run) => admit(store, run, purged));
     });
   try {
-    return objects.some((object) => 'file' in object) ? store.objects.changingFiles(commit) : commit();
+    const large = objects.flatMap((object) => ('file' in object ? object.sha256 : []));
+    return store.objects.changingFiles(large, commit);
   } catch (error) {
     throw explainError(error, store.folder);
   } finally {

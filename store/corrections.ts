@@ -47,7 +47,7 @@ export async function correct<Entry extends Correction>(
         }
         return { ...logged.entry, index: logged.position, added: !held };
       });
-    const corrected = entry.kind === 'purge' ? objects.changingFiles(commit) : commit();
+    const corrected = objects.changingFiles(entry.kind === 'purge' ? [entry.sha256] : [], commit);
     if (corrected) return corrected;
   }
 }

@@ -8,7 +8,7 @@ import { ProbesealError, unsupportedVersion } from '../schema/errors.ts';
 import { syncFolder } from './disk.ts';
 import { DATABASE_FILE } from './locate.ts';
 import { explainError, naming } from './system-errors.ts';
-import { APPLICATION_ID, DATABASE_VERSION, EVIDENCE_TABLES, INDEX_TABLES } from './tables.ts';
+import { APPLICATION_ID, DATABASE_VERSION, EVIDENCE_TABLES, INDEX_TABLES, LOOKUPS } from './tables.ts';
 
 const BUSY_TIMEOUT_MS = 30_000;
 
@@ -58,7 +58,7 @@ export class Database {
       if (!create) return false;
       this.write(() => {
         if (!isEmpty()) return;
-        this.exec(`${EVIDENCE_TABLES}${INDEX_TABLES}
+        this.exec(`${EVIDENCE_TABLES}${LOOKUPS}${INDEX_TABLES}
           PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${DATABASE_VERSION}`);
         this.run('INSERT INTO identity VALUES (?)', `probeseal/${randomBytes(16).toString('hex')}`);
       });
@@ -115,6 +115,15 @@ export class Database {
 
   get inTransaction(): boolean {
     return this.#sqlite.inTransaction;
+  }
+
+  withWritableSchema(work: () => void): void {
+    this.#sqlite.unsafeMode(true).pragma('writable_schema = ON');
+    try {
+      work();
+    } finally {
+      this.#sqlite.unsafeMode(false).pragma('writable_schema = RESET');
+    }
   }
 
   close(): void {

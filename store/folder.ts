@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { platform } from '#platform';
 import { readEntry } from '../evidence/entry.ts';
-import { RECORDING_FILE, readRecording, secretNamesOf } from '../evidence/recording.ts';
+import { RECORDING_FILE, readRecording, requireEchoedSecrets, secretNamesOf } from '../evidence/recording.ts';
 import {
   deriveRoles,
   enforcePinnedSize,
@@ -61,7 +61,9 @@ function pinsAnother(entry: FolderFile, transcript: Uint8Array): boolean {
 /** The values of the variables that the operator named, now or when recording. */
 function secretsFrom(files: FolderFiles, named: readonly string[], notes: string[]): string[] {
   const record = files.list.find(({ path }) => path === RECORDING_FILE);
-  const names = new Set([...named, ...secretNamesOf(record?.head && readRecording(record.location, record.head))]);
+  const recording = record?.head && readRecording(record.location, record.head);
+  requireEchoedSecrets(recording, (name) => name in process.env);
+  const names = new Set([...named, ...secretNamesOf(recording)]);
   for (const name of names)
     if (!process.env[name]) notes.push(`$${name} is not set, so no value of it was searched for`);
   return [ALWAYS_SECRET, ...names].flatMap((name) => process.env[name] || []);

@@ -1,8 +1,10 @@
 import { readCheckpoint } from '../schema/checkpoint.ts';
+import { plural } from '../schema/words.ts';
 import { isCorruption } from './database.ts';
 import { readNamedFile } from './disk.ts';
 import { checkLog } from './fsck-log.ts';
 import { type Damage, fsckTask, IMPORT_TO_REPAIR, REINDEX_TO_REPAIR } from './fsck-run.ts';
+import { pageFaults } from './index-pages.ts';
 import { type StoreLocation, withRuns } from './open.ts';
 import { inParallel } from './parallel.ts';
 import type { ProgressOption } from './progress.ts';
@@ -37,13 +39,8 @@ function surviving(part: () => Damage[]): Damage[] {
   }
 }
 
-function checkPages({ database }: Store): Damage[] {
-  const rows = database.all<{ integrity_check: string }>('PRAGMA integrity_check(10)');
-  const faults = rows
-    .flatMap((row) => row.integrity_check.split('\n'))
-    .filter((text) => text !== 'ok' && !text.startsWith('***'));
-  return faults.map((fault) => ({ kind: 'database', message: `SQLite reports: ${fault}`, hint: RESCUE }));
-}
+const checkPages = ({ database }: Store): Damage[] =>
+  pageFaults(database).map((fault) => ({ kind: 'database', message: `SQLite reports: ${fault}`, hint: RESCUE }));
 
 function checkSurplusRows({ database }: Store): Damage[] {
   const rows = database.all<{ run: string }>('SELECT run FROM run_index WHERE run NOT IN (SELECT run FROM runs)');
@@ -55,41 +52,53 @@ function checkSurplusRows({ database }: Store): Damage[] {
   }));
 }
 
+/** The runs and the rows of the objects at one moment. If a broken page hides some runs, the index may still name them. */
+function takeInventory(store: Store): { ids: Set<string>; unclaimed: Set<number>; damage: Damage[] } {
+  const ids = new Set<string>();
+  let unclaimed = new Set<number>();
+  const damage = surviving(() =>
+    store.database.read(() => {
+      for (const id of store.runIds()) ids.add(id);
+      const sql = 'SELECT json_group_array(seq) AS list FROM objects INDEXED BY objects_by_sha256';
+      unclaimed = new Set<number>(JSON.parse(store.database.get<{ list: string }>(sql)?.list ?? '[]'));
+      return [];
+    }),
+  );
+  if (damage.length === 0) return { ids, unclaimed, damage };
+  surviving(() => {
+    for (const { run } of store.index.list()) ids.add(run);
+    return [];
+  });
+  return { ids, unclaimed, damage };
+}
+
+function checkStrays({ database }: Store, unclaimed: ReadonlySet<number>): Damage[] {
+  const strays = [...unclaimed].filter((seq) =>
+    database.get('SELECT 1 FROM objects WHERE seq = ? AND NOT erased', seq),
+  );
+  const message = `${plural(strays.length, 'object')} of no stored run`;
+  return strays.length > 0 ? [{ kind: 'object', message, hint: IMPORT_TO_REPAIR }] : [];
+}
+
 /** Rehashes every manifest and object, and checks the index, the log and the database's pages. It reports all that it finds. */
 export const fsck = (options: FsckOptions = {}): Promise<FsckResult> =>
   withRuns(options, async (runs) => {
     const since = options.since === undefined ? undefined : readCheckpoint(readNamedFile(options.since));
     const store = await runs.store();
-    const ids: string[] = [];
-    const unclaimed = new Set<number>();
-    const damage = surviving(() =>
-      store.database.read(() => {
-        for (const id of store.runIds()) ids.push(id);
-        for (const { seq } of store.database.all<{ seq: number }>('SELECT seq FROM objects WHERE NOT erased'))
-          unclaimed.add(seq);
-        return [];
-      }),
-    );
-    const objects = unclaimed.size;
-    let bytes = 0;
+    const { ids, unclaimed, damage } = takeInventory(store);
+    let [objects, bytes] = [0, 0];
 
-    for await (const attempt of inParallel(fsckTask, ids, runs, undefined, options.onProgress)) {
+    for await (const attempt of inParallel(fsckTask, [...ids], runs, undefined, options.onProgress)) {
       if ('error' in attempt) {
         damage.push({ kind: 'database', run: attempt.item, message: attempt.error.message, hint: attempt.error.hint });
         continue;
       }
       damage.push(...attempt.result.damage);
       bytes += attempt.result.bytes;
-      for (const seq of attempt.result.objects) unclaimed.delete(seq);
+      for (const seq of attempt.result.objects) if (unclaimed.delete(seq)) objects++;
     }
     damage.push(...surviving(() => checkLog(store, since)));
-    const strays = () =>
-      [...unclaimed].filter((seq) => store.database.get('SELECT 1 FROM objects WHERE seq = ? AND NOT erased', seq))
-        .length;
-    const checkStrays = (): Damage[] =>
-      damage.length === 0 && strays() > 0
-        ? [{ kind: 'object', message: `objects that belong to no run: ${strays()}`, hint: IMPORT_TO_REPAIR }]
-        : [];
-    for (const part of [checkStrays, checkSurplusRows, checkPages]) damage.push(...surviving(() => part(store)));
-    return { ok: damage.length === 0, runs: ids.length, objects, bytes, since: since?.size ?? null, damage };
+    if (damage.length === 0) damage.push(...checkStrays(store, unclaimed));
+    for (const part of [checkSurplusRows, checkPages]) damage.push(...surviving(() => part(store)));
+    return { ok: damage.length === 0, runs: ids.size, objects, bytes, since: since?.size ?? null, damage };
   });

@@ -5,7 +5,6 @@ import {
   fsyncSync,
   mkdirSync,
   openSync,
-  readdirSync,
   renameSync,
   rmSync,
   statSync,
@@ -14,7 +13,7 @@ import {
 import { dirname, join } from 'node:path';
 import { platform } from '#platform';
 import { equalBytes } from '../schema/bytes.ts';
-import { cidOfDigest, digestOf, parseCid } from '../schema/cid.ts';
+import { cidOfDigest } from '../schema/cid.ts';
 import type { SealedFile } from '../schema/manifest.ts';
 import { type Database, isCorruption } from './database.ts';
 import { fileContent, syncFolder, writeAll } from './disk.ts';
@@ -126,38 +125,34 @@ export class Objects {
   }
 
   /**
-   * Wraps a transaction that adds or erases large objects, then removes each file that no row names.
-   * A marker stands under tmp/ meanwhile, so that after a crash the next command finishes the job.
+   * Wraps a transaction that adds or erases these objects, then removes the file of each that has no live row.
+   * A marker for each stands under tmp/ meanwhile, so that after a crash the next command finishes the job.
    */
-  changingFiles<T>(transaction: () => T): T {
-    const marker = stagingPath(this.#store);
-    writeFileSync(marker, '');
-    syncFolder(dirname(marker));
+  changingFiles<T>(digests: readonly string[], transaction: () => T): T {
+    const markers = digests.map((sha256) => `${stagingPath(this.#store)}.${sha256}`);
     try {
+      for (const marker of markers) writeFileSync(marker, '');
+      if (markers[0]) syncFolder(dirname(markers[0]));
       return transaction();
     } finally {
-      this.#removeUnlisted();
-      rmSync(marker, { force: true });
+      for (const marker of markers) this.#settle(marker);
     }
   }
 
   /** Removes what crashed commands left behind. */
   sweep(): void {
-    const abandoned = abandonedFiles(this.#store);
-    if (abandoned.length === 0) return;
-    this.#removeUnlisted();
-    for (const path of abandoned) rmSync(path, { force: true });
+    for (const path of abandonedFiles(this.#store)) this.#settle(path);
   }
 
   /** Files are renamed into place under the write lock, so while we hold it a file with no row has no future. */
-  #removeUnlisted(): void {
-    if (!existsSync(this.#folder)) return;
-    this.#database.write(() => {
-      for (const name of readdirSync(this.#folder)) {
-        const cid = parseCid(name);
-        if (cid && !this.#database.get('SELECT 1 FROM objects WHERE sha256 = ? AND NOT erased', digestOf(cid)))
-          shred(join(this.#folder, name));
-      }
-    });
+  #settle(temporary: string): void {
+    const sha256 = /\.([0-9a-f]{64})$/.exec(temporary)?.[1];
+    if (sha256 && existsSync(this.#fileOf(sha256))) {
+      this.#database.write(() => {
+        const live = this.#database.get('SELECT 1 FROM objects WHERE sha256 = ? AND NOT erased', sha256);
+        if (!live && existsSync(this.#fileOf(sha256))) shred(this.#fileOf(sha256));
+      });
+    }
+    rmSync(temporary, { force: true });
   }
 }

@@ -1,10 +1,11 @@
 /** What keeps a run from being stored, handed on or relied on. */
+import { damageOf } from '../evidence/diff/soundness.ts';
 import type { Run } from '../evidence/run.ts';
 import { type SecretFinding, scanText } from '../evidence/secrets/scan.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { LIMITS } from '../schema/limits.ts';
 import { plural, shortId } from '../schema/words.ts';
-import { damagedRun, manifestOf } from './verified.ts';
+import { damagedRun } from './verified.ts';
 
 const describe = ({ file, line, offset, message, fingerprint }: SecretFinding): string =>
   `${file}:${line} (byte ${offset}): ${message}; fingerprint ${fingerprint}`;
@@ -41,9 +42,7 @@ export function refuseSecrets(run: Run, name = `run ${shortId(run.id)}`): void {
 
 /** A purged or withheld file is on record, and is no damage. */
 export function refuseDamage(run: Run): void {
-  manifestOf(run.source);
-  const files = run.files.filter(({ state }) => state === 'damaged' || state === 'missing');
-  const faults = [...run.source.faults, ...files.map(({ path, state }) => `${path} is ${state}`)];
+  const faults = damageOf(run);
   if (faults.length > 0) throw damagedRun(run.source, faults.map(run.scrub));
 }
 

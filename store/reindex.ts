@@ -2,6 +2,7 @@ import { loadRun } from '../evidence/load.ts';
 import type { RunSource } from '../evidence/source.ts';
 import type { ErrorData } from '../schema/errors.ts';
 import { auditRun } from '../verifiers/audit.ts';
+import { repairIndexPages } from './index-pages.ts';
 import { type StoreLocation, withRuns } from './open.ts';
 import { inParallel } from './parallel.ts';
 import type { ProgressOption } from './progress.ts';
@@ -29,6 +30,7 @@ export const reindexTask: Task<undefined, IndexedRun> = {
 export const reindex = (options: StoreLocation & ProgressOption = {}): Promise<ReindexResult> =>
   withRuns(options, async (runs) => {
     const store = await runs.store();
+    repairIndexPages(store.database);
     const rows = new Map<string, IndexedRun>();
     const unreadable = new Map<string, ErrorData>();
     let logged = store.log.size;
@@ -47,7 +49,6 @@ export const reindex = (options: StoreLocation & ProgressOption = {}): Promise<R
         if (since.length > 0) return since.map(({ run }) => run);
         store.index.clear();
         for (const row of rows.values()) store.index.put(row);
-        store.database.exec('REINDEX');
         return [];
       });
     } while (stale.length > 0);

@@ -19,11 +19,11 @@ export const EVIDENCE_TABLES = `
   CREATE TABLE identity (origin TEXT NOT NULL) STRICT;
   CREATE TABLE objects (
     seq INTEGER PRIMARY KEY,
-    sha256 TEXT NOT NULL UNIQUE,
+    sha256 TEXT NOT NULL,
     erased INTEGER NOT NULL DEFAULT 0, -- 1 once a purge has overwritten the bytes with zeros
     bytes BLOB -- NULL for a large object, which is a file under objects/
   ) STRICT;
-  CREATE TABLE runs (seq INTEGER PRIMARY KEY, run TEXT NOT NULL UNIQUE, manifest BLOB NOT NULL) STRICT;
+  CREATE TABLE runs (seq INTEGER PRIMARY KEY, run TEXT NOT NULL, manifest BLOB NOT NULL) STRICT;
   CREATE TABLE attachments ( -- what came with an imported run; a run's last row is the one in force
     seq INTEGER PRIMARY KEY,
     run TEXT NOT NULL,
@@ -32,15 +32,12 @@ export const EVIDENCE_TABLES = `
     corrections TEXT NOT NULL, -- a JSON list of leaves
     checksum TEXT NOT NULL
   ) STRICT;
-  CREATE INDEX attachments_by_run ON attachments (run);
   CREATE TABLE log (
     position INTEGER PRIMARY KEY,
     leaf TEXT NOT NULL,
     kind TEXT AS (substr(leaf, 18, instr(leaf, ' ') - 18)),
     run TEXT AS (substr(leaf, instr(leaf, ' ') + 1, 59))
   ) STRICT;
-  CREATE INDEX log_by_run ON log (run);
-  CREATE INDEX log_purges ON log (position) WHERE kind = 'purge';
   CREATE TABLE log_nodes (
     level INTEGER NOT NULL, position INTEGER NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (level, position)
   ) STRICT, WITHOUT ROWID;
@@ -53,6 +50,14 @@ export const EVIDENCE_TABLES = `
   ${refuse('objects', 'DELETE')}
   ${refuse('runs', 'UPDATE', 'NEW.seq IS NOT OLD.seq OR NEW.run IS NOT OLD.run OR run_id(NEW.manifest) IS NOT OLD.run')}
   ${refuse('runs', 'DELETE')}`;
+
+/** Each stands apart from its table, so that `reindex` can replace one that is damaged. */
+export const LOOKUPS = `
+  CREATE UNIQUE INDEX objects_by_sha256 ON objects (sha256);
+  CREATE UNIQUE INDEX runs_by_id ON runs (run);
+  CREATE INDEX attachments_by_run ON attachments (run);
+  CREATE INDEX log_by_run ON log (run);
+  CREATE INDEX log_purges ON log (position) WHERE kind = 'purge';`;
 
 /** Derived from the evidence, for finding runs quickly, and never taken as evidence. `reindex` makes them anew. */
 export const INDEX_TABLES = `

@@ -62,7 +62,7 @@ test('every damaged page is found, and each run that no longer verifies is named
 });
 
 test('reindex repairs every damaged page of the index', async () => {
-  for (const page of pages.filter(({ name }) => /run_index/.test(name))) {
+  for (const page of pages.filter(({ name }) => /run_index|_by_|log_purges/.test(name))) {
     const store = storeWith(wiping(page));
     await reindex({ store });
     assert.deepEqual(
