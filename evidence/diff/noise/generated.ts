@@ -48,18 +48,30 @@ export function areGenerated(a: string, b: string, sense: Sense, prefixed: boole
   const length = Math.min(a.length, b.length);
   if (length < shortest(sense, prefixed)) return false;
   const named = sense === 'id' || sense === 'opaque';
-  if (Math.abs(a.length - b.length) > (named || length >= LONG ? length / 2 : 0)) return false;
-  if (!named && length < LONG && !unrelated(a, b)) return false;
+  // Base64 of a JSON object, as many cursors are.
+  if (a.startsWith('eyJ') && b.startsWith('eyJ')) return true;
   const both = `${a} ${b}`;
-  if (/^[\da-f ]+$/i.test(both)) return /\d/.test(both) && /[a-f]/i.test(both);
+  const hex = /^[\da-f ]+$/i.test(both);
+  const mayVary = length >= LONG || (named && (hex || length >= 8));
+  if (a.length !== b.length && !mayVary) return false;
+
+  if (both.includes('.') || (length < 6 && /^(?:[a-z ]+|[A-Z ]+)$/.test(both))) return false;
+  if (!named && length < LONG && !unrelated(a, b)) return false;
+  if (hex) return /\d/.test(both) && /[a-f]/i.test(both);
   // The longer the pair, the less likely it is that words reach any given share.
-  const needed = named || length >= 12 ? 0.36 : 0.5;
+  const needed = length >= 8 && (named || prefixed || length >= 10) ? 0.36 : 0.45;
   return oddness(both) >= needed && (length < 8 || Math.min(oddness(a), oddness(b)) > 0);
 }
 
 const isWord = (piece: string) => /^v\d+$/.test(piece) || (/^[a-z]{3,}$/.test(piece) && oddness(piece) === 0);
-const hasWord = (text: string) => text.split(/[-_/+]/).some(isWord);
+const piecesOf = (text: string) => text.split(/[-_/+]/);
+const hasWord = (text: string) => piecesOf(text).some(isWord);
 const hasLabel = (text: string) => /^[a-z]{2,12}_/.test(text) || hasWord(text);
+
+function sharePiece(a: string, b: string): boolean {
+  const pieces = new Set(piecesOf(a));
+  return piecesOf(b).some((piece) => piece.length >= 3 && pieces.has(piece));
+}
 
 /**
  * The same for base64 and its kin, whose alphabets hold separators. A word among the pieces shows that the separators
@@ -67,6 +79,8 @@ const hasLabel = (text: string) => /^[a-z]{2,12}_/.test(text) || hasWord(text);
  */
 export function areBlobs(a: string, b: string, sense: Sense): boolean {
   if (Math.min(a.length, b.length) < (sense === 'id' ? 6 : 10)) return false;
-  const labelled = a.length === b.length ? hasLabel(a) && hasLabel(b) : hasWord(a) || hasWord(b);
+  // Long blobs of one length are the commonest ids, so among them a word on one side is put down to chance.
+  const fixedLength = a.length === b.length && a.length >= LONG;
+  const labelled = (hasLabel(a) && hasLabel(b)) || (!fixedLength && (hasWord(a) || hasWord(b))) || sharePiece(a, b);
   return !labelled && /[a-z].*[a-z]/i.test(a.slice(0, 64) + b.slice(0, 64)) && areGenerated(a, b, sense, false);
 }

@@ -26,14 +26,17 @@ function anyOf(list: string): (word: string | undefined) => boolean {
 }
 
 const isVersion = anyOf('version ver apiversion v sunset deprecation deprecated eol');
+const isEdition = anyOf('release api compatibility schema spec effective');
 const isMoney = anyOf('price amount cost fee balance credit cent tax discount subtotal fund budget spend usd eur wei');
 const isSetting = anyOf(`limit quota max maximum min minimum cap timeout interval window delay threshold capacity
   allowance retention backoff`);
 const isQuantity = anyOf('total count size byte quantity qty length rate percent port page offset storage memory');
-const isEnum = anyOf(`code status state type kind error errno reason plan tier level model region zone currency country
+const isEnum =
+  anyOf(`code status state type kind error err errno reason plan tier level model region zone currency country
   locale language role scope category mode method sku flag feature algorithm alg cipher revision release api schema`);
 const isId = anyOf(`id uid uuid guid ulid ksuid cuid oid sid gid pid xid txid identifier token key secret ref reference
-  hash digest checksum sha md fingerprint signature sig seq sequence serial salt challenge jti kid otp`);
+  hash digest checksum sha md fingerprint signature sig seq sequence serial salt challenge jti kid otp marker next`);
+const isFragment = anyOf('prefix suffix hint preview last');
 const isOpaque = anyOf('cursor etag nonce traceparent tracestate trace span ray baggage csrf xsrf continuation');
 const isCall = anyOf('request req correlation trace span idempotency page next continuation sync csrf xsrf');
 const isThing = anyOf(`order invoice ticket job task request user account customer transaction txn payment receipt case
@@ -65,6 +68,7 @@ function countsDown(words: readonly string[], context: readonly string[]): boole
   const name = words.join(' ');
   if (/^(?:remaining|reset)$|\bretry (?:after|in)\b/.test(name)) return true;
   const all = [...context, ...words];
+  if (/rate ?limit (?:count|current|usage)$/.test(all.join(' '))) return true;
   return words.some(isGauge) && all.some(isRateLimit) && !all.some(isMoney) && !/\b(?:max|interval|window)/.test(name);
 }
 
@@ -76,9 +80,11 @@ function readSense(all: readonly string[], context: readonly string[]): Sense {
   const numbered = (head === 'number' || head === 'no' || head === 'num') && isThing(words.at(-2));
   if (isOpaque(head) || (isId(head) && isCall(words.at(-2))) || (head === 'context' && isOpaque(qualifier)))
     return 'opaque';
-  if (isId(head) || numbered) return isEnum(qualifier) || isVersion(qualifier) ? 'fact' : 'id';
+  if (countsDown(all, context) && head !== 'id') return 'counter';
+  if (isId(head) || numbered || (isFragment(head) && isId(qualifier)))
+    return isEnum(qualifier) || isVersion(qualifier) ? 'fact' : 'id';
   if (words.some(isVersion)) return 'verbatim';
-  if (countsDown(all, context)) return 'counter';
+  if (head === 'date' && isEdition(words.at(-2))) return 'verbatim';
   if (head === 'code' && isOneTime(words.at(-2))) return 'id';
   if (head === 'ttl' || /\b(?:expires? in|max age)$/.test(words.join(' '))) return 'lifetime';
   if (isTime(head)) return 'time';
@@ -108,6 +114,8 @@ export function senseOf(name: string, parent = ''): Sense {
   const context = wordsOf(parent);
   sense = readSense(wordsOf(name), context);
   if (sense === 'plain') sense = inherit(context);
+  // Extension headers carry the ids of servers and edges, in every home-made form.
+  if (sense === 'id' && /^x-.*-id$/.test(name)) sense = 'opaque';
   if (remembered.size === MOST_REMEMBERED) remembered.clear();
   remembered.set(key, sense);
   return sense;

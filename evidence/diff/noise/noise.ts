@@ -3,7 +3,7 @@
 import type { NoiseRule } from '../model.ts';
 import { oddness } from './generated.ts';
 import { type Sense, senseOf } from './names.ts';
-import { areDaysOfRuns, type Clocks, DATE, DURATION, notationOf, TIMESTAMP } from './times.ts';
+import { areEpochs, type Clocks, DATE, DURATION, keepsPace, notationOf, TIMESTAMP } from './times.ts';
 import { MASK, maskHides, tokenNoise } from './tokens.ts';
 
 export interface Setting {
@@ -28,7 +28,12 @@ interface Shape {
 
 const CONTEXT = 48;
 const MASKS = /(?:…|\.{3})?(?:\[redacted[^\]\n]{0,40}\]|<redacted>)|[*•]{3,256}(?:…[*•]{1,256})?/gi;
-const MEASURED = /(?:\b(?:took|again in|retry (?:in|after)|resets? in|wait)|(?<!(?:request|call|attempt|time)s) in) $/i;
+const MEASURED = /\b(?:took|in|retry after|wait) $/i;
+/** A span of time that a sentence sets, as in "at most 20 uploads in 60s". */
+const PRESCRIBED = /\b(?:expires?|at most|up to|only|max\w*|limit\w*|allow\w*|requests|calls|attempts)\b[^.,;]*$/i;
+const AWAITED = /\b(?:again|retry|resets?) (?:in|after) $/i;
+const DATED =
+  /\b(?:on|at|by|of|until|till|through|since|before|after|due|dated?|today|expire[sd]?|ends?|[a-z]+ed):? \(?$/i;
 const VERSIONED = /\b(?:versions?|api|revision|release|sunset|deprecat\w+|removed|retired)\b[^.;]*$/i;
 
 const isFixed = (sense: Sense) => sense === 'verbatim' || sense === 'fact';
@@ -37,15 +42,14 @@ function dateNoise(a: string, b: string, { sense, before, clocks }: Spot): Noise
   if (isFixed(sense)) return undefined;
   if (sense === 'time' || sense === 'duration') return 'time';
   if (VERSIONED.test(before)) return undefined;
-  const inSentence = /[a-z:,] \(?$/i.test(before) && /\D/.test(a) && /\D/.test(b);
-  return inSentence || areDaysOfRuns(a, b, clocks) ? 'time' : undefined;
+  return DATED.test(before) || keepsPace(a, b, clocks) ? 'time' : undefined;
 }
 
 function durationNoise(a: string, b: string, { sense, before }: Spot): NoiseRule | undefined {
   if (sense === 'counter') return sense;
   if (isFixed(sense) || sense === 'lifetime') return undefined;
   const fine = /\.|[mµnu]s$/.test(a) || /\.|[mµnu]s$/.test(b);
-  const measured = MEASURED.test(before) && !/\bexpires? in $/i.test(before);
+  const measured = AWAITED.test(before) || (MEASURED.test(before) && !PRESCRIBED.test(before));
   return sense === 'latency' || measured || (fine && (sense === 'duration' || before.endsWith('(')))
     ? 'latency'
     : undefined;
@@ -113,15 +117,16 @@ const isWord = (text: string) => /^[A-Za-z_ -]+$/.test(text) && oddness(text) < 
 const withoutFigures = (text: string) => text.replace(/(?:[\d.]{1,32} ?(?:[mµnu]?s|[hm])?){1,4}/g, '0');
 
 /** The rules that take a value whole, on the strength of its name or of a mask. */
-function wholeNoise(a: string, b: string, sense: Sense, spaced: boolean): NoiseRule | undefined {
+function wholeNoise(a: string, b: string, name: string, sense: Sense, spaced: boolean): NoiseRule | undefined {
   if (a === MASK || b === MASK) return 'mask';
   const covers = (masked: string, other: string) =>
     masked.endsWith(MASK) && !other.includes(MASK) && !spaced && maskHides(masked, other);
   if (covers(a, b) || covers(b, a)) return 'mask';
   if (sense === 'opaque' && !spaced && !(isWord(a) && isWord(b))) return 'id';
   if ((sense === 'latency' || sense === 'counter') && withoutFigures(a) === withoutFigures(b))
-    return TIMESTAMP.test(a) ? 'time' : sense;
-  return undefined;
+    return TIMESTAMP.test(a) || areEpochs(a, b) ? 'time' : sense;
+  // So many used of so many allowed.
+  return /limit/i.test(name) && /^\d+\/(\d+) \d+\/\1$/.test(`${a} ${b}`) ? 'counter' : undefined;
 }
 
 /** The rule by which two different texts say the same, if there is one. Numbers are judged by their text too. */
@@ -133,5 +138,8 @@ export function noiseBetween(textA: string, textB: string, setting: Setting): No
   const spaced = /\s/.test(a) || /\s/.test(b);
   // `error` or `reference` may hold a sentence, and then says nothing of each word in it.
   const sense = spaced && (named === 'fact' || named === 'id' || named === 'thing') ? 'plain' : named;
-  return wholeNoise(a, b, named, spaced) ?? shapeNoise(a, b, 0, { sense, before: '', clocks: setting.clocks }, setting);
+  return (
+    wholeNoise(a, b, setting.name, named, spaced) ??
+    shapeNoise(a, b, 0, { sense, before: '', clocks: setting.clocks }, setting)
+  );
 }

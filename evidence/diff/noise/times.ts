@@ -37,15 +37,15 @@ const DAY_MS = 86_400_000;
 
 function dayOf(date: string): number {
   const [, year, month, day] = /^(\d{4})\D?(\d\d)\D?(\d\d)$/.exec(date) ?? [];
-  return Date.UTC(Number(year), Number(month) - 1, Number(day), 12);
+  return Date.UTC(Number(year), Number(month) - 1, Number(day));
 }
 
-/** Whether each date is the day of its own run, in some time zone. */
-export const areDaysOfRuns = (a: string, b: string, { from = Number.NaN, to = Number.NaN }: Clocks): boolean =>
-  Math.abs(dayOf(a) - from) <= 1.1 * DAY_MS && Math.abs(dayOf(b) - to) <= 1.1 * DAY_MS;
+/** Whether a date moved as far as the runs lie apart, as today's does and a trial's end, give or take a time zone. */
+export const keepsPace = (a: string, b: string, { from = Number.NaN, to = Number.NaN }: Clocks): boolean =>
+  Math.abs(dayOf(b) - dayOf(a) - (to - from)) <= 1.1 * DAY_MS;
 
-/** Seconds, or thousandths of them down to nanoseconds, from 2014 to 2039. */
-const EPOCH = /^(?:1[4-9]|2[01])\d{8}(?:\d{3}){0,3}(?:\.\d+)?$/;
+/** Seconds, milliseconds or microseconds, from 2014 to 2039. */
+const EPOCH = /^(?:1[4-9]|2[01])\d{8}(?:\d{3}){0,2}(?:\.\d+)?$/;
 
 /** Sizes fall in the same range, and give themselves away by being round in base ten or two. */
 const isRound = (text: string) => /^\d{4}0{6}/.test(text) || Number(text.slice(0, 10)) % 2 ** 20 === 0;

@@ -8,6 +8,7 @@ import { areEpochs } from './times.ts';
 export const MASK = '\ue000';
 
 const NUMBER = /^\d+(?:\.\d+)?$/;
+const BITS = /^(?:128|192|224|256|384|512|1024|2048|3072|4096)$/;
 const IPV4 = /^\d{1,3}(?:\.\d{1,3}){3}$/;
 
 /** `label` is the text that stands just before the numbers in their token. */
@@ -16,8 +17,9 @@ function numberNoise(a: string, b: string, sense: Sense, label: string): NoiseRu
   if (sense === 'counter' || sense === 'latency') return areEpochs(a, b) ? 'time' : sense;
   const digits = Math.min(a.length, b.length);
   const whole = !a.includes('.') && !b.includes('.');
-  // `ord_41` is an id; `us-east-1` and `v2` are names.
-  if (sense === 'id' && whole && (digits >= 3 || label === '' || /[_/]$/.test(label))) return 'id';
+  // `ord_41` is an id; `us-east-1`, `plan_2` and `sha256` are names.
+  const serial = label === '' || (/^[a-z]*[_/]$/i.test(label) && senseOf(label) !== 'fact');
+  if (sense === 'id' && whole && (serial || (digits >= 3 && !(BITS.test(a) && BITS.test(b))))) return 'id';
   if (areEpochs(a, b) || (sense === 'time' && digits >= 9 && a.length === b.length)) return 'time';
   if (sense === 'duration') return /\.\d{3}/.test(`${a} ${b}`) ? 'latency' : undefined;
   if (sense === 'lifetime') {
@@ -25,7 +27,8 @@ function numberNoise(a: string, b: string, sense: Sense, label: string): NoiseRu
     return high - low <= high / 50 && (low % 10 !== 0 || high % 10 !== 0) ? 'counter' : undefined;
   }
   const round = a.endsWith('000') && b.endsWith('000');
-  return whole && !round && digits >= (sense === 'thing' ? 4 : 15) ? 'id' : undefined;
+  const labelled = /[a-z]{2}[-_+]$/i.test(label) && senseOf(label) !== 'fact';
+  return whole && !round && digits >= (sense === 'thing' ? 4 : labelled ? 5 : 15) ? 'id' : undefined;
 }
 
 /** Whether what a mask leaves in view, up to its last separator, agrees with the other value. */
