@@ -37,16 +37,15 @@ export interface History {
 }
 
 async function lastTwo(runs: RunOpener, slug: string): Promise<[string, string]> {
-  const isRun = /@(?:latest|prev)$|^bafy|[/\\]/i.test(slug);
-  // A folder that happens to be named for its target must not hide the target.
-  const store = isRun
-    ? undefined
-    : await runs.store().catch((error) => (kindOfPath(slug) ? undefined : Promise.reject(error)));
-  if (store && (!kindOfPath(slug) || store.index.latest(slug, 1).length > 0))
-    return [resolveRun(store, `${slug}@prev`), resolveRun(store, `${slug}@latest`)];
-  throw new ProbesealError('usage', `"${slug}" names one run, and a diff needs two`, {
+  const oneRun = new ProbesealError('usage', `"${slug}" names one run, and a diff needs two`, {
     hint: "Add the other run, or give a target's slug alone for its last two runs.",
   });
+  if (/@(?:latest|prev)$|^bafyrei|[/\\]/i.test(slug)) throw oneRun;
+  // A folder that happens to be named for a target must not hide that target.
+  const isPath = kindOfPath(slug) !== undefined;
+  const store = await runs.store().catch((error) => Promise.reject(isPath ? oneRun : error));
+  if (isPath && store.index.latest(slug, 1).length === 0) throw oneRun;
+  return [resolveRun(store, `${slug}@prev`), resolveRun(store, `${slug}@latest`)];
 }
 
 /** The two runs that `a` and `b` name or, with no `b`, the last two runs of the target `a`. */

@@ -27,7 +27,7 @@ export function renderDiffMarkdown(outline: Outline, regressions: readonly strin
   const { runs, alerts, headline, sections, uncompared, total, setAside } = outline;
   const targets = [...new Set(runs.map(([, target = '']) => escapeMarkdown(target)))].join(' → ');
   const paragraphs = [
-    [`### ${targets}: ${total.slice(0, -1).toLowerCase()}`],
+    [`### ${targets}: ${total.toLowerCase()}`],
     runs.map(([letter, , started, id = '']) => `- ${letter}: ${started}, ${codeSpan(id)}`),
     [...bullets(alerts, '**Warning:** '), ...bullets(regressions, '**Regression:** ')].map((item) => `> ${item}`),
     tableOf(headline.map((row) => ({ ...row, from: row.from ?? row.to }))),
@@ -37,7 +37,7 @@ export function renderDiffMarkdown(outline: Outline, regressions: readonly strin
       omitted > 0 ? [`… and ${omitted} more.`] : [],
     ]),
     uncompared.length > 0 ? ['#### Not compared', '', ...bullets(uncompared)] : [],
-    setAside ? [setAside] : [],
+    setAside ? [`${setAside}.`] : [],
   ];
   return paragraphs.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
 }

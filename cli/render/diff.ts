@@ -1,7 +1,8 @@
 import type { Outline, Row, Section } from '../../evidence/diff/outline/outline.ts';
 import { join, type Line, line, type Piece, paint, table } from './text.ts';
 
-const WIDTH = 110;
+const WIDTH = 100;
+const INDENT = '  ';
 /** Longer values go on lines of their own, one above the other. */
 const SHORT_VALUES = 52;
 const TONES = { better: 'green', worse: 'red' } as const;
@@ -14,50 +15,60 @@ function values(row: Row): Piece {
   return from === undefined || to === undefined ? (from ?? to ?? '') : line`${from} → ${toned(row, paint('bold', to))}`;
 }
 
-function linesBelow(row: Row, remark: string | undefined): Piece[] {
-  const stacked = isLong(row)
-    ? [row.from && line`${paint('red', '−')} ${row.from}`, row.to && line`${paint('green', '+')} ${row.to}`]
-    : [];
-  return [
-    ...stacked.flatMap((piece) => piece || []),
-    ...[remark ?? [], row.notes ?? []].flat().map((note) => paint('dim', note)),
+/** Breaks at spaces, and indents what runs over. */
+const wrap = (text: string, width: number): string[] =>
+  (text.match(new RegExp(`\\S.{0,${width - 3}}(?= |$)|\\S+`, 'gs')) ?? []).map((part, at) =>
+    at > 0 ? `   ${part}` : part,
+  );
+
+function linesBelow(row: Row, remark: string | undefined, width: number): Piece[] {
+  const stacked = [
+    ...(row.from === undefined ? [] : [line`${paint('red', '−')} ${row.from}`]),
+    ...(row.to === undefined ? [] : [line`${paint('green', '+')} ${row.to}`]),
   ];
+  const notes = [remark ?? [], row.notes ?? []].flat().flatMap((note) => wrap(note, width));
+  return [...(isLong(row) ? stacked : []), ...notes.map((note) => paint('dim', note))];
 }
 
 /** A table without its empty columns. What does not fit beside a row goes below it. */
-function renderRows(rows: readonly Row[], indent: string): Line[] {
+function renderRows(rows: readonly Row[]): Line[] {
   const signWidth = rows.reduce((widest, { sign = '' }) => Math.max(widest, sign.length), 0);
-  const cells = rows.map((row): Piece[] => [
-    toned(row, (row.sign ?? '').padStart(signWidth)),
-    row.where ?? '',
-    row.what ?? '',
-    isLong(row) ? '' : values(row),
-  ]);
-  const used = [0, 1, 2, 3].filter((column) => cells.some((row) => join([row[column] ?? '']).plain !== ''));
-  const filled = cells.map((row) => used.map((column) => row[column] ?? ''));
-  const bare = table(filled, indent);
-  const remarked = table(
-    filled.map((row, index) => [...row, paint('dim', rows[index]?.remark ?? '')]),
-    indent,
+  const cells = rows.map((row) =>
+    [toned(row, (row.sign ?? '').padStart(signWidth)), row.where, row.what, isLong(row) ? '' : values(row)].map(
+      (cell) => join([cell ?? '']),
+    ),
   );
-  const deeper = indent + ' '.repeat(signWidth > 0 ? signWidth + 4 : 2);
-  return rows.flatMap((row, index) => {
-    const fits = used.length === 0 || (remarked[index]?.plain.length ?? 0) <= WIDTH;
-    const below = linesBelow(row, fits ? undefined : row.remark).map((piece) => line`${deeper}${piece}`);
-    return [(fits ? remarked : bare)[index] ?? line``, ...below];
+  const used = [0, 1, 2, 3].filter((column) => cells.some((row) => row[column]?.plain));
+  const filled = cells.map((row) => used.map((column) => row[column] ?? ''));
+  // If no row has both values and a remark, they share a column.
+  const shared = used.includes(3) && rows.every(({ remark }, at) => !remark || !cells[at]?.[3]?.plain);
+  const withRemark = (row: Piece[], { remark }: Row = {}) =>
+    remark ? [...row.slice(0, shared ? -1 : undefined), paint('dim', remark)] : row;
+  const [bare, remarked] = [filled, filled.map((row, at) => withRemark(row, rows[at]))].map((all) =>
+    table(all, INDENT),
+  );
+  const deeper = INDENT + ' '.repeat(signWidth > 0 ? signWidth + 4 : 2);
+  return rows.flatMap((row, at) => {
+    const fits = (remarked?.[at]?.plain.length ?? 0) <= WIDTH;
+    const own = (fits ? remarked : bare)?.[at];
+    const below = linesBelow(row, fits ? undefined : row.remark, WIDTH - deeper.length);
+    return [...(own?.plain.trim() ? [own] : []), ...below.map((piece) => line`${deeper}${piece}`)];
   });
 }
 
+const renderHeadline = (rows: readonly Row[]): Line[] =>
+  table(rows.map((row) => [row.what ?? '', join([values(row), row.remark ? paint('dim', `  (${row.remark})`) : ''])]));
+
 const renderSection = ({ title, rows, omitted }: Section): Piece[] => [
   paint('bold', title),
-  ...renderRows(rows, '  '),
+  ...renderRows(rows),
   ...(omitted > 0 ? [paint('dim', `  … and ${omitted} more (--all shows them)`)] : []),
 ];
 
 /** `regressions` is given only when the exit status rests on them. */
 export function renderDiff(outline: Outline, all: boolean, regressions?: readonly string[]): Piece[] {
   const { runs, alerts, headline, sections, uncompared, total, setAside } = outline;
-  const aside = setAside && paint('dim', all ? ` ${setAside}` : ` ${setAside.slice(0, -1)} (--all shows them).`);
+  const aside = setAside ? [paint('dim', `${setAside}${all ? '' : ' (--all shows them)'}.`)] : [];
   const paragraphs: Piece[][] = [
     table(
       runs.map(([letter = '', target = '', ...rest]) => [
@@ -67,11 +78,12 @@ export function renderDiff(outline: Outline, all: boolean, regressions?: readonl
       ]),
     ),
     alerts.map((alert) => line`${paint('yellow', 'warning')}: ${alert}`),
-    renderRows(headline, ''),
+    renderHeadline(headline),
     ...sections.map(renderSection),
     uncompared.length > 0 ? [paint('bold', 'Not compared'), ...uncompared.map((gap) => paint('dim', `  ${gap}`))] : [],
     [
-      line`${total}${aside ?? ''}`,
+      `${total}.`,
+      ...aside,
       ...(regressions?.length === 0 ? ['No regression.'] : []),
       ...(regressions ?? []).map((regression) => line`${paint('red', 'regression')}: ${regression}`),
     ],

@@ -36,7 +36,7 @@ export function compareOtherFiles(ledger: Ledger, runs: Sides<Run>): void {
   for (const { from, to } of pairByName(ledger.comparer, a, b, ({ path }) => path)) {
     const file = (to ?? from)?.path ?? '';
     if (from && to) compareFiles(ledger, { from, to }, file);
-    else if (isBare(from ? runs.to : runs.from)) ledger.skip(file, `${whichRun(!from, !to)} keeps no files`);
+    else if (isBare(from ? runs.to : runs.from)) ledger.skip(file, `no such file in ${whichRun(!from, !to)}`);
     else if ((to ?? from)?.state === 'intact')
       ledger.sight({ kind: 'body', at: Position.ROOT, file, from: from?.sha256, to: to?.sha256, digests: true });
   }

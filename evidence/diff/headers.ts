@@ -1,4 +1,5 @@
 import type { Exchange } from '../steps/steps.ts';
+import { append } from './groups.ts';
 import type { NoiseRule, Sides } from './model.ts';
 import { Position } from './position.ts';
 import type { Comparer, Difference } from './values.ts';
@@ -14,9 +15,7 @@ function byName(headers: Headers): Map<string, string[]> {
   const values = new Map<string, string[]>();
   for (const { name, value } of headers) {
     const key = name === 'set-cookie' ? `${name} ${value.split('=', 1)[0]}` : name;
-    const list = values.get(key) ?? [];
-    values.set(key, list);
-    list.push(value);
+    append(values, key, value);
   }
   return values;
 }

@@ -9,14 +9,26 @@ const FURTHEST_FIRST: readonly ConnectionOutcome[] = ['allowed', 'failed', 'bloc
 const outcomes = (hosts: readonly HostTally[]) =>
   new Map(hosts.map((tally) => [tally.host, FURTHEST_FIRST.find((outcome) => tally[outcome] > 0)]));
 
+/** Whether a run's logs would show such a connection, had it been made. Some logs and quotes hold only refusals. */
+const wouldShow = ({ egress }: Run, outcome: ConnectionOutcome): boolean =>
+  egress.periods.some(({ accounts }) =>
+    accounts.some(({ quote, session }) => {
+      const extent = quote?.extent ?? 'whole';
+      return outcome === 'blocked' ? extent !== 'part' : extent === 'whole' && session.showsAllowed;
+    }),
+  );
+
 /** Hosts are never noise, even with an id in their names. How often each was contacted is. */
 export function compareHosts(ledger: Ledger, { from, to }: Sides<Run>): void {
   const [a, b] = [outcomes(from.egress.hosts), outcomes(to.egress.hosts)];
-  if (a.size === 0 || b.size === 0) {
-    ledger.skip('the hosts', `${whichRun(a.size === 0, b.size === 0)} shows no proxy log`);
-    return;
-  }
+  if (from.egress.periods.length + to.egress.periods.length === 0) ledger.skip('the hosts', 'unknown in both runs');
   for (const host of [...new Set([...a.keys(), ...b.keys()])].sort()) {
-    if (a.get(host) !== b.get(host)) ledger.add(changeOf('egress', host, a.get(host), b.get(host)));
+    const [before, after] = [a.get(host), b.get(host)];
+    if (before === after) continue;
+    const blind = (run: Run, own?: ConnectionOutcome, other: ConnectionOutcome = 'unknown') =>
+      own === undefined ? !wouldShow(run, other) : own === 'unknown' && a.has(host) && b.has(host);
+    const [blindA, blindB] = [blind(from, before, after), blind(to, after, before)];
+    if (blindA || blindB) ledger.skip(host, `hosts that no log settles in ${whichRun(blindA, blindB)}`);
+    else ledger.add(changeOf('egress', host, before, after));
   }
 }

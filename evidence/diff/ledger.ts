@@ -1,5 +1,6 @@
 import { listOf } from '../../schema/words.ts';
 import { equalJson, formatPointer, isJsonArray, isJsonObject, type Json, JsonNumber } from '../json.ts';
+import { append } from './groups.ts';
 import type { Change, ChangeKind, Ignored, Plain } from './model.ts';
 import type { Comparer, Difference } from './values.ts';
 
@@ -75,11 +76,9 @@ export class Ledger {
     else groups.push([sighting]);
   }
 
-  /** Records that `what` was not compared. All that share a reason are told in one sentence. */
+  /** Records that `what` was not compared. All that share a reason are listed after it, on one line. */
   skip(what: string, reason: string): void {
-    const list = this.#gaps.get(reason) ?? [];
-    this.#gaps.set(reason, list);
-    list.push(what);
+    append(this.#gaps, reason, what);
   }
 
   #describe(group: readonly [Sighting, ...Sighting[]]): Change {
@@ -110,11 +109,11 @@ export class Ledger {
     return {
       changes: [...this.#changes, ...sighted],
       ignored: this.#ignored,
-      uncompared: [...this.#gaps].map(([reason, list]) => `${listOf(list, 4)}: ${reason}`),
+      uncompared: [...this.#gaps].map(([reason, list]) => `${reason}: ${listOf(list, 4)}`),
     };
   }
 }
 
 /** For a sentence about the run that `lacks` something. */
 export const whichRun = (fromLacks: boolean, toLacks: boolean): string =>
-  fromLacks && toLacks ? 'each run' : fromLacks ? 'run A' : 'run B';
+  fromLacks && toLacks ? 'both runs' : fromLacks ? 'run A' : 'run B';

@@ -61,6 +61,8 @@ export interface RunSummary {
   readonly blocker: string | null;
   readonly score: number | null;
   readonly rungs: number | null;
+  /** Rungs + bonuses − findings, before any cap. */
+  readonly raw: number | null;
   readonly band: string | null;
   /** Such as "58 + 3 = 61, capped at 59". */
   readonly arithmetic: string | null;

@@ -31,6 +31,7 @@ export function summaryOf({ id }: Run, { target, started, judgement, scorecard, 
     blocker: judgement.blocker ?? null,
     score: total,
     rungs: rungs.length === 0 ? null : rungs.reduce((sum, points) => sum + points, 0),
+    raw: scorecard?.raw ?? null,
     band: scorecard?.band ?? null,
     arithmetic: scorecard?.arithmetic ?? null,
   };

@@ -1,6 +1,7 @@
 import { foldName } from '../steps/name.ts';
 import type { Step } from '../steps/steps.ts';
 import { align } from './align.ts';
+import { append } from './groups.ts';
 import type { StepTitle } from './ledger.ts';
 import type { Sides } from './model.ts';
 import { Position } from './position.ts';
@@ -19,9 +20,7 @@ function byName(steps: readonly Step[], others: readonly Step[]): Map<string, St
   const groups = new Map<string, Step[]>();
   for (const step of steps) {
     const name = foldName(step.name || free.get(step.number) || `step${step.number}`);
-    const group = groups.get(name) ?? [];
-    groups.set(name, group);
-    group.push(step);
+    append(groups, name, step);
   }
   return groups;
 }

@@ -18,7 +18,7 @@ function compareOutcome(ledger: Ledger, { from, to }: Sides<Step>, { key, label 
   else if (exitA !== undefined && exitB !== undefined) {
     if (exitA !== exitB) ledger.add({ ...changeOf('status', `${key} exit`, exitA, exitB), steps });
   } else if (!answered && (statusA ?? exitA ?? statusB ?? exitB) !== undefined) {
-    ledger.skip(label, 'only one run shows the status');
+    ledger.skip(label, 'a status that only one run shows');
   }
   const [msA, msB] = [from, to].map(({ stored, quoted }) => stored?.durationMs ?? quoted?.durationMs);
   if (msA !== undefined && msB !== undefined && msA !== msB)
@@ -35,7 +35,7 @@ function compareHeaders(ledger: Ledger, { from, to }: Sides<Step>, step: StepTit
   for (const found of headerDifferences(ledger.comparer, headers, selected))
     ledger.sight({ ...found, kind: 'header', step });
   if ((selected.from || selected.to) && headers.from.length + headers.to.length > 0)
-    ledger.skip(step.label, `the headers that ${whichRun(selected.from, selected.to)} does not quote`);
+    ledger.skip(step.label, `headers neither stored nor quoted in ${whichRun(selected.from, selected.to)}`);
 }
 
 /** A body whose file is damaged or purged is no body. */
@@ -61,14 +61,14 @@ function contentsOf({ from, to }: Sides<Step>): Sides<Content | undefined> {
 function compareBodies(ledger: Ledger, steps: Sides<Step>, step: StepTitle): void {
   const { from, to } = contentsOf(steps);
   if (!from || !to) {
-    if (from || to) ledger.skip(step.label, `${whichRun(!from, !to)} shows no body`);
+    if (from || to) ledger.skip(step.label, `no body in ${whichRun(!from, !to)}`);
     return;
   }
   const found = contentDifferences(ledger.comparer, { from, to });
   for (const sighting of found ?? []) ledger.sight({ ...sighting, step });
   const [cutA, cutB] = [extentOf(from) === 'elided', extentOf(to) === 'elided'];
-  if (!found) ledger.skip(step.label, 'one run only quotes the body, and in another form');
-  else if (cutA || cutB) ledger.skip(step.label, `what ${whichRun(cutA, cutB)} leaves out of the body that it quotes`);
+  if (!found) ledger.skip(step.label, 'a body that one run only quotes, in another form');
+  else if (cutA || cutB) ledger.skip(step.label, `parts left out of a quoted body in ${whichRun(cutA, cutB)}`);
 }
 
 /** A step's files of errors and of further output, by what follows the step's name. */
@@ -81,10 +81,11 @@ function sideFiles({ captures, stored }: Step): Map<string, Capture> {
 
 function compareSideFiles(ledger: Ledger, steps: Sides<Step>, step: StepTitle): void {
   const [a, b] = [sideFiles(steps.from), sideFiles(steps.to)];
-  for (const [suffix, to] of b) {
-    const from = a.get(suffix);
-    const skip = from?.kind === 'trace' || to.kind === 'trace' ? CURL_CHATTER : undefined;
-    if (from) compareFiles(ledger, { from: from.file, to: to.file }, suffix, step, skip);
+  for (const suffix of new Set([...b.keys(), ...a.keys()])) {
+    const [from, to] = [a.get(suffix), b.get(suffix)];
+    const skip = from?.kind === 'trace' || to?.kind === 'trace' ? CURL_CHATTER : undefined;
+    if (from && to) compareFiles(ledger, { from: from.file, to: to.file }, suffix, step, skip);
+    else if ((from ?? to)?.file.size) ledger.skip(step.label + suffix, `no such file in ${whichRun(!from, !to)}`);
   }
 }
 
@@ -100,7 +101,7 @@ function compareStep(ledger: Ledger, runs: Sides<Run>, pair: StepPair): void {
   } else if (from ? wouldShow(runs.to, from) : to && wouldShow(runs.from, to)) {
     ledger.add({ ...changeOf('step', key, from?.label, to?.label), steps: [label] });
   } else {
-    ledger.skip(label, `${whichRun(!from, !to)} has no evidence that would show the step`);
+    ledger.skip(label, `steps that ${whichRun(!from, !to)} may have made, but keeps no such record of`);
   }
 }
 

@@ -24,14 +24,17 @@ export function compareTasks(ledger: Ledger, runs: Sides<Run>, pairs: readonly S
   const [a, b] = [conditionsOf(runs.from, 'from', pairs), conditionsOf(runs.to, 'to', pairs)];
   if (a.length + b.length === 0) return;
   if (!runs.from.entry || !runs.to.entry) {
-    ledger.skip('the task conditions', `${whichRun(!runs.from.entry, !runs.to.entry)} has no entry`);
+    ledger.skip('the task conditions', `unknown in ${whichRun(!runs.from.entry, !runs.to.entry)}`);
     return;
   }
   for (const { from, to } of pairByName(ledger.comparer, a, b, ({ name }) => name)) {
     const name = (to ?? from)?.name ?? '';
     const [blindA, blindB] = [from?.result === 'unchecked', to?.result === 'unchecked'];
     if (from && to && (blindA || blindB)) {
-      ledger.skip(name, `${whichRun(blindA, blindB)} has no stored evidence that decides it`);
+      ledger.skip(
+        name.split(' ', 2).join(' '),
+        `task conditions that no stored file decides in ${whichRun(blindA, blindB)}`,
+      );
     } else if (from?.result !== to?.result) {
       ledger.add(changeOf('task', name, outcomeOf(from), outcomeOf(to)));
     }

@@ -29,9 +29,10 @@ interface Walk {
 const WHOLE: Sides<Extent> = { from: 'whole', to: 'whole' };
 
 /** In characters compared while searching for pairings: a few seconds, which ordinary runs come nowhere near. */
-const MOST_WORK = 100_000_000;
+const MOST_WORK = 60_000_000;
 const WORK_FOR_A_VALUE = 40;
-const ELLIPSIS = /…|\.{3}/;
+/** How a quote shows that it shortens or replaces a string. */
+const ELLIPSIS = /…|\.{3}|^<[^<>]{1,60}>$|x{4}/i;
 
 const unseen = (value: Json | undefined, extent: Extent): boolean =>
   value === undefined ? extent === 'elided' : extent !== 'whole' && typeof value === 'string' && ELLIPSIS.test(value);
@@ -136,7 +137,7 @@ export class Comparer {
         keyRule(keyA, keyB)
           ? this.distance(from, to, at.below(keyA, keyB), most, walk.extent)
           : Number.POSITIVE_INFINITY,
-      text: ([key]) => key,
+      text: ([key, value]) => `${stringifyJson(value)} ${key}`,
       exhausted: this.exhausted,
       unordered: true,
     };

@@ -27,7 +27,7 @@ interface Shape {
 }
 
 const CONTEXT = 48;
-const MASKS = /(?:…|\.{3})?(?:\[redacted[^\]\n]{0,40}\]|<redacted>)|[*•]{3,256}(?:…[*•]{1,256})?/gi;
+const MASKS = /(?:…|\.{3})?[[<](?:redacted|masked|hidden)[^\]>\n]{0,40}[\]>]|[*•]{3,256}(?:…[*•]{1,256})?/gi;
 const MEASURED = /\b(?:took|in|retry after|wait) $/i;
 /** A span of time that a sentence sets, as in "at most 20 uploads in 60s". */
 const PRESCRIBED = /\b(?:expires?|at most|up to|only|max\w*|limit\w*|allow\w*|requests|calls|attempts)\b[^.,;]*$/i;
@@ -92,8 +92,8 @@ function senseAt(before: string, { name }: Setting, outer: Sense): Sense {
 function shapeNoise(a: string, b: string, level: number, spot: Spot, setting: Setting): NoiseRule | undefined {
   const shape = SHAPES[level];
   if (!shape) return undefined;
-  const [partsA, partsB] = [a.split(shape.pattern), b.split(shape.pattern)];
-  if (partsA.length !== partsB.length || partsA.length === 1) return shapeNoise(a, b, level + 1, spot, setting);
+  const [partsA, partsB] = shape.pattern.test(a) ? [a.split(shape.pattern), b.split(shape.pattern)] : [];
+  if (!partsA || partsA.length !== partsB?.length) return shapeNoise(a, b, level + 1, spot, setting);
   let { before } = spot;
   let rule: NoiseRule | undefined;
   for (const [index, partA] of partsA.entries()) {

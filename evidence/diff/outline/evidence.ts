@@ -1,4 +1,5 @@
 import { listOf, plural, shortDigest } from '../../../schema/words.ts';
+import { append } from '../groups.ts';
 import type { Change, Plain } from '../model.ts';
 import { isContact } from '../regressions.ts';
 import { type Row, SIGNS, valuesOf } from './row.ts';
@@ -13,9 +14,14 @@ export function taskRow(change: Change): Row {
 
 export function stepRow(change: Change): Row {
   const where = change.steps?.[0] ?? change.subject;
-  if (change.kind === 'step') return { sign: SIGNS[change.how], where, remark: change.how };
+  const sign = SIGNS[change.how];
+  if (change.kind === 'step') return { sign, where, remark: change.how };
   const exit = change.subject.endsWith(' exit');
-  return { where, ...valuesOf(change, (code) => (exit ? `exit ${code}` : code === 0 ? 'no answer' : String(code))) };
+  return {
+    sign,
+    where,
+    ...valuesOf(change, (code) => (exit ? `exit ${code}` : code === 0 ? 'no answer' : String(code))),
+  };
 }
 
 const HOST_STATES: Record<string, string> = {
@@ -54,9 +60,7 @@ export function foldedRows(changes: readonly Change[]): Row[] {
   const patternOf = ({ pointer }: Change) => pointer?.replace(/\/\d+(?=\/|$)/g, '/*');
   changes.forEach((change, index) => {
     const key = JSON.stringify([change.steps, change.file, change.how, patternOf(change) ?? index]);
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
-    group.push(change);
+    append(groups, key, change);
   });
   return [...groups.values()].flatMap((group) => {
     const [first] = group;

@@ -1,5 +1,5 @@
 import { shortDigest } from '../../../schema/words.ts';
-import type { Change, RunDiff, ScorePart } from '../model.ts';
+import type { Change, RunDiff, RunSummary, ScorePart } from '../model.ts';
 import { type Row, type Section, sentence, signed, toneOf } from './row.ts';
 
 /** "a → b", or the one text if they are equal or only one is known. */
@@ -12,7 +12,7 @@ export function headline({ from, to, changes, score }: RunDiff): Row[] {
   const row = (what: 'verdict' | 'blocker' | 'score' | 'rungs', none: string): Row[] => {
     const [before, after] = [String(from[what] ?? none), String(to[what] ?? none)];
     if (before !== after) return [{ what, from: before, to: after }];
-    return from[what] === null ? [] : [{ what, to: after, remark: 'unchanged' }];
+    return from[what] === null ? [] : [{ what, to: after }];
   };
   const moved = (rows: Row[], points: number | null, more?: string) =>
     rows.map((row) =>
@@ -44,14 +44,21 @@ function reasonsOf({ reasons, wording }: Change, whole: boolean): string[] {
   });
 }
 
+const boundOf = (letter: string, { raw, score }: RunSummary): string[] =>
+  raw === null || score === null || raw === score
+    ? []
+    : [`${letter} earned ${raw}, ${raw > score ? 'capped at' : 'raised to'} ${score}`];
+
 function partRow(diff: RunDiff, { kind, subject, points }: ScorePart, whole: boolean): Row {
   const row = { sign: signed(points), tone: toneOf(points), what: subject };
-  if (kind === 'bound') return { ...row, remark: `A: ${diff.from.arithmetic}; B: ${diff.to.arithmetic}` };
+  if (kind === 'bound') return { ...row, remark: [...boundOf('A', diff.from), ...boundOf('B', diff.to)].join('; ') };
   const change = diff.changes.find((change) => change.kind === kind && change.subject === subject);
-  if (!change) return { ...row, remark: `the rubric changed what this ${kind} is worth` };
+  if (!change) return { ...row, remark: 'the rubric changed its worth' };
   const show = (value: Change['from']) =>
     kind === 'rung' ? String(value ?? 'none') : ADJUSTMENTS[kind][value ? 1 : 0];
-  const remark = arrow(change.wording?.from, change.wording?.to);
+  const wording = arrow(change.wording?.from, change.wording?.to);
+  const repriced = kind === 'rung' && wording && change.wording?.from === change.wording?.to;
+  const remark = repriced ? `${wording}: the rubric changed its worth` : wording;
   return { ...row, from: show(change.from), to: show(change.to), remark, notes: reasonsOf(change, whole) };
 }
 
@@ -66,7 +73,7 @@ function splitRows({ score: { split } }: RunDiff): Row[] {
   });
   return [
     part('the target', split.target, `both runs scored by ${split.under}`),
-    part('the rubric', split.rubric, 'the rest'),
+    part('the rubric', split.rubric, 'what the change of rubric did'),
   ];
 }
 

@@ -15,11 +15,12 @@ export interface Outline {
   readonly headline: readonly Row[];
   readonly sections: readonly Section[];
   readonly uncompared: readonly string[];
-  /** Such as "3 changes." and "Set aside: 14 ids, 8 times." */
+  /** Such as "3 changes" and "Set aside: 14 ids, 8 times". */
   readonly total: string;
   readonly setAside: string | undefined;
 }
 
+const LONGEST_PATH = 56;
 const MOST_ROWS = 20;
 const MOST_ROWS_OF_A_PLACE = 6;
 
@@ -31,8 +32,12 @@ const NOISE_NOUNS: Record<NoiseRule, [one: string, many?: string]> = {
   cookie: ['cookie'],
   mask: ['mask'],
   transport: ['transport detail'],
-  option: ['on request', 'on request'],
+  option: ['by --ignore', 'by --ignore'],
 };
+
+/** A path says most at its end. */
+const shortened = (path = ''): string =>
+  path.length > LONGEST_PATH ? `${path.slice(0, 16)}…${path.slice(17 - LONGEST_PATH)}` : path;
 
 /** One noisy body must not push every other step out of view. */
 function capped({ title, rows }: Pick<Section, 'title' | 'rows'>): Section {
@@ -42,7 +47,9 @@ function capped({ title, rows }: Pick<Section, 'title' | 'rows'>): Section {
     seen.set(where, (seen.get(where) ?? 0) + 1);
     return (seen.get(where) ?? 0) <= MOST_ROWS_OF_A_PLACE;
   });
-  const shown = fair.slice(0, MOST_ROWS);
+  const shown = fair
+    .slice(0, MOST_ROWS)
+    .map((row) => ({ ...row, where: shortened(row.where), what: shortened(row.what) }));
   return { title, rows: shown, omitted: rows.length - shown.length };
 }
 
@@ -63,7 +70,7 @@ function noiseSections(ignored: readonly Ignored[]): Section[] {
     { title: 'Latency', rows: timings, omitted: 0 },
     {
       title: 'Set aside',
-      rows: rest.map((one) => ({ ...valueRow(one, false), remark: NOISE_NOUNS[one.rule][0] })),
+      rows: rest.map((one) => ({ ...valueRow(one, false), sign: '', remark: NOISE_NOUNS[one.rule][0] })),
       omitted: 0,
     },
   ];
@@ -74,7 +81,7 @@ function setAsideOf(ignored: readonly Ignored[]): string | undefined {
     const count = ignored.filter((one) => one.rule === rule).length;
     return count > 0 ? plural(count, ...nouns) : [];
   });
-  return counts.length > 0 ? `Set aside: ${counts.join(', ')}.` : undefined;
+  return counts.length > 0 ? `Set aside: ${counts.join(', ')}` : undefined;
 }
 
 export const shortTime = (started: string | null): string => started?.slice(0, 16).replace('T', ' ') ?? 'undated';
@@ -107,7 +114,7 @@ export function outlineOf(diff: RunDiff, all = false): Outline {
     headline: headline(diff),
     sections: sections.filter(({ rows }) => rows.length > 0),
     uncompared: diff.uncompared,
-    total: `${count}${scope}.`,
+    total: count + scope,
     setAside: setAsideOf(diff.ignored),
   };
 }

@@ -3,7 +3,7 @@ import type { Change, Plain } from '../model.ts';
 
 /** One line of a diff as a person reads it. Every string is text from the evidence, and none is markup. */
 export interface Row {
-  /** Points, such as "+25"; or "+" and "−" for what came and went. */
+  /** Points, such as "+25"; or "+", "−" and "~" for what came, went and changed. */
   readonly sign?: string;
   /** The step or file. */
   readonly where?: string;
@@ -29,9 +29,9 @@ export const signed = (points: number | null): string =>
 export const toneOf = (points: number | null | undefined): Row['tone'] =>
   points ? (points > 0 ? 'better' : 'worse') : undefined;
 
-export const SIGNS: Record<Change['how'], string> = { added: '+', removed: '−', changed: '', reordered: '' };
+export const SIGNS: Record<Change['how'], string> = { added: '+', removed: '−', changed: '~', reordered: '~' };
 
-const MOST_CHARACTERS = 96;
+const MOST_CHARACTERS = 90;
 const LEAD_IN = 24;
 
 /** Two long texts, cut so that their first difference is in view. */
@@ -57,4 +57,4 @@ export function valuesOf(
   return { from: how === 'added' ? undefined : before, to: how === 'removed' ? undefined : after };
 }
 
-export const sentence = (text: string, whole: boolean): string => excerpt(text, whole ? 4000 : 104);
+export const sentence = (text: string, whole: boolean): string => excerpt(text, whole ? 4000 : 180);
