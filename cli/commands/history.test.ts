@@ -21,7 +21,7 @@ test('each run is shown with what moved, and with its retraction or purge', () =
   const { status, stdout } = run('history', 'Quillbase');
   assert.equal(status, 0);
   const lines = stdout
-    .replace(/bafy\w+|\d\d:\d\d|(?<=on )[\d-]+/g, '')
+    .replace(/bafy\w+|\d\d:\d\d|(?<= on )[\d-]+/g, '')
     .replace(/ +/g, ' ')
     .split('\n');
   assert.deepEqual(lines.slice(3), [

@@ -70,7 +70,7 @@ test('an item changed beside an insertion is still paired with itself', () => {
 });
 
 test('a page that shifts by one while every item gains a member keeps its pairs', () => {
-  const found = changes(items(150), [item('newest'), ...items(149, { draft: true })]);
+  const found = changes(items(150), [item('the newest'), ...items(149, { draft: true })]);
   assert.deepEqual(
     found.filter(([pointer]) => !pointer.endsWith('/draft')).map(([pointer]) => pointer),
     ['/0', '/149'],
