@@ -11,6 +11,7 @@ const [run, successor] = [runIdOf(toUtf8('one')), runIdOf(toUtf8('two'))];
 
 test('a leaf reads back as it was written, whatever its reason holds', () => {
   const property = fc.property(fc.string({ unit: 'binary' }), (text) => {
+    const run = runIdOf(toUtf8(text));
     const reason = `${text}\nsuperseded-by ${run}\u2028"`;
     const entries = [
       { kind: 'import', run, time: TIME },
@@ -29,6 +30,7 @@ test('a leaf has one spelling', () => {
   const others = [
     leaf.replace('"a"', '"\\u0061"'),
     leaf.replace(run, run.toUpperCase()),
+    leaf.replace(run, `${run.slice(0, -1)}b`),
     leaf.replace('retract', 'archive'),
   ];
   for (const other of [...others, leaf.trim()]) assert.equal(decodeLeaf(toUtf8(other)), undefined);

@@ -1,5 +1,4 @@
 import { equalBytes, fromUtf8, toUtf8 } from './bytes.ts';
-import { parseRunId } from './cid.ts';
 import { shortDigest, shortId } from './words.ts';
 
 interface Logged {
@@ -44,9 +43,12 @@ export const encodeLeaf = (entry: LogEntry): Uint8Array => toUtf8(leafText(entry
 const LEAF =
   /^probeseal-log\/v1\n(\w+) (\w+)\ntime (\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ)\n(?:sha256 ([0-9a-f]{64})\n)?(?:superseded-by (\w+)\n)?(?:reason ("[^\n]*")\n)?$/;
 
+/** The one spelling of a run id. Its fixed prefix and its padding leave the first and last characters few values. */
+const RUN_ID = /^bafyrei[a-h][a-z2-7]{50}[aeimquy4]$/;
+
 function readEntry(text: string): LogEntry | undefined {
   const [, kind, run = '', time = '', sha256, supersededBy, quoted] = LEAF.exec(text) ?? [];
-  if (parseRunId(run) !== run || (supersededBy && parseRunId(supersededBy) !== supersededBy)) return undefined;
+  if (!RUN_ID.test(run) || (supersededBy && !RUN_ID.test(supersededBy))) return undefined;
   if (kind === 'archive' || kind === 'import') return { kind, run, time };
   if (quoted === undefined) return undefined;
   const reason = String(JSON.parse(quoted));

@@ -41,7 +41,7 @@ function outgrewSignature({ origin, attachments: { proof, corrections } }: RunSo
 }
 
 /** A run keeps the signature that it came with, for as long as that is the whole truth. */
-async function asItIs(source: RunSource): Promise<Outgoing> {
+export async function asItIs(source: RunSource): Promise<Outgoing> {
   const run = await loadRun(source);
   refuseDamage(run);
   refuseSecrets(run);

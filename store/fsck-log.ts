@@ -25,6 +25,7 @@ const damage = (code: Code, message: string, run?: string, hint = RESTORE): Dama
 interface Row {
   readonly position: number;
   readonly leaf: string;
+  readonly hash: Uint8Array | null;
   /** Where the run that the leaf names stands in the order of storing. */
   readonly seq: number | null;
 }
@@ -47,26 +48,26 @@ class Replay {
     return treeRoot(this.size, this.#read);
   }
 
-  push({ position, leaf, seq }: Row): void {
+  push({ position, leaf, hash, seq }: Row): void {
     const bytes = toUtf8(leaf);
     const entry = decodeLeaf(bytes);
-    this.#checkHashes(position, leafHash(bytes), entry?.run);
+    const computed = leafHash(bytes);
+    if (!hash || !equalBytes(hash, computed)) {
+      this.found.push(damage('hash', `entry ${position} is not the one that was logged there`, entry?.run));
+    }
+    this.#checkSubtrees(position, computed);
     if (entry) this.#checkRun(position, entry, seq);
     else this.found.push(damage('entry', `entry ${position} cannot be read`));
   }
 
-  #checkHashes(position: number, hash: Uint8Array, run: string | undefined): void {
-    const stored = (level: number, index: number, expected: Uint8Array) => {
-      const sql = 'SELECT hash FROM log_nodes WHERE level = ? AND position = ?';
-      const row = this.#database.get<{ hash: Uint8Array }>(sql, level, index);
-      return row !== undefined && equalBytes(row.hash, expected);
-    };
-    if (!stored(0, position, hash))
-      this.found.push(damage('hash', `entry ${position} is not the one that was logged there`, run));
-    for (const { level, index, hash: computed } of nodesToAppend(this.size++, hash, this.#read)) {
-      if (index % 2 === 0) this.#edge[level] = computed;
-      // One fault spoils every hash above it.
-      if (level === 0 || position >= this.size || this.found.length > 0 || stored(level, index, computed)) continue;
+  #checkSubtrees(position: number, leaf: Uint8Array): void {
+    const followsGap = position !== this.size;
+    for (const { level, index, hash } of nodesToAppend(this.size++, leaf, this.#read)) {
+      if (index % 2 === 0) this.#edge[level] = hash;
+      // One fault spoils every hash above it, and a gap every hash after it.
+      if (level === 0 || followsGap || this.found.length > 0) continue;
+      const sql = 'SELECT 1 FROM log_nodes WHERE level = ? AND position = ? AND hash = ?';
+      if (this.#database.get(sql, level, index, hash)) continue;
       this.found.push(damage('hash', `hash ${index} of level ${level} does not match the entries under it`));
     }
   }
@@ -105,8 +106,9 @@ function* strays({ database, log }: Store): Generator<Damage> {
 export function checkLog(store: Store, since?: LogState): Damage[] {
   const { database, log } = store;
   const [size, replay] = [log.size, new Replay(database)];
-  const sql = `SELECT position, leaf, seq FROM log LEFT JOIN runs USING (run)
-    WHERE position > ? AND position < ? ORDER BY position LIMIT ${PAGE}`;
+  const sql = `SELECT log.position, leaf, hash, seq FROM log LEFT JOIN runs USING (run)
+    LEFT JOIN log_nodes ON level = 0 AND log_nodes.position = log.position
+    WHERE log.position > ? AND log.position < ? ORDER BY log.position LIMIT ${PAGE}`;
   let isPrefix = false;
   for (let after: number | undefined = -1; after !== undefined; ) {
     after = database.read((): number | undefined => {

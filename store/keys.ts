@@ -1,6 +1,7 @@
 // Key files. A store never holds one: a key is needed only to publish.
 import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { OutsideFile } from '../evidence/run.ts';
 import { toUtf8 } from '../schema/bytes.ts';
 import { ProbesealError } from '../schema/errors.ts';
@@ -13,7 +14,7 @@ import {
   type SigningKey,
   signingKeyOf,
 } from '../schema/keys.ts';
-import { readNamedFile, writeAtomically, writeNew } from './disk.ts';
+import { readNamedFile, syncFolder, writeAtomically, writeNew } from './disk.ts';
 import { explainError } from './system-errors.ts';
 
 const VARIABLE = 'PROBESEAL_SIGNING_KEY';
@@ -37,6 +38,7 @@ export async function generateKeys(name: string): Promise<KeyPair> {
     rmSync(pair.publicKeyFile);
     throw explainError(error, pair.privateKeyFile);
   }
+  syncFolder(dirname(pair.privateKeyFile));
   return pair;
 }
 

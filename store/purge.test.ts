@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { createPublisher } from '../test/support/publisher.ts';
-import { BLOCKED, checkOf, codesOf, createRandom, findingOf, honest, sha256 } from '../test/support/runs.ts';
+import { BLOCKED, checkOf, codesOf, createRandom, ENTRY, findingOf, honest, sha256 } from '../test/support/runs.ts';
 import { TIME } from '../test/support/signing.ts';
 import { audit } from './audit.ts';
 import { exportBundle } from './export.ts';
@@ -90,6 +90,15 @@ test('what the index derived from a purged file goes with it', async () => {
   });
   await purge(publisher, publisher.runs[0], 'egress.log');
   assert.ok(!holds(publisher.store, 'walrus'));
+});
+
+test('a run is incomplete, and never failed, whichever file it loses', async () => {
+  const base = await createPublisher(1);
+  for (const path of ['transcript.md', ENTRY, 'rubric/v1.0.json', 'egress.log', '05-get.json']) {
+    const publisher = base.fork();
+    await purge(publisher, base.runs[0], path);
+    assert.equal((await audit(base.runs[0], { store: publisher.store })).outcome, 'incomplete', path);
+  }
 });
 
 test('a second purge of the same bytes logs nothing', async () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { createPublisher } from '../test/support/publisher.ts';
-import { codesOf, findingOf } from '../test/support/runs.ts';
+import { codesOf, findingOf, sha256 } from '../test/support/runs.ts';
 import { audit } from './audit.ts';
 import { exportBundle } from './export.ts';
 import { fsck } from './fsck.ts';
@@ -57,6 +57,7 @@ test('a successor must be another stored run that stands, and a reason must be g
       { code: 'usage', message: /is retracted/ },
     ],
     [{ reason: 'wrong', supersededBy: 'nothing' }, { code: 'not-found' }],
+    [{ reason: `leaked ghp_${sha256('a token').slice(0, 36)}` }, { code: 'secret' }],
     [{ reason: '' }, { code: 'usage', message: /--reason/ }],
   ];
   for (const [options, error] of cases) await assert.rejects(retract(publisher, run, options), error);

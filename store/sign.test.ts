@@ -32,16 +32,14 @@ const predicateOf = (file) => openStatement(openBundleFile(file).attachments.sig
 test('a signed bundle passes with the key, states what the audit found, and is the same each time', async () => {
   const { file, signer } = await exported(base, run);
   const first = readFileSync(file);
-  const report = await audit(file, { keys: base.keys });
+  const report = await audit(file, { keys: base.keys, strict: true });
   assert.deepEqual(
     [...statusesOf(report), report.signer, signer],
     ['pass', 'pass', base.fingerprint, base.fingerprint],
   );
   const { target, verdict, score, rubric, outcome } = predicateOf(file);
-  assert.deepEqual(
-    [target, verdict, score, rubric, outcome],
-    ['quillbase', 'blocked', 59, report.rubric, report.outcome],
-  );
+  assert.deepEqual([target, verdict, score, rubric, outcome], ['quillbase', 'blocked', 59, report.rubric, 'verified']);
+  assert.equal(report.outcome, 'verified');
   assert.deepEqual(readFileSync((await exported(base, run)).file), first);
 });
 

@@ -3,7 +3,7 @@ import type { Run } from '../evidence/run.ts';
 import { equalBytes } from '../schema/bytes.ts';
 import { fingerprintOf } from '../schema/keys.ts';
 import type { Predicate, Statement, Subject } from '../schema/statement.ts';
-import { listOf } from '../schema/words.ts';
+import { listOf, shortDigest } from '../schema/words.ts';
 import { attestedOf, ownSignatureOf, signatureOf, subjectsOf } from './attestation.ts';
 import { type Check, Findings } from './check.ts';
 
@@ -63,7 +63,8 @@ function checkPredicate(run: Run, signed: Predicate, findings: Findings<Code>): 
 }
 
 function describeStatement(signed: Predicate, findings: Findings<Code>): void {
-  const stated = FIELDS.flatMap((field) => (signed[field] === null ? [] : `${field} ${signed[field]}`));
+  const shown = { ...signed, rubric: signed.rubric && shortDigest(signed.rubric) };
+  const stated = FIELDS.flatMap((field) => (shown[field] === null ? [] : `${field} ${shown[field]}`));
   findings.detail(`signed: ${[...stated, `outcome ${signed.outcome}`].join(', ')}`);
   if (signed.outcome !== 'failed') return;
   findings.warn('not-vouched', 'the audit had failed when this run was signed', {
@@ -87,9 +88,7 @@ export const checkSignature: Check = (run, { keys = [] }) => {
 
   const { statement, publicKey, signer } = signature.value;
   if (keys.length > 0 && !keys.some((key) => equalBytes(key, publicKey))) {
-    findings.error('other-key', `the run is signed by ${signer}, which is not a key that you gave`, {
-      claimed: signer,
-      computed: keys.map(fingerprintOf).join(' or '),
+    findings.error('other-key', `the run is signed by ${signer}, and you gave ${listOf(keys.map(fingerprintOf))}`, {
       hint: 'If the publisher has changed keys, get the other one from them, never from the bundle, and repeat --key.',
     });
   }

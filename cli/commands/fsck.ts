@@ -14,7 +14,7 @@ function render({ ok, runs, objects, bytes, since, damage }: FsckResult): Piece[
   return [
     ...damage.map(({ kind, run, message }) => line`${paint('red', kind)}: ${run ? `run ${run}: ` : ''}${message}`),
     ...[...new Set(damage.map(({ hint }) => hint))].map((hint) => `hint: ${hint}`),
-    line`${checked}: ${paint('red', plural(damage.length, 'problem'))}, affecting ${plural(affected, 'run')}.`,
+    line`${checked}: ${paint('red', plural(damage.length, 'problem'))}${affected > 0 ? `, affecting ${plural(affected, 'run')}` : ''}.`,
   ];
 }
 
