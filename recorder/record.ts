@@ -21,7 +21,7 @@ import { commandLine } from './shell.ts';
 import { closeStage, openStage, removeStage, settledRecording, stageOf } from './stage.ts';
 import { valuesOf } from './variables.ts';
 
-export interface RecordOptions extends Passed {
+interface RecordOptions extends Passed {
   readonly target: string;
   readonly folder: string;
   readonly command: readonly string[];

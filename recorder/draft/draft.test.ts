@@ -179,3 +179,18 @@ test('steps taken with no recording make a draft too; an empty folder does not',
   assert.doesNotMatch(readFileSync(join(folder, 'transcript.md'), 'utf8'), /sandbox up|allowlist/i);
   await assert.rejects(draft(writeRun(scratch(), { 'notes.txt': '' })), { code: 'not-found' });
 });
+
+test('the task carries over from an earlier entry, and its judgement does not', async () => {
+  const text = 'x: &wanted false\nverdict: blocked\npass_when:\n  - { step: 01-key, path: /live, equals: *wanted }\n';
+  const { folder, read } = recorded();
+  await draft(folder, { taskFrom: join(writeRun(scratch(), { 'old.yaml': text }), 'old.yaml') });
+  const { verdict, pass_when } = parse(read(ENTRY));
+  assert.deepEqual([verdict, pass_when], [undefined, [{ step: '01-key', path: '/live', equals: false }]]);
+});
+
+test('an entry that was emptied is made whole again', async () => {
+  const { folder, audit } = await judged();
+  writeFileSync(join(folder, ENTRY), '');
+  await finishDraft(folder);
+  assert.equal((await audit()).outcome, 'verified');
+});

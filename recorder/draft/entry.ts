@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Document, isMap, isNode, isSeq, parseDocument } from 'yaml';
+import { Document, isAlias, isMap, isNode, isSeq, parseDocument, visit } from 'yaml';
 import type { RubricFile } from '../../rubric/read.ts';
 import { isRecord } from '../../schema/cbor.ts';
 import type { Subject } from './subject.ts';
@@ -25,6 +25,8 @@ export function draftEntry(
   earlier: Document | undefined,
 ): string {
   const entry = new Document({ slug });
+  // An alias may point to a part of the earlier entry that does not carry over.
+  if (earlier) visit(earlier, { Alias: (_, alias) => alias.resolve(earlier) });
   for (const key of TASK_KEYS) if (earlier?.has(key)) entry.set(key, earlier.get(key, true));
   const facts = { probe, ...(egress && { egress }), rubric: { path: rubric.path, sha256: rubric.sha256 } };
   for (const [key, value] of Object.entries(facts)) assign(entry, [key], value);
@@ -39,7 +41,8 @@ function assign(entry: Document, keys: readonly string[], value: unknown): void 
     for (const [key, child] of Object.entries(value)) assign(entry, [...keys, key], child);
   } else if (!(isSeq(old) && isDeepStrictEqual(old.toJSON(), value))) {
     const node = entry.createNode(value);
-    if (isNode(old)) Object.assign(node, { comment: old.comment, commentBefore: old.commentBefore });
+    if (isNode(old) && !isAlias(old))
+      Object.assign(node, { anchor: old.anchor, comment: old.comment, commentBefore: old.commentBefore });
     entry.setIn(keys, node);
   }
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { platform } from '#platform';
 import { type Claim, isPlaceholder } from '../../evidence/claim.ts';
+import { slugOf } from '../../evidence/target.ts';
 import { readTranscript, type Transcript } from '../../evidence/transcript/transcript.ts';
 import { lookUp } from '../../rubric/names.ts';
 import { readRubric } from '../../rubric/read.ts';
@@ -102,7 +103,9 @@ export async function finishDraft(folder: string, rubricGiven?: string): Promise
   const entryPath = join(folder, namedPath(transcript, 'Entry', transcript.entryPath, /\.ya?ml$/i));
   const entry = loadEntry(entryPath);
   const task = referenceTask(transcript);
+  const slug = entry.value.slug ?? slugOf(transcript);
   const amended = amendEntry(entry.text, {
+    ...(!entry.value.slug && { slug }),
     ...(task && !entry.value.reference_task && { reference_task: task }),
     ...(recording && { egress: await egressOf(folder, recording) }),
     rubric: { path: rubric.path, sha256: rubric.sha256 },
@@ -119,7 +122,7 @@ export async function finishDraft(folder: string, rubricGiven?: string): Promise
   const unwritten = unwrittenLines(transcript);
   const untestable = lookUp(rubric.rubric.verdicts, verdict)?.task_passed && !entry.value.pass_when?.length;
   return {
-    target: entry.value.slug ?? null,
+    target: slug ?? null,
     transcript: transcriptPath,
     entry: entryPath,
     verdict: verdict ?? null,

@@ -4,7 +4,7 @@ import { processIdentity, signalProcess, waitUntil } from '../processes.ts';
 import { exitStatus } from '../shell.ts';
 
 /** How long a program has to end once it is asked to. */
-export const GRACE_MS = 3000;
+const GRACE_MS = 3000;
 
 type Stdio = number | 'ignore' | 'pipe';
 

@@ -16,7 +16,7 @@ const START_MS = 20_000;
 /** tinyproxy cannot be handed a socket, so another program may take the port that was found free. */
 const ATTEMPTS = 3;
 
-export interface ProxyOptions {
+interface ProxyOptions {
   readonly programs: Programs;
   readonly allowlist: readonly Endpoint[];
   /** An empty file. */

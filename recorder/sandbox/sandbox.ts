@@ -14,7 +14,7 @@ export interface Probe {
   readonly env: Readonly<Record<string, string>>;
 }
 
-export interface SandboxOptions {
+interface SandboxOptions {
   readonly bwrap: string;
   readonly mounts: readonly Mount[];
   readonly workingFolder: string;

@@ -16,7 +16,7 @@ const SCRATCH = ['/tmp', '/var/tmp', INSIDE.home];
 const KERNEL = ['/proc', '/dev', '/sys'];
 const INTERPRETER = /^(?:(?:ba|da|k|z)?sh|node|deno|bun|python|ruby|perl|php)[\d.]*$/;
 
-export interface ViewOptions {
+interface ViewOptions {
   readonly command: readonly string[];
   readonly workingFolder: string;
   /** The run's folder, the stand-in that the probe writes to, and the entries of the former that it may read. */

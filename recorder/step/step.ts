@@ -11,7 +11,7 @@ import { CurlCall, isCurl, type Transfer } from './curl.ts';
 import { claimLabel } from './label.ts';
 import { formatStepLine } from './line.ts';
 
-export interface StepOptions {
+interface StepOptions {
   readonly label: string;
   readonly command: readonly string[];
   /** By default the folder of the recording under way, else the working folder. */
@@ -20,7 +20,7 @@ export interface StepOptions {
   readonly stderr: Sink;
 }
 
-export interface StepResult extends Partial<Transfer> {
+interface StepResult extends Partial<Transfer> {
   readonly label: string;
   readonly exit: number;
   readonly durationMs: number;
