@@ -1,5 +1,5 @@
 // Builds dist/: the command, the library with its types, and the page's script.
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { root } from './files.mjs';
@@ -43,6 +43,12 @@ async function buildViewer() {
   return result;
 }
 
+/** The package ships the page empty, for an auditor who trusts it and not a publisher's copy. */
+function writeEmptyPage() {
+  const args = ['dist/cli/probeseal.js', 'report', '--viewer', '-o', 'dist/viewer/index.html'];
+  execFileSync(process.execPath, args, { cwd: root });
+}
+
 function emitTypes() {
   const args = [`${root}/node_modules/typescript/bin/tsc`, '-p', 'scripts/tsconfig.types.json'];
   if (spawnSync(process.execPath, args, { cwd: root, stdio: 'inherit' }).status !== 0) process.exit(1);
@@ -66,5 +72,6 @@ rmSync(`${root}/dist`, { recursive: true, force: true });
 await generate();
 const results = await Promise.all([buildCommand(), buildLibrary(), buildViewer()]);
 chmodSync(`${root}/dist/cli/probeseal.js`, 0o755);
+writeEmptyPage();
 emitTypes();
 writeLicences(results);

@@ -1,3 +1,4 @@
+import { platform } from '#platform';
 import { showHidden } from '../schema/hidden.ts';
 
 /** Markup. Only `html` makes one, and it escapes every string on the way in, so evidence cannot become markup. */
@@ -46,3 +47,7 @@ export const verbatim = (text: string): Html =>
       return shown === character ? character : `<mark class="unseen" title="A hidden character">${shown}</mark>`;
     }),
   );
+
+/** Base64 needs no escaping, which spares a pass over megabytes. */
+export const dataUrl = (type: string, bytes: Uint8Array): Html =>
+  new Html(`data:${escapeText(type)};base64,${btoa(platform.latin1(bytes))}`);

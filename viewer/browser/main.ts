@@ -1,1 +1,5 @@
-document.documentElement.classList.add('scripted');
+import { start } from './page.ts';
+import { serve } from './worker.ts';
+
+if (typeof document === 'undefined') serve();
+else void start();

@@ -6,20 +6,23 @@ export const section = (id: string, title: string, lead: Content, body: Content)
 export const list = (items: readonly Content[]): Content =>
   items.length > 0 && html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>`;
 
+const isShown = (content: Content): boolean => !!content || content === 0;
+
 /** Names with their values. One with no value is left out. */
 export function terms(values: Readonly<Record<string, Content>>): Content {
-  const given = Object.entries(values).filter(([, value]) => value || value === 0);
+  const given = Object.entries(values).filter(([, value]) => isShown(value));
   const rows = given.map(([name, value]) => html`<dt>${name}</dt><dd>${value}</dd>`);
   return rows.length > 0 && html`<dl class="terms">${rows}</dl>`;
 }
 
-/** On a narrow screen, each row becomes a block in which the cells carry their column's name. */
+/** A column with nothing in it is left out. On a narrow screen, each row is a block whose cells carry their column's name. */
 export function table(heads: readonly string[], rows: readonly (readonly Content[])[]): Content {
-  const cell = (content: Content, column: number) => html`<td data-label="${heads[column]}">${content}</td>`;
+  const columns = [...heads.entries()].filter(([column]) => rows.some((cells) => isShown(cells[column])));
+  const rowOf = (cells: readonly Content[]) =>
+    html`<tr>${columns.map(([column, head]) => html`<td data-label="${head}">${cells[column]}</td>`)}</tr>`;
+  const top = columns.map(([, head]) => html`<th scope="col">${head}</th>`);
   return (
-    rows.length > 0 &&
-    html`<table class="rows"><thead><tr>${heads.map((head) => html`<th scope="col">${head}</th>`)}</tr></thead>
-<tbody>${rows.map((cells) => html`<tr>${cells.map(cell)}</tr>`)}</tbody></table>`
+    rows.length > 0 && html`<table class="rows"><thead><tr>${top}</tr></thead><tbody>${rows.map(rowOf)}</tbody></table>`
   );
 }
 

@@ -1,0 +1,27 @@
+/** What a view says, by name, as `fact` marked it. */
+export type Facts = ReadonlyMap<string, string>;
+
+export function factsIn(view: HTMLElement): Facts {
+  const marked = [...view.querySelectorAll<HTMLElement>('[data-fact]')];
+  return new Map(
+    marked.map((element) => {
+      const run = element.closest<HTMLElement>('[data-run]')?.dataset.run;
+      return [`${element.dataset.fact}${run ? ` of run ${run}` : ''}`, element.textContent];
+    }),
+  );
+}
+
+/** A summary may have been made with a key, which the page does not use. So these checks differ only if one side fails. */
+const RESTS_ON_A_KEY = /^(?:signature|log) check/;
+
+export interface Discrepancy {
+  readonly name: string;
+  readonly stated: string | undefined;
+  readonly found: string;
+}
+
+export const discrepancies = (stated: Facts, found: Facts): Discrepancy[] =>
+  [...found]
+    .map(([name, words]) => ({ name, stated: stated.get(name), found: words }))
+    .filter(({ stated, found }) => stated !== found)
+    .filter(({ name, stated, found }) => !RESTS_ON_A_KEY.test(name) || stated === 'fail' || found === 'fail');

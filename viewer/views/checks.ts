@@ -1,0 +1,61 @@
+import type { CheckId, CheckReport, CheckStatus, Finding } from '../../schema/report.ts';
+import { placeOf, plural } from '../../schema/words.ts';
+import { type Content, type Html, html } from '../html.ts';
+import { badge, TONES } from './badge.ts';
+import { code, folded, list, terms } from './parts.ts';
+import { fact, linkTo, type Scene } from './scene.ts';
+
+const MOST_UNFOLDED = 3;
+
+const QUESTIONS: Record<CheckId, string> = {
+  integrity: 'Are the files as they were sealed?',
+  schema: 'Are the documents well formed?',
+  rubric: 'Is the rubric the one that was pinned?',
+  claims: 'Do the entry and the transcript agree?',
+  score: 'Does the score follow from the rubric?',
+  verdict: 'Does the rubric allow this verdict?',
+  redaction: 'Is the evidence free of secrets?',
+  egress: 'Did the probe keep to its allowed hosts?',
+  timeline: 'Do the times agree?',
+  steps: 'Do the quotes match the stored responses?',
+  task: "Does the task's result fit the verdict?",
+  safety: 'Is any text hidden, or aimed at a model?',
+  signature: 'Who sealed the run?',
+  log: "Is the run in its publisher's log?",
+};
+
+const STATUS_WORDS: Record<CheckStatus, string> = {
+  pass: 'pass',
+  fail: 'fail',
+  unchecked: 'unchecked',
+  'not-applicable': 'n/a',
+};
+
+function findingView(scene: Scene, finding: Finding): Html {
+  const { severity, message, claimed, computed, hint } = finding;
+  const tone = severity === 'error' ? 'bad' : 'warn';
+  const place = placeOf(finding);
+  return html`<div class="finding ${tone}">
+<p>${badge(tone, severity)} ${message} <code class="muted">${finding.code}</code></p>
+${terms({ Claimed: code(claimed), Computed: code(computed), Where: place && linkTo(scene, finding, place), Remedy: hint })}
+</div>`;
+}
+
+/** Errors come first, and a long tail is folded away. */
+function findingsView(scene: Scene, findings: readonly Finding[]): Content {
+  const views = findings.toSorted((a, b) => a.severity.localeCompare(b.severity)).map((one) => findingView(scene, one));
+  const rest = views.slice(MOST_UNFOLDED);
+  return rest.length > 1 ? [views.slice(0, MOST_UNFOLDED), folded(plural(rest.length, 'more finding'), rest)] : views;
+}
+
+function checkView(scene: Scene, { id, status, summary, details = [], findings }: CheckReport): Html {
+  return html`<div class="check" id="check-${scene.index}-${id}">
+<div>${badge(TONES[status], fact(`${id} check`, STATUS_WORDS[status]))}</div>
+<div><h3>${id}</h3><p class="question">${QUESTIONS[id]}</p></div>
+<div class="answer">${details.length > 0 ? folded(summary, list(details), status === 'fail') : summary}</div>
+${findings.length > 0 && html`<div class="findings">${findingsView(scene, findings)}</div>`}
+</div>`;
+}
+
+export const checksCard = (scene: Scene): Html =>
+  html`<div class="card">${scene.report.checks.map((check) => checkView(scene, check))}</div>`;

@@ -1,0 +1,106 @@
+import { lookUp } from '../../rubric/names.ts';
+import { formatTime } from '../../schema/log-entry.ts';
+import type { AuditReport, Outcome } from '../../schema/report.ts';
+import { excerpt, shortDigest } from '../../schema/words.ts';
+import { type Content, type Html, html } from '../html.ts';
+import { badge, icon, notice, TONES } from './badge.ts';
+import { code, list } from './parts.ts';
+import { fact, type Scene } from './scene.ts';
+
+const MOST_REASONS = 3;
+
+const MEANINGS: Record<Outcome, [title: string, meaning: string]> = {
+  verified: ['Evidence verified', 'The evidence is unaltered and consistent, and the score follows from the rubric.'],
+  incomplete: ['Audit incomplete', 'No check failed, but the verdict and score could not be confirmed in full.'],
+  failed: ['Audit failed', 'Do not rely on this verdict or score.'],
+};
+
+export const titleOf = ({ target }: AuditReport): string => excerpt(target ?? 'Unknown target');
+
+export function heading({ run, report }: Scene): Html {
+  const { target, reference_task: task } = run.entry?.value ?? {};
+  const { start } = run.timeline;
+  const said = [
+    target && excerpt(run.scrub(target)),
+    start !== undefined && `probed on ${formatTime(start).slice(0, 10)}`,
+  ];
+  return html`<h1>${fact('target', titleOf(report))}</h1>
+<p class="lead">${said.filter(Boolean).join(' · ')}${task && html`<br>Task: ${excerpt(run.scrub(task), 400)}`}</p>`;
+}
+
+function corrections({ run }: Scene): Content {
+  return run.source.attachments.corrections.map((entry) => {
+    const what =
+      entry.kind === 'retract' ? 'This run was retracted' : `A file (${shortDigest(entry.sha256)}) was purged`;
+    const successor = entry.kind === 'retract' && entry.supersededBy;
+    return notice(
+      'warn',
+      html`<strong>${what}</strong> on ${entry.time.slice(0, 10)}: “${run.scrub(entry.reason)}”
+${successor && html`It is superseded by ${code(successor)}.`}`,
+    );
+  });
+}
+
+/** What decided an outcome other than `verified`, each with a link to its check. */
+function reasons({ report, index }: Scene): Content {
+  const status = report.outcome === 'failed' ? 'fail' : 'unchecked';
+  const deciding = report.checks.filter((check) => check.status === status && (check.required || status === 'fail'));
+  const items = deciding.map(({ id, summary, findings }) => {
+    const words = findings.find(({ severity }) => severity === 'error')?.message ?? summary;
+    return html`<a href="#check-${index}-${id}">${id}</a>: ${excerpt(words, 200)}`;
+  });
+  const more = items.length - MOST_REASONS;
+  return list(more > 1 ? [...items.slice(0, MOST_REASONS), `and ${more} more checks`] : items);
+}
+
+const tile = (name: string, value: Content, remark: Content): Html =>
+  html`<div class="tile"><dt>${name}</dt><dd class="figure">${value}</dd><dd>${remark}</dd></div>`;
+
+function verdictTile({ run, report: { verdict, blocker } }: Scene): Html {
+  const { verdicts, blockers } = run.assessment.rubric ?? {};
+  const label = lookUp(blockers, blocker ?? undefined)?.label ?? lookUp(verdicts, verdict ?? undefined)?.label;
+  const remark = [blocker && `Blocker: ${blocker}`, label && excerpt(run.scrub(label), 160)]
+    .filter(Boolean)
+    .join(' · ');
+  return tile("The probe's verdict", fact('verdict', excerpt(verdict ?? 'none')), remark);
+}
+
+/** The large number is the one that the evidence gives. A claim that differs stands below it. */
+function scoreTile({ run, report }: Scene): Html {
+  const { total, rungs, published } = report.score;
+  const { max, band } = run.assessment.scorecard ?? {};
+  const value = html`${fact('score', total ?? 'unknown')}${total !== null && !!max && html`<small> / ${max}</small>`}`;
+  const claim = published !== null && published !== total && `Published as ${published}`;
+  const remark =
+    total === null
+      ? rungs !== null && `The rungs add up to ${rungs}`
+      : band && `In the rubric's band “${excerpt(run.scrub(band))}”`;
+  return tile('Score, recomputed', value, [
+    claim && html`${badge(total === null ? 'open' : 'bad', claim)}<br>`,
+    remark,
+  ]);
+}
+
+function signatureTile({ report: { signer, checks }, live }: Scene): Html {
+  const status = checks.find(({ id }) => id === 'signature')?.status;
+  if (status === 'fail') return tile('Signature', 'rejected', 'No trusted signature covers this run');
+  if (!signer) return tile('Signature', 'unsigned', 'Anyone could have sealed this run');
+  if (status === 'pass' && live) return tile('Signature', 'trusted', 'Made by a key that you gave');
+  if (status === 'pass') return tile('Signature', 'signed', "By a key that this page's maker chose");
+  return tile('Signature', 'unconfirmed', html`Signed, but by whom? <a href="#recheck">Give a key that you trust</a>`);
+}
+
+/** All that a reader needs at a glance: whether the evidence holds, and what it says. */
+export function outcomeCard(scene: Scene): Html {
+  const { outcome, summary, run } = scene.report;
+  const [title, meaning] = MEANINGS[outcome];
+  return html`${corrections(scene)}
+<div class="outcome ${TONES[outcome]}${!scene.live && ' stated'}">
+<div class="verdict-of-audit">${icon(TONES[outcome])}<div>
+<h2>${fact('outcome', title)}${!scene.live && html` <small>as stated, not rechecked</small>`}</h2>
+<p>${meaning}</p>${reasons(scene)}
+</div></div>
+<dl class="tiles">${[verdictTile, scoreTile, signatureTile].map((draw) => draw(scene))}</dl>
+<p class="closing">${summary}<br>Run <code>${fact('run', run)}</code></p>
+</div>`;
+}

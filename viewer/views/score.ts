@@ -1,0 +1,99 @@
+import { signed } from '../../evidence/diff/outline/row.ts';
+import { scrubDeep } from '../../evidence/scrub.ts';
+import type { AdjustmentLine, RungLine, Scorecard } from '../../rubric/scorecard.ts';
+import { excerpt } from '../../schema/words.ts';
+import { type Content, type Html, html } from '../html.ts';
+import { badge, notice } from './badge.ts';
+import { atMost, percent, section } from './parts.ts';
+import type { Scene } from './scene.ts';
+
+const MOST_LINES = 100;
+const MOST_RUNGS = 24;
+
+/** Each rung that the rubric offers, with the one that was given filled in. */
+function ladderOf({ ladder, points }: RungLine): Content {
+  const lowest = Math.max(0, ladder.findIndex((rung) => rung.points === points) - MOST_RUNGS / 2);
+  const rungs = ladder.slice(lowest, lowest + MOST_RUNGS).map((rung) => {
+    const given = rung.points === points;
+    const below = points !== null && rung.points < points;
+    const state = given ? html` class="given" aria-current="true"` : below && html` class="below"`;
+    return html`<li${state} title="${rung.label}"><span>${rung.points}</span></li>`;
+  });
+  const astray = points !== null && ladder.length > 0 && !ladder.some((rung) => rung.points === points);
+  return [
+    rungs.length > 0 && html`<ol class="ladder" aria-label="Rungs">${rungs}</ol>`,
+    astray && badge('warn', `${points} is not a known rung`),
+  ];
+}
+
+const scoreRow = (name: Content, picture: Content, words: Content, points: Content): Html =>
+  html`<div class="score-row"><b>${name}</b><div>${picture}</div><div class="why">${words}</div><b class="points">${points}</b></div>`;
+
+/** The points against the rubric's maximum, with what the cap takes away drawn hollow. */
+function gauge({ total, raw, cap, max, arithmetic }: Scorecard): Content {
+  if (total === null || raw === null || !max) return false;
+  const at = (points: number) => percent(points, 0, max);
+  const anchor = cap !== null && cap < max / 5 ? 'start' : 'end';
+  return html`<svg class="gauge" role="img" aria-label="${arithmetic}, of ${max}">
+<rect class="track" y="22" width="100%" height="14" rx="3"/>
+${raw > total && html`<rect class="lost" y="22.5" width="${at(raw)}" height="13" rx="3"/>`}
+<rect class="earned" y="22" width="${at(total)}" height="14" rx="3"/>
+${
+  cap !== null &&
+  html`<line x1="${at(cap)}" x2="${at(cap)}" y1="4" y2="42"/>
+<text x="${at(cap)}" dx="${anchor === 'end' ? -6 : 6}" y="14" text-anchor="${anchor}">cap for this verdict: ${cap}</text>`
+}
+<text y="54">0</text><text x="100%" y="54" text-anchor="end">${max}</text></svg>`;
+}
+
+/** With no rubric at hand, there are still the rungs that the run claims. */
+function linesOf({ run }: Scene): Pick<Scorecard, 'rungs' | 'bonuses' | 'findings'> {
+  const { scorecard, judgement } = run.assessment;
+  const unpriced = (id: string) => ({ id, points: null, label: null });
+  return (
+    scorecard ?? {
+      rungs: [...judgement.rungs].map(([dimension, points]) => ({ dimension, points, label: null, ladder: [] })),
+      bonuses: judgement.bonuses.map(unpriced),
+      findings: judgement.findings.map(unpriced),
+    }
+  );
+}
+
+const CAVEATS = {
+  pinned: undefined,
+  auditor: undefined,
+  shipped: 'The pinned rubric is not in the bundle. These ladders come from a restatement of it, and may lack rungs.',
+  none: 'The pinned rubric is not in the bundle, or cannot be read, so these rungs cannot be held against their ladders.',
+};
+
+export function scoreSection(scene: Scene): Html {
+  const { scrub, assessment } = scene.run;
+  const { scorecard, reasons, basis } = assessment;
+  const { rungs, bonuses, findings } = scrubDeep(linesOf(scene), scrub);
+  const why = (name: string, label: string | null) => {
+    const reason = excerpt(scrub(reasons.get(name) ?? ''), 600);
+    const repeats = reason.replace(/\.$/, '') === label?.replace(/\.$/, '');
+    return [label && html`<div>${label}</div>`, !repeats && html`<div class="muted">${reason}</div>`];
+  };
+  const adjustment = (kind: string, sign: number) => (line: AdjustmentLine) =>
+    scoreRow(kind, html`<code>${line.id}</code>`, why(line.id, line.label), signed(line.points && sign * line.points));
+  const rows = [
+    ...rungs.map((line) =>
+      scoreRow(line.dimension, ladderOf(line), why(line.dimension, line.label), line.points ?? '?'),
+    ),
+    ...bonuses.map(adjustment('bonus', 1)),
+    ...findings.map(adjustment('finding', -1)),
+  ];
+  const caveat = CAVEATS[basis];
+  const sum =
+    scorecard &&
+    html`<div class="score-sum"><p><span>${scorecard.arithmetic}</span><b>${scorecard.total ?? '?'}</b></p>${gauge(scorecard)}</div>`;
+  return section(
+    'score',
+    'Score',
+    'The probe chose one rung on each ladder. The audit checks the sum, not whether each choice was fair.',
+    rows.length === 0
+      ? notice('open', 'No rungs could be read from this run.')
+      : html`${caveat && notice('open', caveat)}<div class="card">${atMost(MOST_LINES, rows, (shown) => shown, 'probeseal explain')}${sum}</div>`,
+  );
+}
