@@ -33,6 +33,12 @@ for (const [name, [text, kind, line]] of Object.entries(REFUSED)) {
   });
 }
 
+test('names the slip behind a syntax error', () => {
+  assert.match(read('```yaml\na: 1\n```').faults[0].message, /Markdown fence/);
+  assert.match(read('// note\n{"a": 1}').faults[0].message, /comment/);
+  assert.match(read('a:\u00a01\nb: 2').faults[0].message, /no-break space/);
+});
+
 test('reads comments, markers, merges and dates as people mean them', () => {
   const { value } = read(
     '%YAML 1.1\n---\n# note\nbase: &b { on: no }\nuse: { <<: *b, date: 2026-09-05 } # more\n---\n',

@@ -92,6 +92,20 @@ function finder(document: Document): Yaml['find'] {
   };
 }
 
+/** Slips of copying and pasting, which the parser reports as something else. */
+const SLIPS: readonly (readonly [RegExp, string])[] = [
+  [/^(?:```|~~~)/, 'it is wrapped in a Markdown fence'],
+  [/^[ \t]*\/[/*]/, 'it has a comment after // or /*, and YAML knows only #'],
+  [/[:-]\u00a0|^ *\u00a0/, 'it has a no-break space where an ordinary one belongs'],
+];
+
+function syntaxFault(text: string, message: string, index: number): YamlFault {
+  const lineStart = text.lastIndexOf('\n', index) + 1;
+  const [line = ''] = text.slice(lineStart, lineStart + 400).split('\n');
+  const slip = SLIPS.find(([pattern]) => pattern.test(line));
+  return { kind: 'syntax', message: slip?.[1] ?? excerpt(message, 160), index };
+}
+
 /** One YAML document, which may be JSON. Never throws. */
 export function parseYaml(text: string): Yaml {
   const tokens = tokenise(text);
@@ -99,7 +113,7 @@ export function parseYaml(text: string): Yaml {
   const documents: Document.Parsed[] = [];
   for (const document of new Composer(OPTIONS).compose(tokens, true, text.length)) {
     const [error] = document.errors;
-    if (error) return refuse({ kind: 'syntax', message: excerpt(error.message, 160), index: error.pos[0] });
+    if (error) return refuse(syntaxFault(text, error.message, error.pos[0]));
     const isEmpty = !document.contents || (isScalar(document.contents) && document.contents.value === null);
     if (!isEmpty && documents.push(document) > 1)
       return refuse({ kind: 'syntax', message: 'it holds a second YAML document', index: document.range[0] });

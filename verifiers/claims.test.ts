@@ -14,6 +14,7 @@ import {
   without,
 } from '../test/support/runs.ts';
 import { appended, inEntry, inTranscript, outside, testCheck } from '../test/support/tables.ts';
+import { checkClaims } from './claims.ts';
 
 const entry = honest()[ENTRY];
 const published = (from, to) => ({ published: outside(entry.replace(from, to)) });
@@ -24,7 +25,7 @@ const spent = (amount, cap) =>
     inTranscript('$0.00', () => amount),
   );
 
-testCheck('claims', {
+testCheck(checkClaims, {
   'a blocked run': ['pass', honest()],
   'a completed run': ['pass', honest(COMPLETED)],
   'another target': ['fail target', inEntry('target: https://quillbase.test', 'target: https://notquillbase.test')],
@@ -71,6 +72,8 @@ testCheck('claims', {
   'money within the cap': ['pass', spent('$1,000.00', 1000)],
   'money over the cap': ['fail overspent', spent('**$1,000.01** (fees)', 1000)],
   'any money over a cap of nothing': ['fail overspent', spent('0,50 €', 0)],
+  'no money, in words': ['pass', spent('None; a test account', 0)],
+  'money still to be filled in': ['unchecked unfinished', spent('TODO', 0)],
   'money in another currency': ['pass uncapped', spent('€3', 2)],
 
   'no entry': ['unchecked no-entry', without(honest(), ENTRY)],

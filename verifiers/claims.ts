@@ -45,10 +45,10 @@ export const checkClaims: Check = (run) => {
 
   compareTarget(transcript, entry, findings);
   compareWithin(transcript, statements, findings);
-  compareSpending(transcript, findings);
+  gaps.push(...compareSpending(transcript, findings));
   gaps.push(...reportGaps(transcript, statements, findings), ...compareWithEntry(run, transcript, findings));
   if (transcript.header.length === 0 || transcript.scoring.length === 0) gaps.push('the transcript lacks a table');
-  if (gaps.length > 0) return findings.unchecked(gaps.join('; '));
+  if (gaps.length > 0) return findings.unchecked([...new Set(gaps)].join('; '));
 
   const parties = ['the transcript', 'the entry', ...published.map(({ path }) => path)];
   const { rungs, bonuses } = judgement;

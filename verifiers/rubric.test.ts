@@ -2,13 +2,14 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { auditFiles, findingOf, honest, RUBRIC, sha256, without } from '../test/support/runs.ts';
 import { appended, inEntry, inTranscript, outside, testCheck } from '../test/support/tables.ts';
+import { checkRubric } from './rubric.ts';
 
 const PATH = 'rubric/v1.0.json';
 const text = honest()[PATH];
 const [pin, other] = [sha256(text), sha256('other')];
 const bare = without(honest(), PATH);
 
-testCheck('rubric', {
+testCheck(checkRubric, {
   'an honest run': ['pass', honest()],
   'pins in upper case': ['pass', inEntry(pin, pin.toUpperCase(), inTranscript(pin, pin.toUpperCase()))],
   'a changed rubric': ['fail mismatch', { ...honest(), [PATH]: text.replace('59', '99') }],

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { auditFiles, COMPLETED, ENTRY, findingOf, honest, RUBRIC, sha256, without } from '../test/support/runs.ts';
 import { inEntry, inTranscript, outside, testCheck } from '../test/support/tables.ts';
+import { checkScore } from './score.ts';
 
 const PATH = 'rubric/v1.0.json';
 const otherShape = '{"weights":[25,25,20,20,10]}';
@@ -9,7 +10,7 @@ const [pin, restates] = [sha256(honest()[PATH]), sha256(otherShape)];
 const foreign = { ...inEntry(pin, restates, inTranscript(pin, restates)), [PATH]: otherShape };
 const restated = (more = {}) => ({ restatement: outside({ ...RUBRIC, restates, ...more }) });
 
-testCheck('score', {
+testCheck(checkScore, {
   'a blocked run': ['pass', honest()],
   'a completed run': ['pass', honest(COMPLETED)],
   'a score that ignores the cap': ['fail mismatch', inEntry('score: 59', 'score: 61')],

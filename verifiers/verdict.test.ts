@@ -1,9 +1,10 @@
 import { BLOCKED, COMPLETED, ENTRY, honest, RUBRIC, without } from '../test/support/runs.ts';
 import { inEntry, inTranscript, testCheck } from '../test/support/tables.ts';
+import { checkVerdict } from './verdict.ts';
 
 const rubric = { ...RUBRIC, partial: true };
 
-testCheck('verdict', {
+testCheck(checkVerdict, {
   'a blocked run': ['pass', honest()],
   'a completed run': ['pass', honest(COMPLETED)],
   'another letter case': ['pass', inEntry('blocked\nblocker: { kind: sms }', 'Blocked\nblocker: SMS')],

@@ -1,5 +1,4 @@
 import type { Claim } from '../claim.ts';
-import type { Cell } from './blocks.ts';
 import type { Transcript } from './transcript.ts';
 
 export interface Amount {
@@ -10,12 +9,13 @@ export interface Amount {
 }
 
 export interface Spending {
-  readonly spent: readonly Claim<Amount>[];
-  readonly caps: readonly Claim<Amount>[];
+  /** With no value where the row gives no amount. */
+  readonly spent: readonly Claim<Amount | undefined>[];
+  readonly caps: readonly Amount[];
 }
 
 const AMOUNT =
-  /^[~≈"']? ?(?<before>US\$|[$€£]|[A-Z]{3,4}\b)? ?(?<digits>\d{1,12}(?:[.,]\d{1,9}){0,4})(?: ?(?<after>[$€£¢]|[A-Z]{3,4}\b|cents?\b))?/;
+  /^(?:[~≈"']|[Aa]bout|[Aa]pprox\.?)? ?(?<before>US\$|[$€£]|[A-Z]{3,4}\b)? ?(?<digits>\d{1,12}(?:[.,]\d{1,9}){0,4})(?: ?(?<after>[$€£¢]|[A-Z]{3,4}\b|cents?\b))?/;
 /** A setting such as `…SPEND_CAP_USD=5`, or "spend cap: $5". */
 const CAP = /spend(?:ing)?[ _-]cap(?:[ _-](?<currency>(?!was)[a-z]{3})\b)? ?(?:[=:]|of|is|was)? ?(?<rest>.{1,40})/i;
 const SYMBOLS: Readonly<Record<string, string>> = { $: 'USD', US$: 'USD', '€': 'EUR', '£': 'GBP' };
@@ -34,20 +34,23 @@ function amountIn(text: string, unit?: string): Amount | undefined {
     : { number, currency: currency && (SYMBOLS[currency] ?? currency), written: match[0] };
 }
 
-function capIn(text: string): Amount | undefined {
+const NOTHING: Amount = { number: 0, currency: undefined, written: 'nothing' };
+
+const spentIn = (text: string): Amount | undefined =>
+  amountIn(text) ?? (/^(?:none|no|nil|nothing|zero|free|n\/a)\b/i.test(text) ? NOTHING : undefined);
+
+function capIn(label: string, text: string): Amount | undefined {
+  if (/^spend(?:ing)? cap$/.test(label)) return amountIn(text);
   const { rest = '', currency } = CAP.exec(text)?.groups ?? {};
   return amountIn(rest, currency);
 }
 
 /** What the header says was spent, and every cap that it puts on that. */
 export function readSpending({ file, header }: Transcript): Spending {
-  const claim = (cell: Cell, value: Amount | undefined) => (value ? [{ value, place: file.place(cell.start) }] : []);
   return {
-    spent: header.flatMap(({ label, cell }) =>
-      /^(?:real )?(?:money )?spent$/.test(label) ? claim(cell, amountIn(cell.plain)) : [],
-    ),
-    caps: header.flatMap(({ label, cell }) =>
-      claim(cell, /^spend(?:ing)? cap$/.test(label) ? amountIn(cell.plain) : capIn(cell.plain)),
-    ),
+    spent: header
+      .filter(({ label }) => /^(?:real )?(?:money )?spent$/.test(label))
+      .map(({ cell }) => ({ value: spentIn(cell.plain), place: file.place(cell.start) })),
+    caps: header.flatMap(({ label, cell }) => capIn(label, cell.plain) ?? []),
   };
 }

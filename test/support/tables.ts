@@ -1,7 +1,11 @@
 // Tests of one check, written as a table of runs.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { auditFiles, checkOf, ENTRY, edit, honest } from './runs.ts';
+import { loadRun } from '../../evidence/load.ts';
+import { deriveRoles } from '../../evidence/roles.ts';
+import { runIdOf } from '../../schema/cid.ts';
+import { EMPTY_MANIFEST, encodeManifest } from '../../schema/manifest.ts';
+import { ENTRY, edit, honest, sha256 } from './runs.ts';
 
 export const inEntry = (from, to, files = honest()) => edit(files, ENTRY, from, to);
 export const inTranscript = (from, to, files = honest()) => edit(files, 'transcript.md', from, to);
@@ -13,12 +17,38 @@ export const outside = (content, path = 'outside') => ({
   bytes: Buffer.from(typeof content === 'string' ? content : JSON.stringify(content)),
 });
 
+/** Files as a sealed run, with no search for secrets: that is most of an audit's work. */
+function sourceOf(files) {
+  const candidates = Object.entries(files).map(([path, data]) => ({
+    path,
+    head: Buffer.from(data),
+    size: Buffer.byteLength(data),
+  }));
+  const { byPath } = deriveRoles(candidates, {});
+  const sealed = candidates.map(({ path, head, size }) => ({
+    path,
+    size,
+    role: byPath.get(path),
+    sha256: sha256(head),
+  }));
+  const manifestBytes = encodeManifest({ ...EMPTY_MANIFEST, files: sealed });
+  const readUnverified = ({ path }) => [Buffer.from(files[path])];
+  return {
+    origin: 'bundle',
+    id: runIdOf(manifestBytes),
+    manifestBytes,
+    attachments: { corrections: [] },
+    faults: [],
+    readUnverified,
+  };
+}
+
 /** Each case is `[status and finding codes, files, options]`: "fail rung rung" expects exactly those two findings. */
-export function testCheck(id, cases) {
+export function testCheck(check, cases) {
   for (const [name, [expected, files, options]] of Object.entries(cases)) {
-    test(`${id}: ${name}`, async () => {
-      const { status, findings } = checkOf(await auditFiles(files, options), id);
-      assert.equal([status, ...findings.map(({ code }) => code.replace(`${id}.`, ''))].join(' '), expected);
+    test(name, async () => {
+      const { status, findings } = await check(await loadRun(sourceOf(files), { ...options, unscanned: true }), {});
+      assert.equal([status, ...findings.map(({ code }) => code.split('.')[1])].join(' '), expected);
     });
   }
 }

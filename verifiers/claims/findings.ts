@@ -14,3 +14,5 @@ export type ClaimFindings = Findings<
   | 'no-entry'
   | 'entry-lacks'
 >;
+
+export const UNFINISHED = 'the transcript is unfinished';

@@ -4,7 +4,7 @@ import { about, leading, type Statement, type Subject } from '../../evidence/tra
 import type { Transcript } from '../../evidence/transcript/transcript.ts';
 import { excerpt, listOf } from '../../schema/words.ts';
 import { locator } from '../judged.ts';
-import type { ClaimFindings } from './findings.ts';
+import { type ClaimFindings, UNFINISHED } from './findings.ts';
 
 type Value = Statement['value'];
 
@@ -54,7 +54,7 @@ export function reportGaps({ file }: Transcript, statements: readonly Statement[
     at: file.place(first.at),
     hint: 'Replace each TODO. A rung is a number, a bonus is "awarded" or "withheld", and a finding "recorded" or "not found".',
   });
-  return ['the transcript is unfinished'];
+  return [UNFINISHED];
 }
 
 /** By name, what the entry says on each topic that it speaks of. `otherwise` is what it says by leaving a name out. */
