@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
 import type { Entry } from '../../evidence/entry.ts';
 import { loadRun } from '../../evidence/load.ts';
-import { type Recording, requireEchoedSecrets } from '../../evidence/recording.ts';
+import type { Recording } from '../../evidence/recording.ts';
 import type { Run } from '../../evidence/run.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { sealFolder } from '../../store/folder.ts';
@@ -37,7 +37,6 @@ function slugFor(folder: string, recording: Recording | undefined, target: strin
 
 export async function readSubject(folder: string, { target, secretEnv }: SubjectOptions): Promise<Subject> {
   const recording = await settledRecording(folder);
-  requireEchoedSecrets(recording, (name) => name in process.env);
   const { source, notes } = await sealFolder(folder, { secretEnv });
   const run = await loadRun(source);
   if (!recording && !run.steps.some(({ stored }) => stored)) {
