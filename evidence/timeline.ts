@@ -1,6 +1,6 @@
-import { LIMITS } from '../schema/limits.ts';
 import type { Claim } from './claim.ts';
 import type { EntryFile } from './entry.ts';
+import { rowsAbout, type Topic } from './timeline/header-rows.ts';
 import { lifetimeNamed, readLifetimeRows } from './timeline/lifetimes.ts';
 import {
   DAY,
@@ -12,9 +12,9 @@ import {
   TOLERANCE,
   zoneOffsets,
 } from './timeline/time.ts';
-import { type Duration, parseDuration, parseEpochs } from './timeline/wall-clock.ts';
+import { parseEpochs, parseWallClock, type WallClock } from './timeline/wall-clock.ts';
 import type { Cell } from './transcript/blocks.ts';
-import type { HeaderRow, Transcript } from './transcript/transcript.ts';
+import type { Transcript } from './transcript/transcript.ts';
 
 /** When the sandbox came up and went down. */
 export interface Period {
@@ -24,12 +24,6 @@ export interface Period {
 
 export interface TimedLifetime extends Period {
   readonly name: string;
-}
-
-export interface WallClock {
-  readonly duration: Duration | undefined;
-  /** Of the start and the end, in epoch milliseconds. */
-  readonly epochs: Interval | undefined;
 }
 
 export interface Timeline extends Period {
@@ -49,20 +43,13 @@ export interface Timeline extends Period {
   readonly unread: readonly Claim<{ readonly label: string; readonly text: string }>[];
 }
 
-export type Edge = keyof Period;
+type Edge = keyof Period;
 
 interface EdgeRow {
   readonly edge: Edge;
   readonly time: Claim<Time>;
   readonly remark: string;
 }
-
-const LABELS = {
-  up: /^(?:first )?(?:sandbox (?:up|start(?:ed)?)|start(?:ed| time)?)(?: at)?$/,
-  down: /^(?:last )?(?:sandbox (?:down|end(?:ed)?|stop(?:ped)?)|end(?:ed| time)?|finished)(?: at)?$/,
-  wallClock: /^(?:wall ?(?:clock|time)(?: time)?|duration|elapsed(?: time)?)$/,
-  date: /^(?:probe |run )?date$/,
-};
 
 const textOf = ({ plain }: Cell): string => plain.slice(0, 400);
 const present = <T>(values: readonly (T | undefined)[]): T[] => values.filter((value) => value !== undefined);
@@ -73,16 +60,17 @@ export const intervalOf = ({ up, down }: Period): Interval | undefined =>
     ? { start: up.value.ms, end: down.value.ms + down.value.grain }
     : undefined;
 
-function readWallClock(text: string): WallClock | undefined {
-  const [duration, [start, end]] = [parseDuration(text), parseEpochs(text)];
-  const epochs = start === undefined || end === undefined ? undefined : { start, end };
-  return (duration ?? epochs) && { duration, epochs };
-}
-
 /** A time with no zone is in UTC, unless the first epoch shows that it was read off a local clock. */
 function localOffset(up: Time | undefined, epochs: Interval | undefined): number {
   if (!up || !epochs || up.offset !== undefined) return 0;
   return zoneOffsets().find((offset) => Math.abs(up.ms - offset - epochs.start) < up.grain + TOLERANCE) ?? 0;
+}
+
+/** One cell may list a time for each lifetime. */
+function lastOfSeveral(text: string): string {
+  const parts = text.replace(/\([^()]*\)/g, '').split(/[;·]|, (?=\d{4}-|\d\d:|run )/i);
+  const times = parts.filter((part) => /^\W*(?:run \d+\W+)?(?:\d{4}-\d\d-\d\d.)?\d\d:\d\d/i.test(part));
+  return times.length > 1 ? (times.at(-1) ?? text) : text;
 }
 
 /** A header may have a pair of rows for each lifetime. */
@@ -105,15 +93,14 @@ export function readTimeline(transcript: Transcript | undefined, entry: EntryFil
     if (value === undefined && /\d/.test(text)) unread.push({ value: { label, text }, place });
     return value === undefined ? undefined : { value, place };
   };
-  const rows = (key: keyof typeof LABELS): HeaderRow[] =>
-    (transcript?.header ?? []).filter(({ label }) => LABELS[key].test(label)).slice(0, LIMITS.lifetimes);
+  const rows = (topic: Topic) => rowsAbout(topic, transcript?.header ?? []);
 
   const entryDate = parseDate(entry?.value.probe?.date?.slice(0, 400) ?? '');
   const dates = present([
     ...rows('date').map(({ label, cell }) => read(label, cell, parseDate)),
     entry && entryDate !== undefined ? { value: entryDate, place: entry.place('probe', 'date') } : undefined,
   ]);
-  const wallClocks = present(rows('wallClock').map(({ label, cell }) => read(label, cell, readWallClock)));
+  const wallClocks = present(rows('wallClock').map(({ label, cell }) => read(label, cell, parseWallClock)));
   const epochs = wallClocks[0]?.value.epochs;
 
   const firstCell = rows('up')[0]?.cell;
@@ -130,7 +117,7 @@ export function readTimeline(transcript: Transcript | undefined, entry: EntryFil
 
   const edges = (['up', 'down'] as const).flatMap((edge) =>
     rows(edge).flatMap(({ label, remark, cell }) => {
-      const time = read(label, cell, parseEdge);
+      const time = read(label, cell, (text) => parseEdge(edge === 'down' ? lastOfSeveral(text) : text));
       return time ? [{ edge, time, remark }] : [];
     }),
   );

@@ -156,7 +156,12 @@ describe('a quote and the stored log', () => {
     ],
     'it is not called verbatim': [[ALLOWLIST, quoted(drop(LOG, /x\.test/), 'Egress')], stored(LOG), 'pass quote-omits'],
     'it says that it is trimmed': [
-      [ALLOWLIST, quoted(drop(LOG, /x\.test/), 'Log (verbatim, trimmed)')],
+      [ALLOWLIST, quoted(drop(LOG, /x\.test/), 'Egress log (verbatim, trimmed)')],
+      stored(LOG),
+      'pass quote-partial',
+    ],
+    'it is one line, verbatim': [
+      [ALLOWLIST, "The proxy's line, verbatim:", fenced(drop(LOG, /^(?!.*refused)/))],
       stored(LOG),
       'pass quote-partial',
     ],

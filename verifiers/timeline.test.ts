@@ -44,6 +44,11 @@ const HEADERS = {
     { ...times([iso(UP), iso(UP + 40_000)], [iso(UP + 20_000), iso(UP + 60_000)]), 'Wall clock': '40 s' },
     'pass',
   ],
+  'with other durations beside it': [{ Duration: '2 s', 'Wall clock (API calls only)': '3 s' }, 'pass'],
+  'with a time for each lifetime in one cell': [
+    times(`${iso(UP)} (run 1), 13:00:40Z (run 2)`, '13:00:20Z, 13:01:00Z'),
+    'pass',
+  ],
   'a wall clock 2 s off': [wall('62 s'), 'pass wall-clock'],
   'a wall clock 3 s off': [wall('63 s'), 'fail !wall-clock'],
   'a wall clock off, with only epochs to go by': [{ ...times(), ...wall('70 s') }, 'fail !wall-clock'],

@@ -2,7 +2,8 @@ import { formatInstant, formatSeconds } from '../evidence/timeline/time.ts';
 import { excerpt, listOf, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
 import type { TimelineFindings } from './timeline/findings.ts';
-import { checkDate, checkOrder, checkRepeats, checkWallClock } from './timeline/header.ts';
+import { checkDate, checkOrder, checkRepeats } from './timeline/header.ts';
+import { checkWallClock } from './timeline/wall-clock.ts';
 import { checkLifetimes, checkLogTimes, checkStepTimes } from './timeline/window.ts';
 
 export const checkTimeline: Check = (run) => {

@@ -29,6 +29,9 @@ for (const markdown of [
   'Allowlist: `a.test`, `b.test`. Nothing else. (`c.test` was deliberately **not** allowlisted.)',
   '**Allowlist:** `a.test` and `b.test`',
   'Allowlist: `a.test`, `b.test`\nBlocked: none',
+  'Only `a.test` and `b.test` were allowlisted.',
+  'Allowlist: `a.test`, `b.test`. Calls to the allowlisted `a.test` went through.',
+  'Allowlist: `a.test`, `b.test`. Allowlist: we thought hard about a place for `c.test`.',
   '**ALLOWLIST**: A.test., B.TEST',
   '- Egress allow-list: a.test, b.test\n- Blocked: c.test',
   'Allowed hosts: `a.test` (the API, not `c.test`), `b.test` (packages; see `notes.txt`).',
@@ -70,6 +73,7 @@ for (const markdown of [
   'Allowlist (run 1): `a.test`. Run 2 allowlist: + `b.test`. In the third run the allowlist was `b.test`.',
   'Allowlists:\n\n- Run 1: `a.test`\n- **Run 2:** + `b.test`\n- Run 3: `b.test`',
   '### Run 1\n\nAllowlist: `a.test`.\n\n### Run 2\n\nAllowlist: + `b.test`.\n\n### Run 3 (the last)\n\nAllowlist: `b.test`.',
+  'Allowlist: `a.test`. Later we allowlisted `b.test`. New allowlist: `b.test`.',
   'Allowlist: `a.test`. Then `b.test` was added to the allowlist. Final allowlist: `b.test`.',
 ]) {
   test(`three lifetimes: ${flatten(markdown)}`, () => assertReads(markdown, 'a.test / a.test b.test / b.test'));

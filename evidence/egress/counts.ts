@@ -4,7 +4,7 @@ import { LIFETIME, lifetimeIn } from '../timeline/lifetimes.ts';
 import { plainText } from '../transcript/read-blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { NUMERAL, numberOf } from './numerals.ts';
-import { findHosts, lifetimeOf, sentences } from './prose.ts';
+import { ABOUT_EGRESS, findHosts, inEgressSection, lifetimeOf, sentences } from './prose.ts';
 import type { Quote } from './quotes.ts';
 
 export interface Count {
@@ -45,7 +45,6 @@ const PHRASE = new RegExp(
 );
 
 const TELLTALE = /blocked|refus|denied|filtered|connect|tunnel/i;
-const ABOUT_EGRESS = /\b(?:egress|proxy|tinyproxy|squid)\b/i;
 /** Words that an API's own limits and refusals would not be told in. */
 const PROXY_TERMS = [/CONNECT/, /tunnel|egress|blocked (?:attempt|host)/i];
 const HEDGE =
@@ -117,7 +116,7 @@ export function readCounts({ blocks, file, flattened }: Transcript, quotes: read
     if (block.kind !== 'prose' || !TELLTALE.test(block.text)) continue;
     const headed = block.text.startsWith('#');
     const quote = headed ? undefined : quoteAt.get(index - 1);
-    const inEgress = Boolean(quote) || block.headings.slice(1).some((words) => ABOUT_EGRESS.test(words.slice(0, 30)));
+    const inEgress = Boolean(quote) || inEgressSection(block);
     for (const sentence of sentences(block)) {
       if (counts.length >= MOST_COUNTS) return counts;
       if (!TELLTALE.test(sentence.text)) continue;

@@ -34,7 +34,8 @@ export function readHostList(written: string, { signed = false } = {}): HostList
   if (EMPTY.test(written)) return { added: [], removed: [], delta: false, open: false };
   const text = withoutRemarks(written);
   const [added, removed]: [HostMention[], HostMention[]] = [[], []];
-  let [delta, end, list] = [SAME.test(written), 0, added as HostMention[] | undefined];
+  let list: HostMention[] | undefined = added;
+  let [delta, vague, end] = [SAME.test(written), false, 0];
   for (const host of findHosts(text, { shortNames: true })) {
     const gap = text.slice(end, host.start);
     if (end > 0 && NEW_PARAGRAPH.test(gap)) break;
@@ -44,6 +45,8 @@ export function readHostList(written: string, { signed = false } = {}): HostList
     // Hosts joined only by commas share the fate of the first.
     if (minus || plus) list = minus ? removed : added;
     else if (!JOINED.test(gap)) list = DENIAL.test(gap.split(/[,;]/).at(-1) ?? '') ? undefined : added;
+    // In "the same, except `a`" the host may have come or gone.
+    vague ||= delta && !list;
     end = host.end;
     const after = written.slice(end, end + 120);
     (DENIED_AFTER.test(after) && !NEW_PARAGRAPH.test(after) ? removed : list)?.push(host);
@@ -51,6 +54,6 @@ export function readHostList(written: string, { signed = false } = {}): HostList
   if (!delta && added.length === 0) return undefined;
   const endpoints = (hosts: HostMention[]) => hosts.map(({ host, port }) => ({ host, port }));
   const base = SAME.test(written) ? lifetimeIn(written.slice(0, 40)) : undefined;
-  const open = OPEN.test(text.slice(0, end + 30).replace(/\bno others\b/i, ''));
+  const open = vague || OPEN.test(text.slice(0, end + 30).replace(/\bno others\b/i, ''));
   return { added: endpoints(added), removed: endpoints(removed), delta, base, open };
 }

@@ -65,6 +65,12 @@ export function lifetimeOf({ headings }: Block, caption = ''): string | undefine
   return titles.map((title) => lifetimeIn(CAPTION.exec(title)?.[0] ?? '')).find((name) => name !== undefined);
 }
 
+export const ABOUT_EGRESS = /\b(?:egress|proxy|tinyproxy|squid|network log)\b/i;
+
+/** Only a heading's first words count, since a flattened one runs on. The title is about the whole run. */
+export const inEgressSection = ({ headings }: Block): boolean =>
+  headings.slice(1).some((words) => ABOUT_EGRESS.test(words.slice(0, 50)));
+
 /** Host names, addresses and URLs. `shortNames` is for text that is known to list hosts. */
 export function findHosts(text: string, { shortNames = false } = {}): HostMention[] {
   return [...text.matchAll(HOST)].flatMap(({ 0: whole, index, groups: { scheme, host = '', short, path } = {} }) => {

@@ -4,7 +4,7 @@ import { LogBuilder, type ProxyLog } from '../proxy/builder.ts';
 import { lineStarts, readLogLine } from '../proxy/line.ts';
 import type { Block } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
-import { lastSentence, leadIn, lifetimeOf } from './prose.ts';
+import { inEgressSection, lastSentence, leadIn, lifetimeOf } from './prose.ts';
 
 export interface Quote {
   readonly log: ProxyLog;
@@ -26,6 +26,7 @@ const REFUSALS =
   /\b(?:blocked|refused|refusals|denied|denials|filtered)(?: \w{1,12})? only\b|\bonly (?:the )?(?:blocked|refus|denied|filtered)/i;
 const PART =
   /(?<!\b(?:not|nothing|no lines?|none) (?:is |was |were )?)\b(?:excerpts?|extract|trimmed|abridged|partial|truncated|omitted|elided|shortened|selected|tail|grep)\b|\b(?:first|last) \w{1,9} (?:lines|entries)|\b(?:lines|entries|connects|connections) only\b/i;
+const SOME_LINES = /\b(?:relevant|(?:th(?:e|is|at)|one|['’]s) (?:\w{1,9} )?line|th[eo]se (?:\w{1,9} )?lines)\b/i;
 /** tinyproxy itself ends two of its messages with three dots. */
 const ELISION =
   /(?<!\S)(?<!tinyproxy\s|of\s\d{1,5}\s)[[(]?(?:…|\.{3})|\b(?:lines?|entries) (?:omitted|elided|cut|skipped)|\[snip/i;
@@ -70,15 +71,19 @@ function readQuote(transcript: Transcript, block: Block, index: number): Quote |
   if (block.kind === 'fence' && !mixed) for (const { text, at } of foreign) builder.unread(text, file.place(at));
 
   const lead = leadIn(blocks, index);
-  const caption = [...block.headings.slice(1), lead?.text, /^\$ .{0,200}/.exec(block.text)?.[0]].join('\n');
-  const part = mixed || PART.test(caption) || ELISION.test(block.text);
+  const caption = lastSentence(lead)?.text ?? '';
+  const command = /^\$ .{0,200}/.exec(block.text)?.[0] ?? '';
+  const said = [...block.headings.slice(1), lead?.text, command].join('\n');
+  // Outside a section on the log, only its own heading and caption are sure to be speaking of it.
+  const verbatim = VERBATIM.test(inEgressSection(block) ? said : `${block.headings.at(-1)?.slice(0, 60)}\n${caption}`);
+  const part = mixed || PART.test(said) || SOME_LINES.test(caption) || ELISION.test(block.text);
   return {
     log: builder.finish(),
     block: index,
     place: file.place(block.start),
-    verbatim: VERBATIM.test(`${block.headings[0]}\n${caption}`),
-    extent: REFUSALS.test(caption) ? 'refusals' : part ? 'part' : 'whole',
-    lifetime: lifetimeOf(block, lastSentence(lead)?.text),
+    verbatim,
+    extent: REFUSALS.test(said) ? 'refusals' : part ? 'part' : 'whole',
+    lifetime: lifetimeOf(block, caption),
   };
 }
 

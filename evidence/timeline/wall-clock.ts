@@ -1,8 +1,14 @@
-import { HOUR, MINUTE, type Reading, SECOND, timeOfDay } from './time.ts';
+import { HOUR, type Interval, MINUTE, type Reading, SECOND, timeOfDay } from './time.ts';
 
-export interface Duration extends Reading {
+interface Duration extends Reading {
   /** Written as "about 90 s" or "~90 s". */
   readonly rough: boolean;
+}
+
+export interface WallClock {
+  readonly duration: Duration | undefined;
+  /** Of the start and the end, in epoch milliseconds. */
+  readonly epochs: Interval | undefined;
 }
 
 const UNITS: readonly (readonly [RegExp, number])[] = [
@@ -47,3 +53,11 @@ export const parseEpochs = (text: string): number[] =>
   [...text.matchAll(EPOCH)].map(([, seconds, fraction, ms]) =>
     Math.round(Number(`${seconds}.${fraction ?? ms ?? 0}`) * SECOND),
   );
+
+export function parseWallClock(text: string): WallClock | undefined {
+  const [duration, all] = [parseDuration(text), parseEpochs(text)];
+  // There may be a pair for each lifetime.
+  const [start, end] = [all[0], all.length % 2 === 0 ? all.at(-1) : all[1]];
+  const epochs = start === undefined || end === undefined ? undefined : { start, end };
+  return (duration ?? epochs) && { duration, epochs };
+}

@@ -2,8 +2,8 @@
 import { type Allowlist, namesHost, permits } from '../../evidence/egress/allowlist.ts';
 import type { Egress, TimedConnection } from '../../evidence/egress.ts';
 import { formatEndpoint } from '../../evidence/proxy/endpoint.ts';
-import { listOf, plural } from '../../schema/words.ts';
-import { type EgressFindings, type Gaps, groupBy, hostsOf, ofLifetimes, total, where } from './findings.ts';
+import { listOf, placeOf, plural } from '../../schema/words.ts';
+import { type EgressFindings, type Gaps, groupBy, hostsOf, ofLifetimes, total } from './findings.ts';
 
 export const spell = ({ entries }: Allowlist): string =>
   entries.size > 0 ? [...entries].slice(0, 20).join(', ') : 'no host';
@@ -35,7 +35,7 @@ function checkGroup(
     broken.map(({ name }) => name),
   )}`;
   const times = plural(total(group), 'connection');
-  const context = { at: first.place, claimed: `only ${spell(breach)} (${where(breach.place)})` };
+  const context = { at: first.place, claimed: `only ${spell(breach)} (${placeOf(breach.place)})` };
   const doubt = doubtAbout(first, breaches);
   if (first.outcome === 'failed') {
     findings.warn('not-enforced', `${target} is not on ${list}, yet the proxy tried to connect to it`, {

@@ -3,8 +3,8 @@ import { type Count, readCounts, type StatedCount } from '../../evidence/egress/
 import type { Period } from '../../evidence/egress/reconcile.ts';
 import type { Egress, TimedConnection } from '../../evidence/egress.ts';
 import type { Run } from '../../evidence/run.ts';
-import { listOf, plural } from '../../schema/words.ts';
-import { type EgressFindings, having, hostsOf, total, where } from './findings.ts';
+import { listOf, placeOf, plural } from '../../schema/words.ts';
+import { type EgressFindings, having, hostsOf, total } from './findings.ts';
 
 /** Connections that a count may be about, and whether the evidence has all that there were. */
 interface Scope {
@@ -70,7 +70,7 @@ function refusalFault({ counted, count, narrowed }: Count, { connections, allRef
   const hosts = hostsOf(refused);
   const shown =
     counted === 'refusals' ? plural(total(refused), 'refused connection') : plural(hosts.length, 'refused host');
-  const computed = first ? `${shown}: ${listOf(hosts)} (${where(first.place)})` : shown;
+  const computed = first ? `${shown}: ${listOf(hosts)} (${placeOf(first.place)})` : shown;
   if (count === 0) return first && { computed, certain: !narrowed };
   // At level Connect, a refused port leaves no outcome.
   if (allRefusals && count > size([...refused, ...having('unknown', connections)])) return { computed, certain: true };

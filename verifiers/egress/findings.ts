@@ -1,6 +1,5 @@
 import type { Egress, TimedConnection } from '../../evidence/egress.ts';
 import type { ConnectionOutcome } from '../../evidence/proxy/log.ts';
-import type { Place } from '../../schema/text.ts';
 import { listOf } from '../../schema/words.ts';
 import type { Findings } from '../check.ts';
 
@@ -40,10 +39,6 @@ export const having = (outcome: ConnectionOutcome, connections: readonly TimedCo
 export const hostsOf = (connections: readonly TimedConnection[]): string[] => [
   ...new Set(connections.map(({ host }) => host)),
 ];
-
-/** A flattened transcript is one long line. */
-export const where = ({ file, line, offset }: Place): string =>
-  line === 1 && offset > 0 ? `${file}, byte ${offset}` : `${file}:${line}`;
 
 /** " of lifetime 2", or nothing in a run that has only one. */
 export function ofLifetimes({ lifetimes }: Egress, names: readonly string[]): string {

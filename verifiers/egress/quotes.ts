@@ -3,14 +3,14 @@ import { type Difference, isWhole, type Period } from '../../evidence/egress/rec
 import type { Egress, TimedConnection } from '../../evidence/egress.ts';
 import { formatEndpoint } from '../../evidence/proxy/endpoint.ts';
 import { formatSide } from '../../evidence/timeline/time.ts';
-import { plural } from '../../schema/words.ts';
-import { type EgressFindings, groupBy, OUTCOME_WORDS, ofLifetimes, where } from './findings.ts';
+import { placeOf, plural } from '../../schema/words.ts';
+import { type EgressFindings, groupBy, OUTCOME_WORDS, ofLifetimes } from './findings.ts';
 
 const QUOTE_IT = 'Quote the log as it is stored, or say that the quote is an excerpt.';
 
 const tell = (connection: TimedConnection): string =>
   `${formatEndpoint(connection)} ${OUTCOME_WORDS[connection.outcome]}`;
-const cite = (connection: TimedConnection): string => `${tell(connection)} (${where(connection.place)})`;
+const cite = (connection: TimedConnection): string => `${tell(connection)} (${placeOf(connection.place)})`;
 const subjectOf = (difference: Difference): TimedConnection =>
   difference.kind === 'omitted' ? difference.known : difference.told;
 
