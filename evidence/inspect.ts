@@ -140,7 +140,8 @@ function read(run: Run, file: RunFile): Reading {
   return { kind: 'proxy-log', hosts: run.egress.hosts, notes };
 }
 
-function handlingOf({ state, bytes, masks, role }: RunFile): string[] {
+function handlingOf({ state, size, bytes, masks, role }: RunFile): string[] {
+  if (size === 0) return ['it is empty'];
   if (state === 'withheld')
     return ['it was not read: it holds a secret that cannot be masked, or passes a decoding limit'];
   const large = !bytes && role !== 'proxy-log';

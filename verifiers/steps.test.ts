@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { BLOCKED, edit, honest, loadFiles, without } from '../test/support/runs.ts';
+import { BLOCKED, buildRun, edit, honest, loadFiles, without } from '../test/support/runs.ts';
 import { checkSteps } from './steps.ts';
 
 const HEADER = honest()['transcript.md'].split('## 0.')[0];
@@ -18,6 +18,7 @@ const THING = {
 };
 const BODY = JSON.stringify(THING);
 const STORED = { '03-get.json': BODY, '03-get.headers': head(200, 'x-limit: 20', 'link: <https://a.test>; rel=next') };
+const minted = (seed) => JSON.stringify({ api_key: buildRun(seed).secrets.key });
 const har = (...entries) =>
   JSON.stringify({
     log: {
@@ -174,6 +175,24 @@ const CASES = [
     step('(body byte-identical to 02-a; ok)'),
     'fail not-identical',
     { ...STORED, '02-a.json': ` ${BODY}` },
+  ],
+  [
+    'a body saved again',
+    step('(byte-identical to 02)'),
+    'pass ~not-identical',
+    { ...STORED, '02-a.json': `${BODY}\r\n` },
+  ],
+  [
+    'bodies that only masking makes alike',
+    step('(byte-identical to 02)'),
+    'fail not-identical',
+    { '02-a.json': minted('a'), '03-get.json': minted('b') },
+  ],
+  [
+    'coloured output',
+    step('{"id":8}'),
+    'fail status body',
+    { '03-get.headers': `saved today\n${head(500, '\x1b[1mx-a\x1b[0m: b')}`, '03-get.json': '{\x1b[34m"id"\x1b[0m:7}' },
   ],
   ['bodies said not to be', step('(not byte-identical to 02-a)'), 'pass', { ...STORED, '02-a.json': '{}' }],
   ['identical but for an id', step('(byte-identical to 02-a except for id)'), 'pass', { ...STORED, '02-a.json': '{}' }],

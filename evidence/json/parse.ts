@@ -12,7 +12,7 @@ export interface JsonDocument {
   readonly gaps: ReadonlyMap<Json, readonly number[]>;
 }
 
-export interface ParseOptions {
+interface ParseOptions {
   /**
    * Reads JSON as a person quotes it: `…` or `...` for members, items or all that is left, comments, a comma too many,
    * and lines wrapped inside a string.

@@ -20,6 +20,10 @@ export function decodeFile({ path, bytes }: Pick<RunFile, 'path' | 'bytes'>): Te
   return bytes && isText(bytes) && !(bytes[0] === 0x1f && bytes[1] === 0x8b) ? new TextFile(path, bytes) : undefined;
 }
 
+/** curl prints header names in bold, and jq colours JSON, when either takes its output for a terminal. */
+export const withoutColour = (text: string): string =>
+  text.includes('\x1b') ? text.replace(/\x1b\[[\d;]{0,40}m/g, '') : text;
+
 const MOST_EMBEDDED = 1000;
 const MOST_FALSE_STARTS = 16;
 
@@ -79,8 +83,9 @@ export class Body {
   /** The body as one JSON value or, failing that, the values that stand in it among other text. */
   get documents(): readonly JsonDocument[] {
     if (!this.#documents) {
-      const document = parseJson(this.text ?? '');
-      this.#documents = document ? [document] : embeddedJson(this.text ?? '');
+      const text = withoutColour(this.text ?? '');
+      const document = parseJson(text);
+      this.#documents = document ? [document] : embeddedJson(text);
     }
     return this.#documents;
   }

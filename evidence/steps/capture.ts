@@ -77,7 +77,7 @@ function readOutput(stored: RunFile, file: TextFile, step: StepName | undefined)
 
   const [first] = findStepLines(text.slice(0, GLANCE));
   if (startsWithHead(text)) {
-    const head = readHead(file);
+    const head = readHead(file, true);
     parts.push(headPart('headers', head));
     addBody(head?.end ?? 0, end);
   } else if (/^(?:[\d:.]{15} )?[*>] |^ {2}% Total/.test(text) && isTrace(text)) {
@@ -125,6 +125,8 @@ function readParts(stored: RunFile, step: StepName | undefined, asStep: boolean)
   if (entries) return entries.map((entry) => ({ kind: 'har', ...entry, step: entry.step ?? step }));
   const lines = !asStep || /^(?:step|\d)/i.test(file.text) ? readStepLines(file) : [];
   if (!asStep || lines.length > 1) return lines;
+  const head = kind === 'headers' ? readHead(file, false) : undefined;
+  if (head) return [headPart(kind, head)];
   const parts = readOutput(stored, file, step);
   if (kind === 'body') return parts;
   // Whatever else a file of headers or errors holds, it is not the body.

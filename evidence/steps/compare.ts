@@ -19,7 +19,7 @@ export interface Difference {
   readonly stored: Json | undefined;
 }
 
-export type Comparison =
+type Comparison =
   | { readonly result: 'same' }
   /** `firm` is false if the quote could be an honest rewriting of the body. */
   | { readonly result: 'different'; readonly differences: readonly Difference[]; readonly firm: boolean }

@@ -1,6 +1,7 @@
 // What curl writes: response heads (-D, -i), a trace (-v), and JSON from -w.
 import type { Place, TextFile } from '../../schema/text.ts';
 import { isJsonArray, isJsonObject, type Json, JsonNumber } from '../json.ts';
+import { withoutColour } from './body.ts';
 import type { Header } from './exchange.ts';
 import type { Measures } from './line.ts';
 
@@ -29,7 +30,7 @@ function* linesOf(text: string): Generator<[line: string, start: number]> {
   for (let start = 0; start < text.length; ) {
     const newline = text.indexOf('\n', start);
     const end = newline < 0 ? text.length : newline;
-    yield [text.slice(start, end), start];
+    yield [withoutColour(text.slice(start, end)), start];
     start = end + 1;
   }
 }
@@ -78,10 +79,11 @@ class Heads {
   }
 }
 
-/** The final head of `-D` or `-i` output. */
-export function readHead(file: TextFile): Head | undefined {
+/** The final head of `-D` or `-i` output. Where no body can follow, a stray line does not end the reading. */
+export function readHead(file: TextFile, bodyFollows: boolean): Head | undefined {
   const heads = new Heads(file);
-  for (const [line, start] of linesOf(file.text)) if (!heads.take(line, start)) return heads.finish(start);
+  for (const [line, start] of linesOf(file.text))
+    if (!heads.take(line, start) && bodyFollows) return heads.finish(start);
   return heads.finish(file.text.length);
 }
 
@@ -90,7 +92,7 @@ const METER = /^ {0,2}\d{1,3} [\d .kMG]{20,60}[\d -]{2}:[\d-]{2}:[\d-]{2} /;
 /** curl's closing remark follows a body that has no final line end. */
 const LAST_REMARK = /\* (?:Connection #\d+ to host \S+ left intact|Closing connection[ #\d]*)$/;
 
-export interface Trace {
+interface Trace {
   readonly head: Head | undefined;
   /** The last request, such as "GET /v1/key". */
   readonly request: string | undefined;

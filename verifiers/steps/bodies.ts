@@ -64,19 +64,21 @@ export function checkBodies(step: Step, context: Context): void {
 }
 
 /** How two bodies differ, if they do. Masking can make two secrets look alike, so the originals are asked first. */
-function differenceOf(a: Body, b: Body): { computed: string } | undefined {
+function differenceOf(a: Body, b: Body): { computed: string; doubt?: string } | undefined {
   const [first, second] = [a, b].map(({ whole }) => (whole?.original ? whole.original.sha256 : whole?.sha256));
   if (first && first === second) return undefined;
   const [one, other] = [a.text, b.text];
   const digests = first && second && `sha256 ${shortDigest(first)} and ${shortDigest(second)}`;
-  if (one === undefined || other === undefined || one.trimEnd() !== other.trimEnd()) {
+  if (one === undefined || other === undefined || one.replace(/\n$/, '') !== other.replace(/\n$/, '')) {
     return { computed: digests || 'different text' };
   }
   const [size, otherSize] = [a.whole?.original?.size, b.whole?.original?.size];
   if (a.sha256 === b.sha256 && size && otherSize && (digests || size !== otherSize)) {
     return { computed: 'the same but for masked values, which differed' };
   }
-  return undefined;
+  const resaved = a.sha256 && b.sha256 && a.sha256 !== b.sha256;
+  const doubt = 'only their line ends or encoding differ, as if one was saved again';
+  return resaved ? { computed: digests || 'the same text', doubt } : undefined;
 }
 
 export function checkIdentical(step: Step, find: (label: string) => Step | undefined, context: Context): void {
