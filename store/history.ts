@@ -21,6 +21,7 @@ export interface HistoryRun extends RunSummary {
   readonly since: string | null;
   readonly changes: readonly Change[];
   readonly points: number | null;
+  readonly uncompared: readonly string[];
   /** The run that first archived the same transcript. */
   readonly repeats: string | null;
   readonly retraction: (Note & { readonly supersededBy: string | null }) | null;
@@ -96,22 +97,28 @@ export const readHistory = (
       throw new ProbesealError('not-found', `the store has no run of "${slug}"`, { hint: 'See "probeseal list".' });
     const repeats = repeatsIn(rows);
     const earlier = Math.max(0, rows.length - last);
-    const baseline = rows.slice(0, earlier).findLast(({ run, retracted }) => !retracted && !repeats.has(run));
-    let previous = baseline && (await loadRun(store.source(baseline.run)));
+    const stands = (run: Run) => !correctionsOf(run).retraction && !repeats.has(run.id) && damageOf(run).length === 0;
+    let previous: Run | undefined;
+    for (const row of rows.slice(0, earlier).reverse()) {
+      const run = await loadRun(store.source(row.run));
+      if (stands(run)) previous = run;
+      if (previous) break;
+    }
     const runs: HistoryRun[] = [];
     for (const row of rows.slice(earlier)) {
       const run = await loadRun(store.source(row.run));
       const own = { ...summaryOf(run, standingOf(run)), ...correctionsOf(run), damage: damageOf(run) };
-      const stands = !own.retraction && !repeats.has(run.id) && own.damage.length === 0;
-      const diff = stands && previous ? diffRuns(previous, run, { force: true }) : undefined;
+
+      const diff = stands(run) && previous ? diffRuns(previous, run, { force: true }) : undefined;
       runs.push({
         ...scrubDeep(own, run.scrub),
         repeats: repeats.get(run.id) ?? null,
         since: diff?.from.run ?? null,
         points: diff?.score.points ?? null,
         changes: diff?.changes ?? [],
+        uncompared: diff?.uncompared ?? [],
       });
-      if (stands) previous = run;
+      if (stands(run)) previous = run;
       progress?.(runs.length, rows.length - earlier);
     }
     return { target: slug.toLowerCase(), runs, earlier };

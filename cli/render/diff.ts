@@ -8,7 +8,6 @@ const SHORT_VALUES = 52;
 const TONES = { better: 'green', worse: 'red' } as const;
 
 const toned = ({ tone }: Row, piece: Piece): Piece => (tone ? paint(TONES[tone], piece) : piece);
-const isLong = ({ from = '', to = '' }: Row) => from.length + to.length > SHORT_VALUES;
 
 function values(row: Row): Piece {
   const { from, to } = row;
@@ -21,17 +20,18 @@ const wrap = (text: string, width: number): string[] =>
     at > 0 ? `   ${part}` : part,
   );
 
-function linesBelow(row: Row, remark: string | undefined, width: number): Piece[] {
+function linesBelow(row: Row, long: boolean, remark: string | undefined, width: number): Piece[] {
   const stacked = [
     ...(row.from === undefined ? [] : [line`${paint('red', '−')} ${row.from}`]),
     ...(row.to === undefined ? [] : [line`${paint('green', '+')} ${row.to}`]),
   ];
   const notes = [remark ?? [], row.notes ?? []].flat().flatMap((note) => wrap(note, width));
-  return [...(isLong(row) ? stacked : []), ...notes.map((note) => paint('dim', note))];
+  return [...(long ? stacked : []), ...notes.map((note) => paint('dim', note))];
 }
 
 /** A table without its empty columns. What does not fit beside a row goes below it. */
-function renderRows(rows: readonly Row[]): Line[] {
+function renderRows({ rows, listing }: Section): Line[] {
+  const isLong = ({ from = '', to = '' }: Row) => !listing && from.length + to.length > SHORT_VALUES;
   const signWidth = rows.reduce((widest, { sign = '' }) => Math.max(widest, sign.length), 0);
   const cells = rows.map((row) =>
     [toned(row, (row.sign ?? '').padStart(signWidth)), row.where, row.what, isLong(row) ? '' : values(row)].map(
@@ -49,9 +49,9 @@ function renderRows(rows: readonly Row[]): Line[] {
   );
   const deeper = INDENT + ' '.repeat(signWidth > 0 ? signWidth + 4 : 2);
   return rows.flatMap((row, at) => {
-    const fits = (remarked?.[at]?.plain.length ?? 0) <= WIDTH;
+    const fits = !row.remark || (remarked?.[at]?.plain.length ?? 0) <= WIDTH;
     const own = (fits ? remarked : bare)?.[at];
-    const below = linesBelow(row, fits ? undefined : row.remark, WIDTH - deeper.length);
+    const below = linesBelow(row, isLong(row), fits ? undefined : row.remark, WIDTH - deeper.length);
     return [...(own?.plain.trim() ? [own] : []), ...below.map((piece) => line`${deeper}${piece}`)];
   });
 }
@@ -59,10 +59,10 @@ function renderRows(rows: readonly Row[]): Line[] {
 const renderHeadline = (rows: readonly Row[]): Line[] =>
   table(rows.map((row) => [row.what ?? '', join([values(row), row.remark ? paint('dim', `  (${row.remark})`) : ''])]));
 
-const renderSection = ({ title, rows, omitted }: Section): Piece[] => [
-  paint('bold', title),
-  ...renderRows(rows),
-  ...(omitted > 0 ? [paint('dim', `  … and ${omitted} more (--all shows them)`)] : []),
+const renderSection = (section: Section): Piece[] => [
+  paint('bold', section.title),
+  ...renderRows(section),
+  ...(section.omitted > 0 ? [paint('dim', `${INDENT}… and ${section.omitted} more (--all shows them)`)] : []),
 ];
 
 /** `regressions` is given only when the exit status rests on them. */
@@ -84,7 +84,9 @@ export function renderDiff(outline: Outline, all: boolean, regressions?: readonl
     [
       `${total}.`,
       ...aside,
-      ...(regressions?.length === 0 ? ['No regression.'] : []),
+      ...(regressions?.length === 0
+        ? [uncompared.length > 0 ? 'No regression in what could be compared.' : 'No regression.']
+        : []),
       ...(regressions ?? []).map((regression) => line`${paint('red', 'regression')}: ${regression}`),
     ],
   ];

@@ -5,12 +5,13 @@ import { excerpt, listOf, plural, shortId } from '../../schema/words.ts';
 import type { History, HistoryRun } from '../../store/history.ts';
 import { heads, line, type Piece, paint, table } from './text.ts';
 
-function whatMoved({ damage, retraction, repeats, since, changes }: HistoryRun): Piece {
+function whatMoved({ damage, retraction, repeats, since, changes, uncompared }: HistoryRun): Piece {
   if (damage.length > 0) return paint('red', 'damaged');
   if (retraction) return paint('yellow', 'retracted');
   if (repeats) return paint('dim', `the same transcript as ${shortId(repeats)}`);
   if (!since) return paint('dim', 'first run');
-  return changes.length === 0 ? paint('dim', 'nothing') : movesOf(changes);
+  if (changes.length > 0) return movesOf(changes);
+  return paint('dim', uncompared.length > 0 ? 'nothing that could be compared' : 'nothing');
 }
 
 function notesOf({ damage, retraction, purges }: HistoryRun): string[] {

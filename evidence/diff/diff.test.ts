@@ -222,6 +222,13 @@ test("a cookie's value is noise, and its flags are not", async () => {
   );
 });
 
+test('framing, caches and the order of a set are no change of a header, and a new header is one', async () => {
+  const run = (...headers) => ({ '01-a.headers': ['HTTP/1.1 200 OK', ...headers, '', ''].join('\r\n') });
+  const a = run('Content-Length: 9', 'Allow: GET, POST', 'X-Cache: MISS');
+  const b = run('transfer-encoding: chunked', 'allow: POST, GET', 'x-cache: HIT', 'age: 4', 'deprecation: true');
+  assert.deepEqual(brief(await diffFiles(a, b)), [['header', 'deprecation', null, 'true']]);
+});
+
 test('other text is compared by line, and binary files by digest', async () => {
   const run = (word, byte) => ({
     'notes.txt': `seen\n${word}\n`,

@@ -6,9 +6,21 @@ import type { Comparer, Difference } from './values.ts';
 
 type Headers = Exchange['headers'];
 
-/** Headers that tell how a response travelled and not what it says: framing, which follows from the body, and caches. */
-const TRANSPORT =
-  /^(?:content-length|transfer-encoding|connection|keep-alive|age|via|x-served-by|x-timer|x-varnish)$|^x-cache(?:-|$)|-cache(?:-status|-hits)?$|^cache-status$|-pop$/;
+/** Headers that tell how a response travelled and not what it says. Framing, such as the length, follows from the body. */
+const TRANSPORT = [
+  /^(?:content-length|transfer-encoding|connection|keep-alive)$/,
+  /^(?:age|via|x-timer|x-varnish)$|^x-cache(?:-|$)|(?:^|-)cache(?:-status|-hits)?$|-pop$/,
+  /^x-(?:served-by|backend|server|node|pod|instance|host)(?:-?name)?$/,
+];
+
+/** Headers that hold a set, which some servers list in a new order each time. */
+const SET = /^(?:allow|vary|cache-control|access-control-.*)$/;
+const sorted = (list: string) =>
+  list
+    .split(',')
+    .map((item) => item.trim())
+    .sort()
+    .join();
 
 /** Each header's values by name. A cookie counts as a header of its own, since their order means nothing. */
 function byName(headers: Headers): Map<string, string[]> {
@@ -31,8 +43,9 @@ const attributesOf = (cookie: string): string =>
     .join('; ');
 
 function headerRule(comparer: Comparer, name: string, from?: string, to?: string): NoiseRule | undefined {
-  if (TRANSPORT.test(name)) return 'transport';
+  if (TRANSPORT.some((pattern) => pattern.test(name))) return 'transport';
   if (from === undefined || to === undefined) return undefined;
+  if (SET.test(name) && sorted(from) === sorted(to)) return 'transport';
   if (name !== 'set-cookie') return comparer.differences(from, to, Position.header(name))[0]?.rule;
   return comparer.distance(attributesOf(from), attributesOf(to), Position.ROOT) === 0 ? 'cookie' : undefined;
 }

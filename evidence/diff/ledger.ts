@@ -19,6 +19,8 @@ export interface Sighting extends Difference {
   readonly digests?: true;
 }
 
+/** The sightings of one change. */
+type Group = [Sighting, ...Sighting[]];
 type Scrub = (text: string) => string;
 
 export function changeOf(kind: ChangeKind, subject: string, from?: Plain, to?: Plain): Change {
@@ -44,8 +46,8 @@ export class Ledger {
   readonly #scrub: Scrub;
   readonly #changes: Change[] = [];
   readonly #ignored: Ignored[] = [];
-  /** For each place, its sightings, in groups that show the same change. */
-  readonly #places = new Map<string, [Sighting, ...Sighting[]][]>();
+  readonly #groups: Group[] = [];
+  readonly #places = new Map<string, Group[]>();
   readonly #gaps = new Map<string, string[]>();
 
   constructor(comparer: Comparer, scrub: Scrub) {
@@ -66,14 +68,19 @@ export class Ledger {
       return;
     }
     const place = JSON.stringify([kind, file, line, at.addresses(), at.name]);
-    const groups = this.#places.get(place) ?? [];
-    this.#places.set(place, groups);
+
     const alike = (a: Json | undefined, b: Json | undefined) => this.comparer.distance(a, b, at) === 0;
-    const group = groups
-      .slice(0, MOST_VARIANTS)
+    const group = this.#places
+      .get(place)
+      ?.slice(0, MOST_VARIANTS)
       .find((group) => group.at(-1)?.step !== sighting.step && alike(group[0].from, from) && alike(group[0].to, to));
-    if (group) group.push(sighting);
-    else groups.push([sighting]);
+    if (group) {
+      group.push(sighting);
+    } else {
+      const fresh: Group = [sighting];
+      this.#groups.push(fresh);
+      append(this.#places, place, fresh);
+    }
   }
 
   /** Records that `what` was not compared. All that share a reason are listed after it, on one line. */
@@ -81,7 +88,7 @@ export class Ledger {
     append(this.#gaps, reason, what);
   }
 
-  #describe(group: readonly [Sighting, ...Sighting[]]): Change {
+  #describe(group: Group): Change {
     const first = group.reduce((least, next) => ((next.step?.key ?? '') < (least.step?.key ?? '') ? next : least));
     const { kind, at, file, line, digests } = first;
     const [from, to] = [first.from, first.to].map((value) =>
@@ -105,7 +112,7 @@ export class Ledger {
   }
 
   close(): { changes: Change[]; ignored: Ignored[]; uncompared: string[] } {
-    const sighted = [...this.#places.values()].flat().map((group) => this.#describe(group));
+    const sighted = this.#groups.map((group) => this.#describe(group));
     return {
       changes: [...this.#changes, ...sighted],
       ignored: this.#ignored,

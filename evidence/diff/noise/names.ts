@@ -19,10 +19,17 @@ export type Sense =
   | 'address'
   | 'plain';
 
-/** Tests for one of these words, or its plural. */
-function anyOf(list: string): (word: string | undefined) => boolean {
+type Test = (word: string | undefined) => boolean;
+
+function oneOf(list: string): Test {
   const words = new Set(list.split(/\s+/));
-  return (word = '') => words.has(word) || (word.endsWith('s') && words.has(word.slice(0, -1)));
+  return (word = '') => words.has(word);
+}
+
+/** Takes plurals too. Nouns that name ids do not, since `tokens` and `users` are counts. */
+function anyOf(list: string): Test {
+  const test = oneOf(list);
+  return (word = '') => test(word) || (word.endsWith('s') && test(word.slice(0, -1)));
 }
 
 const isVersion = anyOf('version ver apiversion v sunset deprecation deprecated eol');
@@ -34,16 +41,17 @@ const isQuantity = anyOf('total count size byte quantity qty length rate percent
 const isEnum =
   anyOf(`code status state type kind error err errno reason plan tier level model region zone currency country
   locale language role scope category mode method sku flag feature algorithm alg cipher revision release api schema`);
-const isId = anyOf(`id uid uuid guid ulid ksuid cuid oid sid gid pid xid txid identifier token key secret ref reference
+const isId =
+  oneOf(`id ids uid uuid guid ulid ksuid cuid oid sid gid pid xid txid identifier token key secret ref reference
   hash digest checksum sha md fingerprint signature sig seq sequence serial salt challenge jti kid otp marker next`);
 const isFragment = anyOf('prefix suffix hint preview last');
-const isOpaque = anyOf('cursor etag nonce traceparent tracestate trace span ray baggage csrf xsrf continuation');
+const isOpaque = oneOf('cursor etag nonce traceparent tracestate trace ray baggage csrf xsrf continuation');
 const isCall = anyOf('request req correlation trace span idempotency page next continuation sync csrf xsrf');
-const isThing = anyOf(`order invoice ticket job task request user account customer transaction txn payment receipt case
-  session process event record item object message project build run issue booking shipment owner parent number`);
+const isThing = oneOf(`order invoice ticket job task request user account customer transaction txn receipt case
+  session process event record item object message project run issue booking shipment owner parent number`);
 const isOneTime = anyOf('confirmation verification invite referral device user auth authorization claim tracking');
 const isTime = anyOf(`at on date datetime timestamp ts epoch created updated modified expires expiry expiration expire
-  issued started finished completed since until now today day start end due iat exp nbf seen`);
+  issued started finished completed since until now today day start end iat exp nbf seen`);
 const isLatency = anyOf('latency elapsed took runtime rtt timing timer uptime dur ttfb');
 const isWork = anyOf(`response processing process server service query execution exec request total upstream render cpu
   wall db search queue load connect transfer compute`);
@@ -69,12 +77,15 @@ function countsDown(words: readonly string[], context: readonly string[]): boole
   if (/^(?:remaining|reset)$|\bretry (?:after|in)\b/.test(name)) return true;
   const all = [...context, ...words];
   if (/rate ?limit (?:count|current|usage)$/.test(all.join(' '))) return true;
-  return words.some(isGauge) && all.some(isRateLimit) && !all.some(isMoney) && !/\b(?:max|interval|window)/.test(name);
+  return (
+    words.some(isGauge) && all.some(isRateLimit) && !all.some(isMoney) && !/\b(?:max|interval|window|period)/.test(name)
+  );
 }
 
 /** English puts the noun last: `price_id` is an id, and `id_price` a price. */
 function readSense(all: readonly string[], context: readonly string[]): Sense {
   const words = all.filter((word, index) => index === 0 || !(isUnit(word) || isSubsecond(word)));
+  if (words.includes('per')) return 'fact';
   const head = words.at(-1);
   const qualifier = words.at(-2) ?? context.at(-1);
   const numbered = (head === 'number' || head === 'no' || head === 'num') && isThing(words.at(-2));

@@ -3,7 +3,7 @@
 import type { NoiseRule } from '../model.ts';
 import { oddness } from './generated.ts';
 import { type Sense, senseOf } from './names.ts';
-import { areEpochs, type Clocks, DATE, DURATION, keepsPace, notationOf, TIMESTAMP } from './times.ts';
+import { areEpochs, areSettings, type Clocks, DATE, DURATION, keepsPace, notationOf, TIMESTAMP } from './times.ts';
 import { MASK, maskHides, tokenNoise } from './tokens.ts';
 
 export interface Setting {
@@ -36,6 +36,9 @@ const DATED =
   /\b(?:on|at|by|of|until|till|through|since|before|after|due|dated?|today|expire[sd]?|ends?|[a-z]+ed):? \(?$/i;
 const VERSIONED = /\b(?:versions?|api|revision|release|sunset|deprecat\w+|removed|retired)\b[^.;]*$/i;
 
+/** These speak for every word of a value. Others do not: `error` or `reference` may hold a whole sentence. */
+const GOVERNING: readonly Sense[] = ['verbatim', 'opaque', 'time', 'duration', 'address'];
+
 const isFixed = (sense: Sense) => sense === 'verbatim' || sense === 'fact';
 
 function dateNoise(a: string, b: string, { sense, before, clocks }: Spot): NoiseRule | undefined {
@@ -47,7 +50,7 @@ function dateNoise(a: string, b: string, { sense, before, clocks }: Spot): Noise
 
 function durationNoise(a: string, b: string, { sense, before }: Spot): NoiseRule | undefined {
   if (sense === 'counter') return sense;
-  if (isFixed(sense) || sense === 'lifetime') return undefined;
+  if (isFixed(sense) || sense === 'lifetime' || areSettings(a, b)) return undefined;
   const fine = /\.|[mµnu]s$/.test(a) || /\.|[mµnu]s$/.test(b);
   const measured = AWAITED.test(before) || (MEASURED.test(before) && !PRESCRIBED.test(before));
   return sense === 'latency' || measured || (fine && (sense === 'duration' || before.endsWith('(')))
@@ -114,7 +117,13 @@ function shapeNoise(a: string, b: string, level: number, spot: Spot, setting: Se
 }
 
 const isWord = (text: string) => /^[A-Za-z_ -]+$/.test(text) && oddness(text) < 0.3;
-const withoutFigures = (text: string) => text.replace(/(?:[\d.]{1,32} ?(?:[mµnu]?s|[hm])?){1,4}/g, '0');
+const FIGURE = /(?:\d{1,20}(?:\.\d{1,20})? ?(?:[mµnu]?s|[hm])?){1,4}/g;
+
+/** Whether two texts are one figure each, with or without a unit, or the same list of `name=figure`. */
+function areReadings(a: string, b: string): boolean {
+  const form = a.replace(FIGURE, '0');
+  return (form === '0' || form.includes('=0')) && form === b.replace(FIGURE, '0');
+}
 
 /** The rules that take a value whole, on the strength of its name or of a mask. */
 function wholeNoise(a: string, b: string, name: string, sense: Sense, spaced: boolean): NoiseRule | undefined {
@@ -123,8 +132,8 @@ function wholeNoise(a: string, b: string, name: string, sense: Sense, spaced: bo
     masked.endsWith(MASK) && !other.includes(MASK) && !spaced && maskHides(masked, other);
   if (covers(a, b) || covers(b, a)) return 'mask';
   if (sense === 'opaque' && !spaced && !(isWord(a) && isWord(b))) return 'id';
-  if ((sense === 'latency' || sense === 'counter') && withoutFigures(a) === withoutFigures(b))
-    return TIMESTAMP.test(a) || areEpochs(a, b) ? 'time' : sense;
+  if (sense === 'counter' && areReadings(a, b)) return areEpochs(a, b) ? 'time' : sense;
+  if (sense === 'latency' && areReadings(a, b) && !areSettings(a, b)) return areEpochs(a, b) ? 'time' : sense;
   // So many used of so many allowed.
   return /limit/i.test(name) && /^\d+\/(\d+) \d+\/\1$/.test(`${a} ${b}`) ? 'counter' : undefined;
 }
@@ -136,8 +145,8 @@ export function noiseBetween(textA: string, textB: string, setting: Setting): No
   if (a === b) return 'mask';
   const named = senseOf(setting.name, setting.parent);
   const spaced = /\s/.test(a) || /\s/.test(b);
-  // `error` or `reference` may hold a sentence, and then says nothing of each word in it.
-  const sense = spaced && (named === 'fact' || named === 'id' || named === 'thing') ? 'plain' : named;
+
+  const sense = spaced && !GOVERNING.includes(named) ? 'plain' : named;
   return (
     wholeNoise(a, b, setting.name, named, spaced) ??
     shapeNoise(a, b, 0, { sense, before: '', clocks: setting.clocks }, setting)

@@ -55,3 +55,6 @@ export const areEpochs = (a: string, b: string): boolean =>
   EPOCH.test(b) &&
   a.split('.', 1)[0]?.length === b.split('.', 1)[0]?.length &&
   !(isRound(a) && isRound(b));
+
+/** Nothing that is measured comes to a round number of milliseconds twice. */
+export const areSettings = (a: string, b: string): boolean => [a, b].every((text) => /^\d+00 ?(?:ms)?$/.test(text));

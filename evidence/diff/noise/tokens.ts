@@ -2,7 +2,7 @@
 import type { NoiseRule } from '../model.ts';
 import { areBlobs, areGenerated } from './generated.ts';
 import { type Sense, senseOf } from './names.ts';
-import { areEpochs } from './times.ts';
+import { areEpochs, areSettings } from './times.ts';
 
 /** Stands for a mask of any spelling. It is a private-use character, so no evidence means anything by it. */
 export const MASK = '\ue000';
@@ -14,19 +14,20 @@ const IPV4 = /^\d{1,3}(?:\.\d{1,3}){3}$/;
 /** `label` is the text that stands just before the numbers in their token. */
 function numberNoise(a: string, b: string, sense: Sense, label: string): NoiseRule | undefined {
   if (sense === 'fact') return undefined;
-  if (sense === 'counter' || sense === 'latency') return areEpochs(a, b) ? 'time' : sense;
+  if (areEpochs(a, b)) return sense === 'id' && label === '' ? 'id' : 'time';
+  if (sense === 'counter' || (sense === 'latency' && !areSettings(a, b))) return label === '' ? sense : undefined;
   const digits = Math.min(a.length, b.length);
   const whole = !a.includes('.') && !b.includes('.');
   // `ord_41` is an id; `us-east-1`, `plan_2` and `sha256` are names.
   const serial = label === '' || (/^[a-z]*[_/]$/i.test(label) && senseOf(label) !== 'fact');
   if (sense === 'id' && whole && (serial || (digits >= 3 && !(BITS.test(a) && BITS.test(b))))) return 'id';
-  if (areEpochs(a, b) || (sense === 'time' && digits >= 9 && a.length === b.length)) return 'time';
+  const round = a.endsWith('000') && b.endsWith('000');
+  if (sense === 'time' && digits >= 9 && a.length === b.length && (!round || digits > 12)) return 'time';
   if (sense === 'duration') return /\.\d{3}/.test(`${a} ${b}`) ? 'latency' : undefined;
   if (sense === 'lifetime') {
     const [low, high] = [Math.min(Number(a), Number(b)), Math.max(Number(a), Number(b))];
     return high - low <= high / 50 && (low % 10 !== 0 || high % 10 !== 0) ? 'counter' : undefined;
   }
-  const round = a.endsWith('000') && b.endsWith('000');
   const labelled = /[a-z]{2}[-_+]$/i.test(label) && senseOf(label) !== 'fact';
   return whole && !round && digits >= (sense === 'thing' ? 4 : labelled ? 5 : 15) ? 'id' : undefined;
 }

@@ -1,5 +1,6 @@
 // A diff in the words and the order in which a person reads it. The terminal, Markdown and HTML only lay this out.
 import { plural, shortId } from '../../../schema/words.ts';
+import { append } from '../groups.ts';
 import type { ChangeKind, Ignored, NoiseRule, RunDiff, RunSummary } from '../model.ts';
 import { foldedRows, hostRow, stepRow, taskRow, valueRow } from './evidence.ts';
 import { headline, scoreSections } from './judgement.ts';
@@ -40,17 +41,24 @@ const shortened = (path = ''): string =>
   path.length > LONGEST_PATH ? `${path.slice(0, 16)}…${path.slice(17 - LONGEST_PATH)}` : path;
 
 /** One noisy body must not push every other step out of view. */
-function capped({ title, rows }: Pick<Section, 'title' | 'rows'>): Section {
-  const seen = new Map<string, number>();
-  const fair = rows.filter(({ where }) => {
-    if (!where || rows.length <= MOST_ROWS) return true;
-    seen.set(where, (seen.get(where) ?? 0) + 1);
-    return (seen.get(where) ?? 0) <= MOST_ROWS_OF_A_PLACE;
+function shareOut(rows: readonly Row[]): Row[] {
+  const places = new Map<string | Row, Row[]>();
+  for (const row of rows) append(places, row.where || row, row);
+  return [...places].flatMap(([where, own]) => {
+    if (own.length <= MOST_ROWS_OF_A_PLACE + 1) return own;
+    return [
+      ...own.slice(0, MOST_ROWS_OF_A_PLACE),
+      { where: String(where), what: `… and ${own.length - MOST_ROWS_OF_A_PLACE} more` },
+    ];
   });
+}
+
+function capped({ title, rows }: Pick<Section, 'title' | 'rows'>): Section {
+  const fair = rows.length > MOST_ROWS ? shareOut(rows) : rows;
   const shown = fair
     .slice(0, MOST_ROWS)
     .map((row) => ({ ...row, where: shortened(row.where), what: shortened(row.what) }));
-  return { title, rows: shown, omitted: rows.length - shown.length };
+  return { title, rows: shown, omitted: fair.length - shown.length };
 }
 
 function noiseSections(ignored: readonly Ignored[]): Section[] {
@@ -70,7 +78,8 @@ function noiseSections(ignored: readonly Ignored[]): Section[] {
     { title: 'Latency', rows: timings, omitted: 0 },
     {
       title: 'Set aside',
-      rows: rest.map((one) => ({ ...valueRow(one, false), sign: '', remark: NOISE_NOUNS[one.rule][0] })),
+      rows: rest.map((one) => ({ ...valueRow(one, false), sign: one.rule })),
+      listing: true,
       omitted: 0,
     },
   ];
