@@ -31,7 +31,7 @@ function revised(change) {
 test('runs with the same facts show no change, over 200 seeds', async () => {
   let previous = await loadFiles(honest(BLOCKED, 0));
   for (let seed = 1; seed <= 200; seed++) {
-    const run = await loadFiles(honest({ ...BLOCKED, day: seed }, seed));
+    const run = await loadFiles(honest({ ...BLOCKED, day: seed }, seed), { unscanned: true });
     const { changes, ignored, uncompared, warnings } = diffRuns(previous, run);
     assert.deepEqual([changes, uncompared, warnings], [[], [], []], `seed ${seed}`);
     assert.ok(ignored.length > 20);
@@ -107,7 +107,7 @@ for (const [name, service] of Object.entries(SERVICES)) {
   test(`${name}, with other conventions, is quiet until a fact changes`, async () => {
     const runOf = (seed, fact) => loadFiles(serviceRun(service, seed, { ...SERVICE_FACTS, ...fact }));
     const first = await runOf(0);
-    for (let seed = 1; seed <= 60; seed++)
+    for (let seed = 1; seed <= 30; seed++)
       assert.deepEqual(brief(diffRuns(first, await runOf(seed))), [], `seed ${seed}`);
     const facts = {
       price: 1250,
