@@ -35,7 +35,7 @@ function compareHeaders(ledger: Ledger, { from, to }: Sides<Step>, step: StepTit
   for (const found of headerDifferences(ledger.comparer, headers, selected))
     ledger.sight({ ...found, kind: 'header', step });
   if ((selected.from || selected.to) && headers.from.length + headers.to.length > 0)
-    ledger.skip(step.label, `headers neither stored nor quoted in ${whichRun(selected.from, selected.to)}`);
+    ledger.skip(step.label, `headers beyond those quoted in ${whichRun(selected.from, selected.to)}`);
 }
 
 /** A body whose file is damaged or purged is no body. */

@@ -72,14 +72,12 @@ function wordsOf(name: string): string[] {
   });
 }
 
+/** Whether a name is for the state of a rate limit, as opposed to the limit itself or a sum of money. */
 function countsDown(words: readonly string[], context: readonly string[]): boolean {
-  const name = words.join(' ');
-  if (/^(?:remaining|reset)$|\bretry (?:after|in)\b/.test(name)) return true;
-  const all = [...context, ...words];
-  if (/rate ?limit (?:count|current|usage)$/.test(all.join(' '))) return true;
-  return (
-    words.some(isGauge) && all.some(isRateLimit) && !all.some(isMoney) && !/\b(?:max|interval|window|period)/.test(name)
-  );
+  const [name, all] = [words.join(' '), [...context, ...words]];
+  if (all.some(isMoney) || /\b(?:max|interval|window|period)/.test(name)) return false;
+  if (/^(?:remaining|reset|used)$|\bretry (?:after|in)\b/.test(name)) return true;
+  return (words.some(isGauge) && all.some(isRateLimit)) || /rate ?limit (?:count|current|usage)$/.test(all.join(' '));
 }
 
 /** English puts the noun last: `price_id` is an id, and `id_price` a price. */
