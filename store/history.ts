@@ -1,14 +1,15 @@
 // A target's runs over time. The index only finds them: all that is shown is read from the evidence again.
+
+import { damageOf } from '../evidence/damage.ts';
 import { diffRuns } from '../evidence/diff/diff.ts';
-import type { Change, RunSummary, Sides } from '../evidence/diff/model.ts';
-import { damageOf } from '../evidence/diff/soundness.ts';
+import type { Change, RunSummary } from '../evidence/diff/model.ts';
 import { standingOf, summaryOf } from '../evidence/diff/standing.ts';
 import { loadRun } from '../evidence/load.ts';
 import type { Run } from '../evidence/run.ts';
 import { scrubDeep } from '../evidence/scrub.ts';
 import { ProbesealError } from '../schema/errors.ts';
-import { kindOfPath, type RunOpener, type StoreLocation, withRuns } from './open.ts';
-import { resolveRun } from './resolve.ts';
+import { type StoreLocation, withRuns } from './open.ts';
+import type { Progress } from './progress.ts';
 import type { IndexedRun } from './run-index.ts';
 
 interface Note {
@@ -37,24 +38,11 @@ export interface History {
   readonly earlier: number;
 }
 
-async function lastTwo(runs: RunOpener, slug: string): Promise<[string, string]> {
-  const oneRun = new ProbesealError('usage', `"${slug}" names one run, and a diff needs two`, {
-    hint: "Add the other run, or give a target's slug alone for its last two runs.",
-  });
-  if (/@(?:latest|prev)$|^bafyrei|[/\\]/i.test(slug)) throw oneRun;
-  // A folder that happens to be named for a target must not hide that target.
-  const isPath = kindOfPath(slug) !== undefined;
-  const store = await runs.store().catch((error) => Promise.reject(isPath ? oneRun : error));
-  if (isPath && store.index.latest(slug, 1).length === 0) throw oneRun;
-  return [resolveRun(store, `${slug}@prev`), resolveRun(store, `${slug}@latest`)];
+export interface HistoryOptions extends StoreLocation {
+  /** How many of the latest runs to read. The default is all. */
+  readonly last?: number | undefined;
+  readonly progress?: Progress | undefined;
 }
-
-/** The two runs that `a` and `b` name or, with no `b`, the last two runs of the target `a`. */
-export const loadRunPair = (location: StoreLocation, a: string, b?: string): Promise<Sides<Run>> =>
-  withRuns(location, async (runs) => {
-    const [from, to] = b === undefined ? await lastTwo(runs, a) : [a, b];
-    return { from: await loadRun(await runs.open(from)), to: await loadRun(await runs.open(to)) };
-  });
 
 function correctionsOf({ source, files }: Run): Pick<HistoryRun, 'retraction' | 'purges'> {
   const { corrections } = source.attachments;
@@ -84,13 +72,9 @@ function repeatsIn(rows: readonly IndexedRun[]): Map<string, string> {
 }
 
 /** Reads the `last` runs of a target, and one before them to compare the first with. Two are in memory at a time. */
-export const readHistory = (
-  location: StoreLocation,
-  slug: string,
-  last = Number.POSITIVE_INFINITY,
-  progress?: (done: number, total: number) => void,
-): Promise<History> =>
-  withRuns(location, async (opener) => {
+export const readHistory = (slug: string, options: HistoryOptions = {}): Promise<History> =>
+  withRuns(options, async (opener) => {
+    const { last = Number.POSITIVE_INFINITY, progress } = options;
     const store = await opener.store();
     const rows = store.index.list({ target: slug });
     if (rows.length === 0)
@@ -108,7 +92,6 @@ export const readHistory = (
     for (const row of rows.slice(earlier)) {
       const run = await loadRun(store.source(row.run));
       const own = { ...summaryOf(run, standingOf(run)), ...correctionsOf(run), damage: damageOf(run) };
-
       const diff = stands(run) && previous ? diffRuns(previous, run, { force: true }) : undefined;
       runs.push({
         ...scrubDeep(own, run.scrub),

@@ -1,5 +1,5 @@
 /** What keeps a run from being stored, handed on or relied on. */
-import { damageOf } from '../evidence/diff/soundness.ts';
+import { damageOf } from '../evidence/damage.ts';
 import type { Run } from '../evidence/run.ts';
 import { type SecretFinding, scanText } from '../evidence/secrets/scan.ts';
 import { ProbesealError } from '../schema/errors.ts';

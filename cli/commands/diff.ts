@@ -1,8 +1,8 @@
 import { Option } from 'commander';
-import { diffRuns } from '../../evidence/diff/diff.ts';
+
 import type { DiffOptions } from '../../evidence/diff/model.ts';
 import { outlineOf } from '../../evidence/diff/outline/outline.ts';
-import { loadRunPair } from '../../store/history.ts';
+import { diff } from '../../store/diff.ts';
 import { type Define, examples, repeatable, type StoreOptions, storeOption } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { print } from '../output.ts';
@@ -37,14 +37,13 @@ export const define: Define = (command) => {
     .addOption(storeOption())
     .addHelpText('after', HELP)
     .action(async (a: string, b: string | undefined, options: Options) => {
-      const { from, to } = await loadRunPair(options, a, b);
-      const diff = diffRuns(from, to, options);
+      const result = await diff([a, b], options);
       const { all = false, markdown, failOn } = options;
-      const regressions = failOn === 'regression' ? diff.regressions : undefined;
-      print(options, diff, () => {
-        const outline = outlineOf(diff, all);
+      const regressions = failOn === 'regression' ? result.regressions : undefined;
+      print(options, result, () => {
+        const outline = outlineOf(result, all);
         return markdown ? renderDiffMarkdown(outline, regressions) : renderDiff(outline, all, regressions);
       });
-      process.exitCode = (regressions ?? diff.changes).length + diff.damage.length > 0 ? EXIT.found : EXIT.ok;
+      process.exitCode = (regressions ?? result.changes).length + result.damage.length > 0 ? EXIT.found : EXIT.ok;
     });
 };

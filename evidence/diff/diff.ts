@@ -1,6 +1,8 @@
 import { ProbesealError } from '../../schema/errors.ts';
+import { damageOf } from '../damage.ts';
 import type { Run } from '../run.ts';
 import { scrubDeep } from '../scrub.ts';
+import { doubtsOf } from './doubts.ts';
 import { compareOtherFiles } from './files.ts';
 import { compareHosts } from './hosts.ts';
 import { compareJudgements } from './judgement.ts';
@@ -9,7 +11,6 @@ import { CHANGE_KINDS, type Change, type DiffOptions, type RunDiff, type Sides }
 import { Overrides } from './overrides.ts';
 import { compareVerdicts, findRegressions } from './regressions.ts';
 import { explainMove } from './score.ts';
-import { damageOf, doubtsOf } from './soundness.ts';
 import { standingOf, summaryOf } from './standing.ts';
 import { compareSteps } from './steps.ts';
 import { compareTasks } from './task.ts';

@@ -66,7 +66,12 @@ const isFact = (word: string | undefined) => isMoney(word) || isSetting(word) ||
 /** The words of a name in any convention: `X-Request-ID`, `requestId`, `request_id` and `requestid` are alike. */
 function wordsOf(name: string): string[] {
   const spaced = name.slice(-80).replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g, ' ');
-  return (spaced.toLowerCase().match(/[a-z]+/g) ?? []).flatMap((word) => {
+  return (
+    spaced
+      .toLowerCase()
+      .replace(/(?<![a-z])v\d+/g, '')
+      .match(/[a-z]+/g) ?? []
+  ).flatMap((word) => {
     const stem = word.replace(/id$/, '');
     return stem !== word && (isThing(stem) || isCall(stem)) ? [stem, 'id'] : word === 'x' ? [] : word;
   });

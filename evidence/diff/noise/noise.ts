@@ -87,9 +87,9 @@ function senseAt(before: string, { name }: Setting, outer: Sense): Sense {
   if (!word || outer === 'verbatim') return outer;
   const sense = senseOf(word, name);
   if (/[=:]/.test(link)) return sense === 'plain' ? outer : sense;
-  // In a sentence, only a noun speaks for the next word: "at" and "time" do not.
-  if (isFixed(sense) || sense === 'id' || sense === 'thing' || sense === 'counter') return sense;
-  return link === ' #' ? 'id' : outer;
+  // In a sentence, only a noun speaks for the next word: "at" and "time" do not, and "the next 30 days" has no id.
+  if (isFixed(sense) || sense === 'counter' || /^(?:[a-z]+[_-])*p?id$/i.test(word)) return sense;
+  return sense === 'id' || sense === 'thing' || link === ' #' ? 'thing' : outer;
 }
 
 function shapeNoise(a: string, b: string, level: number, spot: Spot, setting: Setting): NoiseRule | undefined {
@@ -145,7 +145,6 @@ export function noiseBetween(textA: string, textB: string, setting: Setting): No
   if (a === b) return 'mask';
   const named = senseOf(setting.name, setting.parent);
   const spaced = /\s/.test(a) || /\s/.test(b);
-
   const sense = spaced && !GOVERNING.includes(named) ? 'plain' : named;
   return (
     wholeNoise(a, b, setting.name, named, spaced) ??

@@ -1,16 +1,4 @@
-// What a reader of a diff must know about the runs themselves.
-import { runIdOf } from '../../schema/cid.ts';
 import type { Run } from '../run.ts';
-
-/** Whatever shows that the bytes at hand are not the ones that were sealed. */
-export function damageOf({ id, source, manifestFaults, files }: Run): string[] {
-  return [
-    ...source.faults,
-    ...manifestFaults,
-    ...(runIdOf(source.manifestBytes) === id ? [] : ['the manifest does not hash to the run id']),
-    ...files.flatMap(({ path, state }) => (state === 'damaged' || state === 'missing' ? `${path} is ${state}` : [])),
-  ];
-}
 
 /** Reasons to doubt a run whose bytes are sound. Only an audit finds them all. */
 export function doubtsOf({ source, files, entry, rubrics, assessment }: Run): string[] {
