@@ -38,7 +38,7 @@ const SEVERAL = /\b(?:lifetimes|re-?ups?|re-?upped|restarted|widened|(?:initial|
 function withConnections(account: Account, { covers, during }: Placing): PlacedAccount {
   const connections = account.session.connections.map((connection): TimedConnection => {
     const [at, decidedAt] = [connection.stamp, connection.decided].map((stamp) => stamp && account.instant(stamp));
-    return { ...connection, at, decidedAt, lifetimes: during(at).map(({ name }) => name) };
+    return { at, decidedAt, lifetimes: during(at).map(({ name }) => name), ...connection };
   });
   return { ...account, covers, connections };
 }

@@ -22,7 +22,7 @@ export interface Period {
   readonly down: Claim<Time> | undefined;
 }
 
-export interface TimedLifetime extends Period {
+interface TimedLifetime extends Period {
   readonly name: string;
 }
 

@@ -96,6 +96,11 @@ describe('leaving something out buys no pass', () => {
       stored(LOG, drop(proxyLog(['x.test'], UP + 9000), /^CONNECT/)),
       'unchecked log-level',
     ],
+    'level Notice, beside a summary': [
+      [ALLOWLIST, fenced('CONNECT a.test:443 -> established')],
+      stored(drop(LOG, /^CONNECT/)),
+      'unchecked quote-differs quote-rewritten log-level',
+    ],
     'level Info, with no traffic': [
       [ALLOWLIST],
       stored(proxyLog([]) + logLine('INFO', UP + 200, 'Starting main loop.')),

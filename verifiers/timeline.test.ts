@@ -27,6 +27,10 @@ const HEADERS = {
   'as it should be': [{}, 'pass'],
   'with offsets': [times('2026-09-05T15:00:00+02:00', '2026-09-05 06:01:00 -0700'), 'pass'],
   'with fractions': [times('2026-09-05T13:00:00.9Z', '2026-09-05T13:01:00.1Z'), 'pass'],
+  'with fractions that the epochs drop': [
+    { ...times('2026-09-05T13:00:00.9Z', '2026-09-05T13:01:00.1Z'), ...wall('59 s') },
+    'pass',
+  ],
   'with times of day': [times('13:00:00Z', '13:01:00Z'), 'pass'],
   'on a local clock that the epochs give away': [times('2026-09-05 15:00:00 CEST', '2026-09-05 15:01:00 CEST'), 'pass'],
   'on a local clock, with no epochs': [

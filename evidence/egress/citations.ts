@@ -4,7 +4,7 @@ import type { Block, Span } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { findHosts, type HostMention, lastSentence, leadIn, sentences } from './prose.ts';
 
-export interface Citation {
+interface Citation {
   readonly host: string;
   readonly page: string;
 }

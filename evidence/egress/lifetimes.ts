@@ -20,7 +20,7 @@ export interface Lifetimes {
   readonly strays: readonly Allowlist[];
 }
 
-export interface LifetimesInput {
+interface LifetimesInput {
   readonly statements: readonly Statement[];
   readonly timeline: Timeline;
   readonly fallback: Allowlist | undefined;

@@ -25,24 +25,34 @@ const KEYS: readonly (readonly [Likeness, (connection: TimedConnection) => strin
   ['event', ({ outcome }) => outcome],
 ];
 
+interface Index {
+  readonly likeness: Likeness;
+  readonly keyOf: (connection: TimedConnection) => string;
+  readonly byKey: Map<string, TimedConnection[]>;
+  /** How many of the pool's connections it holds so far. */
+  size: number;
+}
+
 /** The connections of one period, each once, however many logs and quotes tell of it. */
 export class Pool {
   readonly connections: TimedConnection[] = [];
-  /** Built on first use: most runs need only the first key, and many need none. */
-  readonly #indexes = KEYS.map(() => ({ byKey: new Map<string, TimedConnection[]>(), size: 0 }));
+  /** Each is built on first use: most runs need only the first. */
+  readonly #indexes = KEYS.map(([likeness, keyOf]): Index => ({ likeness, keyOf, byKey: new Map(), size: 0 }));
 
   /** Finds, for as many of one account's connections as it can, another account's telling of the same. */
   match(connections: readonly TimedConnection[], loosest: Likeness): Map<TimedConnection, TimedConnection> {
     const matches = new Map<TimedConnection, TimedConnection>();
+    if (this.connections.length === 0) return matches;
     const used = new Map<TimedConnection, number>();
-    for (const [rank, [likeness, keyOf]] of KEYS.entries()) {
+    for (const index of this.#indexes) {
+      const { likeness, keyOf, byKey } = index;
       if (matches.size === connections.length || LOOSENESS.indexOf(likeness) > LOOSENESS.indexOf(loosest)) break;
-      const index = this.#index(rank, keyOf);
+      this.#update(index);
       const cursors = new Map<string, number>();
       for (const connection of connections) {
         if (matches.has(connection) || (likeness !== 'event' && connection.at === undefined)) continue;
         const key = `${connection.host} ${keyOf(connection)}`;
-        const alike = index.get(key) ?? [];
+        const alike = byKey.get(key) ?? [];
         let cursor = cursors.get(key) ?? 0;
         let other = alike[cursor];
         while (other && (used.get(other) ?? 0) >= other.count) other = alike[++cursor];
@@ -55,15 +65,13 @@ export class Pool {
     return matches;
   }
 
-  #index(rank: number, keyOf: (connection: TimedConnection) => string): Map<string, TimedConnection[]> {
-    const index = this.#indexes[rank] ?? { byKey: new Map<string, TimedConnection[]>(), size: 0 };
+  #update(index: Index): void {
     for (const connection of this.connections.slice(index.size)) {
-      const key = `${connection.host} ${keyOf(connection)}`;
+      const key = `${connection.host} ${index.keyOf(connection)}`;
       const alike = index.byKey.get(key);
       if (alike) alike.push(connection);
       else index.byKey.set(key, [connection]);
     }
     index.size = this.connections.length;
-    return index.byKey;
   }
 }

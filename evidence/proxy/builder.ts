@@ -4,7 +4,7 @@ import { readLogLine } from './line.ts';
 import type { Connection, LogRecord } from './record.ts';
 import { type Session, SessionBuilder } from './session.ts';
 
-export interface Unread {
+interface Unread {
   readonly count: number;
   readonly first: Place;
   /** One of them may tell of a connection. */
@@ -32,7 +32,6 @@ export class LogBuilder {
   readonly #open = new Map<string, SessionBuilder>();
   /** Past the limit, one connection for each session, endpoint and outcome. */
   readonly #folded = new Map<string, { count: number }>();
-  readonly #lists = new Map<Connection[], number>();
   readonly #hosts = new Map<string, string>();
   #kept = 0;
   #unread: Unread | undefined;
@@ -53,7 +52,7 @@ export class LogBuilder {
     let session = this.#open.get(key);
     const restarts = record.event.kind === 'start' && session?.begun && this.#sessions.length < LIMITS.lifetimes;
     if (!session || restarts) {
-      session = new SessionBuilder(record, place, (connection, list) => this.#keep(connection, list));
+      session = new SessionBuilder(record, place, (connection) => this.#admit(connection, place.offset));
       this.#open.set(key, session);
       this.#sessions.push(session);
     }
@@ -75,22 +74,24 @@ export class LogBuilder {
     this.#unread = { count: count + 1, first, traffic: before || traffic };
   }
 
-  #keep(connection: Connection, list: Connection[]): void {
+  /** `session` tells the connection's session from the others. */
+  #admit(connection: Connection, session: number): Connection | undefined {
     const full = this.#kept >= LIMITS.logConnections;
-    if (!this.#lists.has(list)) this.#lists.set(list, this.#lists.size);
-    const keyOf = (host: string) => `${this.#lists.get(list)} ${host} ${connection.port} ${connection.outcome}`;
+    const keyOf = (host: string) => `${session} ${host} ${connection.port} ${connection.outcome}`;
     const like = full ? this.#folded.get(keyOf(connection.host)) : undefined;
     if (like) {
       like.count++;
-    } else if (this.#folded.size >= LIMITS.logConnections) {
-      this.#miss(connection.place, true);
-    } else {
-      const host = this.#hosts.get(connection.host) ?? detach(connection.host);
-      const copy = { ...connection, host };
-      this.#hosts.set(host, host);
-      if (full) this.#folded.set(keyOf(host), copy);
-      list.push(copy);
-      this.#kept++;
+      return undefined;
     }
+    if (this.#folded.size >= LIMITS.logConnections) {
+      this.#miss(connection.place, true);
+      return undefined;
+    }
+    const host = this.#hosts.get(connection.host) ?? detach(connection.host);
+    const kept = { ...connection, host };
+    this.#hosts.set(host, host);
+    if (full) this.#folded.set(keyOf(host), kept);
+    this.#kept++;
+    return kept;
   }
 }

@@ -9,12 +9,17 @@ import { readTinyproxyLine, TINYPROXY_HEAD } from './tinyproxy.ts';
 const DOCKER = String.raw`(?:[\w.-]{1,64} {1,32}\| )?(?:(\d{4}-\d\d-\d\dT${TIME}(?:Z|[+-]\d\d:\d\d))\s{1,9})?`;
 const PREFIX = new RegExp(`^${DOCKER}`, 'i');
 
+/** What a terminal or an editor leaves in a line. A stored log comes as Latin-1, where U+00A0 is two characters. */
+const COLOUR = /\x1b\[[\d;]{0,40}[mK]/g;
+const ODD_SPACE = /\xc2\xa0|[^\S ]/g;
+
 /** Finds where each line began in a log whose line breaks are gone. */
 export const lineStarts = (text: string): IterableIterator<RegExpExecArray> =>
   text.matchAll(new RegExp(String.raw`(?<!\S)${DOCKER}(?:${TINYPROXY_HEAD}|${SQUID_HEAD}|${CONDENSED_LINE})`, 'gi'));
 
 /** Reads one trimmed line of any known format. */
-export function readLogLine(line: string): LogRecord | undefined {
+export function readLogLine(saved: string): LogRecord | undefined {
+  const line = /[^ -~]/.test(saved) ? saved.replace(COLOUR, '').replace(ODD_SPACE, ' ').trim() : saved;
   const [prefix = '', time] = PREFIX.exec(line) ?? [];
   const own = line.slice(prefix.length);
   const record = readTinyproxyLine(own) ?? readSquidLine(own) ?? readCondensedLine(own);

@@ -153,6 +153,7 @@ const SAVED = [
   (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`),
   (text) => Buffer.from(text.replaceAll('\n', ' \r').trimEnd()),
   (text) => Buffer.from(text.toLowerCase()),
+  (text) => Buffer.from(text.replaceAll(' ', '\u00a0').replace(/^\w+/gm, '\x1b[32m$&\x1b[0m')),
   (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le'),
   (text) => Buffer.from(text, 'utf16le').swap16(),
 ];

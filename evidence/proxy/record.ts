@@ -21,7 +21,7 @@ export interface OutcomeEvent extends Partial<Endpoint> {
   readonly outcome: ConnectionOutcome;
 }
 
-export interface ConnectionEvent extends Endpoint {
+interface ConnectionEvent extends Endpoint {
   readonly kind: 'connection';
   readonly outcome: ConnectionOutcome;
 }

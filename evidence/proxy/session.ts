@@ -23,8 +23,8 @@ export interface Session {
   readonly showsAllowed: boolean;
 }
 
-/** Takes a connection into a session's list, or declines to. */
-export type Keep = (connection: Connection, list: Connection[]) => void;
+/** Gives the connection to keep, or nothing if it has been counted in another way. */
+type Admit = (connection: Connection) => Connection | undefined;
 
 export class SessionBuilder {
   readonly #first: LogRecord;
@@ -36,10 +36,13 @@ export class SessionBuilder {
   #earliest: Mark | undefined;
   #latest: Mark | undefined;
 
-  constructor(first: LogRecord, place: Place, keep: Keep) {
+  constructor(first: LogRecord, place: Place, admit: Admit) {
     this.#first = first;
     this.#place = place;
-    this.#keep = (connection) => keep(connection, this.#connections);
+    this.#keep = (connection) => {
+      const kept = admit(connection);
+      if (kept) this.#connections.push(kept);
+    };
     this.#pairing = new Pairing(this.#keep);
   }
 

@@ -4,7 +4,7 @@ import type { Block, Cell, Table } from '../transcript/blocks.ts';
 import { labelOf } from '../transcript/header.ts';
 
 /** One row of a table such as `| run | allowlist | up | down |`. */
-export interface LifetimeRow {
+interface LifetimeRow {
   readonly name: string;
   readonly allowlist: Cell | undefined;
   readonly up: Cell | undefined;

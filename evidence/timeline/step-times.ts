@@ -4,7 +4,7 @@ import { formatPointer, isJsonObject } from '../json.ts';
 import type { Exchange, Step } from '../steps/steps.ts';
 import { parseTime, SECOND } from './time.ts';
 
-export interface StepTime extends Claim<number> {
+interface StepTime extends Claim<number> {
   readonly step: string;
   readonly source: 'date header' | 'request id';
   /** How long the answer may have lain in a cache, in milliseconds. */

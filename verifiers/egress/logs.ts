@@ -48,8 +48,9 @@ function checkLines({ logs, quotes }: Egress, findings: EgressFindings): Gaps {
 
 function checkLevels({ periods }: Egress, findings: EgressFindings): Gaps {
   return periods.flatMap(({ accounts }) => {
-    const blind = accounts.find(isWhole);
-    if (!blind || accounts.some(({ session }) => session.showsAllowed)) return [];
+    const whole = accounts.filter(isWhole);
+    const [blind] = whole;
+    if (!blind || whole.some(({ session }) => session.showsAllowed)) return [];
     const name = blind.quote ? 'the quoted log' : blind.session.place.file;
     findings.warn('log-level', `${name} shows no request, as at level Notice, where allowed traffic is not logged`, {
       at: blind.session.place,

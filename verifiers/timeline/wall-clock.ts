@@ -79,10 +79,10 @@ export function checkWallClock(
     const nearEnough = duration.rough && Math.abs(duration.ms - ms) < ms * ROUGHNESS;
     return { ms, from, severity: nearEnough ? undefined : severityOf(duration.ms - ms, duration, ...ends) };
   };
-  const fault = gravest([
-    ...(stretch ? [against(lengthOf(stretch), 'sandbox up to sandbox down', stretch.up, stretch.down)] : []),
-    ...(epochs ? [against(epochs.end - epochs.start, 'the first epoch to the last')] : []),
-  ]);
+  const byTimes = stretch ? [against(lengthOf(stretch), 'sandbox up to sandbox down', stretch.up, stretch.down)] : [];
+  const byEpochs = epochs ? [against(epochs.end - epochs.start, 'the first epoch to the last')] : [];
+  // Epochs drop the fractions that the times may keep, and a slight gap between the two has been reported already.
+  const fault = gravest([...byTimes, ...byEpochs.filter(({ severity }) => !stretch || severity === 'error')]);
   if (!fault?.severity) return;
   const [claimed, computed] = [formatSeconds(duration.ms), formatSeconds(fault.ms)];
   const message = `the wall clock is ${claimed}, but it is ${computed} from ${fault.from}`;
