@@ -1,7 +1,7 @@
 import { platform } from '#platform';
 import { toUtf8 } from '../../schema/bytes.ts';
 import { unescaped, unescaping } from './decode/escapes.ts';
-import { bytesOf, plainLayer } from './decode/layer.ts';
+import { plainLayer } from './decode/layer.ts';
 import type { Detector } from './hit.ts';
 import { MASK, maskText } from './mask.ts';
 import { NeedleIndex } from './needle-index.ts';
@@ -28,7 +28,7 @@ export class KnownSecrets {
     for (const value of [written, unescaped(written)]) {
       if (this.#values.has(value) || !isDistinctive(value)) continue;
       // A copy, since a slice would keep alive the whole text that it was cut from.
-      const copy = platform.latin1(bytesOf(value));
+      const copy = platform.latin1(platform.fromLatin1(value));
       this.#values.add(copy);
       this.#pending.push(copy);
     }

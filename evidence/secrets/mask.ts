@@ -1,5 +1,6 @@
 import { type Chunks, type Content, concat, equalBytes, toUtf8 } from '../../schema/bytes.ts';
-import { before, type Form, type Span } from './decode/layer.ts';
+import type { Form, Span } from './decode/layer.ts';
+import { before } from './patterns.ts';
 
 export const MASK = '…[redacted]';
 /** For an unquoted value in a YAML flow collection, where a square bracket would end it. */

@@ -1,3 +1,4 @@
+import { platform } from '#platform';
 import type { Span } from './decode/layer.ts';
 import { type Hit, hitOf } from './hit.ts';
 import { type Needle, skeletonOf } from './needles.ts';
@@ -19,8 +20,14 @@ const MOST_GRAMS = 200_000;
 /** By character code: a letter or digit in lower case, and 0 for anything else. */
 const FOLDED = new Uint8Array(128).map((_, code) => skeletonOf(String.fromCharCode(code)).charCodeAt(0) || 0);
 const foldedAt = (text: string, at: number): number => FOLDED[text.charCodeAt(at)] ?? 0;
-const roll = (hash: number, folded: number): number => ((hash << 4) + Math.imul(folded, 0x2545f491)) & 0x3fffffff;
-const slotOf = (hash: number): number => Math.imul(hash, 0x9e3779b1) >>> 16;
+/** By character code: what a letter or digit adds to the hash, and 0 for anything else. */
+const WEIGHTS = Int32Array.from({ length: 256 }, (_, code) => {
+  const folded = FOLDED[code] ?? 0;
+  return folded === 0 ? 0 : Math.imul(folded ** 3, 0x2545f491) | 4;
+});
+/** A weight's bit of value 4 is the shift, so that a separator leaves the hash as it is without a branch. */
+const roll = (hash: number, weight: number): number => ((hash << (weight & 4)) + weight) | 0;
+const slotOf = (hash: number): number => hash >>> 16;
 
 /** The positions in `text` that go on matching the skeleton from `index`, in one direction. */
 function follow(text: string, from: number, skeleton: string, first: number, step: 1 | -1): number[] {
@@ -99,7 +106,7 @@ export class NeedleIndex {
     // Every copy that is long enough holds one of the grams at this spacing.
     const spacing = this.full ? skeleton.length : Math.max(1, entry.least - GRAM + 1);
     for (let index = 0, hash = 0; index < skeleton.length; index++) {
-      hash = roll(hash, skeleton.charCodeAt(index));
+      hash = roll(hash, WEIGHTS[skeleton.charCodeAt(index)] ?? 0);
       if (index < GRAM - 1 || (skeleton.length - 1 - index) % spacing !== 0) continue;
       const places = this.#grams.get(hash);
       if (!places) this.#grams.set(hash, [[entry, index]]);
@@ -110,15 +117,11 @@ export class NeedleIndex {
 
   search(text: string): Hit[] {
     const hits = this.#short.flatMap((needle) => exactCopies(text, needle));
-    const filter = this.#filter;
     const reached = new Map<Entry, number>();
-    for (let at = 0, hash = 0; at < text.length; at++) {
-      const code = text.charCodeAt(at);
-      const folded = code < 128 ? (FOLDED[code] ?? 0) : 0;
-      if (folded === 0) continue;
-      hash = roll(hash, folded);
-      if (filter[slotOf(hash)] === 0) continue;
-      for (const [entry, index] of this.#grams.get(hash) ?? []) {
+    const candidates = sift(platform.fromLatin1(text), this.#filter, this.#grams);
+    for (let next = 0; next < candidates.length; next += 2) {
+      const at = candidates[next] ?? 0;
+      for (const [entry, index] of this.#grams.get(candidates[next + 1] ?? 0) ?? []) {
         if (at < (reached.get(entry) ?? 0)) continue;
         for (const hit of copyAt(text, at, entry, index)) {
           hits.push(hit);
@@ -128,6 +131,18 @@ export class NeedleIndex {
     }
     return hits;
   }
+}
+
+/** Each position at which a known gram ends, followed by its hash. Every byte of a run passes through this loop. */
+function sift(bytes: Uint8Array, filter: Uint8Array, grams: ReadonlyMap<number, unknown>): number[] {
+  const candidates: number[] = [];
+  const weights = WEIGHTS;
+  for (let at = 0, hash = 0; at < bytes.length; at++) {
+    const weight = weights[bytes[at] ?? 0] ?? 0;
+    hash = roll(hash, weight);
+    if (filter[slotOf(hash)] === 1 && weight !== 0 && grams.has(hash)) candidates.push(at, hash);
+  }
+  return candidates;
 }
 
 function exactCopies(text: string, { text: needle, bits }: Needle): Hit[] {

@@ -1,5 +1,5 @@
+import { platform } from '#platform';
 import { toBase64, toHex } from '../../schema/bytes.ts';
-import { bytesOf } from './decode/layer.ts';
 import { bitsOf, bitsPerCharacter, isWordy, randomCharacters } from './randomness.ts';
 import { publicPrefix } from './rules/prefixes.ts';
 import { MOST_SHOWN } from './rules/values.ts';
@@ -42,7 +42,7 @@ function randomStretches(body: string): string[] {
 /** The characters of base64 that depend on `bytes` alone, at each of the three alignments. */
 const base64Spellings = (bytes: string): string[] =>
   [0, 1, 2].map((lead) =>
-    toBase64(bytesOf('\0'.repeat(lead) + bytes)).slice(
+    toBase64(platform.fromLatin1('\0'.repeat(lead) + bytes)).slice(
       Math.ceil((lead * 4) / 3),
       Math.floor(((lead + bytes.length) * 4) / 3),
     ),
@@ -54,7 +54,7 @@ function spellings(needle: Needle): Needle[] {
   const raw = /^(?:[\da-f]{2}){16,}$/i.test(text)
     ? text.replace(/../g, (pair) => String.fromCharCode(Number.parseInt(pair, 16)))
     : undefined;
-  const encoded = [...base64Spellings(text), toHex(bytesOf(text)), ...(raw ? base64Spellings(raw) : [])];
+  const encoded = [...base64Spellings(text), toHex(platform.fromLatin1(text)), ...(raw ? base64Spellings(raw) : [])];
   return [needle, ...encoded.map((spelling) => ({ ...needle, text: spelling }))];
 }
 

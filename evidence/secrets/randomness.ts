@@ -1,13 +1,35 @@
 /** Tells characters that were drawn at random from those that a person chose: words, dates and filler. */
+import { wordlist } from '@scure/bip39/wordlists/english.js';
+import { lazily } from './patterns.ts';
 
 /** Repeats, and the counting that examples use. */
 const FILLER = /(.{1,8}?)\1{3,}|0?123456?7?8?9?0?|abcde(?:f(?:g[h-z]{0,19})?)?/gi;
 const PARTS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
-/** Letters that English words and their abbreviations hardly ever put together. */
-const UNSAYABLE =
-  /^[^aeiouy]+$|[^aeiouy]{6}|[aeiou]{4}|q[^ul]|[jz][^aeiouyz]|v[^aeiouyc]|[^aeiouynbd]j|[^aeiouyn]x|[^aeinsc]q|[^aeiouyntz]z|x[^aeiouyptc]|[bcfghkmpw]v|[fhkp][bg]|[bcfgm]k|uu|yy|ii|ww|uw|iy|iw/i;
+/** In a name in camel case, the capitals vouch for a word that is hard to say. */
+const CAPITALISED = /^[A-Z](?=[a-z]*[aeiouy])[a-z]{3,9}$/;
 /** Enough of a value to judge it by. */
 const SAMPLE = 256;
+/** Pairs of letters that plurals, compounds and jargon add to those of the word list. */
+const MORE_PAIRS = 'ds gs ks ms ws ys ls rs nf nv tp sw ky kf kl fy yp hb bh db dp cf sq ql oa ku eb iz za xy yl ym';
+
+const pairAt = (word: string, at: number): number => ((word.charCodeAt(at) & 31) << 5) | (word.charCodeAt(at + 1) & 31);
+
+const PAIR_COUNTS = lazily(() => {
+  const counts = new Uint16Array(1024);
+  for (const word of wordlist) {
+    for (let at = 0; at < word.length - 1; at++) counts[pairAt(word, at)] = (counts[pairAt(word, at)] ?? 0) + 1;
+  }
+  for (const pair of MORE_PAIRS.split(' ')) counts[pairAt(pair, 0)] = 3;
+  return counts;
+});
+
+/** Whether letters follow one another as in English. About two in five of all pairs do; a compound may have a seam. */
+function isSayable(word: string): boolean {
+  const pairCounts = PAIR_COUNTS();
+  let odd = 0;
+  for (let at = 0; at < word.length - 1; at++) if ((pairCounts[pairAt(word, at)] ?? 0) < 3) odd++;
+  return odd <= word.length / 7;
+}
 
 /** Whether a run of letters and digits reads as words, a short number or both, as `oauth2Token` does. */
 export function isWordy(piece: string): boolean {
@@ -19,35 +41,36 @@ export function isWordy(piece: string): boolean {
   let [said, unsaid, numbers] = [0, 0, 0];
   for (const part of parts) {
     if (/\d/.test(part)) unsaid += ++numbers > 1 || part.length > 4 ? part.length : 0;
-    else if (part.length < 3 || UNSAYABLE.test(part)) unsaid += part.length;
-    else if (part.length > 12 && part.replace(/[^aeiou]/gi, '').length < part.length * 0.28) unsaid += part.length;
-    else said += part.length;
+    else if (part.length >= 3 && (isSayable(part) || (parts.length > 1 && CAPITALISED.test(part)))) said += part.length;
+    else unsaid += part.length;
   }
   return said >= 3 * unsaid;
 }
 
-function randomPieces(value: string): string[] {
-  const pieces =
-    value
-      .slice(0, SAMPLE)
-      .replace(FILLER, ' ')
-      .match(/[A-Za-z\d]+/g) ?? [];
-  const random = pieces.filter((piece) => !isWordy(piece));
+function randomPart(value: string): string {
+  const sample = value.slice(0, SAMPLE).replace(FILLER, ' ');
+  const pieces = (sample.match(/[A-Za-z\d]+/g) ?? []).map((piece) => ({ piece, wordy: isWordy(piece) }));
+  const join = (chosen: typeof pieces) => chosen.map(({ piece }) => piece).join('');
+  const random = pieces.filter(({ wordy }) => !wordy);
+  // Abbreviations such as "jwt" are no words, and no randomness either.
+  if (random.every(({ piece }) => /^(?:[a-z]{0,5}|[A-Z]{0,5})$/.test(piece)) && random.length < pieces.length * 0.7)
+    return '';
   // Among random pieces, a short one that passes for a word or a number does so by chance.
-  return random.join('').length > 8 ? pieces.filter((piece) => piece.length < 5 || !isWordy(piece)) : random;
+  return join(random).length > 8 ? join(pieces.filter(({ piece, wordy }) => !wordy || piece.length < 5)) : join(random);
 }
 
-export const randomCharacters = (value: string): number => randomPieces(value).join('').length;
+export const randomCharacters = (value: string): number => randomPart(value).length;
 
 /** For the smallest usual alphabet that holds every character. */
 export function bitsPerCharacter(characters: string): number {
   if (/^\d*$/.test(characters)) return Math.log2(10);
   if (/^[\da-f]*$/i.test(characters)) return 4;
-  return /[a-z]/.test(characters) && /[A-Z]/.test(characters) ? Math.log2(62) : 5;
+  if (/[a-z]/.test(characters) && /[A-Z]/.test(characters)) return Math.log2(/\d/.test(characters) ? 62 : 52);
+  return /\d/.test(characters) ? 5 : Math.log2(26);
 }
 
 /** A low estimate of the work to guess a value: words, dates, filler and punctuation count for nothing. */
 export function bitsOf(value: string): number {
-  const random = randomPieces(value).join('');
+  const random = randomPart(value);
   return random.length * bitsPerCharacter(random);
 }

@@ -24,7 +24,7 @@ export interface RedactOptions {
 }
 
 /** `path` has any secret in the name masked, and still collides with no other. */
-export type RedactedFile =
+type Outcome =
   | {
       readonly kind: 'kept';
       readonly path: string;
@@ -40,6 +40,9 @@ export type RedactedFile =
       readonly reason: WithheldFile['reason'];
       readonly original: Original;
     };
+
+/** `before` is the scan of the file as it was given. */
+export type RedactedFile = Outcome & { readonly before: FileScan };
 
 export interface RunRedaction {
   /** One for each file given, in the same order. */
@@ -104,14 +107,14 @@ async function redactFile(
   pinned: boolean,
   known: KnownSecrets,
   waived: ReadonlySet<string>,
-): Promise<RedactedFile> {
+): Promise<Outcome> {
   const { content, sha256 } = file;
   let marks = toMask([...file.found, ...file.overlapping], waived).filter(({ line }) => line > 0);
   const original = (): Original => ({
     size: content.size,
     ...(!file.limit && !marks.some(({ guessable }) => guessable) && { sha256 }),
   });
-  const withheld = (reason: WithheldFile['reason']): RedactedFile => ({
+  const withheld = (reason: WithheldFile['reason']): Outcome => ({
     kind: 'withheld',
     path,
     reason,
@@ -144,11 +147,15 @@ async function redactFile(
 }
 
 /** Finds the secrets of a run, then masks each of them in every file and name of the run. */
-export async function redactRun(
+export const redactRun = (raw: readonly FileToRedact[], { secrets, waived }: RedactOptions): Promise<RunRedaction> =>
+  redactFiles(raw, new KnownSecrets(secrets), waived);
+
+/** The same, for files that are a part of a run whose secrets are `known`. */
+export async function redactFiles(
   raw: readonly FileToRedact[],
-  { secrets, waived }: RedactOptions,
+  known: KnownSecrets,
+  waived: ReadonlySet<string>,
 ): Promise<RunRedaction> {
-  const known = new KnownSecrets(secrets);
   const scanned = await scanAll(raw, known, waived);
   for (let round = 1; ; round++) {
     const learned = known.size;
@@ -157,7 +164,8 @@ export async function redactRun(
     const paths = storedPaths(surveyed, waived);
     const files: RedactedFile[] = [];
     for (const [index, file] of surveyed.entries()) {
-      files.push(await redactFile(file, paths[index] ?? file.path, raw[index]?.pinned ?? false, known, waived));
+      const outcome = await redactFile(file, paths[index] ?? file.path, raw[index]?.pinned ?? false, known, waived);
+      files.push({ ...outcome, before: scanOf(file.safePath, file) });
     }
     // A value that came to light only once its neighbours were masked must be sought everywhere too.
     if (known.size > learned && round < MOST_ROUNDS) continue;

@@ -3,7 +3,7 @@ import { fromUtf8, toUtf8 } from '../../schema/bytes.ts';
 import { LIMITS } from '../../schema/limits.ts';
 import { sniffUtf16 } from '../../schema/text.ts';
 import { unescaping } from './decode/escapes.ts';
-import { bytesOf, type Layer, plainLayer, type Span } from './decode/layer.ts';
+import { type Layer, plainLayer, type Span } from './decode/layer.ts';
 import type { Window } from './decode/windows.ts';
 import { Fingerprints, fingerprintOf } from './fingerprint.ts';
 import { type Detector, isWarning } from './hit.ts';
@@ -23,7 +23,9 @@ const marksIn = (layer: Layer, detect: Detector): Mark[] =>
 export const maskPath = (path: string, spans: readonly Span[], mask = MASK): string =>
   spans.length === 0
     ? path
-    : fromUtf8(bytesOf(maskText(platform.latin1(toUtf8(path)), spans, platform.latin1(encodeMask(mask, 'bytes')))));
+    : fromUtf8(
+        platform.fromLatin1(maskText(platform.latin1(toUtf8(path)), spans, platform.latin1(encodeMask(mask, 'bytes')))),
+      );
 
 /** The secrets in a file's name. A name is often a URL that was saved, so it may be escaped. */
 export function searchName(path: string, detect: Detector): Found[] {

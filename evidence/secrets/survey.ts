@@ -1,7 +1,7 @@
 import { platform } from '#platform';
-import type { Content } from '../../schema/bytes.ts';
+import { type Content, concat } from '../../schema/bytes.ts';
 import { Decoder } from './decode/decoder.ts';
-import { Windows } from './decode/windows.ts';
+import { CORE_BYTES, Windows } from './decode/windows.ts';
 import { isWarning } from './hit.ts';
 import type { KnownSecrets } from './known.ts';
 import { overlapsAny } from './marks.ts';
@@ -40,14 +40,18 @@ export async function scanContent(
   waived: ReadonlySet<string>,
 ): Promise<Scanned> {
   const scanner = new SecretScanner(file.path, known, waived);
-  const hasher = platform.createSha256();
+  // Setting up a streaming hash costs more than hashing a small file.
+  const hasher = file.content.size > CORE_BYTES ? platform.createSha256() : undefined;
+  const held: Uint8Array[] = [];
   for await (const chunk of file.content.chunks()) {
-    hasher.update(chunk);
+    if (hasher) hasher.update(chunk);
+    else held.push(chunk);
     scanner.push(chunk);
   }
+  const sha256 = hasher?.hex() ?? platform.sha256Hex(concat(held));
   const { unscanned } = scanner.finish();
   const { found, limit, decoded, decoder, path: safePath } = scanner;
-  return { ...file, sha256: hasher.hex(), found, binary: decoder.binary, limit, unscanned, safePath, decoded };
+  return { ...file, sha256, found, binary: decoder.binary, limit, unscanned, safePath, decoded };
 }
 
 /** Runs the rules on each file, and so learns the secrets of them all. */

@@ -20,6 +20,7 @@ export const platform: Platform = {
     }
     return text;
   },
+  fromLatin1: (text) => new Uint8Array(text.length).map((_, at) => text.charCodeAt(at)),
   verifyEd25519(publicKey, message, signature) {
     try {
       return ed25519.verify(signature, message, publicKey, { zip215: false });

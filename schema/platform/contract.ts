@@ -11,6 +11,8 @@ export interface Platform {
   createSha256(): Hasher;
   /** One character for each byte, with the byte's value. */
   latin1(bytes: Uint8Array): string;
+  /** The inverse of `latin1`. A character above 255 gives its low byte. */
+  fromLatin1(text: string): Uint8Array;
   /** Pure Ed25519 (RFC 8032). A malformed key or signature is `false`. */
   verifyEd25519(publicKey: Uint8Array, message: Uint8Array, signature: Uint8Array): boolean;
   signEd25519(seed: Uint8Array, message: Uint8Array): Uint8Array;

@@ -16,6 +16,7 @@ export const platform: Platform = {
     return { update: (bytes) => void state.update(bytes), hex: () => state.digest('hex') };
   },
   latin1: (bytes) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1'),
+  fromLatin1: (text) => Buffer.from(text, 'latin1'),
   verifyEd25519(publicKey, message, signature) {
     try {
       const key = createPublicKey({ key: Buffer.concat([SPKI_PREFIX, publicKey]), format: 'der', type: 'spki' });

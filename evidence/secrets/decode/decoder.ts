@@ -1,9 +1,11 @@
+import { platform } from '#platform';
 import { LIMITS } from '../../../schema/limits.ts';
 import { sniffUtf16 } from '../../../schema/text.ts';
 import { formatSize } from '../../../schema/words.ts';
+import { matchAt } from '../patterns.ts';
 import { displayed } from './display.ts';
 import { unescaping } from './escapes.ts';
-import { bytesOf, type Layer, matchAt, type Origin } from './layer.ts';
+import type { Layer, Origin } from './layer.ts';
 import { payloadsOf } from './payloads.ts';
 import { type Packing, packingAt, Unpacker } from './unpack.ts';
 import { wideLayers } from './wide.ts';
@@ -110,7 +112,7 @@ export class Decoder {
       // Packed data that is written out as text can be masked, as a whole.
       const written = depth > this.#depth;
       const archive = new Archive(packing, written ? origin : { ...origin, form: 'packed' }, this.coverage, depth);
-      yield* archive.push(bytesOf(text.slice(start)), true);
+      yield* archive.push(platform.fromLatin1(text.slice(start)), true);
       // A zlib header is two bytes, which chance supplies too often to call a failure damage.
       if (archive.damaged && packing !== 'zlib') {
         if (written && origin.end > this.#edge - 8) this.coverage.limit ??= 'packed data in it is too long to follow';

@@ -1,18 +1,15 @@
+import { anyOf } from '../patterns.ts';
 import { asciiFor } from './display.ts';
 import { type Layer, Rewrite } from './layer.ts';
 
 /** An escape that was escaped again in its own way (`\\\"`, `%2522`, `&amp;quot;`) is undone in one step. */
-const ESCAPE = new RegExp(
-  [
-    /\\{1,16}(?:u[\da-fA-F]{4}|x[\da-fA-F]{2}|033|e(?=\[)|["'/nrt])/,
-    /%(?:25){0,8}[\da-fA-F]{2}/,
-    /&(?:amp;){0,8}(?:#\d{1,5}|#[xX][\da-fA-F]{1,4}|[a-z]{2,6});/,
-    // Of quoted-printable (RFC 2045, 6.7), only the escape that no other text is likely to hold.
-    /=3D/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
+const ESCAPE = anyOf(
   'g',
+  /\\{1,16}(?:u[\da-fA-F]{4}|x[\da-fA-F]{2}|033|e(?=\[)|["'/nrt])/,
+  /%(?:25){0,8}[\da-fA-F]{2}/,
+  /&(?:amp;){0,8}(?:#\d{1,5}|#[xX][\da-fA-F]{1,4}|[a-z]{2,6});/,
+  // Of quoted-printable (RFC 2045, 6.7), only the escape that no other text is likely to hold.
+  /=3D/,
 );
 
 const LETTERS: Record<string, string> = { n: '\n', r: '\r', t: '\t', e: '\x1b', '033': '\x1b' };

@@ -1,3 +1,5 @@
+import { matchAt } from '../patterns.ts';
+
 export interface Span {
   readonly start: number;
   readonly end: number;
@@ -17,21 +19,6 @@ export interface Layer {
   /** The bytes behind a span of `text`; nothing if another layer answers for that span. */
   locate(span: Span): Origin | undefined;
 }
-
-export const bytesOf = (text: string): Uint8Array => {
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return bytes;
-};
-
-/** A sticky pattern's match at a position, or a global one's first match from there. */
-export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}
-
-/** The text before a position. Every look back is bounded, so that a search stays linear. */
-export const before = (text: string, at: number, most: number): string => text.slice(Math.max(0, at - most), at);
 
 /** The index of the last number that is at most `limit`, or -1. */
 function lastAtMost(ascending: readonly number[], limit: number): number {

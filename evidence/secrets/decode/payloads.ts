@@ -1,6 +1,7 @@
 import { platform } from '#platform';
+import { holdsAt, tableOf } from '../patterns.ts';
 import type { Layer } from './layer.ts';
-import { forEachRun, tableOf } from './runs.ts';
+import { runsOf } from './runs.ts';
 
 /** A way to write bytes as characters of `bits` bits each. */
 interface Radix {
@@ -24,7 +25,8 @@ const TEXTUAL = tableOf(/[\0\t\n\r\x1b -~]/);
 const SAMPLE_BYTES = 12;
 const SHORTEST = 20;
 /** How gzip, zip and zlib data begin in base64, and gzip in hex. */
-const PACKED = /^(?:H4sI|UEsDB|e[JN][w-z0-9p-r]|1f8b08)/;
+const PACKED = /H4sI|UEsDB|e[JN][w-z0-9p-r]|1f8b08/y;
+const MAY_BE_PACKED = tableOf(/[4EJNf]/);
 
 function decode(text: string, start: number, end: number, { bits, digits }: Radix): string {
   const bytes = new Uint8Array(Math.floor(((end - start) * bits) / 8));
@@ -39,9 +41,9 @@ function decode(text: string, start: number, end: number, { bits, digits }: Radi
 }
 
 /** Whether the characters at `start` decode to text. Random ones fail within a byte or two, so this is cheap. */
-function readsAsText(text: string, start: number, { bits, digits }: Radix): boolean {
+function readsAsText(bytes: Uint8Array, start: number, { bits, digits }: Radix): boolean {
   for (let at = start, held = 0, count = 0, read = 0; read < SAMPLE_BYTES; at++) {
-    const digit = digits[text.charCodeAt(at)] ?? -1;
+    const digit = digits[bytes[at] ?? 0] ?? -1;
     if (digit < 0) return false;
     held = (held << bits) | digit;
     count += bits;
@@ -53,17 +55,16 @@ function readsAsText(text: string, start: number, { bits, digits }: Radix): bool
   return true;
 }
 
-/** Where decoding must start for a run to read as text. It may be glued to a prefix, or cut by a window's edge. */
-function alignment(text: string, start: number, end: number, radix: Radix): number | undefined {
-  if (readsAsText(text, start, radix)) return start;
-  const sample = (SAMPLE_BYTES * 8) / radix.bits + radix.group;
-  const stride = Math.max(2 * sample, (end - start) >> 4);
-  for (let probe = end - sample; probe > start; probe -= stride) {
+/** Where decoding must start for a run to read as text. A long one may be glued to a prefix, or cut by a window. */
+function alignment(bytes: Uint8Array, start: number, end: number, radix: Radix): number {
+  if (readsAsText(bytes, start, radix)) return start;
+  const stride = Math.max(SHORTEST, (end - start) >> 4);
+  for (let probe = end - 28; probe >= start + SHORTEST; probe -= stride) {
     for (let at = probe; at < probe + radix.group; at++) {
-      if (readsAsText(text, at, radix)) return start + ((at - start) % radix.group);
+      if (readsAsText(bytes, at, radix)) return start + ((at - start) % radix.group);
     }
   }
-  return undefined;
+  return -1;
 }
 
 function layerOf(source: Layer, first: number, last: number, radix: Radix): Layer {
@@ -78,28 +79,29 @@ function layerOf(source: Layer, first: number, last: number, radix: Radix): Laye
   };
 }
 
+function payloadAt(source: Layer, bytes: Uint8Array, start: number, end: number): Layer | undefined {
+  if (MAY_BE_PACKED[bytes[start + 1] ?? 0] === 1 && holdsAt(PACKED, source.text, start)) {
+    return layerOf(source, start, end, source.text[start] === '1' ? HEX : BASE64);
+  }
+  const hex = alignment(bytes, start, end, HEX);
+  const first = hex < 0 ? alignment(bytes, start, end, BASE64) : hex;
+  return first < 0 ? undefined : layerOf(source, first, end, hex < 0 ? BASE64 : HEX);
+}
+
 /** What each run of base64 or hex says, if that is text or packed data. */
 export function payloadsOf(source: Layer): Layer[] {
   const { text } = source;
+  const { bytes, bounds } = runsOf(text);
   const layers: Layer[] = [];
-  const tryRun = (start: number, end: number) => {
-    const lead = text[start];
-    if ((lead === 'H' || lead === 'U' || lead === 'e' || lead === '1') && PACKED.test(text.slice(start, start + 6))) {
-      layers.push(layerOf(source, start, end, lead === '1' ? HEX : BASE64));
-      return;
-    }
-    const hex = alignment(text, start, end, HEX);
-    const first = hex ?? alignment(text, start, end, BASE64);
-    if (first !== undefined) layers.push(layerOf(source, first, end, hex === undefined ? BASE64 : HEX));
-  };
-  let dot = -1;
-  forEachRun(text, (start, end) => {
-    for (let from = start; end - from >= SHORTEST; from = dot + 1) {
-      if (dot < from) dot = text.indexOf('.', from);
+  for (let run = 0, dot = -1; run < bounds.length; run += 2) {
+    const end = bounds[run + 1] ?? 0;
+    for (let start = bounds[run] ?? 0; end - start >= SHORTEST; start = dot + 1) {
+      if (dot < start) dot = text.indexOf('.', start);
       if (dot < 0) dot = text.length;
-      if (Math.min(dot, end) - from >= SHORTEST) tryRun(from, Math.min(dot, end));
+      const layer = Math.min(dot, end) - start >= SHORTEST && payloadAt(source, bytes, start, Math.min(dot, end));
+      if (layer) layers.push(layer);
     }
-  });
+  }
   return layers;
 }
 

@@ -1,23 +1,46 @@
-/** A table, by character code, of the characters that a pattern matches. */
-export const tableOf = (pattern: RegExp): Uint8Array =>
-  new Uint8Array(256).map((_, code) => Number(pattern.test(String.fromCharCode(code))));
+import { platform } from '#platform';
+import { tableOf } from '../patterns.ts';
 
 const IN_RUN = tableOf(/[\w+/.-]/);
 const SHORTEST = 20;
 
-/**
- * Calls `visit` with each long run of the characters that tokens and base64 are made of.
- * It looks ahead by the shortest length and walks back, so most of ordinary text is never read.
- */
-export function forEachRun(text: string, visit: (start: number, end: number) => void): void {
-  for (let start = 0; start + SHORTEST <= text.length; ) {
-    let at = start + SHORTEST - 1;
-    while (at >= start && IN_RUN[text.charCodeAt(at)] === 1) at--;
-    if (at < start) {
-      at = start + SHORTEST;
-      while (at < text.length && IN_RUN[text.charCodeAt(at)] === 1) at++;
-      visit(start, at);
+/** The long runs of the characters that tokens and base64 are made of. */
+export interface Runs {
+  /** The text again: a loop reads bytes twice as fast as it reads a string. */
+  readonly bytes: Uint8Array;
+  /** A start and an end for each run. */
+  readonly bounds: readonly number[];
+}
+
+/** It looks ahead by the shortest length and walks back, so much of ordinary text is never read. */
+function findRuns(bytes: Uint8Array): number[] {
+  const bounds: number[] = [];
+  const [inRun, length] = [IN_RUN, bytes.length];
+  // What lies between `start` and `read` is known to belong to a run.
+  for (let start = 0, read = 0; start + SHORTEST <= length; ) {
+    const probe = start + SHORTEST;
+    let at = probe - 1;
+    while (at >= read && inRun[bytes[at] ?? 0] === 1) at--;
+    if (at >= read) {
+      start = at + 1;
+      read = probe;
+      continue;
     }
+    for (at = probe; at < length && inRun[bytes[at] ?? 0] === 1; ) at++;
+    bounds.push(start, at);
     start = at + 1;
+    read = start;
   }
+  return bounds;
+}
+
+/** The rules and the decoder ask about the same text, one after the other. */
+let latest: (Runs & { readonly text: string }) | undefined;
+
+export function runsOf(text: string): Runs {
+  if (latest?.text !== text) {
+    const bytes = platform.fromLatin1(text);
+    latest = { text, bytes, bounds: findRuns(bytes) };
+  }
+  return latest;
 }

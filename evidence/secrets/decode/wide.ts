@@ -1,6 +1,7 @@
 import { platform } from '#platform';
+import { matchAt } from '../patterns.ts';
 import { asciiFor } from './display.ts';
-import { type Layer, matchAt } from './layer.ts';
+import type { Layer } from './layer.ts';
 
 const WIDE_ASCII = /(?:[\t-~]\0){6}/g;
 /** After this many code units with no ASCII among them, a stretch of UTF-16 is taken to have ended. */

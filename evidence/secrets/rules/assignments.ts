@@ -1,5 +1,5 @@
-import { before, matchAt } from '../decode/layer.ts';
 import type { Hit } from '../hit.ts';
+import { before, matchAt } from '../patterns.ts';
 import { blockHits } from './blocks.ts';
 import { hitAt, type Label } from './label.ts';
 
@@ -8,17 +8,25 @@ const SIGN =
   /(?:["'`\]]{1,2}|\*\*|<\/\w{1,8}>)?(?: ?\([^()\n]{0,60}\))?(?:: ?(?:str|string|String)(?= =))?[ \t.]{0,40}(?::=|=>|->|[:=](?!=))(?:\*\*(?=\s)|<\/\w{1,8}>)?[ \t]{0,80}/y;
 const AFTER_FLAG = /["']?,\s{0,40}(?=["'])|[ \t]{1,8}(?:\\\r?\n\s{0,40})?(?!-)|\r?\n\s{0,40}- /y;
 const IN_TUPLE = /["'],\s{0,40}(?=["'][^"'\n]{1,8192}["']\s{0,40}[\])])/y;
-const OPEN_TAG = /(?:\s[^<>]{0,200})?>\s{0,80}/y;
+const CALL = /(?=\(\s{0,40}["'])/y;
+const OPEN_TAG = /(?:\s[^<>]{0,200})?>\s{0,80}(?=[^<]{0,8192}<[/!]|<\w)/y;
 const NEXT_CELL = /:?<\/(?:td|th|dt|key|label|name|span|b|strong)>\s{0,80}(?=<)/iy;
 const BLOCK_SCALAR = /[|>][+-]?[ \t]{0,8}\r?\n\s{0,80}|\\\r?\n\s{0,80}/y;
-const OPENS_BLOCK = /[[{(](?![A-Za-z][\w :.-]{0,40}[\])])|\r?\n/y;
+/** A value that was masked, with the real one left in a comment beside it. */
+const FORMER_VALUE =
+  /\S{1,60}[ \t]{1,40}(?:#|\/\/|<!--|\() ?(?:(?:was|old|real|actual|previously|original|originally|full|value|i\.e\.):? ){0,3}/iy;
+const OPENS_BLOCK = /[[{(](?![A-Za-z]{3,12}(?:[ :_-][\w :.-]{0,40})?[\])])|\r?\n/y;
 
 /** The secrets in whatever is given as a value at a position: one value, or a block of them. */
 function valueHits(label: Label, at: number): Hit[] {
   const { text } = label;
   if (matchAt(OPENS_BLOCK, text, at)) return blockHits(label, at);
   const hit = hitAt(label, at + (matchAt(BLOCK_SCALAR, text, at)?.[0].length ?? 0));
-  return hit ? [hit] : [];
+  const remark = hit ? undefined : matchAt(FORMER_VALUE, text, at)?.[0];
+  const found = remark
+    ? hitAt({ ...label, kind: label.kind === 'possible' ? 'possible' : 'likely' }, at + remark.length)
+    : hit;
+  return found ? [found] : [];
 }
 
 /** Where a label's value starts, in the syntax of data, markup, a command line or a call. */
@@ -30,7 +38,7 @@ export function valueStart({ text, start, end, name }: Label): number | undefine
     matchAt(SIGN, text, end) ??
     (name.startsWith('-') ? matchAt(AFTER_FLAG, text, end) : null) ??
     (/[[(]\s*["']$/.test(lead) ? matchAt(IN_TUPLE, text, end) : null) ??
-    (/^(?:set|with)/i.test(name) ? matchAt(/\((?=["'])/y, text, end) : null);
+    (/(?:^|\.)(?:get|read|fetch|load|find|has|delete|revoke)[^.]*$/i.test(name) ? null : matchAt(CALL, text, end));
   return match ? end + match[0].length : undefined;
 }
 
@@ -43,7 +51,7 @@ export function assignedHits(label: Label): Hit[] | undefined {
 }
 
 const NAMES_A_FIELD =
-  /(?:name|key|type|kind|label|id|field|header|variable)["']?\s{0,4}[:=>]\s{0,4}["']?[\w/:.-]{0,60}$/i;
+  /(?:name|key|type|kind|label|id|field|header|variable|class)["']?\s{0,4}[:=>]\s{0,4}["']?[\w/:.-]{0,60}$/i;
 const HOLDS_THE_VALUE = /(?:[Vv]alue|VALUE|\bval|\bcontent|\bdata|stringData)["']?[ \t]{0,4}[:=>][ \t]{0,4}/g;
 /** Where one record ends and another begins. */
 const BOUNDARY = /\}|\/>|<input|\n\s{0,40}- |\n---|\n\s{0,8}\n/;
@@ -66,5 +74,7 @@ export function pairedHits(label: Label): Hit[] {
   const { text, start, end } = label;
   if (!/["'<\r\n,]/.test(text.charAt(end)) || !NAMES_A_FIELD.test(before(text, start, 80))) return [];
   const at = pairedValueStart(text, start, end);
-  return at === undefined ? [] : valueHits(label, at);
+  const content = matchAt(/["'][^<>\n]{0,200}>\s{0,80}/y, text, end)?.[0];
+  if (at !== undefined) return valueHits(label, at);
+  return content ? valueHits(label, end + content.length) : [];
 }

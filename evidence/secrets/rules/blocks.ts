@@ -1,8 +1,8 @@
-import { matchAt } from '../decode/layer.ts';
 import { type Hit, hitOf } from '../hit.ts';
+import { holdsAt, matchAt } from '../patterns.ts';
 import { hitAt, type Label, lineAround } from './label.ts';
 import { describes, kindOf, wordsOf } from './names.ts';
-import { CARRYING } from './words.ts';
+import { CARRYING, OWNING } from './words.ts';
 
 /** A bracket, or an item with its name if it has one. It reads JSON, YAML, TOML and most languages' literals alike. */
 const MEMBER =
@@ -22,14 +22,16 @@ export function byteListAt(text: string, at: number): Hit | undefined {
 }
 
 /** What a parent's name passes on to a member. A member whose own name is a credential's needs nothing from it. */
-function inherited(parent: Label, name: string | undefined): Label | undefined {
-  if (name === undefined) return parent;
+function inherited(parent: Label, name: string, inRecord: boolean): Label | undefined {
   const strong = parent.kind === 'credential' || parent.kind === 'password';
   if (kindOf(name) === 'possible' && parent.kind !== 'possible') return { ...parent, kind: 'likely' };
-  if (describes(name)) return undefined;
+  if (describes(name) || OWNING.has(name.toLowerCase())) return undefined;
   if (wordsOf(name).every((word) => CARRYING.has(word))) return parent;
   if (parent.kind === 'code' && /code/i.test(name)) return parent;
-  return strong && /s$|^secret$/i.test(parent.name) && name.length > 2 ? { ...parent, kind: 'likely' } : undefined;
+  // In a map of secrets any name will do; in a list of records, the other fields describe.
+  return strong && !inRecord && /s$|^secret$/i.test(parent.name) && name.length > 2
+    ? { ...parent, kind: 'likely' }
+    : undefined;
 }
 
 /** The secrets in the list, object or indented block that starts at a position and that a label names. */
@@ -42,6 +44,7 @@ export function blockHits(parent: Label, from: number): Hit[] {
   const section = text[from - 1] === ']';
   const line = lineAround(text, parent.start);
   const margin = text.slice(line.start, line.end).search(/[^\s-]/);
+  const listed = holdsAt(/\[|\s{1,80}- /y, text, from);
   let owner: Label | undefined = parent;
   for (let at = from, depth = 0, misses = 0; misses < MOST_MISSES && depth <= DEEPEST; ) {
     const [all = '', space = '', open, close, name, value] = matchAt(MEMBER, text, at) ?? [];
@@ -53,7 +56,7 @@ export function blockHits(parent: Label, from: number): Hit[] {
     depth += open ? 1 : close ? -1 : 0;
     if (depth < (bracketed ? 1 : 0)) break;
     // A list under a member's name belongs to that member.
-    const label: Label | undefined = name === undefined ? owner : inherited(parent, name);
+    const label: Label | undefined = name === undefined ? owner : inherited(parent, name, listed);
     if (name !== undefined) owner = value === undefined ? label : undefined;
     const alone =
       bracketed ||

@@ -1,56 +1,70 @@
-import { before, matchAt } from '../decode/layer.ts';
 import { type Hit, hitOf } from '../hit.ts';
+import { before, holdsAt, matchAt, matchesOf } from '../patterns.ts';
 import { cookieListHits } from './cookies.ts';
 import { hitAt } from './label.ts';
 import type { NameKind } from './names.ts';
-import { namedHit, secretOfPair } from './values.ts';
+import { secretOfPair } from './values.ts';
 
 const OPTION =
-  /-(?<=[\s"']-)(?:-(?:proxy-)?user|-auth|[A-Za-z]{0,4}[uU](?=[ "'])|[uabpPwtk])(?:["'],\s{0,40}|[ =]{1,4})?/g;
+  /[ "'](-(?:-(?:proxy-)?user|-auth|-body|-value|[A-Za-z]{0,4}[uU](?=[ "'])|[uabpPwtk]))(?:["'],\s{0,40}|[ =]{1,4})?/g;
 const ARGUMENT = /"([^"\n]{1,1024})"|'([^'\n]{1,1024})'|([^\s"'`\\]{1,1024})/dy;
 
-/** Options whose letter means a secret only to certain programs. */
-const SHORT_OPTIONS: readonly (readonly [option: string, command: RegExp, kind: NameKind])[] = [
-  ['-p', /\b(?:mysql\w*|mariadb|sshpass|mongo\w*|login|7z)\b/, 'password'],
-  ['-P', /\b(?:sqlcmd|mosquitto_\w+|zip|unzip|ipmitool)\b/, 'password'],
-  ['-a', /\b(?:redis|valkey)-cli\b/, 'password'],
-  ['-w', /\b(?:ldap\w+|add-generic-password)\b/, 'password'],
-  ['-t', /\b(?:login|auth)\b/, 'likely'],
-  ['-k', /\b(?:login|auth|push|openssl)\b/, 'likely'],
+/** Options that mean a secret only to certain programs. */
+const OPTIONS: readonly (readonly [option: RegExp, command: RegExp, kind: NameKind])[] = [
+  [/^-p$/, /\b(?:mysql\w*|mariadb|sshpass|mongo\w*|login|7z|cqlsh|cypher-shell|twine)\b/, 'password'],
+  [/^-P$/, /\b(?:sqlcmd|mosquitto_\w+|zip|unzip|ipmitool)\b/, 'password'],
+  [/^-a$/, /\b(?:redis|valkey)-cli\b/, 'password'],
+  [/^-w$/, /\b(?:ldap\w+|add-generic-password)\b/, 'password'],
+  [/^-[tk]$/, /\b(?:login|auth|nuget|openssl)\b/, 'likely'],
+  [/^(?:-b|--body|--value)$/, /secret|token|password|api.?key/i, 'credential'],
 ];
 
-function userHits(text: string, at: number, option: string): Hit[] {
-  const match = matchAt(ARGUMENT, text, at);
-  const [start, end] = match?.indices?.slice(1).find(Boolean) ?? [];
+const hitOfKind = (text: string, at: number, kind: NameKind): Hit[] => {
+  const hit = hitAt({ text, start: at, end: at, name: '', kind }, at);
+  return hit ? [hit] : [];
+};
+
+function userHits(text: string, at: number, command: string): Hit[] {
+  const [start, end] = matchAt(ARGUMENT, text, at)?.indices?.slice(1).find(Boolean) ?? [];
   const pair = text.slice(start ?? 0, end ?? 0);
-  const alone = !pair.includes(':');
-  if (start === undefined || /^\d+:\d+$|:\/\//.test(pair)) return [];
-  if (alone && (option === '-a' || !/\bcurl\b[^\n]*$/.test(before(text, at, 200)))) return [];
+  if (start === undefined || /^\d+:\d+$|:\/\//.test(pair) || !(pair.includes(':') || /\bcurl\b/.test(command)))
+    return [];
   const part = secretOfPair(pair);
   return part ? [hitOf('basic-auth', { start: start + part.start, end: start + part.end })] : [];
 }
 
 /** Secrets that a command line gives by an option that does not name them. */
-export function commandOptions(text: string): Hit[] {
-  return Array.from(text.matchAll(OPTION)).flatMap(({ 0: written, index }) => {
-    const option = /^[\w-]+/.exec(written)?.[0] ?? '';
+export const commandOptions = (text: string): Hit[] =>
+  matchesOf(OPTION, text).flatMap(({ 0: written, 1: option = '', index }) => {
     const at = index + written.length;
     const command = before(text, index, 200).replaceAll('\\\n', '').split('\n').at(-1) ?? '';
-    if (option === '-b') return cookieListHits(text, at);
-    if (/[uU]$|^--/.test(option) || (option === '-a' && /\b(?:https?|xh)\b/.test(command))) {
-      return userHits(text, at, option);
+    const kind = OPTIONS.find(([name, program]) => name.test(option) && program.test(command))?.[2];
+    if (/[uU]$|user|auth/.test(option) || (option === '-a' && /\b(?:https?|xh)\b/.test(command))) {
+      return userHits(text, at, command);
     }
-    const kind = SHORT_OPTIONS.find(([letter, program]) => letter === option && program.test(command))?.[2];
-    if (!kind || /^[\d:]+\s/.test(text.slice(at, at + 12))) return [];
-    return hitAt({ text, start: index, end: at, name: option, kind }, at) ?? [];
+    const cookies = option === '-b' ? cookieListHits(text, at) : [];
+    return cookies.length > 0 || !kind || holdsAt(/[\d:]{1,12}\s/y, text, at) ? cookies : hitOfKind(text, at, kind);
+  });
+
+const ASKS_FOR_A_SECRET = /token|secret|passw|api.?key|priv(?:ate)?.?key|genkey|credential|\.key\b/i;
+const ASKS_FOR_A_DESCRIPTION = /sha\d|md5|hash|digest|fingerprint|pub|\b(?:wc|rev-parse|address)\b|[\W_]id\b|Id\b|uuid/;
+const COMMAND_THEN_WORD = /[$+%>#] (?<=^(?:\S{0,60}|PS .{1,80}) )([^\n]{1,300})\n\s{0,8}"?([^\s"]{16,8192})"?\r?$/dgm;
+
+/** The one word that a command prints, when the command asks for a secret. */
+export function printedSecrets(text: string): Hit[] {
+  if (
+    !text.includes('$ ') &&
+    !text.includes('+ ') &&
+    !text.includes('> ') &&
+    !text.includes('% ') &&
+    !text.includes('# ')
+  )
+    return [];
+  return matchesOf(COMMAND_THEN_WORD, text).flatMap(({ 1: line = '', 2: word = '', indices }) => {
+    // A credential that the command sends says nothing of what comes back.
+    const command = line.replace(/(?:-H|--header|-u) (?:"[^"]*"|'[^']*'|\S+)|--[\w-]+[ =]["']?\$\S+/g, '');
+    const asks =
+      ASKS_FOR_A_SECRET.test(command) && !ASKS_FOR_A_DESCRIPTION.test(command.replace(/--[\w-]+-id \S+/g, ''));
+    return asks && !/^[[{<]|=[^=]/.test(word) ? hitOfKind(text, indices?.[2]?.[0] ?? 0, 'likely') : [];
   });
 }
-
-const BASIC = /(?:Basic|basic|BASIC|AUTH PLAIN)[ +]([\w+/-]{8,4096}={0,2})/g;
-
-/** RFC 7617 credentials, wherever they stand. */
-export const basicCredentials = (text: string): Hit[] =>
-  Array.from(text.matchAll(BASIC)).flatMap(({ 0: all, 1: value = '', index }) => {
-    const hit = namedHit(text, { start: index + all.length - value.length, end: index + all.length }, 'likely');
-    return hit && (hit.rule === 'basic-auth' || all.startsWith('AUTH')) ? [hit] : [];
-  });

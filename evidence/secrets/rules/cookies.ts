@@ -1,5 +1,5 @@
-import { before, matchAt } from '../decode/layer.ts';
 import { type Hit, hitOf } from '../hit.ts';
+import { before, matchAt, matchesOf } from '../patterns.ts';
 import { pairedValueStart, valueStart } from './assignments.ts';
 import { hitAt, type Label } from './label.ts';
 import { isSecret, isUuid } from './values.ts';
@@ -48,7 +48,7 @@ function jarHits(text: string, from: number): Hit[] {
   const end = text[from] === '[' ? /\}\s*\]|^\[\s*\]|cookies/i : text[from] === '{' ? /\}|cookies/i : /\n\S|cookies/i;
   const reach = text.slice(from, from + REACH);
   const jar = reach.slice(0, Math.max(0, reach.search(end)) || (end.test(reach) ? 0 : REACH));
-  const members = Array.from(jar.matchAll(RECORD));
+  const members = matchesOf(RECORD, jar);
   const records = members.some(([, key = '']) => /^value$/i.test(key));
   return members.flatMap(({ 0: member, 1: key = '', 2: value = '', index }) => {
     const at = from + index + member.length - value.length;
@@ -64,8 +64,8 @@ export function cookieHits(label: Label): Hit[] {
   const { text, start, end } = label;
   const paired = /name["']?: ?["']?$/.test(before(text, start, 12)) ? pairedValueStart(text, start, end) : undefined;
   const at = valueStart(label) ?? paired ?? end + (matchAt(/(?: \w{2,8}){0,2}:? /y, text, end)?.[0].length ?? 0);
-  const listed = cookieListHits(text, at);
-  if (listed.length > 0) return listed;
+  const listed = [at, end + 1].map((from) => cookieListHits(text, from)).find((hits) => hits.length > 0);
+  if (listed) return listed;
   if (matchAt(/\{|\[(?!\s{0,40}["'\w])|\r?\n[ -]/y, text, at)) return jarHits(text, at);
   const hit = matchAt(/["'`]?[\w.$-]{1,80}=[^=\s"']/y, text, at) || at === end ? undefined : hitAt(label, at);
   return hit ? [hit] : [];
@@ -76,7 +76,7 @@ const JAR_LINE = /\t(?:TRUE|FALSE)\t\d{1,20}\t([^\t\n]{1,200})\t([^\s"]{1,8192})
 /** The cookie file of curl and wget. */
 export const cookieFiles = (text: string): Hit[] =>
   text.includes('E\t')
-    ? Array.from(text.matchAll(JAR_LINE)).flatMap(({ 0: line, 1: name = '', 2: value = '', index }) =>
+    ? matchesOf(JAR_LINE, text).flatMap(({ 0: line, 1: name = '', 2: value = '', index }) =>
         cookieHit(text, name, index + line.length - value.length, value.length),
       )
     : [];

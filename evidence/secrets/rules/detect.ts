@@ -1,10 +1,10 @@
 import type { Detector } from '../hit.ts';
-import { basicCredentials, commandOptions } from './commands.ts';
+import { commandOptions, printedSecrets } from './commands.ts';
 import { cookieFiles } from './cookies.ts';
+import { basicCredentials, loginPasswords } from './logins.ts';
 import { namedValues } from './named.ts';
 import { personalData } from './personal.ts';
 import { privateKeys } from './private-keys.ts';
-import { printedSecrets } from './prose.ts';
 import { seedPhrases } from './seed-phrases.ts';
 import { shapedTokens } from './shapes.ts';
 import { urlSecrets } from './urls.ts';
@@ -19,6 +19,7 @@ const DETECTORS: readonly Detector[] = [
   cookieFiles,
   commandOptions,
   namedValues,
+  loginPasswords,
   printedSecrets,
   personalData,
 ];

@@ -1,5 +1,6 @@
-import { before, matchAt, type Span } from '../decode/layer.ts';
+import type { Span } from '../decode/layer.ts';
 import type { Hit } from '../hit.ts';
+import { anyOf, before, matchAt } from '../patterns.ts';
 import type { NameKind } from './names.ts';
 import { publicPrefix } from './prefixes.ts';
 import { isUuid, namedHit, shownBy } from './values.ts';
@@ -11,8 +12,16 @@ export interface Label extends Span {
   readonly kind: NameKind;
 }
 
-const OPENING =
-  /(?:<!\[CDATA\[|(?:<(?:code|pre|b|strong|span|td|dd|string|value)\b[^<>]{0,120}>\s{0,40}){1,3}|\*\*(?=[\w`]+[^*\s]*\*\*))?(?:[bru]?("""|'''|["'`]))?/y;
+/** What may come before a value: markup, emphasis, or a call that wraps it; and then a quote. */
+const WRAPPER = anyOf(
+  '',
+  /<!\[CDATA\[/,
+  /(?:<(?:code|pre|b|strong|span|td|dd|string|value)\b[^<>]{0,120}>\s{0,40}){1,3}/,
+  /\*\*(?=[\w`][^*\s]{0,200}\*\*)/,
+  /(?:new )?[A-Za-z][\w.:]{0,40}\((?:["'][A-Z_]{1,60}["'], ?)?(?=b?["'])/,
+  /[\w.]{1,60} (?:\|\||\?\?) /,
+);
+const OPENING = new RegExp(`(?:${WRAPPER.source})?(?:[bru]?("""|'''|["'\`]))?`, 'y');
 const SCHEME =
   /(?:(?:bearer|basic|token|bot|api-?key|key|oauth|jwt|ssws|dpop|negotiate|ntlm|splunk|[a-z]{2,16}(?:-[a-z]{2,10})?-?(?:key|token|auth))[ +]{1,4}(?:(?:token|key|apikey)="?)?)/iy;
 const QUOTED: Record<string, RegExp> = {
@@ -40,7 +49,7 @@ function* readingsAt(text: string, at: number, kind: NameKind): Generator<Span> 
   // What is rejected whole is not accepted in part, unless more words follow it.
   if (whole && !/\s/.test(whole)) return;
   const bare = matchAt(BARE, text, start)?.[0];
-  if (bare && !(whole && shownBy(bare) < 16))
+  if (bare && text[start + bare.length] !== '(' && !(whole && shownBy(bare) < 16))
     yield { start, end: start + bare.replace(/(?<!\.)\.$|\*\*$(?<=\w..)/, '').length };
 }
 
@@ -62,16 +71,23 @@ function isSupported(text: string, { start, end }: Span, name: string): boolean 
   return /^[\w-]+$/.test(body) && /[a-z]/.test(body) && /[A-Z]/.test(body) && shownBy(value) >= 28;
 }
 
-/** A token on a ledger is an asset, and its value an address. */
-const isAsset = (text: string, { start, end }: Span, name: string): boolean =>
-  /^tokens?$/i.test(name) &&
-  /^[1-9A-HJ-NP-Za-km-z]{32,44}$/.test(text.slice(start, end)) &&
-  /decimals|symbol|\bmint|usdc|lamports|solana/i.test(text.slice(Math.max(0, start - 200), end + 200));
+/** On a ledger, a token is an asset and an account's key is its address. A signing key may be given by its id. */
+function isNamesake(text: string, { start, end }: Span, name: string): boolean {
+  const value = text.slice(start, end);
+  if (/signing.?key/i.test(name)) return /^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value);
+  return (
+    /^[1-9A-HJ-NP-Za-km-z]{43,44}$/.test(value) &&
+    !/secret|priv|api|auth|access|pass/i.test(name) &&
+    /decimals|symbol|\bmint|usdc|lamports|solana|blockhash|program/i.test(
+      text.slice(Math.max(0, start - 300), end + 300),
+    )
+  );
+}
 
 /** The hit for a span that a label names, if it is a secret. */
 export function hitFor({ text, name, kind }: Label, span: Span): Hit | undefined {
   const hit = namedHit(text, span, kind);
-  if (!hit || isAsset(text, span, name)) return undefined;
+  if (!hit || isNamesake(text, span, name)) return undefined;
   return kind !== 'possible' || isSupported(text, span, name) ? hit : undefined;
 }
 

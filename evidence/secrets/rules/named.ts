@@ -1,6 +1,5 @@
-import { before, matchAt } from '../decode/layer.ts';
-import { tableOf } from '../decode/runs.ts';
 import type { Hit } from '../hit.ts';
+import { holdsAt, matchAt, tableOf } from '../patterns.ts';
 import { assignedHits, pairedHits } from './assignments.ts';
 import { cookieHits } from './cookies.ts';
 import type { Label } from './label.ts';
@@ -11,9 +10,12 @@ import { columnHits, rowHits } from './tables.ts';
 const IN_NAME = tableOf(/[\w.-]/);
 const LONGEST_NAME = 80;
 /** The commonest values of all, which need no reading. */
-const NOTHING = /"?: ?(?:null|true|false|\d{1,5}|""|"\[redacted\]")[,}\r\n]/iy;
-const WORDS_BEFORE = /(?:\b[A-Za-z][A-Za-z\d-]{0,19} ){1,2}$/;
+const NOTHING = /\w{0,40}"?: ?(?:null|true|false|\d{1,5}|""|"\*?\[redacted\]")[,}\r\n]/iy;
+const WORDS_BEFORE = /(?<=((?:\b[A-Za-z][A-Za-z\d-]{0,19} ){1,2}))/y;
 const FUNCTION_WORDS = /^(?:.* )?(?:a|an|the|your|my|our|its|this|that|with|and|or|is|has|for|from|to|of|new) /i;
+/** As in "checksum/secret", "sha256(token)" and "the id of the key". */
+const ABOUT_IT =
+  /(?<=(?:checksum|hash|digest|fingerprint|sha-?\d{1,3}|md5|\bid|length|prefix)(?:[/(]| of (?:\w{1,12} ){0,3}))/iy;
 
 function hitsOf(label: Label): Hit[] {
   if (label.kind === 'cookie') return cookieHits(label);
@@ -24,21 +26,29 @@ function hitsOf(label: Label): Hit[] {
 export function namedValues(text: string): Hit[] {
   const hits: Hit[] = [];
   const kinds = new Map<string, NameKind | undefined>();
-  for (let from = 0, match = matchAt(KEYWORD, text, 0); match; match = matchAt(KEYWORD, text, from)) {
-    let [start, end] = [match.index, match.index];
+  for (let from = 0; holdsAt(KEYWORD, text, from); ) {
+    let start = KEYWORD.lastIndex;
+    let end = start;
+    if (holdsAt(NOTHING, text, end)) {
+      from = NOTHING.lastIndex;
+      continue;
+    }
     while (start > from && IN_NAME[text.charCodeAt(start - 1)] === 1) start--;
     while (end < text.length && IN_NAME[text.charCodeAt(end)] === 1) end++;
     from = end;
-    if (end - start > LONGEST_NAME || matchAt(NOTHING, text, end)) continue;
+    if (end - start > LONGEST_NAME) continue;
     while (text[end - 1] === '.') end--;
     const name = text.slice(start, end);
     // In a sentence or a heading, the words before a name are part of it.
     const spaced = text[start - 1] === ' ' && text[end] !== '=' && /^[A-Za-z]+$/.test(name);
-    const qualifiers = spaced ? (WORDS_BEFORE.exec(before(text, start, 42))?.[0] ?? '') : '';
+    const qualifiers = spaced ? (matchAt(WORDS_BEFORE, text, start)?.[1] ?? '') : '';
     const phrase = qualifiers.replace(FUNCTION_WORDS, '') + name;
-    if (!kinds.has(phrase)) kinds.set(phrase, kindOf(phrase));
-    const kind = kinds.get(phrase);
-    if (kind) for (const hit of hitsOf({ text, start, end, name, kind })) hits.push(hit);
+    // A function that takes a credential may go on to say what it makes of it.
+    const subject = text[end] === '(' ? phrase.replace(/(?:To[A-Z]|_to_)\w*$/, '') : phrase;
+    if (!kinds.has(subject)) kinds.set(subject, kindOf(subject));
+    const kind = kinds.get(subject);
+    if (!kind || holdsAt(ABOUT_IT, text, start)) continue;
+    for (const hit of hitsOf({ text, start, end, name, kind })) hits.push(hit);
   }
   return hits;
 }

@@ -9,7 +9,7 @@ export type NameKind = 'password' | 'code' | 'credential' | 'likely' | 'possible
 
 /** Every name that `kindOf` accepts holds one of these. */
 export const KEYWORD =
-  /key|token|secret|pass|auth|cred|bearer|cookie|sess|code|priv|seed|mnemonic|jwt|wif|p(?:wd?|at|sk|in)(?![a-z])|(?:sid|otp|sk)(?![a-z])/gi;
+  /key|token|secret|pass|auth|cred|bearer|cookie|sess|code|priv|seed|mnemonic|jwt|pwd|_pw|_sk|"pw|wif|psk|(?:pat|pin|sid|otp)\b/gi;
 
 const HEADS: Record<string, NameKind> = {
   ...{ password: 'password', passwd: 'password', passphrase: 'password', pwd: 'password', pass: 'password' },
@@ -17,10 +17,18 @@ const HEADS: Record<string, NameKind> = {
   ...{ secret: 'credential', credential: 'credential', cred: 'credential', authorization: 'credential' },
   ...{ bearer: 'credential', jwt: 'credential', psk: 'credential', privkey: 'credential', wif: 'credential' },
   ...{ auth: 'likely', authentication: 'likely', pat: 'likely', sk: 'likely', private: 'likely', priv: 'likely' },
-  ...{ mnemonic: 'likely', keypair: 'likely', xprv: 'likely', sessid: 'likely', sessionid: 'possible' },
+  ...{
+    mnemonic: 'likely',
+    keypair: 'likely',
+    xprv: 'likely',
+    sessid: 'likely',
+    sessionid: 'possible',
+    masterauth: 'password',
+  },
   ...{ session: 'possible', sid: 'possible' },
 };
-const GLUED = /^(.{2,}?)(key|token|secret|password|passwd|passphrase|pwd|sessid|sessionid)s?$/;
+const GLUED =
+  /^(.{2,}?)(key|token|secret|password|passwd|passphrase|pwd|sessid|sessionid|(?<!by|com|sur|er|es|ti)pass)s?$/;
 const GRANTING_END = /(?:api|secret|access|auth|private|master|admin|refresh|session|signing|app)$/;
 const MARKING_END = /(?:page|next|csrf|xsrf|sync|continuation|idempotency|public|pub)$/;
 const RECOVERING = setOf('backup recovery rescue scratch emergency');
@@ -67,7 +75,7 @@ const singular = (word: string): string => (/[^s]s$/.test(word) ? word.slice(0, 
 export function kindOf(name: string): NameKind | undefined {
   const words = wordsOf(name);
   while (words.length > 1 && (NEUTRAL.has(words.at(-1) ?? '') || /^v?\d+$/.test(words.at(-1) ?? ''))) words.pop();
-  if (words.slice(-4, -1).some((word) => DISCLOSING.has(word))) return undefined;
+  if (words.slice(-4, -1).some((word) => DISCLOSING.has(word)) && !words.includes('private')) return undefined;
   const kindAt = (at: number) => kindOfHead(singular(words[at] ?? ''), words.slice(0, Math.max(0, at)));
   const last = words.length - 1;
   if (words[last] === 'id' && words[last - 1] === 'session') return 'possible';
@@ -78,6 +86,8 @@ export function kindOf(name: string): NameKind | undefined {
   const trailing = words.slice(at + 1);
   if (at < 0 || trailing.length > 2 || trailing.some((word) => DESCRIBING.has(word) || /\d/.test(word)))
     return undefined;
+  // But in token_account and keyPolicy, it says what of.
+  if (name !== name.toUpperCase() && !/secret|password|api|access/i.test(name)) return undefined;
   return kindAt(at) === 'credential' || kindAt(at) === 'password' ? 'likely' : undefined;
 }
 
@@ -86,5 +96,5 @@ export function describes(name: string): boolean {
   const words = wordsOf(name);
   const last = words.at(-1) ?? '';
   if (/^(?:key|token)$/.test(last)) return kindOf(name) === undefined;
-  return DESCRIBING.has(last) || DESCRIBING.has(singular(last)) || words.some((word) => DISCLOSING.has(word));
+  return DESCRIBING.has(last) || DESCRIBING.has(singular(last)) || words.includes('public');
 }

@@ -1,21 +1,20 @@
-import { before, matchAt } from '../decode/layer.ts';
 import { type Hit, hitOf } from '../hit.ts';
+import { before, matchAt, matchesOf } from '../patterns.ts';
 
 /** How a service tells a caller its own address. A server's address is public knowledge, and is not sought. */
 const OWN_ADDRESS =
-  /(?:(?:your|my|client|caller|public|external|egress|source|real|connecting|request|origin)[ _-]?ip(?:[ _-]?addr(?:ess)?)?|forwarded[_-]?for|remote[_-]?addr|"(?:origin|ip|ip_address))(?:["']?\s?[:=]| is)?\s{0,4}["'`[]{0,2}$/i;
-const ADDRESS = /\.\d{1,3}\.\d{1,3}\.\d{1,3}(?![\w.]\d|\w)|:[\da-f]{1,4}:[\da-f]{1,4}:[\da-f]{0,4}:[\da-f:]{1,24}/g;
+  /(?<=(?:(?:your|my|client|caller|public|external|egress|source|real|connecting|request|origin)[ _-]?ip(?:[ _-]?addr(?:ess)?)?|forwarded[_-]?for|remote[_-]?addr|"(?:origin|ip|ip_address))(?:["']?\s?[:=]| is)?\s{0,4}["'`[]{0,2}([\da-f]{1,4}))/iy;
+const IPV4_TAIL = /\.\d\d?\d?\.\d\d?\d?\.\d\d?\d?(?![\w.]\d|\w)/g;
+const IPV6_TAIL = /:[\da-f][\da-f][\da-f](?<=[23][\da-f]{3}:...)[\da-f]?:[\da-f]{0,4}:[\da-f:]{1,29}/g;
 const RESERVED_ADDRESS =
   /^(?:0|10|127|169\.254|172\.(?:1[6-9]|2\d|3[01])|192\.168|192\.0\.[02]|198\.1[89]|198\.51\.100|203\.0\.113|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])|2(?:2[4-9]|[3-5]\d))\.|^2001:db8:|^(?![23][\da-f]{3}:)\w*:/;
 
-function publicAddresses(text: string): Hit[] {
-  return Array.from(text.matchAll(ADDRESS)).flatMap(({ 0: rest, index }) => {
-    const start = index - (/[\da-f]*$/.exec(before(text, index, 4))?.[0].length ?? 0);
-    const end = index + rest.length;
-    const own = !RESERVED_ADDRESS.test(text.slice(start, end)) && OWN_ADDRESS.test(before(text, start, 40));
-    return own ? [hitOf('public-ip', { start, end })] : [];
+const publicAddresses = (text: string): Hit[] =>
+  [...matchesOf(IPV4_TAIL, text), ...matchesOf(IPV6_TAIL, text)].flatMap(({ 0: tail, index }) => {
+    const head = matchAt(OWN_ADDRESS, text, index)?.[1];
+    if (!head || RESERVED_ADDRESS.test(head + tail)) return [];
+    return hitOf('public-ip', { start: index - head.length, end: index + tail.length });
   });
-}
 
 const DOMAIN = /(?:[a-z\d-]{1,63}\.){1,5}[a-z]{2,12}(?![\w-]|:\w)/iy;
 const RESERVED_DOMAIN =
@@ -39,7 +38,7 @@ function emailAddresses(text: string): Hit[] {
 /** An error message that quotes a key with both of its ends showing. */
 function partialKeys(text: string): Hit[] {
   if (!text.includes('***')) return [];
-  return Array.from(text.matchAll(/\*{3}([A-Za-z\d]{4,8})(?![\w*])/g)).flatMap(({ 0: tail, index }) => {
+  return matchesOf(/\*{3}([A-Za-z\d]{4,8})(?![\w*])/g, text).flatMap(({ 0: tail, index }) => {
     const head = /[a-z]{2,8}[_-][\w-]{0,20}[A-Za-z\d][*.]*$/.exec(before(text, index, 160))?.[0];
     return head ? [hitOf('partial-key', { start: index - head.length, end: index + tail.length })] : [];
   });

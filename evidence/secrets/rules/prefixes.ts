@@ -6,28 +6,35 @@ export interface Prefix {
   readonly vendor: Vendor;
 }
 
-const pairAt = (text: string, at: number): number =>
-  ((text.charCodeAt(at) & 127) << 7) | (text.charCodeAt(at + 1) & 127);
+/** The low five bits of three characters, which is enough to pass over nearly every word at once. */
+const startOf = (first: number, second: number, third: number): number =>
+  ((first & 31) << 10) | ((second & 31) << 5) | (third & 31);
 
-const BY_FIRST_PAIR = new Map<number, Prefix[]>();
-for (const vendor of VENDORS) {
-  for (const text of vendor[1].split(' ')) {
-    BY_FIRST_PAIR.set(pairAt(text, 0), [...(BY_FIRST_PAIR.get(pairAt(text, 0)) ?? []), { text, vendor }]);
-  }
+const PREFIXES: readonly Prefix[] = VENDORS.flatMap((vendor) => vendor[1].split(' ').map((text) => ({ text, vendor })));
+const STARTS = new Uint8Array(2 ** 15);
+for (const { text } of PREFIXES) {
+  const start = startOf(text.charCodeAt(0), text.charCodeAt(1), text.charCodeAt(2));
+  STARTS.fill(1, start, start + (text.length < 3 ? 32 : 1));
 }
 
-/** The vendors' prefixes that stand at a position, in the table's order. */
-export const vendorPrefixesAt = (text: string, at: number): Prefix[] | undefined =>
-  BY_FIRST_PAIR.get(pairAt(text, at))?.filter((prefix) => text.startsWith(prefix.text, at));
+export const mayStartToken = (bytes: Uint8Array, at: number): boolean =>
+  STARTS[startOf(bytes[at] ?? 0, bytes[at + 1] ?? 0, bytes[at + 2] ?? 0)] === 1;
 
-/** Short lower-case words, each with its separator. A group of hex digits before a dash is no word. */
-const WORD = /(?![\da-f]{2,}-)([a-z]{2,10})\d{0,2}[_-]/y;
+const BY_INITIAL = new Map<string | undefined, Prefix[]>();
+for (const prefix of PREFIXES) BY_INITIAL.set(prefix.text[0], [...(BY_INITIAL.get(prefix.text[0]) ?? []), prefix]);
+
+/** The vendors' prefixes that stand at a position, in the table's order. */
+export const vendorPrefixesAt = (text: string, at: number): Prefix[] =>
+  BY_INITIAL.get(text[at])?.filter((prefix) => text.startsWith(prefix.text, at)) ?? [];
+
+/** Short words in one letter case, each with its separator. A group of hex digits before a dash is no word. */
+const WORD = /(?![\da-fA-F]{2,}-)([a-z]{2,10}|[A-Z]{2,6}|v(?=\d))\d{0,2}[_-]/y;
 const LONGEST = 24;
 
 /** The start of a token that says what kind it is, and that every token of that kind shares. */
 export function publicPrefix(value: string): string {
   if (/^0x[\da-f*]/i.test(value)) return value.slice(0, 2);
-  let end = vendorPrefixesAt(value, 0)?.find(({ text }) => text.length > 3)?.text.length ?? 0;
+  let end = vendorPrefixesAt(value, 0).find(({ text }) => text.length > 3)?.text.length ?? 0;
   if (end > 0) return value.slice(0, end);
   for (WORD.lastIndex = 0; WORD.lastIndex < LONGEST; end = WORD.lastIndex) {
     const word = WORD.exec(value)?.[1];

@@ -1,7 +1,8 @@
 import { platform } from '#platform';
 import { equalBytes } from '../../../schema/bytes.ts';
-import { before, matchAt, type Span } from '../decode/layer.ts';
+import type { Span } from '../decode/layer.ts';
 import { type Hit, hitOf } from '../hit.ts';
+import { before, holdsAt, matchAt, matchesOf } from '../patterns.ts';
 import { randomCharacters } from '../randomness.ts';
 import { byteListAt } from './blocks.ts';
 
@@ -42,7 +43,7 @@ function armouredKey(text: string, from: number): Hit[] {
   const stop = matchAt(END_OF_BODY, reach, 0);
   const body = reach.slice(0, stop?.index).replace(HEADER, (header) => ' '.repeat(header.length));
   let [start, end, base64] = [-1, 0, ''];
-  for (const { 0: line, index } of body.matchAll(/[A-Za-z\d+/]+={0,2}/g)) {
+  for (const { 0: line, index } of matchesOf(/[A-Za-z\d+/]+={0,2}/g, body)) {
     const gap = body.slice(end, index);
     if (gap.length > WIDEST_GAP || (start >= 0 && /"\s*[:}]/.test(gap))) break;
     const last =
@@ -65,7 +66,7 @@ const JWK_MEMBER = /(?<![\w-])(?:d|p|q|dp|dq|qi|k)["']?\s{0,4}:\s{0,4}["']?([\w+
 function webKeys(text: string): Hit[] {
   const hits: Hit[] = [];
   if (!matchAt(JWK_TYPE, text, 0)) return hits;
-  for (const { 0: member, 1: value = '', index } of text.matchAll(JWK_MEMBER)) {
+  for (const { 0: member, 1: value = '', index } of matchesOf(JWK_MEMBER, text)) {
     const end = index + member.length;
     const near = text.slice(Math.max(0, index - 4096), end + 4096).includes('kty');
     if (near && randomCharacters(value) >= 16) hits.push(hitOf('private-key', { start: end - value.length, end }));
@@ -73,20 +74,22 @@ function webKeys(text: string): Hit[] {
   return hits;
 }
 
+const SIXTY_FOUR_NUMBERS = /\[\s{0,40}(?:\d{1,3},\s{0,40}){63}\d/y;
+
 /** A list of 64 bytes is an Ed25519 key pair if it is called one, or if its second half is the first's public key. */
 function keyPairs(text: string): Hit[] {
-  return Array.from(text.matchAll(/\[\s{0,8}(?:\d{1,3},\s{0,8}){63}\d/g)).flatMap(({ index }) => {
-    const hit = byteListAt(text, index);
-    if (!hit) return [];
-    if (/keypair|wallet|id\.json|keygen/i.test(before(text, index, 120))) return [hit];
+  const hits: Hit[] = [];
+  for (let at = text.indexOf('['); at >= 0; at = text.indexOf('[', at + 1)) {
+    const hit = text.charCodeAt(at + 1) <= 0x39 && holdsAt(SIXTY_FOUR_NUMBERS, text, at) && byteListAt(text, at);
+    if (!hit) continue;
     const bytes = Uint8Array.from(text.slice(hit.start, hit.end).split(','), Number);
-    return equalBytes(platform.ed25519PublicKey(bytes.subarray(0, 32)), bytes.subarray(32)) ? [hit] : [];
-  });
+    const named = /keypair|wallet|id\.json|keygen/i.test(before(text, at, 120));
+    if (named || equalBytes(platform.ed25519PublicKey(bytes.subarray(0, 32)), bytes.subarray(32))) hits.push(hit);
+  }
+  return hits;
 }
 
 export function privateKeys(text: string): Hit[] {
-  const armoured = Array.from(text.matchAll(ARMOUR)).flatMap(({ 0: line, index }) =>
-    armouredKey(text, index + line.length),
-  );
+  const armoured = matchesOf(ARMOUR, text).flatMap(({ 0: line, index }) => armouredKey(text, index + line.length));
   return [...armoured, ...webKeys(text), ...keyPairs(text)];
 }

@@ -1,5 +1,6 @@
-import { before, type Span } from '../decode/layer.ts';
+import type { Span } from '../decode/layer.ts';
 import type { Hit } from '../hit.ts';
+import { before, holdsAt, matchAt, matchesOf } from '../patterns.ts';
 import { hitAt, hitFor, type Label, lineAround } from './label.ts';
 import { describes } from './names.ts';
 import { publicPrefix } from './prefixes.ts';
@@ -12,9 +13,14 @@ const WORD = /[^\s"'`()<>|,;]+/g;
 /** A mask or a variable stands where the value would, so whatever follows is something else. */
 const STANDS_IN = /redacted|\*{3}|^\*$|\w\*(?!\*)|\.{3}\w|^\$[\w{(]|x{6}/i;
 /** The end of a string in data, and so of the sentence in it. */
-const END_OF_STRING = /"\s*[,}\]]\s*(?:["{}\]]|$)|" \w+=/;
+const END_OF_STRING = /"\s{0,40}[,}\]]\s{0,40}(?:["{}\]]|$)|" \w+=/;
 const LINKING = /^(?:is|was|as|to|now|be|are|reads|value|=|-|->|=>|:)$|:$/i;
-const WITHDRAWN = /(?:revok|delet|remov|disabl|expir|rotat)\w+ (?:\w+ ){0,3}$/i;
+/** Words that announce some other value, which then is not the credential. */
+const ANNOUNCING =
+  /id$|hash|sha-?\d|md5|digest|fingerprint|checksum|commit|address|public|request|trace|signature|transaction|^tx|^ref|^etag|serial|version/i;
+/** These describe a credential when they end its name, and are only grammar when they follow it in a sentence. */
+const GRAMMAR = /^(?:created|issued|set|rotated|updated|in|at|valid|expires|used|pair|code)$/i;
+const CARRIES_ON = /^\s*(?:copy|save|store|keep|it|this|you|here|please|do)\b/i;
 
 /** A sentence names things by their ids as often as it gives their values. */
 function looksLikeId(value: string): boolean {
@@ -22,104 +28,119 @@ function looksLikeId(value: string): boolean {
   return isUuid(value) || (prefix !== '' && !/sec|sk|live|test|pat|0x/.test(prefix) && shownBy(value) <= 26);
 }
 
+/** Long, and in an alphabet that ids and digests seldom use. */
+const looksLikeKey = (value: string): boolean =>
+  /[a-z]/.test(value.slice(publicPrefix(value).length)) && /[A-Z]/.test(value) && shownBy(value) >= 28;
+
+const MARGIN = /^(?:[\s|>*`"'-]|<[^<>]*>|\(?\d{1,2}[.):] )*$/;
+
 function standsAlone(text: string, { start, end }: Span): boolean {
-  const line = lineAround(text, start, 200);
   const rest = text.slice(end, end + 200).split('\n', 1)[0] ?? '';
-  return /^(?:[\s|>*`"'-]|<[^<>]*>)*$/.test(text.slice(line.start, start)) && /^(?:[\s|*`"'.]|<[^<>]*>)*$/.test(rest);
+  return MARGIN.test(text.slice(lineAround(text, start, 200).start, start)) && /^(?:[\s|*`"'.]|<[^<>]*>)*$/.test(rest);
+}
+
+/** A value that stands alone on its line, and those like it on the lines below. */
+function listFrom(label: Label, first: Hit): Hit[] {
+  const hits = [first];
+  for (let last = first; ; ) {
+    const gap = matchAt(/[ |`"']{0,80}\r?\n[ |>*-]{0,40}(?:\(?\d{1,2}[.):] )?/y, label.text, last.end)?.[0];
+    const next = gap && hitAt(label, last.end + gap.length);
+    if (!next || next.end - next.start > first.end - first.start || !standsAlone(label.text, next)) return hits;
+    hits.push(next);
+    last = next;
+  }
+}
+
+/** Where a word stands in relation to the name before it. */
+interface Position {
+  readonly count: number;
+  readonly previous: string;
+  /** On a later line, or in a later sentence. */
+  readonly below: boolean;
+  readonly apart: boolean;
+}
+
+/** The hit for a word of a sentence, if it is a secret and the sentence gives it as the name's value. */
+function givenAt(label: Label, start: number, word: string, { count, previous, below, apart }: Position): Hit[] {
+  const { text, kind } = label;
+  const quoted = /["'`]/.test(text.charAt(start - 1));
+  const near = !below && !apart && !OWNING.has(previous);
+  const linked = near && LINKING.test(previous);
+  const introduced = near && (count === 0 || linked || ((quoted || text[start - 1] === '(') && count < 6));
+  // Any word with a digit in it may be a password, so it must follow the name closely.
+  const close = below ? previous.endsWith(':') && count < 3 : introduced && count < 3;
+  const chosen = kind === 'password' && close;
+  if (word.length < (chosen || (kind === 'code' && close) ? 6 : 12) || /^[A-Za-z][\w.-]*=[^=]/.test(word)) return [];
+  const sure = chosen || (kind === 'code' && (below || close)) || (close && (quoted || linked));
+  const reader: Label = sure || kind === 'possible' ? label : { ...label, kind: 'likely' };
+  const hit = hitAt(reader, quoted ? start - 1 : start);
+  if (!hit) return [];
+  if (below) return standsAlone(text, hit) ? listFrom(reader, hit) : [];
+  const given = linked || (introduced && !looksLikeId(word)) || (near && kind !== 'possible' && looksLikeKey(word));
+  return given ? [hit] : [];
 }
 
 /** The value that a sentence gives after naming it, on the same line or alone on one below. */
-function following(label: Label): Hit | undefined {
+function following(label: Label): Hit[] {
   const { text, end } = label;
-  const ahead = (text.slice(end, end + REACH).split(END_OF_STRING, 1)[0] ?? '').replace(
-    /<\/?[a-z][^<>]{0,80}>/g,
-    (tag) => ' '.repeat(tag.length),
-  );
-  if (!/[^\s]{6}/.test(ahead)) return undefined;
-  let [count, previous, described, ended] = [0, '', false, false];
-  for (const { 0: written, index } of ahead.matchAll(WORD)) {
+  const sentence = text.slice(end, end + REACH).split(END_OF_STRING, 1)[0] ?? '';
+  const ahead = sentence.replace(/<\/?[a-z][^<>]{0,80}>/g, (tag) => ' '.repeat(tag.length));
+  const newline = ahead.includes('\n') ? ahead.indexOf('\n') : ahead.length;
+  let [count, previous, announced, apart] = [0, '', false, false];
+  for (const { 0: written, index } of matchesOf(WORD, ahead)) {
     if (!/\w|^[=:-]$|\*{3}|^\*$/.test(written)) continue;
     const word = written.replace(/^\*\*(?=\w)|(?<=\w)(?:\*\*)?[.:!?]?$/g, '');
-    const start = end + index + written.indexOf(word);
-    const below = ahead.lastIndexOf('\n', index) >= 0;
-    const linked = LINKING.test(previous) && !below && !ended;
-    const quoted = /["'`]/.test(text.charAt(start - 1));
-    const introduced = count === 0 ? !below : linked || (quoted && count < 4 && !below && !OWNING.has(previous));
-    const chosen = label.kind === 'password' && introduced && (quoted || count < 3);
-    if (word.length >= (chosen ? 6 : 12) && !/^[A-Za-z][\w.-]*=[^=]/.test(word)) {
-      const sure = chosen || (introduced && count < 2 && label.kind === 'credential' && (quoted || linked));
-      const hit = hitAt(
-        sure || label.kind === 'possible' ? label : { ...label, kind: 'likely' },
-        quoted ? start - 1 : start,
-      );
-      const alone = hit && below && standsAlone(text, hit);
-      if (hit && !described && (alone || (introduced && (linked || !looksLikeId(word))))) return hit;
-      if (hit && below) return undefined;
-      if (hit) described = false;
-    }
-    if (STANDS_IN.test(written) || ++count > MOST_WORDS) return undefined;
-    if (/^[a-z][\w-]*$/i.test(word) && describes(word)) {
-      if (count === 1 && !below && !/^(?:created|issued|set|rotated|updated|in|at|valid|expires|used)$/i.test(word))
-        return undefined;
-      described ||=
-        /id$|hash|sha\d|digest|fingerprint|checksum|commit|address|public|request|trace|signature|transaction|^tx|^ref/i.test(
-          word,
-        );
-    }
-    ended ||=
-      /\w[.!?]$/.test(written) &&
-      !/^(?:copy|save|store|keep|it|this|you|here)\b/i.test(ahead.slice(index + written.length).trimStart());
+    const below = index > newline;
+    // A word that has a digit, a mark or an inner capital may be the value; any other is only a word.
+    const plain = /^[A-Za-z][a-z]{0,13}$/.test(word);
+    const hits =
+      plain || announced
+        ? []
+        : givenAt(label, end + index + written.indexOf(word), word, { count, previous, below, apart });
+    if (hits.length > 0) return hits;
+    if (STANDS_IN.test(written) || ++count > MOST_WORDS) break;
+    if (count === 1 && !below && /^[a-z]\w*$/i.test(word) && describes(word) && !GRAMMAR.test(word)) break;
+    if (!plain && word.length >= 12 && shownBy(word) >= 12) {
+      if (below) break;
+      announced = false;
+    } else announced ||= ANNOUNCING.test(word) && describes(word);
+    apart ||= /\w[.!?]$/.test(written) && !CARRIES_ON.test(ahead.slice(index + written.length));
     previous = written.toLowerCase();
   }
-  return undefined;
+  return [];
 }
 
 const GIVEN_BEFORE =
-  /([^\s"'`()]{12,300})["'`]? (?:(?:is|as) (?:your|the|an?|its|our|my) |\(|<?-+ |# ?)(?:[\w-]+ ){0,3}$/d;
-const PIPED_IN = /(?:echo|printf)(?: -n| ["']?%s["']?)? ["']?([^\s"']{6,300})["']? ?\|[^|\n]*$/d;
+  /(?<=(?<![^\s"'`(])([^\s"'`()]{12,300})["'`]? (?:(?:is|as) (?:your|the|an?|its|our|my) |\(|<?-{1,2} |# ?)(?:[\w-]{1,20} ){0,3})/dy;
+const PIPED_IN = /(?<=(?:echo|printf)(?: -n| ["']?%s["']?)? ["']?([^\s"']{6,300})["']? ?\|[^|\n]{0,120})/dy;
 
 /** The value that a sentence gives before naming it, or that a command pipes in. */
-function preceding(label: Label): Hit | undefined {
-  const lead = before(label.text, label.start, REACH);
-  if (!/ (?:is|as) |\||[(#] ?[\w ]*$/.test(lead.slice(-80))) return undefined;
-  const [start, end] = (GIVEN_BEFORE.exec(lead) ?? PIPED_IN.exec(lead))?.indices?.[1] ?? [];
-  if (start === undefined || end === undefined) return undefined;
-  const after = /^ (\w+)/.exec(label.text.slice(label.end, label.end + 20))?.[1] ?? '';
-  if ((describes(after) && !/^(?:in|at)$/.test(after)) || looksLikeId(lead.slice(start, end))) return undefined;
-  if (describes(/(\w+)\W*$/.exec(lead.slice(Math.max(0, start - 24), start))?.[1] ?? '')) return undefined;
-  const base = label.start - lead.length;
-  return hitFor(label.kind === 'possible' ? label : { ...label, kind: 'likely' }, {
-    start: base + start,
-    end: base + end,
-  });
-}
-
-export function proseHits(label: Label): Hit[] {
-  const { text, start, end, name, kind } = label;
-  const inPath = /[/$]$|\$\{$/.test(before(text, start, 2)) || /[/}@]/.test(text.charAt(end));
-  const vague =
-    kind === 'possible'
-      ? !/keys?$/i.test(name)
-      : kind === 'likely' && /^(?:auth\w*|priv\w*|sk|pat)$/.test(name.toLowerCase()) && name !== 'PAT';
-  if (inPath || vague || /^authorization$/i.test(name) || WITHDRAWN.test(before(text, start, 40))) return [];
-  const hit = following(label) ?? preceding(label);
+function preceding(label: Label): Hit[] {
+  const { text, kind } = label;
+  const piped = matchAt(PIPED_IN, text, label.start);
+  const [start, end] = (piped ?? matchAt(GIVEN_BEFORE, text, label.start))?.indices?.[1] ?? [];
+  if (start === undefined || end === undefined) return [];
+  const after = matchAt(/ (\w{1,20})/y, text, label.end)?.[1] ?? '';
+  const announcer = /(\w+)\W*$/.exec(before(text, start, 24))?.[1] ?? '';
+  if (
+    !piped &&
+    ((describes(after) && !GRAMMAR.test(after)) || describes(announcer) || looksLikeId(text.slice(start, end)))
+  )
+    return [];
+  const hit = hitFor(piped || kind === 'possible' ? label : { ...label, kind: 'likely' }, { start, end });
   return hit ? [hit] : [];
 }
 
-const ASKS_FOR_A_SECRET = /token|secret|passw|api.?key|priv(?:ate)?.?key|genkey|credential|\.key\b/i;
-const ASKS_FOR_A_DESCRIPTION = /sha\d|md5|hash|digest|fingerprint|pub|\b(?:wc|rev-parse|address)\b|[\W_]id\b|uuid/i;
-const COMMAND_THEN_WORD =
-  /^(?:[$+%>#]|PS [^>\n]{0,80}>|\S{1,60}[$#]) ([^\n]{1,300})\n\s{0,8}"?([^\s"]{16,8192})"?\r?$/dgm;
+/** A name that is part of a path or a variable, or that a sentence says is no longer in force. */
+const OUT_OF_PLAY = /(?<=[/$]|\$\{|(?:revok|delet|remov|disabl)\w{1,4} (?:\w{1,20} ){0,3})/iy;
 
-/** The one word that a command prints, when the command asks for a secret. */
-export function printedSecrets(text: string): Hit[] {
-  if (!['$ ', '+ ', '> ', '% ', '# '].some((prompt) => text.includes(prompt))) return [];
-  return Array.from(text.matchAll(COMMAND_THEN_WORD)).flatMap(({ 1: line = '', indices }) => {
-    const [start = 0, end = 0] = indices?.[2] ?? [];
-    // A credential that the command sends says nothing of what comes back.
-    const command = line.replace(/(?:-H|--header|-u) (?:"[^"]*"|'[^']*'|\S+)|--[\w-]+[ =]["']?\$\S+/g, '');
-    if (!ASKS_FOR_A_SECRET.test(command) || ASKS_FOR_A_DESCRIPTION.test(command.replace(/--\S+ \S+/g, ''))) return [];
-    if (/^[[{<]|=[^=]/.test(text.slice(start, end))) return [];
-    return hitFor({ text, start, end: start, name: '', kind: 'likely' }, { start, end }) ?? [];
-  });
+export function proseHits(label: Label): Hit[] {
+  const { text, start, end, name, kind } = label;
+  const vague =
+    kind === 'possible'
+      ? !/keys?$/i.test(name)
+      : /^(?:[Aa]uth(?:[eo]\w+)?|[Pp]riv(?:ate)?|sk|[Pp]at|[Pp]in)$|(?:^|[_-])(?:[Pp]ass|PASS)$/.test(name);
+  if (vague || /[/}@>]/.test(text.charAt(end)) || holdsAt(OUT_OF_PLAY, text, start)) return [];
+  const hits = following(label);
+  return hits.length > 0 ? hits : preceding(label);
 }

@@ -1,5 +1,6 @@
-import { before, matchAt, type Span } from '../decode/layer.ts';
+import type { Span } from '../decode/layer.ts';
 import type { Hit } from '../hit.ts';
+import { before, matchAt } from '../patterns.ts';
 import { hitAt, type Label, lineAround } from './label.ts';
 import { describes, kindOf } from './names.ts';
 
@@ -83,6 +84,11 @@ const TO_NEXT_CELL = /[`*]{0,2}(?: \([^()\n]{0,40}\))?(?:[ \t]{0,80}\|[ \t]{0,80
 /** The secret in the cell beside a label, unless the table says that such cells hold ids. */
 export function rowHits(label: Label): Hit[] {
   const gap = matchAt(TO_NEXT_CELL, label.text, label.end)?.[0];
-  const hit = gap && hitAt(label, label.end + gap.length);
+  const hit =
+    gap &&
+    hitAt(
+      (gap === ',' || gap === '|') && label.kind !== 'possible' ? { ...label, kind: 'likely' } : label,
+      label.end + gap.length,
+    );
   return hit && !describes(headingAbove(label.text, hit.start) ?? '') ? [hit] : [];
 }

@@ -2,7 +2,8 @@ import { unescaped } from '../decode/escapes.ts';
 import type { Span } from '../decode/layer.ts';
 import { fromAnyBase64 } from '../decode/payloads.ts';
 import { type Hit, hitOf } from '../hit.ts';
-import { isWordy, randomCharacters } from '../randomness.ts';
+import { anyOf } from '../patterns.ts';
+import { randomCharacters } from '../randomness.ts';
 import type { NameKind } from './names.ts';
 import { publicPrefix } from './prefixes.ts';
 
@@ -10,18 +11,17 @@ import { publicPrefix } from './prefixes.ts';
 export const MOST_SHOWN = 8;
 const LONG = 16;
 
-const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
-
 /** Values that may be random, and that open nothing whatever they are called. */
 const PUBLIC = anyOf(
-  /^[a-z][a-z\d+.-]{1,20}:\/\//,
+  '',
+  /^(?:[a-z][a-z\d+.-]{1,20}:\/\/|\/\/[a-z]+\.[a-z])/,
   /^(?:arn|urn|did|vault|secretsmanager|ssm|keyring|keychain|env|file|ref|kms|alias|eip155|data):/,
   /^(?:(?:sha|SHA)-?\d{1,3}|md5|MD5|blake[23]b?|hmac-sha\d+)[:=-]|^\$(?:2[abxy]|argon2\w*|scrypt|pbkdf2[\w-]*|[156y])\$|^pbkdf2|^ENC\[/,
   /^0x[\da-fA-F]{40}$|^(?:bc1|tb1|age1|npub1|[xyzt]pub|bafy|bafk)\w{30,}$|^(?:ssh|ecdsa)-\w|^AAAA[BCE][\dA-Za-z]{3}/,
   /^(?:MII[\w+/]{3}ANBgkq|MFkwEwYH|MCowBQYD|MIGfMA0G|-----)/,
   /^(?:[a-z]{2,12}[_-])?(?:pk\d?|pub|public|publishable|phc)[_.-]|^(?:AKIA|ASIA)[A-Z\d]{16}$/,
   /^(?:acct|cus|req|usr|user|org|prj|proj|evt|pm|card|src|ch|txn|kid|tid|id)_[A-Za-z\d]{8,32}$/,
-  /^(?:~|\.{1,2}|[A-Z]:)[\\/]|^\/?[a-z][a-z._-]{2,}\/[\w.-]+\/|^\/(?:[a-z]{3,}|Users)\//,
+  /^(?:~|\.{1,2}|[A-Z]:)[\\/]|^\/?[a-z][a-z._-]{2,}\/[\w.-]+\/|^\/(?:[a-z]{3,}|Users)\/|^(?:[a-z\d-]+\.)+(?:com|io|net|org|dev|test)(?:[/:]|$)/,
   /\.(?:json|ya?ml|toml|txt|pem|key|crt|csv|png|jpe?g|svg|pdf|html?|js|css|log|gz|zip|p12|env)$/,
   /^[\w.+-]+@[a-z\d-]+(?:\.[a-z\d-]+)*\.[a-z]{2,}$|^\d{4}-\d\d-\d\d(?:[T ]|$)/,
   // A JSON Web Token that has lost its signature.
@@ -30,7 +30,7 @@ const PUBLIC = anyOf(
 const MASKED = /\*{2}|\*(?:$|\[|\()|^\*|\.{3}|[xX#]{4}|[[<(](?:redacted|hidden|masked|removed|filtered)/i;
 const LABELLED_DIGEST = /(?:sha-?\d*|md5|hash|digest|fingerprint|fp)[:= ]{1,2}[\w+/]+/gi;
 const REFERENCE =
-  /^\$[A-Za-z_(]|\$\{|\{\{|^%\w+%$|^[<[{(!@#].*[>\]})]$|^<|\w[([]|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$|^\$\d$/;
+  /^\$[A-Za-z_(]|\$\{|\{\{|^%\w+%$|^[<[{(!@#].*[>\]})]$|^<|\w[([]|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$|^\$\d$|^@[a-z]+$|^\/\/|^U?[Ii]nt\d/;
 const PLACEHOLDER =
   /your|(?:^|[^a-z])(?:my|here|todo|tbd|none|null|foo|bar|xxx|not|no)(?![a-z])|example|placeholder|change.?(?:me|it|this)|replace|insert|dummy|sample|redacted|hidden|masked|removed|^pass(?:word|wd)?\d{0,3}$|^(?:sha|aes|argon|pbkdf|base|utf|u?int|[hre]s)-?\d+\w{0,4}$/i;
 const GRAMMAR =
@@ -46,7 +46,8 @@ export const shownBy = (value: string): number =>
 function isChosenPassword(value: string): boolean {
   const words = value.split(/[ ._-]/);
   if (words.every((word) => /^[A-Za-z]+$/.test(word))) {
-    if (words.length === 1) return value.length >= 8 && !isWordy(value);
+    if (words.length === 1)
+      return randomCharacters(value) >= 8 && !/^(?:[a-z]{3,}|[A-Z]{2,})(?:[A-Z][a-z]{2,})+$/.test(value);
     return words.length >= 4 && value !== value.toUpperCase() && !GRAMMAR.test(value);
   }
   if (/\s|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^v?[\d.]+[a-z]{0,2}$|^[a-z]+[:=]|[\x80-\xff]{4}/.test(value))
@@ -68,8 +69,12 @@ export function isSecret(written: string, kind: NameKind): boolean {
   const shown = spaced ? 0 : shownBy(value);
   const masked = MASKED.test(value);
   if (kind === 'likely' || kind === 'possible' || kind === 'cookie') return shown >= LONG && !/^[\d.:-]+$/.test(value);
-  if (shown >= LONG || (shown > MOST_SHOWN && (masked || !REFERENCE.test(value) || kind === 'password'))) return true;
-  if (masked || REFERENCE.test(value) || PLACEHOLDER.test(value)) return false;
+  if (shown >= LONG || (masked && shown > MOST_SHOWN)) return true;
+  if (masked || PLACEHOLDER.test(value)) return false;
+  // A generated password may hold any mark, and so read like code.
+  const literal = !REFERENCE.test(value) || (kind === 'password' && !/^[\w.$]+[([]|^[$%]\{|^\{\{/.test(value));
+  if (shown > MOST_SHOWN && literal && (kind !== 'credential' || /\D/.test(value))) return true;
+  if (REFERENCE.test(value)) return false;
   // Codes, and the passwords that services issue to programs, come in groups.
   const grouped = /^[A-Za-z\d]{4,6}(?:[ -][A-Za-z\d]{4,6}){1,7}$/.test(value);
   if (grouped && kind !== 'credential' && randomCharacters(value.replace(/[ -]/g, '')) >= 8) return true;

@@ -10,15 +10,14 @@ export const GRANTING = setOf(`
   runner secret security server service session shared sign signer signing subscription sudo unseal vault wallet
   webhook write`);
 
-/** Anywhere before it, these say that a credential is meant to be seen, or is not there at all. */
-export const DISCLOSING = setOf(`
-  anon browser example fake has hashed is masked obfuscated partial pub public publishable redacted sample truncated`);
+/** Before a credential's name, these say that the value is meant to be seen, or only stands for the credential. */
+export const DISCLOSING = setOf('anon checksum encrypted has hashed is pub public publishable sha256');
 
 /** Before "key", these say that it finds or labels something. */
 export const INDEXING = setOf(`
   aggregation answer asset attribute blob bucket build business cache caching captcha channel column composite config
   content correlation customer data dedup dedupe deduplication dictionary dkim doc document end entity entry
-  evaluated event experiment external feature field file filter flag foreign group grouping hash host hot i18n
+  evaluated event experiment external feature field file filter flag foreign gpg pgp group grouping hash host hot i18n
   idempotence idempotency idempotent image index issue item job kms label last locale lock lookup map marker media
   message meta metric mon natural next node object order page parent partition pass path peer project property query
   queue range record recaptcha redis ref reference request resource route routing row s3 schema search shard site slot
@@ -36,7 +35,7 @@ export const MARKING = setOf(`
 
 /** After a credential's name, these say that the value describes it. */
 export const DESCRIBING = setOf(`
-  address addr age alg algorithm alias amount arn at balance by challenge checksum cid class code commit contract count
+  accessor address addr age alg algorithm alias amount arn at balance by challenge checksum cid class code commit contract count
   created crt csv date decimals description digest dir docs domain email enabled endpoint env err error etag exp
   expiration expired expires expiry field file filename fingerprint format guid hash hashed headers help hint holder host
   html id identifier ids in index info issued issuer js json jti kid kind label last last4 len length limit link location
@@ -59,4 +58,4 @@ export const CARRYING = setOf(`
 /** In a sentence, these say whose the next value is. */
 export const OWNING = setOf(`
   account app build by client customer deployment for from job of on org organisation organization project run service
-  session team tenant workspace`);
+  session team tenant user workspace`);

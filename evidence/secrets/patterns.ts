@@ -1,0 +1,40 @@
+/** Small tools for matching within a large text, without copying it and without looking far. */
+
+/** A sticky pattern's match at a position, or a global one's first match from there. */
+export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+/** Whether a sticky pattern matches at a position. With a look-behind, it tests what comes before. */
+export function holdsAt(pattern: RegExp, text: string, at: number): boolean {
+  pattern.lastIndex = at;
+  return pattern.test(text);
+}
+
+/** Every match of a global pattern that cannot match nothing. `matchAll` would copy the pattern on each call. */
+export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  for (let match = matchAt(pattern, text, 0); match; match = pattern.exec(text)) matches.push(match);
+  return matches;
+}
+
+/** The text before a position. Every look back is bounded, so that a search stays linear. */
+export const before = (text: string, at: number, most: number): string => text.slice(Math.max(0, at - most), at);
+
+/** One pattern that matches whatever any of these does. */
+export const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
+  new RegExp(patterns.map(({ source }) => source).join('|'), flags);
+
+/** A table, by character code, of the characters that a pattern matches. */
+export const tableOf = (pattern: RegExp): Uint8Array =>
+  new Uint8Array(256).map((_, code) => Number(pattern.test(String.fromCharCode(code))));
+
+/** A table that is built when first asked for, so that a command which never scans does not pay for it. */
+export function lazily<T>(build: () => T): () => T {
+  let built: T | undefined;
+  return () => {
+    built ??= build();
+    return built;
+  };
+}
