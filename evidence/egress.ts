@@ -76,7 +76,7 @@ export function readEgress({ transcript, entry, timeline, logs }: EgressInput): 
 
   const fallback = entryAllowlist(entry);
   const saysSeveral = SEVERAL.test(transcript?.file.text ?? '');
-  const { lifetimes, strays } = settleLifetimes({
+  const settled = settleLifetimes({
     statements: transcript ? readStatements(transcript) : [],
     timeline,
     fallback,
@@ -84,6 +84,7 @@ export function readEgress({ transcript, entry, timeline, logs }: EgressInput): 
     several: saysSeveral || timed.length > 1,
   });
 
+  const { lifetimes } = settled;
   const placingOf = placeAccounts(accounts, timed, lifetimes);
   const groups = [...timed, ...accounts.filter(({ span }) => !span).map((account) => [account])].map((group) =>
     group.map((account) => withConnections(account, placingOf(account))),
@@ -92,5 +93,5 @@ export function readEgress({ transcript, entry, timeline, logs }: EgressInput): 
   const all = periods.flatMap((period) => period.connections);
   // With no year from anywhere, the times served only to put the logs in order.
   const connections = real ? all : all.map((connection) => ({ ...connection, at: undefined, decidedAt: undefined }));
-  return { connections, hosts: tallyHosts(all), lifetimes, strays, logs, quotes, periods, entryAllowlist: fallback };
+  return { ...settled, connections, hosts: tallyHosts(all), logs, quotes, periods, entryAllowlist: fallback };
 }

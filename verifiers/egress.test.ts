@@ -78,6 +78,11 @@ describe('the allowlist', () =>
       stored(LEAK),
       'unchecked maybe-off-allowlist log-missing',
     ],
+    'two that only the logs tell apart': [
+      [ALLOWLIST, 'Allowlist: `x.test`.'],
+      stored(LOG, proxyLog(['x.test'], UP + 9000)),
+      'pass allowlists-differ',
+    ],
     'a request with no outcome': [[ALLOWLIST], stored(proxyLog(['?x.test'])), 'unchecked maybe-off-allowlist'],
     'the same, to a listed host': [[ALLOWLIST], stored(proxyLog(['?a.test:8443'])), 'pass'],
     'let through, but down': [[ALLOWLIST], stored(proxyLog(['~x.test'])), 'pass not-enforced'],

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { TextFile } from '../../schema/text.ts';
-import { fenced, flatten, transcriptOf } from '../../test/support/egress.ts';
+import { fenced, transcriptOf } from '../../test/support/egress.ts';
+import { flatten } from '../../test/support/forms.ts';
 import { readEgress } from '../egress.ts';
 import { readTimeline } from '../timeline.ts';
 import { readTranscript } from '../transcript/transcript.ts';

@@ -18,6 +18,8 @@ export interface Lifetimes {
   readonly lifetimes: readonly Lifetime[];
   /** Allowlists that belong to no lifetime, and agree with none. */
   readonly strays: readonly Allowlist[];
+  /** Only their order on the page gave the allowlists a lifetime each. */
+  readonly orderAssumed: boolean;
 }
 
 interface LifetimesInput {
@@ -31,6 +33,12 @@ interface LifetimesInput {
 }
 
 type Named = readonly (readonly [name: string, allowlist: Allowlist])[];
+
+interface Division {
+  readonly named: Named;
+  readonly general: readonly Allowlist[];
+  readonly orderAssumed?: boolean;
+}
 
 const distinct = (lists: readonly Allowlist[]): Allowlist[] =>
   lists.filter((list, index) => lists.findIndex(({ entries }) => sameEntries(entries, list.entries)) === index);
@@ -58,7 +66,7 @@ function resolve(statements: readonly Statement[]): [Statement, Allowlist][] {
 }
 
 /** Divides the allowlists into those of one lifetime each, and those said of the run as a whole. */
-function divide({ statements, several }: LifetimesInput): { named: Named; general: readonly Allowlist[] } {
+function divide({ statements, several }: LifetimesInput): Division {
   const resolved = resolve(binding(statements));
   const labelled = resolved.flatMap(([{ lifetime }, list]): Named => (lifetime ? [[lifetime, list]] : []));
   const general = resolved.flatMap(([{ lifetime }, list]) => (lifetime ? [] : [list]));
@@ -67,10 +75,10 @@ function divide({ statements, several }: LifetimesInput): { named: Named; genera
     const opens = first && first === resolved[0]?.[1] && !labelled.some(([name]) => name === '1');
     return opens ? { named: [['1', first], ...labelled], general: rest } : { named: labelled, general };
   }
-  const successive = general.length > 1 && (several || resolved.some(([{ delta, formal }]) => delta || !formal));
-  return successive
-    ? { named: general.map((list, index) => [`${index + 1}`, list]), general: [] }
-    : { named: [], general };
+  const changes = resolved.some(([{ delta }]) => delta);
+  const successive = general.length > 1 && (several || changes || resolved.some(([{ formal }]) => !formal));
+  if (!successive) return { named: [], general };
+  return { named: general.map((list, index) => [`${index + 1}`, list]), general: [], orderAssumed: !changes };
 }
 
 /** A list that repeats one lifetime's, or gathers them all, only sums up. */
@@ -81,7 +89,7 @@ function sumsUp({ entries }: Allowlist, named: Named): boolean {
 
 export function settleLifetimes(input: LifetimesInput): Lifetimes {
   const { timeline, fallback, logged } = input;
-  const { named, general } = divide(input);
+  const { named, general, orderAssumed = false } = divide(input);
   const stated = [...named.map(([name]) => name), ...timeline.lifetimes.map(({ name }) => name)];
   const names = [...new Set(stated.length > 0 ? stated : [...logged])].sort((a, b) => Number(a) - Number(b));
   const lifetimes = (names.length > 0 ? names : ['1']).map((name): Lifetime => {
@@ -97,6 +105,7 @@ export function settleLifetimes(input: LifetimesInput): Lifetimes {
   const governs = (list: Allowlist) => lifetimes.some(({ allowlists }) => allowlists.includes(list));
   return {
     lifetimes,
+    orderAssumed,
     strays: named.length > 0 ? general.filter((list) => !governs(list) && !sumsUp(list, named)) : [],
   };
 }

@@ -6,6 +6,7 @@ import { checkEgress } from '../../verifiers/egress.ts';
 import { checkTimeline } from '../../verifiers/timeline.ts';
 import { SHARED } from '../support/cli.ts';
 import { iso, loadTranscript, transcriptOf, verdictOf } from '../support/egress.ts';
+import { flatten } from '../support/forms.ts';
 
 const read = (path) => readFileSync(join(SHARED, 'corpus', path), 'utf8');
 const TRANSCRIPTS = { stripe: read('transcripts/stripe.md'), porkbun: read('transcripts/porkbun.md') };
@@ -124,7 +125,7 @@ for (const name of [
       return [checkEgress(run), checkTimeline(run)].map(verdictOf);
     };
     const blind = name.includes('notice');
-    for (const form of [String, (text) => text.replace(/\s+/g, ' ')]) {
+    for (const form of [String, flatten]) {
       assert.deepEqual(await verdicts(allowlist, form), [blind ? 'unchecked log-level' : 'pass', 'pass']);
       if (!blind) assert.match((await verdicts(allowlist.slice(0, 1), form))[0], /^fail !off-allowlist/);
     }

@@ -2,12 +2,12 @@
 import assert from 'node:assert/strict';
 import { checkEgress } from '../../verifiers/egress.ts';
 import { checkTimeline } from '../../verifiers/timeline.ts';
+import { flatten } from './forms.ts';
 import { loadFiles } from './runs.ts';
 
 export const UP = Date.UTC(2026, 8, 5, 13, 0, 0);
 
 export const iso = (ms) => new Date(ms).toISOString().replace('.000', '');
-export const flatten = (text) => text.replace(/\s+/g, ' ').trim();
 export const fenced = (text, language = '') => `\`\`\`${language}\n${text.trimEnd()}\n\`\`\``;
 
 export function logLine(level, ms, message) {

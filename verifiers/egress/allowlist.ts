@@ -1,7 +1,7 @@
 // Was any host reached that its lifetime's allowlist does not name?
 import { type Allowlist, namesHost, permits } from '../../evidence/egress/allowlist.ts';
 import type { Egress, TimedConnection } from '../../evidence/egress.ts';
-import { formatEndpoint } from '../../evidence/proxy/endpoint.ts';
+import { formatEndpoint, parseEndpoint } from '../../evidence/proxy/endpoint.ts';
 import { listOf, placeOf, plural } from '../../schema/words.ts';
 import { type EgressFindings, type Gaps, groupBy, hostsOf, ofLifetimes, total } from './findings.ts';
 
@@ -34,27 +34,27 @@ function checkGroup(
     egress,
     broken.map(({ name }) => name),
   )}`;
-  const times = plural(total(group), 'connection');
+  const traffic = `${plural(total(group), 'connection')} to ${listOf([...new Set(group.map(formatEndpoint))], 4)}`;
   const context = { at: first.place, claimed: `only ${spell(breach)} (${placeOf(breach.place)})` };
   const doubt = doubtAbout(first, breaches);
   if (first.outcome === 'failed') {
     findings.warn('not-enforced', `${target} is not on ${list}, yet the proxy tried to connect to it`, {
       ...context,
-      computed: `${times} to ${formatEndpoint(first)} let through, which then failed`,
+      computed: `${traffic} let through, which then failed`,
       hint: "The proxy's filter is wider than the stated allowlist. Make the two agree.",
     });
   } else if (doubt) {
     const verb = first.outcome === 'unknown' ? 'requested' : 'reached';
     findings.warn('maybe-off-allowlist', `${target} was ${verb} and is not on ${list}, but ${doubt}`, {
       ...context,
-      computed: `${times} to ${formatEndpoint(first)}`,
+      computed: traffic,
       hint: "Log at level Info, and give each lifetime's allowlist in full with its times: | run | allowlist | up | down |.",
     });
     return [`${target} may have been reached off the allowlist`];
   } else {
     findings.error('off-allowlist', `${target} was reached, but is not on ${list}`, {
       ...context,
-      computed: `${times} to ${formatEndpoint(first)} established`,
+      computed: `${traffic} established`,
       hint: 'If the host was allowed, add it to the stated allowlist. If not, the sandbox leaked: mend it and probe again.',
     });
   }
@@ -76,6 +76,12 @@ function checkAgreement(egress: Egress, findings: EgressFindings): Gaps {
         hint,
       });
     }
+  }
+  if (egress.orderAssumed) {
+    findings.warn('allowlists-differ', 'several allowlists name no lifetime, and were taken to follow one another', {
+      at: egress.lifetimes[1]?.allowlists[0]?.place,
+      hint,
+    });
   }
   for (const stray of egress.strays) {
     const context = { at: stray.place, claimed: spell(stray), hint };
@@ -110,9 +116,10 @@ function checkEntry({ entryAllowlist: published, connections, lifetimes }: Egres
 
 export function checkAllowlists(egress: Egress, findings: EgressFindings): Gaps {
   const letThrough = egress.connections.filter(({ outcome }) => outcome !== 'blocked');
-  const groups = groupBy(
-    letThrough,
-    (one) => `${formatEndpoint(one)} ${one.outcome} ${one.portInDoubt} ${one.lifetimes}`,
+  const entries = egress.lifetimes.flatMap(({ allowlists }) => allowlists.flatMap((list) => [...list.entries]));
+  const portsMatter = entries.some((entry) => parseEndpoint(entry)?.port !== undefined);
+  const groups = groupBy(letThrough, ({ host, port, portInDoubt, outcome, lifetimes }) =>
+    [host, outcome, ...(portsMatter ? [port, portInDoubt] : []), ...lifetimes].join(' '),
   );
   const gaps = [...groups.flatMap((group) => checkGroup(egress, group, findings)), ...checkAgreement(egress, findings)];
   checkEntry(egress, findings);

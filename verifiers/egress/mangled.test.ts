@@ -6,7 +6,8 @@ import { readProxyLog } from '../../evidence/proxy/log.ts';
 import { readTimeline } from '../../evidence/timeline.ts';
 import { readTranscript } from '../../evidence/transcript/transcript.ts';
 import { TextFile } from '../../schema/text.ts';
-import { fenced, flatten, iso, proxyLog, quoted, transcriptOf, UP } from '../../test/support/egress.ts';
+import { fenced, iso, proxyLog, quoted, transcriptOf, UP } from '../../test/support/egress.ts';
+import { flatten } from '../../test/support/forms.ts';
 import { checkEgress } from '../egress.ts';
 import { checkTimeline } from '../timeline.ts';
 
