@@ -1,3 +1,4 @@
+import { platform } from '#platform';
 import { looksLikeRubric } from '../rubric/read.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { enforceSize, LIMITS } from '../schema/limits.ts';
@@ -5,7 +6,7 @@ import type { Role } from '../schema/manifest.ts';
 import { foldPath } from '../schema/paths.ts';
 import { isText, TextFile } from '../schema/text.ts';
 import { listOf } from '../schema/words.ts';
-import { looksLikeEntry } from './entry.ts';
+import { looksLikeEntry, readEntry } from './entry.ts';
 import { looksLikeProxyLog } from './proxy/log.ts';
 import { parseStepName } from './steps/name.ts';
 import { looksLikeTranscript, readTranscript, type Transcript } from './transcript/transcript.ts';
@@ -32,6 +33,8 @@ export interface Candidate {
 export interface Roles {
   readonly byPath: ReadonlyMap<string, Role>;
   readonly transcript: Transcript | undefined;
+  /** Whether a pin ties a file to the transcript, as its entry or its rubric. */
+  isTied(role: PinnedRole, file: Candidate): boolean;
   /** Roles that several files could have, and that none was given. */
   readonly ties: readonly { readonly role: PinnedRole; readonly paths: readonly string[] }[];
 }
@@ -55,23 +58,65 @@ function looseRole({ path, head }: Candidate): Role {
   return parseStepName(path) ? 'step' : 'other';
 }
 
+/** The digest by which an entry pins its transcript. */
+export const transcriptPinIn = ({ path, head }: Candidate): string | undefined =>
+  head && readEntry(path, head).value.transcript?.sha256?.toLowerCase();
+
+const stemOf = (path: string): string => path.replace(/\.[^./]*$/, '');
+const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
+
+/** The files at the path that a transcript names or, if the run lies in a subfolder, at that path below it. */
+function atNamedPath(files: readonly Candidate[], named: string | undefined): Candidate[] {
+  if (named === undefined) return [];
+  const exact = files.filter(({ path }) => foldPath(path) === named);
+  const below = files.filter(({ path }) => named.includes('/') && foldPath(path).endsWith(`/${named}`));
+  return exact.length > 0 ? exact : below;
+}
+
+/** Whether a file lies beside the named one under another name, as another target's entry or an older rubric does. */
+function isSibling(path: string, named: string | undefined): boolean {
+  const folded = foldPath(path);
+  return !!named?.includes('/') && folderOf(folded) === folderOf(named) && stemOf(folded) !== stemOf(named);
+}
+
 /**
- * A role comes from `given`, else from the path that the transcript names, else from a step file's name, else from content.
- * A proxy log is known by content whatever its name, so that renaming one cannot hide it.
- * `parsed` saves reading a transcript twice.
+ * A role comes from `given`, else from the path that the transcript names, else from a step file's name, else from content,
+ * where a pin that holds settles any doubt. A proxy log is known by content whatever its name, so that renaming one cannot
+ * hide it. `parsed` saves reading a transcript twice.
  */
 export function deriveRoles(files: readonly Candidate[], given: PinnedPaths, parsed?: Transcript): Roles {
   const byPath = new Map(files.map((file) => [file.path, looseRole(file)]));
   const ties: { role: PinnedRole; paths: string[] }[] = [];
 
-  const assign = (role: PinnedRole, named?: string): Candidate | undefined => {
-    const free = files.filter(({ path }) => path === given[role] || !Object.values(given).includes(path));
-    const wanted = named && foldPath(named.replace(/^\.\//, ''));
-    const chosen = free.find(({ path }) => path === given[role]) ?? free.find(({ path }) => foldPath(path) === wanted);
+  let transcript: Transcript | undefined;
+  let whole: Uint8Array | undefined;
+  let digest: string | undefined;
+
+  const isTied = (role: PinnedRole, file: Candidate): boolean => {
+    if (!whole || !file.head) return false;
+    if (role === 'rubric') return platform.sha256Hex(file.head) === transcript?.rubricPins[0]?.value;
+    digest ??= platform.sha256Hex(whole);
+    return transcriptPinIn(file) === digest;
+  };
+
+  const candidates = (role: PinnedRole): Candidate[] => {
+    const chosen = files.find(({ path }) => path === given[role]);
+    if (chosen) return [chosen];
+    const free = files.filter(({ path }) => !Object.values(given).includes(path));
+    const written = role === 'transcript' ? undefined : transcript?.[`${role}Path`]?.value;
+    const named = written && foldPath(written.replace(/^\.\//, ''));
+    const there = atNamedPath(free, named);
+    if (there.length === 1) return there;
     // A transcript that quotes a log is still a transcript.
     const open = (path: string) =>
       byPath.get(path) === 'other' || (role === 'transcript' && byPath.get(path) === 'proxy-log');
-    const found = chosen ? [chosen] : free.filter((file) => open(file.path) && sniff(role, file));
+    const likely = there.length > 0 ? there : free.filter((file) => open(file.path) && sniff(role, file));
+    const pinned = likely.filter((file) => isTied(role, file));
+    return pinned.length > 0 ? pinned : likely.filter(({ path }) => !isSibling(path, named));
+  };
+
+  const assign = (role: PinnedRole): Candidate | undefined => {
+    const found = candidates(role);
     if (found.length > 1) ties.push({ role, paths: found.map(({ path }) => path) });
     const file = found.length === 1 ? found[0] : undefined;
     if (!file || isPinned(byPath.get(file.path) ?? 'other')) return undefined;
@@ -80,11 +125,11 @@ export function deriveRoles(files: readonly Candidate[], given: PinnedPaths, par
   };
 
   const file = assign('transcript');
-  const whole = file?.head?.length === file?.size ? file?.head : undefined;
-  const transcript = file && whole && (parsed ?? readTranscript(new TextFile(file.path, whole)));
-  assign('entry', transcript?.entryPath?.value);
-  assign('rubric', transcript?.rubricPath?.value);
-  return { byPath, transcript, ties };
+  whole = file?.head?.length === file?.size ? file?.head : undefined;
+  transcript = file && whole && (parsed ?? readTranscript(new TextFile(file.path, whole)));
+  assign('entry');
+  assign('rubric');
+  return { byPath, transcript, isTied, ties };
 }
 
 export function refuseTies({ ties: [tie] }: Roles, where: string): void {

@@ -6,9 +6,10 @@ import { readCheckpoint } from '../schema/checkpoint.ts';
 import { parseRunId } from '../schema/cid.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import type { AuditReport } from '../schema/report.ts';
+import { listOf } from '../schema/words.ts';
 import { type AuditRules, auditRun } from '../verifiers/audit.ts';
 import { fileContent, readNamedFile } from './disk.ts';
-import type { FolderOptions } from './folder.ts';
+import type { FolderOptions, SealedFolder } from './folder.ts';
 import { loadPublicKey } from './keys.ts';
 import { kindOfPath, type StoreLocation, withRuns } from './open.ts';
 import { naming } from './system-errors.ts';
@@ -77,6 +78,16 @@ async function readOriginals(folder: string): Promise<Map<string, Content>> {
   return new Map(files.map(({ path }) => [path.normalize('NFC'), fileContent(join(folder, path))]));
 }
 
+/** Auditing a folder is a dry run of `archive`, so it says as much of how the run was put together. */
+function withAssembly(report: AuditReport, { skipped, notes }: SealedFolder): AuditReport {
+  const passed = skipped.map(({ path, reason }) => `${path} (${reason})`);
+  const lines = passed.length > 0 ? [`skipped ${listOf(passed)}`, ...notes] : notes;
+  const checks = report.checks.map((check) =>
+    check.id === 'integrity' && lines.length > 0 ? { ...check, details: [...(check.details ?? []), ...lines] } : check,
+  );
+  return { ...report, checks };
+}
+
 /** Audits a stored run, a bundle, a folder or a transcript. It writes nothing and opens no socket. */
 export const audit = (reference: string, options: AuditOptions = {}): Promise<AuditReport> =>
   withRuns(options, async (runs) => {
@@ -86,10 +97,12 @@ export const audit = (reference: string, options: AuditOptions = {}): Promise<Au
     const expect = expectedId(options.expect);
     const entry = readIfNamed(sealed ? options.entry : undefined);
     const originals = options.originals === undefined ? undefined : await readOriginals(options.originals);
-    const run = await loadRun(await runs.open(reference, options), {
+    const folder = sealed ? undefined : await (await import('./folder.ts')).sealFolder(reference, options);
+    const run = await loadRun(folder?.source ?? (await runs.open(reference)), {
       ...load,
       entry,
       published: readIfNamed(options.published),
     });
-    return auditRun(run, { ...rules, expect, originals });
+    const report = await auditRun(run, { ...rules, expect, originals });
+    return folder ? withAssembly(report, folder) : report;
   });

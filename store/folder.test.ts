@@ -4,8 +4,9 @@ import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { collect } from '../schema/bytes.ts';
 import { scratch } from '../test/support/cli.ts';
-import { BLOCKED, ENTRY, edit, honest, without, writeRun } from '../test/support/runs.ts';
+import { BLOCKED, checkOf, createRandom, ENTRY, edit, honest, without, writeRun } from '../test/support/runs.ts';
 import { folderOf, treeOf } from '../test/support/stores.ts';
+import { audit } from './audit.ts';
 import { fileContent } from './disk.ts';
 import { sealFolder } from './folder.ts';
 import { manifestOf } from './verified.ts';
@@ -140,4 +141,61 @@ test('a file that changes while it is read is an error', async () => {
   chunks.next();
   writeFileSync(path, 'y'.repeat(600_001));
   await assert.rejects(collect(chunks), { code: 'changed' });
+});
+
+const OTHERS = { 'entries/other.yaml': honest(BLOCKED, 2)[ENTRY], 'rubric/v0.9.json': `${files[RUBRIC]} ` };
+const pinnedOf = (sealed) =>
+  Object.entries(rolesOf(sealed)).flatMap(([path, role]) => (role === 'entry' || role === 'rubric' ? path : []));
+
+test('a run in a subfolder finds the entry and rubric that it names, among others', async () => {
+  const nested = Object.entries({ ...files, ...OTHERS }).map(([path, text]) => [`run/${path}`, text]);
+  assert.deepEqual(pinnedOf(await sealFolder(folderOf(Object.fromEntries(nested)))), [`run/${ENTRY}`, `run/${RUBRIC}`]);
+});
+
+test("another target's entry and an older rubric never stand in for the named ones", async () => {
+  assert.deepEqual(pinnedOf(await sealFolder(folderOf({ ...without(files, ENTRY, RUBRIC), ...OTHERS }))), []);
+});
+
+test("the folder's own copies, known by their pins, outrank other candidates and what a parent holds today", async () => {
+  const copies = { 'entry.yaml': files[ENTRY], 'rubric.json': files[RUBRIC] };
+  const folder = folderOf({ ...without(files, ENTRY, RUBRIC), ...OTHERS, ...copies });
+  writeRun(dirname(folder), { [ENTRY]: files[ENTRY], [RUBRIC]: `${files[RUBRIC]} ` });
+  assert.deepEqual(pinnedOf(await sealFolder(folder)), Object.keys(copies));
+});
+
+test('a link to the shared rubrics is skipped, the parent serves, and an audit says both', async () => {
+  const folder = folderOf(without(files, RUBRIC));
+  writeRun(dirname(folder), { [RUBRIC]: files[RUBRIC] });
+  symlinkSync('../rubric', join(folder, 'rubric'));
+  const report = await audit(folder);
+  assert.equal(report.outcome, 'verified');
+  assert.match(checkOf(report, 'integrity').details.join('\n'), /^skipped rubric \(a symbolic link\)\ntook the rubric/);
+});
+
+test('an entry named in place of its run is refused', async () => {
+  await assert.rejects(sealFolder(join(folderOf(files), ENTRY)), { code: 'usage', message: /is no transcript/ });
+});
+
+const random = createRandom('names');
+const BODY = Array.from({ length: 30 }, () => 'abcdefghkmnpQRSTUVWXYZ0123456789'[random.int(32)]).join('');
+const KEY = ['sk', 'live', BODY].join('_');
+
+test('a secret in a name reaches no error', async () => {
+  for (const [code, extra] of [
+    ['invalid', { [`${KEY}.txt`]: 'x', [`${KEY}.TXT`]: 'y' }],
+    ['invalid', { [`${KEY}\\.txt`]: 'x' }],
+    ['ambiguous', { [`${KEY}.md`]: files['transcript.md'] }],
+    ['ambiguous', { [`${BODY}.md`]: files['transcript.md'], '09-login.json': `{"access_token":"${BODY}"}` }],
+  ]) {
+    const error = await sealFolder(folderOf({ ...files, ...extra })).catch((thrown) => thrown.toJSON());
+    assert.equal(error.code, code);
+    assert.ok(!JSON.stringify(error).includes(BODY), error.message);
+  }
+});
+
+test('a secret in the name of an excluded file is neither reported nor recorded', async () => {
+  const folder = folderOf({ ...files, [`${KEY}.txt`]: 'x' });
+  const { source, skipped } = await sealFolder(folder, { exclude: [`${KEY}.txt`] });
+  const masked = 'sk_live_…[redacted].txt';
+  assert.deepEqual([skipped, manifestOf(source).excludes], [[{ path: masked, reason: 'excluded' }], [masked]]);
 });

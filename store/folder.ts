@@ -1,8 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { platform } from '#platform';
-import { readEntry } from '../evidence/entry.ts';
-import { RECORDING_FILE, readRecording, requireEchoedSecrets, secretNamesOf } from '../evidence/recording.ts';
 import {
   deriveRoles,
   enforcePinnedSize,
@@ -10,17 +8,20 @@ import {
   type PinnedPaths,
   type PinnedRole,
   refuseTies,
+  transcriptPinIn,
 } from '../evidence/roles.ts';
 import { sealRun } from '../evidence/seal.ts';
+import { KnownSecrets } from '../evidence/secrets/known.ts';
 import type { RunSource } from '../evidence/source.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import type { Waiver } from '../schema/manifest.ts';
 import { pathFault } from '../schema/paths.ts';
 import { explainResave } from '../schema/resave.ts';
 import { type FolderFile, FolderFiles } from './folder-files.ts';
+import { maskError, maskName, namedSecrets } from './folder-secrets.ts';
 import { findNeighbour } from './neighbours.ts';
 import { naming } from './system-errors.ts';
-import { walk } from './walk.ts';
+import { EXCLUDED, walk } from './walk.ts';
 
 /** How a folder becomes a run. */
 export interface FolderOptions {
@@ -42,8 +43,6 @@ export interface SealedFolder {
   readonly notes: readonly string[];
 }
 
-const ALWAYS_SECRET = 'PROBE_WALLET_KEY';
-
 /** The file that a flag names, relative to the working folder or else the run's. One from outside joins the run. */
 function takeFlagged(files: FolderFiles, folder: string, role: PinnedRole, flag: string, named?: string): string {
   const location = existsSync(flag) || !existsSync(join(folder, flag)) ? flag : join(folder, flag);
@@ -54,36 +53,36 @@ function takeFlagged(files: FolderFiles, folder: string, role: PinnedRole, flag:
 }
 
 function pinsAnother(entry: FolderFile, transcript: Uint8Array): boolean {
-  const pin = entry.head && readEntry(entry.path, entry.head).value.transcript?.sha256?.toLowerCase();
+  const pin = transcriptPinIn(entry);
   return !!pin && pin !== platform.sha256Hex(transcript) && !explainResave(transcript, pin);
 }
 
-/** The values of the variables that the operator named, now or when recording. */
-function secretsFrom(files: FolderFiles, named: readonly string[], notes: string[]): string[] {
-  const record = files.list.find(({ path }) => path === RECORDING_FILE);
-  const recording = record?.head && readRecording(record.location, record.head);
-  requireEchoedSecrets(recording, (name) => name in process.env);
-  const names = new Set([...named, ...secretNamesOf(recording)]);
-  for (const name of names)
-    if (!process.env[name]) notes.push(`$${name} is not set, so no value of it was searched for`);
-  return [ALWAYS_SECRET, ...names].flatMap((name) => process.env[name] || []);
+/** Gathers what lies at `path`, and returns what was passed over. */
+function gather(files: FolderFiles, path: string, lone: boolean, excludes?: readonly string[]) {
+  const skipped: { path: string; reason: string }[] = [];
+  if (lone && /\.(?:ya?ml|json)$/i.test(path)) {
+    throw new ProbesealError('usage', `${path} is no transcript, bundle or folder`, {
+      file: path,
+      hint: "Name the run's folder or its transcript. An entry goes with --entry, and a rubric with --rubric.",
+    });
+  }
+  if (lone) files.add(files.read(basename(path), path));
+  for (const found of lone ? [] : walk(path, excludes)) {
+    if (found.skipped) skipped.push({ path: found.path, reason: found.skipped });
+    else files.add(files.read(found.path, join(path, found.path)));
+  }
+  return skipped;
 }
 
-/** Reads a folder, or a lone transcript, as `archive` would store it. Nothing on disk changes. */
-export async function sealFolder(path: string, options: FolderOptions = {}): Promise<SealedFolder> {
+/** Gathers a run's files, those that the flags and the transcript name too, and gives each its role. */
+function assemble(files: FolderFiles, path: string, options: FolderOptions) {
   const lone = !naming(path, () => statSync(path)).isDirectory();
   const folder = lone ? dirname(path) : path;
-  const files = new FolderFiles(path);
-  const given: PinnedPaths = {};
-  const skipped: { path: string; reason: string }[] = [];
+  const skipped = gather(files, path, lone, options.exclude);
   const notes: string[] = [];
-
-  if (lone) given.transcript = files.add(files.read(basename(path), path)).path;
-  for (const found of lone ? [] : walk(folder, options.exclude)) {
-    if (found.skipped) skipped.push({ path: found.path, reason: found.skipped });
-    else files.add(files.read(found.path, join(folder, found.path)));
-  }
-  if (options.transcript) given.transcript = takeFlagged(files, folder, 'transcript', options.transcript);
+  const given: PinnedPaths = {};
+  const chosen = options.transcript ?? (lone ? path : undefined);
+  if (chosen) given.transcript = takeFlagged(files, folder, 'transcript', chosen);
   if (files.list.length === 0) {
     throw new ProbesealError('not-found', `${path} holds no files`, {
       file: path,
@@ -91,14 +90,17 @@ export async function sealFolder(path: string, options: FolderOptions = {}): Pro
     });
   }
 
-  const { transcript } = deriveRoles(files.list, given);
-  const transcriptBytes = files.list.find((file) => file.path === transcript?.file.path)?.head;
+  const { transcript, byPath, isTied } = deriveRoles(files.list, given);
+  const holder = (role: PinnedRole) => files.list.find((file) => byPath.get(file.path) === role);
+  const transcriptBytes = holder('transcript')?.head;
   for (const role of ['entry', 'rubric'] as const) {
     const flag = options[role];
     const named = transcript?.[`${role}Path`]?.value.replace(/^\.\//, '');
     if (flag) given[role] = takeFlagged(files, folder, role, flag, named);
-    if (flag || !named || files.has(named) || (!lone && existsSync(join(folder, named)))) continue;
-    const location = findNeighbour(folder, named);
+    if (flag || !named || files.has(named)) continue;
+    const excluded = skipped.some(({ path, reason }) => reason === EXCLUDED && `${named}/`.startsWith(`${path}/`));
+    const own = holder(role);
+    const location = excluded || (own && isTied(role, own)) ? undefined : findNeighbour(folder, named);
     if (!location) continue;
     const file = files.read(named, location);
     if (role === 'entry' && transcriptBytes && pinsAnother(file, transcriptBytes)) {
@@ -114,12 +116,30 @@ export async function sealFolder(path: string, options: FolderOptions = {}): Pro
   refuseTies(roles, path);
   const raw = files.list.map((file) => ({ ...file, role: roles.byPath.get(file.path) ?? 'other' }));
   for (const { role, size, location } of raw) if (isPinned(role)) enforcePinnedSize(role, size, location);
-  const source = await sealRun(raw, {
-    transcript,
-    excludes: options.exclude ?? [],
-    secrets: secretsFrom(files, options.secretEnv ?? [], notes),
-    waivers: options.waivers ?? [],
+  return { raw, transcript, skipped, notes };
+}
+
+async function seal(files: FolderFiles, path: string, options: FolderOptions): Promise<SealedFolder> {
+  const { raw, transcript, skipped, notes } = assemble(files, path, options);
+  const { values: secrets, unset } = namedSecrets(files.list, options.secretEnv);
+  const { exclude: patterns = [], waivers = [] } = options;
+  const source = await sealRun(raw, { transcript, excludes: patterns, secrets, waivers });
+  const known = source.folder?.known ?? new KnownSecrets();
+  const mask = (name: string) => maskName(name, known);
+  // The manifest records each pattern, and one may spell out a name that holds a secret.
+  const excludes = patterns.map(mask);
+  const leaks = excludes.some((pattern, index) => pattern !== patterns[index]);
+  return {
+    source: leaks ? await sealRun(raw, { transcript, excludes, secrets, waivers }) : source,
+    skipped: skipped.map((item) => ({ ...item, path: mask(item.path) })),
+    notes: [...notes.map(mask), ...unset.map((name) => `$${name} is not set, so no value of it was searched for`)],
+  };
+}
+
+/** Reads a folder, or a lone transcript, as `archive` would store it. Nothing on disk changes. */
+export function sealFolder(path: string, options: FolderOptions = {}): Promise<SealedFolder> {
+  const files = new FolderFiles(path);
+  return seal(files, path, options).catch((error) => {
+    throw maskError(error, files.list, options.secretEnv);
   });
-  const scrub = (text: string) => source.folder?.known.scrub(text) ?? text;
-  return { source, skipped: skipped.map((item) => ({ ...item, path: scrub(item.path) })), notes: notes.map(scrub) };
 }

@@ -12,7 +12,11 @@ export interface Walked {
   readonly skipped?: string;
 }
 
+export const EXCLUDED = 'excluded';
+
 function whySkipped(entry: Dirent, location: string): string | undefined {
+  // Node decodes such a name with loss, and then cannot find the file by it.
+  if (entry.name.includes('\ufffd') && !existsSync(location)) return 'its name is not UTF-8';
   if (entry.isSymbolicLink()) return 'a symbolic link';
   if (entry.name.toLowerCase() === '.git') return "git's own data";
   if (!entry.isDirectory()) return entry.isFile() ? undefined : 'not a regular file';
@@ -32,7 +36,7 @@ export function* walk(folder: string, excludes: readonly string[] = []): Generat
     for (const entry of entries.sort((a, b) => compareText(a.name, b.name))) {
       const path = prefix + entry.name;
       const matches = excluded?.ignores(path.normalize('NFC') + (entry.isDirectory() ? '/' : ''));
-      const skipped = matches ? 'excluded' : whySkipped(entry, `${location}/${entry.name}`);
+      const skipped = matches ? EXCLUDED : whySkipped(entry, `${location}/${entry.name}`);
       if (skipped) yield { path, skipped };
       else if (entry.isDirectory()) yield* below(`${path}/`);
       else yield { path };
