@@ -26,6 +26,12 @@ export const LIMITS = {
   recordBytes: MiB,
   /** Of the bundles that one page carries. */
   pageBundleBytes: 64 * MiB,
+  /** On a site: a tile of the log, a page or the JSON index, and a bundle. */
+  tileBytes: 17 * MiB,
+  siteFileBytes: 256 * MiB,
+  siteBundleBytes: 64 * 1024 * MiB,
+  /** One PUT to S3. */
+  uploadBytes: 5 * 1024 * MiB,
   reasonCharacters: 1000,
   /** A larger file is hashed and scanned as a stream, and no check compares its contents. */
   heldFileBytes: 16 * MiB,
@@ -39,7 +45,7 @@ export const LIMITS = {
   lifetimes: 100,
 } as const;
 
-type SizeLimit = Extract<keyof typeof LIMITS, `${string}Bytes`>;
+export type SizeLimit = Extract<keyof typeof LIMITS, `${string}Bytes`>;
 
 /** Refuses at once, naming the limit, when `what` (a file, as the user knows it) is too large. */
 export function enforceSize(limit: SizeLimit, size: number, what: string, hint: string): void {

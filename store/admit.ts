@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import type { Run } from '../evidence/run.ts';
 import type { Attachments } from '../evidence/source.ts';
 import { equalBytes } from '../schema/bytes.ts';
-import { type Addition, formatTime } from '../schema/log-entry.ts';
+import { type Addition, formatTime, lacking } from '../schema/log-entry.ts';
 import type { AuditReport } from '../schema/report.ts';
 import { attach } from './attachments.ts';
 import { writeNew } from './disk.ts';
@@ -73,6 +73,12 @@ export async function stageRun(
   };
 }
 
+/** Such a run is logged a second time: else no checkpoint would change, and the correction would go no further. */
+function bringsCorrection(store: Store, { attachments, indexed }: StagedRun): boolean {
+  const offered = attachments?.corrections ?? [];
+  return offered.length > 0 && lacking(offered, store.source(indexed.run).attachments.corrections).length > 0;
+}
+
 function admit(store: Store, staged: StagedRun, purged: ReadonlySet<string>): Admission {
   const { database } = store;
   const { run } = staged.indexed;
@@ -80,10 +86,11 @@ function admit(store: Store, staged: StagedRun, purged: ReadonlySet<string>): Ad
   let repaired = 0;
   if (!held) {
     database.run('INSERT INTO runs (run, manifest) VALUES (?, ?)', run, staged.manifestBytes);
-    store.log.append({ kind: staged.kind, run, time: formatTime(Date.now()) });
   } else if (!equalBytes(held.manifest, staged.manifestBytes)) {
     repaired += database.run('UPDATE runs SET manifest = ? WHERE run = ?', staged.manifestBytes, run);
   }
+  if (!held || bringsCorrection(store, staged))
+    store.log.append({ kind: staged.kind, run, time: formatTime(Date.now()) });
   for (const object of staged.objects) {
     // A purge may have been logged since the run was staged.
     const result = purged.has(object.sha256) ? 'held' : store.objects.put(object);

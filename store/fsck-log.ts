@@ -77,9 +77,16 @@ class Replay {
     if (seq === null) {
       this.found.push(damage('run-removed', `entry ${position} logs it, and it is no longer stored`, run));
     } else if (seq <= this.#lastSeq) {
+      if (kind === 'import' && this.#wasAddedBefore(run, position)) return;
       this.found.push(damage('run-reordered', `it is not stored in the order that entry ${position} gives it`, run));
     }
     this.#lastSeq = seq ?? this.#lastSeq;
+  }
+
+  /** A run is imported again when its bundle brings a correction. */
+  #wasAddedBefore(run: string, position: number): boolean {
+    const sql = "SELECT 1 FROM log WHERE run = ? AND position < ? AND kind IN ('archive', 'import')";
+    return this.#database.get(sql, run, position) !== undefined;
   }
 }
 

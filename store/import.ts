@@ -60,7 +60,20 @@ function findObjection(store: Store, run: Run, offered: Attachments, trusted: bo
   return undefined;
 }
 
-/** Verifies a bundle and readies it for `takeIn`. With `trust.keys`, it must be signed by one of them. */
+/**
+ * Refuses a bundle that is damaged or forged, or holds a secret. With `trust.keys`, it must be signed by one of them.
+ * `local` is the bundle as a store sees it, which is what is scanned and what the result describes.
+ */
+export async function verifyBundle(source: RunSource, name: string, trust: Trust, local = source) {
+  const run = await loadRun(local);
+  refuseDamage(run);
+  refuseSecrets(run, name);
+  const report = await auditRun(run, trust);
+  refuseForgery(local === source ? report : await auditRun(await loadRun(source), trust), name);
+  return { run, report };
+}
+
+/** Verifies a bundle and readies it for `takeIn`. */
 export async function prepareBundle(
   source: RunSource,
   name: string,
@@ -68,12 +81,7 @@ export async function prepareBundle(
   trust: Trust = {},
 ): Promise<Prepared<ImportedRun>> {
   const existing = await runs.storeIfAny();
-  const local = existing?.corrected(source) ?? source;
-  const run = await loadRun(local);
-  refuseDamage(run);
-  refuseSecrets(run, name);
-  const report = await auditRun(run, trust);
-  refuseForgery(local === source ? report : await auditRun(await loadRun(source), trust), name);
+  const { run, report } = await verifyBundle(source, name, trust, existing?.corrected(source));
 
   const objection = existing && findObjection(existing, run, source.attachments, trust.keys !== undefined);
   const store = await runs.store({ create: true });

@@ -32,7 +32,7 @@ export interface PurgeResult extends Holder {
 }
 
 /** By the manifests themselves, since the index is no evidence. */
-function holdersOf(store: Store, sha256: string): Holder[] {
+export function holdersOf(store: Store, sha256: string): Holder[] {
   const sql = 'SELECT run FROM runs WHERE instr(manifest, ?) ORDER BY seq';
   return store.database.all<{ run: string }>(sql, toUtf8(sha256)).flatMap(({ run }) => {
     const { files } = decodeManifest(store.source(run).manifestBytes).manifest;

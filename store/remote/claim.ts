@@ -1,0 +1,103 @@
+// Two publishers whose logs differ would write different bytes under the same names. So each first claims the site.
+import { fromUtf8, toUtf8 } from '../../schema/bytes.ts';
+import { decodeCheckpoint } from '../../schema/checkpoint.ts';
+import { ProbesealError } from '../../schema/errors.ts';
+import { plural } from '../../schema/words.ts';
+import { CHECKPOINT, CLAIM } from './layout.ts';
+import { placeIn, readWhole, type Version, type WritableRemote } from './remote.ts';
+import type { SiteLog } from './site-log.ts';
+
+/** One of the two files that hold a checkpoint, as it was found. */
+interface Found {
+  readonly path: string;
+  readonly version: Version;
+  readonly text?: string;
+  readonly size: number;
+}
+
+const REMEDIES: Record<string, (place: string) => string> = {
+  [CHECKPOINT]: () => 'Publish from the store that made the site, or to a new place. To merge two sites, pull both.',
+  [CLAIM]: (place) =>
+    `Another store is publishing here, or was cut off. If it will never finish, delete ${place} and publish with --all.`,
+};
+
+function faultIn(text: string, log: SiteLog): { fault: string } | { size: number } {
+  const decoded = decodeCheckpoint(text);
+  if ('fault' in decoded) return { fault: `is no checkpoint: ${decoded.fault}` };
+  const { origin, size } = decoded.value;
+  if (log.extends(decoded.value)) return { size };
+  if (origin !== log.origin) return { fault: `is of the log ${origin}, and this store's is ${log.origin}` };
+  const entries = plural(size, 'entry', 'entries');
+  if (size > log.size) return { fault: `is ahead of this store: it has ${entries}, and the store ${log.size}` };
+  return { fault: `is of a fork of this store's log: they differ within ${entries}` };
+}
+
+async function find(remote: WritableRemote, path: string, log: SiteLog): Promise<Found> {
+  const held = await readWhole(remote, path, 'documentBytes');
+  if (!held) return { path, version: null, size: 0 };
+  const text = fromUtf8(held.bytes);
+  const result = faultIn(text, log);
+  if ('size' in result) return { path, version: held.version, text, size: result.size };
+  const place = placeIn(remote, path);
+  throw new ProbesealError('conflict', `${place} ${result.fault}`, { hint: REMEDIES[path]?.(place) ?? '' });
+}
+
+/** The right to move a site to one checkpoint. A claim passes only to a log that extends it, so a site cannot fork. */
+export class Claim {
+  readonly #remote: WritableRemote;
+  readonly #note: string;
+  readonly #checkpoint: Found;
+  readonly #claim: Found;
+
+  /** Writes nothing. Refuses a site whose checkpoint or claim is not a prefix of `log`, which `note` signs. */
+  static async prepare(remote: WritableRemote, log: SiteLog, note: string): Promise<Claim> {
+    return new Claim(remote, note, await find(remote, CHECKPOINT, log), await find(remote, CLAIM, log));
+  }
+
+  private constructor(remote: WritableRemote, note: string, checkpoint: Found, claim: Found) {
+    this.#remote = remote;
+    this.#note = note;
+    this.#checkpoint = checkpoint;
+    this.#claim = claim;
+  }
+
+  /** How many entries the site's checkpoint covers. */
+  get published(): number {
+    return this.#checkpoint.size;
+  }
+
+  get isFulfilled(): boolean {
+    return this.#checkpoint.text === this.#note;
+  }
+
+  /** Comes before every other write. Gives the paths that it wrote, as does `fulfil`. */
+  stake(): Promise<string[]> {
+    return this.#swap(this.#claim);
+  }
+
+  /** Throws if a publisher with a longer log has taken the claim over. */
+  confirm(): Promise<void> {
+    return this.#expectOurs(CLAIM);
+  }
+
+  /** Comes after every other write. */
+  fulfil(): Promise<string[]> {
+    return this.#swap(this.#checkpoint);
+  }
+
+  /** To lose a race to the very same checkpoint is no loss. */
+  async #swap({ path, version, text }: Found): Promise<string[]> {
+    if (text === this.#note) return [];
+    if (await this.#remote.write(path, () => [toUtf8(this.#note)], version)) return [path];
+    await this.#expectOurs(path);
+    return [];
+  }
+
+  async #expectOurs(path: string): Promise<void> {
+    const held = await readWhole(this.#remote, path, 'documentBytes');
+    if (held && fromUtf8(held.bytes) === this.#note) return;
+    throw new ProbesealError('conflict', `another publisher got to ${this.#remote.name} first, so this one stopped`, {
+      hint: 'Run the command again when the other has finished.',
+    });
+  }
+}

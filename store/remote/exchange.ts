@@ -1,0 +1,107 @@
+// One HTTP request, with a time-out on silence and a few more tries.
+import { request as http, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
+import { request as https } from 'node:https';
+import { pipeline, Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createGunzip } from 'node:zlib';
+import type { Chunks } from '../../schema/bytes.ts';
+import { messageOf, ProbesealError } from '../../schema/errors.ts';
+import { plural } from '../../schema/words.ts';
+
+export interface Patience {
+  /** How long a connection may stay silent. A transfer that moves may take any time. */
+  readonly idleMs: number;
+  readonly tries: number;
+  /** The longest pause after the first try. It doubles after each. */
+  readonly pauseMs: number;
+}
+
+export const PATIENCE: Patience = { idleMs: 30_000, tries: 5, pauseMs: 400 };
+
+export interface Question {
+  readonly method: 'GET' | 'HEAD' | 'PUT';
+  readonly url: URL;
+  readonly headers: Record<string, string>;
+  readonly body?: Chunks | undefined;
+}
+
+export interface Answer {
+  readonly status: number;
+  readonly headers: IncomingHttpHeaders;
+  readonly body: AsyncIterable<Uint8Array>;
+  /** Whether an earlier try failed, and so may have taken effect unseen. */
+  readonly retried: boolean;
+}
+
+/** A failure that another try may not meet. */
+class Hiccup extends Error {
+  readonly waitMs: number;
+
+  constructor(cause: unknown, waitMs = 0) {
+    // A failure to reach any of a host's addresses has a code and no message.
+    super(messageOf(cause) || String((cause as NodeJS.ErrnoException).code));
+    this.waitMs = waitMs;
+  }
+}
+
+/** S3 answers 409 when two conditional writes overlap. */
+const PASSING = [408, 409, 429, 500, 502, 503, 504];
+
+function send({ method, url, headers, body = [] }: Question, idleMs: number): Promise<IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    const request = (url.protocol === 'https:' ? https : http)(url, { method, headers, timeout: idleMs });
+    let response: IncomingMessage | undefined;
+    request.on('timeout', () => (response ?? request).destroy(new Error(`nothing came for ${idleMs / 1000} s`)));
+    request.on('error', (error) => reject(new Hiccup(error)));
+    request.on('response', (arrived) => {
+      response = arrived.on('close', () => request.writableEnded || request.destroy());
+      resolve(response);
+    });
+    const source = Readable.from(body, { objectMode: false }).on('error', (error) => {
+      reject(error);
+      request.destroy();
+    });
+    source.pipe(request.on('close', () => source.destroy()));
+  });
+}
+
+/** A tiled log may be served with gzip, unasked. */
+async function* bodyOf(response: IncomingMessage): AsyncGenerator<Uint8Array> {
+  try {
+    yield* response.headers['content-encoding'] === 'gzip' ? pipeline(response, createGunzip(), () => {}) : response;
+  } catch (error) {
+    throw new Hiccup(error);
+  }
+}
+
+/** `ask` is called for each try, since a signature ages and a body is spent. `place` names the file in an error. */
+export async function exchange<T>(
+  place: string,
+  ask: () => Question | Promise<Question>,
+  use: (answer: Answer) => Promise<T>,
+  { idleMs, tries, pauseMs }: Patience,
+): Promise<T> {
+  for (let tried = 1; ; tried++) {
+    let response: IncomingMessage | undefined;
+    let hiccup: Hiccup;
+    try {
+      response = await send(await ask(), idleMs);
+      const { statusCode: status = 0, headers } = response;
+      if (!PASSING.includes(status)) return await use({ status, headers, body: bodyOf(response), retried: tried > 1 });
+      hiccup = new Hiccup(`the server answered ${status}`, Number(headers['retry-after']) * 1000 || 0);
+    } catch (error) {
+      if (!(error instanceof Hiccup)) throw error;
+      hiccup = error;
+    } finally {
+      if (response?.complete) response.resume();
+      else response?.destroy();
+    }
+    if (tried >= tries) {
+      throw new ProbesealError('network', `${place}: ${hiccup.message}, after ${plural(tries, 'try', 'tries')}`, {
+        hint: 'Check the address and the connection, and run the command again: it carries on where it stopped.',
+      });
+    }
+    const backOff = pauseMs * 2 ** (tried - 1) * (0.5 + Math.random() / 2);
+    await sleep(Math.max(backOff, Math.min(hiccup.waitMs, idleMs)));
+  }
+}

@@ -1,0 +1,76 @@
+// Reads a site's log, trusting nothing but the caller's keys.
+
+import { fromUtf8 } from '../../schema/bytes.ts';
+import { type Checkpoint, checkpointSigner, decodeCheckpoint } from '../../schema/checkpoint.ts';
+import { ProbesealError } from '../../schema/errors.ts';
+import { fingerprintOf } from '../../schema/keys.ts';
+import { decodeEntryBundle, TILE_WIDTH, type Tile, tilePath, tilesAt } from '../../schema/tiles.ts';
+import { listOf } from '../../schema/words.ts';
+import { CHECKPOINT } from './layout.ts';
+import { overlapping } from './overlap.ts';
+import { placeIn, type Remote, readWhole } from './remote.ts';
+import { SiteLog } from './site-log.ts';
+
+export interface FetchedLog {
+  readonly log: SiteLog;
+  /** The signed note. */
+  readonly checkpoint: string;
+  /** The fingerprint of the key that signed it. */
+  readonly signer: string;
+}
+
+export const TELL_PUBLISHER =
+  'The site was altered, or only part of it was copied. Tell its publisher: "probeseal publish --all" restores it.';
+
+const tampered = (message: string): ProbesealError =>
+  new ProbesealError('untrusted', message, { hint: TELL_PUBLISHER });
+
+async function fetchCheckpoint(remote: Remote): Promise<Checkpoint & { text: string }> {
+  const held = await readWhole(remote, CHECKPOINT, 'documentBytes');
+  if (!held) {
+    throw new ProbesealError('not-found', `there is no site at ${remote.name}: it has no "${CHECKPOINT}" file`, {
+      hint: 'Name the place that "probeseal publish" wrote to. A first publish may not have finished yet.',
+    });
+  }
+  const text = fromUtf8(held.bytes);
+  const decoded = decodeCheckpoint(text);
+  if ('value' in decoded) return { ...decoded.value, text };
+  throw new ProbesealError('untrusted', `${placeIn(remote, CHECKPOINT)} is no signed checkpoint: ${decoded.fault}`, {
+    hint: 'Check the address, and that the host serves files unchanged.',
+  });
+}
+
+/** A host may drop a partial tile once the full one is there. */
+async function fetchLeaves(remote: Remote, tile: Tile): Promise<Uint8Array[]> {
+  for (const width of new Set([tile.width, TILE_WIDTH])) {
+    const path = tilePath({ ...tile, width });
+    const held = await readWhole(remote, path, 'tileBytes');
+    if (!held) continue;
+    const leaves = decodeEntryBundle(held.bytes, width);
+    if (leaves) return leaves.slice(0, tile.width);
+    throw tampered(`${placeIn(remote, path)} does not hold the ${width} entries of the log that it should`);
+  }
+  throw tampered(`${placeIn(remote, tilePath(tile))} is missing, and the checkpoint needs it`);
+}
+
+export async function fetchLog(remote: Remote, keys: readonly Uint8Array[]): Promise<FetchedLog> {
+  const checkpoint = await fetchCheckpoint(remote);
+  const key = checkpointSigner(checkpoint, keys);
+  if (!key) {
+    const message = `the checkpoint of ${remote.name} is not signed by ${listOf(keys.map(fingerprintOf)).replace(' and ', ' or ')}`;
+    throw new ProbesealError('untrusted', message, {
+      hint: 'Check --key. If the publisher has changed keys, get the new one from them, not from the site, and give both.',
+    });
+  }
+
+  const leaves: Uint8Array[] = [];
+  const tiles = tilesAt('entries', checkpoint.size);
+  for await (const some of overlapping(tiles, (tile) => fetchLeaves(remote, tile))) leaves.push(...some);
+  const log = new SiteLog(checkpoint.origin, leaves);
+  if (!log.extends(checkpoint)) throw tampered(`the log at ${remote.name} does not hash to its signed checkpoint`);
+  if (log.unreadable !== undefined) {
+    const message = `entry ${log.unreadable} of the log at ${remote.name} is of a kind that this probeseal cannot read`;
+    throw new ProbesealError('unsupported-version', message, { hint: 'Upgrade probeseal.' });
+  }
+  return { log, checkpoint: checkpoint.text, signer: fingerprintOf(key) };
+}

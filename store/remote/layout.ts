@@ -1,0 +1,28 @@
+// The names of a site's files, and how each should be served. docs/publishing.md describes them.
+import { extname } from 'node:path';
+
+export const CHECKPOINT = 'checkpoint';
+export const CLAIM = 'publishing';
+export const PUBLIC_KEY = 'key.pub';
+export const FRONT_PAGE = 'index.html';
+export const JSON_INDEX = 'index.json';
+
+export const bundlePath = (run: string): string => `runs/${run}.car`;
+export const runPagePath = (run: string): string => `runs/${run}.html`;
+
+const TYPES: Record<string, string> = {
+  '.car': 'application/vnd.ipld.car',
+  '.css': 'text/css; charset=utf-8',
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript; charset=utf-8',
+  '.json': 'application/json',
+};
+
+/** A bundle is not immutable: a cache must ask again each time, or it would go on serving purged bytes. */
+export function headersFor(path: string): Record<string, string> {
+  const [isTile, isAsset] = [path.startsWith('tile/'), path.startsWith('assets/')];
+  return {
+    'content-type': isTile ? 'application/octet-stream' : (TYPES[extname(path)] ?? 'text/plain; charset=utf-8'),
+    'cache-control': isTile || isAsset ? 'public, max-age=31536000, immutable' : 'no-cache',
+  };
+}

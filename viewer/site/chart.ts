@@ -1,0 +1,70 @@
+// A target's scores over time. Across, every length is a percentage, so the text keeps its size at any width.
+import type { SiteRun } from '../../schema/generated/site-index.ts';
+import { runPagePath } from '../../store/remote/layout.ts';
+import { type Content, type Html, html } from '../html.ts';
+import { percent } from '../views/parts.ts';
+import type { Target } from './targets.ts';
+
+const [TOP, BOTTOM, HEIGHT] = [24, 184, 216];
+const MOST_POINTS = 60;
+/** More labels than this would run into each other on a phone. */
+const MOST_LABELS = 10;
+
+/** Each kind of run has a shape of its own. */
+const MARKS = {
+  verified: html`<circle class="mark good solid" r="5"/>`,
+  incomplete: html`<circle class="mark open" r="4.5"/>`,
+  failed: html`<path class="mark bad" d="M-5-5 5 5M5-5-5 5"/>`,
+  retracted: html`<path class="mark quiet" d="M0-6 6 0 0 6-6 0zM-9 0H9"/>`,
+};
+
+type Scored = SiteRun & { score: number };
+
+const kindOf = ({ retraction, outcome }: SiteRun) => (retraction && outcome !== 'failed' ? 'retracted' : outcome);
+
+export const dayOf = ({ started }: SiteRun): string => started?.split('T')[0] ?? 'undated';
+
+function legendOf(runs: readonly SiteRun[]): Content {
+  return Object.entries(MARKS).map(
+    ([kind, mark]) =>
+      runs.some((run) => kindOf(run) === kind) &&
+      html`<span><svg viewBox="-10 -10 20 20" aria-hidden="true">${mark}</svg>${kind}</span>`,
+  );
+}
+
+function figureOf(runs: readonly Scored[], standing: ReadonlySet<SiteRun>): Html {
+  const most = Math.ceil(Math.max(100, ...runs.map(({ score }) => score)) / 100) * 100;
+  const heightOf = (score: number) => Math.round(BOTTOM - ((BOTTOM - TOP) * score) / most);
+  const points = runs.map((run, index) => ({ run, x: percent(index + 0.5, 0, runs.length), y: heightOf(run.score) }));
+
+  const grid = [0, 0.25, 0.5, 0.75, 1].map((share) => {
+    const y = heightOf(share * most);
+    return html`<line class="rule" x2="100%" y1="${y}" y2="${y}"/><text class="scale" x="-8" y="${y + 4}">${share * most}</text>`;
+  });
+  const joined = points.filter(({ run }) => standing.has(run) && run.outcome !== 'failed');
+  const lines = joined.map((to, index) => {
+    const from = joined[index - 1];
+    const isComparable = from && from.run.rubric === to.run.rubric;
+    return isComparable && html`<line class="trend" x1="${from.x}" y1="${from.y}" x2="${to.x}" y2="${to.y}"/>`;
+  });
+  const marks = points.map(({ run, x, y }) => {
+    const label = runs.length <= MOST_LABELS && html`<text class="value" y="-11">${run.score}</text>`;
+    return html`<svg x="${x}" y="${y}"><a href="../${runPagePath(run.run)}" tabindex="-1"><title>${dayOf(run)}: ${run.score}, ${kindOf(run)}</title><circle class="reach" r="12"/>${MARKS[kindOf(run)]}</a>${label}</svg>`;
+  });
+  const [first, last] = [runs[0], runs.at(-1)].map((run) => run && dayOf(run));
+  return html`<svg class="plot" height="${HEIGHT}" role="img" aria-label="Scores from ${first} to ${last}. The table of runs has the same figures.">
+${grid}${lines}${marks}
+<text y="${HEIGHT - 8}">${first}</text><text class="scale" x="100%" y="${HEIGHT - 8}">${last}</text>
+</svg>`;
+}
+
+/** One score is no history, and gets no chart. */
+export function scoreChart({ runs, standing }: Target): Content {
+  const shown = runs.filter((run): run is Scored => run.score !== null).slice(-MOST_POINTS);
+  if (shown.length < 2) return false;
+  const extent =
+    shown.length < runs.length ? `${shown.length} of ${runs.length} runs: the latest with a score` : 'Runs';
+  return html`<figure class="card chart">${figureOf(shown, new Set(standing))}
+<figcaption><p class="legend">${legendOf(shown)}</p>
+<p class="muted">${extent}, oldest first and evenly spaced. The line passes over failed and retracted runs, and breaks where the rubric changes.</p></figcaption></figure>`;
+}

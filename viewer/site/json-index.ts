@@ -1,0 +1,52 @@
+// index.json. Its rows say what each run's page says, and spare the next publish from auditing every run again.
+import type { Run } from '../../evidence/run.ts';
+import { fromBase64, fromUtf8, toBase64 } from '../../schema/bytes.ts';
+import type { LogState } from '../../schema/checkpoint.ts';
+import type { SiteIndex, SiteRun } from '../../schema/generated/site-index.ts';
+import { validate } from '../../schema/generated/validate-site-index.js';
+import { escapeHiddenInJson } from '../../schema/hidden.ts';
+import { formatTime } from '../../schema/log-entry.ts';
+import type { AuditReport } from '../../schema/report.ts';
+import { bundlePath, runPagePath } from '../../store/remote/layout.ts';
+import { indexedRunOf } from '../../store/run-index.ts';
+import { targetPagePath, targetsOf } from './targets.ts';
+
+export function siteRunOf(run: Run, report: AuditReport): SiteRun {
+  const { target, started, verdict, score, outcome, transcript } = indexedRunOf(run, report);
+  const { corrections } = run.source.attachments;
+  const last = corrections.findLast((entry) => entry.kind === 'retract');
+  return {
+    run: run.id,
+    target,
+    started: started === null ? null : formatTime(started),
+    verdict,
+    score,
+    outcome,
+    rubric: report.rubric,
+    transcript,
+    retraction: last ? { time: last.time, reason: last.reason, supersededBy: last.supersededBy ?? null } : null,
+    purged: corrections.some(({ kind }) => kind === 'purge'),
+    bundle: bundlePath(run.id),
+    page: runPagePath(run.id),
+  };
+}
+
+export function encodeIndex({ origin, size, root }: LogState, runs: SiteRun[]): string {
+  const targets = targetsOf(runs).map(({ name, standing }) => ({
+    target: name,
+    page: targetPagePath(name),
+    latest: standing.at(-1)?.run ?? null,
+  }));
+  const index: SiteIndex = { version: 1, origin, size, root: toBase64(root), targets, runs };
+  return `${escapeHiddenInJson(JSON.stringify(index, null, 1))}\n`;
+}
+
+/** Gives nothing for a file that is not such an index. */
+export function decodeIndex(bytes: Uint8Array): (LogState & Pick<SiteIndex, 'runs'>) | undefined {
+  try {
+    const index: unknown = JSON.parse(fromUtf8(bytes));
+    return validate(index) ? { ...index, root: fromBase64(index.root) ?? new Uint8Array() } : undefined;
+  } catch {
+    return undefined;
+  }
+}
