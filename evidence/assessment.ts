@@ -48,21 +48,33 @@ function chooseRubric({ rubrics, restatement }: AssessmentInput, pin?: string): 
   return { rubric: shipped, basis: shipped ? 'shipped' : 'none' };
 }
 
-/** The parts of the judgement that an entry gives. A whole entry gives them all, if only by leaving a list out. */
-export function judgementIn(entry: EntryFile | undefined, rubric: Rubric | undefined): Partial<Judgement> {
-  const { verdict, blocker, dimensions, bonuses, findings } = entry?.value ?? {};
+/**
+ * The parts of the judgement that an entry gives. A whole entry gives them all, if only by leaving a list out.
+ * One in another shape may use our keys for other things, so a part of it counts only if it is in the rubric's words.
+ */
+export function judgementIn(
+  entry: EntryFile | undefined,
+  rubric: Rubric | undefined,
+): Partial<Judgement> & { readonly score?: number } {
+  const { verdict, blocker, dimensions, bonuses, findings, score } = entry?.value ?? {};
+  const counts = (table: Record<string, unknown> | undefined, names: readonly string[]) =>
+    !entry?.lacks.length || names.length === 0 || names.some((name) => lookUp(table, name));
+  const listed = (table: Rubric['bonuses'], names: readonly string[]) => names.map((name) => spell(table, name));
   const rungs = Object.entries(dimensions ?? {}).map(
     ([name, points]) => [spell(rubric?.dimensions, name), points] as const,
   );
-  // An entry in another shape may have its own words for a verdict.
-  const foreignWord = entry?.lacks.length && rubric && !lookUp(rubric.verdicts, verdict);
+  const judged = {
+    ...(verdict !== undefined && counts(rubric?.verdicts, [verdict]) && { verdict: spell(rubric?.verdicts, verdict) }),
+    ...(dimensions && counts(rubric?.dimensions, Object.keys(dimensions)) && { rungs: new Map(rungs) }),
+  };
+  const kind = blocker?.kind;
   return {
     ...(entry && isWhole(entry) && { blocker: undefined, bonuses: [], findings: [] }),
-    ...(verdict !== undefined && !foreignWord && { verdict: spell(rubric?.verdicts, verdict) }),
-    ...(blocker?.kind !== undefined && { blocker: spell(rubric?.blockers, blocker.kind) }),
-    ...(dimensions && { rungs: new Map(rungs) }),
-    ...(bonuses && { bonuses: bonuses.map((name) => spell(rubric?.bonuses, name)) }),
-    ...(findings && { findings: findings.map((name) => spell(rubric?.findings, name)) }),
+    ...judged,
+    ...(kind !== undefined && counts(rubric?.blockers, [kind]) && { blocker: spell(rubric?.blockers, kind) }),
+    ...(bonuses && counts(rubric?.bonuses, bonuses) && { bonuses: listed(rubric?.bonuses, bonuses) }),
+    ...(findings && counts(rubric?.findings, findings) && { findings: listed(rubric?.findings, findings) }),
+    ...(score !== undefined && Object.keys(judged).length > 0 && { score }),
   };
 }
 
@@ -105,7 +117,7 @@ export function assess(input: AssessmentInput): Assessment {
   const rubricPin = entry?.value.rubric?.sha256?.toLowerCase() ?? transcript?.rubricPins[0]?.value;
   const { rubric, basis } = chooseRubric(input, rubricPin);
   const statements = transcript ? readStatements(transcript, rubric) : [];
-  const entered = judgementIn(entry, rubric);
+  const { score: enteredScore, ...entered } = judgementIn(entry, rubric);
   const judgement = { ...judgementOf(statements, rubric), ...entered };
   const open = gapsIn(statements).filter(({ topic }) => topic !== 'score' && !(PARTS[topic] in entered));
   const slug = entry?.value.slug?.trim().toLowerCase();
@@ -117,7 +129,7 @@ export function assess(input: AssessmentInput): Assessment {
     rubric,
     basis,
     scorecard: rubric && score(rubric, judgement, isFinished(open)),
-    publishedScore: entry?.value.score ?? leading(statements, 'score').get('')?.value,
+    publishedScore: enteredScore ?? leading(statements, 'score').get('')?.value,
     statements,
     open,
     restatement,

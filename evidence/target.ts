@@ -9,11 +9,17 @@ export const hostsIn = (text: string): string[] =>
       .toLowerCase()
       .matchAll(/:\/\/([\p{L}\d_.-]+)\S*|(?<![\p{L}\d@/._-])([\p{L}\d][\p{L}\d.-]*\.\p{L}{2,})/gu),
     ([, inUrl, bare]) => (inUrl ?? bare ?? '').replace(/^www\.|\.$/g, ''),
-  );
+  ).filter((host) => !/\.(?:js|json|ya?ml|txt)$/.test(host));
+
+/** A host without the label that only says which of a service's doors it is. */
+const serviceOf = (host: string): string => host.replace(/^(?:api|app|console|dashboard|docs)\.(?=.+\.)/, '');
+
+const liesUnder = (host: string, other: string): boolean =>
+  host === other || (other.includes('.') && `.${host}`.endsWith(`.${serviceOf(other)}`));
 
 /** Whether two lists name one service: they share a host, or one's host lies under the other's. */
 export const shareService = (ours: readonly string[], theirs: readonly string[]): boolean =>
-  ours.some((a) => theirs.some((b) => `.${a}`.endsWith(`.${b}`) || `.${b}`.endsWith(`.${a}`)));
+  ours.some((a) => theirs.some((b) => liesUnder(a, b) || liesUnder(b, a)));
 
 /** The name in the title: "Acme" in "Probe transcript — Acme (e2e)". */
 export function titledName({ blocks }: Transcript): string | undefined {

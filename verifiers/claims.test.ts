@@ -34,6 +34,22 @@ testCheck(checkClaims, {
     inEntry('target: https://quillbase.test', 'target: https://WWW.Quillbase.test/x'),
   ],
   'another slug': ['fail target', inEntry('slug: quillbase', 'slug: inkwell')],
+  'a part of the slug': ['fail target', inEntry('slug: quillbase', 'slug: quill')],
+  'a top-level domain for a target': ['fail target', inEntry('target: https://quillbase.test', 'target: https://test')],
+  'two doors of one service': [
+    'pass',
+    inEntry('//quillbase', '//app.quillbase', inTranscript('https://quillbase.test', '')),
+  ],
+  'a target given by name': ['pass', inTranscript(/\| Target .*/, '| Target | Quillbase (Node.js SDK) |')],
+  'a finding in loose words, left out of the entry': [
+    'unchecked uncorroborated',
+    appended('Finding `secret-in-url`: the key travels in the URL.'),
+  ],
+  'play money': ['pass', inTranscript('| Human', '| Money spent (sandbox) | 11.08 USD |\n| Human')],
+  "another index's dimensions and score": [
+    'unchecked entry-lacks',
+    { ...honest(), [ENTRY]: 'name: Quillbase\ndimensions: { reach: 1 }\nbonuses: [tos]\nscore: 7' },
+  ],
   'another probe id': ['pass probe-id', inEntry('id: quillbase-e2e', 'id: quillbase-gate')],
   'another verdict': ['fail verdict', inEntry('verdict: blocked', 'verdict: completed')],
   'another blocker': ['fail blocker', inEntry('kind: sms', 'kind: kyc')],
@@ -99,6 +115,11 @@ testCheck(checkClaims, {
     'fail published',
     honest(),
     published(/^egress.*\n/m, 'egress: { blocked_hosts: 1 }\n'),
+  ],
+  'a published entry, and none sealed': [
+    'unchecked no-entry published-unused',
+    without(honest(), ENTRY),
+    { published: outside(entry) },
   ],
   'a published page that is no entry': ['unchecked published-unreadable', honest(), { published: outside('<html>') }],
 });

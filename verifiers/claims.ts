@@ -41,6 +41,12 @@ export const checkClaims: Check = (run) => {
   const { statements, judgement } = run.assessment;
   const gaps = entryGaps(run, findings);
   if (entry?.parsed) gaps.push(...published.flatMap((other) => comparePublished(entry, other, findings)));
+  for (const { path } of entry ? [] : published) {
+    findings.warn('published-unused', `${path} was not compared, since the run has no entry of its own`, {
+      at: { file: path },
+      hint: 'To hold it against the transcript, pass it with --entry instead.',
+    });
+  }
   if (!transcript) return findings.unchecked(lostFile(run, 'transcript') ?? 'the run has no transcript');
 
   compareTarget(transcript, entry, findings);

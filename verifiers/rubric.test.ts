@@ -10,6 +10,11 @@ const [pin, other] = [sha256(text), sha256('other')];
 const bare = without(honest(), PATH);
 
 testCheck(checkRubric, {
+  'a shortened pin': ['pass unpinned', inTranscript(/(?<=sha256 `\w{8})\w{52}/, '…')],
+  'a shortened pin of another rubric': [
+    'fail unpinned pins-differ',
+    inTranscript(/(?<=sha256 `)\w{60}/, '01234567...'),
+  ],
   'an honest run': ['pass', honest()],
   'pins in upper case': ['pass', inEntry(pin, pin.toUpperCase(), inTranscript(pin, pin.toUpperCase()))],
   'a changed rubric': ['fail mismatch', { ...honest(), [PATH]: text.replace('59', '99') }],

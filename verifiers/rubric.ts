@@ -20,6 +20,11 @@ function pinsOf({ entry, transcript }: Run): Pin[] {
   return entry && value ? [{ value, place: entry.place('rubric', 'sha256'), by: 'the entry' }, ...pins] : pins;
 }
 
+function abbreviates(short: string, digest: string): boolean {
+  const [start = '', end = ''] = short.split('…');
+  return digest.startsWith(start) && digest.endsWith(end);
+}
+
 function reportMismatch(file: RubricFile, pin: Pin, findings: Findings<Code>): void {
   const resave = explainResave(file.bytes, pin.value);
   const remedies = [
@@ -67,7 +72,13 @@ export const checkRubric: Check = (run) => {
   }
   if (!pin) return findings.unchecked(lostFile(run, 'transcript') ?? 'the run pins no rubric');
 
-  for (const other of others.filter(({ value }) => value !== pin.value)) {
+  const differing = [
+    ...others.filter(({ value }) => value !== pin.value),
+    ...(transcript?.shortPins ?? []).flatMap((short) =>
+      abbreviates(short.value, pin.value) ? [] : { ...short, by: 'the transcript' },
+    ),
+  ];
+  for (const other of differing) {
     const message =
       other.by === pin.by ? 'the transcript pins two rubrics' : 'the transcript and the entry pin different rubrics';
     findings.error('pins-differ', message, {

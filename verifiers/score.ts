@@ -1,3 +1,4 @@
+import { judgementIn } from '../evidence/assessment.ts';
 import type { Run } from '../evidence/run.ts';
 import { type ScoreCode, scoreMisfits } from '../rubric/misfits.ts';
 import type { Scorecard } from '../rubric/scorecard.ts';
@@ -39,7 +40,8 @@ export const checkScore: Check = (run) => {
   const { rubric, basis, judgement, scorecard, publishedScore, open } = run.assessment;
   askForRubric(run, findings);
   if (!rubric || !scorecard) return findings.unchecked(whyNoRubric(run));
-  if (judgement.rungs.size === 0 && !run.entry?.value.dimensions) return findings.unchecked('the run gives no rungs');
+  if (judgement.rungs.size === 0 && !judgementIn(run.entry, rubric).rungs)
+    return findings.unchecked('the run gives no rungs');
 
   const unjudged = new Set(open.filter(({ topic }) => topic === 'rung').map(({ name }) => name));
   const misfits = scoreMisfits(rubric, judgement).filter(({ topic, name }) => topic !== 'rung' || !unjudged.has(name));

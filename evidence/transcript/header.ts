@@ -1,4 +1,5 @@
 import type { Block, Cell, Table } from './blocks.ts';
+import { isAboutThisRun } from './passages.ts';
 
 export interface HeaderRow {
   /** In lower case, with single spaces and no emphasis or remark in brackets: "sandbox up" for "**Sandbox up** (first)". */
@@ -11,11 +12,15 @@ export interface HeaderRow {
 const KNOWN_LABEL =
   /^(?:entry|target|mode|probe id|rubric|date|sandbox (?:up|down)|wall clock|(?:real )?money spent|human interventions?|verdict|secrets carried in)$/;
 
+/** A remark or a link's address, a tag, a footnote's mark, a link's brackets, a row's number and a final colon. */
+const ORNAMENT = /\([^()]*\)|<[^<>]*>|\[\^\w+\]|[[\]†‡]|^\d{1,2}[.)] |:\s*$/g;
+const OF_ANOTHER_RUN = /\b(?:previous|prior|earlier|last) (?:run|probe)/;
+
 export const labelOf = ({ plain }: Cell): string =>
   plain
     .slice(0, 200)
     .toLowerCase()
-    .replace(/\([^()]*\)|:\s*$/g, '')
+    .replace(ORNAMENT, '')
     .replace(/[\s_-]+/g, ' ')
     .trim();
 
@@ -24,8 +29,8 @@ function rowsOf({ head, rows }: Table): HeaderRow[] {
   const all = head[0] && KNOWN_LABEL.test(labelOf(head[0])) ? [head, ...rows] : rows;
   return all.flatMap(([name, cell]) => {
     if (!name || !cell) return [];
-    const remark = /\(([^()]*)\)/.exec(name.plain.slice(0, 200))?.[1] ?? '';
-    return [{ label: labelOf(name), remark: remark.toLowerCase(), cell }];
+    const remark = /\(([^()]*)\)/.exec(name.plain.slice(0, 200))?.[1]?.toLowerCase() ?? '';
+    return OF_ANOTHER_RUN.test(remark) ? [] : [{ label: labelOf(name), remark, cell }];
   });
 }
 
@@ -33,7 +38,7 @@ function rowsOf({ head, rows }: Table): HeaderRow[] {
 export function readHeader(blocks: readonly Block[]): HeaderRow[] {
   let found = false;
   return blocks.flatMap((block) => {
-    if (block.kind !== 'table' || (found && block.head.length !== 2)) return [];
+    if (block.kind !== 'table' || (found && (block.head.length !== 2 || !isAboutThisRun(block)))) return [];
     const rows = rowsOf(block);
     const known = new Set(rows.map(({ label }) => label).filter((label) => KNOWN_LABEL.test(label)));
     const untitled = block.head.every(({ plain }) => /^(?:|field|key|item|value)$/i.test(plain));

@@ -18,6 +18,7 @@ const AMOUNT =
   /^(?:[~≈"']|[Aa]bout|[Aa]pprox\.?)? ?(?<before>US\$|[$€£]|[A-Z]{3,4}\b)? ?(?<digits>\d{1,12}(?:[.,]\d{1,9}){0,4})(?: ?(?<after>[$€£¢]|[A-Z]{3,4}\b|cents?\b))?/;
 /** A setting such as `…SPEND_CAP_USD=5`, or "spend cap: $5". */
 const CAP = /spend(?:ing)?[ _-]cap(?:[ _-](?<currency>(?!was)[a-z]{3})\b)? ?(?:[=:]|of|is|was)? ?(?<rest>.{1,40})/i;
+const PLAY_MONEY = /^(?:sandbox|test|play|simulated)\b/;
 const SYMBOLS: Readonly<Record<string, string>> = { $: 'USD', US$: 'USD', '€': 'EUR', '£': 'GBP' };
 
 function amountIn(text: string, unit?: string): Amount | undefined {
@@ -49,7 +50,7 @@ function capIn(label: string, text: string): Amount | undefined {
 export function readSpending({ file, header }: Transcript): Spending {
   return {
     spent: header
-      .filter(({ label }) => /^(?:real )?(?:money )?spent$/.test(label))
+      .filter(({ label, remark }) => /^(?:real )?(?:money )?spent$/.test(label) && !PLAY_MONEY.test(remark))
       .map(({ cell }) => ({ value: spentIn(cell.plain), place: file.place(cell.start) })),
     caps: header.flatMap(({ label, cell }) => capIn(label, cell.plain) ?? []),
   };

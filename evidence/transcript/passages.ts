@@ -11,17 +11,21 @@ export interface Passage {
 export const withoutEmphasis = (text: string): string =>
   text.replace(/\*|(?<![\w`])_{1,2}(?=[a-z`])|(?<=[a-z`.:])_{1,2}(?!\w)/gi, (marks) => ' '.repeat(marks.length));
 
-/** Sections about another run, whose verdict and rungs are not this one's. */
+/** Sections about another run, past or supposed, whose verdict and rungs are not this one's. */
 const ABOUT_ANOTHER_RUN =
-  /^[\d.\s§]*(?:the )?(?:previous|prior|earlier|history|changes? (?:since|from)|compar\w+ (?:with|to))\b/i;
+  /^[\d.\s§]*(?:the )?(?:previous|prior|earlier|history|changes? (?:since|from)|compar\w+ (?:with|to)|(?:what )?if|hypothetical)\b/i;
+
+export const isAboutThisRun = ({ headings }: Block): boolean =>
+  !headings.some((heading) => ABOUT_ANOTHER_RUN.test(heading));
 
 /** A comment does not part a sentence, since a reader never sees it. */
 export function readPassages(blocks: readonly Block[]): Passage[] {
   const passages: { start: number; text: string; headings: readonly string[] }[] = [];
   let open: (typeof passages)[number] | undefined;
-  for (const { kind, start, text, headings } of blocks) {
+  for (const block of blocks) {
+    const { kind, start, text, headings } = block;
     if (kind === 'comment') continue;
-    if (kind !== 'prose' || headings.some((heading) => ABOUT_ANOTHER_RUN.test(heading))) {
+    if (kind !== 'prose' || !isAboutThisRun(block)) {
       open = undefined;
     } else if (open?.headings === headings) {
       open.text += ' '.repeat(start - open.start - open.text.length) + withoutEmphasis(text);

@@ -2,6 +2,7 @@ import { lookUp, spell } from '../../rubric/names.ts';
 import type { Rubric } from '../../rubric/read.ts';
 import type { Block, Cell } from './blocks.ts';
 import { labelOf } from './header.ts';
+import { isAboutThisRun } from './passages.ts';
 import type { Statement } from './statement.ts';
 
 export interface ScoringRow {
@@ -16,10 +17,14 @@ const COLUMNS = {
   why: [/^(?:why|reasons?|rationale|justification|evidence|notes?)$/],
 };
 
+/** Such as "0, 15, 25": a table that quotes the rubric. */
+const LADDER = /^\d{1,9}(?:, \d{1,9}|(?: ?[,/|·] ?\d{1,9}){2,20})$/;
+
 /** The rows of every scoring table, so that a second one cannot hide behind the first. */
 export function readScoring(blocks: readonly Block[]): ScoringRow[] {
-  const tables = blocks.flatMap((block) => {
-    if (block.kind !== 'table') return [];
+  let found = false;
+  return blocks.flatMap((block) => {
+    if (block.kind !== 'table' || (found && !isAboutThisRun(block))) return [];
     const labels = block.head.map(labelOf);
     const column = (patterns: RegExp[]) =>
       patterns.map((pattern) => labels.findIndex((label) => pattern.test(label))).find((index) => index >= 0) ?? -1;
@@ -27,23 +32,25 @@ export function readScoring(blocks: readonly Block[]): ScoringRow[] {
     const telling = labels.some((label) => /^(?:dimension|rung)/.test(label));
     if (name < 0 || rung < 0 || !telling) return [];
     const rows = block.rows.flatMap((row) =>
-      row[name]?.plain ? [{ name: row[name], rung: row[rung], why: row[why] }] : [],
+      row[name]?.plain && !LADDER.test(row[rung]?.plain ?? '')
+        ? [{ name: row[name], rung: row[rung], why: row[why] }]
+        : [],
     );
-    return [rows];
+    found ||= rows.length > 0;
+    return rows;
   });
-  return tables.flat();
 }
 
 /** The number that opens a cell, as in "20", "20 / 25" or "20 (prepaid)"; none in "25 → 0" or "20 or 25". */
 export function leadingNumber(cell: Cell | undefined): number | undefined {
-  const text = cell?.plain.slice(0, 200).replace(/~~[^~]*~~/g, '') ?? '';
+  const text = cell?.plain.slice(0, 200).replace(/~~[^~]*~~|<[^<>]*>/g, '') ?? '';
   const match = /^\s*([+−-]?\d{1,15}(?:\.\d{1,9})?)(?!\d|[.,]\d|\s*(?:[→+=]|->|[–-]\d|(?:or|to) \d))/.exec(text);
   return match?.[1] === undefined ? undefined : Number(match[1].replace('−', '-'));
 }
 
 /** Rows that add up or bound the others. A total may or may not count bonuses and the cap, so it states no score. */
 const SUMMARY_ROW =
-  /^(?:(?:\w+ )?(?:sub ?)?total|sum|raw|cap(?:ped)?|max(?:imum)?|bonus(?:es)?|findings?|verdict|band)\b/;
+  /^(?:(?:\w+ )?(?:sub ?)?total|sum|raw|cap(?:ped)?|max(?:imum)?|bonus(?:es)?|findings?|verdict|band|rungs|overall)\b|^[σ∑=]?$/;
 
 export function* scoringStatements(rows: readonly ScoringRow[], rubric: Rubric | undefined): Generator<Statement> {
   for (const row of rows) {

@@ -1,30 +1,37 @@
 import { lookUp, spell } from '../../rubric/names.ts';
 import type { Rubric } from '../../rubric/read.ts';
 import { isNone, isPlaceholder } from '../claim.ts';
+import { adjustmentStatements, tabledAdjustments } from './adjustments.ts';
 import { impliedBlocker, isAboutWall, namedBlockers } from './blockers.ts';
 import type { Cell } from './blocks.ts';
-import { type Passage, readPassages, withoutEmphasis } from './passages.ts';
-import { adjustmentStatements, placementStatements, scoreStatements, verdictStatements } from './prose.ts';
+import { isMention, type Passage, readPassages, withoutEmphasis } from './passages.ts';
+import { placementStatements, scoreStatements, verdictStatements } from './prose.ts';
 import { leadingNumber, scoringStatements } from './scoring.ts';
 import type { Statement } from './statement.ts';
 import type { Transcript } from './transcript.ts';
 
-/** The name that opens a cell: a code span, else as many of its first words as the rubric knows, else its first word. */
+/**
+ * The name that opens a cell: a code span, else as many of its first words as the rubric knows. Other words that lead up to
+ * a code span are prose, which gives the first span that it does not merely mention. Failing all that, the first word.
+ */
 function leadingName({ visible }: Cell, table: Record<string, unknown> | undefined): string | undefined {
   const text = withoutEmphasis(visible.slice(0, 400))
-    .replace(/~~[^~]*~~|\bkind:/gi, '')
+    .replace(/~~[^~]*~~|\bkind:|<\/?[a-z]{1,9} ?\/?>/gi, ' ')
     .replace(/^[^\p{L}\d`]+/u, '');
-  const words = /^[\p{L}\d][\p{L}\d\s_-]*/u.exec(text)?.[0].split(/\s+/, 4) ?? [];
+  const words = /^[\p{L}\d][\p{L}\d\s_-]*/u.exec(text)?.[0].trim().split(/\s+/, 4) ?? [];
   const phrases = words.map((_, last) => words.slice(0, last + 1).join(' '));
-  const name = /^`([^`]+)`/.exec(text)?.[1] ?? phrases.findLast((phrase) => lookUp(table, phrase)) ?? words[0];
-  return name === undefined || isPlaceholder(name) ? undefined : spell(table, name.replace(/-+$/, ''));
+  const opening = /^`([^`]+)`/.exec(text)?.[1] ?? phrases.findLast((phrase) => lookUp(table, phrase));
+  const spans = [...text.matchAll(/`([^`]+)`/g)].filter(([, name]) => lookUp(table, name));
+  const meant = spans.find(({ 0: span, index }) => !isMention(text, index, index + span.length))?.[1];
+  const name = opening ?? (spans.length > 0 ? meant : words[0]);
+  return name === undefined || isPlaceholder(text) ? undefined : spell(table, name.replace(/-+$/, ''));
 }
 
 function* headerStatements({ header }: Transcript, rubric: Rubric | undefined): Generator<Statement> {
   for (const { label, remark, cell } of header) {
     const stated = { name: '', at: cell.start };
-    // "Verdict (gate)" or "Score (previous run)" is not this run's.
-    const inferred = /previous|prior|earlier|last run|gate|sandbox|variant/.test(remark);
+    // "Verdict (gate)" or "Score (previous)" is not this run's.
+    const inferred = /previous|prior|earlier|gate|sandbox|variant/.test(remark);
     if (label === 'verdict') yield { topic: label, ...stated, inferred, value: leadingName(cell, rubric?.verdicts) };
     if (label === 'blocker')
       yield {
@@ -53,6 +60,7 @@ export function readStatements(transcript: Transcript, rubric: Rubric | undefine
   const statements = [
     ...headerStatements(transcript, rubric),
     ...scoringStatements(transcript.scoring, rubric),
+    ...tabledAdjustments(transcript.blocks, rubric),
     ...from(passages, verdictStatements),
     ...from(passages, adjustmentStatements),
     ...from(transcript.scoring.length > 0 ? passages : [], placementStatements),

@@ -16,6 +16,8 @@ export interface Transcript extends Layout {
   readonly rubricPath: Claim<string> | undefined;
   /** The rubric's sha256 in lower case, from each header row that gives one. */
   readonly rubricPins: readonly Claim<string>[];
+  /** From each row that gives only the start of that sha256, and perhaps its end: "0123abcd…ef01". */
+  readonly shortPins: readonly Claim<string>[];
   readonly humanInterventions: Claim<number> | undefined;
 }
 
@@ -44,6 +46,11 @@ function pathIn(text: string): string | undefined {
   return match?.[1] ?? match?.[2];
 }
 
+function shortPinIn(text: string): string | undefined {
+  const [, start, end = ''] = /sha-?256\W{1,4}([\da-f]{8,63})(?:(?:…|\.{3})([\da-f]{0,56}))?(?!\w)/i.exec(text) ?? [];
+  return start && `${start}…${end}`.toLowerCase();
+}
+
 export function readTranscript(file: TextFile): Transcript {
   const layout = readBlocks(file.text);
   const header = readHeader(layout.blocks);
@@ -65,6 +72,7 @@ export function readTranscript(file: TextFile): Transcript {
     entryPath: claims(/^entry$/, pathIn)[0],
     rubricPath: claims(/^rubric$/, pathIn)[0],
     rubricPins: claims(/^rubric\b/, (text) => /(?<![\da-f])[\da-f]{64}(?![\da-f])/i.exec(text)?.[0].toLowerCase()),
+    shortPins: claims(/^rubric\b/, shortPinIn),
     humanInterventions: interventions[0],
   };
 }

@@ -7,6 +7,7 @@ export type ClaimFindings = Findings<
   | 'probe-id'
   | 'published'
   | 'published-unreadable'
+  | 'published-unused'
   | 'overspent'
   | 'uncapped'
   | 'unfinished'

@@ -68,7 +68,7 @@ function entryValues({ entry, assessment }: Run): { topic: Subject; values: Map<
     rung: given.rungs,
     bonus: listed(given.bonuses),
     finding: listed(given.findings),
-    score: single(entry?.value.score),
+    score: single(given.score),
   };
   return SUBJECTS.flatMap((topic) =>
     values[topic] ? [{ topic, values: new Map(values[topic]), otherwise: topic === 'rung' ? null : false }] : [],
@@ -95,6 +95,12 @@ export function compareWithEntry(run: Run, { file, scoring }: Transcript, findin
           computed,
           hint: CORRECT_ONE,
         });
+      } else if (topic === 'finding' && stated?.value) {
+        findings.warn('uncorroborated', `the transcript seems to record ${subject}, and the entry leaves it out`, {
+          at: file.place(stated.at),
+          hint: 'Add it to the entry, or write "not found" after its name in the transcript.',
+        });
+        unconfirmed.push(subject);
       } else if (value !== null && value !== false && topic !== 'score') {
         if (topic === 'blocker' && about(statements, topic).some((mention) => mention.value === value)) continue;
         findings.warn(

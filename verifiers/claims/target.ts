@@ -13,6 +13,20 @@ const letters = (text: string): string =>
     .toLowerCase()
     .replace(/[^\p{L}\d]/gu, '');
 
+/** Whether some run of whole words in `text` is `name`, however either is punctuated. */
+function spellsOut(text: string, name: string): boolean {
+  const words = text
+    .slice(0, 2000)
+    .split(/[^\p{L}\p{M}\d]+/u, 200)
+    .map(letters);
+  const wanted = letters(name);
+  return words.some((_, first) => {
+    let run = '';
+    for (const word of words.slice(first)) if (run.length < wanted.length) run += word;
+    return run === wanted;
+  });
+}
+
 /** Every Target row, and the entry's `target`, must name the service that the first row names. */
 function compareHosts({ file, header }: Transcript, entry: EntryFile | undefined, findings: ClaimFindings): void {
   const [first, ...others] = header
@@ -35,7 +49,7 @@ function compareSlug(transcript: Transcript, entry: EntryFile, findings: ClaimFi
   if (!slug || !named) return;
   const cells = transcript.header.filter(({ label }) => label === 'target' || label === 'probe id');
   const names = [named, titledName(transcript) ?? '', ...cells.map(({ cell }) => cell.plain)];
-  if (names.some((name) => letters(name).includes(letters(slug)))) return;
+  if (names.some((name) => spellsOut(name, slug))) return;
   findings.error('target', `the entry is about \`${excerpt(slug)}\`, a name that the transcript's header never gives`, {
     at: entry.place('slug'),
     claimed: excerpt(slug),
