@@ -78,6 +78,16 @@ async function readOriginals(folder: string): Promise<Map<string, Content>> {
   return new Map(files.map(({ path }) => [path.normalize('NFC'), fileContent(join(folder, path))]));
 }
 
+/** An option that could do nothing is refused, lest the auditor think that it was applied. */
+function refuseFolderOptions(reference: string, { transcript, exclude, secretEnv, waivers }: FolderOptions): void {
+  const flags = { '--transcript': transcript, '--exclude': exclude, '--secret-env': secretEnv, '--waive': waivers };
+  const given = Object.entries(flags).flatMap(([flag, value]) => (value?.length ? flag : []));
+  if (given.length === 0) return;
+  throw new ProbesealError('usage', `${listOf(given)} can only shape a folder, and ${reference} is none`, {
+    hint: "Leave that out, or name the run's folder.",
+  });
+}
+
 /** Auditing a folder is a dry run of `archive`, so it says as much of how the run was put together. */
 function withAssembly(report: AuditReport, { skipped, notes }: SealedFolder): AuditReport {
   const passed = skipped.map(({ path, reason }) => `${path} (${reason})`);
@@ -93,6 +103,7 @@ export const audit = (reference: string, options: AuditOptions = {}): Promise<Au
   withRuns(options, async (runs) => {
     // For a folder, --entry and --rubric mean what they mean to `archive`; for a sealed run, they come from outside.
     const sealed = kindOfPath(reference) !== 'folder';
+    if (sealed) refuseFolderOptions(reference, options);
     const { load, rules } = readAuditorFiles({ ...options, rubric: sealed ? options.rubric : undefined });
     const expect = expectedId(options.expect);
     const entry = readIfNamed(sealed ? options.entry : undefined);

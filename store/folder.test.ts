@@ -176,6 +176,13 @@ test('an entry named in place of its run is refused', async () => {
   await assert.rejects(sealFolder(join(folderOf(files), ENTRY)), { code: 'usage', message: /is no transcript/ });
 });
 
+test('an audit refuses an option for folders on anything else', async () => {
+  await assert.rejects(audit('acme@latest', { secretEnv: ['KEY'] }), {
+    code: 'usage',
+    message: /^--secret-env can only/,
+  });
+});
+
 const random = createRandom('names');
 const BODY = Array.from({ length: 30 }, () => 'abcdefghkmnpQRSTUVWXYZ0123456789'[random.int(32)]).join('');
 const KEY = ['sk', 'live', BODY].join('_');

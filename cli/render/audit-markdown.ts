@@ -40,7 +40,7 @@ export function auditMarkdown(report: AuditReport): string[] {
     ...(findings.length > 0 ? ['', '### Findings', '', ...findings.flatMap(findingItem)] : []),
     '',
     `Made by probeseal ${report.versions.probeseal}, secret rules version ${report.versions.secretRules}.`,
-    `To check it yourself: ${codeSpan(`probeseal audit BUNDLE.car --expect ${report.run}`)}`,
+    `To check it yourself: ${codeSpan(`probeseal audit BUNDLE.car --expect ${report.run}`)}, adding any key, entry or rubric that this audit was given.`,
   ];
 }
 
