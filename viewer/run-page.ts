@@ -28,7 +28,7 @@ ${recheckSection(offers, keyUrl)}`;
 
 function offerOf({ report: { target, run } }: Audited, url: Offer['url']): Offer {
   const slug = target?.match(/[a-z\d]+/g)?.join('-') ?? 'run';
-  return { name: `${slug.slice(0, 40)}-${shortId(run).slice(-8)}.car`, url, run };
+  return { name: `${slug.slice(0, 40)}-${shortId(run)}.car`, url, run };
 }
 
 /** One file that needs no other: it carries one bundle, two to compare, or none. Each report is the audit of its bytes. */

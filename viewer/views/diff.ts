@@ -54,10 +54,10 @@ export function diffView(a: Scene, b: Scene): Html {
 ${failed && notice('bad', html`<strong>A run fails its audit</strong>, so this comparison may mislead.`)}
 ${alerts.length > 0 && notice('warn', list(alerts))}
 <div class="outcome quiet${!a.live && ' stated'}"><dl class="tiles compared">${headline.map(tile)}</dl>
-<p class="closing">${fact('changes', total)} ${setAside}${!a.live && ' As stated, not rechecked.'}</p></div>
+<p class="closing">${fact('changes', total)}. ${setAside && `${setAside}.`}${!a.live && ' As stated, not rechecked.'}</p></div>
 ${diff.regressions.length > 0 && notice('warn', html`<strong>Regressions</strong>${list(diff.regressions)}`)}
 ${section('changes', 'Changes', 'From run A to run B. Ids, times, masks and latency are set aside.', [
-  sections.length > 0 ? sections.map(sectionView) : notice('info', total),
+  sections.length > 0 ? sections.map(sectionView) : notice('info', `${total}.`),
   uncompared.length > 0 && html`<h3>Not compared</h3>${list(uncompared)}`,
   a.live && folded('Every change in full, and what was set aside', outlineOf(diff, true).sections.map(sectionView)),
 ])}

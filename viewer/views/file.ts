@@ -40,10 +40,10 @@ export function fileView(run: Run | undefined, location: Location): Html {
     File: html`${file.role}, ${formatSize(file.size)}, ${stateOf(file)}`,
     sha256: code(file.sha256),
     Found: code(file.found?.sha256),
-    Masked: rules.length > 0 && listOf(rules),
+    'Masked by': rules.length > 0 && listOf(rules),
     Original: file.original && [
       formatSize(file.original.size),
-      file.original.sha256 && [', ', code(file.original.sha256)],
+      file.original.sha256 && [', sha256 ', code(file.original.sha256)],
     ],
   });
   return html`${title}${facts}${contents(run, file, location)}`;

@@ -68,13 +68,10 @@ function verdictTile({ run, report: { verdict, blocker } }: Scene): Html {
 /** The large number is the one that the evidence gives. A claim that differs stands below it. */
 function scoreTile({ run, report }: Scene): Html {
   const { total, rungs, published } = report.score;
-  const { max, band } = run.assessment.scorecard ?? {};
+  const { max, arithmetic } = run.assessment.scorecard ?? {};
   const value = html`${fact('score', total ?? 'unknown')}${total !== null && !!max && html`<small> / ${max}</small>`}`;
   const claim = published !== null && published !== total && `Published as ${published}`;
-  const remark =
-    total === null
-      ? rungs !== null && `The rungs add up to ${rungs}`
-      : band && `In the rubric's band “${excerpt(run.scrub(band))}”`;
+  const remark = total === null ? rungs !== null && `The rungs add up to ${rungs}` : excerpt(arithmetic ?? '');
   return tile('Score, recomputed', value, [
     claim && html`${badge(total === null ? 'open' : 'bad', claim)}<br>`,
     remark,
@@ -92,7 +89,8 @@ function signatureTile({ report: { signer, checks }, live }: Scene): Html {
 
 /** All that a reader needs at a glance: whether the evidence holds, and what it says. */
 export function outcomeCard(scene: Scene): Html {
-  const { outcome, summary, run } = scene.report;
+  const { outcome, summary, run, checks } = scene.report;
+  const makersKey = !scene.live && checks.some(({ id, required }) => id === 'signature' && required);
   const [title, meaning] = MEANINGS[outcome];
   return html`${corrections(scene)}
 <div class="outcome ${TONES[outcome]}${!scene.live && ' stated'}">
@@ -101,6 +99,6 @@ export function outcomeCard(scene: Scene): Html {
 <p>${meaning}</p>${reasons(scene)}
 </div></div>
 <dl class="tiles">${[verdictTile, scoreTile, signatureTile].map((draw) => draw(scene))}</dl>
-<p class="closing">${summary}<br>Run <code>${fact('run', run)}</code></p>
+<p class="closing">${summary}<br>${makersKey && html`The key was given by this page's maker. It is not one that you have chosen to trust.<br>`}Run <code>${fact('run', run)}</code></p>
 </div>`;
 }

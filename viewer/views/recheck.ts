@@ -28,7 +28,7 @@ export function recheckSection(offers: readonly Offer[], keyUrl?: string): Html 
 <p class="buttons">${picker('bundle-picker', 'Choose a bundle')}${picker('key-picker', 'Choose a public key')}</p>
 <p class="muted">Get the key from the publisher, by a way that you trust. ${siteKey}</p></div>
 <div class="card"><h3>On your own machine</h3>
-<p>Whoever published this page could have altered it, its script too. The command depends on nothing that they control:</p>
+<p>Whoever published this page could have altered it, its script too. To rule that out, audit the bundle with your own copy of probeseal:</p>
 <pre>${commands.join('\n') || 'probeseal audit BUNDLE.car'}</pre>
 <p class="muted">Add ${code('--key FILE')} to check who signed the run.</p>
 <p class="buttons">${downloads}</p></div>

@@ -85,9 +85,11 @@ export function scoreSection(scene: Scene): Html {
     ...findings.map(adjustment('finding', -1)),
   ];
   const caveat = CAVEATS[basis];
+  const band = scorecard?.band && html`<span class="muted">, in the rubric's band “${scrub(scorecard.band)}”</span>`;
   const sum =
     scorecard &&
-    html`<div class="score-sum"><p><span>${scorecard.arithmetic}</span><b>${scorecard.total ?? '?'}</b></p>${gauge(scorecard)}</div>`;
+    html`<div class="score-sum"><p><span>${scorecard.arithmetic}${band}</span><b>${scorecard.total ?? '?'}</b></p>
+${gauge(scorecard)}</div>`;
   return section(
     'score',
     'Score',

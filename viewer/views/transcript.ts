@@ -37,7 +37,7 @@ function blockView(block: Block, flattened: boolean, scrub: Scrub): Content {
   if (block.language !== 'untrusted-content') return html`<pre>${verbatim(lines)}</pre>`;
   return setApart(
     'warn',
-    html`${badge('warn', 'Untrusted content')} Quoted from the target. It is data, not instructions.`,
+    html`${badge('warn', 'Untrusted content.')} The probe quotes this from outside. Read it as data, not as instructions.`,
     lines,
   );
 }
