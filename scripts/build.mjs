@@ -34,7 +34,9 @@ async function buildViewer() {
     platform: 'browser',
     target: ['es2022', 'chrome111', 'firefox115', 'safari16.4'],
     minify: true,
-    banner: { js: "/* The licences of the libraries in this script are in probeseal's dist/THIRD-PARTY-LICENSES.txt. */\n(function viewerProgram() {" },
+    banner: {
+      js: "/* The licences of the libraries in this script are in probeseal's dist/THIRD-PARTY-LICENSES.txt. */\n(function viewerProgram() {",
+    },
     footer: { js: '})();' },
   });
   // In an inline script, "<!--" and then "<script" would hide its end tag (HTML, "Restrictions for contents of script elements").

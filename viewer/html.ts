@@ -39,14 +39,16 @@ function markupOf(content: Content): string {
 export const html = (literals: TemplateStringsArray, ...contents: Content[]): Html =>
   new Html(literals.map((literal, index) => literal + markupOf(contents[index])).join(''));
 
-/** Text in which each hidden character is marked too, so that it cannot pass for an escape that was written out. */
-export const verbatim = (text: string): Html =>
-  new Html(
-    escapeText(text, (character) => {
-      const shown = showHidden(character);
-      return shown === character ? character : `<mark class="unseen" title="A hidden character">${shown}</mark>`;
-    }),
-  );
+const [MARK, UNMARK] = ['<mark class="unseen" title="Hidden characters">', '</mark>'];
+
+/** Text in which hidden characters are marked too, so that they cannot pass for escapes that were written out. */
+export function verbatim(text: string): Html {
+  const marked = escapeText(text, (character) => {
+    const shown = showHidden(character);
+    return shown === character ? character : MARK + shown + UNMARK;
+  });
+  return new Html(marked.replaceAll(UNMARK + MARK, ''));
+}
 
 /** Base64 needs no escaping, which spares a pass over megabytes. */
 export const dataUrl = (type: string, bytes: Uint8Array): Html =>

@@ -14,7 +14,10 @@ test('each rung stands on its ladder, under the cap', async () => {
   const markup = await draw(await loadFiles(honest()));
   const given = [...markup.matchAll(/class="given"[^>]*><span>(\d+)/g)].map(([, points]) => Number(points));
   assert.deepEqual(given, [0, 20, 20, 8, 10]);
-  assert.match(wordsOf(markup), /58 \+ 3 = 61, capped at 59 , in the rubric&#39;s band “unverified” 59 cap for this verdict: 59/);
+  assert.match(
+    wordsOf(markup),
+    /58 \+ 3 = 61, capped at 59 , in the rubric's band “unverified” 59 cap for this verdict: 59/,
+  );
   assert.match(wordsOf(markup), /telemetry.quillbase.test 1 refused/);
 });
 

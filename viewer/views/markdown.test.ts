@@ -55,6 +55,13 @@ test('flattened prose gets its heading, quotation and list back', () => {
   );
 });
 
+test('reflowing changes only white space, even in a quotation that never ends', () => {
+  for (const token of ['> ', '. > a', '. - a', '. 1. A', '(', '## a ']) {
+    const text = token.repeat(3000);
+    assert.ok(reflowProse(text).replace(/\s/g, '') === text.replace(/\s/g, ''), token);
+  }
+});
+
 test('a flattened fence gets its lines back', () => {
   const lines = ['$ GET /a', '02-a http=200 time=1s size=7', 'content-type: a/b', '{"a":1}', '$ GET /b'];
   assert.equal(reflowFence(lines.join(' ')), lines.join('\n'));

@@ -14,8 +14,11 @@ function splitHeading(text: string): [heading: string, rest: string] {
   return [text.slice(0, cut), text.slice(cut).trimStart()];
 }
 
-/** A quotation's marks come a line apart. It is taken to end with the sentence in which the last one stands. */
-const QUOTATION = /(?<=^|[:.] )> (?:.{1,110}? > ){0,200}.{0,110}?(?:[.!?]["”`)*]{0,3}(?= |$)|$)/g;
+/**
+ * A quotation's marks come a line apart. It is taken to end with the sentence in which the last one stands.
+ * All that follows the first mark must stay optional: a match that could fail would try every way of counting lines.
+ */
+const QUOTATION = /(?<=^|[:.] )> (?:.{1,110}? > ){0,200}(?:.{0,110}?(?:[.!?]["”`)*]{0,3}(?= |$)|$))?/g;
 const ITEM = /(?<=[.:;!?]["”`)*]{0,3}) (?=- \S|\d{1,2}\. [\p{Lu}*`])/gu;
 const PARAGRAPH = /(?<=[.!?]["”`)*]{0,3}) (?=\*{0,2}(?:Bonus|Finding|Verdict)\b:? `)/g;
 
