@@ -1,5 +1,6 @@
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { processIdentity, signalProcess, waitUntil } from '../processes.ts';
 import { exitStatus } from '../shell.ts';
 
@@ -16,15 +17,13 @@ export interface Confined {
   stop(signal: NodeJS.Signals): Promise<number>;
 }
 
-/** The first process inside, which leads a session and so a process group. Nothing if bubblewrap never made it. */
+/**
+ * The first process inside, which leads a session and so a process group. Nothing if bubblewrap never made it.
+ * The report is read to its end: bubblewrap writes it in pieces, and a closed pipe would kill it halfway through its set-up.
+ */
 async function leaderOf({ stdio: [, , , info] }: ChildProcess): Promise<number | undefined> {
-  let text = '';
-  for await (const chunk of info instanceof Readable ? info : []) {
-    text += chunk;
-    const pid = /"child-pid": *(\d+)\D/.exec(text)?.[1];
-    if (pid) return Number(pid);
-  }
-  return undefined;
+  const pid = info instanceof Readable && /"child-pid": *(\d+)/.exec(await text(info))?.[1];
+  return pid ? Number(pid) : undefined;
 }
 
 /**
@@ -47,9 +46,13 @@ export function confine(
   const exited = new Promise<number>((resolve, reject) => {
     child.on('error', reject).on('exit', (code, signal) => resolve(exitStatus(code, signal)));
   });
-  // bubblewrap returns with its command, while the kernel is still killing what that left behind.
-  const ended = Promise.all([exited, leader]).then(async ([status, pid]) => {
-    if (pid) await waitUntil(() => processIdentity(pid) === undefined, GRACE_MS);
+  // bubblewrap returns with its command, while the kernel is still killing what that left behind. If it was itself
+  // killed during its set-up, the leader has not yet asked to die with it, and would wait for ever.
+  const started = leader.then((pid) => ({ pid, identity: pid && processIdentity(pid) }));
+  const ended = Promise.all([exited, started]).then(async ([status, { pid, identity }]) => {
+    if (pid && identity && !(await waitUntil(() => processIdentity(pid) !== identity, GRACE_MS))) {
+      signalProcess(pid, 'SIGKILL');
+    }
     return status;
   });
   return {
