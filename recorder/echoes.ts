@@ -1,24 +1,24 @@
 import { join } from 'node:path';
+import { KnownSecrets } from '../evidence/secrets/known.ts';
+import { scanContent, seekKnown } from '../evidence/secrets/survey.ts';
 import { fileContent } from '../store/disk.ts';
 import { walk } from '../store/walk.ts';
 
-async function holds(path: string, value: Buffer): Promise<boolean> {
-  let tail = Buffer.alloc(0);
-  for await (const chunk of fileContent(path).chunks()) {
-    const window = Buffer.concat([tail, chunk]);
-    if (window.includes(value)) return true;
-    tail = window.subarray(-value.length);
-  }
-  return false;
-}
+const NO_WAIVERS = new Set<string>();
 
-/** The names of those secrets whose values stand in a file of the folder, as when a target repeats what it was sent. */
+/**
+ * The names of those secrets whose values stand in a file of the folder, as when a target repeats what it was sent.
+ * It searches as `archive` does, so an encoded copy counts too.
+ */
 export async function findEchoes(folder: string, secrets: Readonly<Record<string, string>>): Promise<string[]> {
-  const echoed = new Set<string>();
-  for (const [name, value] of Object.entries(secrets)) {
-    for (const { path, skipped } of value ? walk(folder) : []) {
-      if (!skipped && !echoed.has(name) && (await holds(join(folder, path), Buffer.from(value)))) echoed.add(name);
+  const unseen = new Map(Object.entries(secrets).map(([name, value]) => [name, new KnownSecrets([value])]));
+  for (const { path, skipped } of walk(folder)) {
+    if (skipped || unseen.size === 0) continue;
+    const file = await scanContent({ path, content: fileContent(join(folder, path)) }, new KnownSecrets(), NO_WAIVERS);
+    for (const [name, known] of unseen) {
+      const copies = await seekKnown({ ...file, found: [] }, known, NO_WAIVERS);
+      if (copies.found.length > 0) unseen.delete(name);
     }
   }
-  return [...echoed];
+  return Object.keys(secrets).filter((name) => !unseen.has(name));
 }
