@@ -77,6 +77,14 @@ test('a draft states the evidence from one clock, masked, and no judgement', asy
   assert.deepEqual([report.outcome, report.verdict, report.score.total], ['incomplete', null, null]);
 });
 
+test("the proxy's own answer is told from the target's", async () => {
+  const head = (server) => `HTTP/1.1 200 OK\r\nServer: ${server}\r\n\r\n`;
+  const files = { '01-key.headers': head('nginx'), ...step('02-ads', ''), '02-ads.headers': head('tinyproxy/1.11.1') };
+  const { folder, read } = recorded(files);
+  await draft(folder);
+  assert.deepEqual(read().match(/Step \S+|tinyproxy gave/g), ['Step 01-key', 'Step 02-ads', 'tinyproxy gave']);
+});
+
 test('a judged draft is incomplete until it is finished, and then verified', async () => {
   const { folder, read, audit } = await judged();
   const transcript = read();

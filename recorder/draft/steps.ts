@@ -43,6 +43,10 @@ function ranOutside({ at }: Step, recording: Recording | undefined): boolean {
   return recording !== undefined && !recording.lifetimes.some(({ up, end }) => during(up, end?.down));
 }
 
+/** Over plain HTTP a refusal comes back as a response, and a 403 could be judged as the target's. */
+const isProxysAnswer = ({ stored }: Step): boolean =>
+  stored?.headers.some(({ name, value }) => name === 'server' && value.startsWith('tinyproxy/')) ?? false;
+
 export function stepSection(step: Step, files: readonly RunFile[], recording: Recording | undefined): Section {
   const { label, stored } = step;
   const own = (extension: string) => files.find(({ path }) => path === `${label}.${extension}`);
@@ -61,6 +65,7 @@ export function stepSection(step: Step, files: readonly RunFile[], recording: Re
     blocks: [
       fence(lines.filter(Boolean).join('\n')),
       ...(errors && failure ? [`Its stderr, from ${span(errors.path)}:`, fence(failure)] : []),
+      ...(isProxysAnswer(step) ? ['Its headers say that tinyproxy gave this answer: see the egress log.'] : []),
       ...(ranOutside(step, recording) ? ['This step ran outside the sandbox, so no log covers it.'] : []),
     ],
   };
