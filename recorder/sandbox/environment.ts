@@ -36,6 +36,8 @@ export function probeEnvironment(passed: Passed, run: string, host: NodeJS.Proce
   return {
     ...values,
     ...Object.fromEntries(PROXY_VARIABLES.map((name) => [name, `http://${LOOPBACK}:${INSIDE.proxyPort}`])),
+    // Without this, Node's own fetch ignores the proxy variables.
+    NODE_USE_ENV_PROXY: '1',
     PATH: `${INSIDE.bin}:${values.PATH ?? SYSTEM_PATH}`,
     HOME: INSIDE.home,
     PROBE_SPEND_CAP_USD: passed.spendCap,

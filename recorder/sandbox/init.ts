@@ -3,6 +3,7 @@
 // command line, and the channel is closed before the probe starts.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { closeSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { signalProcess, waitUntil } from '../processes.ts';
 import { exitStatus, STOP_SIGNALS, startFailure } from '../shell.ts';
@@ -10,6 +11,18 @@ import type { Probe } from './sandbox.ts';
 
 /** Less than the recorder's own patience, and enough for a `step` to write down how it ended. */
 const STRAGGLER_MS = 2000;
+
+/** Among a descriptor's flags, which proc_pid_fdinfo(5) gives in octal. */
+const CLOSE_ON_EXEC = 0o2000000;
+
+/** A descriptor that the operator's shell left open would lead the probe past the mounts and the proxy. */
+function closeInherited(): void {
+  for (const descriptor of readdirSync('/proc/self/fdinfo').map(Number)) {
+    const info = `/proc/self/fdinfo/${descriptor}`;
+    const flags = descriptor > 2 && existsSync(info) && /^flags:\s*(\d+)/m.exec(readFileSync(info, 'latin1'))?.[1];
+    if (flags && !(Number.parseInt(flags, 8) & CLOSE_ON_EXEC)) closeSync(descriptor);
+  }
+}
 
 async function receiveProbe(host: string, port: number): Promise<Probe> {
   const listener = createServer().listen(port, host);
@@ -39,4 +52,6 @@ async function run({ command: [program = '', ...args], env }: Probe): Promise<nu
 }
 
 const [host = '', port] = process.argv.slice(2);
-process.exit(await run(await receiveProbe(host, Number(port))));
+const probe = await receiveProbe(host, Number(port));
+closeInherited();
+process.exit(await run(probe));

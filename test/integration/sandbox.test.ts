@@ -1,9 +1,10 @@
-// Needs bubblewrap, tinyproxy and curl. Every probe here talks to this file's own servers, or is refused by the proxy.
+// Needs bubblewrap, tinyproxy, curl and openssl. Every probe here talks to this file's own servers, or is refused by the proxy.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { generateKeyPairSync, randomUUID } from 'node:crypto';
+import { generateKeyPairSync, randomBytes, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, closeSync, cpSync, existsSync, openSync, readdirSync, readFileSync } from 'node:fs';
+import { createSecureServer } from 'node:http2';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { describe, test } from 'node:test';
@@ -21,6 +22,8 @@ for (const path of ['dist/cli', 'package.json'])
   cpSync(join(PROJECT, path), join(installed, path), { recursive: true });
 for (const folder of [dirname(installed), installed]) chmodSync(folder, 0o755);
 
+const CERTIFICATE = 'req -x509 -newkey ed25519 -nodes -keyout - -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+
 const readProc = (pid, name) => {
   try {
     return readFileSync(`/proc/${pid}/${name}`, 'latin1');
@@ -36,10 +39,11 @@ async function operator(user, files = {}) {
   if (user.uid) execFileSync('chown', ['-R', `${user.uid}:${user.gid}`, home]);
   const run = join(home, 'work/run');
   const read = (name) => readFileSync(join(run, name), 'utf8');
-  const begin = (probe, options = [], { env, cwd = 'work' } = {}) => {
+  const begin = (probe, options = [], { env, cwd = 'work', stdio } = {}) => {
     const command = Array.isArray(probe) ? probe : ['sh', '-c', probe];
     return start(['record', '--target', 'a', '--allow', api.host, '-o', run, ...options, '--', ...command], {
       ...user,
+      stdio,
       bin: join(installed, 'dist/cli/probeseal.js'),
       cwd: join(home, cwd),
       env: { HOME: home, ...env },
@@ -62,6 +66,36 @@ for (const [name, user] of Object.entries(users)) {
       assert.deepEqual([api.asked, other.asked], [['/in', '/in'], []]);
       assert.match(read('egress.log'), /^NOTICE .* Proxying refused on filtered url "x.listed.test:80"$/m);
       assert.match(read('egress.log'), /^INFO .* Added address \[127.0.0.1\] to listen addresses/m);
+    });
+
+    test('carries TLS through a tunnel in both directions, and logs its host and nothing more', async () => {
+      const pem = execFileSync('openssl', CERTIFICATE.split(' '), { encoding: 'utf8', stdio: 'pipe' });
+      const server = createSecureServer({ key: pem, cert: pem, allowHTTP1: true }, (request, response) =>
+        request.pipe(response),
+      );
+      await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+      const host = `127.0.0.1:${server.address().port}`;
+      const sent = randomBytes(2 ** 19).toString('hex');
+      const ca = pem.slice(pem.indexOf('-----BEGIN CERTIFICATE'));
+      const { record, read } = await operator(user, { 'work/ca.pem': ca, 'work/sent': sent });
+      const curl = `curl -sS --cacert ca.pem --data-binary @sent -o /tmp/back https://${host}/private`;
+      const probe = `probeseal step a -- ${curl} --http2; probeseal step b -- ${curl} --http1.1`;
+      const { stdout } = await record(probe, ['--allow', host, '--json']);
+      assert.deepEqual(JSON.parse(stdout).traffic, [
+        { destination: host, allowed: 2, blocked: 0, failed: 0, unknown: 0 },
+      ]);
+      assert.ok(read('01-a.body') === sent && read('02-b.body') === sent);
+      assert.match(read('01-a.headers'), /^HTTP\/2 200/m);
+      assert.doesNotMatch(read('egress.log'), /private/);
+    });
+
+    test("closes a descriptor that the operator's shell left open", async () => {
+      const { home, record } = await operator(user, { 'diary.txt': 'private' });
+      const diary = openSync(join(home, 'diary.txt'));
+      const stdio = ['pipe', 'pipe', 'pipe', ...Array(60).fill('ignore'), diary];
+      const { stdout } = await record('ls /proc/[0-9]*/fd/63; ls /proc/self/fd', [], { stdio });
+      closeSync(diary);
+      assert.match(stdout, /^0\n1\n2\n3\n\nRecorded/);
     });
 
     test('reaches nothing when the proxy is ignored, or is spoken to as a server', async () => {
