@@ -25,11 +25,13 @@ export const signerOf = (run: Run): string | undefined => ownSignatureOf(run)?.s
 
 function checkSubjects(run: Run, { subject }: Statement, findings: Findings<Code>): void {
   const describe = (subjects: Subject[]) => listOf(subjects.map(({ name, digest }) => `${name} ${digest.sha256}`));
-  const [claimed, computed] = [describe(subject), describe(subjectsOf(run))];
-  if (claimed === computed) return;
+  const own = subjectsOf(run);
+  const isOwn = ({ name, digest }: Subject, at: number) =>
+    name === own[at]?.name && digest.sha256 === own[at].digest.sha256;
+  if (subject.length === own.length && subject.every(isOwn)) return;
   findings.error('subject', "the signature does not cover this run's manifest and transcript", {
-    claimed,
-    computed,
+    claimed: describe(subject),
+    computed: describe(own),
     hint: ASK_THE_PUBLISHER,
   });
 }
