@@ -1,6 +1,6 @@
 // Key files. A store never holds one: a key is needed only to publish.
 import { randomBytes } from 'node:crypto';
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { OutsideFile } from '../evidence/run.ts';
 import { toUtf8 } from '../schema/bytes.ts';
@@ -30,6 +30,13 @@ export async function generateKeys(name: string): Promise<KeyPair> {
   const seed = randomBytes(32);
   const { publicKey } = signingKeyOf(seed);
   const pair = { privateKeyFile: `${name}.key`, publicKeyFile: `${name}.pub`, fingerprint: fingerprintOf(publicKey) };
+  const taken = [pair.privateKeyFile, pair.publicKeyFile].find((path) => existsSync(path));
+  if (taken) {
+    throw new ProbesealError('exists', `${taken} exists already, and a key is never overwritten`, {
+      file: taken,
+      hint: 'Use that pair, or give -o another name. Auditors need the old public key for whatever it signed.',
+    });
+  }
   await writeAtomically(pair.publicKeyFile, [toUtf8(encodePublicKey(publicKey))]);
   try {
     // Written in place: a crash must not leave a copy of it under a temporary name.

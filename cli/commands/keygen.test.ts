@@ -21,6 +21,7 @@ test('keygen never overwrites either half, and leaves nothing behind', () => {
     writeFileSync(join(folder, name), 'mine');
     const { status, json } = shellIn(folder)('keygen', '-o', 'k', '--json');
     assert.deepEqual([status, json.error.code, json.error.file], [2, 'exists', name]);
+    assert.doesNotMatch(json.error.hint, /remove/);
     assert.deepEqual([readdirSync(folder), readFileSync(join(folder, name), 'utf8')], [[name], 'mine']);
   }
 });

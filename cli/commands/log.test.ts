@@ -13,7 +13,7 @@ test('retract says what it logged, as plain text', () => {
 
 test('purge says what else shared the bytes, that the digest survives, and what is beyond reach', () => {
   assert.equal(purged.status, 0);
-  for (const text of [`${runs[1].slice(0, 18)}  rubric/v1.0.json`, 'digest survive', 'beyond reach']) {
+  for (const text of [`${runs[1].slice(0, 18)}  rubric/v1.0.json`, 'digest survive', 'same secret', 'beyond reach']) {
     assert.ok(purged.stdout.includes(text), text);
   }
 });

@@ -7,6 +7,7 @@ import { type Piece, table } from '../render/text.ts';
 const CAVEATS = [
   'A run with a purged file audits as incomplete.',
   "The file's name, size and digest survive, and a short or guessable file can be found again from its digest.",
+  'A file with other bytes may hold the same secret, as a transcript that quotes this one would: purge it too.',
   'Copies already handed out, backups and the folder that was archived are beyond reach: revoke the secret.',
 ];
 
