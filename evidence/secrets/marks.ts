@@ -22,6 +22,9 @@ export interface Mark extends Origin {
 /** No part of these is public, however it reads. */
 const HAS_NO_PREFIX = /password|known-value|seed-phrase|private-key/;
 
+/** These rules say which part of their span is worth seeking elsewhere, since the rest is no secret. */
+const PARTLY_PUBLIC = /^(?:jwt|private-key)$/;
+
 export function markOf(layer: Layer, hit: Hit): Mark | undefined {
   const origin = layer.locate(hit);
   if (!origin) return undefined;
@@ -45,7 +48,10 @@ export const joinMarks = <T extends Mark>(first: T, second: T): T => ({
   ...first,
   offset: Math.min(first.offset, second.offset),
   guessable: first.guessable || (second.guessable && (second.rule !== 'known-value' || second.end > first.end)),
-  values: [...new Set([...first.values, ...second.values])].slice(0, 1000),
+  values:
+    PARTLY_PUBLIC.test(first.rule) && second.end <= first.end
+      ? first.values
+      : [...new Set([...first.values, ...second.values])].slice(0, 1000),
 });
 
 /** One mark for each secret, in file order. What is packed has no span, so it is told apart by value. */

@@ -2,13 +2,15 @@ import { before, holdsAt, matchAt, tableOf } from '../patterns.ts';
 import { isWordy } from '../randomness.ts';
 import { type Layer, Rewrite, type Span } from './layer.ts';
 
-const ENDS_TOKEN = tableOf(/[\w+/=.\\|-]/);
+const ENDS_TOKEN = tableOf(/[\w+/=.\\|"'-]/);
 const USUAL_WIDTHS = new Set([40, 48, 50, 60, 64, 70, 72, 76, 78, 79, 80, 100, 120, 132]);
 const NARROWEST = 16;
 /** A line's margin, its first word, and the sign after that word if it is a name. */
 const HEAD = /([ \t]{0,40}(?:[>#|] {1,4})?)([\w+/.-]{1,200})(:\s|:"|[ \t]{0,8}=[^=\s"'])?/y;
 /** The right border of a box whose text reaches it. */
 const BORDER = /(?<=[\w+/-]( {0,3}\|))/y;
+/** Between two halves of a string in source code. */
+const SEAM = /(?<=[\w+/-]{8}((["'])(?: \+)?))\r?\n[ \t]{0,40}(?:\+ )?\2(?=[\w+/=-]{1,200}\2(?!:))/y;
 /** Most lines start with a plain word, and this says so cheaply. */
 const PLAIN_WORD = /[ \t]{0,40}(?:[A-Z]?[a-z]{4,10}|[A-Z]{4,10})[ =]/y;
 
@@ -26,6 +28,9 @@ const isRandom = (part: string): boolean => !part.split(/[\W_]/).every(isWordy);
 /** The span to drop, if a line was broken in the middle of a token. */
 function jointOf(text: string, { end, next, width, previousWidth, nextWidth }: Line): Span | undefined {
   const last = text[end - 1];
+  const seam = last === '"' || last === "'" || last === '+' ? matchAt(SEAM, text, end) : null;
+  if (seam) return { start: end - (seam[1]?.length ?? 0), end: end + seam[0].length };
+  if (last === '"' || last === "'") return undefined;
   // A shell's continuation, or a soft break of quoted-printable.
   const continued = last === '\\' || (last === '=' && width >= 70 && width <= 76 && text[end - 2] !== '=');
   const regular = width === previousWidth || width === nextWidth || USUAL_WIDTHS.has(width);

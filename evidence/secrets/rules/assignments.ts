@@ -9,6 +9,7 @@ const SIGN =
 const AFTER_FLAG = /["']?,\s{0,40}(?=["'])|[ \t]{1,8}(?:\\\r?\n\s{0,40})?(?!-)|\r?\n\s{0,40}- /y;
 const IN_TUPLE = /["'],\s{0,40}(?=["'][^"'\n]{1,8192}["']\s{0,40}[\])])/y;
 const CALL = /(?=\(\s{0,40}["'])/y;
+const NEXT_STRING = /["'],\s{0,40}(?=["'][^"'\n]{1,8192}["'](?!\s{0,4}:))/y;
 const OPEN_TAG = /(?:\s[^<>]{0,200})?>\s{0,80}(?=[^<]{0,8192}<[/!]|<\w)/y;
 const NEXT_CELL = /:?<\/(?:td|th|dt|key|label|name|span|b|strong)>\s{0,80}(?=<)/iy;
 const BLOCK_SCALAR = /[|>][+-]?[ \t]{0,8}\r?\n\s{0,80}|\\\r?\n\s{0,80}/y;
@@ -47,12 +48,15 @@ export function assignedHits(label: Label): Hit[] | undefined {
   const { text, start, end } = label;
   const at = valueStart(label);
   if (at !== undefined) return valueHits(label, at);
+  // Headers may be one flat list, of a name and a value in turn.
+  const next = /^[A-Za-z]+(?:-[A-Za-z]+)+$|^authorization$/i.test(label.name) && matchAt(NEXT_STRING, text, end)?.[0];
+  if (next && label.kind !== 'possible') return valueHits({ ...label, kind: 'likely' }, end + next.length);
   return text[start - 1] === '[' && matchAt(/\]\r?\n/y, text, end) ? blockHits(label, end + 1) : undefined;
 }
 
 const NAMES_A_FIELD =
-  /(?:name|key|type|kind|label|id|field|header|variable|class)["']?\s{0,4}[:=>]\s{0,4}["']?[\w/:.-]{0,60}$/i;
-const HOLDS_THE_VALUE = /(?:[Vv]alue|VALUE|\bval|\bcontent|\bdata|stringData)["']?[ \t]{0,4}[:=>][ \t]{0,4}/g;
+  /(?:name|key|type|kind|label|id|field|header|variable|class)["']?\s{0,4}(?:[:=>]\s{0,4}["']?[\w/:. -]{0,60}|(?<=variable )")$/i;
+const HOLDS_THE_VALUE = /(?:[Vv]alue|VALUE|\bval|\bcontent|\bdata|\bdefault|stringData)["']?[ \t]{0,4}[:=>][ \t]{0,4}/g;
 /** Where one record ends and another begins. */
 const BOUNDARY = /\}|\/>|<input|\n\s{0,40}- |\n---|\n\s{0,8}\n/;
 const REACH = 240;

@@ -1,9 +1,10 @@
 import type { Span } from '../decode/layer.ts';
+import { fromAnyBase64 } from '../decode/payloads.ts';
 import type { Hit } from '../hit.ts';
 import { anyOf, before, matchAt } from '../patterns.ts';
 import type { NameKind } from './names.ts';
 import { publicPrefix } from './prefixes.ts';
-import { isUuid, namedHit, shownBy } from './values.ts';
+import { isUuid, looksLikeId, namedHit, shownBy } from './values.ts';
 
 /** A credential's name, where it stands in a text. */
 export interface Label extends Span {
@@ -71,17 +72,21 @@ function isSupported(text: string, { start, end }: Span, name: string): boolean 
   return /^[\w-]+$/.test(body) && /[a-z]/.test(body) && /[A-Z]/.test(body) && shownBy(value) >= 28;
 }
 
-/** On a ledger, a token is an asset and an account's key is its address. A signing key may be given by its id. */
+const ON_A_LEDGER = /decimals|symbol|\bmint|usdc|lamports|solana|blockhash|program/i;
+const IN_A_LISTING = /paginat|paging|cursor|has_?more|per_?page|page_?size|truncated/i;
+
+/** Whether a value only shares its name with a credential: an address, a place in a listing, an object's id. */
 function isNamesake(text: string, { start, end }: Span, name: string): boolean {
   const value = text.slice(start, end);
-  if (/signing.?key/i.test(name)) return /^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value);
-  return (
-    /^[1-9A-HJ-NP-Za-km-z]{43,44}$/.test(value) &&
-    !/secret|priv|api|auth|access|pass/i.test(name) &&
-    /decimals|symbol|\bmint|usdc|lamports|solana|blockhash|program/i.test(
-      text.slice(Math.max(0, start - 300), end + 300),
-    )
-  );
+  // OpenPGP names a key by its fingerprint.
+  if (/^(?:[\w.]*signing.?)?key$/i.test(name) && /^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value)) return true;
+  if (/secret|priv|api|auth.+token|access|pass|refresh|session|bearer/i.test(name)) return false;
+  const around = `${before(text, start, 200)} ${text.slice(end, end + 200)}`;
+  if (/^[1-9A-HJ-NP-Za-km-z]{43,44}$/.test(value)) return ON_A_LEDGER.test(around);
+  if (/token$/i.test(name) && name !== name.toUpperCase()) {
+    if (IN_A_LISTING.test(around) || (name.length > 5 && fromAnyBase64(value)?.startsWith('{"'))) return true;
+  }
+  return /^[a-z]+$/.test(name) && !isUuid(value) && looksLikeId(value) && /"object"|"id"/.test(around);
 }
 
 /** The hit for a span that a label names, if it is a secret. */

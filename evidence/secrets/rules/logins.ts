@@ -17,6 +17,7 @@ export const basicCredentials = (text: string): Hit[] =>
 /** Each ends where a password starts. */
 const BEFORE_A_PASSWORD = [
   /identified (?:with \w{1,40} )?by (?=["'])/gi,
+  / in as [^\s]{1,60} (?:with|using|\/) /g,
   /SecureString (?:-String )?(?=["'])/g,
   /AUTH (?:PLAIN |default |(?=\S{12}))/g,
   /login(?:\(["'][^"'\n]{1,80}["'], ?(?=["'])| (?=[\w.-]{24,200}\r?\n))/g,

@@ -5,7 +5,7 @@ import { cookieHits } from './cookies.ts';
 import type { Label } from './label.ts';
 import { KEYWORD, kindOf, type NameKind } from './names.ts';
 import { proseHits } from './prose.ts';
-import { columnHits, rowHits } from './tables.ts';
+import { columnHits, isDescribedAbove, rowHits } from './tables.ts';
 
 const IN_NAME = tableOf(/[\w.-]/);
 const LONGEST_NAME = 80;
@@ -15,11 +15,16 @@ const WORDS_BEFORE = /(?<=((?:\b[A-Za-z][A-Za-z\d-]{0,19} ){1,2}))/y;
 const FUNCTION_WORDS = /^(?:.* )?(?:a|an|the|your|my|our|its|this|that|with|and|or|is|has|for|from|to|of|new) /i;
 /** As in "checksum/secret", "sha256(token)" and "the id of the key". */
 const ABOUT_IT =
-  /(?<=(?:checksum|hash|digest|fingerprint|sha-?\d{1,3}|md5|\bid|length|prefix)(?:[/(]| of (?:\w{1,12} ){0,3}))/iy;
+  /(?<=(?:checksum|hash|digest|fingerprint|sha-?\d{1,3}|md5|\bid|length|prefix)(?:\/| ?\(| of (?:\w{1,12} ){0,3})|arn:[\w:/-]{1,120})/iy;
 
 function hitsOf(label: Label): Hit[] {
   if (label.kind === 'cookie') return cookieHits(label);
-  return assignedHits(label) ?? [...pairedHits(label), ...rowHits(label), ...columnHits(label), ...proseHits(label)];
+  const assigned = assignedHits(label);
+  if (assigned) return assigned;
+  const beside = [...rowHits(label), ...proseHits(label)].filter(
+    ({ start }, at) => at > 1 || !isDescribedAbove(label.text, start),
+  );
+  return [...pairedHits(label), ...columnHits(label), ...beside];
 }
 
 /** Finds each name of a credential, and reads its value in whatever layout the name stands. */
@@ -47,7 +52,8 @@ export function namedValues(text: string): Hit[] {
     const subject = text[end] === '(' ? phrase.replace(/(?:To[A-Z]|_to_)\w*$/, '') : phrase;
     if (!kinds.has(subject)) kinds.set(subject, kindOf(subject));
     const kind = kinds.get(subject);
-    if (!kind || holdsAt(ABOUT_IT, text, start)) continue;
+    // A test runner's PASS is a verdict.
+    if (!kind || (name === 'PASS' && text[end] !== '=') || holdsAt(ABOUT_IT, text, start)) continue;
     for (const hit of hitsOf({ text, start, end, name, kind })) hits.push(hit);
   }
   return hits;

@@ -13,7 +13,15 @@ export const KEYWORD =
 
 const HEADS: Record<string, NameKind> = {
   ...{ password: 'password', passwd: 'password', passphrase: 'password', pwd: 'password', pass: 'password' },
-  ...{ pw: 'password', passcode: 'code', pin: 'code', otp: 'code', totp: 'likely', cookie: 'cookie' },
+  ...{
+    pw: 'password',
+    passwort: 'password',
+    passcode: 'code',
+    pin: 'code',
+    otp: 'code',
+    totp: 'likely',
+    cookie: 'cookie',
+  },
   ...{ secret: 'credential', credential: 'credential', cred: 'credential', authorization: 'credential' },
   ...{ bearer: 'credential', jwt: 'credential', psk: 'credential', privkey: 'credential', wif: 'credential' },
   ...{ auth: 'likely', authentication: 'likely', pat: 'likely', sk: 'likely', private: 'likely', priv: 'likely' },
@@ -80,6 +88,8 @@ export function kindOf(name: string): NameKind | undefined {
   const last = words.length - 1;
   if (words[last] === 'id' && words[last - 1] === 'session') return 'possible';
   const kind = kindAt(last);
+  // In a sentence, the word before "key" may be any adjective or verb.
+  if (kind === 'likely' && / keys?$/i.test(name)) return 'possible';
   if (kind || /^(?:key|token)s?$/.test(words[last] ?? '')) return kind;
   // As in TOKEN_GITHUB: what follows says only which one.
   const at = words.findLastIndex((word) => /^(?:key|token|secret|password)$/.test(word));
@@ -87,6 +97,7 @@ export function kindOf(name: string): NameKind | undefined {
   if (at < 0 || trailing.length > 2 || trailing.some((word) => DESCRIBING.has(word) || /\d/.test(word)))
     return undefined;
   // But in token_account and keyPolicy, it says what of.
+  if (/\.\w{2,4}$/.test(name)) return undefined;
   if (name !== name.toUpperCase() && !/secret|password|api|access/i.test(name)) return undefined;
   return kindAt(at) === 'credential' || kindAt(at) === 'password' ? 'likely' : undefined;
 }

@@ -4,7 +4,7 @@ import { before, holdsAt, matchAt, matchesOf } from '../patterns.ts';
 import { hitAt, hitFor, type Label, lineAround } from './label.ts';
 import { describes } from './names.ts';
 import { publicPrefix } from './prefixes.ts';
-import { isUuid, shownBy } from './values.ts';
+import { looksLikeId, shownBy } from './values.ts';
 import { OWNING } from './words.ts';
 
 const REACH = 260;
@@ -21,12 +21,6 @@ const ANNOUNCING =
 /** These describe a credential when they end its name, and are only grammar when they follow it in a sentence. */
 const GRAMMAR = /^(?:created|issued|set|rotated|updated|in|at|valid|expires|used|pair|code)$/i;
 const CARRIES_ON = /^\s*(?:copy|save|store|keep|it|this|you|here|please|do)\b/i;
-
-/** A sentence names things by their ids as often as it gives their values. */
-function looksLikeId(value: string): boolean {
-  const prefix = publicPrefix(value);
-  return isUuid(value) || (prefix !== '' && !/sec|sk|live|test|pat|0x/.test(prefix) && shownBy(value) <= 26);
-}
 
 /** Long, and in an alphabet that ids and digests seldom use. */
 const looksLikeKey = (value: string): boolean =>
@@ -69,7 +63,7 @@ function givenAt(label: Label, start: number, word: string, { count, previous, b
   const introduced = near && (count === 0 || linked || ((quoted || text[start - 1] === '(') && count < 6));
   // Any word with a digit in it may be a password, so it must follow the name closely.
   const close = below ? previous.endsWith(':') && count < 3 : introduced && count < 3;
-  const chosen = kind === 'password' && close;
+  const chosen = kind === 'password' && (close || ((linked || below) && shownBy(word) >= 12));
   if (word.length < (chosen || (kind === 'code' && close) ? 6 : 12) || /^[A-Za-z][\w.-]*=[^=]/.test(word)) return [];
   const sure = chosen || (kind === 'code' && (below || close)) || (close && (quoted || linked));
   const reader: Label = sure || kind === 'possible' ? label : { ...label, kind: 'likely' };
@@ -140,7 +134,7 @@ export function proseHits(label: Label): Hit[] {
     kind === 'possible'
       ? !/keys?$/i.test(name)
       : /^(?:[Aa]uth(?:[eo]\w+)?|[Pp]riv(?:ate)?|sk|[Pp]at|[Pp]in)$|(?:^|[_-])(?:[Pp]ass|PASS)$/.test(name);
-  if (vague || /[/}@>]/.test(text.charAt(end)) || holdsAt(OUT_OF_PLAY, text, start)) return [];
+  if (vague || !/^[\s"'`):,.*\]<(!?;]?$/.test(text.charAt(end)) || holdsAt(OUT_OF_PLAY, text, start)) return [];
   const hits = following(label);
   return hits.length > 0 ? hits : preceding(label);
 }

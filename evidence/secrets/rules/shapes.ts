@@ -14,7 +14,8 @@ const ALPHANUMERIC = tableOf(/[A-Za-z\d]/);
 const bodies = new Map<Vendor, RegExp>();
 
 /** A token that a mask interrupts still counts, if too much of it shows. */
-const AROUND_MASK = /[\w-]{0,512}(?:(?:\*{1,80}|\.{3})(?:\[[a-z]{4,10}\])?|\[redacted\])[\w-]{0,512}/iy;
+const AROUND_MASK =
+  /[\w-]{0,512}(?:(?:\*{1,80}|\.{3})(?:\[[a-z]{4,10}\])?|#{2,80}|\?{3,80}|x{3}|[[<][a-z.*]{1,10}[\]>])[\w-]{0,512}/iy;
 const WORD_BEFORE = /(?<=([A-Za-z\d]{1,12})[+/_-])/y;
 
 /** A short prefix turns up by chance inside base64, and as a word inside a longer name. */
@@ -99,6 +100,7 @@ function unlistedAt(text: string, bytes: Uint8Array, start: number, end: number)
   const length = end - start;
   const possible =
     (length >= 51 && length <= 57 && MAY_BE_LONG_KEY[bytes[start] ?? 0] === 1) ||
+    (length === 64 && bytes[end + 1] === 0x29) ||
     (length >= 36 && bytes[start + 32] === 0x2d) ||
     holdsAt(WORTH_A_LOOK, text, start);
   if (!possible) return undefined;

@@ -81,7 +81,10 @@ function headingAbove(text: string, at: number): string | undefined {
 
 const TO_NEXT_CELL = /[`*]{0,2}(?: \([^()\n]{0,40}\))?(?:[ \t]{0,80}\|[ \t]{0,80}|[ \t]{2,80}|\t|,(?=\S))/y;
 
-/** The secret in the cell beside a label, unless the table says that such cells hold ids. */
+/** Whether a table says that the column at a position holds ids, digests or the like. */
+export const isDescribedAbove = (text: string, at: number): boolean => describes(headingAbove(text, at) ?? '');
+
+/** The secret in the cell beside a label. */
 export function rowHits(label: Label): Hit[] {
   const gap = matchAt(TO_NEXT_CELL, label.text, label.end)?.[0];
   const hit =
@@ -90,5 +93,5 @@ export function rowHits(label: Label): Hit[] {
       (gap === ',' || gap === '|') && label.kind !== 'possible' ? { ...label, kind: 'likely' } : label,
       label.end + gap.length,
     );
-  return hit && !describes(headingAbove(label.text, hit.start) ?? '') ? [hit] : [];
+  return hit ? [hit] : [];
 }

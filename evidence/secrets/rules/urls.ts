@@ -14,7 +14,7 @@ const PLAIN_RESOURCE = /[\w.-]{0,80}\/v\d{1,2}\/[a-z_/-]{1,60}s\/[a-z]{2,10}_\w{
 
 /** Words in a link, or in its name, that say it acts for whoever holds it. */
 const ACTS =
-  /(?:^|[^a-z])(?:claim|magic|invite|invitation|reset|recover|recovery|verify|verification|confirm|confirmation|activate|activation|onboard|onboarding|redeem|accept|join|adopt|takeover|handoff|log-?_?in|sign-?_?in|autologin|magiclink|passwordless|one-?_?time|otp|sso|unlock|setup|enroll|set-password|impersonate|callback)(?![a-z])/i;
+  /(?:^|[^a-z])(?:claim|magic|invite|invitation|reset|recover|recovery|verify|verification|confirm|confirmation|activate|activation|onboard|onboarding|redeem|accept|join|adopt|takeover|handover|ownership|handoff|log[ _-]?in|sign[ _-]?in|autologin|magiclink|passwordless|one-?_?time|otp|sso|unlock|setup|enroll|set-password|impersonate|callback)(?![a-z])/i;
 const POSTS = /(?:^|[/.])(?:web)?hooks?(?:b2)?[/.]|incoming-?webhook/i;
 const INTRODUCES =
   /anyone (?:with|who)|\bclaim|magic.?link|one.click|(?:sign|log).?in[ _-](?:link|url|with|here|at|using|to)|to (?:sign|log).?in|one.time|single.use|(?:reset|set|choose) (?:your|a|the)(?: new)? password|(?:verify|confirm|activate) your|accept (?:the|your|this) invit|(?:invite|invitation|reset|onboarding|account|activation|verification)[ _-]link|take (?:over|ownership)|(?:do not|don't|never) share|secret (?:link|url)/i;

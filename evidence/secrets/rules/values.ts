@@ -28,6 +28,8 @@ const PUBLIC = anyOf(
   /^eyJ(?:hbGci|0eXAi|raWQi)[\w-]*(?:\.[\w-]*)?(?:\.[\w-]{0,8})?(?:\.{3}|\*|\.?$|\.\W)/,
 );
 const MASKED = /\*{2}|\*(?:$|\[|\()|^\*|\.{3}|[xX#]{4}|[[<(](?:redacted|hidden|masked|removed|filtered)/i;
+/** Data or code, of which each part is judged on its own. */
+const STRUCTURE = /["']\s?[:,]\s?["']|[{[]"|^(?:this|self)\.\w|^[a-z][\w.]{3,}\([\w.]*\)$/;
 const LABELLED_DIGEST = /(?:sha-?\d*|md5|hash|digest|fingerprint|fp)[:= ]{1,2}[\w+/]+/gi;
 const REFERENCE =
   /^\$[A-Za-z_(]|\$\{|\{\{|^%\w+%$|^[<[{(!@#].*[>\]})]$|^<|\w[([]|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$|^\$\d$|^@[a-z]+$|^\/\/|^U?[Ii]nt\d/;
@@ -42,6 +44,12 @@ export const isUuid = (value: string): boolean => /^[\da-f]{8}(?:-[\da-f]{4}){3}
 export const shownBy = (value: string): number =>
   randomCharacters(value.slice(publicPrefix(value).length).replace(LABELLED_DIGEST, ' '));
 
+/** Text names things by their ids as often as it gives their secrets. */
+export function looksLikeId(value: string): boolean {
+  const prefix = publicPrefix(value);
+  return isUuid(value) || (prefix !== '' && !/sec|sk|live|test|pat|0x/.test(prefix) && shownBy(value) <= 26);
+}
+
 /** Chosen by a person: a word with digits or marks in it, or several unrelated words. */
 function isChosenPassword(value: string): boolean {
   const words = value.split(/[ ._-]/);
@@ -55,7 +63,7 @@ function isChosenPassword(value: string): boolean {
   return (
     value.length >= 6 &&
     /[A-Za-z]/.test(value) &&
-    /[\d!@#$%^&*+~?]/.test(value) &&
+    /\d|[!@#$%^&*+~]\w\w/.test(value) &&
     !/^[a-z_.-]+[_.-]v?\d{1,2}$/.test(value)
   );
 }
@@ -64,7 +72,7 @@ function isChosenPassword(value: string): boolean {
 export function isSecret(written: string, kind: NameKind): boolean {
   if (written.length < 6) return false;
   const value = unescaped(written);
-  if (PUBLIC.test(value.slice(0, 600))) return false;
+  if (PUBLIC.test(value.slice(0, 600)) || STRUCTURE.test(value)) return false;
   const spaced = /\s/.test(value);
   const shown = spaced ? 0 : shownBy(value);
   const masked = MASKED.test(value);

@@ -23,7 +23,6 @@ export const VENDORS: readonly Vendor[] = [
   ['Artifactory', 'AKCp cmVmdGtu', alnum(56)],
   ['Atlassian', 'ATATT3 ATCTT3 ATBB', base64(28)],
   ['AWS', 'IQoJb3JpZ2lu FwoGZXIvYXdz FQoGZXIvYXdz ABSKQmVkcm9j', base64(60)],
-  ['Braintree', 'access_token$production$ access_token$sandbox$', `[a-z0-9]{16}\\$${hex(32)}`],
   ['Brevo', 'xkeysib- xsmtpsib-', urlSafe(64)],
   ['Buildkite', 'bkua_ bkct_ bkaa_', alnum(40)],
   ['Cerebras', 'csk-', alnum(40)],
@@ -113,6 +112,6 @@ export const VENDORS: readonly Vendor[] = [
   ['Yandex', 'AQVN y0_', urlSafe(35)],
 ];
 
-/** The start of a token that repeats the public id of an account or an object, which other evidence may show. */
+/** The start of a token that other tokens share, or that repeats the public id of an account or an object. */
 export const PUBLIC_PART =
-  /^(?:[sr]k[a-z]{0,2}_(?:live|test)_5[A-Za-z\d]{16}|[a-z]{2,8}_\w{8,60}_secret_|xox[a-z]-[\d-]{8,60}-)/;
+  /^(?:[sr]k[a-z]{0,2}_(?:live|test)_5[A-Za-z\d]{16}|[a-z]{2,8}_\w{8,60}_secret_|eyJ[\w-]+\.[\w-]*\.|xox[a-z]-[\d-]{8,60}-)/;

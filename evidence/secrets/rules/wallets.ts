@@ -13,6 +13,7 @@ const SELF_DESCRIBING = anyOf(
   // BIP-32, Nostr, Sui, Tezos and Stellar.
   /(?:[xyzt]prv|nsec1|suiprivkey1|edsk)[A-Za-z\d]{50,110}/,
   /S[A-D][A-Z2-7]{54}(?![A-Za-z\d])/,
+  /(?<=\bsign\w{0,20}\([\w.]{1,40}, ?["']|(?:Wallet|from_?[kK]ey)\(["'])(?:0x)?[\da-f]{64}(?=["']\))/,
   // A 256-bit word is a hash as often as a key, unless code makes an account of it.
   /0x(?<=(?:accounts["']?\s?[:=]\s{0,4}\[\s{0,40}(?:["']0x[\da-f]{64}["'],\s{0,40}){0,20}|(?:Wallet|Signer|[tT]oAccount|from_?[kK]ey)\(\s{0,40}|\b\w{0,20}(?:PK|pk)\s?=\s?)["']?0x)[\da-fA-F]{64}\b/,
 );

@@ -31,7 +31,7 @@ export const MARKING = setOf(`
   deduplication delta design eos erc fee fencing form forward backward from gas governance idempotence idempotency input
   iterator lease lock lp marker max method native next nft offset output pad page pagination paging pay payment prev
   previous prompt query quote reasoning request resume resumption reward scroll search sell sequence skip snapshot
-  source stable start stop sync total trace tracking underlying version watch wrapped xsrf`);
+  source stable start starting ending last more result results poll stream seek stop sync total trace tracking underlying version watch wrapped xsrf`);
 
 /** After a credential's name, these say that the value describes it. */
 export const DESCRIBING = setOf(`

@@ -1,0 +1,158 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { createRandom } from '../../../test/support/runs.ts';
+import { b64, scanOf } from '../../../test/support/secrets.ts';
+
+const g = createRandom('lookalikes');
+
+/** §A stands for random letters and digits, §I for an id's shorter run of them, §H for a digest and §U for a UUID. */
+const CLEAN = {
+  ids: [
+    '{"token_id":"§A","apiKeyId":"§U","secretArn":"arn:aws:secretsmanager:eu:1:secret:db-§I"}',
+    '{"api_key":{"id":"key_§I","name":"ci","project":"§U"}}',
+    '{"api_keys":[{"uid":"§A","environment":"§U"}]}',
+    '{"object":"charge","authorization":"iauth_§I"}',
+    'NAME          ID\ndeploy-token  §A\n',
+    'Token ID: §A',
+    'Revoked API key §U',
+    'Created API key key_§I for project prj_§I',
+    'msg="token refreshed" trace=§H',
+    '{"error":"invalid token","ref":"§A"}',
+    'x-auth-request-id: §U',
+    '{"session_id":"§A"}',
+    'Mcp-Session-Id: §U',
+    '{"session":"cs_test_§A§A"}',
+    'token_accessor   §I',
+    '{"key":"§U","value":3}',
+    'secretKeyRef:\n  name: db-creds-7f9c6d\n  key: password\n',
+    'Invalid API key (request §A)',
+    'POST /oauth/token 200 §A',
+    '{"keyId":"§A","kid":"§A","partitionKey":"§H","sk":"ORDER#§U"}',
+    'Authentication failed for request §U',
+    'AWS_ACCESS_KEY_ID=§I',
+    '{"credential_id":"§A"}',
+    'default-token-x7k2p   Opaque   3   12d',
+  ],
+  digests: [
+    'checksum/secret: §H',
+    'The sha256 of the API key is §H',
+    '{"password_hash":"$2b$12$§A§I"}',
+    '{"token_sha256":"§H"}',
+    'file,sha256\nreset-password.png,§H\n',
+    '$ sha256sum token.txt\n§H  token.txt\n',
+    'Rotate the token\n\ncommit §H\n',
+    'The key fingerprint is:\nSHA256:§A',
+    'x-hub-signature-256: sha256=§H',
+    '{"hashed_token":"§H"}',
+    'key: npm-linux-§H',
+    '§H refs/heads/fix-token\n§H refs/heads/main\n',
+    'golang.org/x/oauth2 v0.21.0 h1:§A=',
+    '{"src/auth/token.ts":"§H"}',
+    'SHA256 (secret.key) = §H',
+  ],
+  placeholders: [
+    'api.key=INSERT-KEY-FROM-DASHBOARD',
+    'mongodb://ci:<db_password>@db.test/',
+    "api_key=SecretStr('**********')",
+    'password: changeme',
+    'token = (sensitive value)',
+    '"password":"[FILTERED]"',
+    'api_key: 00000000-0000-0000-0000-000000000000',
+    'Bearer <token>',
+    'postgres://user:password@localhost/db',
+    `Authorization: Basic ${b64('user:password')}`,
+    'SECRET=abcdef1234567890',
+    'token: "[REDACTED:forge-token]"',
+    'key: zq_live_ab12…9xYz',
+    'secret: ZQ-AB12-XXXX-XXXX-XXXX',
+    'password: "***MASKED***"',
+    'token=***REMOVED***',
+    'api_key: <hidden, 40 chars>',
+  ],
+  references: [
+    'password: !Ref DbPassword',
+    'token: op://ci/forge/credential',
+    'secret: vault:kv/data/ci#token',
+    'set TOKEN=%FORGE_TOKEN%',
+    'api_key = var.api_key_v2',
+    'password = os.environ["DB_PASSWORD"]',
+    'secret: projects/812736450918/secrets/db/versions/2',
+    'login(password: String!, apiKey: ApiKeyCredentialInput)',
+    'token = this.readNextTokenOrEOF()',
+    'password: "{{ vault_db_password_2 }}"',
+    'docker run -u 1000:1000 -p 8080:80 shop',
+    'git push -u origin main',
+    'PWD=/home/ci/work2',
+    'passwordSecret: shop-db-v2',
+  ],
+  ledgers: [
+    '{"accountKeys":["G4cBA8YEtp9gmhKk4s7MJoYWswdsAoaJyQViasRP13Uy"],"recentBlockhash":""}',
+    '{"sellToken":"0x§H","tokenId":"§H"}',
+    'Signed with the wallet key; transaction 0x§H',
+    '{"wallet":"0x§H","privateKey":null}',
+    '{"keyHash":"0x§H","seed":"0x§H"}',
+  ],
+  'public keys': [
+    'PublicKey = §A§I=',
+    'Public key: §H',
+    '{"verifyKey":"§H","site_key":"§A"}',
+    'host key ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI§A',
+    '{"keys":[{"kty":"RSA","n":"§A§A","x5c":["§A§A"]}]}',
+    'gpg: using EDDSA key 4C133B79BB73325DDA064BE9CC5CEE22A5AA7188',
+    'recipient: age1§H',
+  ],
+  cursors: [
+    '{"NextToken":"§A","nextSyncToken":"§A"}',
+    'https://a.test/v1/users?$skiptoken=§A',
+    '--starting-token §A',
+    '{"pagination":{"token":"§A"}}',
+    '{"ClientRequestToken":"§U","LastEvaluatedKey":{"id":"§A"}}',
+    'x-ms-continuation: §A',
+    '{"dedup_key":"§H","lockToken":"§U"}',
+    'Surrogate-Key: §A',
+  ],
+  metadata: [
+    'x-ratelimit-remaining-tokens: 149984000',
+    'registry-secret   kubernetes.io/dockerconfigjson   1',
+    '{"auth":"oauth2_client_credentials"}',
+    '{"password":"too_short_min_12"}',
+    'REFERENCE_TASK_PASS -H "Idempotency-Key: probe-1788613990"',
+    '--- PASS: TestLogin2 (0.01s)',
+    'Password last changed 2031-04-02',
+    'password authentication failed for user "ci_2031"',
+    '{"tokens":["Hello","world123456"],"secret":"enabled"}',
+    'The password must have 12+ characters, e.g. no spaces.',
+    'WWW-Authenticate: Digest realm="a", nonce="§H"',
+    'token: expires_in=3600',
+  ],
+  cookies: [
+    'Cookie: _ga=GA1.2.1827364509.1788613990; csrftoken=§A',
+    'set-cookie: sid=expired; Max-Age=0',
+    'Cookie: tz=Europe%2FBerlin; cart_count=2',
+  ],
+  links: [
+    'https://a.test/v1/invites/§U',
+    'https://a.test/v1/webhook_endpoints/we_§I',
+    'https://a.test/login?state=§A&client_id=§A',
+    'https://forge.test/ci/login-page/commit/§H',
+    'https://a.test/docs/reset-your-password-in-two-steps',
+    'https://a.test/settings/tokens/§U',
+    'GET /find?q=%7B%22type%22%3A%22api_key%22%2C%22owner%22%3A%22§U%22%7D',
+    'https://a.test/verify/status?request_id=§U',
+    'https://a.test/login/static/§H.css',
+    '{"webhook_url":"https://a.test/webhooks/§U"}',
+    'For more, see https://docs.a.test/d/§A/edit',
+  ],
+};
+
+const FILL = { A: () => g.alnum(32), I: () => g.alnum(20), H: () => g.hex(64), U: g.uuid };
+
+for (const [kind, texts] of Object.entries(CLEAN)) {
+  test(`no finding in ${kind}`, () => {
+    const filled = texts.map((text) => text.replace(/§(.)/g, (_, letter) => FILL[letter]()));
+    assert.deepEqual(
+      filled.filter((text) => scanOf(text).findings.length > 0),
+      [],
+    );
+  });
+}

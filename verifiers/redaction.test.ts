@@ -1,0 +1,89 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import { loadRun } from '../evidence/load.ts';
+import { contentOf } from '../schema/bytes.ts';
+import {
+  asBundle,
+  auditFiles,
+  buildRun,
+  checkOf,
+  codesOf,
+  edit,
+  findingOf,
+  loadFiles,
+  sealFiles,
+  without,
+} from '../test/support/runs.ts';
+import { errorsOf } from '../test/support/secrets.ts';
+import { auditRun } from './audit.ts';
+
+const { files, secrets } = buildRun(1);
+const MINTED = '01-apikey-request.json';
+const leaking = edit(files, 'transcript.md', '## 0.', `Authorization: Bearer ${secrets.key}\n\n## 0.`);
+const kept = (texts) => new Map(Object.entries(texts).map(([path, data]) => [path, contentOf(Buffer.from(data))]));
+
+test('a sealed run passes with no warning, and its folder warns of what it still holds', async () => {
+  const { status, summary, findings } = checkOf(await auditFiles(files), 'redaction');
+  assert.deepEqual([status, summary, findings], ['pass', 'no secret detected by rules version 1', []]);
+  const folder = await auditRun(await loadRun(await sealFiles(files)));
+  assert.match(findingOf(folder, 'redaction.live-secrets').message, /01-apikey-request\.json/);
+});
+
+test('a secret in a pinned file fails, and the report does not hold it', async () => {
+  const report = await auditFiles(leaking);
+  assert.deepEqual(codesOf(report), ['redaction.secret']);
+  assert.equal(
+    findingOf(report, 'redaction.secret').offset,
+    Buffer.from(leaking['transcript.md']).indexOf(secrets.key),
+  );
+  assert.ok(!JSON.stringify(report).includes(secrets.key.slice(-10)));
+  assert.deepEqual(errorsOf(JSON.stringify(report, null, 2)), []);
+});
+
+test('a waiver and an unscanned file warn, and a run that was not scanned is unchecked', async () => {
+  const [{ fingerprint }] = errorsOf(leaking['transcript.md'], { path: 'transcript.md' });
+  const image = Buffer.from('\x89PNG\r\n\x1a\n\0\0\0', 'latin1');
+  const report = await auditFiles({ ...leaking, 'a.png': image }, { waivers: [{ fingerprint, reason: 'revoked' }] });
+  assert.deepEqual([codesOf(report), codesOf(report, 'warning')], [[], ['redaction.unscanned', 'redaction.waived']]);
+  assert.equal(checkOf(await auditFiles(files, { unscanned: true }), 'redaction').status, 'unchecked');
+});
+
+test('originals are proved, masked names and withheld files too', async () => {
+  const raw = { ...files, [`${secrets.claim}.txt`]: `saw ${secrets.key}`, 'a.gz': gzipSync(secrets.key) };
+  const { status, findings, details } = checkOf(await auditFiles(raw, { originals: kept(raw) }), 'redaction');
+  assert.deepEqual([status, findings], ['pass', []]);
+  assert.equal(details.at(-1), `${Object.keys(raw).length} originals compared: masking is the only change`);
+});
+
+test('a changed original fails, with or without a digest, and a missing one is unchecked', async () => {
+  const raw = { ...files, 'login.txt': 'password: Winter2031!x\nsandbox: true\n' };
+  const audit = (originals) => auditFiles(raw, { originals: kept(originals) });
+  for (const changed of [
+    edit(raw, MINTED, secrets.key.slice(-4), 'zzzz'),
+    edit(raw, 'login.txt', 'true', 'null'),
+    edit(raw, '03-check.json', '11.08', '11.09'),
+  ]) {
+    assert.deepEqual(codesOf(await audit(changed)), ['redaction.original-differs']);
+  }
+  const report = await audit(without(raw, MINTED));
+  assert.deepEqual([report.outcome, codesOf(report, 'warning')], ['incomplete', ['redaction.original-missing']]);
+});
+
+test('an edit that the manifest passes off as a mask fails', async () => {
+  const run = await loadFiles(edit(files, '03-check.json', '11.08', '99.99'));
+  const forge = (file) => ({
+    ...file,
+    original: { size: file.size },
+    masks: [{ offset: files[file.path].indexOf('11.08'), length: 5, replaces: 5, rule: 'password' }],
+  });
+  const forged = {
+    ...run,
+    source: asBundle(run.source),
+    files: run.files.map((file) => (file.path === '03-check.json' ? forge(file) : file)),
+  };
+  assert.deepEqual(
+    codesOf(await auditRun(forged, { originals: kept(files) })).filter((code) => code.startsWith('redaction')),
+    ['redaction.not-a-mask'],
+  );
+});
