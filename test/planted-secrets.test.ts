@@ -55,7 +55,7 @@ test('no planted secret reaches the store, a bundle, a checkout, a temporary fil
       const wallet = createRandom(seed).hex(64);
       const values = [secrets.key.slice(-32), secrets.cookie, secrets.claim, wallet];
       const planted = plants.map(({ which, text, file, named }, index) => [
-        `notes/${index}${named ? `-${values[which]}` : ''}`,
+        `notes/note${index}${named ? `-${values[which]}` : ''}`,
         FILE_ENCODINGS[file](TEXT_ENCODINGS[text](`then it printed ${values[which]} again`)),
       ]);
       // A file this large is stored through a temporary file.

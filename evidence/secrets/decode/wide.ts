@@ -13,7 +13,7 @@ export function* wideLayers(source: Layer): Generator<Layer> {
   if (!text.includes('\0')) return;
   for (let from = 0, match = matchAt(WIDE_ASCII, text, 0); match; match = matchAt(WIDE_ASCII, text, from)) {
     // Big-endian text reads as little-endian from its second byte.
-    const big = match.index % 2 === 1 && text[match.index - 1] === '\0';
+    const big = match.index % 2 === 1 && (text[match.index - 1] === '\0' || /^(?:\0|\xfe\xff)/.test(text));
     const first = big ? match.index - 1 : match.index;
     const unitAt = (at: number) => text.charCodeAt(big ? at + 1 : at) | (text.charCodeAt(big ? at : at + 1) << 8);
     from = first;

@@ -14,6 +14,7 @@ const WORD = /[^\s"'`()<>|,;]+/g;
 const STANDS_IN = /redacted|\*{3}|^\*$|\w\*(?!\*)|\.{3}\w|^\$[\w{(]|x{6}/i;
 /** The end of a string in data, and so of the sentence in it. */
 const END_OF_STRING = /"\s{0,40}[,}\]]\s{0,40}(?:["{}\]]|$)|" \w+=/;
+const MAY_HOLD_A_VALUE = /\d|[a-z][A-Z]|[A-Za-z]{15}|\w[!@#$%^&~]\w|\w-\w+-\w+-\w/;
 const LINKING = /^(?:is|was|as|to|now|be|are|reads|value|=|-|->|=>|:)$|:$/i;
 /** Words that announce some other value, which then is not the credential. */
 const ANNOUNCING =
@@ -77,7 +78,10 @@ function givenAt(label: Label, start: number, word: string, { count, previous, b
 /** The value that a sentence gives after naming it, on the same line or alone on one below. */
 function following(label: Label): Hit[] {
   const { text, end } = label;
-  const sentence = text.slice(end, end + REACH).split(END_OF_STRING, 1)[0] ?? '';
+  // If the name comes again, what follows is read from there.
+  const reach = text.slice(end, end + REACH).split(` ${label.name} `, 1)[0] ?? '';
+  if (!MAY_HOLD_A_VALUE.test(reach)) return [];
+  const sentence = reach.split(END_OF_STRING, 1)[0] ?? '';
   const ahead = sentence.replace(/<\/?[a-z][^<>]{0,80}>/g, (tag) => ' '.repeat(tag.length));
   const newline = ahead.includes('\n') ? ahead.indexOf('\n') : ahead.length;
   let [count, previous, announced, apart] = [0, '', false, false];
@@ -111,7 +115,9 @@ const PIPED_IN = /(?<=(?:echo|printf)(?: -n| ["']?%s["']?)? ["']?([^\s"']{6,300}
 /** The value that a sentence gives before naming it, or that a command pipes in. */
 function preceding(label: Label): Hit[] {
   const { text, kind } = label;
-  const piped = matchAt(PIPED_IN, text, label.start);
+  const lead = before(text, label.start, 200);
+  if (!/ (?:is|as) |[(#|]|- /.test(lead)) return [];
+  const piped = /echo|printf/.test(lead) ? matchAt(PIPED_IN, text, label.start) : null;
   const [start, end] = (piped ?? matchAt(GIVEN_BEFORE, text, label.start))?.indices?.[1] ?? [];
   if (start === undefined || end === undefined) return [];
   const after = matchAt(/ (\w{1,20})/y, text, label.end)?.[1] ?? '';

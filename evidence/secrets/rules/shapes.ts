@@ -48,7 +48,12 @@ const JWT = /(eyJ[\w-]{8,4096})\.[\w-]{0,16384}\.(?:(?:[\w-]{0,16384}\.){2})?([\
 /** RFC 7519. Only the signature is secret: the rest is shared with other tokens, and names public things. */
 function jwtAt(text: string, start: number): Hit | undefined {
   const [token, header = '', signature = ''] = matchAt(JWT, text, start) ?? [];
-  if (!token || !fromAnyBase64(header)?.includes('"alg"') || randomCharacters(signature) <= MOST_SHOWN)
+  if (
+    !token ||
+    signature.startsWith('eyJ') ||
+    !fromAnyBase64(header)?.includes('"alg"') ||
+    randomCharacters(signature) <= MOST_SHOWN
+  )
     return undefined;
   return hitOf('jwt', { start, end: start + token.length }, { values: [signature] });
 }

@@ -66,7 +66,6 @@ export const VENDORS: readonly Vendor[] = [
   ['MailerSend', 'mlsn.', hex(60)],
   ['Mapbox', 'sk.eyJ', dotted(40)],
   ['Neon', 'napi_', alnum(48)],
-  ['Neon', 'npg_', alnum(12)],
   ['Netlify', 'nfp_ nfc_ nfo_ nfu_ nfb_', alnum(32)],
   ['New Relic', 'NRAK- NRII- NRAA- NRIQ-', urlSafe(25)],
   ['Notion', 'ntn_ secret_', alnum(40)],
