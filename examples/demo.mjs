@@ -3,7 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { BLOCKED, buildRun, COMPLETED, writeRun } from './synthetic-run.mjs';
+import { writeExampleRuns } from './example-runs.mjs';
+import { BLOCKED } from './synthetic-run.mjs';
 
 const command = fileURLToPath(new URL('../dist/cli/probeseal.js', import.meta.url));
 const home = process.argv[2] ?? fileURLToPath(new URL('../demo-output', import.meta.url));
@@ -24,12 +25,7 @@ function probeseal(line, { cwd = home, expect = 0 } = {}) {
 
 if (!process.argv[2]) rmSync(home, { recursive: true, force: true });
 mkdirSync(auditor, { recursive: true });
-const { files } = buildRun('september', BLOCKED);
-const entry = `entries/${slug}.yaml`;
-writeRun(join(home, 'runs/september'), files);
-writeRun(join(home, 'runs/forged'), { ...files, [entry]: files[entry].replace('score: 59', 'score: 74') });
-const changes = { day: 30, price: '12.40', apiVersion: '3.19', balanceStatus: 200, refused: [] };
-writeRun(join(home, 'runs/october'), buildRun('october', { ...COMPLETED, ...changes }).files);
+writeExampleRuns(home);
 
 say(
   'The operator archives a synthetic run. Its raw files hold a made-up key, which is masked before anything is stored.',
