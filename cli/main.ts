@@ -1,9 +1,8 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { ProbesealError } from '../schema/errors.ts';
 import { VERSION } from '../schema/version.ts';
-import { COMMANDS, GROUPS } from './catalogue.ts';
-import { type Define, examples } from './command.ts';
+import { COMMANDS, GROUPS, LOADERS } from './catalogue.ts';
+import { examples } from './command.ts';
 import { EXIT } from './exit.ts';
 import { reportFailure } from './failure.ts';
 import { ignoreClosedPipes } from './output.ts';
@@ -29,7 +28,7 @@ async function buildProgram(args: readonly string[]): Promise<Command> {
   for (const [name, group, summary] of COMMANDS) {
     const command = program.command(name).summary(summary).description(`${summary}.`).helpGroup(GROUPS[group]);
     if (name !== args[0]) continue;
-    const { define }: { define: Define } = await import(`./commands/${name}.ts`);
+    const { define } = await LOADERS[name]();
     define(command);
     command.option('--json', 'print one JSON document, errors too');
   }
@@ -42,7 +41,8 @@ function usageError({ message }: CommanderError, name: string | undefined): Prob
   return new ProbesealError('usage', text, { hint: `See "${command} --help".` });
 }
 
-async function main(given: readonly string[]): Promise<void> {
+export async function main(given: readonly string[]): Promise<void> {
+  ignoreClosedPipes();
   const args = given[0] === 'help' ? [...given.slice(1, 2), '--help'] : given;
   try {
     await (await buildProgram(args)).parseAsync(args, { from: 'user' });
@@ -58,6 +58,3 @@ async function main(given: readonly string[]): Promise<void> {
     );
   }
 }
-
-ignoreClosedPipes();
-await main(process.argv.slice(2));

@@ -1,26 +1,54 @@
 // Builds dist/: the command, the library with its types, and the page's script.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { build } from 'esbuild';
+import { writeExampleRuns } from '../examples/example-runs.mjs';
 import { root } from './files.mjs';
 import { generate } from './generate.mjs';
 
 const shared = { absWorkingDir: root, bundle: true, metafile: true, logLevel: 'warning', legalComments: 'none' };
-const forNode = { ...shared, platform: 'node', target: 'node20.19', format: 'esm', splitting: true };
+const forNode = { ...shared, platform: 'node', target: 'node20.19', format: 'esm' };
 
-/** The command inlines its dependencies and loads each subcommand lazily: resolving modules is most of a start-up. */
+/** The command is one function with its dependencies inlined, which cli/launch.ts compiles and calls. */
 const buildCommand = () =>
   build({
     ...forNode,
-    entryPoints: { probeseal: 'cli/main.ts', worker: 'store/worker.ts', 'sandbox-init': 'recorder/sandbox/init.ts' },
+    entryPoints: ['cli/program.ts'],
     outdir: 'dist/cli',
+    format: 'cjs',
     external: ['better-sqlite3'],
-    banner: {
-      js: "import { createRequire as $require } from 'node:module'; const require = $require(import.meta.url);",
-    },
+    define: { 'import.meta.url': 'programUrl' },
+    supported: { 'dynamic-import': false },
+    banner: { js: '(function (require, programUrl) {"use strict";' },
+    footer: { js: '})' },
   });
 
-const buildLibrary = () => build({ ...forNode, entryPoints: ['index.ts'], outdir: 'dist/lib', packages: 'external' });
+const buildLaunchers = () =>
+  build({
+    ...forNode,
+    entryPoints: { probeseal: 'cli/launch.ts', 'sandbox-init': 'recorder/sandbox/init.ts' },
+    outdir: 'dist/cli',
+  });
+
+const buildLibrary = () =>
+  build({ ...forNode, entryPoints: ['index.ts'], outdir: 'dist/lib', packages: 'external', splitting: true });
+
+/** V8 compiles a function when it is first called, so the cache is taken from real work. Each command adds to it. */
+function writeCodeCache() {
+  const home = mkdtempSync(join(tmpdir(), 'probeseal-build-'));
+  const env = { ...process.env, PROBESEAL_STORE: join(home, 'store') };
+  try {
+    writeExampleRuns(home);
+    for (const line of ['archive runs/october', 'export runs/october -o run.car --no-sign', 'audit run.car', 'fsck']) {
+      // SQLite is not compiled yet where install scripts are put off, so a command may fail; the cache is then smaller.
+      spawnSync(process.execPath, [`${root}/scripts/code-cache.mjs`, ...line.split(' ')], { cwd: home, env });
+    }
+  } finally {
+    rmSync(home, { recursive: true });
+  }
+}
 
 /** The script is one named function, so that it can start a worker from its own text: a lone page has no URL to give. */
 async function buildViewer() {
@@ -72,8 +100,9 @@ function writeLicences(results) {
 
 rmSync(`${root}/dist`, { recursive: true, force: true });
 await generate();
-const results = await Promise.all([buildCommand(), buildLibrary(), buildViewer()]);
+const results = await Promise.all([buildCommand(), buildLaunchers(), buildLibrary(), buildViewer()]);
 chmodSync(`${root}/dist/cli/probeseal.js`, 0o755);
+writeCodeCache();
 writeEmptyPage();
 emitTypes();
 writeLicences(results);

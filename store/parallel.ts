@@ -23,7 +23,7 @@ class Helper<Result> {
     onDone: (batch: number, attempts: Attempt<Result>[]) => void,
     onError: (error: unknown) => void,
   ) {
-    this.#worker = new Worker(createRequire(import.meta.url).resolve('#dist/cli/worker.js'), {
+    this.#worker = new Worker(createRequire(import.meta.url).resolve('#dist/cli/probeseal.js'), {
       workerData: setup,
       execArgv: [],
     });

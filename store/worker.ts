@@ -1,4 +1,3 @@
-/** The entry point of a worker thread: see parallel.ts. */
 import { parentPort, workerData } from 'node:worker_threads';
 import { RunOpener, type StoreLocation } from './open.ts';
 import { attemptAll, type Task, type TaskName } from './task.ts';
@@ -18,15 +17,18 @@ const TASKS: Record<TaskName, () => Promise<Task<never, unknown>>> = {
   rescore: async () => (await import('./rescore.ts')).rescoreTask,
 };
 
-const { name, location, options }: WorkerSetup = workerData;
-const task = await TASKS[name]();
-const runs = new RunOpener(location);
-let queue = Promise.resolve();
+/** The life of a worker thread: see parallel.ts. */
+export async function serve(): Promise<void> {
+  const { name, location, options }: WorkerSetup = workerData;
+  const task = await TASKS[name]();
+  const runs = new RunOpener(location);
+  let queue = Promise.resolve();
 
-parentPort?.on('message', (items: readonly string[] | 'stop') => {
-  queue = queue.then(async () => {
-    if (items !== 'stop') return parentPort?.postMessage(await attemptAll(task, items, runs, options as never));
-    runs.close();
-    parentPort?.close();
+  parentPort?.on('message', (items: readonly string[] | 'stop') => {
+    queue = queue.then(async () => {
+      if (items !== 'stop') return parentPort?.postMessage(await attemptAll(task, items, runs, options as never));
+      runs.close();
+      parentPort?.close();
+    });
   });
-});
+}
