@@ -4,7 +4,7 @@ import { LIMITS } from './limits.ts';
 /** Why a path cannot name a file of a run. A path that passes stays inside any folder that it is joined to. */
 export function pathFault(path: string): string | undefined {
   if (/[\0-\x1f\x7f\\]/.test(path)) return 'holds a control character or a backslash';
-  if (/^(?:\/|[a-z]:)/i.test(path)) return 'is absolute';
+  if (/^(?:\/|[a-z]:)/i.test(path)) return 'starts with a slash or like a drive letter';
   if (/(?:^|\/)\.{0,2}(?:\/|$)/.test(path)) return 'has an empty, "." or ".." part';
   if (/(?:^|\/)\.git(?:\/|$)/i.test(path)) return 'lies in a .git folder';
   if (path !== path.normalize('NFC')) return 'is not in Unicode form NFC';

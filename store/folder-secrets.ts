@@ -4,19 +4,14 @@ import { KnownSecrets } from '../evidence/secrets/known.ts';
 import { SecretScanner } from '../evidence/secrets/scan.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import type { FolderFile } from './folder-files.ts';
+import { namedSecrets } from './named-secrets.ts';
 
-const ALWAYS_SECRET = 'PROBE_WALLET_KEY';
-
-const valuesOf = (names: Iterable<string>): string[] =>
-  [ALWAYS_SECRET, ...names].flatMap((name) => process.env[name] || []);
-
-/** The values of the variables that the operator named, now or when recording, and the names that have none. */
-export function namedSecrets(files: readonly FolderFile[], named: readonly string[] = []) {
+/** The values of the variables that the operator named, now or when recording. */
+export function secretsOf(files: readonly FolderFile[], named: readonly string[], notes: string[]): string[] {
   const record = files.find(({ path }) => path === RECORDING_FILE);
   const recording = record?.head && readRecording(record.location, record.head);
   requireEchoedSecrets(recording, (name) => name in process.env);
-  const names = [...new Set([...named, ...secretNamesOf(recording)])];
-  return { values: valuesOf(names), unset: names.filter((name) => !process.env[name]) };
+  return namedSecrets([...named, ...secretNamesOf(recording)], notes);
 }
 
 /** Masks what the rules see in a name that was never scanned, such as a skipped file's, and every known value. */
@@ -26,7 +21,7 @@ export const maskName = (name: string, known: KnownSecrets): string =>
 /** An error from before a folder was sealed, masked by what the files gathered so far give away. */
 export function maskError(error: unknown, files: readonly FolderFile[], named: readonly string[] = []): unknown {
   if (!(error instanceof ProbesealError)) return error;
-  const known = new KnownSecrets(valuesOf(named));
+  const known = new KnownSecrets(namedSecrets(named, []));
   // Past a limit, the refusal comes at once.
   for (const { path, head } of error.code === 'limit' ? [] : files) {
     const scanner = new SecretScanner(path, known);

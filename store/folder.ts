@@ -18,7 +18,7 @@ import type { Waiver } from '../schema/manifest.ts';
 import { pathFault } from '../schema/paths.ts';
 import { explainResave } from '../schema/resave.ts';
 import { type FolderFile, FolderFiles } from './folder-files.ts';
-import { maskError, maskName, namedSecrets } from './folder-secrets.ts';
+import { maskError, maskName, secretsOf } from './folder-secrets.ts';
 import { findNeighbour } from './neighbours.ts';
 import { naming } from './system-errors.ts';
 import { EXCLUDED, walk } from './walk.ts';
@@ -121,7 +121,7 @@ function assemble(files: FolderFiles, path: string, options: FolderOptions) {
 
 async function seal(files: FolderFiles, path: string, options: FolderOptions): Promise<SealedFolder> {
   const { raw, transcript, skipped, notes } = assemble(files, path, options);
-  const { values: secrets, unset } = namedSecrets(files.list, options.secretEnv);
+  const secrets = secretsOf(files.list, options.secretEnv ?? [], notes);
   const { exclude: patterns = [], waivers = [] } = options;
   const source = await sealRun(raw, { transcript, excludes: patterns, secrets, waivers });
   const known = source.folder?.known ?? new KnownSecrets();
@@ -132,7 +132,7 @@ async function seal(files: FolderFiles, path: string, options: FolderOptions): P
   return {
     source: leaks ? await sealRun(raw, { transcript, excludes, secrets, waivers }) : source,
     skipped: skipped.map((item) => ({ ...item, path: mask(item.path) })),
-    notes: [...notes.map(mask), ...unset.map((name) => `$${name} is not set, so no value of it was searched for`)],
+    notes: notes.map(mask),
   };
 }
 

@@ -6,6 +6,7 @@ import type { FolderOptions } from './folder.ts';
 import { locateStore } from './locate.ts';
 import { resolveRun } from './resolve.ts';
 import type { Store } from './store.ts';
+import { naming } from './system-errors.ts';
 
 export interface StoreLocation {
   /** The store's folder. The default is $PROBESEAL_STORE, else the nearest `.probeseal`. */
@@ -14,7 +15,7 @@ export interface StoreLocation {
 
 /** What a path is, if anything is there. A lone transcript is read as a folder is. */
 export function kindOfPath(path: string): 'folder' | 'bundle' | undefined {
-  const stats = path.length < 4096 ? statSync(path, { throwIfNoEntry: false }) : undefined;
+  const stats = path.length < 4096 ? naming(path, () => statSync(path, { throwIfNoEntry: false })) : undefined;
   if (!stats) return undefined;
   if (stats.isDirectory()) return 'folder';
   if (stats.isFile()) return isBundleFile(path) ? 'bundle' : 'folder';

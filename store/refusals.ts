@@ -8,7 +8,7 @@ import { plural, shortId } from '../schema/words.ts';
 import { damagedRun } from './verified.ts';
 
 const describe = ({ file, line, offset, message, fingerprint }: SecretFinding): string =>
-  `${file}:${line} (byte ${offset}): ${message}; fingerprint ${fingerprint}`;
+  `${line === 0 ? file : `${file}:${line} (byte ${offset})`}: ${message}; fingerprint ${fingerprint}`;
 
 const SECRET_HINTS = {
   folder:

@@ -1,33 +1,8 @@
-import type { RunSource } from '../../evidence/source.ts';
-import { collect, equalBytes, fromUtf8, toBase64, toUtf8 } from '../../schema/bytes.ts';
-import { enforceSize } from '../../schema/limits.ts';
-import type { SealedFile } from '../../schema/manifest.ts';
-import { TextFile } from '../../schema/text.ts';
 import { findFile, openContents, readWholeOrNothing } from '../../store/contents.ts';
 import { withRuns } from '../../store/open.ts';
 import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
-import { printBytes, printJson, printLines } from '../output.ts';
-
-async function hold(source: RunSource, file: SealedFile): Promise<Uint8Array> {
-  enforceSize('heldFileBytes', file.size, file.path, 'Send it to a file or a pipe, without --json.');
-  return collect(readWholeOrNothing(source, file));
-}
-
-async function cat(source: RunSource, file: SealedFile, json: boolean): Promise<void> {
-  if (json) {
-    const bytes = await hold(source, file);
-    const text = fromUtf8(bytes);
-    const content = equalBytes(toUtf8(text), bytes)
-      ? { encoding: 'utf-8', content: text }
-      : { encoding: 'base64', content: toBase64(bytes) };
-    printJson({ run: source.id, path: file.path, size: file.size, sha256: file.sha256, ...content });
-  } else if (process.stdout.isTTY) {
-    const { text } = new TextFile(file.path, await hold(source, file));
-    printLines(text.replace(/\n$/, '').replaceAll('\t', '    ').split('\n'));
-  } else {
-    await printBytes(readWholeOrNothing(source, file));
-  }
-}
+import { contentJson, printContent } from '../content.ts';
+import { printJson } from '../output.ts';
 
 export const define: Define = (command) => {
   command
@@ -44,7 +19,12 @@ export const define: Define = (command) => {
     .action((reference: string, path: string, options: StoreOptions) =>
       withRuns(options, async (runs) => {
         const source = await openContents(runs, reference);
-        await cat(source, findFile(source, path), options.json ?? false);
+        const file = findFile(source, path);
+        const { size, sha256 } = file;
+        const content = { size, chunks: () => readWholeOrNothing(source, file) };
+        if (options.json)
+          printJson({ run: source.id, path: file.path, size, sha256, ...(await contentJson(file.path, content)) });
+        else await printContent(file.path, content);
       }),
     );
 };

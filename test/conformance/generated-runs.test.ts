@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { SHARED, scratch, shellIn } from '../support/cli.ts';
@@ -8,7 +8,7 @@ import { SHARED, scratch, shellIn } from '../support/cli.ts';
 test("the reference generator's runs are verified, strictly, in a store and as bundles", () => {
   const home = scratch();
   execFileSync(process.execPath, [
-    join(SHARED, 'tools/make-runs.mjs'),
+    realpathSync(join(SHARED, 'tools/make-runs.mjs')),
     join(home, 'runs'),
     '--runs',
     '30',
