@@ -8,10 +8,11 @@ import {
   type RecordedLifetime,
   type Recording,
 } from '../evidence/recording.ts';
+import { isDistinctive } from '../evidence/secrets/needles.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { naming } from '../store/system-errors.ts';
 import { isReserved, logName, PRIVATE_FOLDER, saveRecording, WORK_FOLDER } from './run-folder.ts';
-import { type Passed, probeEnvironment } from './sandbox/environment.ts';
+import { checkPassed, type Passed, probeEnvironment } from './sandbox/environment.ts';
 import { realPath } from './sandbox/mounts.ts';
 import { type Programs, requirePrograms } from './sandbox/programs.ts';
 import { startProxy } from './sandbox/proxy.ts';
@@ -52,8 +53,7 @@ interface Setting {
 
 function prepare(options: RecordOptions): Setting {
   const given = resolve(options.folder);
-  const env = (run: string) => probeEnvironment(options, run, process.env);
-  env(given);
+  checkPassed(options, process.env);
   const programs = requirePrograms(process.env.PATH ?? '');
   if (isTooWide(realPath(given) ?? given)) {
     throw new ProbesealError('usage', `${given} cannot be a run's folder, since the probe reads all that is in one`, {
@@ -62,7 +62,7 @@ function prepare(options: RecordOptions): Setting {
   }
   naming(options.folder, () => mkdirSync(given, PRIVATE_FOLDER));
   const folder = realpathSync(given);
-  return { programs, folder, probe: { command: options.command, env: env(folder) } };
+  return { programs, folder, probe: { command: options.command, env: probeEnvironment(options, folder, process.env) } };
 }
 
 function viewFor(folder: string, options: RecordOptions): View {
@@ -123,6 +123,11 @@ export async function record(options: RecordOptions): Promise<Recorded> {
     });
   }
   const view = viewFor(folder, options);
+  const secrets = valuesOf(options.secretEnv, process.env);
+  for (const [name, value] of Object.entries(secrets)) {
+    if (!value || isDistinctive(value.trim())) continue;
+    options.warn(`$${name} is too short or common a value to search for, so it stays wherever a step prints it`);
+  }
   const number = (before?.lifetimes.length ?? 0) + 1;
   const lifetime = describe(options, number);
   const lifetimes = [...(before?.lifetimes ?? []), lifetime];
@@ -143,7 +148,6 @@ export async function record(options: RecordOptions): Promise<Recorded> {
     for (const step of undo.reverse()) await step();
     throw error;
   }
-  const secrets = valuesOf(options.secretEnv, process.env);
   const end = await closeStage(folder, recording, { down: new Date().toISOString(), ...ending }, secrets);
   return { lifetime: number, ...lifetime, end };
 }

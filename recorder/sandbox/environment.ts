@@ -28,10 +28,13 @@ function checkName(option: string, name: string, host: NodeJS.ProcessEnv): void 
   }
 }
 
-/** The probe's whole environment. */
-export function probeEnvironment(passed: Passed, run: string, host: NodeJS.ProcessEnv): Record<string, string> {
+export function checkPassed(passed: Passed, host: NodeJS.ProcessEnv): void {
   for (const name of passed.env) checkName('--env', name, host);
   for (const name of passed.secretEnv) checkName('--secret-env', name, host);
+}
+
+/** The probe's whole environment. */
+export function probeEnvironment(passed: Passed, run: string, host: NodeJS.ProcessEnv): Record<string, string> {
   const values = valuesOf([...passed.env, ...passed.secretEnv], host);
   return {
     ...values,

@@ -124,10 +124,12 @@ for (const [name, user] of Object.entries(users)) {
       assert.ok(Object.values(env).every((value) => !evidence.includes(value)));
     });
 
-    test('notes a secret that the evidence came to hold', async () => {
+    test('notes a secret that the evidence came to hold, and warns of one that cannot be masked', async () => {
       const { record, lifetimes } = await operator(user);
-      const env = { SAID: randomUUID(), UNSAID: randomUUID() };
-      await record('probeseal step a -- echo $SAID', ['--secret-env', 'SAID', '--secret-env', 'UNSAID'], { env });
+      const env = { SAID: randomUUID(), UNSAID: randomUUID(), PIN: '4821' };
+      const options = Object.keys(env).flatMap((name) => ['--secret-env', name]);
+      const { stderr } = await record('probeseal step a -- echo $SAID', options, { env });
+      assert.match(stderr, /^warning: \$PIN is too short .*\n$/);
       assert.deepEqual(lifetimes()[0].end.echoed, ['SAID']);
     });
 
