@@ -79,11 +79,13 @@ function scoreTile({ run, report }: Scene): Html {
 }
 
 function signatureTile({ report: { signer, checks }, live }: Scene): Html {
-  const status = checks.find(({ id }) => id === 'signature')?.status;
+  // The check is required only if a key was given, and it fails unless that key signed.
+  const { status, required: keyed } = checks.find(({ id }) => id === 'signature') ?? {};
   if (status === 'fail') return tile('Signature', 'rejected', 'No trusted signature covers this run');
   if (!signer) return tile('Signature', 'unsigned', 'Anyone could have sealed this run');
-  if (status === 'pass' && live) return tile('Signature', 'trusted', 'Made by a key that you gave');
-  if (status === 'pass') return tile('Signature', 'signed', "By a key that this page's maker chose");
+  if (keyed && !live) return tile('Signature', 'signed', "By a key that this page's maker chose");
+  if (status === 'pass') return tile('Signature', 'trusted', 'Made by a key that you gave');
+  if (keyed) return tile('Signature', 'trusted', 'Made by a key that you gave, but not all it states could be checked');
   return tile('Signature', 'unconfirmed', html`Signed, but by whom? <a href="#recheck">Give a key that you trust</a>`);
 }
 
