@@ -126,16 +126,26 @@ function renameUnlessTaken(from: string, to: string): void {
   }
 }
 
+/** An earlier output may give way to a new one. A folder, a device, and what cannot be made again may not. */
+function refuseToReplace(path: string, { replace }: WriteOptions): void {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats || (stats.isFile() && !replace)) return;
+  const [head] = stats.isFile() ? fileContent(path, stats, 0, Math.min(stats.size, 64)).chunks() : [];
+  const precious =
+    head && /^(?:-----BEGIN [A-Z ]*PRIVATE KEY|SQLite format 3\0)/.test(Buffer.from(head).toString('latin1'));
+  if (stats.isFile() && !precious) return;
+  const what = precious ? 'a private key or a database' : 'a folder or a device';
+  throw new ProbesealError('exists', `${path} is ${what}, and is never replaced`, {
+    file: path,
+    hint: 'Name another file to write.',
+  });
+}
+
 /** Writes a file whole or not at all. */
 export async function writeAtomically(path: string, chunks: Chunks, options: WriteOptions = {}): Promise<void> {
   const temporary = join(dirname(path), `.${basename(path).slice(0, 50)}.${randomBytes(6).toString('hex')}.tmp`);
   try {
-    if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) {
-      throw new ProbesealError('usage', `${path} is a folder or a device`, {
-        file: path,
-        hint: 'Name a file to write.',
-      });
-    }
+    refuseToReplace(path, options);
     await writeNew(temporary, chunks, options);
     try {
       (options.replace ? renameSync : renameUnlessTaken)(temporary, path);

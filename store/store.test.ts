@@ -13,6 +13,7 @@ import { checkout } from './checkout.ts';
 import { exportBundle } from './export.ts';
 import { fsck } from './fsck.ts';
 import { importBundles } from './import.ts';
+import { generateKeys } from './keys.ts';
 import { listRuns } from './list.ts';
 import { withStore } from './open.ts';
 import { reindex } from './reindex.ts';
@@ -200,4 +201,14 @@ test("a stranger's bundle cannot retract a run that was archived here", async ()
     [(await listRuns({ store: ours.store }))[0].retracted, (await audit(ours.run, { store: ours.store })).outcome],
     [false, 'verified'],
   );
+});
+
+test('an export replaces an earlier one, but never a key or a database', async () => {
+  const { store, run } = await stored();
+  const { privateKeyFile } = await generateKeys(join(scratch(), 'index'));
+  for (const path of [privateKeyFile, join(store, 'probeseal.db'), store]) {
+    await assert.rejects(exportBundle(run, path, { store }), { code: 'exists' });
+  }
+  const earlier = join(writeRun(scratch(), { 'run.car': 'earlier' }), 'run.car');
+  assert.ok((await exportBundle(run, earlier, { store })).size > 1000);
 });
