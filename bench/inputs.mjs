@@ -1,6 +1,7 @@
 // Synthetic inputs, and the one peer that comes from npm.
 import { execFileSync } from 'node:child_process';
 import { closeSync, existsSync, mkdirSync, openSync, writeFileSync, writeSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { createRandom } from '../examples/random.mjs';
 import { BLOCKED, buildRun, COMPLETED, writeRun } from '../examples/synthetic-run.mjs';
@@ -83,14 +84,18 @@ export function makeLargeRun(folder) {
   closeSync(descriptor);
 }
 
-/** Installs secretlint with its recommended rules, and returns the command that scans a folder. */
+/**
+ * Installs secretlint with its recommended rules, and returns the command that scans a folder. Its time grows faster
+ * than the number of files, so it is given them in batches, on every core: one process would take many times longer.
+ */
 export function secretlint(folder) {
   const home = join(work, 'secretlint');
   const preset = '@secretlint/secretlint-rule-preset-recommend';
   if (!existsSync(home)) {
     mkdirSync(home);
     writeFileSync(join(home, 'rules.json'), JSON.stringify({ rules: [{ id: preset }] }));
-    execFileSync('npm', ['install', '--prefix', home, 'secretlint@11', `${preset}@11`], { stdio: 'ignore' });
+    execFileSync('npm', ['install', '--prefix', home, 'secretlint@12', `${preset}@12`], { stdio: 'ignore' });
   }
-  return [join(home, 'node_modules/.bin/secretlint'), '--secretlintrc', join(home, 'rules.json'), `${folder}/**/*`];
+  const scan = `${home}/node_modules/.bin/secretlint --no-glob --secretlintrc ${home}/rules.json`;
+  return ['sh', '-c', `find ${folder} -type f -print0 | xargs -0 -n 300 -P ${availableParallelism()} ${scan}`];
 }

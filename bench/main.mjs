@@ -19,7 +19,7 @@ function scan() {
   makeBulk('bulk', 50);
   const { us, peer } = sideBySide(3, {
     us: ours(['scan', 'bulk']),
-    peer: () => measure(secretlint('bulk'), anyResult),
+    peer: () => measure(secretlint('bulk')),
   });
   const rate = ({ cpu }) => `${(50 / cpu).toFixed(0)} MB per CPU second`;
   row('Scan 50 MB of clean text', rate(us), `secretlint: ${rate(peer)}`, peer.cpu / us.cpu, { least: 2 });
@@ -49,9 +49,9 @@ function store() {
   const writes = sideBySide(3, {
     archive: () => archiveAnew('store', folders),
     audit: ours(['audit', '--all', '--store', 'store']),
-    lint: () => measure(secretlint('runs'), anyResult),
     backup,
   });
+  writes.lint = measure(secretlint('runs'));
   const both = {
     seconds: writes.lint.seconds + writes.backup.seconds,
     megabytes: Math.max(writes.lint.megabytes, writes.backup.megabytes),

@@ -25,6 +25,8 @@ export function measure(command, { exits = [0], cwd = work } = {}) {
     RESTIC_CACHE_DIR: join(work, 'restic-cache'),
     PROBESEAL_SIGNING_KEY: '',
   };
+  // With this set, every Node process first parses certificates, which would flatter a ratio to `node -e 0`.
+  delete env.NODE_EXTRA_CA_CERTS;
   const started = performance.now();
   const options = { cwd, env, stdio: ['ignore', 'ignore', 'pipe'], maxBuffer: 2 ** 28 };
   const { status, stderr, error } = spawnSync('time', ['-f', '%U %S %M', '-o', report, ...command], options);
