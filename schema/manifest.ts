@@ -1,4 +1,4 @@
-import { decodeCbor, encodeCbor, isRecord } from './cbor.ts';
+import { decodeCbor, decodeCborUnchecked, encodeCbor, isRecord } from './cbor.ts';
 import { unsupportedVersion } from './errors.ts';
 import type { Manifest, Mask, Original, Role, SealedFile, Waiver, WithheldFile } from './generated/manifest.ts';
 import { validate } from './generated/validate-manifest.js';
@@ -89,4 +89,10 @@ export function decodeManifest(bytes: Uint8Array): { manifest: Manifest; faults:
     return { manifest: EMPTY_MANIFEST, faults: violationsOf(validate).map(({ message }) => message) };
   const faults = [...faultsOf(value)];
   return { manifest: faults.length > 0 ? EMPTY_MANIFEST : value, faults };
+}
+
+/** For a stored manifest that still hashes to its run id: its encoding and paths were checked when it was stored. */
+export function decodeStoredManifest(bytes: Uint8Array): ReturnType<typeof decodeManifest> {
+  const value = decodeCborUnchecked(bytes);
+  return validate(value) ? { manifest: value, faults: [] } : decodeManifest(bytes);
 }

@@ -1,5 +1,5 @@
 import { runIdOf } from '../schema/cid.ts';
-import { decodeManifest } from '../schema/manifest.ts';
+import { decodeStoredManifest } from '../schema/manifest.ts';
 import { isCorruption } from './database.ts';
 import type { Store } from './store.ts';
 import type { Task } from './task.ts';
@@ -44,7 +44,7 @@ function checkRun(store: Store, run: string): RunCheck {
     return { damage, objects: [], bytes: 0 };
   }
 
-  const { manifest, faults: invalid } = decodeManifest(manifestBytes);
+  const { manifest, faults: invalid } = decodeStoredManifest(manifestBytes);
   for (const fault of invalid)
     damage.push({ kind: 'manifest', run, message: `its manifest is invalid: ${fault}`, hint: IMPORT_TO_REPAIR });
   const purged = new Set(attachments.corrections.map((entry) => entry.kind === 'purge' && entry.sha256));

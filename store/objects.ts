@@ -29,6 +29,8 @@ export type StagedObject = { readonly sha256: string } & (
 );
 
 function digestChunks(chunks: Iterable<Uint8Array>): { sha256: string; size: number } {
+  const [whole] = Array.isArray(chunks) && chunks.length === 1 ? (chunks as Uint8Array[]) : [];
+  if (whole) return { sha256: platform.sha256Hex(whole), size: whole.length };
   const hasher = platform.createSha256();
   let size = 0;
   for (const chunk of chunks) {
