@@ -1,5 +1,5 @@
-import { platform } from '#platform';
 import type { Run, RunFile } from '../evidence/run.ts';
+import { sha256Of } from '../evidence/secrets/digest.ts';
 import { isMask, type Replacement, splice } from '../evidence/secrets/mask.ts';
 import { type Chunks, type Content, concat } from '../schema/bytes.ts';
 import type { Mask } from '../schema/manifest.ts';
@@ -9,12 +9,6 @@ import type { Findings } from './check.ts';
 export type OriginalsCode = 'original-differs' | 'original-missing' | 'original-unpinned' | 'not-a-mask';
 
 const MASK_IN_NAME = /…\[redacted(?:-\d+)?\]/;
-
-async function sha256Of(chunks: Chunks): Promise<string> {
-  const hasher = platform.createSha256();
-  for await (const chunk of chunks) hasher.update(chunk);
-  return hasher.hex();
-}
 
 /** Whether a name is a stored one with something in the place of each mask. */
 function fitsName(name: string, [first = '', ...parts]: readonly string[]): boolean {
@@ -58,8 +52,8 @@ async function replacementsOf(stored: Chunks, masks: readonly Mask[]): Promise<R
 async function difference(file: RunFile, kept: Content, replacements?: Replacement[]): Promise<string | undefined> {
   const { size, sha256 } = file.original ?? file;
   if (kept.size !== size) return `it has ${plural(kept.size, 'byte')}, and the original had ${size}`;
-  if (sha256 !== undefined && (await sha256Of(kept.chunks())) !== sha256) return 'its sha256 is not the one recorded';
-  if (replacements && (await sha256Of(splice(kept, replacements).chunks())) !== file.sha256) {
+  if (sha256 !== undefined && (await sha256Of(kept)) !== sha256) return 'its sha256 is not the one recorded';
+  if (replacements && (await sha256Of(splice(kept, replacements))) !== file.sha256) {
     return 'it differs from the sealed file outside the masks';
   }
   return undefined;

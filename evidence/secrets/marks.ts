@@ -31,9 +31,12 @@ export function markOf(layer: Layer, hit: Hit): Mark | undefined {
   const value = layer.text.slice(hit.start, hit.end);
   const prefix = HAS_NO_PREFIX.test(hit.rule) ? 0 : publicPrefix(value).length;
   const kept = prefix > 0 && randomCharacters(value.slice(prefix)) > MOST_SHOWN;
+  const { start, end, form } = (kept && layer.locate({ start: hit.start + prefix, end: hit.end })) || origin;
   const values = hit.values ?? [value];
   return {
-    ...((kept && layer.locate({ start: hit.start + prefix, end: hit.end })) || origin),
+    start,
+    end,
+    form,
     rule: hit.rule,
     what: hit.what,
     offset: origin.start,

@@ -2,6 +2,7 @@ import { type Content, collect, contentOf } from '../../schema/bytes.ts';
 import type { Mask, Original, WithheldFile } from '../../schema/manifest.ts';
 import { foldPath } from '../../schema/paths.ts';
 import { CORE_BYTES } from './decode/windows.ts';
+import { sha256Of } from './digest.ts';
 import { isWarning } from './hit.ts';
 import { KnownSecrets } from './known.ts';
 import { joinMarks } from './marks.ts';
@@ -108,7 +109,8 @@ async function redactFile(
   known: KnownSecrets,
   waived: ReadonlySet<string>,
 ): Promise<Outcome> {
-  const { content, sha256 } = file;
+  const { content } = file;
+  const sha256 = await sha256Of(content);
   let marks = toMask([...file.found, ...file.overlapping], waived).filter(({ line }) => line > 0);
   const original = (): Original => ({
     size: content.size,
@@ -135,7 +137,14 @@ async function redactFile(
     const left = toMask(scan.found, waived).filter(({ line }) => line > 0);
     if (left.length === 0) {
       const masking = { original: original(), masks: masked.masks };
-      return { kind: 'kept', path, content: masked.content, sha256: scan.sha256, masking, scan: scanOf(path, scan) };
+      return {
+        kind: 'kept',
+        path,
+        content: masked.content,
+        sha256: await sha256Of(masked.content),
+        masking,
+        scan: scanOf(path, scan),
+      };
     }
     const back = ({ start, end }: Found) => ({
       start: unmasked(masked.masks, start, 'start'),

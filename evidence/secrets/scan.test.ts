@@ -75,6 +75,12 @@ test('what cannot be searched is said, and text in a binary file is searched all
   for (const text of ['', 'é\n', 'A'.repeat(5000), '\\'.repeat(5000)]) assert.deepEqual(scanOf(text), { findings: [] });
 });
 
+test('a short name among binary bytes names nothing', () => {
+  const noise = Buffer.concat([g.bytes(200), Buffer.from('\0pwd=a7\xe9Q\x91!zz\0', 'latin1'), g.bytes(200)]);
+  assert.deepEqual(errorsOf(noise), []);
+  assert.equal(errorsOf('pwd=Grüße2031!').length, 1);
+});
+
 test('a fingerprint follows the rule, the path and the context, and not the value or the line', () => {
   const of = (text, path = 'a') => errorsOf(text, { path }).map(({ fingerprint }) => fingerprint);
   assert.deepEqual(of(leak), of(`\n\napi_key=${g.alnum(24)}`));

@@ -1,7 +1,6 @@
-import { platform } from '#platform';
-import { type Content, concat } from '../../schema/bytes.ts';
+import type { Content } from '../../schema/bytes.ts';
 import { Decoder } from './decode/decoder.ts';
-import { CORE_BYTES, Windows } from './decode/windows.ts';
+import { Windows } from './decode/windows.ts';
 import { isWarning } from './hit.ts';
 import type { KnownSecrets } from './known.ts';
 import { overlapsAny } from './marks.ts';
@@ -15,7 +14,6 @@ export interface NamedContent {
 
 /** One file, after the rules have been run on it. */
 export interface Scanned extends NamedContent {
-  readonly sha256: string;
   readonly found: readonly Found[];
   readonly binary: boolean;
   readonly limit: string | undefined;
@@ -40,18 +38,10 @@ export async function scanContent(
   waived: ReadonlySet<string>,
 ): Promise<Scanned> {
   const scanner = new SecretScanner(file.path, known, waived);
-  // Setting up a streaming hash costs more than hashing a small file.
-  const hasher = file.content.size > CORE_BYTES ? platform.createSha256() : undefined;
-  const held: Uint8Array[] = [];
-  for await (const chunk of file.content.chunks()) {
-    if (hasher) hasher.update(chunk);
-    else held.push(chunk);
-    scanner.push(chunk);
-  }
-  const sha256 = hasher?.hex() ?? platform.sha256Hex(concat(held));
+  for await (const chunk of file.content.chunks()) scanner.push(chunk);
   const { unscanned } = scanner.finish();
   const { found, limit, decoded, decoder, path: safePath } = scanner;
-  return { ...file, sha256, found, binary: decoder.binary, limit, unscanned, safePath, decoded };
+  return { ...file, found, binary: decoder.binary, limit, unscanned, safePath, decoded };
 }
 
 /** Runs the rules on each file, and so learns the secrets of them all. */

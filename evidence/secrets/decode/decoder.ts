@@ -27,7 +27,7 @@ const PACKED_INSIDE = /\x1f\x8b\x08|PK\x03\x04/g;
 const MOST_PACKED_INSIDE = 16;
 
 function isOpaque({ text, bytes }: Window): boolean {
-  const head = text.slice(0, 4096);
+  const head = text.slice(0, 1024);
   const controls = head.match(/[\0-\x06\x0e-\x1a\x1c-\x1f]/g)?.length ?? 0;
   return MEDIA.test(head) || (controls > head.length / 20 && !sniffUtf16(bytes));
 }

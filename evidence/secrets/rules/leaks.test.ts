@@ -88,7 +88,7 @@ const LAYOUTS = [
       'smtp.login("ci", "§")',
     ],
   ],
-  ['password', () => 'Winter2031!x', ['{"password":"§"}', 'db_pass: §\n']],
+  ['password', () => 'Winter%FB2031!x', ['{"password":"§"}', 'db_pass: §\n']],
   ['password', () => 'gravel-otter-window-plume', ['passphrase = "§"']],
   ['basic-auth', password, ['curl -sSu ci:§ https://a.test', '["curl","--user","ci:§"]', 'http -a ci:§ a.test']],
   ['url-password', password, ['amqps://ci:§@mq.test/']],

@@ -9,7 +9,7 @@ export type NameKind = 'password' | 'code' | 'credential' | 'likely' | 'possible
 
 /** Every name that `kindOf` accepts holds one of these. */
 export const KEYWORD =
-  /key|token|secret|pass|auth|cred|bearer|cookie|sess|code|priv|seed|mnemonic|jwt|pwd|_pw|_sk|"pw|wif|psk|(?:pat|pin|sid|otp)\b/gi;
+  /key|token|s(?:ecret|ess|eed|id\b)|p(?:ass|riv|wd|w(?=[=:"])|at\b|sk|in\b)|auth|c(?:red|ookie|ode)|bearer|mnemonic|jwt|wif|otp/gi;
 
 const HEADS: Record<string, NameKind> = {
   ...{ password: 'password', passwd: 'password', passphrase: 'password', pwd: 'password', pass: 'password' },
@@ -24,7 +24,7 @@ const HEADS: Record<string, NameKind> = {
   },
   ...{ secret: 'credential', credential: 'credential', cred: 'credential', authorization: 'credential' },
   ...{ bearer: 'credential', jwt: 'credential', psk: 'credential', privkey: 'credential', wif: 'credential' },
-  ...{ auth: 'likely', authentication: 'likely', pat: 'likely', sk: 'likely', private: 'likely', priv: 'likely' },
+  ...{ auth: 'likely', authentication: 'likely', pat: 'likely', private: 'likely', priv: 'likely' },
   ...{
     mnemonic: 'likely',
     keypair: 'likely',

@@ -5,12 +5,13 @@ import { before, matchAt, matchesOf } from '../patterns.ts';
 const OWN_ADDRESS =
   /(?<=(?:(?:your|my|client|caller|public|external|egress|source|real|connecting|request|origin)[ _-]?ip(?:[ _-]?addr(?:ess)?)?|forwarded[_-]?for|remote[_-]?addr|"(?:origin|ip|ip_address))(?:["']?\s?[:=]| is)?\s{0,4}["'`[]{0,2}([\da-f]{1,4}))/iy;
 const IPV4_TAIL = /\.\d\d?\d?\.\d\d?\d?\.\d\d?\d?(?![\w.]\d|\w)/g;
-const IPV6_TAIL = /:[\da-f][\da-f][\da-f](?<=[23][\da-f]{3}:...)[\da-f]?:[\da-f]{0,4}:[\da-f:]{1,29}/g;
+const IPV6 = /[23][\da-f][\da-f][\da-f](:[\da-f]{1,4}:[\da-f]{0,4}:[\da-f:]{1,29})/g;
 const RESERVED_ADDRESS =
   /^(?:0|10|127|169\.254|172\.(?:1[6-9]|2\d|3[01])|192\.168|192\.0\.[02]|198\.1[89]|198\.51\.100|203\.0\.113|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])|2(?:2[4-9]|[3-5]\d))\.|^2001:db8:|^(?![23][\da-f]{3}:)\w*:/;
 
 const publicAddresses = (text: string): Hit[] =>
-  [...matchesOf(IPV4_TAIL, text), ...matchesOf(IPV6_TAIL, text)].flatMap(({ 0: tail, index }) => {
+  [...matchesOf(IPV4_TAIL, text), ...matchesOf(IPV6, text)].flatMap(({ 0: all, 1: tail = all, index: from }) => {
+    const index = from + all.length - tail.length;
     const head = matchAt(OWN_ADDRESS, text, index)?.[1];
     if (!head || RESERVED_ADDRESS.test(head + tail)) return [];
     return hitOf('public-ip', { start: index - head.length, end: index + tail.length });

@@ -139,7 +139,7 @@ export function proseHits(label: Label): Hit[] {
   const vague =
     kind === 'possible'
       ? !/keys?$/i.test(name)
-      : /^(?:[Aa]uth(?:[eo]\w+)?|[Pp]riv(?:ate)?|sk|[Pp]at|[Pp]in)$|(?:^|[_-])(?:[Pp]ass|PASS)$/.test(name);
+      : /^(?:[Aa]uth(?:[eo]\w+)?|[Pp]riv(?:ate)?|[Pp]at|[Pp]in)$|(?:^|[_-])(?:[Pp]ass|PASS)$/.test(name);
   if (vague || !/^[\s"'`):,.*\]<(!?;]?$/.test(text.charAt(end)) || holdsAt(OUT_OF_PLAY, text, start)) return [];
   const hits = following(label);
   return hits.length > 0 ? hits : preceding(label);

@@ -12,8 +12,8 @@ interface Word extends Span {
 }
 
 const LENGTHS = [24, 21, 18, 15, 12];
-/** Twelve words take 47 characters at least, so a look at every 47th falls in any phrase. */
-const STRIDE = 47;
+/** Twelve words take 76 characters on average, and fewer than 56 in under one phrase in a million. */
+const STRIDE = 56;
 const LONGEST_RUN = 96;
 const WIDEST_GAP = 40;
 const LETTER = tableOf(/[A-Za-z]/);
@@ -110,7 +110,12 @@ export function seedPhrases(text: string): Hit[] {
   const hashes = HASHES();
   for (let at = STRIDE - 1; at < bytes.length; at += STRIDE) {
     const start = wordStart(bytes, at);
-    if (listedWordEnd(bytes, start, hashes) < 0) continue;
+    let next = listedWordEnd(bytes, start, hashes);
+    if (next < 0) continue;
+    while (next - start < WIDEST_GAP && PARTING[bytes[next] ?? 0] === 1) next++;
+    const alone =
+      listedWordEnd(bytes, next, hashes) < 0 && listedWordEnd(bytes, wordStart(bytes, start - 1), hashes) < 0;
+    if (alone) continue;
     const starts = runAround(bytes, start, hashes);
     if (starts.length < 12) continue;
     const run = starts.flatMap((start) => wordAt(text, start));

@@ -76,6 +76,7 @@ const NAME_BEFORE = /(?<=([\w-]{1,40})["']?\s?[:=]\s?["']?)/y;
 function prefixedTokenAt(text: string, start: number): Hit | undefined {
   const [token, prefix = '', body = ''] = matchAt(PREFIXED, text, start) ?? [];
   const sure = SAYS_SECRET.test(prefix);
+  if (!sure && !SAYS_KEY.test(prefix)) return undefined;
   if (!token || SAYS_PUBLIC.test(prefix) || !/[A-Za-z\d]{16}/.test(body) || randomCharacters(body) < 24)
     return undefined;
   const end = start + token.length;
@@ -91,12 +92,26 @@ function unprefixedAt(text: string, start: number): Hit | undefined {
   return random ? hitOf('prefixed-token', { start, end: start + token.length }) : undefined;
 }
 
-/** Few runs can be any of the shapes that have no vendor's prefix, and this one test says so for all of them. */
-const WORTH_A_LOOK = anyOf(
-  'y',
-  /(?:[a-z\d]{1,12}[_-]){0,3}(?:[a-z]{0,4}(?:sk\d?|sec)|secret|pat|priv|api|apikey|token|live|test|prod(?<=[_-]prod))[_-]/,
-  /AA|0x|M[CHI]|b3Bl|[xyzt]prv|nsec1|suipriv|edsk|v\d\.|(?<=Q~)/,
-);
+const pairOf = (first = 0, second = 0): number => (first << 8) | second;
+const pairTable = (pairs: string): Uint8Array => {
+  const table = new Uint8Array(2 ** 16);
+  for (const pair of pairs.split(' ')) table[pairOf(pair.charCodeAt(0), pair.charCodeAt(1))] = 1;
+  return table;
+};
+
+/** How the shapes with no vendor's prefix start, and how the telling words of a prefix end. Few runs have either. */
+const STARTS = pairTable('AA 0x MC MH MI b3 xp yp zp tp ns su ed v1 v2 v3 v4');
+const ENDINGS = pairTable('sk k0 k1 k2 k3 ec et at iv pi ey en ve st od');
+const IN_PREFIX = tableOf(/[a-z\d_-]/);
+
+function hasTellingPrefix(bytes: Uint8Array, start: number, end: number): boolean {
+  for (let at = start; at < Math.min(end - 24, start + 40) && IN_PREFIX[bytes[at] ?? 0] === 1; at++) {
+    const parts = ALPHANUMERIC[bytes[at] ?? 0] === 0;
+    if (parts && ENDINGS[pairOf(bytes[at - 2], bytes[at - 1])] === 1) return true;
+  }
+  return false;
+}
+
 const MAY_BE_LONG_KEY = tableOf(/[5KLc9S]/);
 const SHORTEST_BODY = 16;
 const SHORTEST_UNLISTED = 27;
@@ -107,11 +122,10 @@ function unlistedAt(text: string, bytes: Uint8Array, start: number, end: number)
     (length >= 51 && length <= 57 && MAY_BE_LONG_KEY[bytes[start] ?? 0] === 1) ||
     (length === 64 && bytes[end + 1] === 0x29) ||
     (length >= 36 && bytes[start + 32] === 0x2d) ||
-    holdsAt(WORTH_A_LOOK, text, start);
-  if (!possible) return undefined;
-  return (
-    walletKeyAt(text, start) ?? bareKeyAt(text, start) ?? unprefixedAt(text, start) ?? prefixedTokenAt(text, start)
-  );
+    bytes[start - 1] === 0x7e ||
+    STARTS[pairOf(bytes[start], bytes[start + 1])] === 1;
+  const hit = possible ? (walletKeyAt(text, start) ?? bareKeyAt(text, start) ?? unprefixedAt(text, start)) : undefined;
+  return hit ?? (hasTellingPrefix(bytes, start, end) ? prefixedTokenAt(text, start) : undefined);
 }
 
 /** Tokens that are known by their shape alone, whatever stands around them. */

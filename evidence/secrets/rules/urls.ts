@@ -4,7 +4,9 @@ import { describes, wordsOf } from './names.ts';
 import { publicPrefix } from './prefixes.ts';
 import { isSecret, isUuid, secretOfPair } from './values.ts';
 
-const START = /:\/\/| \/(?<=(?:GET|POST|ocation:) \/)/g;
+const ABSOLUTE = /:\/\//g;
+/** A path with no host, in a request line or a redirect. */
+const RELATIVE = [/GET (?=\/)/g, /POST (?=\/)/g, /ocation: (?=\/)/g];
 const USER_INFO = /([^\s/"'`<>@:]{0,200}(?::[^\s/"'`<>]{0,300})?)@[\w[]/y;
 /** It ends where another URL begins, since that one is read on its own. */
 const REST = /(?:[^\s"'`<>\\()|^{}[\]:]|:(?!\/\/)){1,4096}/y;
@@ -76,8 +78,8 @@ function linkHits(text: string, start: number, link: string, anchor: number): Hi
 /** Passwords in URLs, and links whose random part is all that it takes to sign in, claim or post. */
 export function urlSecrets(text: string): Hit[] {
   const hits: Hit[] = [];
-  for (let match = matchAt(START, text, 0); match; match = START.exec(text)) {
-    let start = match[0] === '://' ? START.lastIndex : match.index + 1;
+  for (const match of [ABSOLUTE, ...RELATIVE].flatMap((pattern) => matchesOf(pattern, text))) {
+    let start = match.index + match[0].length;
     if (holdsAt(PLAIN_RESOURCE, text, start)) continue;
     const user = matchAt(USER_INFO, text, start)?.[1];
     // An error tracker's address holds a public key in the user's place.

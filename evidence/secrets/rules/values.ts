@@ -30,6 +30,9 @@ const PUBLIC = anyOf(
 const MASKED = /\*{2}|\*(?:$|\[|\()|^\*|\.{3}|[xX#]{4}|[[<(](?:redacted|hidden|masked|removed|filtered)/i;
 /** Data or code, of which each part is judged on its own. */
 const STRUCTURE = /["']\s?[:,]\s?["']|[{[]"|^(?:this|self)\.\w|^[a-z][\w.]{3,}\([\w.]*\)$/;
+/** Any large binary file has a short name followed by a few bytes somewhere. A letter in UTF-8 is not such a byte. */
+const BINARY = /[^ -~]/;
+const ACCENTED = /[\xc3-\xc5\xd0\xd1][\x80-\xbf]/g;
 const LABELLED_DIGEST = /(?:sha-?\d*|md5|hash|digest|fingerprint|fp)[:= ]{1,2}[\w+/]+/gi;
 const REFERENCE =
   /^\$[A-Za-z_(]|\$\{|\{\{|^%\w+%$|^[<[{(!@#].*[>\]})]$|^<|\w[([]|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$|^\$\d$|^@[a-z]+$|^\/\/|^U?[Ii]nt\d/;
@@ -71,14 +74,17 @@ function isChosenPassword(value: string): boolean {
 /** Whether a value is a secret, given what its name says. A mask is judged only by what it leaves showing. */
 export function isSecret(written: string, kind: NameKind): boolean {
   if (written.length < 6) return false;
-  const value = unescaped(written);
+  // A password may hold a "%" that is no escape.
+  const decoded = unescaped(written);
+  const value =
+    BINARY.test(decoded) && written.includes('%') && !/%(?:0[AD]|[C-E].%)/i.test(written) ? written : decoded;
   if (PUBLIC.test(value.slice(0, 600)) || STRUCTURE.test(value)) return false;
   const spaced = /\s/.test(value);
   const shown = spaced ? 0 : shownBy(value);
   const masked = MASKED.test(value);
   if (kind === 'likely' || kind === 'possible' || kind === 'cookie') return shown >= LONG && !/^[\d.:-]+$/.test(value);
   if (shown >= LONG || (masked && shown > MOST_SHOWN)) return true;
-  if (masked || PLACEHOLDER.test(value)) return false;
+  if (masked || PLACEHOLDER.test(value) || BINARY.test(value.replace(ACCENTED, ''))) return false;
   // A generated password may hold any mark, and so read like code.
   const literal = !REFERENCE.test(value) || (kind === 'password' && !/^[\w.$]+[([]|^[$%]\{|^\{\{/.test(value));
   if (shown > MOST_SHOWN && literal && (kind !== 'credential' || /\D/.test(value))) return true;
