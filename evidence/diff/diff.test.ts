@@ -190,6 +190,15 @@ test('renumbered steps pair, and so do their task conditions', async () => {
   assert.deepEqual([changes, uncompared.length], [[], 0]);
 });
 
+test('an id in the name of a step does not keep it from pairing, and another word does', async () => {
+  const run = (id, word, n) => ({ [`01-get-ord_${id}.json`]: `{"n":${n}}`, [`02-list-${word}.json`]: '{}' });
+  assert.deepEqual(brief(await diffFiles(run('i6X7r1UKPI5sbY', 'page1', 1), run('dcnVFhs0Ie9puj', 'page2', 2))), [
+    ['step', 'list-page2', null, '02-list-page2'],
+    ['step', 'list-page1', '02-list-page1', null],
+    ['body', 'get-ord_dcnVFhs0Ie9puj /n', 1, 2],
+  ]);
+});
+
 test('steps that share a name pair by content', async () => {
   const poll = (...states) =>
     Object.fromEntries(states.map((state, at) => [`0${at + 1}-poll.json`, JSON.stringify({ state })]));
@@ -224,8 +233,15 @@ test("a cookie's value is noise, and its flags are not", async () => {
 
 test('framing, caches and the order of a set are no change of a header, and a new header is one', async () => {
   const run = (...headers) => ({ '01-a.headers': ['HTTP/1.1 200 OK', ...headers, '', ''].join('\r\n') });
-  const a = run('Content-Length: 9', 'Allow: GET, POST', 'X-Cache: MISS');
-  const b = run('transfer-encoding: chunked', 'allow: POST, GET', 'x-cache: HIT', 'age: 4', 'deprecation: true');
+  const a = run('Content-Length: 9', 'Allow: GET, POST', 'X-Cache: MISS', 'Server-Timing: edge;desc="?sent=5"');
+  const b = run(
+    'transfer-encoding: chunked',
+    'allow: POST, GET',
+    'x-cache: HIT',
+    'age: 4',
+    'deprecation: true',
+    'server-timing: db;dur=3',
+  );
   assert.deepEqual(brief(await diffFiles(a, b)), [['header', 'deprecation', null, 'true']]);
 });
 

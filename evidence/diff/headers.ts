@@ -9,7 +9,7 @@ type Headers = Exchange['headers'];
 /** Headers that tell how a response travelled and not what it says. Framing, such as the length, follows from the body. */
 const TRANSPORT = [
   /^(?:content-length|transfer-encoding|connection|keep-alive)$/,
-  /^(?:age|via|x-timer|x-varnish)$|^x-cache(?:-|$)|(?:^|-)cache(?:-status|-hits)?$|-pop$/,
+  /^(?:age|via|x-timer|x-varnish)$|^x-cache(?:-|$)|(?:^|-)cache(?:-status|-hits)?$|-(?:pop|sampled)$/,
   /^x-(?:served-by|backend|server|node|pod|instance|host)(?:-?name)?$/,
 ];
 
@@ -45,6 +45,7 @@ const attributesOf = (cookie: string): string =>
 function headerRule(comparer: Comparer, name: string, from?: string, to?: string): NoiseRule | undefined {
   if (TRANSPORT.some((pattern) => pattern.test(name))) return 'transport';
   if (from === undefined || to === undefined) return undefined;
+  if (name === 'server-timing') return 'latency';
   if (SET.test(name) && sorted(from) === sorted(to)) return 'transport';
   if (name !== 'set-cookie') return comparer.differences(from, to, Position.header(name))[0]?.rule;
   return comparer.distance(attributesOf(from), attributesOf(to), Position.ROOT) === 0 ? 'cookie' : undefined;

@@ -4,6 +4,7 @@ import { align } from './align.ts';
 import { append } from './groups.ts';
 import type { StepTitle } from './ledger.ts';
 import type { Sides } from './model.ts';
+import { pairByName } from './pair-by-name.ts';
 import { Position } from './position.ts';
 import type { Comparer } from './values.ts';
 
@@ -39,17 +40,20 @@ function alignNamesakes(comparer: Comparer, a: readonly Step[], b: readonly Step
   });
 }
 
-/** Pairs steps by name, whatever their numbers. The result is in the order of the second run, then the first. */
+/** Pairs steps by name, whatever their numbers and any id in the name. The result is in the order of the second run, then the first. */
 export function pairSteps(comparer: Comparer, { from, to }: Sides<readonly Step[]>): StepPair[] {
   const [a, b] = [byName(from, to), byName(to, from)];
   const order = new Map([...to, ...from].map((step, index) => [step, index]));
   const place = (pair: StepPair) => order.get((pair.to ?? pair.from) as Step) ?? 0;
-  return [...new Set([...b.keys(), ...a.keys()])]
-    .flatMap((name) => {
-      const [stepsA = [], stepsB = []] = [a.get(name), b.get(name)];
+  // Only a name as it is spelt shows where an id in it begins.
+  const nameOf = ([folded, [first]]: [string, Step[]]) =>
+    a.has(folded) && b.has(folded) ? folded : first?.name || folded;
+  return pairByName(comparer, [...a], [...b], nameOf)
+    .flatMap((groups) => {
+      const [[nameA = '', stepsA = []] = [], [nameB = '', stepsB = []] = []] = [groups.from, groups.to];
       const pairs = alignNamesakes(comparer, stepsA, stepsB);
       const [spelling = ''] = [...stepsA, ...stepsB].flatMap((step) => step.name || []).sort();
-      const title = spelling || name;
+      const title = spelling || nameA || nameB;
       return pairs.map((pair, index) => {
         const [from, to] = [stepsA[pair.from ?? -1], stepsB[pair.to ?? -1]];
         return {

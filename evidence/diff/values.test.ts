@@ -104,6 +104,12 @@ test('what an elided quote lacks or shortens is no change, and what it shows is 
   ]);
 });
 
+test('a mask in a quote may stand for a word, and one in a stored file may not', () => {
+  const [a, b] = [{ owner: 'pending' }, { owner: '[redacted]' }];
+  assert.deepEqual(changes(a, b, { extent: { from: 'whole', to: 'quoted' } }), []);
+  assert.equal(changes(a, b).length, 1);
+});
+
 test('ignore covers what lies below a pointer, and keep wins over it and over the rules', () => {
   const [a, b] = [1, 2].map((n) => ({ data: [{ rank: n, id: n, deep: { n } }], rank: n }));
   const pointers = (options) => changes(a, b, options).map(([pointer]) => pointer);

@@ -32,7 +32,7 @@ const WHOLE: Sides<Extent> = { from: 'whole', to: 'whole' };
 const MOST_WORK = 60_000_000;
 const WORK_FOR_A_VALUE = 40;
 /** How a quote shows that it shortens or replaces a string. */
-const ELLIPSIS = /…|\.{3}|^<[^<>]{1,60}>$|x{4}/i;
+const ELLIPSIS = /…|\.{3}|\*{3}|^[<[][^<>[\]]{1,60}[>\]]$|x{4}/i;
 
 const unseen = (value: Json | undefined, extent: Extent): boolean =>
   value === undefined ? extent === 'elided' : extent !== 'whole' && typeof value === 'string' && ELLIPSIS.test(value);
@@ -100,8 +100,18 @@ export class Comparer {
     return walk.visit(this.judge({ at, from, to, rule }));
   }
 
+  /** The noise between two values taken in order, or nothing if there is a change. */
+  #onlyNoise(from: Json, to: Json, at: Position, extent: Sides<Extent>): Difference[] | undefined {
+    const noise: Difference[] = [];
+    const visit = (difference: Difference) => difference.rule !== undefined && noise.push(difference) > 0;
+    return this.#walk(from, to, at, { extent, aligned: false, visit }) ? noise : undefined;
+  }
+
   #arrays(a: readonly Json[], b: readonly Json[], at: Position, walk: Walk): boolean {
     const { extent } = walk;
+    // Most lists have not changed, and then need no search.
+    const noise = walk.aligned && a.length === b.length ? this.#onlyNoise(a, b, at, extent) : undefined;
+    if (noise) return noise.every(walk.visit);
     const gappy = isGappy(a, b, extent);
     const likeness: Likeness<Member> = {
       distance: ([i, from], [j, to], most) => {

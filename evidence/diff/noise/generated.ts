@@ -34,6 +34,11 @@ export function oddness(text: string): number {
 const unrelated = (a: string, b: string): boolean =>
   [...a].filter((character, index) => character !== b[index]).length > a.length / 2;
 
+const EDITION = /^[A-Za-z]{0,8}(?:128|192|224|256|384|512|1024|2048|3072|4096|20[1-3]\d)$/;
+
+/** Whether both are a size in bits or a year, perhaps after a name, as in RS256 and basic2026. */
+export const areEditions = (a: string, b: string): boolean => EDITION.test(a) && EDITION.test(b);
+
 /** From this length on, ids that sort by time may share most of their characters. */
 const LONG = 16;
 
@@ -46,7 +51,7 @@ function shortest(sense: Sense, prefixed: boolean): number {
 /** Whether two different tokens are both draws from one generator. `prefixed` says that a shared label precedes them. */
 export function areGenerated(a: string, b: string, sense: Sense, prefixed: boolean): boolean {
   const length = Math.min(a.length, b.length);
-  if (length < shortest(sense, prefixed)) return false;
+  if (length < shortest(sense, prefixed) || areEditions(a, b)) return false;
   const named = sense === 'id' || sense === 'opaque';
   // Base64 of a JSON object, as many cursors are.
   if (a.startsWith('eyJ') && b.startsWith('eyJ')) return true;

@@ -10,6 +10,8 @@ export type Sense =
   /** A thing that is often referred to by its number, such as an order. */
   | 'thing'
   | 'time'
+  /** The part of a time that is below a second, kept in a member of its own. */
+  | 'fraction'
   /** Either a term that was set, or how long something took. */
   | 'duration'
   | 'latency'
@@ -34,15 +36,16 @@ function anyOf(list: string): Test {
 
 const isVersion = anyOf('version ver apiversion v sunset deprecation deprecated eol');
 const isEdition = anyOf('release api compatibility schema spec effective');
-const isMoney = anyOf('price amount cost fee balance credit cent tax discount subtotal fund budget spend usd eur wei');
+const isMoney = anyOf(`price pricing tariff amount cost fee balance credit cent tax discount subtotal fund budget spend
+  usd eur wei`);
 const isSetting = anyOf(`limit quota max maximum min minimum cap timeout interval window delay threshold capacity
-  allowance retention backoff`);
+  allowance retention backoff debounce period deadline grace cooldown`);
 const isQuantity = anyOf('total count size byte quantity qty length rate percent port page offset storage memory');
 const isEnum =
   anyOf(`code status state type kind error err errno reason plan tier level model region zone currency country
-  locale language role scope category mode method sku flag feature algorithm alg cipher revision release api schema`);
+  locale language role scope category mode method sku flag feature algorithm alg cipher revision release api schema chain`);
 const isId =
-  oneOf(`id ids uid uuid guid ulid ksuid cuid oid sid gid pid xid txid identifier token key secret ref reference
+  oneOf(`id ids pk uid uuid guid ulid ksuid cuid oid sid gid pid xid txid identifier token key secret ref reference
   hash digest checksum sha md fingerprint signature sig seq sequence serial salt challenge jti kid otp marker next`);
 const isFragment = anyOf('prefix suffix hint preview last');
 const isOpaque = oneOf('cursor etag nonce traceparent tracestate trace ray baggage csrf xsrf continuation');
@@ -59,8 +62,10 @@ const isSubsecond = anyOf('ms msec milli millisecond micro microsecond ns nano n
 const isUnit = anyOf('s sec second utc gmt iso unix str string hex');
 const isGauge = anyOf('remaining reset used left consumed r t');
 const isRateLimit = anyOf('ratelimit rate limit quota throttle request call ttl second retry');
-const isAddress = anyOf('ip forwarded addr');
+const isAddress = anyOf('ip forwarded addr origin');
 
+/** What a price list may charge for, as in `pricing.request`. */
+const isPriced = (word: string | undefined) => isThing(word) || isWork(word) || word === 'token';
 const isFact = (word: string | undefined) => isMoney(word) || isSetting(word) || isQuantity(word) || isEnum(word);
 
 /** The words of a name in any convention: `X-Request-ID`, `requestId`, `request_id` and `requestid` are alike. */
@@ -88,8 +93,9 @@ function countsDown(words: readonly string[], context: readonly string[]): boole
 /** English puts the noun last: `price_id` is an id, and `id_price` a price. */
 function readSense(all: readonly string[], context: readonly string[]): Sense {
   const words = all.filter((word, index) => index === 0 || !(isUnit(word) || isSubsecond(word)));
-  if (words.includes('per')) return 'fact';
   const head = words.at(-1);
+  if (words.includes('per') || (isMoney(context.at(-1)) && isPriced(head))) return 'fact';
+  if (words.length === 1 && head?.startsWith('nano')) return 'fraction';
   const qualifier = words.at(-2) ?? context.at(-1);
   const numbered = (head === 'number' || head === 'no' || head === 'num') && isThing(words.at(-2));
   if (isOpaque(head) || (isId(head) && isCall(words.at(-2))) || (head === 'context' && isOpaque(qualifier)))
@@ -100,7 +106,7 @@ function readSense(all: readonly string[], context: readonly string[]): Sense {
   if (words.some(isVersion)) return 'verbatim';
   if (head === 'date' && isEdition(words.at(-2))) return 'verbatim';
   if (head === 'code' && isOneTime(words.at(-2))) return 'id';
-  if (head === 'ttl' || /\b(?:expires? in|max age)$/.test(words.join(' '))) return 'lifetime';
+  if (head === 'ttl' || head === 'lifetime' || /\b(?:expires? in|max age)$/.test(words.join(' '))) return 'lifetime';
   if (isTime(head)) return 'time';
   if (words.some(isSetting) || words.some(isMoney)) return 'fact';
   const timed = words.includes('time') || words.includes('duration');

@@ -41,6 +41,11 @@ const GOVERNING: readonly Sense[] = ['verbatim', 'opaque', 'time', 'duration', '
 
 const isFixed = (sense: Sense) => sense === 'verbatim' || sense === 'fact';
 
+function timestampNoise(a: string, b: string, { sense }: Spot): NoiseRule | undefined {
+  const fixed = sense === 'verbatim' || (sense === 'fact' && a.length <= 12) || areSettings(a, b);
+  return !fixed && notationOf(a) === notationOf(b) ? 'time' : undefined;
+}
+
 function dateNoise(a: string, b: string, { sense, before, clocks }: Spot): NoiseRule | undefined {
   if (isFixed(sense)) return undefined;
   if (sense === 'time' || sense === 'duration') return 'time';
@@ -61,10 +66,7 @@ function durationNoise(a: string, b: string, { sense, before }: Spot): NoiseRule
 const SHAPES: readonly Shape[] = [
   {
     pattern: TIMESTAMP,
-    excuse: (a, b, { sense }) =>
-      sense !== 'verbatim' && (sense !== 'fact' || a.length > 12) && notationOf(a) === notationOf(b)
-        ? 'time'
-        : undefined,
+    excuse: timestampNoise,
   },
   {
     pattern: /([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})/i,
@@ -79,14 +81,14 @@ const SHAPES: readonly Shape[] = [
   },
 ];
 
-/** The name that a text gives to what comes next, as in `limit=`, `"id": "` and `order #`. */
-const LOCAL_NAME = /([A-Za-z][\w-]*)(["']? ?[=:] {0,8}["']?| #?| ["'`])$/;
+/** The name that a text gives to what comes next, as in `limit=`, `"id": "`, `<Id>` and `order #`. */
+const LOCAL_NAME = /([A-Za-z][\w-]*)(["']? ?[=:] {0,8}["']?|(?<=<[\w:-]{1,40})>| #?| ["'`])$/;
 
 function senseAt(before: string, { name }: Setting, outer: Sense): Sense {
   const [, word, link = ''] = LOCAL_NAME.exec(before) ?? [];
   if (!word || outer === 'verbatim') return outer;
   const sense = senseOf(word, name);
-  if (/[=:]/.test(link)) return sense === 'plain' ? outer : sense;
+  if (/[=:>]/.test(link)) return sense === 'plain' ? outer : sense;
   // In a sentence, only a noun speaks for the next word: "at" and "time" do not, and "the next 30 days" has no id.
   if (isFixed(sense) || sense === 'counter' || /^(?:[a-z]+[_-])*p?id$/i.test(word)) return sense;
   return sense === 'id' || sense === 'thing' || link === ' #' ? 'thing' : outer;
@@ -117,6 +119,10 @@ function shapeNoise(a: string, b: string, level: number, spot: Spot, setting: Se
 }
 
 const isWord = (text: string) => /^[A-Za-z_ -]+$/.test(text) && oddness(text) < 0.3;
+const isState = (text: string) => text.length <= 24 && /^[a-z_]+$|^[A-Z_]+$/.test(text) && isWord(text);
+const IP_ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|[\da-f]{0,4}(?::[\da-f]{0,4}){2,7})$/i;
+/** The first figure of "25/15000": so many used of so many allowed. */
+const USED = /(?<![\d/])\d{1,20}(?=\/\d+(?:$|[,; ]))/g;
 const FIGURE = /(?:\d{1,20}(?:\.\d{1,20})? ?(?:[mµnu]?s|[hm])?){1,4}/g;
 
 /** Whether two texts are one figure each, with or without a unit, or the same list of `name=figure`. */
@@ -127,15 +133,14 @@ function areReadings(a: string, b: string): boolean {
 
 /** The rules that take a value whole, on the strength of its name or of a mask. */
 function wholeNoise(a: string, b: string, name: string, sense: Sense, spaced: boolean): NoiseRule | undefined {
-  if (a === MASK || b === MASK) return 'mask';
   const covers = (masked: string, other: string) =>
     masked.endsWith(MASK) && !other.includes(MASK) && !spaced && maskHides(masked, other);
   if (covers(a, b) || covers(b, a)) return 'mask';
   if (sense === 'opaque' && !spaced && !(isWord(a) && isWord(b))) return 'id';
   if (sense === 'counter' && areReadings(a, b)) return areEpochs(a, b) ? 'time' : sense;
   if (sense === 'latency' && areReadings(a, b) && !areSettings(a, b)) return areEpochs(a, b) ? 'time' : sense;
-  // So many used of so many allowed.
-  return /limit/i.test(name) && /^\d+\/(\d+) \d+\/\1$/.test(`${a} ${b}`) ? 'counter' : undefined;
+  if (sense === 'address' && IP_ADDRESS.test(a) && IP_ADDRESS.test(b)) return 'transport';
+  return /limit/i.test(name) && a.replace(USED, '') === b.replace(USED, '') ? 'counter' : undefined;
 }
 
 /** The rule by which two different texts say the same, if there is one. Numbers are judged by their text too. */
@@ -143,6 +148,8 @@ export function noiseBetween(textA: string, textB: string, setting: Setting): No
   if (textA === '' || textB === '') return undefined;
   const [a, b] = [textA.replace(MASKS, MASK), textB.replace(MASKS, MASK)];
   if (a === b) return 'mask';
+  // A word such as "pending" is a state, and not the secret that the other run masks.
+  if (a === MASK || b === MASK) return isState(a) || isState(b) ? undefined : 'mask';
   const named = senseOf(setting.name, setting.parent);
   const spaced = /\s/.test(a) || /\s/.test(b);
   const sense = spaced && !GOVERNING.includes(named) ? 'plain' : named;

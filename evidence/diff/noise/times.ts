@@ -56,5 +56,11 @@ export const areEpochs = (a: string, b: string): boolean =>
   a.split('.', 1)[0]?.length === b.split('.', 1)[0]?.length &&
   !(isRound(a) && isRound(b));
 
-/** Nothing that is measured comes to a round number of milliseconds twice. */
-export const areSettings = (a: string, b: string): boolean => [a, b].every((text) => /^\d+00 ?(?:ms)?$/.test(text));
+/** Round milliseconds, whole hours, so many nines, or a time of day on the half hour. */
+const SETTING = /^(?:\d+00 ?(?:ms)?|\d+ ?h|99\.\d+|\d\d:[03]0:00Z?)$/;
+
+/** Nothing that is measured comes out round twice. */
+export const areSettings = (a: string, b: string): boolean => SETTING.test(a) && SETTING.test(b);
+
+/** Whether someone may have chosen this span: up to a month of days, or a multiple of 5 or 6. */
+export const isTerm = (text: string): boolean => Number(text) <= 31 || Number(text) % 5 === 0 || Number(text) % 6 === 0;

@@ -1,29 +1,33 @@
 // Judges two tokens: runs of the characters that ids are made of, such as `ord_8f3Kq2` or `/v1/orders/41`.
 import type { NoiseRule } from '../model.ts';
-import { areBlobs, areGenerated } from './generated.ts';
+import { areBlobs, areEditions, areGenerated } from './generated.ts';
 import { type Sense, senseOf } from './names.ts';
-import { areEpochs, areSettings } from './times.ts';
+import { areEpochs, areSettings, isTerm } from './times.ts';
 
 /** Stands for a mask of any spelling. It is a private-use character, so no evidence means anything by it. */
 export const MASK = '\ue000';
 
 const NUMBER = /^\d+(?:\.\d+)?$/;
-const BITS = /^(?:128|192|224|256|384|512|1024|2048|3072|4096)$/;
 const IPV4 = /^\d{1,3}(?:\.\d{1,3}){3}$/;
 
 /** `label` is the text that stands just before the numbers in their token. */
 function numberNoise(a: string, b: string, sense: Sense, label: string): NoiseRule | undefined {
   if (sense === 'fact') return undefined;
+  if (sense === 'fraction') return 'time';
   if (areEpochs(a, b)) return sense === 'id' && label === '' ? 'id' : 'time';
   if (sense === 'counter' || (sense === 'latency' && !areSettings(a, b))) return label === '' ? sense : undefined;
   const digits = Math.min(a.length, b.length);
   const whole = !a.includes('.') && !b.includes('.');
   // `ord_41` is an id; `us-east-1`, `plan_2` and `sha256` are names.
   const serial = label === '' || (/^[a-z]*[_/]$/i.test(label) && senseOf(label) !== 'fact');
-  if (sense === 'id' && whole && (serial || (digits >= 3 && !(BITS.test(a) && BITS.test(b))))) return 'id';
+  if (label !== '' && !label.endsWith('/') && areEditions(a, b)) return undefined;
+  if (sense === 'id' && whole && (serial || digits >= 3)) return 'id';
   const round = a.endsWith('000') && b.endsWith('000');
   if (sense === 'time' && digits >= 9 && a.length === b.length && (!round || digits > 12)) return 'time';
-  if (sense === 'duration') return /\.\d{3}/.test(`${a} ${b}`) ? 'latency' : undefined;
+  if (sense === 'duration') {
+    const measured = whole ? label === '' && !(isTerm(a) && isTerm(b)) : /\.\d{3}/.test(`${a} ${b}`);
+    return measured ? 'latency' : undefined;
+  }
   if (sense === 'lifetime') {
     const [low, high] = [Math.min(Number(a), Number(b)), Math.max(Number(a), Number(b))];
     return high - low <= high / 50 && (low % 10 !== 0 || high % 10 !== 0) ? 'counter' : undefined;
