@@ -92,7 +92,7 @@ export const readHistory = (slug: string, options: HistoryOptions = {}): Promise
     for (const row of rows.slice(earlier)) {
       const run = await loadRun(store.source(row.run));
       const own = { ...summaryOf(run, standingOf(run)), ...correctionsOf(run), damage: damageOf(run) };
-      const diff = stands(run) && previous ? diffRuns(previous, run, { force: true }) : undefined;
+      const diff = stands(run) && previous ? diffRuns(previous, run, { force: true, omitIgnored: true }) : undefined;
       runs.push({
         ...scrubDeep(own, run.scrub),
         repeats: repeats.get(run.id) ?? null,

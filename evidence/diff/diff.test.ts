@@ -217,6 +217,14 @@ test('a bare transcript differs from a whole run only in what it shows, and the 
   ]);
 });
 
+test('leaving out the list of noise changes nothing else', async () => {
+  const [full, lean] = [
+    await diffFacts(BLOCKED, COMPLETED),
+    await diffFacts(BLOCKED, COMPLETED, { omitIgnored: true }),
+  ];
+  assert.deepEqual(lean, { ...full, ignored: [] });
+});
+
 test('a run with no log is not said to have lost its hosts', async () => {
   const { changes, uncompared } = await diffFiles(honest(), without(honest(), 'egress.log', 'transcript.md'));
   assert.deepEqual(changes, []);

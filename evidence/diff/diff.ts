@@ -51,7 +51,7 @@ export function diffRuns(a: Run, b: Run, options: DiffOptions = {}): RunDiff {
 
   const standings = { from: standingOf(a, b), to: standingOf(b, a) };
   const comparer = new Comparer({ from: a.timeline.start, to: b.timeline.start }, overrides);
-  const ledger = new Ledger(comparer, scrub);
+  const ledger = new Ledger(comparer, scrub, options.omitIgnored);
   compareJudgements(ledger, standings);
   compareTasks(ledger, runs, compareSteps(ledger, runs));
   compareOtherFiles(ledger, runs);

@@ -45,18 +45,19 @@ export class Ledger {
   readonly comparer: Comparer;
   readonly #scrub: Scrub;
   readonly #changes: Change[] = [];
-  readonly #ignored: Ignored[] = [];
+  readonly #ignored: Ignored[] | undefined;
   readonly #groups: Group[] = [];
   readonly #places = new Map<string, Group[]>();
   readonly #gaps = new Map<string, string[]>();
 
-  constructor(comparer: Comparer, scrub: Scrub) {
+  constructor(comparer: Comparer, scrub: Scrub, omitIgnored = false) {
     this.comparer = comparer;
+    this.#ignored = omitIgnored ? undefined : [];
     this.#scrub = scrub;
   }
 
   add(change: Change | Ignored): void {
-    if ('rule' in change) this.#ignored.push(change);
+    if ('rule' in change) this.#ignored?.push(change);
     else this.#changes.push(change);
   }
 
@@ -64,11 +65,10 @@ export class Ledger {
   sight(sighting: Sighting): void {
     const { kind, file, line, at, from, to, rule } = sighting;
     if (rule) {
-      this.add({ ...this.#describe([sighting]), rule });
+      this.#ignored?.push(Object.assign(this.#describe([sighting]), { rule }));
       return;
     }
     const place = JSON.stringify([kind, file, line, at.addresses(), at.name]);
-
     const alike = (a: Json | undefined, b: Json | undefined) => this.comparer.distance(a, b, at) === 0;
     const group = this.#places
       .get(place)
@@ -100,22 +100,21 @@ export class Ledger {
     const pointer = kind === 'body' && line === undefined && !digests ? formatPointer(keys) : undefined;
     const names = steps.map(({ key }) => key).sort();
     const subject = kind === 'header' ? at.name : [names.join(','), file, pointer].filter(Boolean).join(' ');
-    return {
-      ...changeOf(kind, subject, from, to),
-      ...(first.reordered && { how: 'reordered' }),
-      ...(steps.length > 0 && { steps: steps.map(({ label }) => label) }),
-      ...(file !== undefined && { file }),
-      ...(pointer !== undefined && { pointer }),
-      ...(line !== undefined && { line }),
-      ...(digests && { digests }),
-    };
+    const change: { -readonly [Key in keyof Change]: Change[Key] } = changeOf(kind, subject, from, to);
+    if (first.reordered) change.how = 'reordered';
+    if (steps.length > 0) change.steps = steps.map(({ label }) => label);
+    if (file !== undefined) change.file = file;
+    if (pointer !== undefined) change.pointer = pointer;
+    if (line !== undefined) change.line = line;
+    if (digests) change.digests = digests;
+    return change;
   }
 
   close(): { changes: Change[]; ignored: Ignored[]; uncompared: string[] } {
     const sighted = this.#groups.map((group) => this.#describe(group));
     return {
       changes: [...this.#changes, ...sighted],
-      ignored: this.#ignored,
+      ignored: this.#ignored ?? [],
       uncompared: [...this.#gaps].map(([reason, list]) => `${reason}: ${listOf(list, 4)}`),
     };
   }

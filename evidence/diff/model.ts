@@ -109,4 +109,6 @@ export interface DiffOptions {
   /** JSON Pointers and header names to set aside, and ones never to set aside. `keep` wins. */
   readonly ignore?: readonly string[] | undefined;
   readonly keep?: readonly string[] | undefined;
+  /** Leave `ignored` empty. Listing the noise is much of the work of a diff. */
+  readonly omitIgnored?: boolean | undefined;
 }
