@@ -110,3 +110,10 @@ test('one run alone, or runs of two targets, cannot be compared', () => {
     assert.match(json.error.message, message);
   }
 });
+
+test('a later run with no verdict does not pass as free of regressions', () => {
+  writeRun(join(dir, 'cut-short'), { '02-ping.json': honest()['02-ping.json'] });
+  const { status, stdout } = run('diff', 'completed', 'cut-short', '--fail-on', 'regression');
+  assert.equal(status, 3);
+  assert.match(stdout, /warning: run B states no verdict/);
+});

@@ -2,6 +2,7 @@ import { Option } from 'commander';
 
 import type { DiffOptions } from '../../evidence/diff/model.ts';
 import { outlineOf } from '../../evidence/diff/outline/outline.ts';
+import { losesVerdict } from '../../evidence/diff/regressions.ts';
 import { diff } from '../../store/diff.ts';
 import { type Define, examples, repeatable, type StoreOptions, storeOption } from '../command.ts';
 import { EXIT } from '../exit.ts';
@@ -22,7 +23,8 @@ const HELP = `${examples(
   "probeseal diff acme --ignore '/data/*/rank' --keep etag",
 )}
 Exit status: 0 no change; 1 a change, or damaged evidence; 2 could not run.
-A regression is a worse verdict, a lower score or a newly contacted host.`;
+A regression is a worse verdict, a lower score or a newly contacted host.
+With --fail-on regression, exit 3 means that only the earlier run has a verdict.`;
 
 export const define: Define = (command) => {
   command
@@ -44,6 +46,7 @@ export const define: Define = (command) => {
         const outline = outlineOf(result, all);
         return markdown ? renderDiffMarkdown(outline, regressions) : renderDiff(outline, all, regressions);
       });
-      process.exitCode = (regressions ?? result.changes).length + result.damage.length > 0 ? EXIT.found : EXIT.ok;
+      const found = (regressions ?? result.changes).length + result.damage.length > 0;
+      process.exitCode = found ? EXIT.found : regressions && losesVerdict(result) ? EXIT.incomplete : EXIT.ok;
     });
 };

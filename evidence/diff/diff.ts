@@ -9,7 +9,7 @@ import { compareJudgements } from './judgement.ts';
 import { Ledger } from './ledger.ts';
 import { CHANGE_KINDS, type Change, type DiffOptions, type RunDiff, type Sides } from './model.ts';
 import { Overrides } from './overrides.ts';
-import { compareVerdicts, findRegressions } from './regressions.ts';
+import { compareVerdicts, findRegressions, losesVerdict } from './regressions.ts';
 import { explainMove } from './score.ts';
 import { standingOf, summaryOf } from './standing.ts';
 import { compareSteps } from './steps.ts';
@@ -63,6 +63,7 @@ export function diffRuns(a: Run, b: Run, options: DiffOptions = {}): RunDiff {
   const warnings = [
     ...(mismatch ? [mismatch] : []),
     ...ofBoth(runs, doubtsOf),
+    ...(losesVerdict(summaries) ? ['run B states no verdict, so a worse one cannot be ruled out'] : []),
     ...(unordered ? ['no rubric at hand knows both verdicts, so neither counts as the worse'] : []),
     ...(comparer.exhausted()
       ? ['the lists differ too much to pair every item by content; some were paired in order']

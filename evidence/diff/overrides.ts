@@ -57,6 +57,10 @@ export class Overrides {
   unused(): string[] {
     return this.#patterns
       .filter((pattern) => !this.#used.has(pattern))
-      .map(({ option, text }) => `--${option} ${text} matches no difference`);
+      .map(({ option, text }) =>
+        text.startsWith('/')
+          ? `--${option} ${text} matches no difference`
+          : `--${option} ${text} matches no header that differs; a pointer into a body starts with "/"`,
+      );
   }
 }

@@ -27,6 +27,9 @@ export function compareVerdicts({ from, to }: Sides<Standing>): number | undefin
   return undefined;
 }
 
+/** Leaving the verdict out must not pass for keeping it. */
+export const losesVerdict = ({ from, to }: Sides<RunSummary>): boolean => from.verdict !== null && to.verdict === null;
+
 /** A connection with no logged outcome may have got through, so only a refusal is no contact. */
 export const isContact = (outcome: Plain): boolean => outcome !== null && outcome !== 'blocked';
 

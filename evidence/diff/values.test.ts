@@ -115,6 +115,10 @@ test('ignore covers what lies below a pointer, and keep wins over it and over th
   const pointers = (options) => changes(a, b, options).map(([pointer]) => pointer);
   assert.deepEqual(pointers({ ignore: ['/data/*/rank', '/data/0/deep'] }), ['/rank']);
   assert.deepEqual(pointers({ ignore: ['/data', '/rank'], keep: ['/data/*/id'] }), ['/data/0/id']);
+  assert.match(
+    new Overrides({ ignore: ['rank'] }).unused()[0],
+    /no header that differs; a pointer .* starts with "\/"/,
+  );
   assert.throws(() => new Overrides({ ignore: ['data/0'] }), { code: 'usage' });
 });
 
