@@ -1,5 +1,5 @@
 import type { Outline, Row, Section } from '../../evidence/diff/outline/outline.ts';
-import { join, type Line, line, type Piece, paint, table } from './text.ts';
+import { join, type Line, line, type Piece, paint, table, wrap } from './text.ts';
 
 const WIDTH = 100;
 const INDENT = '  ';
@@ -14,18 +14,16 @@ function values(row: Row): Piece {
   return from === undefined || to === undefined ? (from ?? to ?? '') : line`${from} → ${toned(row, paint('bold', to))}`;
 }
 
-/** Breaks at spaces, and indents what runs over. */
-const wrap = (text: string, width: number): string[] =>
-  (text.match(new RegExp(`\\S.{0,${width - 3}}(?= |$)|\\S+`, 'gs')) ?? []).map((part, at) =>
-    at > 0 ? `   ${part}` : part,
-  );
+/** Indents what runs over. */
+const hanging = (text: string, width: number): string[] =>
+  wrap(text, width - 2).map((part, at) => (at > 0 ? `   ${part}` : part));
 
 function linesBelow(row: Row, long: boolean, remark: string | undefined, width: number): Piece[] {
   const stacked = [
     ...(row.from === undefined ? [] : [line`${paint('red', '−')} ${row.from}`]),
     ...(row.to === undefined ? [] : [line`${paint('green', '+')} ${row.to}`]),
   ];
-  const notes = [remark ?? [], row.notes ?? []].flat().flatMap((note) => wrap(note, width));
+  const notes = [remark ?? [], row.notes ?? []].flat().flatMap((note) => hanging(note, width));
   return [...(long ? stacked : []), ...notes.map((note) => paint('dim', note))];
 }
 

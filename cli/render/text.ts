@@ -58,5 +58,9 @@ export function table(rows: readonly (readonly Piece[])[], indent = ''): Line[] 
   });
 }
 
+/** Breaks at spaces. Only a word that is longer than `width` runs over. */
+export const wrap = (text: string, width: number): string[] =>
+  text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S+`, 'gs')) ?? [];
+
 /** A table's first row. */
 export const heads = (...names: string[]): Line[] => names.map((name) => paint('dim', name));
