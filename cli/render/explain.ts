@@ -2,7 +2,7 @@ import { excerpt, listOf, shortDigest, shortId } from '../../schema/words.ts';
 import type { RunExplanation } from '../../store/explain.ts';
 import type { Doubts } from '../../verifiers/doubts.ts';
 import { headline } from './outcome.ts';
-import { type Piece, paint, table } from './text.ts';
+import { type Piece, paint, table, wrap } from './text.ts';
 
 const WORDING_WIDTH = 78;
 
@@ -19,8 +19,7 @@ export const doubtsOf = ({ failed, purged, retracted }: Doubts): string[] => [
   ...(retracted ? ['was retracted'] : []),
 ];
 
-const wrap = (text: string): string[] =>
-  excerpt(text, 2000).match(new RegExp(`\\S.{0,${WORDING_WIDTH - 1}}(?= |$)|\\S+`, 'g')) ?? [];
+const wording = (text: string): string[] => wrap(excerpt(text, 2000), WORDING_WIDTH);
 
 /** A row of the sum, with the rubric's wording beside it and the transcript's reason below that. */
 function rows(
@@ -32,8 +31,8 @@ function rows(
 ): Piece[][] {
   const repeats = reason?.replace(/\.$/, '') === label;
   const [first = '', ...rest] = [
-    ...wrap(label ?? ''),
-    ...wrap(reason && !repeats ? `why: ${reason}` : '').map((text) => paint('dim', text)),
+    ...wording(label ?? ''),
+    ...wording(reason && !repeats ? `why: ${reason}` : '').map((text) => paint('dim', text)),
   ];
   return [[name, points.padStart(4), paint('dim', note), first], ...rest.map((text) => ['', '', '', text])];
 }
