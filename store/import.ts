@@ -73,6 +73,17 @@ export async function verifyBundle(source: RunSource, name: string, trust: Trust
   return { run, report };
 }
 
+/**
+ * The run as the store will show it, where that is not as its bundle does: the store may keep its own attachments,
+ * and it keeps bytes that someone else has purged.
+ */
+async function asStored(store: Store, { source, files }: Run, kept: Attachments | undefined): Promise<Run | undefined> {
+  const held = ({ sha256 }: { sha256: string }) => store.objects.readUnverified(sha256)?.chunks;
+  if (!kept && !files.some((file) => file.state === 'purged' && held(file))) return undefined;
+  const readUnverified: RunSource['readUnverified'] = (file) => source.readUnverified(file) ?? held(file);
+  return loadRun(store.corrected({ ...source, attachments: kept ?? source.attachments, readUnverified }));
+}
+
 /** Verifies a bundle and readies it for `takeIn`. */
 export async function prepareBundle(
   source: RunSource,
@@ -85,13 +96,14 @@ export async function prepareBundle(
 
   const objection = existing && findObjection(existing, run, source.attachments, trust.keys !== undefined);
   const store = await runs.store({ create: true });
-  // The index describes the run as the store will show it, which is not always as this bundle does.
-  const kept = objection ? await loadRun(store.corrected({ ...source, attachments: objection.held })) : run;
+  const shown = await asStored(store, run, objection?.held);
   const staged = await stageRun(store, 'import', run, report);
   return {
-    staged: objection
-      ? { ...staged, indexed: indexedRunOf(kept, await auditRun(kept)) }
-      : { ...staged, attachments: source.attachments },
+    staged: {
+      ...staged,
+      ...(shown && { indexed: indexedRunOf(shown, await auditRun(shown)) }),
+      ...(!objection && { attachments: source.attachments }),
+    },
     about: {
       ...briefOf(report),
       signer: report.signer,

@@ -1,19 +1,30 @@
 import { rmSync } from 'node:fs';
 import type { RunSource } from '../../evidence/source.ts';
 import { type Chunks, concat } from '../../schema/bytes.ts';
+import { ProbesealError } from '../../schema/errors.ts';
 import { LIMITS } from '../../schema/limits.ts';
 import { openBundleFile } from '../bundle/file.ts';
 import { readBundle, slicesOf } from '../bundle/read.ts';
 import { writeNew } from '../disk.ts';
 import { stagingPath } from '../staging.ts';
+import { TELL_PUBLISHER } from './fetch-log.ts';
 import { bundlePath } from './layout.ts';
 import { bounded, placeIn, type Remote } from './remote.ts';
 
 export interface Download {
   readonly version: string;
-  /** Throws if the bytes are no bundle. */
+  /** Throws `damaged` if the bytes are no bundle: the log says that they should be one. */
   open(): RunSource;
 }
+
+const opener = (open: () => RunSource) => (): RunSource => {
+  try {
+    return open();
+  } catch (error) {
+    if (!(error instanceof ProbesealError) || !['invalid', 'damaged'].includes(error.code)) throw error;
+    throw new ProbesealError('damaged', error.message, { hint: TELL_PUBLISHER });
+  }
+};
 
 /**
  * Fetches a run's bundle for the length of `use`. It has not been scanned for secrets yet, so it goes to a temporary
@@ -33,7 +44,7 @@ export async function withDownload<T>(
     const head: Uint8Array[] = [];
     for (let size = 0; size <= LIMITS.heldFileBytes; ) {
       const { done, value } = await chunks.next();
-      if (done) return { version, open: () => readBundle(slicesOf(concat(head)), place) };
+      if (done) return { version, open: opener(() => readBundle(slicesOf(concat(head)), place)) };
       head.push(value);
       size += value.length;
     }
@@ -44,7 +55,7 @@ export async function withDownload<T>(
     const path = stagingPath(store);
     file = path;
     await writeNew(path, whole(), { volatile: true, mode: 0o600 });
-    return { version, open: () => openBundleFile(path) };
+    return { version, open: opener(() => openBundleFile(path)) };
   }
 
   try {
