@@ -1,5 +1,6 @@
-// A published site as its readers meet it: in Chromium, and through the CI recipe of docs/publishing.md.
+// A published site as its readers meet it: in Chromium, over TLS, and through the CI recipe of docs/publishing.md.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { test } from 'node:test';
@@ -57,4 +58,20 @@ test('the CI recipe passes an honest site, and fails on a vanished run or a fals
   await site.add(inflated());
   await site.publish({ all: true });
   await job(1, /1 failed/);
+});
+
+test('a pull over TLS needs a good certificate, and follows no redirect out of TLS', async (t) => {
+  const [site, cwd] = [await createSite(1), scratch()];
+  const request =
+    'req -x509 -newkey ed25519 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+  execFileSync('openssl', request.split(' '), { cwd, stdio: 'ignore' });
+  const tls = { key: readFileSync(join(cwd, 'key')), cert: readFileSync(join(cwd, 'cert')) };
+  const pull = (url, env = { NODE_EXTRA_CA_CERTS: 'cert' }) =>
+    start(process.execPath, [BIN, 'pull', url, '--key', site.keys[0], '--store', 'store'], { cwd, env: cleanEnv(env) });
+
+  const [secure, plain] = [await serve(t, filesIn(site.site), tls), await serve(t, filesIn(site.site))];
+  assert.match((await pull(secure)).stdout, /1 new run/);
+  assert.match((await pull(secure, {})).stderr, /self.signed certificate/);
+  const downgrade = ({ url }, response) => response.writeHead(302, { location: plain + url }).end();
+  assert.match((await pull(await serve(t, downgrade, tls))).stderr, /less secure/);
 });

@@ -4,6 +4,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { createServer, request as forward } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { headersFor } from '../../store/remote/layout.ts';
@@ -11,12 +12,12 @@ import { headersFor } from '../../store/remote/layout.ts';
 /** Short enough for a test to sit through every try. */
 export const IMPATIENT = { idleMs: 10_000, tries: 3, pauseMs: 1 };
 
-/** Serves until the test ends, and gives the URL. */
-export async function serve(t, handle) {
-  const server = createServer(handle).listen(0, '127.0.0.1');
+/** Serves until the test ends, and gives the URL. `tls` holds a `key` and a `cert`. */
+export async function serve(t, handle, tls) {
+  const server = (tls ? createTlsServer(tls, handle) : createServer(handle)).listen(0, '127.0.0.1');
   await once(server, 'listening');
   t.after(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
+  return `${tls ? 'https' : 'http'}://127.0.0.1:${server.address().port}`;
 }
 
 export const filesIn = (folder) => (request, response) => {
