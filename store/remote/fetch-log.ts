@@ -1,11 +1,9 @@
 // Reads a site's log, trusting nothing but the caller's keys.
 
-import { fromUtf8 } from '../../schema/bytes.ts';
-import { type Checkpoint, checkpointSigner, decodeCheckpoint } from '../../schema/checkpoint.ts';
-import { ProbesealError } from '../../schema/errors.ts';
+import { type Checkpoint, checkpointSigner, readCheckpoint } from '../../schema/checkpoint.ts';
+import { messageOf, ProbesealError } from '../../schema/errors.ts';
 import { fingerprintOf } from '../../schema/keys.ts';
 import { decodeEntryBundle, TILE_WIDTH, type Tile, tilePath, tilesAt } from '../../schema/tiles.ts';
-import { listOf } from '../../schema/words.ts';
 import { CHECKPOINT } from './layout.ts';
 import { overlapping } from './overlap.ts';
 import { placeIn, type Remote, readWhole } from './remote.ts';
@@ -25,19 +23,20 @@ export const TELL_PUBLISHER =
 const tampered = (message: string): ProbesealError =>
   new ProbesealError('untrusted', message, { hint: TELL_PUBLISHER });
 
-async function fetchCheckpoint(remote: Remote): Promise<Checkpoint & { text: string }> {
+async function fetchCheckpoint(remote: Remote): Promise<Checkpoint & { signed: string }> {
   const held = await readWhole(remote, CHECKPOINT, 'documentBytes');
   if (!held) {
     throw new ProbesealError('not-found', `there is no site at ${remote.name}: it has no "${CHECKPOINT}" file`, {
       hint: 'Name the place that "probeseal publish" wrote to. A first publish may not have finished yet.',
     });
   }
-  const text = fromUtf8(held.bytes);
-  const decoded = decodeCheckpoint(text);
-  if ('value' in decoded) return { ...decoded.value, text };
-  throw new ProbesealError('untrusted', `${placeIn(remote, CHECKPOINT)} is no signed checkpoint: ${decoded.fault}`, {
-    hint: 'Check the address, and that the host serves files unchanged.',
-  });
+  try {
+    return readCheckpoint({ path: placeIn(remote, CHECKPOINT), bytes: held.bytes });
+  } catch (error) {
+    throw new ProbesealError('untrusted', messageOf(error), {
+      hint: 'Check the address, and that the host serves files unchanged.',
+    });
+  }
 }
 
 /** A host may drop a partial tile once the full one is there. */
@@ -57,7 +56,7 @@ export async function fetchLog(remote: Remote, keys: readonly Uint8Array[]): Pro
   const checkpoint = await fetchCheckpoint(remote);
   const key = checkpointSigner(checkpoint, keys);
   if (!key) {
-    const message = `the checkpoint of ${remote.name} is not signed by ${listOf(keys.map(fingerprintOf)).replace(' and ', ' or ')}`;
+    const message = `the checkpoint of ${remote.name} is not signed by ${keys.map(fingerprintOf).join(' or ')}`;
     throw new ProbesealError('untrusted', message, {
       hint: 'Check --key. If the publisher has changed keys, get the new one from them, not from the site, and give both.',
     });
@@ -72,5 +71,5 @@ export async function fetchLog(remote: Remote, keys: readonly Uint8Array[]): Pro
     const message = `entry ${log.unreadable} of the log at ${remote.name} is of a kind that this probeseal cannot read`;
     throw new ProbesealError('unsupported-version', message, { hint: 'Upgrade probeseal.' });
   }
-  return { log, checkpoint: checkpoint.text, signer: fingerprintOf(key) };
+  return { log, checkpoint: checkpoint.signed, signer: fingerprintOf(key) };
 }

@@ -54,6 +54,14 @@ test('refuses a wrong key, and makes no store', async () => {
   assert.equal(existsSync(site.mirror), false);
 });
 
+test('reads a checkpoint whose line endings were changed, and refuses a page in its place', async () => {
+  const site = await createSite(1);
+  writeFileSync(site.at('checkpoint'), site.text('checkpoint').replaceAll('\n', '\r\n'));
+  assert.equal((await site.pull()).size, 1);
+  writeFileSync(site.at('checkpoint'), site.text('index.html'));
+  await assert.rejects(site.pull(), { code: 'untrusted', message: /is not a signed checkpoint/ });
+});
+
 test('refuses a log that was cut short or rewritten, wherever it is served', async () => {
   const site = await createSite(1);
   const fork = publishing(site.fork());

@@ -12,10 +12,10 @@ const MOST_LABELS = 10;
 
 /** Each kind of run has a shape of its own. */
 const MARKS = {
-  verified: html`<circle class="mark good solid" r="5"/>`,
-  incomplete: html`<circle class="mark open" r="4.5"/>`,
-  failed: html`<path class="mark bad" d="M-5-5 5 5M5-5-5 5"/>`,
-  retracted: html`<path class="mark quiet" d="M0-6 6 0 0 6-6 0zM-9 0H9"/>`,
+  verified: html`<circle class="point good solid" r="5"/>`,
+  incomplete: html`<circle class="point open" r="4.5"/>`,
+  failed: html`<path class="point bad" d="M-5-5 5 5M5-5-5 5"/>`,
+  retracted: html`<path class="point quiet" d="M0-6 6 0 0 6-6 0zM-9 0H9"/>`,
 };
 
 type Scored = SiteRun & { score: number };

@@ -61,6 +61,14 @@ test('a purge reaches every run that shared the bytes, and no other', async () =
   assert.deepEqual((await site.pull()).refused, []);
 });
 
+test('a run whose target is purged away leaves its history', async () => {
+  const site = await createSite(1);
+  for (const path of ['transcript.md', ENTRY]) await site.purge(site.runs[0], path);
+  await site.publish();
+  const lists = (name) => site.text(`targets/${name}.html`).includes(site.runs[0]);
+  assert.deepEqual([lists('quillbase'), lists('_unknown')], [false, true]);
+});
+
 test('a damaged run stops the publish before its checkpoint, but not the purges', async () => {
   const site = await createSite(withNote(1));
   const earlier = site.text('checkpoint');

@@ -18,7 +18,7 @@ import { viewerAssets } from '../assets.ts';
 import { sitePageOf } from '../run-page.ts';
 import { decodeIndex, encodeIndex, siteRunOf } from './json-index.ts';
 import { frontPageOf, historyPageOf, isOurFrontPage } from './pages.ts';
-import { targetOf, targetPagePath, targetsOf } from './targets.ts';
+import { type Target, targetOf, targetPagePath, targetsOf } from './targets.ts';
 
 export interface PublishOptions extends StoreLocation, ProgressOption {
   /** The path of a private key. The default is $PROBESEAL_SIGNING_KEY. */
@@ -111,6 +111,15 @@ async function publishRuns(upload: Upload, ids: readonly string[], assets: Asset
   });
 }
 
+function publishHistories(upload: Upload, targets: readonly Target[], changed: readonly SiteRun[], { style }: Assets) {
+  const byName = new Map(targets.map((target) => [target.name, target]));
+  return forEach(new Set(changed.map(({ target }) => target)), (name) =>
+    upload.file(targetPagePath(name), historyPageOf(byName.get(name) ?? targetOf(name, []), style.path)),
+  );
+}
+
+const byId = (rows: readonly SiteRun[]): Map<string, SiteRun> => new Map(rows.map((row) => [row.run, row]));
+
 /** Brings a site in a folder or on S3 up to the store's log. A run that fails its audit is published, as failed. */
 export const publish = (destination: string, options: PublishOptions = {}): Promise<PublishResult> =>
   withStore(options, async (store) => {
@@ -132,7 +141,7 @@ export const publish = (destination: string, options: PublishOptions = {}): Prom
 
     // The index is behind the checkpoint if a slower publisher wrote its pages last.
     const since = all ? 0 : Math.min(claim.published, index.size);
-    const before = new Map(index.runs.map((row) => [row.run, row]));
+    const before = byId(index.runs);
     const due = new Set([...upload.runsChanged(since), ...[...log.runs.keys()].filter((id) => !before.has(id))]);
     if (due.size === 0 && claim.isFulfilled) return { ...result, runs: [] };
 
@@ -143,19 +152,15 @@ export const publish = (destination: string, options: PublishOptions = {}): Prom
     await upload.tiles(since);
 
     await claim.confirm();
-    const after = new Map([...before, ...runs.map((row) => [row.run, row] as const)]);
+    const after = new Map([...before, ...byId(runs)]);
     const rows = [...log.runs.keys()].flatMap((id) => after.get(id) ?? []);
-    const targets = new Map(targetsOf(rows).map((target) => [target.name, target]));
-    // A run leaves its target if the files that named the target are purged.
-    const touched = new Set(
-      [...due].flatMap((id) => [before.get(id) ?? [], after.get(id) ?? []].flat()).map((row) => row.target),
-    );
-    await forEach(touched, (name) =>
-      upload.file(targetPagePath(name), historyPageOf(targets.get(name) ?? targetOf(name, []), assets.style.path)),
-    );
+    const targets = targetsOf(rows);
+    // A run leaves its earlier target if the files that named it are purged.
+    const changed = [...runs, ...index.runs.filter(({ run }) => due.has(run))];
+    await publishHistories(upload, targets, changed, assets);
     await upload.file(PUBLIC_KEY, encodePublicKey(key.publicKey));
     if (!hasOwnFrontPage) {
-      await upload.file(FRONT_PAGE, frontPageOf([...targets.values()], log, result.signer, assets.style.path));
+      await upload.file(FRONT_PAGE, frontPageOf(targets, log, result.signer, assets.style.path));
     }
     await upload.file(JSON_INDEX, encodeIndex(log, rows));
     written.push(...(await claim.fulfil()));
