@@ -78,9 +78,9 @@ export async function verifyBundle(source: RunSource, name: string, trust: Trust
  * and it keeps bytes that someone else has purged.
  */
 async function asStored(store: Store, { source, files }: Run, kept: Attachments | undefined): Promise<Run | undefined> {
-  const held = ({ sha256 }: { sha256: string }) => store.objects.readUnverified(sha256)?.chunks;
-  if (!kept && !files.some((file) => file.state === 'purged' && held(file))) return undefined;
-  const readUnverified: RunSource['readUnverified'] = (file) => source.readUnverified(file) ?? held(file);
+  const held = (sha256?: string) => (sha256 ? store.objects.readUnverified(sha256)?.chunks : undefined);
+  if (!kept && !files.some((file) => file.state === 'purged' && held(file.sha256))) return undefined;
+  const readUnverified: RunSource['readUnverified'] = (file) => source.readUnverified(file) ?? held(file.sha256);
   return loadRun(store.corrected({ ...source, attachments: kept ?? source.attachments, readUnverified }));
 }
 
