@@ -12,8 +12,8 @@ interface Word extends Span {
 }
 
 const LENGTHS = [24, 21, 18, 15, 12];
-/** Twelve words take 76 characters on average, and fewer than 56 in under one phrase in a million. */
-const STRIDE = 56;
+/** Twelve words take 47 characters at least, so a look at every 47th falls in any phrase. */
+const STRIDE = 47;
 const LONGEST_RUN = 96;
 const WIDEST_GAP = 40;
 const LETTER = tableOf(/[A-Za-z]/);

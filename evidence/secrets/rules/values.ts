@@ -61,8 +61,7 @@ function isChosenPassword(value: string): boolean {
       return randomCharacters(value) >= 8 && !/^(?:[a-z]{3,}|[A-Z]{2,})(?:[A-Z][a-z]{2,})+$/.test(value);
     return words.length >= 4 && value !== value.toUpperCase() && !GRAMMAR.test(value);
   }
-  if (/\s|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^v?[\d.]+[a-z]{0,2}$|^[a-z]+[:=]|[\x80-\xff]{4}/.test(value))
-    return /^\d{6,}$/.test(value);
+  if (/\s|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^v?[\d.]+[a-z]{0,2}$|^[a-z]+[:=]/.test(value)) return /^\d{6,}$/.test(value);
   return (
     value.length >= 6 &&
     /[A-Za-z]/.test(value) &&
