@@ -188,6 +188,21 @@ describe('a quote and the stored log', () => {
       'fail !off-allowlist logs-differ !quote-omits',
     ],
     'nor does a first': [[ALLOWLIST], stored(LEAK, LOG), 'fail !off-allowlist logs-differ'],
+    'our own log may be marked untrusted': [
+      [ALLOWLIST, '## Egress log (verbatim)', fenced(drop(LOG, /x\.test/), 'untrusted-content')],
+      stored(LOG),
+      'fail !quote-omits',
+    ],
+    'a denial of cuts is no avowal of them': [
+      [ALLOWLIST, '## Egress log (verbatim)', 'No line was omitted or trimmed.', fenced(drop(LOG, /x\.test/))],
+      stored(LOG),
+      'fail !quote-omits',
+    ],
+    'a list is not left open by refusing all others': [
+      ['Allowlist: `a.test`, including its API; all others are refused.'],
+      stored(LEAK),
+      'fail !off-allowlist',
+    ],
     "a target's page is no log": [[ALLOWLIST, fenced(LEAK, 'untrusted-content')], stored(LOG), 'pass'],
   });
 

@@ -179,7 +179,7 @@ const CASES = [
   [
     'a body saved again',
     step('(byte-identical to 02)'),
-    'pass ~not-identical',
+    'fail not-identical',
     { ...STORED, '02-a.json': `${BODY}\r\n` },
   ],
   [
@@ -194,6 +194,21 @@ const CASES = [
     'fail status body',
     { '03-get.headers': `saved today\n${head(500, '\x1b[1mx-a\x1b[0m: b')}`, '03-get.json': '{\x1b[34m"id"\x1b[0m:7}' },
   ],
+  [
+    'bodies called identical in the prose below',
+    `${step('')}\n\nThe body is **byte-identical** to \`02-a\`.`,
+    'fail not-identical',
+    { ...STORED, '02-a.json': '{}' },
+  ],
+  [
+    'prose about another step',
+    `${step('')}\n\nThe replay was byte-identical to 02-a.`,
+    'pass',
+    { ...STORED, '02-a.json': '{}' },
+  ],
+  ['an invented member in an excerpt', step('{"id":7,"free":true} (trimmed)'), 'fail body'],
+  ['an invented member behind jq .', step('{"id":7,"free":true}', 'curl https://a.test | jq .'), 'fail body'],
+  ['an excerpt from two depths', step('{"id":7,"name":"Ada"} (relevant fields)'), 'pass ~body'],
   ['bodies said not to be', step('(not byte-identical to 02-a)'), 'pass', { ...STORED, '02-a.json': '{}' }],
   ['identical but for an id', step('(byte-identical to 02-a except for id)'), 'pass', { ...STORED, '02-a.json': '{}' }],
   ['identical to a body that was not kept', step('(byte-identical to 02)'), 'unchecked ~not-compared'],

@@ -22,7 +22,8 @@ function leaveUnchecked(conditions: readonly ConditionResult[], findings: Findin
   return findings.unchecked(`${open.length} of ${plural(conditions.length, 'condition')} could not be tested`);
 }
 
-const allHold = (count: number): string => (count === 1 ? 'the one condition holds' : `all ${count} conditions hold`);
+const allHold = (count: number): string =>
+  count === 1 ? 'the one condition holds' : `${count === 2 ? 'both' : `all ${count}`} conditions hold`;
 
 function checkPassed(verdict: string, conditions: readonly ConditionResult[], findings: Findings<Code>): CheckResult {
   for (const { text, result, found, place } of conditions) {

@@ -32,14 +32,15 @@ export interface StatedCount extends Phrase {
   readonly quote?: Quote | undefined;
 }
 
-const STATE = '(?:blocked|refused|denied|filtered|allowed|established|successful)';
+const REFUSED = '(?:blocked|refused|denied|filtered)';
+const STATE = `(?:${REFUSED}|allowed|established|successful)`;
 const NOUN =
   '(?:(?:egress|outbound|connection|connect|distinct) )?(?:attempts?|connections?|requests?|connects?|tunnels?|hosts?|domains?|refusals?|egress)';
 const PHRASE = new RegExp(
   [
     String.raw`(?<![\w.§#-]|(?:run|lifetime|step|section) )(?<number>${NUMERAL}) (?<kind>\w{1,12}-\w{1,12} )?(?<what>(?:${STATE} )?${NOUN}(?: (?:w(?:as|ere) )?${STATE})?|${STATE}(?=[,.;)]| and|$))\b`,
     String.raw`\b(?<label>(?:${STATE} )?${NOUN}(?: ${STATE})?): (?<value>${NUMERAL})\b(?![.:-]\w)`,
-    String.raw`\bnothing (?<none>was (?:blocked|refused|denied|filtered))\b`,
+    String.raw`\b(?<none>nothing was ${REFUSED}|(?<=(?:proxy|sidecar) )${REFUSED} nothing)\b`,
   ].join('|'),
   'gi',
 );
@@ -47,14 +48,21 @@ const PHRASE = new RegExp(
 const TELLTALE = /blocked|refus|denied|filtered|connect|tunnel/i;
 /** Words that an API's own limits and refusals would not be told in. */
 const PROXY_TERMS = [/CONNECT/, /tunnel|egress|blocked (?:attempt|host)/i];
+/** It takes away the force of a count in its own clause or a later one. */
 const HEDGE =
   /\b(?:if|would|should|could|might|expect\w{0,3}|except|besides|apart|aside|beyond|unless|up to|at (?:least|most)|about|than|per|each|earlier|previous(?:ly)?|further|more|but)\b|["“]|^>/i;
+/** A later clause that takes something back: "No refusals — except for telemetry". */
+const EXCEPTION = /^(?:\w{1,12} ){0,2}(?:except|besides|apart|aside|beyond|unless|if|other than|but|at least)\b/i;
+/** What "as expected" or "and no redirects" adds does not change the count before it. */
+const AFTERTHOUGHT = /(?:, (?:as (?:expected|intended)|so)|,? and (?:no|zero|nothing))\b[^,]*$/i;
 const WHOLE_RUN = /\b(?:all (?:\w{1,9} )?(?:runs|lifetimes)|any (?:run|lifetime)|whole|entire|overall|on the entry)\b/i;
 /** Words that change nothing about a count. */
 const FILLER = new RegExp(
   String.raw`${LIFETIME}|\b(?:there|was|were|is|are|the|this|that|an?|and|with|in|on|as|at|of|to|by|for|all|any|them|total|overall|altogether|exactly|only|just|whole|entire|runs?|lifetimes?|probe|egress|proxy|sidecar|logs?|above|below|show(?:s|ed)?|record(?:s|ed)?|logged|made|seen|saw|had|has|occurred|observed|across|during|counted|entry|summary|result)\b`,
   'gi',
 );
+/** Digits and the blocks of letters. A Unicode property would cost milliseconds at every start. */
+const WORDING = /[\dA-Za-z\xc0-\u1fff\u2c00-\ud7ff]/;
 const MOST_COUNTS = 200;
 
 function countedBy(words: string): Count['counted'] | undefined {
@@ -70,11 +78,12 @@ function isPlain(clause: string): boolean {
     (text, { start, end }) => text.slice(0, start) + text.slice(end),
     clause,
   );
-  return !/[\p{L}\d]/u.test(hostless.replace(PHRASE, '').replace(FILLER, ''));
+  return !WORDING.test(hostless.replace(PHRASE, '').replace(FILLER, ''));
 }
 
 /** `earlier` is the part of the sentence before the clause, which may have set its scope. */
 function readClause(clause: string, earlier: string, inEgress: boolean): Phrase[] {
+  if (!inEgress && !PROXY_TERMS.some((terms) => terms.test(clause))) return [];
   const [main = '', aside] = clause.split(/ (?:that|which) | \((?!(?:run|lifetime) )/i);
   const matches = [...main.matchAll(PHRASE)];
   if (matches.length === 0) return [];
@@ -96,11 +105,18 @@ function readClause(clause: string, earlier: string, inEgress: boolean): Phrase[
 }
 
 function readSentence(text: string, inEgress: boolean): Phrase[] {
-  if (HEDGE.test(text)) return [];
-  const clauses = text.split(/; | [—–] /);
-  return clauses.flatMap((clause, index) =>
-    readClause(clause, clauses.slice(0, index).join('; '), inEgress || ABOUT_EGRESS.test(clause)),
-  );
+  const clauses = text
+    .split(/; | [—–] /)
+    .map((clause) => clause.replace(AFTERTHOUGHT, (words) => (TELLTALE.test(words) ? words : '')));
+  if (clauses.some((clause) => EXCEPTION.test(clause))) return [];
+  const hedged = clauses.findIndex((clause) => HEDGE.test(clause));
+  return clauses.slice(0, hedged < 0 ? undefined : hedged).flatMap((clause, index) => {
+    const earlier = clauses.slice(0, index).join('; ');
+    const phrases = readClause(clause, earlier, inEgress || ABOUT_EGRESS.test(clause));
+    // A hedged clause that speaks of traffic too may be a reservation.
+    const reserved = hedged >= 0 && TELLTALE.test(clauses.slice(hedged).join(' '));
+    return reserved ? phrases.map((phrase) => ({ ...phrase, plain: false })) : phrases;
+  });
 }
 
 /** In a flattened text a heading runs on into its first sentence, which only a capital sets off. */

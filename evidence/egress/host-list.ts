@@ -20,7 +20,10 @@ const MINUS = /(?:−|(?<![^\s,;`])[-–]|\b(?:minus|less|without|drop(?:ped)?|r
 const DENIAL = /\b(?:not|never|no|except|excluding|unlike|instead of|rather than|blocked|refused|filtered|denied)\b/i;
 const DENIED_AFTER =
   /^[\s*`]{0,9}\(?(?:(?:was|is|were|are|stayed|stays|remained) )?(?:\w+ly )?\**(?:not|never|dropped|removed|blocked|refused|filtered|denied|left o\w\w|off)\b(?![*:]{0,3} (?:`|[\w-]{1,63}\.\w))/i;
-const OPEN = /\b(?:etc|others|among|including|such as|the (?:usual|defaults?)|\d+ more)\b|…|\.\.\./i;
+/** Words that leave a list open: some only before its last host, since "`a`; all others are refused" closes it. */
+const EXAMPLES = /\b(?:(?<!no )others|among|including|such as)\b/i;
+const AND_MORE =
+  /\b(?:etc|(?:and|plus|among|some|few|several) others|the (?:usual|defaults?)|\d+ more)\b|\+ others|…|\.\.\./i;
 /** A capital after a host, with no comma between, starts the next paragraph of a flattened text. */
 const NEW_PARAGRAPH = /^[`*]{0,3}\s+\**[A-Z][a-z]/;
 const JOINED = /^(?:[\s,;·`*/&]|\b(?:and|or|nor)\b|<br ?\/?>)*$/i;
@@ -54,6 +57,6 @@ export function readHostList(written: string, { signed = false } = {}): HostList
   if (!delta && added.length === 0) return undefined;
   const endpoints = (hosts: HostMention[]) => hosts.map(({ host, port }) => ({ host, port }));
   const base = SAME.test(written) ? lifetimeIn(written.slice(0, 40)) : undefined;
-  const open = vague || OPEN.test(text.slice(0, end + 30).replace(/\bno others\b/i, ''));
+  const open = vague || EXAMPLES.test(text.slice(0, end)) || AND_MORE.test(text.slice(0, end + 30));
   return { added: endpoints(added), removed: endpoints(removed), delta, base, open };
 }

@@ -2,7 +2,7 @@
 import type { Place } from '../../schema/text.ts';
 import { LogBuilder, type ProxyLog } from '../proxy/builder.ts';
 import { lineStarts, readLogLine } from '../proxy/line.ts';
-import type { Block } from '../transcript/blocks.ts';
+import type { Block, Fence } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { inEgressSection, lastSentence, leadIn, lifetimeOf } from './prose.ts';
 
@@ -25,7 +25,10 @@ const VERBATIM =
 const REFUSALS =
   /\b(?:blocked|refused|refusals|denied|denials|filtered)(?: \w{1,12})? only\b|\bonly (?:the )?(?:blocked|refus|denied|filtered)/i;
 const PART =
-  /(?<!\b(?:not|nothing|no lines?|none) (?:is |was |were )?)\b(?:excerpts?|extract|trimmed|abridged|partial|truncated|omitted|elided|shortened|selected|tail|grep)\b|\b(?:first|last) \w{1,9} (?:lines|entries)|\b(?:lines|entries|connects|connections) only\b/i;
+  /\b(?:excerpts?|extract|trimmed|abridged|partial|truncated|omitted|elided|shortened|selected|tail|grep)\b|\b(?:first|last) \w{1,9} (?:lines|entries)|\b(?:lines|entries|connects|connections) only\b/i;
+/** "No line was omitted or trimmed" vouches for a quote, where "not the whole log" does the opposite. */
+const DENIAL = /\b(?:not|no|nothing|none|never|without)(?: (?!but\b)\w{1,12}){1,6}/gi;
+const NOT_WHOLE = /\bnot (?:complete|all|every|in full|the (?:whole|full|complete))\b/i;
 const SOME_LINES = /\b(?:relevant|(?:th(?:e|is|at)|one|['’]s) (?:\w{1,9} )?line|th[eo]se (?:\w{1,9} )?lines)\b/i;
 /** tinyproxy itself ends two of its messages with three dots. */
 const ELISION =
@@ -76,7 +79,8 @@ function readQuote(transcript: Transcript, block: Block, index: number): Quote |
   const said = [...block.headings.slice(1), lead?.text, command].join('\n');
   // Outside a section on the log, only its own heading and caption are sure to be speaking of it.
   const verbatim = VERBATIM.test(inEgressSection(block) ? said : `${block.headings.at(-1)?.slice(0, 60)}\n${caption}`);
-  const part = mixed || PART.test(said) || SOME_LINES.test(caption) || ELISION.test(block.text);
+  const avowed = NOT_WHOLE.test(said) || PART.test(said.replace(DENIAL, ''));
+  const part = mixed || avowed || SOME_LINES.test(caption) || ELISION.test(block.text);
   return {
     log: builder.finish(),
     block: index,
@@ -87,10 +91,13 @@ function readQuote(transcript: Transcript, block: Block, index: number): Quote |
   };
 }
 
-/** What a target sent is no log of ours, whatever it looks like. */
+/** What a target sent is no log of ours, whatever it looks like. But under its own heading, ours may be marked untrusted too. */
+const isOurs = ({ language, headings }: Fence): boolean =>
+  language !== 'untrusted-content' ||
+  /\b(?:egress|proxy|tinyproxy|squid) logs?\b/i.test(headings.at(-1)?.slice(0, 50) ?? '');
+
 const mayQuote = (block: Block): boolean =>
-  (block.kind === 'prose' || (block.kind === 'fence' && block.language !== 'untrusted-content')) &&
-  TELLTALE.test(block.text);
+  (block.kind === 'prose' || (block.kind === 'fence' && isOurs(block))) && TELLTALE.test(block.text);
 
 export const readQuotes = (transcript: Transcript): Quote[] =>
   transcript.blocks.flatMap((block, index) => (mayQuote(block) && readQuote(transcript, block, index)) || []);

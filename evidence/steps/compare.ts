@@ -7,6 +7,7 @@ import {
   type Json,
   type JsonDocument,
   parseJson,
+  parsePointer,
 } from '../json.ts';
 import type { Body } from './body.ts';
 import type { QuotedBody } from './exchange.ts';
@@ -110,7 +111,11 @@ function withDuplicates(comparison: Comparison, documents: readonly JsonDocument
   return { result: 'unchecked', reason: `the key at ${repeated[0]} is repeated, and parsers differ on which counts` };
 }
 
-function compareDocuments(quote: JsonDocument, stored: readonly JsonDocument[], excerpt: boolean): Comparison {
+function compareDocuments(
+  quote: JsonDocument,
+  stored: readonly JsonDocument[],
+  { excerpt, processed }: QuotedBody,
+): Comparison {
   const { value } = quote;
   const comparer = new Comparer(quote, excerpt);
   const roots = stored.map((document) => document.value);
@@ -121,8 +126,14 @@ function compareDocuments(quote: JsonDocument, stored: readonly JsonDocument[], 
   const meant = (part: Json) => !ofRoot || (sizeOf(part) === sizeOf(value) && !quote.gaps.has(value));
   const same = [...roots, ...parts.filter(meant)].some((part) => comparer.agree(value, part));
   const differences = same ? [] : take(comparer.differences(value, closest ?? roots[0], []), MOST_DIFFERENCES);
+  // An excerpt may gather members from several depths, but each must be somewhere in the body.
+  const anywhere = ({ pointer, quoted }: Difference) => {
+    const member = new Map([[parsePointer(pointer)?.at(-1) ?? '', quoted]]);
+    return roots.some((root) => take(partsLike(member, root), 100_000).some((part) => comparer.agree(member, part)));
+  };
+  const firm = !excerpt || closest !== undefined || (!processed && isJsonObject(value) && !differences.every(anywhere));
   if (comparer.work > MOST_WORK) return { result: 'unchecked', reason: 'the bodies are too large to compare' };
-  return same ? { result: 'same' } : { result: 'different', differences, firm: !excerpt || closest !== undefined };
+  return same ? { result: 'same' } : { result: 'different', differences, firm };
 }
 
 /** Settles the usual case, a short quote that is true of a long body, without parsing the rest of the body. */
@@ -142,7 +153,8 @@ export function whyUnread({ whole, place }: Body): string {
   return `${place.file} is ${whole && !whole.bytes ? 'too large to compare' : 'binary or compressed'}`;
 }
 
-export function compareBodies({ body, excerpt }: QuotedBody, stored: Body): Comparison {
+export function compareBodies(quoted: QuotedBody, stored: Body): Comparison {
+  const { body, excerpt } = quoted;
   const [quoteText = '', text] = [body.text, stored.text];
   if (text === undefined) return { result: 'unchecked', reason: whyUnread(stored) };
   const [quote] = body.documents;
@@ -152,7 +164,7 @@ export function compareBodies({ body, excerpt }: QuotedBody, stored: Body): Comp
   const asJson = quote && startsAsJson && stored.documents.length === 1;
   if (!asJson && showsPartOf(bare(quoteText), bare(text))) return { result: 'same' };
   if (quote && stored.documents.length > 0) {
-    return withDuplicates(compareDocuments(quote, stored.documents, excerpt), [quote, ...stored.documents]);
+    return withDuplicates(compareDocuments(quote, stored.documents, quoted), [quote, ...stored.documents]);
   }
   if (!quote) return { result: 'unchecked', reason: 'the quote does not read as JSON' };
   if (startsAsJson) {

@@ -35,8 +35,10 @@ export interface Capture extends Exchange {
 
 export interface QuotedBody {
   readonly body: Body;
-  /** It is shown as a part or a rewriting of the body: after other words, through a pipe, or called an excerpt. */
+  /** It is called an excerpt, or is `processed`. */
   readonly excerpt: boolean;
+  /** It comes through a pipe or after other words, so a program may have computed it from the body. */
+  readonly processed: boolean;
   /** Only its position suggests that it belongs to the step. */
   readonly inferred: boolean;
 }

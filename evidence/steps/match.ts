@@ -13,6 +13,9 @@ const MOST_PIECES = 200;
 
 export const hasMask = (text: string): boolean => STORED_GAP.test(text);
 
+/** What a stored text still shows, between its masks. */
+export const unmaskedParts = (text: string): string[] => text.split(STORED_GAP, MOST_PIECES);
+
 /** Flattening a transcript, or wrapping a line, changes white space. */
 const squeeze = (text: string): string =>
   text

@@ -8,6 +8,8 @@ export interface StepName {
 }
 
 const LABEL = /^(step[-_ ]?)?(\d{1,3})([a-z]?)(?:[-_ –]+([^.]*)|(?=\.|$))/i;
+/** The source of a pattern for a label that words refer to, with no group that captures. */
+export const LABEL_IN_PROSE = String.raw`step ?\d{1,3}[a-z]?(?:-[\w-]{1,80})?|\d{2,3}[a-z]?-[a-z][\w-]{0,80}`;
 const DATE = /^\d\d?[-_.]\d\d?[-_.](?:\d{4}|\d\d)(?!\d)/;
 
 /** Reads a label as a transcript or an entry writes it: `05b-create-replay`, `step1`, `5`. */

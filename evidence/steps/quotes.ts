@@ -3,18 +3,16 @@ import type { Fence } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { passageOf } from './body.ts';
 import type { Quote } from './exchange.ts';
+import { twinInProse, twinInRemarks } from './identical.ts';
 import { findStepLines, type StepLine } from './line.ts';
-import { parseLabel, type StepName } from './name.ts';
+import { LABEL_IN_PROSE, parseLabel, type StepName } from './name.ts';
 import { findPrompt, readShown, type Shown } from './shown.ts';
 
-const LABEL = String.raw`step ?\d{1,3}[a-z]?(?:-[\w-]{1,80})?|\d{2,3}[a-z]?-[a-z][\w-]{0,80}`;
-const NAMED_STEP = new RegExp(String.raw`(?<![\w.-])(?:${LABEL})`, 'gi');
-const IDENTICAL = new RegExp(
-  String.raw`(?<!\b(?:not|nearly|almost|otherwise) |n't )byte(?:[- ]for[- ]byte)?[- ]identical(?: \w+)? (?:to|with) (?:that of )?\W?(${LABEL}|\d{1,3}[a-z]?\b)(?![^;)\n]{0,40}\b(?:except|apart|but|save|modulo|other than)\b)`,
-  'i',
-);
+const NAMED_STEP = new RegExp(String.raw`(?<![\w.-])(?:${LABEL_IN_PROSE})`, 'gi');
 const EXCERPT =
-  /\b(?:excerpt|extract|trimmed|abridged|abbreviated|truncated|shortened|partial|relevant|selected|first|only|jq)\b/i;
+  /\b(?:excerpt|extract|trimmed|abridged|abbreviated|truncated|shortened|partial|relevant|selected|first|only)\b/i;
+/** `jq .` only pretty-prints. */
+const PIPE = /\s\|\s(?!\s*jq(?: -\w{1,3})?(?: ['"]?\.['"]?)?\s*$)/;
 const ANSWER = /\b(?:body|response|stdout|output|headers|reply|answer(?:ed)?|return(?:s|ed)|result)\b/i;
 /** An introduction that can only mean the step just shown, such as "Response body (keys masked):". */
 const CAPTION =
@@ -25,9 +23,10 @@ const NO_ANSWER =
 function withShown(quote: Quote, shown: Shown, { intro = '', inferred = false } = {}): Quote {
   const { status, headers, body, introduced, remarks } = shown;
   if (!status && !body && headers.length === 0 && remarks.trim() === '') return quote;
-  const [, twin = ''] = IDENTICAL.exec(remarks.slice(0, 2000)) ?? [];
-  const step = parseLabel(twin);
-  const excerpt = introduced || /\s\|\s/.test(quote.command ?? '') || EXCERPT.test(`${intro} ${remarks.slice(0, 200)}`);
+  const step = twinInRemarks(remarks);
+  const said = `${intro} ${remarks.slice(0, 200)}`;
+  const processed = introduced || PIPE.test(quote.command?.slice(0, 8192) ?? '') || /\bjq\b/.test(said);
+  const excerpt = processed || EXCERPT.test(said);
   // A redirect or a `100 Continue` may be shown on the way to the status that the step line gives.
   const onTheWay = quote.status !== undefined && status && /^[13]/.test(String(status.value));
   return {
@@ -36,7 +35,7 @@ function withShown(quote: Quote, shown: Shown, { intro = '', inferred = false } 
     statuses: status && !onTheWay ? [...quote.statuses, { ...status, inferred }] : quote.statuses,
     headers: onTheWay ? quote.headers : [...quote.headers, ...headers],
     body: quote.body ?? body,
-    bodies: body ? [...quote.bodies, { body, excerpt, inferred }] : quote.bodies,
+    bodies: body ? [...quote.bodies, { body, excerpt, processed, inferred }] : quote.bodies,
     words: quote.words ?? (body || inferred || !/\w/.test(remarks) ? undefined : remarks),
     identicalTo: quote.identicalTo ?? (step && { step, place: quote.place }),
   };
@@ -109,15 +108,20 @@ export function readQuotes(transcript: Transcript): Quote[] {
   const quotes: Quote[] = [];
   let open: { fence: Fence; count: number } | undefined;
   let prose = '';
-  for (const block of transcript.blocks) {
+  for (const [index, block] of transcript.blocks.entries()) {
     if (quotes.length >= LIMITS.stepLines) break;
-    if (block.kind === 'prose') prose = block.text;
+    const last = quotes.at(-1);
+    if (block.kind === 'prose') {
+      prose = block.text;
+      const twin = open?.count === 1 && transcript.blocks[index - 1] === open.fence ? twinInProse(prose) : undefined;
+      const place = twin && transcript.file.place(block.start);
+      if (last && twin && place) quotes[quotes.length - 1] = { ...last, identicalTo: { step: twin, place } };
+    }
     if (block.kind !== 'fence') continue;
     const lead = prose;
     prose = '';
     // Such a fence holds the target's words, which must not be able to pose as a step.
     const lines = /^untrusted/i.test(block.language) ? [] : findStepLines(block.text);
-    const last = quotes.at(-1);
     if (lines.length > 0) {
       for (const quote of readFence(transcript, block, lines)) quotes.push(quote);
       open = { fence: block, count: lines.length };

@@ -15,7 +15,7 @@ import {
 import type { Run } from '../run.ts';
 import type { Body } from './body.ts';
 import { whyUnread } from './compare.ts';
-import { hasMask } from './match.ts';
+import { hasMask, unmaskedParts } from './match.ts';
 import { type Step, stepFinder } from './steps.ts';
 
 export interface ConditionResult {
@@ -49,6 +49,21 @@ function contains(whole: Json, part: Json): boolean {
   return isJsonObject(part) && [...part].every(([key, member]) => equalJson(whole.get(key), member));
 }
 
+/** Whether the test holds of a value that has masks in it, if what is left of the value settles that. */
+function despiteMasks(value: Json, test: BodyTest, operand: Json): boolean | undefined {
+  if (test === 'contains') {
+    const parts = typeof value === 'string' ? unmaskedParts(value) : [value];
+    return (!hasMask(stringifyJson(operand)) && parts.some((part) => contains(part, operand))) || undefined;
+  }
+  // A mask stands for some text or digits, so what it hides is not empty, null or a boolean.
+  const start = typeof value === 'string' ? (unmaskedParts(value)[0] ?? '') : '';
+  const differs =
+    typeof operand === 'string'
+      ? operand === '' || !operand.startsWith(start)
+      : operand === null || typeof operand === 'boolean';
+  return differs ? test === 'not_equals' : undefined;
+}
+
 function testBody(body: Body, path: string, test: BodyTest, operand: Json): Outcome {
   const { text, json, documents } = body;
   const { file } = body.place;
@@ -65,7 +80,10 @@ function testBody(body: Body, path: string, test: BodyTest, operand: Json): Outc
   const found = stringifyJson(value);
   // That a member exists is plain whatever it holds.
   if (test === 'exists') return decided(operand === true, found);
-  if (hasMask(found)) return unchecked(`the value is masked in ${file}`);
+  if (hasMask(found)) {
+    const holds = despiteMasks(value, test, operand);
+    return holds === undefined ? unchecked(`the value is masked in ${file}`) : decided(holds, found);
+  }
   return decided(
     test === 'contains' ? contains(value, operand) : equalJson(value, operand) === (test === 'equals'),
     found,

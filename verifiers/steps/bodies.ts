@@ -64,21 +64,20 @@ export function checkBodies(step: Step, context: Context): void {
 }
 
 /** How two bodies differ, if they do. Masking can make two secrets look alike, so the originals are asked first. */
-function differenceOf(a: Body, b: Body): { computed: string; doubt?: string } | undefined {
+function differenceOf(a: Body, b: Body): string | undefined {
   const [first, second] = [a, b].map(({ whole }) => (whole?.original ? whole.original.sha256 : whole?.sha256));
   if (first && first === second) return undefined;
   const [one, other] = [a.text, b.text];
   const digests = first && second && `sha256 ${shortDigest(first)} and ${shortDigest(second)}`;
   if (one === undefined || other === undefined || one.replace(/\n$/, '') !== other.replace(/\n$/, '')) {
-    return { computed: digests || 'different text' };
+    return digests || 'different text';
   }
   const [size, otherSize] = [a.whole?.original?.size, b.whole?.original?.size];
   if (a.sha256 === b.sha256 && size && otherSize && (digests || size !== otherSize)) {
-    return { computed: 'the same but for masked values, which differed' };
+    return 'the same but for masked values, which differed';
   }
   const resaved = a.sha256 && b.sha256 && a.sha256 !== b.sha256;
-  const doubt = 'only their line ends or encoding differ, as if one was saved again';
-  return resaved ? { computed: digests || 'the same text', doubt } : undefined;
+  return resaved ? 'the same but for line ends or encoding, as if one was saved again' : undefined;
 }
 
 export function checkIdentical(step: Step, find: (label: string) => Step | undefined, context: Context): void {
@@ -95,7 +94,7 @@ export function checkIdentical(step: Step, find: (label: string) => Step | undef
       );
       return undefined;
     }
-    const difference = differenceOf(body, twin);
+    const computed = differenceOf(body, twin);
     const mismatch: Mismatch = {
       code: 'not-identical',
       message: `${body.place.file} is said to be byte-identical to ${twin.place.file}, and is not`,
@@ -103,6 +102,6 @@ export function checkIdentical(step: Step, find: (label: string) => Step | undef
       claimed: 'byte-identical',
       hint: 'Compare the two files, and say in the transcript how they differ.',
     };
-    return difference ? [{ ...mismatch, ...difference }] : [];
+    return computed ? [{ ...mismatch, computed }] : [];
   });
 }
