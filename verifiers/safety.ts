@@ -4,7 +4,7 @@ import { showHidden } from '../schema/hidden.ts';
 import type { TextFile } from '../schema/text.ts';
 import { excerpt, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
-import { ADDRESSES_A_MODEL, findHidden } from './safety-patterns.ts';
+import { findAddresses, findHidden } from './safety-patterns.ts';
 
 type Code = 'hidden-character' | 'unclosed-fence' | 'addresses-model';
 
@@ -47,7 +47,7 @@ function checkAddress(
   let [found, from] = [0, 0];
   for (const { start, end } of [...exempt, { start: file.text.length, end: file.text.length }]) {
     let reported = Number.NEGATIVE_INFINITY;
-    for (const { index } of file.text.slice(from, start).matchAll(ADDRESSES_A_MODEL)) {
+    for (const index of findAddresses(file.text.slice(from, start))) {
       // One passage often matches several times.
       if (index < reported + 200) continue;
       if (found++ === MOST_OF_A_KIND) return found;

@@ -16,18 +16,18 @@ export interface Found {
 export const LONGEST_LIST = 8000;
 
 const WORD = String.raw`\b(?:${ALLOWLIST})\b`;
-const EMPHASIS = '[*_]{0,3}';
+/** Up to three repeats, V8 unrolls a quantifier, which doubles the time that these patterns take to compile. */
+const EMPHASIS = '[*_]{0,4}';
 /** " (run 2)", " for this run" or " in the second lifetime". */
 const SCOPE = String.raw`\s{1,3}\([^()]{0,80}\)|,?\s(?:for|in|of|during)?\s?(?:th(?:is|e)\s)?(?:\w{5,7}\s)?(?:run|lifetime|probe|sandbox)(?:\s?\d{1,3})?`;
 const SUBJECT = `${WORD}${EMPHASIS}(?:${SCOPE})?${EMPHASIS}`;
 const COLON = String.raw`\s?[:=]|\s[—–]|\s(?:was|is|were|are):`;
 const VERB = String.raw`\s(?:was|is|were|are|held|contain(?:ed|s)|consist(?:ed|s)\sof|of)(?:\s(?:exactly|only|just|(?:set|limited)\sto))?`;
-const HOST_FOLLOWS = String.raw`(?=\s{1,9}[*\x60]{0,3}[\w*[-]{1,63}[.:\x60])`;
+const HOST_FOLLOWS = String.raw`(?=\s{1,9}[*\x60]{0,4}[\w*[-]{1,63}[.:\x60])`;
 const CODE_FOLLOWS = String.raw`(?=\s{1,9}(?:[-*]\s{1,3})?\x60)`;
 
 export const KEYWORD = new RegExp(WORD, 'i');
-/** A heading or a caption that announces the list. */
-export const TITLE = new RegExp(String.raw`(?:^#{1,6}\s[^\n]{0,40}?${SUBJECT}|${SUBJECT}:${EMPHASIS})$`, 'i');
+const TITLE = new RegExp(String.raw`(?:^#{1,6}\s[^\n]{0,40}?${SUBJECT}|${SUBJECT}:${EMPHASIS})$`, 'i');
 const LABEL = new RegExp(
   String.raw`${SUBJECT}(?:(?<colon>${COLON})|(?<bare>${CODE_FOLLOWS})|${VERB}${HOST_FOLLOWS})${EMPHASIS}(?=\s|\x60|$)`,
   'i',
@@ -53,6 +53,9 @@ const BULLET = /(?:^|\s{1,9})(?:[-*•]|\d{1,2}[.)])\s{1,4}/g;
 const ITEMS = /^\s{0,9}(?:[-*•]|1[.)])\s/;
 /** A label whose first host is further off than this opens a remark, more likely than a list. */
 const NEAREST_HOST = 30;
+
+/** Whether a heading or a caption announces the list. */
+export const isTitle = (text: string): boolean => /^#|:[*_]{0,4}$/.test(text) && TITLE.test(text);
 
 const firstSentence = (text: string): string => text.split(/\.\s|\n\n/, 1)[0] ?? '';
 
@@ -108,7 +111,7 @@ export function* inProse(block: Block): Generator<Found> {
   for (const sentence of KEYWORD.test(block.text) ? sentences(block) : []) {
     const { text, start } = sentence;
     if (!KEYWORD.test(text) || text.startsWith('>')) continue;
-    const isTitle = start === block.start && !text.endsWith(':') && TITLE.test(text);
-    yield* isTitle ? underTitle(block, sentence) : inSentence(block, sentence);
+    const titled = start === block.start && !text.endsWith(':') && isTitle(text);
+    yield* titled ? underTitle(block, sentence) : inSentence(block, sentence);
   }
 }

@@ -6,7 +6,7 @@ import type { Block, Cell, Fence, Table } from '../transcript/blocks.ts';
 import { labelOf } from '../transcript/header.ts';
 import { plainText } from '../transcript/read-blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
-import { type Found, inProse, KEYWORD, LONGEST_LIST, TITLE } from './allowlist-prose.ts';
+import { type Found, inProse, isTitle, KEYWORD, LONGEST_LIST } from './allowlist-prose.ts';
 import { type HostList, readHostList } from './host-list.ts';
 import { findHosts, lastSentence, leadIn, lifetimeOf } from './prose.ts';
 
@@ -54,9 +54,7 @@ function inFence(fence: Fence): Found {
 function isAnnounced(blocks: readonly Block[], index: number): boolean {
   const lead = leadIn(blocks, index, 120);
   if (!lead || !KEYWORD.test(lead.text)) return false;
-  return [plainText(lastSentence(lead)?.text ?? ''), `# ${blocks[index]?.headings.at(-1)}`].some((text) =>
-    TITLE.test(text),
-  );
+  return [plainText(lastSentence(lead)?.text ?? ''), `# ${blocks[index]?.headings.at(-1)}`].some(isTitle);
 }
 
 function* findAll({ header, blocks }: Transcript): Generator<Found> {

@@ -18,21 +18,21 @@ const TELLTALE = /\d\]:|(?:TCP|NONE)[_/]/i;
 /** A fence or a table's rule: a document may quote a log without being one. */
 const MARKDOWN = /^(?:```|~~~|\|\s*:?-)/;
 
+const isOwn = (line: string): boolean => (readLogLine(line)?.format ?? 'condensed') !== 'condensed';
+
 /** Judges by the first few kilobytes of `head`, which may be any file of a run, so it must be quick. */
 export function looksLikeProxyLog(head: Uint8Array): boolean {
   const bytes = head.subarray(0, HEAD_BYTES);
   if (!sniffUtf16(bytes) && !TELLTALE.test(platform.latin1(bytes))) return false;
-  let [own, foreign, markdown] = [0, 0, false];
-  const lines = new LineSplitter('', (line) => {
-    const record = readLogLine(line);
-    if (record && record.format !== 'condensed') own++;
-    // A container's banner may come first, so only what follows the proxy's first line counts against it.
-    else if (own > 0) foreign++;
-    markdown ||= MARKDOWN.test(line);
-  });
-  lines.push(bytes);
-  lines.finish();
-  return own > 0 && own >= foreign && !markdown;
+  const lines: string[] = [];
+  const splitter = new LineSplitter('', (line) => lines.push(line));
+  splitter.push(bytes);
+  splitter.finish();
+  if (lines.some((line) => MARKDOWN.test(line))) return false;
+  // A container's banner may come first. From the proxy's first line on, half must be its own.
+  const first = lines.findIndex(isOwn);
+  let wanted = (lines.length - first) / 2;
+  return first >= 0 && lines.slice(first).some((line) => isOwn(line) && --wanted <= 0);
 }
 
 /** Reads a stored log as a stream. */

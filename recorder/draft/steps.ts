@@ -5,13 +5,13 @@ import { decodeFile } from '../../evidence/steps/body.ts';
 import { findStepLines } from '../../evidence/steps/line.ts';
 import type { Step } from '../../evidence/steps/steps.ts';
 import { formatSize } from '../../schema/words.ts';
-import { ADDRESSES_A_MODEL, findHidden } from '../../verifiers/safety-patterns.ts';
+import { findAddresses, findHidden } from '../../verifiers/safety-patterns.ts';
 import { formatStepLine } from '../step/line.ts';
 import { fence, LONGEST_MARK, type Section, span } from './markdown.ts';
 
 const LONGEST_QUOTE = 8 * 1024;
 
-const addressesModel = (text: string): boolean => text.search(ADDRESSES_A_MODEL) >= 0;
+const addressesModel = (text: string): boolean => !findAddresses(text).next().done;
 
 /** Why text from a step cannot stand in the transcript, where the target's words must not pass for the operator's. */
 function objectionTo(text: string): string | undefined {
