@@ -203,6 +203,21 @@ describe('a quote and the stored log', () => {
       stored(LEAK),
       'fail !off-allowlist',
     ],
+    'subdomains may be allowed in words': [
+      ['Allowlist: `b.test` and its subdomains.'],
+      stored(proxyLog(['b.test', 'api.b.test'])),
+      'pass',
+    ],
+    'a list may go on in the next sentence': [
+      ['Allowlist: `a.test` for the API. Also `x.test` for the docs.'],
+      stored(LEAK),
+      'pass',
+    ],
+    'a list may refer to the target': [
+      ['Allowlist: the target host and `x.test`.'],
+      stored(LOG),
+      'unchecked maybe-off-allowlist',
+    ],
     "a target's page is no log": [[ALLOWLIST, fenced(LEAK, 'untrusted-content')], stored(LOG), 'pass'],
   });
 

@@ -49,6 +49,9 @@ const ADDITIONS = [
   String.raw`\b(?:we|I|then|also|later) allow-?listed\b(.{1,400})`,
 ].map((source) => new RegExp(source, 'is'));
 
+/** A next sentence that goes on with the list: "Also `b.test`, for the API." */
+const SEQUEL = /^\s(?:Also|Plus|And):? (`.{1,400})/s;
+
 const BULLET = /(?:^|\s{1,9})(?:[-*•]|\d{1,2}[.)])\s{1,4}/g;
 const ITEMS = /^\s{0,9}(?:[-*•]|1[.)])\s/;
 /** A label whose first host is further off than this opens a remark, more likely than a list. */
@@ -93,7 +96,8 @@ function* inSentence(block: Block, sentence: Span): Generator<Found> {
   const [at, from] = [start + label.index, label.index + label[0].length];
   const lifetime = lifetimeIn(before.slice(-30) + label[0]) ?? lifetimeOf(block, text);
   const following = block.text.slice(start - block.start + from).slice(0, LONGEST_LIST);
-  const words = text.slice(from);
+  const [, sequel] = SEQUEL.exec(following.slice(text.length - from)) ?? [];
+  const words = text.slice(from) + (sequel ? `, ${firstSentence(sequel)}` : '');
   const remote = (findHosts(words, { shortNames: true })[0]?.start ?? 0) > NEAREST_HOST;
   if (ITEMS.test(following)) yield* inItems(following, at, lifetime);
   else yield { list: readHostList(words), at, lifetime, informal: (colon ?? bare) === undefined || remote };

@@ -21,11 +21,12 @@ const DENIAL = /\b(?:not|never|no|except|excluding|unlike|instead of|rather than
 const DENIED_AFTER =
   /^[\s*`]{0,9}\(?(?:(?:was|is|were|are|stayed|stays|remained) )?(?:\w+ly )?\**(?:not|never|dropped|removed|blocked|refused|filtered|denied|left o\w\w|off)\b(?![*:]{0,3} (?:`|[\w-]{1,63}\.\w))/i;
 /** Words that leave a list open: some only before its last host, since "`a`; all others are refused" closes it. */
-const EXAMPLES = /\b(?:(?<!no )others|among|including|such as)\b/i;
+const EXAMPLES = /\b(?:(?<!no )others|among|including|such as|the target(?: \w{1,9}){0,2}(?:,? (?:and|plus)|,))(?!\w)/i;
 const AND_MORE =
-  /\b(?:etc|(?:and|plus|among|some|few|several) others|the (?:usual|defaults?)|\d+ more)\b|\+ others|…|\.\.\./i;
+  /\b(?:etc|(?:and|plus|among|some|few|several) others|the (?:usual|defaults?)|(?:and|plus) the target|\d+ more)\b|\+ others|…|\.\.\./i;
 /** A capital after a host, with no comma between, starts the next paragraph of a flattened text. */
 const NEW_PARAGRAPH = /^[`*]{0,3}\s+\**[A-Z][a-z]/;
+const SUBDOMAINS = /^[\s*`,(]{0,9}(?:and|with|plus|including|incl\.) (?:all |any |its |of ){0,3}sub-?domains?\b/i;
 const JOINED = /^(?:[\s,;·`*/&]|\b(?:and|or|nor)\b|<br ?\/?>)*$/i;
 
 /** Blanks out each remark in brackets, unless it adds to the list: "`a` (plus `b` for packages)". */
@@ -52,7 +53,9 @@ export function readHostList(written: string, { signed = false } = {}): HostList
     vague ||= delta && !list;
     end = host.end;
     const after = written.slice(end, end + 120);
-    (DENIED_AFTER.test(after) && !NEW_PARAGRAPH.test(after) ? removed : list)?.push(host);
+    (DENIED_AFTER.test(after) && !NEW_PARAGRAPH.test(after) ? removed : list)?.push(
+      SUBDOMAINS.test(after) ? { ...host, host: host.host.replace(/^\*?\.?/, '.') } : host,
+    );
   }
   if (!delta && added.length === 0) return undefined;
   const endpoints = (hosts: HostMention[]) => hosts.map(({ host, port }) => ({ host, port }));

@@ -139,7 +139,8 @@ function compareDocuments(
 /** Settles the usual case, a short quote that is true of a long body, without parsing the rest of the body. */
 function agreesAtAGlance(quote: JsonDocument, quoteText: string, text: string): boolean {
   if (quote.duplicates.length > 0) return false;
-  if (quoteText === text.trim()) return true;
+  // `[…]` stands for any body, and not only for a list.
+  if (quoteText === text.trim() || /^\[\s?(?:…|\.{3})\s?\]$/.test(quoteText)) return true;
   // An object quoted as empty is a claim about the very members that would be passed over.
   if (text.length < LARGE_BODY || /\{\s*\}/.test(quoteText)) return false;
   const glance = parseJson(text, { only: quote.value });

@@ -39,7 +39,8 @@ function* linesOf(text: string): Generator<[line: string, start: number]> {
 class Heads {
   readonly #file: TextFile;
   #last: { status: number; start: number; lines: [name: string, value: string, start: number][] } | undefined;
-  #count = 0;
+  /** The latest head is the first, or follows a redirect, so curl may have asked a proxy for a tunnel. */
+  #connects = false;
   /** No blank line has ended the latest head. */
   open = false;
 
@@ -56,8 +57,8 @@ class Heads {
     const [, code, reason = ''] = STATUS_LINE.exec(line) ?? [];
     if (code) {
       const unanswered = code.startsWith('2') && (answersConnect || opensTunnel(reason));
+      this.#connects = !this.#last || Math.floor(this.#last.status / 100) === 3;
       this.#last = { status: unanswered ? 0 : Number(code), start, lines: [] };
-      this.#count++;
       this.open = true;
       return true;
     }
@@ -75,7 +76,7 @@ class Heads {
     const { status, start, lines } = this.#last;
     const headers =
       status === 0 ? [] : lines.map(([name, value, at]) => ({ name, value, place: this.#file.place(at) }));
-    return { status, headers, maybeProxy: this.#count === 1 && status >= 400, place: this.#file.place(start), end };
+    return { status, headers, maybeProxy: this.#connects && status >= 400, place: this.#file.place(start), end };
   }
 }
 

@@ -10,7 +10,7 @@ export interface Shown {
   readonly headers: readonly Header[];
   /** The first thing that is, or looks like, JSON. */
   readonly body?: Body | undefined;
-  /** Other words come before the body. */
+  /** Other words than a caption come before the body. */
   readonly introduced: boolean;
   /** The text around the body, in which the author may remark on it. */
   readonly remarks: string;
@@ -31,6 +31,9 @@ const HEADER = new RegExp(`(${LEAD})(${NAME})`, 'iy');
 const ANY_HEADER = /(\n(?:< )?)([\w-]{1,80}:(?= ))/y;
 const FLAT_VALUE_END = new RegExp(String.raw` (?:${NAME}|${VERSION}\d|${JSON_START}|(?<!: )[$<*] |\()|\n|$`, 'gi');
 const BODY_OR_PROMPT = new RegExp(String.raw`(?<!\S)(?:${JSON_START}|\$ )`, 'g');
+/** Words that only say that the body follows, as "Response (trimmed):" does. */
+const CAPTION_WORD =
+  /^(?:|body|response|stdout|output|json|trimmed|excerpt|truncated|abridged|pretty|printed|redacted)$/i;
 const MOST_HEADERS = 1000;
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
@@ -97,7 +100,7 @@ export function readShown(passage: Passage, flattened: boolean): Shown {
     status,
     headers,
     body: Body.of({ file, start: start + index, text: text.slice(index, after) }, document),
-    introduced: /[^\s<….]/.test(before),
+    introduced: before.split(/[\s<….:(),→#-]+/, 20).some((word) => !CAPTION_WORD.test(word)),
     remarks: `${before} ${text.slice(after, end)}`,
     end,
   };
