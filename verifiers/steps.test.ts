@@ -217,6 +217,7 @@ const CASES = [
     'pass',
     { '03-get.headers': `${TUNNEL}${head(302)}HTTP/1.1 403 Filtered\r\n\r\n` },
   ],
+  ['headers with no-break spaces', step(''), 'fail status', { '03-get.headers': head(500).replaceAll(' ', '\xa0') }],
   ['bodies said not to be', step('(not byte-identical to 02-a)'), 'pass', { ...STORED, '02-a.json': '{}' }],
   ['identical but for an id', step('(byte-identical to 02-a except for id)'), 'pass', { ...STORED, '02-a.json': '{}' }],
   ['identical to a body that was not kept', step('(byte-identical to 02)'), 'unchecked ~not-compared'],

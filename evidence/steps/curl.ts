@@ -30,7 +30,8 @@ function* linesOf(text: string): Generator<[line: string, start: number]> {
   for (let start = 0; start < text.length; ) {
     const newline = text.indexOf('\n', start);
     const end = newline < 0 ? text.length : newline;
-    yield [withoutColour(text.slice(start, end)), start];
+    // A paste may have made its spaces no-break ones.
+    yield [withoutColour(text.slice(start, end)).replaceAll('\xa0', ' '), start];
     start = end + 1;
   }
 }
