@@ -1,0 +1,61 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { test } from 'node:test';
+import { COMMANDS } from '../../cli/catalogue.ts';
+import { LIMITS } from '../../schema/limits.ts';
+import { filesUnder } from '../../scripts/files.mjs';
+import { cleanEnv, PROJECT, probeseal, scratch, shellIn } from '../support/cli.ts';
+import { blocksOf, exampleHome } from '../support/docs.ts';
+
+const read = (path) => readFileSync(join(PROJECT, path), 'utf8');
+const PAGES = ['README.md', ...filesUnder('docs').filter((path) => path.endsWith('.md'))];
+
+test("the README's commands run, and print what it shows", () => {
+  const run = shellIn(exampleHome());
+  const sessions = blocksOf('README.md', 'sh', 'console').flatMap((block) =>
+    block.split(/^(?:\$ )?probeseal /m).slice(1),
+  );
+  assert.ok(sessions.length >= 6);
+  for (const session of sessions) {
+    const [command, ...shown] = session.trimEnd().split('\n');
+    const { status, stdout, stderr } = run(...command.replace(/ +#.*/, '').split(' '));
+    assert.deepEqual([status, stderr], [command.startsWith('diff') ? 1 : 0, ''], command);
+    const printed = stdout.split('\n');
+    for (const line of shown.filter((line) => line !== '…')) {
+      assert.ok(printed.includes(line), `"${command}" does not print: ${line}`);
+      printed.splice(0, printed.indexOf(line) + 1);
+    }
+  }
+});
+
+test('the demo catches a forged score and ends with the diff', () => {
+  const { status, stdout } = spawnSync(process.execPath, [join(PROJECT, 'examples/demo.mjs'), scratch()], {
+    env: cleanEnv(),
+    encoding: 'utf8',
+  });
+  assert.equal(status, 0);
+  assert.match(stdout, /Bearer \w+…\[redacted\][\s\S]*Verified:[\s\S]*score\.mismatch[\s\S]*blocked → completed/);
+});
+
+test('every link in the manual leads somewhere', () => {
+  for (const page of PAGES) {
+    for (const [, path] of read(page).matchAll(/\]\((?!https?:|#)([^)# ]+)[)#]/g)) {
+      assert.ok(existsSync(join(PROJECT, dirname(page), path)), `${page}: ${path}`);
+    }
+  }
+});
+
+test('the manual names every command with its flags, and every limit', () => {
+  const rows = read('docs/commands.md').split('\n');
+  for (const [name] of COMMANDS) {
+    const synopsis = rows.filter((row) => row.startsWith(`| \`${name} `) || row.startsWith(`| \`${name}\``)).join();
+    assert.ok(synopsis, name);
+    for (const [, short, long] of probeseal([name, '--help']).stdout.matchAll(/^ {2}(?:(-\w), )?(--[\w-]+)/gm)) {
+      if (!['--help', '--json', '--store'].includes(long))
+        assert.ok(synopsis.includes(short ?? long), `${name} ${long}`);
+    }
+  }
+  for (const limit of Object.keys(LIMITS)) assert.ok(read('docs/formats.md').includes(`\`${limit}\``), limit);
+});
