@@ -83,7 +83,6 @@ function isPlain(clause: string): boolean {
 
 /** `earlier` is the part of the sentence before the clause, which may have set its scope. */
 function readClause(clause: string, earlier: string, inEgress: boolean): Phrase[] {
-  if (!inEgress && !PROXY_TERMS.some((terms) => terms.test(clause))) return [];
   const [main = '', aside] = clause.split(/ (?:that|which) | \((?!(?:run|lifetime) )/i);
   const matches = [...main.matchAll(PHRASE)];
   if (matches.length === 0) return [];
@@ -105,6 +104,7 @@ function readClause(clause: string, earlier: string, inEgress: boolean): Phrase[
 }
 
 function readSentence(text: string, inEgress: boolean): Phrase[] {
+  if (!inEgress && ![ABOUT_EGRESS, ...PROXY_TERMS].some((terms) => terms.test(text))) return [];
   const clauses = text
     .split(/; | [—–] /)
     .map((clause) => clause.replace(AFTERTHOUGHT, (words) => (TELLTALE.test(words) ? words : '')));

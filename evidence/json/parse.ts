@@ -31,7 +31,7 @@ const SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
 const LITERALS: Readonly<Record<string, Json>> = { true: true, false: false, null: null };
 /** Repeats are bounded, and taken in a loop, because the engine keeps a frame for each. */
 const STRING_PART = /[^"\\]*(?:\\[\s\S][^"\\]*){0,256}/y;
-const BETWEEN_BRACKETS = /(?:[^"[\]{}]+|"[^"\\]*"){0,256}/y;
+const BETWEEN_BRACKETS = /[^"[\]{}]*(?:"[^"\\]*"[^"[\]{}]*){0,256}/y;
 const ELLIPSIS = String.raw`(?:…|\.{3,6})`;
 const GAP = new RegExp(
   [

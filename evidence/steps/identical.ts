@@ -19,5 +19,5 @@ export function twinInRemarks(remarks: string): StepName | undefined {
 /** The other step, in the prose that follows a step's fence. */
 export function twinInProse(prose: string): StepName | undefined {
   const words = prose.slice(0, 200).replace(/\*\*/g, '');
-  return OF_THIS_BODY.test(words) ? twinInRemarks(words.replace(/\s+/g, ' ')) : undefined;
+  return /identical/i.test(words) && OF_THIS_BODY.test(words) ? twinInRemarks(words.replace(/\s+/g, ' ')) : undefined;
 }

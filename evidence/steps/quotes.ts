@@ -20,6 +20,9 @@ const CAPTION =
 const NO_ANSWER =
   /\b(?:request (?:body|headers?)|sent|payload|stderr|docs?|document\w+|example|expected|would|should|spec|schema|config\w*|earlier|previous|another)\b/i;
 
+/** Every key is there from the start: to add one while copying an object is slow. */
+const NOTHING_SHOWN = { headers: [], bodies: [], body: undefined, words: undefined, identicalTo: undefined };
+
 function withShown(quote: Quote, shown: Shown, { intro = '', inferred = false } = {}): Quote {
   const { status, headers, body, introduced, remarks } = shown;
   if (!status && !body && headers.length === 0 && remarks.trim() === '') return quote;
@@ -71,7 +74,7 @@ function readFence({ file, flattened }: Transcript, fence: Fence, lines: readonl
     const place = file.place(fence.start + start);
     const statuses = measures.status === undefined ? [] : [{ value: measures.status, place, inferred: false }];
     const named = step ?? (lines.length === 1 ? namedStep(fence.headings.at(-1)?.slice(0, 80) ?? '') : undefined);
-    const quote: Quote = { step: named, command, statuses, headers: [], bodies: [], place, ...measures };
+    const quote: Quote = { step: named, command, statuses, place, ...NOTHING_SHOWN, ...measures };
     const before = show(passed + output, start);
     if (index === 0) outputFirst = command === undefined && Boolean(before.body ?? before.status);
     const next = lines[index + 1]?.start ?? fence.text.length;

@@ -18,6 +18,8 @@ export const LIFETIME = String.raw`\b(?:(?:run|lifetime)[ _-]?#?0{0,2}(\d{1,3})\
 export const ALLOWLIST =
   '(?:allow|white)[ -]?list(?:ed(?: hosts?| domains?)?|s)?|(?:allowed|permitted) (?:hosts?|domains?|egress)|hosts allowed';
 
+/** Most texts name no lifetime, and need not wait for a larger pattern to compile. */
+export const SPEAKS_OF_LIFETIME = /run|lifetime/i;
 const NAMED = new RegExp(LIFETIME, 'gi');
 const COLUMNS = {
   name: /^(?:(?:sandbox )?(?:run|lifetime|attempt|session)(?: #| no\.?)?|sandbox|#|no\.?)$/,
@@ -28,6 +30,7 @@ const COLUMNS = {
 
 /** The number of the one lifetime that `text` names, as in "run 2" or "the second lifetime". */
 export function lifetimeIn(text: string): string | undefined {
+  if (!SPEAKS_OF_LIFETIME.test(text)) return undefined;
   const names = [...text.matchAll(NAMED)].map(
     ([, number, ordinal = '']) => number ?? String(ORDINALS.indexOf(ordinal.toLowerCase()) + 1),
   );
@@ -36,7 +39,9 @@ export function lifetimeIn(text: string): string | undefined {
 
 /** Reads a cell or a remark that holds only a lifetime's name: "2", "run 2" or "second". */
 export const lifetimeNamed = (text: string): string | undefined =>
-  lifetimeIn(text.slice(0, 80)) ?? lifetimeIn(`run ${text.slice(0, 8)}`) ?? lifetimeIn(`${text.slice(0, 8)} run`);
+  text === ''
+    ? undefined
+    : (lifetimeIn(text.slice(0, 80)) ?? lifetimeIn(`run ${text.slice(0, 8)}`) ?? lifetimeIn(`${text.slice(0, 8)} run`));
 
 /** Nothing if the table is not one of lifetimes. */
 export function lifetimeRows({ head, rows }: Table): LifetimeRow[] {

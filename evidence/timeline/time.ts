@@ -30,17 +30,21 @@ export const MONTH = 'jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec';
 export const TIME = String.raw`\d\d:\d\d:\d\d(?:[.,]\d{1,9})?`;
 
 const MONTHS = MONTH.split('|');
+const YEAR_FIRST = /(?<!\d)(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)(?!\d)/;
+const DAY_FIRST = new RegExp(
+  String.raw`(?<!\d)(?<day>\d\d?)(?:st|nd|rd|th)?[ -](?<month>${MONTH})[a-z]{0,6}[.,]?[ -](?<year>\d{4})`,
+  'i',
+);
+const MONTH_FIRST = new RegExp(
+  String.raw`\b(?<month>${MONTH})[a-z]{0,6}\.? {1,2}(?<day>\d\d?)(?:st|nd|rd|th)?,? (?:${TIME} (?:\w{1,5} )?)?(?<year>\d{4})`,
+  'i',
+);
+/** Each form of date, after what it opens with. */
 const DATES = [
-  /(?<!\d)(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)(?!\d)/,
-  new RegExp(
-    String.raw`(?<!\d)(?<day>\d\d?)(?:st|nd|rd|th)?[ -](?<month>${MONTH})[a-z]{0,6}[.,]?[ -](?<year>\d{4})`,
-    'i',
-  ),
-  new RegExp(
-    String.raw`\b(?<month>${MONTH})[a-z]{0,6}\.? {1,2}(?<day>\d\d?)(?:st|nd|rd|th)?,? (?:${TIME} (?:\w{1,5} )?)?(?<year>\d{4})`,
-    'i',
-  ),
-];
+  [/\d/, YEAR_FIRST],
+  [/\d/, DAY_FIRST],
+  [new RegExp(MONTH, 'i'), MONTH_FIRST],
+] as const;
 const CLOCK =
   /(?<![\d:])((?:[01]?\d|2[0-3]):[0-5]\d(:[0-6]\d(?:[.,]\d{1,9})?)?)(?![\d:])(?: ?([ap])\.?m\b\.?)?(?: ?\(?((?:UTC|GMT) ?[+−-]\d\d?(?::?\d\d)?|[+−-](?:0\d|1[0-4])(?::?[0-5]\d)?(?![\d:])|Z\b|UTC|GMT))?/i;
 
@@ -60,10 +64,15 @@ export function zoneOffset(zone: string): number {
   return sign && sign !== '+' ? 0 - offset : offset;
 }
 
-const firstDate = (text: string): RegExpExecArray | undefined =>
-  DATES.map((pattern) => pattern.exec(text))
-    .filter((match) => match !== null)
-    .sort((a, b) => a.index - b.index)[0];
+/** A form is tried, and so compiled, only if it could start before the date already found. */
+function firstDate(text: string): RegExpExecArray | undefined {
+  let first: RegExpExecArray | undefined;
+  for (const [opener, form] of DATES) {
+    const match = opener.test(text.slice(0, first?.index)) ? form.exec(text) : null;
+    if (match && match.index < (first?.index ?? text.length)) first = match;
+  }
+  return first;
+}
 
 function dateOf(match: RegExpExecArray): number | undefined {
   const { year, month = '', day } = match.groups ?? {};
