@@ -30,11 +30,35 @@ export const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
 export const tableOf = (pattern: RegExp): Uint8Array =>
   new Uint8Array(256).map((_, code) => Number(pattern.test(String.fromCharCode(code))));
 
+/** The first position before `end` whose byte a table does not hold, or else `end`. */
+export function skip(bytes: Uint8Array, from: number, end: number, table: Uint8Array): number {
+  let at = from;
+  while (at < end && table[bytes[at] ?? 0] === 1) at++;
+  return at;
+}
+
 /** A table that is built when first asked for, so that a command which never scans does not pay for it. */
 export function lazily<T>(build: () => T): () => T {
   let built: T | undefined;
   return () => {
     built ??= build();
     return built;
+  };
+}
+
+const MOST_REMEMBERED = 2048;
+
+/** A function of a name that keeps its latest answers, since a text uses the same few names again and again. */
+export function remembering<T>(judge: (name: string) => T): (name: string) => T {
+  const answers = new Map<string, { readonly answer: T }>();
+  return (name) => {
+    const known = answers.get(name);
+    if (known) return known.answer;
+    if (answers.size >= MOST_REMEMBERED) answers.clear();
+    // A copy, since a slice would keep alive the whole text that it was cut from.
+    const copy = [...name].join('');
+    const answer = judge(copy);
+    answers.set(copy, { answer });
+    return answer;
   };
 }

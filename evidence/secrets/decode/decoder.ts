@@ -7,6 +7,7 @@ import { displayed } from './display.ts';
 import { unescaping } from './escapes.ts';
 import type { Layer, Origin } from './layer.ts';
 import { payloadsOf } from './payloads.ts';
+import { runsOf } from './runs.ts';
 import { type Packing, packingAt, Unpacker } from './unpack.ts';
 import { wideLayers } from './wide.ts';
 import { type Window, Windows } from './windows.ts';
@@ -48,6 +49,7 @@ export class Decoder {
   }
 
   *layers(window: Window): Generator<Layer> {
+    runsOf(window.text, window.bytes);
     if (window.base === 0) this.#identify(window);
     this.#edge = window.final ? Number.POSITIVE_INFINITY : window.base + window.text.length;
     if (!this.#archive) return yield* this.#bytes(window, this.#depth);

@@ -18,7 +18,7 @@ function radix(bits: number, group: number, ...alphabets: string[]): Radix {
   return { bits, group, digits };
 }
 
-const ALPHANUMERIC = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
+export const ALPHANUMERIC = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
 const BASE64 = radix(6, 4, `${ALPHANUMERIC}+/`, `${ALPHANUMERIC}-_`);
 const HEX = radix(4, 2, '0123456789abcdef', '0123456789ABCDEF');
 const TEXTUAL = tableOf(/[\0\t\n\r\x1b -~]/);

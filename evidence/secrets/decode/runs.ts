@@ -1,5 +1,5 @@
 import { platform } from '#platform';
-import { tableOf } from '../patterns.ts';
+import { skip, tableOf } from '../patterns.ts';
 
 const IN_RUN = tableOf(/[\w+/.-]/);
 const SHORTEST = 20;
@@ -26,7 +26,7 @@ function findRuns(bytes: Uint8Array): number[] {
       read = probe;
       continue;
     }
-    for (at = probe; at < length && inRun[bytes[at] ?? 0] === 1; ) at++;
+    at = skip(bytes, probe, length, inRun);
     bounds.push(start, at);
     start = at + 1;
     read = start;
@@ -37,9 +37,10 @@ function findRuns(bytes: Uint8Array): number[] {
 /** The rules and the decoder ask about the same text, one after the other. */
 let latest: (Runs & { readonly text: string }) | undefined;
 
-export function runsOf(text: string): Runs {
+/** A caller that has the text's bytes spares making them again. */
+export function runsOf(text: string, known?: Uint8Array): Runs {
   if (latest?.text !== text) {
-    const bytes = platform.fromLatin1(text);
+    const bytes = known ?? platform.fromLatin1(text);
     latest = { text, bytes, bounds: findRuns(bytes) };
   }
   return latest;

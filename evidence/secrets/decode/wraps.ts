@@ -52,17 +52,19 @@ function jointOf(text: string, { end, next, width, previousWidth, nextWidth }: L
   return regular || (isRandom(head) && (isRandom(tail) || /[_-]/.test(tail))) ? joint : undefined;
 }
 
+const endOf = (text: string, newline: number): number =>
+  newline > 0 && text.charCodeAt(newline - 1) === 13 ? newline - 1 : newline;
+
 /** The text with lines joined where a terminal, a mailer or `base64` seems to have broken a token. */
 export function unwrapped(layer: Layer): Layer | undefined {
   const { text } = layer;
   const rewrite = new Rewrite(layer);
-  const endOf = (newline: number) => (text.charCodeAt(newline - 1) === 13 ? newline - 1 : newline);
   for (let start = 0, previousWidth = 0, newline = text.indexOf('\n'); newline >= 0; ) {
     const next = newline + 1;
-    const end = endOf(newline);
+    const end = endOf(text, newline);
     newline = text.indexOf('\n', next);
     if (end > start && ENDS_TOKEN[text.charCodeAt(end - 1)] === 1) {
-      const nextWidth = endOf(newline < 0 ? text.length : newline) - next;
+      const nextWidth = endOf(text, newline < 0 ? text.length : newline) - next;
       const joint = jointOf(text, { end, next, width: end - start, previousWidth, nextWidth });
       if (joint) rewrite.replace(joint.start, joint.end, '');
     }

@@ -1,3 +1,4 @@
+import { cued } from '../cues.ts';
 import { type Hit, hitOf } from '../hit.ts';
 import { before, holdsAt, matchAt, matchesOf } from '../patterns.ts';
 import { cookieListHits } from './cookies.ts';
@@ -5,8 +6,13 @@ import { hitAt } from './label.ts';
 import type { NameKind } from './names.ts';
 import { secretOfPair } from './values.ts';
 
-const OPTION =
-  /[ "'](-(?:-(?:proxy-)?user|-auth|-body|-value|[A-Za-z]{0,4}[uU](?=[ "'])|[uabpPwtk]))(?:["'],\s{0,40}|[ =]{1,4})?/g;
+const OPTION_CUES = [...' "\''].flatMap((lead) =>
+  [...'-abcdefghijklmnopqrstuvwxyz'].map((first) => `${lead}-${first}`),
+);
+const optionsIn = cued(
+  OPTION_CUES,
+  /[ "'](-(?:-(?:proxy-)?user|-auth|-body|-value|[A-Za-z]{0,4}[uU](?=[ "'])|[uabpPwtk]))(?:["'],\s{0,40}|[ =]{1,4})?/y,
+);
 const ARGUMENT = /"([^"\n]{1,1024})"|'([^'\n]{1,1024})'|([^\s"'`\\]{1,1024})/dy;
 
 /** Options that mean a secret only to certain programs. */
@@ -35,7 +41,7 @@ function userHits(text: string, at: number, command: string): Hit[] {
 
 /** Secrets that a command line gives by an option that does not name them. */
 export const commandOptions = (text: string): Hit[] =>
-  matchesOf(OPTION, text).flatMap(({ 0: written, 1: option = '', index }) => {
+  optionsIn(text).flatMap(({ 0: written, 1: option = '', index }) => {
     const at = index + written.length;
     const command = before(text, index, 200).replaceAll('\\\n', '').split('\n').at(-1) ?? '';
     const kind = OPTIONS.find(([name, program]) => name.test(option) && program.test(command))?.[2];
@@ -52,14 +58,7 @@ const COMMAND_THEN_WORD = /[$+%>#] (?<=^(?:\S{0,60}|PS .{1,80}) )([^\n]{1,300})\
 
 /** The one word that a command prints, when the command asks for a secret. */
 export function printedSecrets(text: string): Hit[] {
-  if (
-    !text.includes('$ ') &&
-    !text.includes('+ ') &&
-    !text.includes('> ') &&
-    !text.includes('% ') &&
-    !text.includes('# ')
-  )
-    return [];
+  if (!['$ ', '+ ', '> ', '% ', '# '].some((prompt) => text.includes(prompt))) return [];
   return matchesOf(COMMAND_THEN_WORD, text).flatMap(({ 1: line = '', 2: word = '', indices }) => {
     // A credential that the command sends says nothing of what comes back.
     const command = line.replace(/(?:-H|--header|-u) (?:"[^"]*"|'[^']*'|\S+)|--[\w-]+[ =]["']?\$\S+/g, '');

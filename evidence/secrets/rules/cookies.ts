@@ -1,3 +1,4 @@
+import { cued } from '../cues.ts';
 import { type Hit, hitOf } from '../hit.ts';
 import { before, matchAt, matchesOf } from '../patterns.ts';
 import { pairedValueStart, valueStart } from './assignments.ts';
@@ -71,12 +72,10 @@ export function cookieHits(label: Label): Hit[] {
   return hit ? [hit] : [];
 }
 
-const JAR_LINE = /\t(?:TRUE|FALSE)\t\d{1,20}\t([^\t\n]{1,200})\t([^\s"]{1,8192})/g;
+const jarLines = cued(['\tTR', '\tFA'], /\t(?:TRUE|FALSE)\t\d{1,20}\t([^\t\n]{1,200})\t([^\s"]{1,8192})/y);
 
 /** The cookie file of curl and wget. */
 export const cookieFiles = (text: string): Hit[] =>
-  text.includes('E\t')
-    ? matchesOf(JAR_LINE, text).flatMap(({ 0: line, 1: name = '', 2: value = '', index }) =>
-        cookieHit(text, name, index + line.length - value.length, value.length),
-      )
-    : [];
+  jarLines(text).flatMap(({ 0: line, 1: name = '', 2: value = '', index }) =>
+    cookieHit(text, name, index + line.length - value.length, value.length),
+  );

@@ -91,6 +91,7 @@ function isNamesake(text: string, { start, end }: Span, name: string): boolean {
 
 /** The hit for a span that a label names, if it is a secret. */
 export function hitFor({ text, name, kind }: Label, span: Span): Hit | undefined {
+  if (span.end - span.start < 6) return undefined;
   const hit = namedHit(text, span, kind);
   if (!hit || isNamesake(text, span, name)) return undefined;
   return kind !== 'possible' || isSupported(text, span, name) ? hit : undefined;

@@ -1,12 +1,14 @@
+import { placesOf } from '../cues.ts';
 import type { Hit } from '../hit.ts';
 import { holdsAt, matchAt, tableOf } from '../patterns.ts';
 import { assignedHits, pairedHits } from './assignments.ts';
 import { cookieHits } from './cookies.ts';
 import type { Label } from './label.ts';
-import { KEYWORD, kindOf, type NameKind } from './names.ts';
+import { KEYWORD, KEYWORD_CUES, kindOf } from './names.ts';
 import { proseHits } from './prose.ts';
 import { columnHits, isDescribedAbove, rowHits } from './tables.ts';
 
+const keywordsIn = placesOf(KEYWORD_CUES);
 const IN_NAME = tableOf(/[\w.-]/);
 const LONGEST_NAME = 80;
 /** The commonest values of all, which need no reading. */
@@ -30,8 +32,9 @@ function hitsOf(label: Label): Hit[] {
 /** Finds each name of a credential, and reads its value in whatever layout the name stands. */
 export function namedValues(text: string): Hit[] {
   const hits: Hit[] = [];
-  const kinds = new Map<string, NameKind | undefined>();
-  for (let from = 0; holdsAt(KEYWORD, text, from); ) {
+  let from = 0;
+  for (const at of keywordsIn(text)) {
+    if (at < from || !holdsAt(KEYWORD, text, at)) continue;
     let start = KEYWORD.lastIndex;
     let end = start;
     if (holdsAt(NOTHING, text, end)) {
@@ -50,8 +53,7 @@ export function namedValues(text: string): Hit[] {
     const phrase = qualifiers.replace(FUNCTION_WORDS, '') + name;
     // A function that takes a credential may go on to say what it makes of it.
     const subject = text[end] === '(' ? phrase.replace(/(?:To[A-Z]|_to_)\w*$/, '') : phrase;
-    if (!kinds.has(subject)) kinds.set(subject, kindOf(subject));
-    const kind = kinds.get(subject);
+    const kind = kindOf(subject);
     // A test runner's PASS is a verdict.
     if (!kind || (name === 'PASS' && text[end] !== '=') || holdsAt(ABOUT_IT, text, start)) continue;
     for (const hit of hitsOf({ text, start, end, name, kind })) hits.push(hit);

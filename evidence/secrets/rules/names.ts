@@ -1,3 +1,4 @@
+import { remembering } from '../patterns.ts';
 import { DESCRIBING, DISCLOSING, GRANTING, INDEXING, MARKING, NEUTRAL, setOf } from './words.ts';
 
 /**
@@ -9,7 +10,9 @@ export type NameKind = 'password' | 'code' | 'credential' | 'likely' | 'possible
 
 /** Every name that `kindOf` accepts holds one of these. */
 export const KEYWORD =
-  /key|token|s(?:ecret|ess|eed|id\b)|p(?:ass|riv|wd|w(?=[=:"])|at\b|sk|in\b)|auth|c(?:red|ookie|ode)|bearer|mnemonic|jwt|wif|otp/gi;
+  /key|token|s(?:ecret|ess|eed|id\b)|p(?:ass|riv|wd|w(?=[=:"])|at\b|sk|in\b)|auth|c(?:red|ookie|ode)|bearer|mnemonic|jwt|wif|otp/iy;
+export const KEYWORD_CUES =
+  'key tok sec ses see sid pas pri pwd pw= pw: pw" pat psk pin aut cre coo cod bea mne jwt wif otp'.split(' ');
 
 const HEADS: Record<string, NameKind> = {
   ...{ password: 'password', passwd: 'password', passphrase: 'password', pwd: 'password', pass: 'password' },
@@ -46,12 +49,12 @@ const ADMITTING = setOf(
 const SEEDING = setOf('hd master mfa otp private secret signing totp wallet');
 
 /** The lower-case words of a name in any convention, `secretapikey` and `PGPASSWORD` included. */
-export function wordsOf(name: string): string[] {
-  return (name.match(/[A-Z]?[a-z]+\d*|[A-Z]+\d*(?![a-z])|\d+/g) ?? []).flatMap((part) => {
+export const wordsOf = remembering((name): readonly string[] =>
+  (name.match(/[A-Z]?[a-z]+\d*|[A-Z]+\d*(?![a-z])|\d+/g) ?? []).flatMap((part) => {
     const word = part.toLowerCase().replace(/^(key|token|secret|password|pass)\d+$/, '$1');
     return GLUED.exec(word)?.slice(1) ?? [word];
-  });
-}
+  }),
+);
 
 function kindOfHead(head: string, qualifiers: readonly string[]): NameKind | undefined {
   const nearest = qualifiers.findLast((word) => !/^v?\d+$/.test(word)) ?? '';
@@ -80,8 +83,8 @@ function kindOfHead(head: string, qualifiers: readonly string[]): NameKind | und
 const singular = (word: string): string => (/[^s]s$/.test(word) ? word.slice(0, -1) : word);
 
 /** Judges a name by its words: the last that matters says what the value is, and those before it say of what sort. */
-export function kindOf(name: string): NameKind | undefined {
-  const words = wordsOf(name);
+export const kindOf = remembering((name): NameKind | undefined => {
+  const words = [...wordsOf(name)];
   while (words.length > 1 && (NEUTRAL.has(words.at(-1) ?? '') || /^v?\d+$/.test(words.at(-1) ?? ''))) words.pop();
   if (words.slice(-4, -1).some((word) => DISCLOSING.has(word)) && !words.includes('private')) return undefined;
   const kindAt = (at: number) => kindOfHead(singular(words[at] ?? ''), words.slice(0, Math.max(0, at)));
@@ -100,7 +103,7 @@ export function kindOf(name: string): NameKind | undefined {
   if (/\.\w{2,4}$/.test(name)) return undefined;
   if (name !== name.toUpperCase() && !/secret|password|api|access/i.test(name)) return undefined;
   return kindAt(at) === 'credential' || kindAt(at) === 'password' ? 'likely' : undefined;
-}
+});
 
 /** Whether a name says that its value is an id, a digest or some other description. */
 export function describes(name: string): boolean {

@@ -1,20 +1,23 @@
+import { cued } from '../cues.ts';
 import { type Hit, hitOf } from '../hit.ts';
 import { before, matchAt, matchesOf } from '../patterns.ts';
 
 /** How a service tells a caller its own address. A server's address is public knowledge, and is not sought. */
-const OWN_ADDRESS =
-  /(?<=(?:(?:your|my|client|caller|public|external|egress|source|real|connecting|request|origin)[ _-]?ip(?:[ _-]?addr(?:ess)?)?|forwarded[_-]?for|remote[_-]?addr|"(?:origin|ip|ip_address))(?:["']?\s?[:=]| is)?\s{0,4}["'`[]{0,2}([\da-f]{1,4}))/iy;
-const IPV4_TAIL = /\.\d\d?\d?\.\d\d?\d?\.\d\d?\d?(?![\w.]\d|\w)/g;
-const IPV6 = /[23][\da-f][\da-f][\da-f](:[\da-f]{1,4}:[\da-f]{0,4}:[\da-f:]{1,29})/g;
+const OWN_NAME =
+  /ip(?<=(?:your|my|client|caller|public|external|egress|source|real|connecting|request|origin)[ _-]?ip)(?:[ _-]?addr(?:ess)?)?|forwarded[_-]?for|remote[_-]?addr|(?<=")(?:origin|ip|ip_address)/;
+const GIVES = /(?:["']?\s?[:=]| is)?\s{0,4}["'`[]{0,2}/;
+const ADDRESS = /\d{1,3}(?:\.\d{1,3}){3}(?![\w.]\d|\w)|[23][\da-f]{3}:[\da-f]{1,4}:[\da-f]{0,4}:[\da-f:]{1,29}/;
+const ownAddresses = cued(
+  [...[...'"\'`[:= \t_-a'].map((next) => `ip${next}`), 'for', 'rem', 'ori'],
+  new RegExp(`(?:${OWN_NAME.source})${GIVES.source}(${ADDRESS.source})`, 'iy'),
+);
 const RESERVED_ADDRESS =
-  /^(?:0|10|127|169\.254|172\.(?:1[6-9]|2\d|3[01])|192\.168|192\.0\.[02]|198\.1[89]|198\.51\.100|203\.0\.113|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])|2(?:2[4-9]|[3-5]\d))\.|^2001:db8:|^(?![23][\da-f]{3}:)\w*:/;
+  /^(?:0|10|127|169\.254|172\.(?:1[6-9]|2\d|3[01])|192\.168|192\.0\.[02]|198\.1[89]|198\.51\.100|203\.0\.113|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])|2(?:2[4-9]|[3-5]\d))\.|^2001:db8:/;
 
 const publicAddresses = (text: string): Hit[] =>
-  [...matchesOf(IPV4_TAIL, text), ...matchesOf(IPV6, text)].flatMap(({ 0: all, 1: tail = all, index: from }) => {
-    const index = from + all.length - tail.length;
-    const head = matchAt(OWN_ADDRESS, text, index)?.[1];
-    if (!head || RESERVED_ADDRESS.test(head + tail)) return [];
-    return hitOf('public-ip', { start: index - head.length, end: index + tail.length });
+  ownAddresses(text).flatMap(({ 0: all, 1: address = '', index }) => {
+    const end = index + all.length;
+    return RESERVED_ADDRESS.test(address) ? [] : hitOf('public-ip', { start: end - address.length, end });
   });
 
 const DOMAIN = /(?:[a-z\d-]{1,63}\.){1,5}[a-z]{2,12}(?![\w-]|:\w)/iy;

@@ -1,3 +1,4 @@
+import { ALPHANUMERIC } from '../decode/payloads.ts';
 import { isWordy } from '../randomness.ts';
 import { VENDORS, type Vendor } from './vendors.ts';
 
@@ -6,26 +7,30 @@ export interface Prefix {
   readonly vendor: Vendor;
 }
 
-/** The low five bits of three characters, which is enough to pass over nearly every word at once. */
+/** A hash of three characters, which is enough to pass over nearly every word at once. */
 const startOf = (first: number, second: number, third: number): number =>
-  ((first & 31) << 10) | ((second & 31) << 5) | (third & 31);
+  Math.imul((first << 16) | (second << 8) | third, 0x9e3779b1 | 0) >>> 16;
 
 const PREFIXES: readonly Prefix[] = VENDORS.flatMap((vendor) => vendor[1].split(' ').map((text) => ({ text, vendor })));
-const STARTS = new Uint8Array(2 ** 15);
+const STARTS = new Uint8Array(2 ** 16);
 for (const { text } of PREFIXES) {
-  const start = startOf(text.charCodeAt(0), text.charCodeAt(1), text.charCodeAt(2));
-  STARTS.fill(1, start, start + (text.length < 3 ? 32 : 1));
+  for (const third of text[2] ?? ALPHANUMERIC)
+    STARTS[startOf(text.charCodeAt(0), text.charCodeAt(1), third.charCodeAt(0))] = 1;
 }
 
 export const mayStartToken = (bytes: Uint8Array, at: number): boolean =>
   STARTS[startOf(bytes[at] ?? 0, bytes[at + 1] ?? 0, bytes[at + 2] ?? 0)] === 1;
 
-const BY_INITIAL = new Map<string | undefined, Prefix[]>();
-for (const prefix of PREFIXES) BY_INITIAL.set(prefix.text[0], [...(BY_INITIAL.get(prefix.text[0]) ?? []), prefix]);
+const pairAt = (text: string, at: number): number => (text.charCodeAt(at) << 8) | text.charCodeAt(at + 1);
+const BY_PAIR = new Map<number, Prefix[]>();
+for (const prefix of PREFIXES) {
+  const pair = pairAt(prefix.text, 0);
+  BY_PAIR.set(pair, [...(BY_PAIR.get(pair) ?? []), prefix]);
+}
 
 /** The vendors' prefixes that stand at a position, in the table's order. */
 export const vendorPrefixesAt = (text: string, at: number): Prefix[] =>
-  BY_INITIAL.get(text[at])?.filter((prefix) => text.startsWith(prefix.text, at)) ?? [];
+  BY_PAIR.get(pairAt(text, at))?.filter((prefix) => text.startsWith(prefix.text, at)) ?? [];
 
 /** Short words in one letter case, each with its separator. A group of hex digits before a dash is no word. */
 const WORD = /(?![\da-fA-F]{2,}-)([a-z]{2,10}|[A-Z]{2,6}|v(?=\d))\d{0,2}[_-]/y;

@@ -1,5 +1,6 @@
 import { platform } from '#platform';
 import { equalBytes } from '../../../schema/bytes.ts';
+import { cued } from '../cues.ts';
 import type { Span } from '../decode/layer.ts';
 import { type Hit, hitOf } from '../hit.ts';
 import { before, holdsAt, matchAt, matchesOf } from '../patterns.ts';
@@ -30,7 +31,10 @@ export function bareKeyAt(text: string, start: number): Hit | undefined {
     : undefined;
 }
 
-const ARMOUR = /BEGIN [A-Z\d ]{0,30}(?:PRIVATE|SECRET) KEY(?: BLOCK)? ?-{0,5}|Private-Lines: \d{1,3}/g;
+const armourIn = cued(
+  ['beg', 'pri'],
+  /BEGIN [A-Z\d ]{0,30}(?:PRIVATE|SECRET) KEY(?: BLOCK)? ?-{0,5}|Private-Lines: \d{1,3}/y,
+);
 const END_OF_BODY = /-{3} ?(?:END|BEGIN)|Private-(?:MAC|Lines)|BEGIN /g;
 const HEADER = /(?:Proc-Type|DEK-Info|Version|Comment): [^\n]{0,100}/g;
 const LONGEST_BODY = 16384;
@@ -59,13 +63,13 @@ function armouredKey(text: string, from: number): Hit[] {
   return base64.length >= 40 ? [keyHit({ start: from + start, end: from + end }, base64)] : [];
 }
 
-const JWK_TYPE = /kty["']?\s{0,4}:/g;
+const keyTypesIn = cued(['kty'], /kty["']?\s{0,4}:/y);
 const JWK_MEMBER = /(?<![\w-])(?:d|p|q|dp|dq|qi|k)["']?\s{0,4}:\s{0,4}["']?([\w+/-]{20,2048})/g;
 
 /** The private members of a JSON Web Key (RFC 7518, section 6). */
 function webKeys(text: string): Hit[] {
   const hits: Hit[] = [];
-  if (!matchAt(JWK_TYPE, text, 0)) return hits;
+  if (keyTypesIn(text).length === 0) return hits;
   for (const { 0: member, 1: value = '', index } of matchesOf(JWK_MEMBER, text)) {
     const end = index + member.length;
     const near = text.slice(Math.max(0, index - 4096), end + 4096).includes('kty');
@@ -90,6 +94,6 @@ function keyPairs(text: string): Hit[] {
 }
 
 export function privateKeys(text: string): Hit[] {
-  const armoured = matchesOf(ARMOUR, text).flatMap(({ 0: line, index }) => armouredKey(text, index + line.length));
+  const armoured = armourIn(text).flatMap(({ 0: line, index }) => armouredKey(text, index + line.length));
   return [...armoured, ...webKeys(text), ...keyPairs(text)];
 }

@@ -3,7 +3,7 @@ import { platform } from '#platform';
 import type { Span } from '../decode/layer.ts';
 import { runsOf } from '../decode/runs.ts';
 import { type Hit, hitOf } from '../hit.ts';
-import { before, lazily, matchAt, tableOf } from '../patterns.ts';
+import { before, lazily, matchesOf, skip, tableOf } from '../patterns.ts';
 
 interface Word extends Span {
   readonly index: number;
@@ -16,7 +16,7 @@ const LENGTHS = [24, 21, 18, 15, 12];
 const STRIDE = 47;
 const LONGEST_RUN = 96;
 const WIDEST_GAP = 40;
-const LETTER = tableOf(/[A-Za-z]/);
+const isLetter = (code = 0): boolean => ((code | 32) - 0x61) >>> 0 < 26;
 /** What may part two words: spaces, numbers, and the marks of lists and tables. */
 const PARTING = tableOf(/[\s\d"'`,.:)(#|+*_[\]-]/);
 const NAMED = /mnemonic|seed|(?:recovery|backup|secret|wallet)[ _-]?(?:phrase|words)/i;
@@ -36,44 +36,32 @@ const HASHES = lazily(() => {
 
 /** The end of the word at `start` if it may be in the list, in either letter case; else -1. */
 function listedWordEnd(bytes: Uint8Array, start: number, hashes: Uint8Array): number {
+  const limit = Math.min(bytes.length, start + 9);
   let end = start;
   let hash = 0;
-  for (; end < bytes.length && end - start < 9 && LETTER[bytes[end] ?? 0] === 1; end++)
-    hash = extend(hash, bytes[end] ?? 0);
+  for (; end < limit && isLetter(bytes[end]); end++) hash = extend(hash, bytes[end] ?? 0);
   return end - start >= 3 && end - start <= 8 && hashes[hash] === 1 ? end : -1;
 }
 
 /** The start of the word that holds a position or, from a gap, of the word before it. */
-function wordStart(bytes: Uint8Array, from: number): number {
+function wordStart(bytes: Uint8Array, from: number, parting: Uint8Array): number {
   let at = from;
-  while (at > 0 && from - at < WIDEST_GAP && PARTING[bytes[at] ?? 0] === 1) at--;
-  const last = at;
-  while (at > 0 && last - at < 9 && LETTER[bytes[at] ?? 0] === 1 && LETTER[bytes[at - 1] ?? 0] === 1) at--;
+  while (at > 0 && from - at < WIDEST_GAP && parting[bytes[at] ?? 0] === 1) at--;
+  if (!isLetter(bytes[at])) return at;
+  const limit = Math.max(0, at - 9);
+  while (at > limit && isLetter(bytes[at - 1])) at--;
   return at;
 }
 
-/** Where each word starts, in the run of listed words that has one at `start`. */
-function runAround(bytes: Uint8Array, start: number, hashes: Uint8Array): number[] {
-  const starts: number[] = [];
-  for (let at = start; at > 0 && starts.length < LONGEST_RUN; starts.unshift(at)) {
-    at = wordStart(bytes, at - 1);
-    if (listedWordEnd(bytes, at, hashes) < 0) break;
-  }
-  for (let at = start; starts.length < 2 * LONGEST_RUN; ) {
-    const end = listedWordEnd(bytes, at, hashes);
-    if (end < 0) break;
-    starts.push(at);
-    for (at = end; at < bytes.length && at - end < WIDEST_GAP && PARTING[bytes[at] ?? 0] === 1; ) at++;
-  }
-  return starts;
-}
+const pastGap = (bytes: Uint8Array, at: number): number =>
+  skip(bytes, at, Math.min(bytes.length, at + WIDEST_GAP), PARTING);
 
-function wordAt(text: string, start: number): Word | [] {
-  const word = matchAt(/[A-Za-z]+/y, text, start)?.[0] ?? '';
-  const index = INDEXES().get(word.toLowerCase());
-  const number = Number(/(\d+)[^A-Za-z\d]*$/.exec(before(text, start, 8))?.[1]);
-  return index === undefined ? [] : { start, end: start + word.length, index, number };
-}
+const wordsIn = (text: string, from: number, to: number): Word[] =>
+  matchesOf(/[A-Za-z]+/g, text.slice(from, to)).flatMap(({ 0: word, index: at }) => {
+    const [start, index] = [from + at, INDEXES().get(word.toLowerCase())];
+    const number = Number(/(\d+)[^A-Za-z\d]*$/.exec(before(text, start, 8))?.[1]);
+    return index === undefined ? [] : { start, end: start + word.length, index, number };
+  });
 
 /** BIP-39: the last bits of a phrase are the first of the SHA-256 of the others. */
 function hasChecksum(words: readonly Word[]): boolean {
@@ -108,19 +96,22 @@ export function seedPhrases(text: string): Hit[] {
   const hits: Hit[] = [];
   const { bytes } = runsOf(text);
   const hashes = HASHES();
-  for (let at = STRIDE - 1; at < bytes.length; at += STRIDE) {
-    const start = wordStart(bytes, at);
-    let next = listedWordEnd(bytes, start, hashes);
-    if (next < 0) continue;
-    while (next - start < WIDEST_GAP && PARTING[bytes[next] ?? 0] === 1) next++;
-    const alone =
-      listedWordEnd(bytes, next, hashes) < 0 && listedWordEnd(bytes, wordStart(bytes, start - 1), hashes) < 0;
-    if (alone) continue;
-    const starts = runAround(bytes, start, hashes);
-    if (starts.length < 12) continue;
-    const run = starts.flatMap((start) => wordAt(text, start));
+  for (let probe = STRIDE - 1; probe < bytes.length; probe += STRIDE) {
+    let first = wordStart(bytes, probe, PARTING);
+    let end = listedWordEnd(bytes, first, hashes);
+    if (end < 0) continue;
+    let count = 0;
+    for (; end >= 0 && count < LONGEST_RUN; count++) {
+      probe = Math.max(probe, end - 1);
+      end = listedWordEnd(bytes, pastGap(bytes, end), hashes);
+    }
+    for (; first > 0 && count < 2 * LONGEST_RUN; count++) {
+      const previous = wordStart(bytes, first - 1, PARTING);
+      if (listedWordEnd(bytes, previous, hashes) < 0) break;
+      first = previous;
+    }
+    const run = count >= 12 ? wordsIn(text, first, probe + 1) : [];
     if (run.length >= 12) hits.push(...phrasesIn(text, run));
-    at = Math.max(at, starts.at(-1) ?? at);
   }
   return hits;
 }

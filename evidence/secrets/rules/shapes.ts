@@ -1,7 +1,7 @@
 import { fromAnyBase64 } from '../decode/payloads.ts';
 import { runsOf } from '../decode/runs.ts';
 import { type Hit, hitOf } from '../hit.ts';
-import { anyOf, holdsAt, matchAt, tableOf } from '../patterns.ts';
+import { anyOf, holdsAt, matchAt, skip, tableOf } from '../patterns.ts';
 import { randomCharacters } from '../randomness.ts';
 import { describes } from './names.ts';
 import { mayStartToken, type Prefix, vendorPrefixesAt } from './prefixes.ts';
@@ -38,10 +38,13 @@ function vendorToken(text: string, start: number, { text: prefix, vendor }: Pref
   return { rule, what: `a token in the format of ${vendor[0]}`, start, end: at + body.length };
 }
 
-const vendorTokenAt = (text: string, start: number): Hit | undefined =>
-  vendorPrefixesAt(text, start)
-    .map((prefix) => vendorToken(text, start, prefix))
-    .find(Boolean);
+function vendorTokenAt(text: string, start: number): Hit | undefined {
+  for (const prefix of vendorPrefixesAt(text, start)) {
+    const hit = vendorToken(text, start, prefix);
+    if (hit) return hit;
+  }
+  return undefined;
+}
 
 const JWT = /(eyJ[\w-]{8,4096})\.[\w-]{0,16384}\.(?:(?:[\w-]{0,16384}\.){2})?([\w-]{16,2048})/y;
 
@@ -105,8 +108,9 @@ const ENDINGS = pairTable('sk k0 k1 k2 k3 ec et at iv pi ey en ve st od');
 const IN_PREFIX = tableOf(/[a-z\d_-]/);
 
 function hasTellingPrefix(bytes: Uint8Array, start: number, end: number): boolean {
-  for (let at = start; at < Math.min(end - 24, start + 40) && IN_PREFIX[bytes[at] ?? 0] === 1; at++) {
-    const parts = ALPHANUMERIC[bytes[at] ?? 0] === 0;
+  const last = skip(bytes, start, Math.min(end - 24, start + 40), IN_PREFIX);
+  for (let at = start + 2; at < last; at++) {
+    const parts = bytes[at] === 0x5f || bytes[at] === 0x2d;
     if (parts && ENDINGS[pairOf(bytes[at - 2], bytes[at - 1])] === 1) return true;
   }
   return false;
@@ -145,7 +149,7 @@ export function shapedTokens(text: string): Hit[] {
         done = hit.end;
         at = done;
       }
-      while (at < end - SHORTEST_BODY && ALPHANUMERIC[bytes[at] ?? 0] === 1) at++;
+      at = skip(bytes, at, end - SHORTEST_BODY, ALPHANUMERIC);
     }
   }
   return hits;

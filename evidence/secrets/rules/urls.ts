@@ -1,12 +1,12 @@
+import { cued } from '../cues.ts';
 import { type Hit, hitOf } from '../hit.ts';
 import { before, holdsAt, matchAt, matchesOf } from '../patterns.ts';
 import { describes, wordsOf } from './names.ts';
 import { publicPrefix } from './prefixes.ts';
 import { isSecret, isUuid, secretOfPair } from './values.ts';
 
-const ABSOLUTE = /:\/\//g;
-/** A path with no host, in a request line or a redirect. */
-const RELATIVE = [/GET (?=\/)/g, /POST (?=\/)/g, /ocation: (?=\/)/g];
+/** A URL, or a path with no host in a request line or a redirect. */
+const linksIn = cued(['://', 'get', 'pos', 'oca'], /:\/\/|(?:GET|POST|ocation:) (?=\/)/y);
 const USER_INFO = /([^\s/"'`<>@:]{0,200}(?::[^\s/"'`<>]{0,300})?)@[\w[]/y;
 /** It ends where another URL begins, since that one is read on its own. */
 const REST = /(?:[^\s"'`<>\\()|^{}[\]:]|:(?!\/\/)){1,4096}/y;
@@ -78,7 +78,7 @@ function linkHits(text: string, start: number, link: string, anchor: number): Hi
 /** Passwords in URLs, and links whose random part is all that it takes to sign in, claim or post. */
 export function urlSecrets(text: string): Hit[] {
   const hits: Hit[] = [];
-  for (const match of [ABSOLUTE, ...RELATIVE].flatMap((pattern) => matchesOf(pattern, text))) {
+  for (const match of linksIn(text)) {
     let start = match.index + match[0].length;
     if (holdsAt(PLAIN_RESOURCE, text, start)) continue;
     const user = matchAt(USER_INFO, text, start)?.[1];

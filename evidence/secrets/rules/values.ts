@@ -72,7 +72,8 @@ function isChosenPassword(value: string): boolean {
 
 /** Whether a value is a secret, given what its name says. A mask is judged only by what it leaves showing. */
 export function isSecret(written: string, kind: NameKind): boolean {
-  if (written.length < 6) return false;
+  const needsLength = kind === 'likely' || kind === 'possible' || kind === 'cookie';
+  if (written.length < (needsLength ? LONG : 6)) return false;
   // A password may hold a "%" that is no escape.
   const decoded = unescaped(written);
   const value =
@@ -81,7 +82,7 @@ export function isSecret(written: string, kind: NameKind): boolean {
   const spaced = /\s/.test(value);
   const shown = spaced ? 0 : shownBy(value);
   const masked = MASKED.test(value);
-  if (kind === 'likely' || kind === 'possible' || kind === 'cookie') return shown >= LONG && !/^[\d.:-]+$/.test(value);
+  if (needsLength) return shown >= LONG && !/^[\d.:-]+$/.test(value);
   if (shown >= LONG || (masked && shown > MOST_SHOWN)) return true;
   if (masked || PLACEHOLDER.test(value) || BINARY.test(value.replace(ACCENTED, ''))) return false;
   // A generated password may hold any mark, and so read like code.
