@@ -16,7 +16,7 @@ const MARK = 'probeseal-targets';
 export const isOurFrontPage = (page: string): boolean => page.includes(`id="${MARK}"`);
 
 const titleOf = ({ name }: Target): string => excerpt(name ?? 'Unknown target');
-const verdictOf = ({ verdict }: SiteRun): string => excerpt(verdict ?? 'no verdict');
+const verdictOf = ({ verdict }: SiteRun): string => excerpt(verdict ?? 'no verdict', 24);
 const scoreOf = ({ score }: SiteRun): Content => score ?? html`<span class="muted">unknown</span>`;
 
 /** `top` leads from the page to the top of the site. */
@@ -53,7 +53,7 @@ probeseal audit --all</pre>
 ${facts}`;
   const body = html`<h1>Verdicts</h1>
 <p class="lead">${plural(runs, 'run')} of ${plural(targets.length, 'target')}. Each row shows a target's latest run.</p>
-<div class="card" id="${MARK}">${table(['Target', 'Verdict', 'Score', 'Audit', 'Probed', 'Runs'], targets.map(targetRow))}</div>
+<div class="card targets" id="${MARK}">${table(['Target', 'Verdict', 'Score', 'Audit', 'Probed', 'Runs'], targets.map(targetRow))}</div>
 ${section('recheck', 'Check it yourself', '', check)}`;
   return pageOf({ title: 'Verdicts · probeseal', assets: { linked: { style } }, body });
 }
