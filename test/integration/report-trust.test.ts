@@ -1,6 +1,6 @@
 // Needs chromium. What the reader brings to a page, and what a site may not bring for them.
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { test } from 'node:test';
 import { loadRun } from '../../evidence/load.ts';
@@ -23,7 +23,12 @@ cli('export', runs[0], '--sign', 'publisher.key', '-o', 'signed.car');
 cli('export', runs[1], '-o', 'later.car');
 cli('report', 'signed.car', '--key', 'publisher.pub', '-o', 'page.html');
 
-const audit = (...flags) => auditExpected(cli('audit', 'signed.car', '--json', ...flags).json);
+const auditWith = (...flags) => auditExpected(cli('audit', 'signed.car', '--json', ...flags).json);
+const unkeyed = auditWith();
+const keyed = {
+  'publisher.pub': auditWith('--key', 'publisher.pub'),
+  'stranger.pub': auditWith('--key', 'stranger.pub'),
+};
 const says = (page, words) => page.waitForSelector(`#status:has-text("${words}")`);
 
 async function drop(page, ...names) {
@@ -35,26 +40,24 @@ async function drop(page, ...names) {
   }, files);
 }
 
-test("the maker's key serves the summary, and only the reader's key is trusted", async (t) => {
+test("the maker's key serves the summary, and only the reader's public key is trusted", async (t) => {
   const stated = await openPage(t, path('page.html'), { javaScriptEnabled: false });
-  assert.deepEqual(await auditShown(stated.page), audit('--key', 'publisher.pub'));
+  assert.deepEqual(await auditShown(stated.page), keyed['publisher.pub']);
 
   const { page, text } = await openPage(t, path('page.html'));
-  assert.deepEqual(await auditShown(page), audit());
+  assert.deepEqual(await auditShown(page), unkeyed);
   assert.doesNotMatch(await text('#status'), /differs/);
-  for (const [key, word] of Object.entries({ 'stranger.pub': 'rejected', 'publisher.pub': 'trusted' })) {
-    await page.setInputFiles('#key-picker', path(key));
-    await page.waitForSelector(`.figure:text-is("${word}")`);
-    assert.deepEqual(await auditShown(page), audit('--key', key));
-  }
-});
 
-test('a private key is refused, and the audit stands', async (t) => {
-  const { page, text } = await openPage(t, path('page.html'));
   await drop(page, 'publisher.key');
   await says(page, 'The key was not used');
   assert.match(await text('#status'), /publisher.key holds a private key/);
-  assert.deepEqual(await auditShown(page), audit());
+  assert.deepEqual(await auditShown(page), unkeyed);
+
+  for (const [key, word] of Object.entries({ 'stranger.pub': 'rejected', 'publisher.pub': 'trusted' })) {
+    await page.setInputFiles('#key-picker', path(key));
+    await page.waitForSelector(`.figure:text-is("${word}")`);
+    assert.deepEqual(await auditShown(page), keyed[key]);
+  }
 });
 
 test('the empty page that the package ships audits what is dropped on it', async (t) => {
@@ -62,7 +65,7 @@ test('the empty page that the package ships audits what is dropped on it', async
   assert.deepEqual([await text('h1'), await text('#status')], ['Audit a bundle', '']);
   await drop(page, 'signed.car', 'publisher.pub');
   await says(page, 'from your signed.car');
-  assert.deepEqual(await auditShown(page), audit('--key', 'publisher.pub'));
+  assert.deepEqual(await auditShown(page), keyed['publisher.pub']);
 
   await drop(page, 'later.car', 'signed.car');
   await says(page, 'later.car');
@@ -71,6 +74,11 @@ test('the empty page that the package ships audits what is dropped on it', async
   await page.setInputFiles('#bundle-picker', path('publisher.pub'));
   await says(page, 'Nothing could be audited');
   assert.equal(await text('#view'), '');
+
+  copyFileSync(path('stranger.pub'), path('their key'));
+  await drop(page, 'their key', 'page.html');
+  await says(page, 'page.html is not a probeseal bundle');
+  assert.doesNotMatch(await text('#status'), /key was not used/);
   assert.deepEqual({ requests, problems }, { requests: [], problems: [] });
 });
 
@@ -94,14 +102,14 @@ const { url } = await serve((request, response) => {
 
 test("a site's page fetches its bundle, and never its key", async (t) => {
   const { page, requests, problems } = await openPage(t, `${url}/signed.html`);
-  assert.deepEqual(await auditShown(page), audit());
+  assert.deepEqual(await auditShown(page), unkeyed);
   assert.deepEqual(requests.map((request) => basename(request)).sort(), ['signed.car', 'viewer.css', 'viewer.js']);
   assert.deepEqual(problems, []);
 });
 
 test('a host that forbids workers still gets its audit', async (t) => {
   const { page } = await openPage(t, `${url}/strict/signed.html`);
-  assert.deepEqual(await auditShown(page), audit());
+  assert.deepEqual(await auditShown(page), unkeyed);
 });
 
 test("a site's page tells when its bundle is another run's, or is gone", async (t) => {
@@ -120,5 +128,5 @@ test("a site's page that is opened as a file says what to do, and that works", a
   assert.match(await text('#status'), /^Not rechecked\. .*opened as a file.*choose the bundle yourself/);
   await page.setInputFiles('#bundle-picker', path('signed.car'));
   await says(page, 'Audited in your browser');
-  assert.deepEqual(await auditShown(page), audit());
+  assert.deepEqual(await auditShown(page), unkeyed);
 });

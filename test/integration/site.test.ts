@@ -14,6 +14,8 @@ const inflated = () => edit(honest(), ENTRY, /^score: .*/m, 'score: 88');
 
 test("a reader on a phone goes from the front page to a run, and gets the command's audit", async (t) => {
   const site = await createSite(inflated(), honest({ ...COMPLETED, day: 7 }, 2), honest({ ...COMPLETED, day: 9 }, 3));
+  const [bundle, unretracted] = [site.at(`runs/${site.runs[2]}.car`), site.path('unretracted.car')];
+  copyFileSync(bundle, unretracted);
   await site.retract(site.runs[2]);
   await site.publish();
   const url = await serve(t, filesIn(site.site));
@@ -34,6 +36,13 @@ test("a reader on a phone goes from the front page to a run, and gets the comman
   assert.equal(report.outcome, 'failed');
   assert.deepEqual(await auditShown(page), auditExpected(report));
   assert.deepEqual([problems, requests.filter((request) => !request.startsWith(`${url}/`))], [[], []]);
+
+  await t.test('and is told if a bundle has lost the retraction that its page shows', async () => {
+    copyFileSync(unretracted, bundle);
+    await page.goto(`${url}/runs/${site.runs[2]}.html`);
+    await settled(page);
+    assert.match(await text('#status'), /retraction: it said “This run was retracted”, and the audit gives nothing/);
+  });
 });
 
 test('the CI recipe passes an honest site, and fails on a vanished run or a false verdict', async (t) => {

@@ -17,11 +17,12 @@ const RESTS_ON_A_KEY = /^(?:signature|log) check/;
 export interface Discrepancy {
   readonly name: string;
   readonly stated: string | undefined;
-  readonly found: string;
+  readonly found: string | undefined;
 }
 
+/** Either side may lack a fact: a bundle from before a retraction says nothing of it. */
 export const discrepancies = (stated: Facts, found: Facts): Discrepancy[] =>
-  [...found]
-    .map(([name, words]) => ({ name, stated: stated.get(name), found: words }))
+  [...new Set([...found.keys(), ...stated.keys()])]
+    .map((name) => ({ name, stated: stated.get(name), found: found.get(name) }))
     .filter(({ stated, found }) => stated !== found)
     .filter(({ name, stated, found }) => !RESTS_ON_A_KEY.test(name) || stated === 'fail' || found === 'fail');

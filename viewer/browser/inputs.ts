@@ -1,3 +1,4 @@
+import { TextFile } from '../../schema/text.ts';
 import { looksLikeCar } from '../../store/bundle/car.ts';
 import { element } from './dom.ts';
 import type { Input } from './examiner.ts';
@@ -23,13 +24,17 @@ export interface Given {
 
 const inputsOf = (files: Iterable<File>): Input[] => [...files].map((file) => ({ name: file.name, data: file }));
 
-/** By name, or by content. A folder cannot be read, and fails later as a bundle that is none. */
-async function isBundle(file: File): Promise<boolean> {
+/** Whatever is no key is taken for a bundle, and fails as one: a folder too, which cannot be read. */
+async function isKey(file: File): Promise<boolean> {
   const head = await file
-    .slice(0, 16)
+    .slice(0, 1024)
     .arrayBuffer()
-    .catch(() => undefined);
-  return !head || /\.car$/i.test(file.name) || looksLikeCar(new Uint8Array(head));
+    .catch(() => new ArrayBuffer(0));
+  const bytes = new Uint8Array(head);
+  return (
+    !looksLikeCar(bytes) &&
+    (/\.(?:pub|pem|key)$/i.test(file.name) || /-----BEGIN|ssh-/.test(new TextFile(file.name, bytes).text))
+  );
 }
 
 /** Calls `take` with the files that the reader chooses or drops. */
@@ -51,8 +56,8 @@ export function onGiven(take: (given: Given) => void): void {
     event.preventDefault();
     showTarget(false);
     const files = [...(event.dataTransfer?.files ?? [])];
-    const kinds = await Promise.all(files.map(isBundle));
-    const those = (bundles: boolean) => inputsOf(files.filter((_, index) => kinds[index] === bundles));
-    take({ bundles: those(true), keys: those(false) });
+    const kinds = await Promise.all(files.map(isKey));
+    const those = (keys: boolean) => inputsOf(files.filter((_, index) => kinds[index] === keys));
+    take({ bundles: those(false), keys: those(true) });
   });
 }

@@ -32,8 +32,9 @@ export function audited(
   const source = own
     ? html`from your ${code(listOf(own))}, not from anything that came with the page`
     : "from the page's bundle";
+  const quoted = (words?: string) => (words === undefined ? 'nothing' : `“${words}”`);
   const items = differing.map(
-    ({ name, stated, found }) => `${name}: it said “${stated ?? 'nothing'}”, and the audit gives “${found}”`,
+    ({ name, stated, found }) => `${name}: it said ${quoted(stated)}, and the audit gives ${quoted(found)}`,
   );
   return [
     notice(
@@ -44,7 +45,7 @@ export function audited(
     items.length > 0 &&
       notice(
         'bad',
-        html`<strong>The summary that came with this page differs from its evidence.</strong> It was altered, or made with a key or by another version of probeseal. What you see below is the new audit.${list(items)}`,
+        html`<strong>The summary that came with this page differs from its evidence.</strong> One of the two was altered or is out of date, or the summary was made with a key or by another version of probeseal. What you see below is the new audit.${list(items)}`,
       ),
   ];
 }

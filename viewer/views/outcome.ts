@@ -31,7 +31,9 @@ export function heading({ run, report }: Scene): Html {
 function corrections({ run }: Scene): Content {
   return run.source.attachments.corrections.map((entry) => {
     const what =
-      entry.kind === 'retract' ? 'This run was retracted' : `A file (${shortDigest(entry.sha256)}) was purged`;
+      entry.kind === 'retract'
+        ? fact('retraction', 'This run was retracted')
+        : fact(`purge ${shortDigest(entry.sha256)}`, `A file (${shortDigest(entry.sha256)}) was purged`);
     const successor = entry.kind === 'retract' && entry.supersededBy;
     return notice(
       'warn',
