@@ -27,7 +27,7 @@ async function fetchCheckpoint(remote: Remote): Promise<Checkpoint & { signed: s
   const held = await readWhole(remote, CHECKPOINT, 'documentBytes');
   if (!held) {
     throw new ProbesealError('not-found', `there is no site at ${remote.name}: it has no "${CHECKPOINT}" file`, {
-      hint: 'Name the place that "probeseal publish" wrote to. A first publish may not have finished yet.',
+      hint: 'Name the folder that "probeseal publish" wrote to, or a URL with its https:// or s3://. A first publish may not have finished yet.',
     });
   }
   try {

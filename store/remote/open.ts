@@ -7,14 +7,16 @@ import { WebRemote } from './web.ts';
 
 const schemeOf = (address: string): string | undefined => /^([a-z][a-z\d+.-]+):\/\//i.exec(address)?.[1]?.toLowerCase();
 
-const isFolder = (address: string): boolean => address !== '' && schemeOf(address) === undefined;
+/** A mistyped `s3:/bucket` must not become a folder of that name. */
+const isFolder = (address: string): boolean =>
+  address !== '' && schemeOf(address) === undefined && !/^(?:s3|https?):/i.test(address);
 
 // No message here quotes an address, since a mistaken one may hold a password.
 
 export function openSource(address: string): Remote {
   if (isFolder(address)) return new FolderRemote(address);
   if (schemeOf(address) === 's3') return new S3Remote(s3Settings(address, process.env));
-  if (/^https?:[^?]+$/i.test(address) && URL.canParse(address)) return new WebRemote(new URL(address));
+  if (/^https?:\/\/[^?]+$/i.test(address) && URL.canParse(address)) return new WebRemote(new URL(address));
   throw new ProbesealError('usage', 'the source is not a folder, an s3:// address or an http(s) URL with no query', {
     hint: 'Name the place that holds the site\'s "checkpoint" file.',
   });
@@ -24,7 +26,7 @@ export function openDestination(address: string): WritableRemote {
   if (isFolder(address)) return new FolderRemote(address);
   if (schemeOf(address) !== 's3') {
     throw new ProbesealError('usage', 'the destination is neither a folder nor an s3:// address', {
-      hint: 'For any other host, publish to a folder and upload that, with its "checkpoint" file last.',
+      hint: 'Write s3://BUCKET/PREFIX. For any other host, publish to a folder and upload that, with its "checkpoint" file last.',
     });
   }
   const settings = s3Settings(address, process.env);

@@ -84,5 +84,7 @@ test('a site has one name, and a bad address is not repeated', () => {
   for (const address of ['', 'ftp://me:hunter2@a.test', 'https://a.test/?token=hunter2', 's3://me:hunter2@bucket']) {
     assert.throws(() => openSource(address), isDiscreet);
   }
-  assert.throws(() => openDestination('https://me:hunter2@a.test'), isDiscreet);
+  for (const address of ['https://me:hunter2@a.test', 's3:/bucket/site', 'S3:bucket', 'https:/a.test']) {
+    assert.throws(() => openDestination(address), isDiscreet);
+  }
 });
