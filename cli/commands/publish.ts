@@ -19,7 +19,7 @@ function render({ destination, origin, signer, size, previousSize, runs, uploade
   const listed = runs.length > MOST_LISTED ? failed.slice(0, MOST_LISTED) : runs;
   return [
     uploaded.length === 0
-      ? `${destination} is up to date`
+      ? `nothing is new for ${destination}; if its files were lost or altered, --all writes them again`
       : `published ${plural(runs.length, 'run')} to ${destination}, writing ${plural(uploaded.length, 'file')}`,
     ...listed.map(renderRun),
     `The log ${origin} has ${plural(size, 'entry', 'entries')}${growth}, signed by ${signer}.`,

@@ -19,6 +19,15 @@ import { FolderRemote } from './folder.ts';
 import { pull } from './pull.ts';
 import { SiteLog } from './site-log.ts';
 
+const shared = await createSite(1, 2);
+
+/** A site of two runs that a test may spoil, so long as it leaves the publisher's store alone. */
+function copyOfShared() {
+  const copy = publishing(shared);
+  cpSync(shared.site, copy.site, { recursive: true });
+  return copy;
+}
+
 const idsOf = ({ runs }) => runs.map(({ run }) => run);
 
 function assertRefused({ refused }, code, words) {
@@ -49,15 +58,15 @@ test('fetches only what is new, and asks after the rest unless told not to', asy
 });
 
 test('refuses a wrong key, and makes no store', async () => {
-  const [site, other] = [await createSite(1), await createPublisher()];
+  const [site, other] = [copyOfShared(), await createPublisher()];
   await assert.rejects(site.pull({ keys: other.keys }), { code: 'untrusted', message: /is not signed by SHA256:/ });
   assert.equal(existsSync(site.mirror), false);
 });
 
 test('reads a checkpoint whose line endings were changed, and refuses a page in its place', async () => {
-  const site = await createSite(1);
+  const site = copyOfShared();
   writeFileSync(site.at('checkpoint'), site.text('checkpoint').replaceAll('\n', '\r\n'));
-  assert.equal((await site.pull()).size, 1);
+  assert.equal((await site.pull()).size, 2);
   writeFileSync(site.at('checkpoint'), site.text('index.html'));
   await assert.rejects(site.pull(), { code: 'untrusted', message: /is not a signed checkpoint/ });
 });
@@ -78,11 +87,11 @@ test('refuses a log that was cut short or rewritten, wherever it is served', asy
 });
 
 test('refuses a new log at a known source, until the user names it', async () => {
-  const site = await createSite(1);
+  const site = copyOfShared();
   await site.pull();
   rmSync(site.site, { recursive: true });
   const { sign } = site;
-  const { origin } = await publishing(await createPublisher(2), site.site).publish({ sign });
+  const { origin } = await publishing(await createPublisher(3), site.site).publish({ sign });
   await assert.rejects(site.pull(), { code: 'untrusted', hint: new RegExp(`--origin ${origin}$`) });
   await assert.rejects(site.pull({ origin: 'probeseal/other' }), { code: 'untrusted' });
   assert.equal((await site.pull({ origin })).runs.length, 1);
@@ -90,15 +99,15 @@ test('refuses a new log at a known source, until the user names it', async () =>
 });
 
 test('refuses entries that were altered, cut or removed', async () => {
-  const site = await createSite(1);
-  const tile = site.at('tile/entries/000.p/1');
+  const site = copyOfShared();
+  const tile = site.at('tile/entries/000.p/2');
   const bytes = readFileSync(tile, 'latin1');
   writeFileSync(tile, bytes.replace('time 2', 'time 1'), 'latin1');
   await assert.rejects(site.pull(), { code: 'untrusted', message: /does not hash to its signed checkpoint/ });
   writeFileSync(tile, bytes.slice(0, -1), 'latin1');
   await assert.rejects(site.pull(), { code: 'untrusted', message: /does not hold the/ });
   rmSync(tile);
-  await assert.rejects(site.pull(), { code: 'untrusted', message: /000.p\/1 is missing/ });
+  await assert.rejects(site.pull(), { code: 'untrusted', message: /000.p\/2 is missing/ });
 });
 
 test('reads a full tile in place of a partial one, and asks for an upgrade at an unknown leaf', async () => {
@@ -116,7 +125,7 @@ test('reads a full tile in place of a partial one, and asks for an upgrade at an
 });
 
 test('refuses a run that has vanished, held or not, and takes the others', async () => {
-  const site = await createSite(1, 2);
+  const site = copyOfShared();
   await site.pull();
   rmSync(site.at(`runs/${site.runs[0]}.car`));
   assertRefused(await site.pull(), 'untrusted', /is gone, though the log holds its run/);
@@ -199,7 +208,9 @@ test('a correction travels from a probe through an index to its reader, and cann
   assert.deepEqual([runs.map(({ retraction }) => retraction.reason), size], [['judged on the wrong account'], 3]);
   assert.deepEqual((await relay()).uploaded, []);
   assert.deepEqual(await index.open((store) => checkLog(store)), []);
-  assert.deepEqual(idsOf(await index.pull()), [run]);
+  const pulled = await index.pull();
+  assert.deepEqual(idsOf(pulled), [run]);
+  assert.match(pulled.runs[0].notes.join(), /^retracted on \d{4}-/);
   assert.equal((await audit(run, { store: index.mirror })).outcome, 'incomplete');
   assert.deepEqual(idsOf(await index.pull()), []);
   cpSync(before, index.at('runs'), { recursive: true });

@@ -8,6 +8,11 @@ import { publish } from '../../viewer/site/publish.ts';
 import { scratch } from './cli.ts';
 import { createPublisher } from './publisher.ts';
 
+/** The files of a run that has a target and little else, for tests to which its audit does not matter. */
+export const tiny = (seed, slug = 'quillbase') => ({
+  'transcript.md': `# Probe transcript — ${slug}\n\nRun ${seed}.\n`,
+});
+
 /** A publisher's commands, aimed at the folder `site`. */
 export function publishing(publisher, site = join(scratch(), 'site')) {
   const { store, sign, keys } = publisher;

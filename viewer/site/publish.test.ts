@@ -9,20 +9,20 @@ import { Upload } from '../../store/remote/upload.ts';
 import { Store } from '../../store/store.ts';
 import { scratch } from '../../test/support/cli.ts';
 import { createPublisher } from '../../test/support/publisher.ts';
-import { BLOCKED, ENTRY, edit, honest, loadFiles, sha256 } from '../../test/support/runs.ts';
-import { createSite, publishing } from '../../test/support/sites.ts';
+import { ENTRY, edit, honest, loadFiles, sha256 } from '../../test/support/runs.ts';
+import { createSite, publishing, tiny } from '../../test/support/sites.ts';
 import { treeOf } from '../../test/support/stores.ts';
 import { auditRun } from '../../verifiers/audit.ts';
 
 const NOTE = 'a line that only this file has\n';
-const withNote = (seed) => ({ ...honest(BLOCKED, seed), 'note.txt': NOTE });
+const withNote = (seed) => ({ ...tiny(seed), 'note.txt': NOTE });
 const filesOf = (run) => [`runs/${run}.car`, `runs/${run}.html`];
 const holding = ({ site }, text) => Object.values(treeOf(site)).filter((bytes) => bytes.includes(text)).length;
 
 test('claims first, signs last, and writes only what a new run changes', async () => {
-  const site = await createSite(1, honest({ ...BLOCKED, slug: 'inkwell' }));
+  const site = await createSite(tiny(1), tiny(1, 'inkwell'));
   assert.deepEqual((await site.publish()).uploaded, []);
-  const run = await site.add(2);
+  const run = await site.add(tiny(2));
   const { uploaded, previousSize } = await site.publish();
   assert.equal(previousSize, 2);
   assert.deepEqual(uploaded.slice(0, 3), ['publishing', ...filesOf(run)]);
@@ -51,7 +51,7 @@ test('a run that fails its audit is shown as failed', async () => {
 });
 
 test('a purge reaches every run that shared the bytes, and no other', async () => {
-  const site = await createSite(withNote(1), 2, withNote(3));
+  const site = await createSite(withNote(1), tiny(2), withNote(3));
   assert.equal(holding(site, NOTE), 2);
   await site.purge(site.runs[0], 'note.txt');
   const { uploaded } = await site.publish();
@@ -72,7 +72,7 @@ test('a run whose target is purged away leaves its history', async () => {
 test('a damaged run stops the publish before its checkpoint, but not the purges', async () => {
   const site = await createSite(withNote(1));
   const earlier = site.text('checkpoint');
-  const damaged = await site.add({ ...honest(BLOCKED, 2), 'other.txt': 'soon damaged' });
+  const damaged = await site.add({ ...tiny(2), 'other.txt': 'soon damaged' });
   await site.purge(site.runs[0], 'note.txt');
   site.tamper("UPDATE objects SET bytes = x'00' WHERE bytes = CAST('soon damaged' AS BLOB)");
   await assert.rejects(site.publish(), { code: 'damaged', message: /^1 run cannot be published/ });
@@ -96,12 +96,12 @@ test('a run with a secret that an older scan missed is not published until it is
 });
 
 test('a resumed publish skips what is up, even if the log has grown meanwhile', async () => {
-  const site = await createSite(1, 2);
+  const site = await createSite(tiny(1), tiny(2));
   const lost = ['checkpoint', 'index.json', `runs/${site.runs[1]}.html`];
   for (const path of lost) rmSync(site.at(path));
   assert.deepEqual((await site.publish()).uploaded, lost.toReversed());
   for (const path of lost) rmSync(site.at(path));
-  const run = await site.add(3);
+  const run = await site.add(tiny(3));
   assert.deepEqual(
     (await site.publish()).uploaded.filter((path) => path.endsWith('.car')),
     [`runs/${run}.car`],
@@ -109,9 +109,9 @@ test('a resumed publish skips what is up, even if the log has grown meanwhile', 
 });
 
 test('pages that a slower publisher wrote last are healed', async () => {
-  const site = await createSite(1);
+  const site = await createSite(tiny(1));
   const stale = ['index.json', 'targets/quillbase.html'].map((path) => [path, site.text(path)]);
-  await site.add(2);
+  await site.add(tiny(2));
   await site.publish();
   const whole = treeOf(site.site);
   for (const [path, text] of stale) writeFileSync(site.at(path), text);
@@ -137,15 +137,15 @@ test('a slower publisher cannot bring purged bytes back', async () => {
 });
 
 test('refuses another log, an older copy and a fork, and writes nothing', async () => {
-  const site = await createSite(1);
+  const site = await createSite(tiny(1));
   const copy = publishing(site.fork(), site.site);
-  await site.add(2);
+  await site.add(tiny(2));
   await site.publish();
   const before = treeOf(site.site);
-  const stranger = publishing(await createPublisher(1), site.site);
+  const stranger = publishing(await createPublisher(tiny(1)), site.site);
   await assert.rejects(stranger.publish(), { code: 'conflict', message: /is of the log probeseal\// });
   await assert.rejects(copy.publish(), { code: 'conflict', message: /is ahead of this store/ });
-  await copy.add(3);
+  await copy.add(tiny(3));
   await assert.rejects(copy.publish({ all: true }), { code: 'conflict', message: /is of a fork/ });
   assert.deepEqual(treeOf(site.site), before);
 });
@@ -167,7 +167,7 @@ test("a dead fork's claim blocks the site until it is deleted, and its files giv
 });
 
 test('never overwrites a front page that is not its own', async () => {
-  const site = publishing(await createPublisher(1));
+  const site = publishing(await createPublisher(tiny(1)));
   mkdirSync(site.site);
   for (const name of ['index.html', 'index.json']) {
     writeFileSync(site.at(name), 'mine');
@@ -181,8 +181,18 @@ test('never overwrites a front page that is not its own', async () => {
   assert.equal(site.text('index.html'), 'mine');
 });
 
+test('says so if the key or the store would be served with the site', async () => {
+  const publisher = await createPublisher(tiny(1));
+  const { notes } = await publishing(publisher, publisher.folder).publish();
+  assert.deepEqual(
+    notes.map((note) => note.split(" is inside the site's folder")[0]),
+    ['the private key', 'the store'],
+  );
+  assert.deepEqual((await publishing(publisher, publisher.path('publisher')).publish()).notes, []);
+});
+
 test('a new key signs the checkpoint at once, and every run with --all', async () => {
-  const [site, next] = [await createSite(1), await createPublisher()];
+  const [site, next] = [await createSite(tiny(1)), await createPublisher()];
   const refusedWith = async (keys) => (await site.pull({ keys, store: scratch() })).refused.length;
   const { uploaded } = await site.publish({ sign: next.sign });
   assert.deepEqual(uploaded, ['publishing', 'key.pub', 'index.html', 'checkpoint']);

@@ -16,6 +16,7 @@ import { Upload } from '../../store/remote/upload.ts';
 import { auditRun } from '../../verifiers/audit.ts';
 import { viewerAssets } from '../assets.ts';
 import { sitePageOf } from '../run-page.ts';
+import { exposuresIn } from './exposure.ts';
 import { decodeIndex, encodeIndex, siteRunOf } from './json-index.ts';
 import { frontPageOf, historyPageOf, isOurFrontPage } from './pages.ts';
 import { type Target, targetOf, targetPagePath, targetsOf } from './targets.ts';
@@ -136,7 +137,10 @@ export const publish = (destination: string, options: PublishOptions = {}): Prom
       size: log.size,
       previousSize: claim.published,
       uploaded: written,
-      notes: hasOwnFrontPage ? [`${FRONT_PAGE} was not written by probeseal, so it was left as it is`] : [],
+      notes: [
+        ...exposuresIn(remote, { 'the private key': options.sign, 'the store': store.folder }),
+        ...(hasOwnFrontPage ? [`${FRONT_PAGE} was not written by probeseal, so it was left as it is`] : []),
+      ],
     };
 
     // The index is behind the checkpoint if a slower publisher wrote its pages last.
