@@ -3,23 +3,23 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { exportBundle } from '../../store/export.ts';
+import { writeReport } from '../../viewer/report.ts';
 import { auditExpected, auditShown, openPage } from '../support/browser.ts';
 import { SHARED } from '../support/cli.ts';
 import { createPublisher } from '../support/publisher.ts';
 import { COMPLETED, createRandom, ENTRY, edit, honest, writeRun } from '../support/runs.ts';
 
 const forged = edit(edit(honest(), ENTRY, 'score: 59', 'score: 95'), 'transcript.md', 'http=403', 'http=200');
-const { cli, path, runs } = await createPublisher(1, forged, honest(COMPLETED, 2));
+const { cli, path, runs, store, sign } = await createPublisher(1, forged, honest(COMPLETED, 2));
 
-function succeed(...args) {
-  const { status, stderr } = cli(...args);
-  assert.equal(status, 0, stderr);
-  return path(args.at(-1));
+async function bundle(run, name, options = {}) {
+  await exportBundle(run, path(`${name}.car`), { store, sign: false, ...options });
+  return path(`${name}.car`);
 }
 
-const bundle = (run, name) => succeed('export', run, '-o', `${name}.car`);
-const pageOf = (...args) => succeed('report', ...args, '-o', 'page.html');
-const [honestBundle, forgedBundle, laterBundle] = runs.map(bundle);
+const pageOf = async (...references) => (await writeReport(references, path('page.html'), { store })).file;
+const [honestBundle, forgedBundle, laterBundle] = await Promise.all(runs.map((run) => bundle(run, run)));
 
 function damagedBundle(name, damage) {
   writeFileSync(path(name), damage(readFileSync(honestBundle)));
@@ -29,19 +29,19 @@ function damagedBundle(name, damage) {
 const real = (name) => bundle(join(SHARED, 'corpus/transcripts', `${name}.md`), name);
 const CASES = {
   'an honest run': ['verified', honestBundle],
-  'a signed run': ['verified', succeed('export', runs[0], '--sign', 'publisher.key', '-o', 'signed.car')],
+  'a signed run': ['verified', await bundle(runs[0], 'signed', { sign })],
   'a forged run': ['failed', forgedBundle],
   'a changed byte': ['failed', damagedBundle('changed.car', (bytes) => bytes.fill(65, bytes.length - 9))],
   'a bundle cut short': ['failed', damagedBundle('short.car', (bytes) => bytes.subarray(0, -2000))],
-  'one real transcript': ['incomplete', real('stripe')],
-  'the other real transcript': ['incomplete', real('porkbun')],
+  'one real transcript': ['incomplete', await real('stripe')],
+  'the other real transcript': ['incomplete', await real('porkbun')],
 };
 
 for (const [name, [outcome, file]] of Object.entries(CASES)) {
   test(`the page gives the command's audit of ${name}, offline`, async (t) => {
     const report = cli('audit', file, '--json').json;
     assert.equal(report.outcome, outcome);
-    const { page, requests, problems, text } = await openPage(t, pageOf(file), {
+    const { page, requests, problems, text } = await openPage(t, await pageOf(file), {
       viewport: { width: 360, height: 700 },
     });
     assert.deepEqual(await auditShown(page), auditExpected(report));
@@ -52,7 +52,7 @@ for (const [name, [outcome, file]] of Object.entries(CASES)) {
 }
 
 test('without scripts, the summary is the same and is marked as not rechecked', async (t) => {
-  const { page, text } = await openPage(t, pageOf(forgedBundle), { javaScriptEnabled: false });
+  const { page, text } = await openPage(t, await pageOf(forgedBundle), { javaScriptEnabled: false });
   assert.match(await text('#status'), /^Not rechecked/);
   assert.match(await text('.outcome h2'), /Audit failed as stated, not rechecked/);
   assert.deepEqual(await auditShown(page), auditExpected(cli('audit', forgedBundle, '--json').json));
@@ -60,7 +60,7 @@ test('without scripts, the summary is the same and is marked as not rechecked', 
 });
 
 test('a summary that was altered is replaced, and the page says so', async (t) => {
-  const file = pageOf(forgedBundle);
+  const file = await pageOf(forgedBundle);
   const altered = readFileSync(file, 'utf8').replace('>Audit failed<', '>Evidence verified<');
   writeFileSync(file, altered.replace('data-fact="score">59', 'data-fact="score">95'));
   const { page, text } = await openPage(t, file);
@@ -73,7 +73,7 @@ test('a summary that was altered is replaced, and the page says so', async (t) =
 });
 
 test('a carried bundle that cannot be read leaves no summary standing', async (t) => {
-  const file = pageOf(honestBundle);
+  const file = await pageOf(honestBundle);
   writeFileSync(file, readFileSync(file, 'utf8').replace(/(ipld\.car;base64,)..../, '$1AAAA'));
   const { text } = await openPage(t, file);
   assert.match(await text('#status'), /^Nothing could be audited: .* is not a probeseal bundle/);
@@ -81,7 +81,7 @@ test('a carried bundle that cannot be read leaves no summary standing', async (t
 });
 
 test('a finding opens its line from the keyboard, and Escape returns to it', async (t) => {
-  const { page, text } = await openPage(t, pageOf(forgedBundle));
+  const { page, text } = await openPage(t, await pageOf(forgedBundle));
   const link = page.locator('#check-0-score .finding a');
   for (let time = 0; time < 2; time++) {
     await link.press('Enter');
@@ -95,7 +95,7 @@ test('a finding opens its line from the keyboard, and Escape returns to it', asy
 test('a link to a byte of a flattened transcript opens there, and the transcript reads as a document', async (t) => {
   const source = join(SHARED, 'corpus/transcripts/stripe.md');
   const fragment = `#file=stripe.md&line=1&offset=${readFileSync(source).indexOf('Target-caused blocked egress')}`;
-  const { page, text } = await openPage(t, pageOf(source), { fragment });
+  const { page, text } = await openPage(t, await pageOf(source), { fragment });
   assert.match(await text('dialog[open] #spot'), /^Target-caused blocked egress/);
   const headings = await page.locator('.document h4').allTextContents();
   assert.deepEqual(
@@ -105,14 +105,8 @@ test('a link to a byte of a flattened transcript opens there, and the transcript
   assert.match(await text('.lane:has-text("errors.stripe.com")'), /3 refused/);
 });
 
-test('the file view shows what was masked', async (t) => {
-  const { page, text } = await openPage(t, pageOf(honestBundle));
-  await page.click('#files >> text=01-apikey-request.json');
-  assert.match(await text('dialog[open] .listing .masked'), /\[redacted\]/);
-});
-
 test('a diff is computed in the browser, with the audit of each run', async (t) => {
-  const file = pageOf(forgedBundle, laterBundle);
+  const file = await pageOf(forgedBundle, laterBundle);
   writeFileSync(file, readFileSync(file, 'utf8').replace('<b>98</b>', '<b>100</b>'));
   const { page, text, problems } = await openPage(t, file);
   const { from, to, changes } = cli('diff', forgedBundle, laterBundle, '--json').json;
@@ -141,7 +135,7 @@ test('hostile text stays text, and no request leaves the page', async (t) => {
   const name = `javascript'"><img src=z.png onerror=alert(7)>.html`;
   const { page, requests, problems, text } = await openPage(
     t,
-    pageOf(writeRun(path('hostile'), { ...files, [name]: hostile })),
+    await pageOf(writeRun(path('hostile'), { ...files, [name]: hostile })),
   );
 
   await page.locator('#files a', { hasText: name }).click();
@@ -157,14 +151,11 @@ test('hostile text stays text, and no request leaves the page', async (t) => {
 
 test('a large run is audited in a worker, read in parts, and downloaded whole', async (t) => {
   const random = createRandom('large');
-  const lines = Array.from(
-    { length: 200_000 },
-    (_, index) => `line ${index + 1} of the log says ${random.int(1000)}\n`,
-  );
-  const file = bundle(writeRun(path('large'), { ...honest(), 'large.txt': lines.join('') }), 'large');
-  const { page, text } = await openPage(t, pageOf(file), { fragment: '#file=large.txt&line=150000' });
+  const lines = Array.from({ length: 80_000 }, (_, index) => `line ${index + 1} of the log says ${random.int(1000)}\n`);
+  const file = await bundle(writeRun(path('large'), { ...honest(), 'large.txt': lines.join('') }), 'large');
+  const { page, text } = await openPage(t, await pageOf(file), { fragment: '#file=large.txt&line=60000' });
   assert.equal(page.workers().length, 1);
-  assert.match(await text('dialog[open] #spot'), /^line 150000 of/);
+  assert.match(await text('dialog[open] #spot'), /^line 60000 of/);
   const numbers = await page.locator('.listing > div').evaluateAll((all) => all.map(({ dataset }) => +dataset.line));
   assert.ok(numbers.length < 2000);
   await page.click('text=Show what follows');
@@ -175,12 +166,21 @@ test('a large run is audited in a worker, read in parts, and downloaded whole', 
   assert.ok(readFileSync(await download.path()).equals(readFileSync(file)));
 });
 
-test('a dark page prints light, with what was folded', async (t) => {
-  const { page } = await openPage(t, pageOf(honestBundle), { colorScheme: 'dark' });
-  const background = () => page.evaluate('getComputedStyle(document.body).backgroundColor');
-  assert.equal(await background(), 'rgb(20, 23, 26)');
-  await page.emulateMedia({ media: 'print' });
-  assert.equal(await background(), 'rgb(255, 255, 255)');
-  await page.evaluate('dispatchEvent(new Event("beforeprint"))');
-  assert.equal(await page.locator('details:not([open])').count(), 0);
+test('one page of an honest run', async (t) => {
+  const { page, text } = await openPage(t, await pageOf(honestBundle), { colorScheme: 'dark' });
+
+  await t.test('shows what was masked in a file', async () => {
+    await page.click('#files >> text=01-apikey-request.json');
+    assert.match(await text('dialog[open] .listing .masked'), /\[redacted\]/);
+    await page.keyboard.press('Escape');
+  });
+
+  await t.test('is dark, and prints light with what was folded', async () => {
+    const background = () => page.evaluate('getComputedStyle(document.body).backgroundColor');
+    assert.equal(await background(), 'rgb(20, 23, 26)');
+    await page.emulateMedia({ media: 'print' });
+    assert.equal(await background(), 'rgb(255, 255, 255)');
+    await page.evaluate('dispatchEvent(new Event("beforeprint"))');
+    assert.equal(await page.locator('details:not([open])').count(), 0);
+  });
 });

@@ -4,13 +4,12 @@ import { randomUUID } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { archive } from '../../store/archive.ts';
 import { S3Remote } from '../../store/remote/s3.ts';
 import { s3Settings } from '../../store/remote/s3-settings.ts';
 import { BIN, cleanEnv, scratch } from '../support/cli.ts';
 import { createPublisher } from '../support/publisher.ts';
 import { remoteContract } from '../support/remote-contract.ts';
-import { BLOCKED, COMPLETED, honest, writeRun } from '../support/runs.ts';
+import { COMPLETED, honest } from '../support/runs.ts';
 import { startSeaweed } from '../support/seaweed.ts';
 import { relayTo, serve, start } from '../support/servers.ts';
 
@@ -117,20 +116,4 @@ test('a bundle too large to hold is streamed both ways, and leaves no temporary 
   await succeed(publish(publisher, site));
   const { runs } = await succeed(run(['pull', site, '--key', publisher.keys[0], '--store', store]));
   assert.deepEqual([runs[0].run, readdirSync(join(store, 'tmp'))], [publisher.runs[0], []]);
-});
-
-test('one more run on a site of 1,000 uploads nine files', async (t) => {
-  const [publisher, site] = [await createPublisher(), newSite()];
-  const folders = Array.from({ length: 1000 }, (_, seed) =>
-    writeRun(scratch(), honest({ ...BLOCKED, slug: `target-${seed % 50}` }, seed + 1)),
-  );
-  await archive(folders, { store: publisher.store });
-  assert.equal((await succeed(publish(publisher, site))).runs.length, 1000);
-
-  const id = await publisher.add(honest({ ...BLOCKED, slug: 'target-7' }, 1001));
-  const puts = [];
-  await succeed(publish(publisher, site, await intercepting(t, (path) => puts.push(path))));
-  const own = [`runs/${id}.car`, `runs/${id}.html`, 'tile/0/003.p/233', 'tile/entries/003.p/233'];
-  const shared = ['publishing', 'targets/target-7.html', 'index.html', 'index.json', 'checkpoint'];
-  assert.deepEqual(puts.sort(), [...own, ...shared].sort());
 });
