@@ -31,7 +31,7 @@ export const auditAll = (options: AuditorOptions & ProgressOption = {}): Promise
     const ids = [...(await opener.store()).runIds()];
     const runs: StoreAudit['runs'][number][] = [];
     for await (const attempt of inParallel(auditTask, ids, opener, readAuditorFiles(options), options.onProgress)) {
-      const unknown = { target: null, verdict: null, score: null, failed: [], unchecked: [] };
+      const unknown = { target: null, verdict: null, score: null, failed: [], unchecked: [], retracted: false };
       runs.push(
         'result' in attempt
           ? attempt.result

@@ -1,4 +1,5 @@
 import type { AuditReport, CheckId, Outcome } from '../schema/report.ts';
+import { isRetracted } from './outcome.ts';
 
 /** An audit in one line's worth of data. */
 export interface AuditBrief {
@@ -9,9 +10,19 @@ export interface AuditBrief {
   readonly score: number | null;
   readonly failed: readonly CheckId[];
   readonly unchecked: readonly CheckId[];
+  readonly retracted: boolean;
 }
 
 export function briefOf({ run, outcome, target, verdict, score, checks }: AuditReport): AuditBrief {
   const named = (status: string) => checks.filter((check) => check.status === status).map(({ id }) => id);
-  return { run, outcome, target, verdict, score: score.total, failed: named('fail'), unchecked: named('unchecked') };
+  return {
+    run,
+    outcome,
+    target,
+    verdict,
+    score: score.total,
+    failed: named('fail'),
+    unchecked: named('unchecked'),
+    retracted: isRetracted(checks),
+  };
 }

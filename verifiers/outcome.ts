@@ -4,6 +4,9 @@ import { listOf, plural } from '../schema/words.ts';
 const warningsOf = (checks: readonly CheckReport[]): number =>
   checks.flatMap((check) => check.findings).filter((finding) => finding.severity === 'warning').length;
 
+export const isRetracted = (checks: readonly CheckReport[]): boolean =>
+  checks.some(({ findings }) => findings.some(({ code }) => code === 'log.retracted'));
+
 export function outcomeOf(checks: readonly CheckReport[], strict: boolean): Outcome {
   if (checks.some((check) => check.status === 'fail')) return 'failed';
   const gap = checks.some((check) => check.status === 'unchecked' && (check.required || strict));
@@ -34,7 +37,7 @@ export function closingLine(outcome: Outcome, checks: readonly CheckReport[], si
   }[outcome];
   return [
     opening,
-    checks.some(({ findings }) => findings.some(({ code }) => code === 'log.retracted')) && 'The run is retracted.',
+    isRetracted(checks) && 'The run is retracted.',
     unchecked.length > 0 && `Not checked: ${listOf(unchecked, checks.length)}.`,
     warnings > 0 && `${plural(warnings, 'warning')}.`,
     signing(

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { shortId } from '../../schema/words.ts';
+import { excerpt, shortId } from '../../schema/words.ts';
 import { type ListedRun, type ListOptions, listRuns } from '../../store/list.ts';
 import { locateStore } from '../../store/locate.ts';
 import { type Define, examples, type JsonOption, storeOption } from '../command.ts';
@@ -9,7 +9,7 @@ import { heads, type Piece, table } from '../render/text.ts';
 
 const rowOf = (run: ListedRun): Piece[] => [
   shortId(run.run),
-  run.target ?? '-',
+  excerpt(run.target ?? '-', 40),
   run.started ?? '-',
   run.verdict ?? '-',
   run.score ?? '-',

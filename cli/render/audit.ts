@@ -1,5 +1,5 @@
 import type { AuditReport, CheckReport, CheckStatus, Finding } from '../../schema/report.ts';
-import { placeOf, plural, shortId } from '../../schema/words.ts';
+import { excerpt, placeOf, plural, shortId } from '../../schema/words.ts';
 import type { StoreAudit } from '../../store/audit-all.ts';
 import { gapsOf, headline, paintOutcome } from './outcome.ts';
 import { heads, type Line, line, type Piece, paint, table } from './text.ts';
@@ -61,7 +61,7 @@ export const renderStoreAudit = (audit: StoreAudit): Piece[] => [
     heads('RUN', 'TARGET', 'VERDICT', 'SCORE', 'OUTCOME'),
     ...audit.runs.map((run) => [
       shortId(run.run),
-      run.target ?? '-',
+      excerpt(run.target ?? '-', 40),
       run.verdict ?? '-',
       run.score ?? '-',
       paintOutcome(run.outcome),

@@ -1,5 +1,5 @@
 import type { Outcome } from '../../schema/report.ts';
-import { listOf } from '../../schema/words.ts';
+import { excerpt, listOf } from '../../schema/words.ts';
 import type { AuditBrief } from '../../verifiers/brief.ts';
 import { type Line, line, type Piece, paint, type Style } from './text.ts';
 
@@ -15,12 +15,13 @@ export function headline(
   blocker?: string | null,
 ): string {
   const judged = `${verdict ?? 'no verdict'}${blocker ? ` (${blocker})` : ''}`;
-  return `${target ?? 'unknown target'}: ${judged}, ${score === null ? 'score unknown' : `score ${score}`}`;
+  return `${excerpt(target ?? 'unknown target')}: ${judged}, ${score === null ? 'score unknown' : `score ${score}`}`;
 }
 
 /** What keeps a run from `verified`, or from being wholly checked. */
-export function gapsOf({ failed, unchecked }: AuditBrief): string {
+export function gapsOf({ failed, unchecked, retracted }: AuditBrief): string {
   if (failed.length > 0) return `fails ${listOf(failed, 14)}`;
+  if (retracted) return 'retracted';
   return unchecked.length > 0 ? `not checked: ${listOf(unchecked, 14)}` : '';
 }
 

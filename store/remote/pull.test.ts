@@ -210,7 +210,7 @@ test('a correction travels from a probe through an index to its reader, and cann
   assert.deepEqual(await index.open((store) => checkLog(store)), []);
   const pulled = await index.pull();
   assert.deepEqual(idsOf(pulled), [run]);
-  assert.match(pulled.runs[0].notes.join(), /^retracted on \d{4}-/);
+  assert.equal(pulled.runs[0].retracted, true);
   assert.equal((await audit(run, { store: index.mirror })).outcome, 'incomplete');
   assert.deepEqual(idsOf(await index.pull()), []);
   cpSync(before, index.at('runs'), { recursive: true });

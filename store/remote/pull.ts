@@ -62,13 +62,6 @@ function isCurrent(held: RunSource, log: SiteLog): boolean {
 const vanished = (place: string): ProbesealError =>
   new ProbesealError('untrusted', `${place} is gone, though the log holds its run`, { hint: TELL_PUBLISHER });
 
-/** A retraction shows in an audit's brief only as a log that was not checked. */
-function notingRetraction({ staged, about }: Prepared<ImportedRun>, bundle: RunSource): Prepared<ImportedRun> {
-  const retraction = bundle.attachments.corrections.findLast(({ kind }) => kind === 'retract');
-  const notes = retraction ? [`retracted on ${retraction.time.slice(0, 10)}, so its verdict no longer stands`] : [];
-  return { staged, about: { ...about, notes: [...about.notes, ...notes] } };
-}
-
 /** Gives nothing for a run that needs no fetching. */
 async function visit(pull: Pull, run: string, onlyNew = false): Promise<Prepared<ImportedRun> | undefined> {
   const { remote, log, runs, store, keys } = pull;
@@ -81,7 +74,7 @@ async function visit(pull: Pull, run: string, onlyNew = false): Promise<Prepared
     if (!download) throw vanished(place);
     const bundle = download.open();
     const objection = log.objectionTo(run, bundle);
-    if (!objection) return notingRetraction(await prepareBundle(bundle, place, runs, { keys }), bundle);
+    if (!objection) return prepareBundle(bundle, place, runs, { keys });
     throw new ProbesealError('untrusted', `${place} is not the bundle that the log calls for: ${objection}`, {
       hint: TELL_PUBLISHER,
     });
