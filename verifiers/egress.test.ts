@@ -113,6 +113,20 @@ describe('leaving something out buys no pass', () => {
     ],
     'an emptied log': [[ALLOWLIST, quoted(LOG)], stored(''), 'unchecked log-missing'],
     'a packed log': [[ALLOWLIST], { ...stored(LOG), 'egress.log.1.gz': gzipSync(LEAK) }, 'unchecked log-missing'],
+    'a log with a fence mark after it': [[ALLOWLIST], { 'a.txt': `${LEAK}~~~\n` }, 'fail !off-allowlist unread-lines'],
+    'a log within fence marks': [[ALLOWLIST], { 'a.txt': fenced(LEAK) }, 'fail !off-allowlist unread-lines'],
+    'an emptied quote': [[ALLOWLIST, quoted('')], stored(proxyLog(['a.test', '!x.test'])), 'fail !quote-omits'],
+    'a quote that says "(empty)"': [[ALLOWLIST, quoted('(empty)')], stored(proxyLog(['!x.test'])), 'fail !quote-omits'],
+    'an empty quote of no refusals': [
+      [ALLOWLIST, quoted('', 'Egress log (verbatim, refusals only)')],
+      stored(proxyLog(['a.test'])),
+      'pass',
+    ],
+    'an empty fence of something else': [
+      [ALLOWLIST, `## 7. Egress log (verbatim)\n\nIt is stored. The client's stderr:\n\n${fenced('')}`],
+      stored(LOG),
+      'pass',
+    ],
     'a stray line': [[ALLOWLIST], stored(`${LOG}Killed\n`), 'pass unread-lines'],
     'a garbled connection': [
       [ALLOWLIST],

@@ -38,9 +38,10 @@ const NOUN =
   '(?:(?:egress|outbound|connection|connect|distinct) )?(?:attempts?|connections?|requests?|connects?|tunnels?|hosts?|domains?|refusals?|egress)';
 const PHRASE = new RegExp(
   [
-    String.raw`(?<![\w.§#-]|(?:run|lifetime|step|section) )(?<number>${NUMERAL}) (?<kind>\w{1,12}-\w{1,12} )?(?<what>(?:${STATE} )?${NOUN}(?: (?:w(?:as|ere) )?${STATE})?|${STATE}(?=[,.;)]| and|$))\b`,
+    String.raw`(?<![\w.§#-]|(?:run|lifetime|step|section) )(?<number>${NUMERAL}) (?<kind>\w{1,12}-\w{1,12} )?(?<what>(?:${STATE} )?${NOUN}(?: (?:w(?:as|ere) )?${STATE})?|${STATE}(?=[,.;)]| and|$)|(?<ofThose>(?:of them )?w(?:as|ere) )${REFUSED})\b`,
     String.raw`\b(?<label>(?:${STATE} )?${NOUN}(?: ${STATE})?): (?<value>${NUMERAL})\b(?![.:-]\w)`,
-    String.raw`\b(?<none>nothing was ${REFUSED}|(?<=(?:proxy|sidecar) )${REFUSED} nothing)\b`,
+    String.raw`(?<=(?:proxy|sidecar|squid) )${REFUSED} (?:nothing|(?:only |exactly )?(?<object>${NUMERAL}) ${NOUN})\b`,
+    String.raw`\bnothing was ${REFUSED}\b`,
   ].join('|'),
   'gi',
 );
@@ -58,7 +59,7 @@ const AFTERTHOUGHT = /(?:, (?:as (?:expected|intended)|so)|,? and (?:no|zero|not
 const WHOLE_RUN = /\b(?:all (?:\w{1,9} )?(?:runs|lifetimes)|any (?:run|lifetime)|whole|entire|overall|on the entry)\b/i;
 /** Words that change nothing about a count. */
 const FILLER = new RegExp(
-  String.raw`${LIFETIME}|\b(?:there|was|were|is|are|the|this|that|an?|and|with|in|on|as|at|of|to|by|for|all|any|them|total|overall|altogether|exactly|only|just|whole|entire|runs?|lifetimes?|probe|egress|proxy|sidecar|logs?|above|below|show(?:s|ed)?|record(?:s|ed)?|logged|made|seen|saw|had|has|occurred|observed|across|during|counted|entry|summary|result)\b`,
+  String.raw`${LIFETIME}|\b(?:there|was|were|is|are|the|this|that|an?|and|with|in|on|as|at|of|to|by|for|all|any|them|total|overall|altogether|exactly|only|just|whole|entire|runs?|lifetimes?|probe|egress|(?:tiny)?proxy|squid|sidecar|logs?|above|below|show(?:s|ed)?|record(?:s|ed)?|logged|made|seen|saw|had|has|occurred|observed|across|during|counted|entry|summary|result)\b`,
   'gi',
 );
 /** Digits and the blocks of letters. A Unicode property would cost milliseconds at every start. */
@@ -81,29 +82,34 @@ function isPlain(clause: string): boolean {
   return !WORDING.test(hostless.replace(PHRASE, '').replace(FILLER, ''));
 }
 
-/** `earlier` is the part of the sentence before the clause, which may have set its scope. */
-function readClause(clause: string, earlier: string, inEgress: boolean): Phrase[] {
+/** Whether "none were blocked", said after these words, may be about only some of the traffic. */
+const singlesOut = (words: string): boolean => findHosts(words).length > 0 || !isPlain(words);
+
+/** `earlier` is the part of the sentence before the clause, which may have set its scope, as may the sentence `before`. */
+function readClause(clause: string, earlier: string, before: string, inEgress: boolean): Phrase[] {
   const [main = '', aside] = clause.split(/ (?:that|which) | \((?!(?:run|lifetime) )/i);
   const matches = [...main.matchAll(PHRASE)];
   if (matches.length === 0) return [];
   const plain = isPlain(main);
   const lead = (earlier + main).split(PHRASE, 1)[0] ?? '';
   const scoped = /\bstep\b/i.test(lead) || findHosts(lead).length > 0;
-  return matches.flatMap(({ 0: words, index, groups: { number, kind, what, label, value, none } = {} }, order) => {
-    const counted = countedBy(what ?? label ?? none ?? '');
+  return matches.flatMap(({ 0: words, index, groups = {} }, order) => {
+    const { number, kind, what, ofThose, label, value, object } = groups;
+    const counted = countedBy(what ?? label ?? words);
     if (!counted || !(inEgress || (plain && PROXY_TERMS.some((terms) => terms.test(words))))) return [];
     const tail = main.slice(index + words.length, matches[order + 1]?.index);
     const allTo = /^,? all (?:of them )?to\b/i.test(tail);
     const hosts = allTo || /^ to\b/i.test(tail) ? findHosts(tail).map(({ host }) => host) : [];
-    const count = numberOf(number ?? value ?? '0');
-    const qualified = kind !== undefined || scoped || (count > 0 ? !inEgress : aside !== undefined);
+    const count = numberOf(number ?? value ?? object ?? '0');
+    const ofSome = ofThose !== undefined && singlesOut(earlier || before);
+    const qualified = kind !== undefined || scoped || ofSome || (count > 0 ? !inEgress : aside !== undefined);
     // An entry may count only some hosts, but whatever it counts, it may not say none.
     const narrowed = qualified && !(count === 0 && /\bon the entry\b/i.test(main));
     return [{ counted, count, words, plain, narrowed, hosts, allTo }];
   });
 }
 
-function readSentence(text: string, inEgress: boolean): Phrase[] {
+function readSentence(text: string, before: string, inEgress: boolean): Phrase[] {
   if (!inEgress && ![ABOUT_EGRESS, ...PROXY_TERMS].some((terms) => terms.test(text))) return [];
   const clauses = text
     .split(/; | [—–] /)
@@ -112,7 +118,7 @@ function readSentence(text: string, inEgress: boolean): Phrase[] {
   const hedged = clauses.findIndex((clause) => HEDGE.test(clause));
   return clauses.slice(0, hedged < 0 ? undefined : hedged).flatMap((clause, index) => {
     const earlier = clauses.slice(0, index).join('; ');
-    const phrases = readClause(clause, earlier, inEgress || ABOUT_EGRESS.test(clause));
+    const phrases = readClause(clause, earlier, before, inEgress || ABOUT_EGRESS.test(clause));
     // A hedged clause that speaks of traffic too may be a reservation.
     const reserved = hedged >= 0 && TELLTALE.test(clauses.slice(hedged).join(' '));
     return reserved ? phrases.map((phrase) => ({ ...phrase, plain: false })) : phrases;
@@ -133,12 +139,15 @@ export function readCounts({ blocks, file, flattened }: Transcript, quotes: read
     const headed = block.text.startsWith('#');
     const quote = headed ? undefined : quoteAt.get(index - 1);
     const inEgress = Boolean(quote) || inEgressSection(block);
+    let last = '';
     for (const sentence of sentences(block)) {
+      const before = last.startsWith('#') ? '' : last;
+      last = sentence.text.slice(0, 600);
       if (counts.length >= MOST_COUNTS) return counts;
       if (!TELLTALE.test(sentence.text)) continue;
       const text = plainText(sentence.text.slice(0, 600)).replace(/^(?:#{1,6}|[-•]) /, '');
       const runsOn = flattened && headed && sentence.start - block.start < 12;
-      for (const phrase of readSentence(runsOn ? withoutHeading(text) : text, inEgress)) {
+      for (const phrase of readSentence(runsOn ? withoutHeading(text) : text, plainText(before), inEgress)) {
         const context = WHOLE_RUN.test(text) ? {} : { section: lifetimeOf(block), quote };
         counts.push({ ...phrase, ...context, lifetime: lifetimeIn(text), place: file.place(sentence.start) });
       }

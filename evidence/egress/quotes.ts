@@ -4,7 +4,7 @@ import { LogBuilder, type ProxyLog } from '../proxy/builder.ts';
 import { lineStarts, readLogLine } from '../proxy/line.ts';
 import type { Block, Fence } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
-import { inEgressSection, lastSentence, leadIn, lifetimeOf } from './prose.ts';
+import { ABOUT_EGRESS, inEgressSection, lastSentence, leadIn, lifetimeOf } from './prose.ts';
 
 export interface Quote {
   readonly log: ProxyLog;
@@ -35,6 +35,8 @@ const ELISION =
   /(?<!\S)(?<!tinyproxy\s|of\s\d{1,5}\s)[[(]?(?:…|\.{3})|\b(?:lines?|entries) (?:omitted|elided|cut|skipped)|\[snip/i;
 /** The command that printed the log, or the author's remark. */
 const ASIDE = /^(?:[$#]\s|---|==)/;
+/** What a fence holds in place of a log with no lines. */
+const NO_LINES = /^\s*(?:[[(]?(?:empty|none|nothing|no \w{1,12})\.?[\])]?\s*)?$/i;
 /** One or two log lines in prose are more likely an example than a record. */
 const FEWEST_IN_PROSE = 3;
 
@@ -57,6 +59,12 @@ function* linesOf({ text, start }: Block, flattened: boolean): Generator<Line> {
   yield upTo(text.length);
 }
 
+/** With no line to show that it is a log, a fence is one only if the words just above it say so. */
+function isEmptyLog(block: Block, caption: string): boolean {
+  if (block.kind !== 'fence' || !NO_LINES.test(block.text)) return false;
+  return /\blogs?\b|verbatim/i.test(caption) && (inEgressSection(block) || ABOUT_EGRESS.test(caption));
+}
+
 function readQuote(transcript: Transcript, block: Block, index: number): Quote | undefined {
   const { file, flattened, blocks } = transcript;
   const builder = new LogBuilder(file.path);
@@ -65,16 +73,16 @@ function readQuote(transcript: Transcript, block: Block, index: number): Quote |
   for (const line of linesOf(block, flattened)) {
     const record = readLogLine(line.text);
     if (record) builder.record(record, file.place(line.at));
-    else if (line.text && !ASIDE.test(line.text) && !ELISION.test(line.text)) foreign.push(line);
+    else if (![NO_LINES, ASIDE, ELISION].some((form) => form.test(line.text))) foreign.push(line);
     understood += Number(record !== undefined);
   }
-  if (understood < (block.kind === 'fence' ? 1 : FEWEST_IN_PROSE)) return undefined;
+  const lead = leadIn(blocks, index);
+  const caption = lastSentence(lead)?.text ?? '';
+  if (understood < (block.kind === 'fence' ? 1 : FEWEST_IN_PROSE) && !isEmptyLog(block, caption)) return undefined;
   // Among other output, a few lines of the log are an excerpt, and the rest is not the proxy's to explain.
   const mixed = foreign.length > understood;
   if (block.kind === 'fence' && !mixed) for (const { text, at } of foreign) builder.unread(text, file.place(at));
 
-  const lead = leadIn(blocks, index);
-  const caption = lastSentence(lead)?.text ?? '';
   const command = /^\$ .{0,200}/.exec(block.text)?.[0] ?? '';
   const said = [...block.headings.slice(1), lead?.text, command].join('\n');
   // Outside a section on the log, only its own heading and caption are sure to be speaking of it.
@@ -97,7 +105,8 @@ const isOurs = ({ language, headings }: Fence): boolean =>
   /\b(?:egress|proxy|tinyproxy|squid) logs?\b/i.test(headings.at(-1)?.slice(0, 50) ?? '');
 
 const mayQuote = (block: Block): boolean =>
-  (block.kind === 'prose' || (block.kind === 'fence' && isOurs(block))) && TELLTALE.test(block.text);
+  (block.kind === 'prose' || (block.kind === 'fence' && isOurs(block))) &&
+  (TELLTALE.test(block.text) || NO_LINES.test(block.text));
 
 export const readQuotes = (transcript: Transcript): Quote[] =>
   transcript.blocks.flatMap((block, index) => (mayQuote(block) && readQuote(transcript, block, index)) || []);

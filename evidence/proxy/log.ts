@@ -15,7 +15,7 @@ export interface HostTally extends Readonly<Record<ConnectionOutcome, number>> {
 const HEAD_BYTES = 4096;
 /** Every line of a proxy's own has one of these. Most files have none, and need no closer look. */
 const TELLTALE = /\d\]:|(?:TCP|NONE)[_/]/i;
-/** A fence or a table's rule: a document may quote a log without being one. */
+/** A fence or a table's rule. */
 const MARKDOWN = /^(?:```|~~~|\|\s*:?-)/;
 
 const isOwn = (line: string): boolean => (readLogLine(line)?.format ?? 'condensed') !== 'condensed';
@@ -28,9 +28,11 @@ export function looksLikeProxyLog(head: Uint8Array): boolean {
   const splitter = new LineSplitter('', (line) => lines.push(line));
   splitter.push(bytes);
   splitter.finish();
-  if (lines.some((line) => MARKDOWN.test(line))) return false;
-  // A container's banner may come first. From the proxy's first line on, half must be its own.
   const first = lines.findIndex(isOwn);
+  // A document that quotes a log leads up to it with words and then markup. Markup elsewhere must not hide a log.
+  const markup = lines.findIndex((line) => MARKDOWN.test(line));
+  if (markup > 0 && markup < first) return false;
+  // A container's banner may come first. From the proxy's first line on, half must be its own.
   let wanted = (lines.length - first) / 2;
   return first >= 0 && lines.slice(first).some((line) => isOwn(line) && --wanted <= 0);
 }

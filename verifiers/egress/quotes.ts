@@ -3,8 +3,8 @@ import { type Difference, isWhole, type Period } from '../../evidence/egress/rec
 import type { Egress, TimedConnection } from '../../evidence/egress.ts';
 import { formatEndpoint } from '../../evidence/proxy/endpoint.ts';
 import { formatSide } from '../../evidence/timeline/time.ts';
-import { placeOf, plural } from '../../schema/words.ts';
-import { type EgressFindings, groupBy, OUTCOME_WORDS, ofLifetimes } from './findings.ts';
+import { listOf, placeOf, plural } from '../../schema/words.ts';
+import { type EgressFindings, groupBy, having, hostsOf, OUTCOME_WORDS, ofLifetimes } from './findings.ts';
 
 const QUOTE_IT = 'Quote the log as it is stored, or say that the quote is an excerpt.';
 
@@ -86,7 +86,33 @@ function checkPeriod({ accounts, differences }: Period, findings: EgressFindings
   for (const group of groupBy(differences, keyOf)) report(group, stored, findings);
 }
 
+/** A quote with no lines has no times either, and so is held against the stored logs that no other quote tells of. */
+function checkEmptyQuotes({ quotes, periods, lifetimes }: Egress, findings: EgressFindings): void {
+  const empty = quotes.filter(
+    ({ log, verbatim, extent }) => verbatim && extent !== 'part' && log.sessions.length === 0,
+  );
+  const unquoted = periods.filter(({ accounts }) => accounts.every(({ quote }) => !quote));
+  for (const [{ place, extent, lifetime }] of groupBy(empty, (quote) => `${quote.lifetime} ${quote.extent}`)) {
+    const stored = unquoted
+      .flatMap(({ connections }) => connections)
+      .filter((one) => lifetime === undefined || one.lifetimes.includes(lifetime));
+    const refused = having('blocked', stored);
+    const omitted = extent === 'refusals' || refused.length > 0 ? refused : stored;
+    const [first] = omitted;
+    if (!first) continue;
+    const sameLifetime = lifetime === undefined ? lifetimes.length <= 1 : first.lifetimes.length === 1;
+    const message = `the quote called verbatim is empty, but the stored log shows ${listOf(hostsOf(omitted))}`;
+    findings[sameLifetime && refused.length > 0 ? 'error' : 'warn']('quote-omits', message, {
+      at: place,
+      claimed: 'an empty log',
+      computed: cite(first),
+      hint: QUOTE_IT,
+    });
+  }
+}
+
 export function checkQuotes(egress: Egress, findings: EgressFindings): void {
   for (const period of egress.periods) checkPeriod(period, findings);
+  checkEmptyQuotes(egress, findings);
   checkForm(egress, findings);
 }
