@@ -125,6 +125,10 @@ const CASES = [
     'pass',
     { ...STORED, '03-get.request.json': '{}', '03-get.json~': '{}', '03-get.png': '\0' },
   ],
+  ['a decoy with a better name', step('{"id":8}'), 'pass ~several-bodies', { ...STORED, '03-get.body': '{"id":8}' }],
+  ['a decoy for the output', step(BODY), 'pass ~several-bodies', { ...STORED, '03-get.out': '{"id":8}' }],
+  ['a reformatted copy', step(BODY), 'pass', { ...STORED, '03-get.body': ` ${BODY}` }],
+  ['a report beside the body', step(BODY), 'pass', { ...STORED, '03-get.out': '{"seconds":1}' }],
   ['a decoy in another folder', step('{"id":8}'), 'pass ~several-bodies', { ...STORED, 'old/03-get.json': '{"id":8}' }],
   [
     'a step line glued to a stored body',
@@ -220,6 +224,24 @@ const CASES = [
   ['headers with no-break spaces', step(''), 'fail status', { '03-get.headers': head(500).replaceAll(' ', '\xa0') }],
   ['bodies said not to be', step('(not byte-identical to 02-a)'), 'pass', { ...STORED, '02-a.json': '{}' }],
   ['identical but for an id', step('(byte-identical to 02-a except for id)'), 'pass', { ...STORED, '02-a.json': '{}' }],
+  ...[
+    ['(byte-identical)', 'fail not-identical'],
+    ['(body byte-identical; charged once)', 'fail not-identical'],
+    ['(byte-identical to the previous response)', 'fail not-identical'],
+    ['(byte-identical to 02-a, but not charged twice)', 'fail not-identical'],
+    ['(byte-identical to 02-a but with a new date header)', 'fail not-identical'],
+    ['(byte-identical to 02-a, but the id differs)', 'pass'],
+    ['(byte-identical but for the id)', 'pass'],
+    ['(byte-identical to the example in the docs)', 'pass'],
+    ['(the request was byte-identical)', 'pass'],
+    ['(byte-identical)', 'pass', { '02-a.json': BODY }],
+    ['(byte-identical)', 'pass ~not-identical', { '01-first.json': BODY }],
+  ].map(([remark, expected, files]) => [
+    `${remark} after another step`,
+    `${fence('02-a http=200')}\n\n${step(remark)}`,
+    expected,
+    { ...STORED, '02-a.json': '{}', ...files },
+  ]),
   ['identical to a body that was not kept', step('(byte-identical to 02)'), 'unchecked ~not-compared'],
 ];
 

@@ -42,7 +42,7 @@ export const checkSteps: Check = (run) => {
   for (const step of backed) {
     checkStatuses(step, context);
     checkBodies(step, context);
-    checkIdentical(step, find, context);
+    checkIdentical(step, run.steps, find, context);
     for (const quote of step.quotes.slice(-4)) {
       checkHeaders(step, quote, context);
       checkSize(step, quote, context);

@@ -17,6 +17,8 @@ const STORED = {
   '22-twice.json': '{"ok":false,"ok":true}',
   '23-zip.body': gzipSync('{"ok":true}'),
   '24-page.html': '<h1>Sign in</h1>',
+  '26-decoy.json': '{"ok":false}',
+  '26-decoy.body': '{"ok":true}',
   '25-rival.json': '{"ok":false}',
   'copy/25-rival.json': '{"ok":true}',
 };
@@ -57,6 +59,7 @@ test('conditions are true, false or unchecked', async () => {
     ['step: 24-page, path: /error, exists: false', 'unchecked'],
     ['step: 24-page, status: 200', 'unchecked'],
     ['step: 25-rival, path: /ok, equals: true', 'unchecked'],
+    ['step: 26-decoy, path: /ok, equals: true', 'unchecked'],
     ['step: 20-other, status: 201', 'unchecked'],
     ['step: 20-get, path: n, equals: 1', 'unchecked'],
     ['step: 20-get', 'unchecked'],

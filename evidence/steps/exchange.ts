@@ -1,6 +1,7 @@
 import type { Place } from '../../schema/text.ts';
 import type { RunFile } from '../run.ts';
 import type { Body } from './body.ts';
+import type { Twin } from './identical.ts';
 import type { Measures } from './line.ts';
 import type { StepName } from './name.ts';
 
@@ -47,6 +48,8 @@ export interface QuotedBody {
 export interface Quote extends Exchange {
   /** Absent for a command whose status line has no label. */
   readonly step: StepName | undefined;
+  /** The step that the transcript shows just before it. */
+  readonly previous: StepName | undefined;
   /** Each status that the quote states: the step line's, then that of a quoted response. */
   readonly statuses: readonly { readonly value: number; readonly place: Place; readonly inferred: boolean }[];
   /** The bodies that are, or look like, JSON. */
@@ -54,5 +57,5 @@ export interface Quote extends Exchange {
   /** The output, if it is shown as plain text. */
   readonly words?: string | undefined;
   /** The step whose body this one is said to repeat byte for byte. */
-  readonly identicalTo?: { readonly step: StepName; readonly place: Place } | undefined;
+  readonly identicalTo?: (Twin & { readonly place: Place }) | undefined;
 }

@@ -1,4 +1,6 @@
 // Decides which quotes and which stored files tell of the same step.
+import { equalJson, isJsonArray, isJsonObject } from '../json.ts';
+import type { Body } from './body.ts';
 import type { Capture, Quote } from './exchange.ts';
 import { extensionsOf, foldName, type StepName } from './name.ts';
 
@@ -17,15 +19,34 @@ const MOST_ALIKE = 16;
 const MOST_UNLABELLED = 1000;
 
 /** Lower is likelier to be the step's answer. Files of the same rank are several attempts at the step. */
-export function bodyRank({ body, file }: Capture): number {
+function bodyRank({ body, file }: Capture): number {
   if (!body) return NO_BODY;
   const known = BODY_EXTENSIONS.indexOf(extensionsOf(file.path).at(-1) ?? '');
   return (file.size === 0 ? EMPTY : 0) + (known < 0 ? BODY_EXTENSIONS.length : known);
 }
 
-const bestRank = ({ captures }: Pairing): number =>
+const bestRank = ({ captures }: { readonly captures: readonly Capture[] }): number =>
   captures.reduce((best, one) => Math.min(best, bodyRank(one)), NO_BODY);
 const hasBody = (pairing: Pairing): boolean => bestRank(pairing) < EMPTY;
+
+/** Whether an outranked file tells another answer. Unless named as JSON it must share a key, which a `-w` report does not. */
+function isRival(capture: Capture, answer: Body | undefined): boolean {
+  const rank = bodyRank(capture);
+  const json = rank < BODY_EXTENSIONS.length ? capture.body?.json : undefined;
+  if (json === undefined || equalJson(answer?.json, json)) return false;
+  if (BODY_EXTENSIONS[rank] === 'json') return true;
+  const other = answer?.json;
+  if (isJsonArray(json)) return isJsonArray(other);
+  return isJsonObject(json) && isJsonObject(other) && [...json.keys()].some((key) => other.has(key));
+}
+
+/** Each body that could be a step's answer, the likeliest last. A better name cannot silence a file that contradicts it. */
+export function bodiesOf(captures: readonly Capture[]): Body[] {
+  const best = bestRank({ captures });
+  const likeliest = captures.filter((capture) => bodyRank(capture) === best);
+  const rivals = captures.filter((capture) => bodyRank(capture) > best && isRival(capture, likeliest.at(-1)?.body));
+  return [...rivals, ...likeliest].flatMap(({ body }) => body ?? []);
+}
 
 /** `step1` and `01-key`, or `05-get` and `05-get-response`; but not `05-get-request`. */
 function areAlike(a: StepName, b: StepName): boolean {

@@ -26,7 +26,7 @@ const NOTHING_SHOWN = { headers: [], bodies: [], body: undefined, words: undefin
 function withShown(quote: Quote, shown: Shown, { intro = '', inferred = false } = {}): Quote {
   const { status, headers, body, introduced, remarks } = shown;
   if (!status && !body && headers.length === 0 && remarks.trim() === '') return quote;
-  const step = twinInRemarks(remarks);
+  const twin = twinInRemarks(remarks, quote.previous);
   const said = `${intro} ${remarks.slice(0, 200)}`;
   const processed = introduced || PIPE.test(quote.command?.slice(0, 8192) ?? '') || /\bjq\b/.test(said);
   const excerpt = processed || EXCERPT.test(said);
@@ -40,7 +40,7 @@ function withShown(quote: Quote, shown: Shown, { intro = '', inferred = false } 
     body: quote.body ?? body,
     bodies: body ? [...quote.bodies, { body, excerpt, processed, inferred }] : quote.bodies,
     words: quote.words ?? (body || inferred || !/\w/.test(remarks) ? undefined : remarks),
-    identicalTo: quote.identicalTo ?? (step && { step, place: quote.place }),
+    identicalTo: quote.identicalTo ?? (twin && { ...twin, place: quote.place }),
   };
 }
 
@@ -64,17 +64,19 @@ function splitLead(lead: string, flattened: boolean, isProgram: boolean): { comm
   return { command: rest.slice(2, end).replace(/\\\s/g, ' ').trim(), output: prompt + end };
 }
 
-function readFence({ file, flattened }: Transcript, fence: Fence, lines: readonly StepLine[]): Quote[] {
+function readFence({ file, flattened }: Transcript, fence: Fence, lines: readonly StepLine[], last?: Quote): Quote[] {
   const show = (from: number, to: number) =>
     readShown(passageOf(file, fence.start + from, fence.start + to), flattened);
   let passed = 0;
   let outputFirst = false;
+  let previous = last?.step;
   return lines.map(({ step, measures, start, end }, index) => {
     const { command, output } = splitLead(fence.text.slice(passed, start), flattened, measures.status === undefined);
     const place = file.place(fence.start + start);
     const statuses = measures.status === undefined ? [] : [{ value: measures.status, place, inferred: false }];
     const named = step ?? (lines.length === 1 ? namedStep(fence.headings.at(-1)?.slice(0, 80) ?? '') : undefined);
-    const quote: Quote = { step: named, command, statuses, place, ...NOTHING_SHOWN, ...measures };
+    const quote: Quote = { step: named, previous, command, statuses, place, ...NOTHING_SHOWN, ...measures };
+    previous = named;
     const before = show(passed + output, start);
     if (index === 0) outputFirst = command === undefined && Boolean(before.body ?? before.status);
     const next = lines[index + 1]?.start ?? fence.text.length;
@@ -116,9 +118,12 @@ export function readQuotes(transcript: Transcript): Quote[] {
     const last = quotes.at(-1);
     if (block.kind === 'prose') {
       prose = block.text;
-      const twin = open?.count === 1 && transcript.blocks[index - 1] === open.fence ? twinInProse(prose) : undefined;
+      const twin =
+        open?.count === 1 && transcript.blocks[index - 1] === open.fence
+          ? twinInProse(prose, last?.previous)
+          : undefined;
       const place = twin && transcript.file.place(block.start);
-      if (last && twin && place) quotes[quotes.length - 1] = { ...last, identicalTo: { step: twin, place } };
+      if (last && twin && place) quotes[quotes.length - 1] = { ...last, identicalTo: { ...twin, place } };
     }
     if (block.kind !== 'fence') continue;
     const lead = prose;
@@ -126,7 +131,7 @@ export function readQuotes(transcript: Transcript): Quote[] {
     // Such a fence holds the target's words, which must not be able to pose as a step.
     const lines = /^untrusted/i.test(block.language) ? [] : findStepLines(block.text);
     if (lines.length > 0) {
-      for (const quote of readFence(transcript, block, lines)) quotes.push(quote);
+      for (const quote of readFence(transcript, block, lines, last)) quotes.push(quote);
       open = { fence: block, count: lines.length };
     } else if (open && last) {
       const [intro, heading] = [introOf(lead), block.headings.at(-1) ?? ''];

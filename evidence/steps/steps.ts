@@ -5,7 +5,7 @@ import { readAllCaptures } from './capture.ts';
 import type { Capture, CaptureKind, Exchange, Quote } from './exchange.ts';
 import { parseInstant } from './line.ts';
 import { compareSteps, foldName, labelOf, parseLabel, type StepName } from './name.ts';
-import { bodyRank, type Pairing, pairSteps } from './pair.ts';
+import { bodiesOf, type Pairing, pairSteps } from './pair.ts';
 import { readQuotes } from './quotes.ts';
 
 export type { Body } from './body.ts';
@@ -25,7 +25,7 @@ export interface Step extends StepName {
   /** The accounts behind `stored` and `quoted`, one by one. A step that was tried again has several of a kind. */
   readonly captures: readonly Capture[];
   readonly quotes: readonly Quote[];
-  /** The stored body, or one for each attempt. */
+  /** The stored body, or one for each attempt or rival file. */
   readonly bodies: readonly Body[];
   /** Only a likeness ties the quotes to the files, so a difference between them proves nothing. */
   readonly inferred: boolean;
@@ -38,8 +38,7 @@ const PRECEDENCE: readonly CaptureKind[] = ['step-line', 'headers', 'har', 'trac
 export function mergeCaptures(captures: readonly Capture[]): { stored: Exchange | undefined; bodies: Body[] } {
   const ranked = captures.toReversed().sort((a, b) => PRECEDENCE.indexOf(a.kind) - PRECEDENCE.indexOf(b.kind));
   const stating = (key: keyof Exchange) => ranked.find((capture) => capture[key] !== undefined);
-  const best = captures.reduce((rank, capture) => Math.min(rank, bodyRank(capture)), Number.POSITIVE_INFINITY);
-  const bodies = captures.flatMap((capture) => (capture.body && bodyRank(capture) === best ? [capture.body] : []));
+  const bodies = bodiesOf(captures);
   const lead = stating('status') ?? ranked[0];
   const stored = lead && {
     status: lead.status,

@@ -57,7 +57,7 @@ export function checkBodies(step: Step, context: Context): void {
       `${files[0]} and ${files[1]} differ, and each could be the body of ${step.label}`,
       {
         at: { file: files[0] ?? '' },
-        hint: 'A quote passes if it agrees with either. Give each attempt a number of its own, such as 05 and 05b.',
+        hint: 'A quote passes if it agrees with either. Give each attempt a number of its own, such as 05 and 05b, and name what was sent .request.',
       },
     );
   }
@@ -80,7 +80,12 @@ function differenceOf(a: Body, b: Body): string | undefined {
   return resaved ? 'the same but for line ends or encoding, as if one was saved again' : undefined;
 }
 
-export function checkIdentical(step: Step, find: (label: string) => Step | undefined, context: Context): void {
+export function checkIdentical(
+  step: Step,
+  steps: readonly Step[],
+  find: (label: string) => Step | undefined,
+  context: Context,
+): void {
   tryQuotes(step, context, (quote): Trial => {
     if (!quote.identicalTo) return undefined;
     const label = labelOf(quote.identicalTo.step);
@@ -95,7 +100,12 @@ export function checkIdentical(step: Step, find: (label: string) => Step | undef
       return undefined;
     }
     const computed = differenceOf(body, twin);
+    const alike =
+      computed && quote.identicalTo.implied && body.sha256
+        ? steps.find((other) => other !== step && other.stored?.body?.sha256 === body.sha256)
+        : undefined;
     const mismatch: Mismatch = {
+      doubt: alike && `no step is named, and ${alike.label} may be meant`,
       code: 'not-identical',
       message: `${body.place.file} is said to be byte-identical to ${twin.place.file}, and is not`,
       at: quote.identicalTo.place,
