@@ -17,6 +17,8 @@ const HOUR = 3_600_000;
 const wall = (seconds, from = 0, to = 60) => ({
   'Wall clock': `${seconds} (epoch ${UP / 1000 + from} -> ${UP / 1000 + to})`,
 });
+const lasting = (seconds, said) => ({ 'Sandbox down': iso(UP + seconds * 1000), ...wall(said, 0, seconds) });
+const epochs = (start, end) => ({ 'Wall clock': `60 s (epoch ${start} → ${end})` });
 const times = (up, down) => ({ 'Sandbox up': up, 'Sandbox down': down });
 
 test('a synthetic run passes with no warning', async () => {
@@ -57,6 +59,13 @@ const HEADERS = {
   'a wall clock 3 s off': [wall('63 s'), 'fail !wall-clock'],
   'a wall clock off, with only epochs to go by': [{ ...times(), ...wall('70 s') }, 'fail !wall-clock'],
   'a rough wall clock far off': [wall('~600 s'), 'fail !wall-clock'],
+  'a minute, rounded up': [lasting(31, '1 min'), 'pass'],
+  'a minute, cut short': [lasting(110, '1 min'), 'pass'],
+  'under a minute': [lasting(23, 'under 1 min'), 'pass'],
+  'a minute that is not half of one': [lasting(23, '1 min'), 'fail !wall-clock'],
+  'epochs in microseconds': [epochs(UP * 1000, (UP + 60_000) * 1000), 'pass'],
+  'epochs with a digit too few': [epochs(UP / 10_000, UP / 10_000 + 60), 'fail !epoch'],
+  'an epoch with a digit too many': [epochs(UP / 1000, UP / 100), 'fail !epoch !wall-clock'],
   'epochs 1 s early': [wall('60 s', -1, 59), 'pass epoch'],
   'epochs an hour late': [wall('60 s', 3600, 3660), 'fail !epoch'],
   'down before up': [{ 'Sandbox down': iso(UP - 60_000), 'Wall clock': undefined }, 'fail !order'],

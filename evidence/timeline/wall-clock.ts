@@ -24,7 +24,9 @@ const STOPWATCH = /^\D{0,20}((?:\d\d?:)?\d\d?:[0-5]\d(?:\.\d{1,9})?)(?![\d:]| ?(
 const BARE_SECONDS = /^(\d{1,6}(?:\.\d{1,9})?) ?(?:\(|$)/;
 const ROUGH = /^\s?(?:[~≈<>]|about|approx|roughly|around|under|over|nearly|just|ca\b)/i;
 /** Seconds, or milliseconds, from 2001 to 2286. */
-const EPOCH = /(?<![\w.])(\d{10})(?:\.(\d{1,9})|(\d{3}))?(?!\w)/g;
+const EPOCH = /(?<![\w.])(\d{10}|\d{13})(\.\d{1,9})?(?!\w)/g;
+/** Beside a wall clock any long number is meant as one, so that a digit too many or too few is seen. */
+const ANY_EPOCH = /(?<![\w.…])(?!\d{8,9} ?(?:[mµun]s|milli))(\d{8,19})(\.\d{1,9})?(?!\w)/g;
 
 /** Adds up the terms of the first duration, as in "2 min 25 s"; a later one restates it or tells of a part. */
 function sumTerms(text: string): Reading | undefined {
@@ -48,14 +50,15 @@ export function parseDuration(text: string): Duration | undefined {
   return reading && { ...reading, rough: ROUGH.test(text) };
 }
 
-/** Unix times, in epoch milliseconds. */
-export const parseEpochs = (text: string): number[] =>
-  [...text.matchAll(EPOCH)].map(([, seconds, fraction, ms]) =>
-    Math.round(Number(`${seconds}.${fraction ?? ms ?? 0}`) * SECOND),
-  );
+/** Unix times, in epoch milliseconds. Each three digits past the tenth make the unit a thousand times finer. */
+export const parseEpochs = (text: string, form = EPOCH): number[] =>
+  [...text.matchAll(form)].map(([written, digits = '']) => {
+    const perSecond = 1000 ** Math.max(0, Math.floor((digits.length - 10) / 3));
+    return Math.round((Number(written) / perSecond) * SECOND);
+  });
 
 export function parseWallClock(text: string): WallClock | undefined {
-  const [duration, all] = [parseDuration(text), parseEpochs(text)];
+  const [duration, all] = [parseDuration(text), parseEpochs(text, ANY_EPOCH)];
   // There may be a pair for each lifetime.
   const [start, end] = [all[0], all.length % 2 === 0 ? all.at(-1) : all[1]];
   const epochs = start === undefined || end === undefined ? undefined : { start, end };

@@ -77,7 +77,13 @@ export function checkWallClock(
 
   const against = (ms: number, from: string, ...ends: Time[]) => {
     const nearEnough = duration.rough && Math.abs(duration.ms - ms) < ms * ROUGHNESS;
-    return { ms, from, severity: nearEnough ? undefined : severityOf(duration.ms - ms, duration, ...ends) };
+    // Cutting a length short may lose a whole unit, but rounding adds at most half of one.
+    const grain = duration.ms > ms && !duration.rough ? Math.max(SECOND, duration.grain / 2) : duration.grain;
+    return {
+      ms,
+      from,
+      severity: nearEnough ? undefined : severityOf(duration.ms - ms, { ...duration, grain }, ...ends),
+    };
   };
   const byTimes = stretch ? [against(lengthOf(stretch), 'sandbox up to sandbox down', stretch.up, stretch.down)] : [];
   const byEpochs = epochs ? [against(epochs.end - epochs.start, 'the first epoch to the last')] : [];
