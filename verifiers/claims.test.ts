@@ -25,6 +25,17 @@ const spent = (amount, cap) =>
     inTranscript('$0.00', () => amount),
   );
 
+const cappedInProse = (sentence) =>
+  inTranscript(
+    /$/,
+    () => `\n${sentence}\n`,
+    inTranscript(
+      /`\w+_USD=0`/,
+      'no key',
+      inTranscript('$0.00', () => '$6.00'),
+    ),
+  );
+
 testCheck(checkClaims, {
   'a blocked run': ['pass', honest()],
   'a completed run': ['pass', honest(COMPLETED)],
@@ -88,6 +99,14 @@ testCheck(checkClaims, {
   'money within the cap': ['pass', spent('$1,000.00', 1000)],
   'money over the cap': ['fail overspent', spent('**$1,000.01** (fees)', 1000)],
   'any money over a cap of nothing': ['fail overspent', spent('0,50 €', 0)],
+  'money over a cap in the prose': ['fail overspent', cappedInProse('The spend cap was **$5**.')],
+  'money over a setting in the prose': ['fail overspent', cappedInProse('We set `PROBE_SPEND_CAP_USD=5`.')],
+  'money within a cap in the prose': ['pass', cappedInProse('The run had a spend cap of $10.')],
+  "money over the target's own cap": ['pass uncapped', cappedInProse('Each key has a spend cap of $5.')],
+  "a target's own verdict, quoted": [
+    'pass',
+    appended('It said:\n\n> Verdict: `clean`.\n\nAnd:\n\n    Verdict: completed'),
+  ],
   'no money, in words': ['pass', spent('None; a test account', 0)],
   'money still to be filled in': ['unchecked unfinished', spent('TODO', 0)],
   'money in another currency': ['pass uncapped', spent('€3', 2)],

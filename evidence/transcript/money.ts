@@ -1,4 +1,6 @@
 import type { Claim } from '../claim.ts';
+import { isQuoted, readPassages } from './passages.ts';
+import { plainText } from './read-blocks.ts';
 import type { Transcript } from './transcript.ts';
 
 export interface Amount {
@@ -18,6 +20,11 @@ const AMOUNT =
   /^(?:[~≈"']|[Aa]bout|[Aa]pprox\.?)? ?(?<before>US\$|[$€£]|[A-Z]{3,4}\b)? ?(?<digits>\d{1,12}(?:[.,]\d{1,9}){0,4})(?: ?(?<after>[$€£¢]|[A-Z]{3,4}\b|cents?\b))?/;
 /** A setting such as `…SPEND_CAP_USD=5`, or "spend cap: $5". */
 const CAP = /spend(?:ing)?[ _-]cap(?:[ _-](?<currency>(?!was)[a-z]{3})\b)? ?(?:[=:]|of|is|was)? ?(?<rest>.{1,40})/i;
+/** Targets have spend caps too. The run's own opens its sentence, is a setting, or follows a word for the run. */
+const OWN_CAP = /(?:\b(?:The|[Oo]ur) |_)(?:spend|SPEND)$|Spend$|\b(?:run|ran|probe)\b[^.;]{0,40}spend$/;
+const OTHER_CAP = /\b(?:would|could|if|previous|earlier|last|default|per|keys?|accounts?|plans?|their|its)\b/i;
+const SENTENCE_END = /[.!?]\s/;
+const MOST_CAPS = 20;
 const PLAY_MONEY = /^(?:sandbox|test|play|simulated)\b/;
 const SYMBOLS: Readonly<Record<string, string>> = { $: 'USD', US$: 'USD', '€': 'EUR', '£': 'GBP' };
 
@@ -46,12 +53,32 @@ function capIn(label: string, text: string): Amount | undefined {
   return amountIn(rest, currency);
 }
 
-/** What the header says was spent, and every cap that it puts on that. */
-export function readSpending({ file, header }: Transcript): Spending {
+/** The highest cap that the prose puts on this run, since a cap may have been raised. */
+function capInProse(transcript: Transcript): Amount[] {
+  const caps = readPassages(transcript.blocks).flatMap(({ text, start }) =>
+    [...text.matchAll(/spend(?=(?:ing)?[\s_-]cap)/gi)].slice(0, MOST_CAPS).flatMap(({ 0: word, index }) => {
+      const lead = plainText(
+        text
+          .slice(Math.max(0, index - 80), index + word.length)
+          .split(SENTENCE_END)
+          .at(-1) ?? '',
+      );
+      const rest = plainText(text.slice(index, index + 100).split(SENTENCE_END, 1)[0] ?? '');
+      const own = OWN_CAP.test(lead) && !OTHER_CAP.test(`${lead} ${rest}`) && !isQuoted(transcript, start + index);
+      return (own && capIn('', rest)) || [];
+    }),
+  );
+  return caps.sort((a, b) => b.number - a.number).slice(0, 1);
+}
+
+/** What the header says was spent, and every cap that it puts on that or, failing any, the one in the prose. */
+export function readSpending(transcript: Transcript): Spending {
+  const { file, header } = transcript;
+  const caps = header.flatMap(({ label, cell }) => capIn(label, cell.plain) ?? []);
   return {
     spent: header
       .filter(({ label, remark }) => /^(?:real )?(?:money )?spent$/.test(label) && !PLAY_MONEY.test(remark))
       .map(({ cell }) => ({ value: spentIn(cell.plain), place: file.place(cell.start) })),
-    caps: header.flatMap(({ label, cell }) => capIn(label, cell.plain) ?? []),
+    caps: caps.length > 0 ? caps : capInProse(transcript),
   };
 }

@@ -1,5 +1,6 @@
-// Prose, prepared for reading claims from. Nothing here tells a line break from a space, so both forms read alike.
+// Prose, prepared for reading claims from. Only `isQuoted` tells a line break from a space, so both forms read alike.
 import type { Block } from './blocks.ts';
+import type { Transcript } from './transcript.ts';
 
 export interface Passage {
   readonly start: number;
@@ -35,6 +36,23 @@ export function readPassages(blocks: readonly Block[]): Passage[] {
     }
   }
   return passages;
+}
+
+const INDENTED = /^(?: {4}|\t)/;
+const IN_LIST = /^(?:\s|[-*+] |\d{1,3}[.)] )/;
+/** With no line breaks, the end of a blockquote is unknown, so it is taken to reach into its second sentence. */
+const FLAT_BLOCKQUOTE = /\s>\s(?![\d$])[^.#]*(?:\.[^.#]*)?$/;
+
+/** Whether a place is in a blockquote or in indented code, where the words may be a target's. */
+export function isQuoted({ file, flattened }: Transcript, at: number): boolean {
+  const before = file.text.slice(Math.max(0, at - (flattened ? 200 : 2000)), at + 1);
+  if (flattened) return FLAT_BLOCKQUOTE.test(before);
+  const lines = before.split('\n');
+  const paragraph = lines.slice(lines.findLastIndex((line) => line.trim() === '' || line.startsWith('#')) + 1);
+  if (paragraph.some((line) => line.trimStart().startsWith('>'))) return true;
+  // Under a list item, an indented paragraph is the item's own.
+  const above = lines.findLast((line) => line.trim() !== '' && !INDENTED.test(line)) ?? '';
+  return paragraph.length > 0 && paragraph.every((line) => INDENTED.test(line)) && !IN_LIST.test(above);
 }
 
 /** Words that make what follows a supposition, a denial, a comparison or a tale of another run. */

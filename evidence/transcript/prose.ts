@@ -19,7 +19,10 @@ const PLACEMENT = pattern(String.raw`\brubric\s+placement\b(?:[^.]|\.\S){1,300}`
 const PLACED_RUNG = pattern(String.raw`\x60(?<name>${NAME}):\s{0,4}(?<bare>\d{1,9})\x60`);
 
 /** The sentence stops, or turns to its reasons. */
-const VERDICT_END = /^\s{0,12}(?:[.;,:()—–#]|-{1,3}\s|$|because\b|(?:Score|Bonus|Blocker|Finding)\b)/i;
+const VERDICT_END = /^\s{0,12}(?:[.;,:()—–#]|-{1,3}\s|$|(?:because|since)\b|(?:Score|Bonus|Blocker|Finding)\b)/i;
+/** It goes on to particulars. With a verb of its own, the sentence is about the verdict and does not give it. */
+const PARTICULARS =
+  /^\s{1,12}(?:with|and|at|after|due|owing)\b(?![^.;]{0,120}\b(?:would|could|might|may|can(?:not)?|will|if|unless|is|are|was|were|(?:need|require|mean|remain|stay|take)s?)\b)/i;
 const SCORE_END = /^\s{0,12}(?:\.(?!\d)|$|\([^\d()]{1,40}\))/;
 /** A line of its own needs no full stop, and a flattened one has no line end: the next capital shows where it ended. */
 const NEXT_SENTENCE = /^\s{1,12}(?:[A-Z][a-z]|#)/;
@@ -29,8 +32,11 @@ export function* verdictStatements({ text, start }: Passage, rubric: Rubric | un
     const word = groups.quoted ?? groups.bare ?? '';
     const capital = /^[A-Z]/.test(phrase);
     const opensSentence = capital || /(?:^|[.!?])\s*$/.test(text.slice(Math.max(0, index - 12), index));
-    const rest = text.slice(index + phrase.length, index + phrase.length + 60);
-    const ends = VERDICT_END.test(rest) || (NEXT_SENTENCE.test(rest) && /[:`]/.test(phrase));
+    const rest = text.slice(index + phrase.length, index + phrase.length + 160);
+    const ends =
+      VERDICT_END.test(rest) ||
+      (groups.quoted && PARTICULARS.test(rest)) ||
+      (NEXT_SENTENCE.test(rest) && /[:`]/.test(phrase));
     if (!ends || !(opensSentence || groups.lead) || isMention(text, index, index + phrase.length)) continue;
     if (isPlaceholder(word)) yield { topic: 'verdict', name: '', value: undefined, at: start + index };
     else if (lookUp(rubric?.verdicts, word) || (capital && groups.quoted))

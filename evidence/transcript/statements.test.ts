@@ -58,6 +58,9 @@ const CLAIMS = [
   [scoring('| docs | | ~~10~~ 5 | |\n| access | | 25 → 0 | |'), 'rung docs 5', 'rung access undefined'],
   [scoring('| constructor | | 1 | |\n| Score | | 4 | |'), 'rung constructor 1', 'score 4'],
   ['## 9. Outcome\n\n**Verdict:** `blocked`', 'verdict blocked'],
+  ['Verdict `completed` with no help.', 'verdict completed'],
+  ['It said:\n\n> Scan done.\n> Verdict: `clean`.', 'verdict clean ?'],
+  ['- Outcome.\n\n    Verdict `blocked`.', 'verdict blocked'],
   ['Done. Verdict <!-- x --> completed.', 'verdict completed'],
   ['## The wall (why the verdict is `blocked`, not `completed`)', 'verdict blocked'],
   [
@@ -92,6 +95,7 @@ const MENTIONS = [
   'For the sandbox variant the verdict is `completed`.',
   'With a contact, `security-posture` would be awarded. If it had one, `security-posture` applies.',
   '## Verdict\n\nCompleted Tasks are listed below.',
+  'Verdict `completed` with a live key would be in reach.',
   'Previous Verdict: `completed`.',
   'The API answers with verdict: `clean`.',
   '## Previous run\n\nVerdict `completed`. Bonus `permissive-tos`: withheld.',

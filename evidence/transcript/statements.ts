@@ -4,7 +4,7 @@ import { isNone, isPlaceholder } from '../claim.ts';
 import { adjustmentStatements, tabledAdjustments } from './adjustments.ts';
 import { impliedBlocker, isAboutWall, namedBlockers } from './blockers.ts';
 import type { Cell } from './blocks.ts';
-import { isMention, type Passage, readPassages, withoutEmphasis } from './passages.ts';
+import { isMention, isQuoted, type Passage, readPassages, withoutEmphasis } from './passages.ts';
 import { placementStatements, scoreStatements, verdictStatements } from './prose.ts';
 import { leadingNumber, scoringStatements } from './scoring.ts';
 import type { Statement } from './statement.ts';
@@ -55,7 +55,10 @@ export function readStatements(transcript: Transcript, rubric: Rubric | undefine
   const from = (
     some: readonly Passage[],
     read: (passage: Passage, rubric: Rubric | undefined) => Iterable<Statement>,
-  ) => some.flatMap((passage) => [...read(passage, rubric)]);
+  ) =>
+    some
+      .flatMap((passage) => [...read(passage, rubric)])
+      .map((statement) => (isQuoted(transcript, statement.at) ? { ...statement, inferred: true } : statement));
 
   const statements = [
     ...headerStatements(transcript, rubric),

@@ -10,7 +10,7 @@ const comparable = (spent: Amount, cap: Amount): boolean =>
 function holdToCap(amount: Amount, at: Place, caps: readonly Amount[], findings: ClaimFindings): void {
   const [cap] = caps.filter((other) => comparable(amount, other)).sort((a, b) => a.number - b.number);
   if (!cap) {
-    findings.warn('uncapped', `the run spent ${amount.written}, and its header gives no cap in that currency`, {
+    findings.warn('uncapped', `the run spent ${amount.written}, and its transcript gives no cap in that currency`, {
       at,
       hint: 'Add a "Spend cap" row to the header.',
     });
