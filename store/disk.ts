@@ -12,6 +12,7 @@ import {
   statSync,
   writeSync,
 } from 'node:fs';
+import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import type { OutsideFile } from '../evidence/run.ts';
 import { type Chunks, concat } from '../schema/bytes.ts';
@@ -20,6 +21,16 @@ import { enforceSize, LIMITS } from '../schema/limits.ts';
 import { explainError, naming } from './system-errors.ts';
 
 const CHUNK_BYTES = 256 * 1024;
+const HUGE_BYTES = 128 * 2 ** 20;
+
+/**
+ * A long stream makes nothing but short-lived garbage, which V8 answers by growing its young generation and so
+ * collecting later. Stopping that growth takes a third off the peak memory, at no cost in speed that we could measure.
+ */
+function collectEarly(): void {
+  const v8: typeof import('node:v8') = createRequire(import.meta.url)('node:v8');
+  v8.setFlagsFromString('--semi-space-growth-factor=1');
+}
 
 /** Up to `length` bytes: fewer only at the end of the file. A `null` position reads on, as a pipe requires. */
 export function readAt(descriptor: number, position: number | null, length: number): Uint8Array {
@@ -40,6 +51,7 @@ export function fileContent(
   start = 0,
   size = stats.size,
 ): { readonly size: number; chunks(): Iterable<Uint8Array> } {
+  if (size > HUGE_BYTES) collectEarly();
   function* chunks(): Generator<Uint8Array> {
     const descriptor = naming(path, () => openSync(path, 'r'));
     try {
