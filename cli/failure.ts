@@ -1,5 +1,5 @@
 import { type ErrorCode, type ErrorData, messageOf, ProbesealError } from '../schema/errors.ts';
-import { explainError } from '../store/system-errors.ts';
+import { explainError } from '../store/system/errors.ts';
 import { EXIT } from './exit.ts';
 import { printJson, printNotes } from './output.ts';
 import { line, paint } from './render/text.ts';

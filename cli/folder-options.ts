@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { ProbesealError } from '../schema/errors.ts';
-import type { FolderOptions } from '../store/folder.ts';
+import type { FolderOptions } from '../store/folder/seal.ts';
 import { repeatable } from './command.ts';
 
 export interface FolderFlags extends Omit<FolderOptions, 'waivers'> {

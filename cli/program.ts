@@ -2,4 +2,4 @@
 import { isMainThread } from 'node:worker_threads';
 
 if (isMainThread) import('./main.ts').then(({ main }) => main(process.argv.slice(2)));
-else import('../store/worker.ts').then(({ serve }) => serve());
+else import('../store/parallel/worker.ts').then(({ serve }) => serve());

@@ -1,4 +1,4 @@
-import type { Progress } from '../store/progress.ts';
+import type { Progress } from '../store/parallel/progress.ts';
 
 const BAR_WIDTH = 24;
 const QUIET_MS = 300;

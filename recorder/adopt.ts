@@ -5,7 +5,7 @@ import { deriveRoles } from '../evidence/roles.ts';
 import { collect } from '../schema/bytes.ts';
 import { LIMITS } from '../schema/limits.ts';
 import { foldPath, pathFault } from '../schema/paths.ts';
-import { fileContent } from '../store/disk.ts';
+import { fileContent } from '../store/system/disk.ts';
 import { isReserved } from './run-folder.ts';
 import { labelOf } from './step/label.ts';
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { KnownSecrets } from '../evidence/secrets/known.ts';
 import { scanContent, seekKnown } from '../evidence/secrets/survey.ts';
-import { fileContent } from '../store/disk.ts';
-import { walk } from '../store/walk.ts';
+import { walk } from '../store/folder/walk.ts';
+import { fileContent } from '../store/system/disk.ts';
 
 const NO_WAIVERS = new Set<string>();
 

@@ -10,7 +10,7 @@ import {
 } from '../evidence/recording.ts';
 import { isDistinctive } from '../evidence/secrets/needles.ts';
 import { ProbesealError } from '../schema/errors.ts';
-import { naming } from '../store/system-errors.ts';
+import { naming } from '../store/system/errors.ts';
 import { isReserved, logName, PRIVATE_FOLDER, saveRecording, WORK_FOLDER } from './run-folder.ts';
 import { checkPassed, type Passed, probeEnvironment } from './sandbox/environment.ts';
 import { realPath } from './sandbox/mounts.ts';

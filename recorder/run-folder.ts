@@ -4,8 +4,8 @@ import { RECORDING_FILE, type Recording, readRecording } from '../evidence/recor
 import { toUtf8 } from '../schema/bytes.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { foldPath } from '../schema/paths.ts';
-import { readNamedFile, writeAtomically } from '../store/disk.ts';
 import { STORE_FOLDER } from '../store/locate.ts';
+import { readNamedFile, writeAtomically } from '../store/system/disk.ts';
 
 export const TRANSCRIPT_FILE = 'transcript.md';
 

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, renameSync, r
 import { join } from 'node:path';
 import { type LifetimeEnd, type Recording, secretNamesOf } from '../evidence/recording.ts';
 import { ProbesealError } from '../schema/errors.ts';
-import { naming } from '../store/system-errors.ts';
+import { naming } from '../store/system/errors.ts';
 import { adopt } from './adopt.ts';
 import { findEchoes } from './echoes.ts';
 import { processIdentity } from './processes.ts';

@@ -4,7 +4,7 @@ import { formatEndpoint } from '../evidence/proxy/endpoint.ts';
 import { type ConnectionOutcome, type ProxyLog, ProxyLogReader } from '../evidence/proxy/log.ts';
 import type { Recording } from '../evidence/recording.ts';
 import { compareText } from '../schema/paths.ts';
-import { fileContent } from '../store/disk.ts';
+import { fileContent } from '../store/system/disk.ts';
 
 export interface Traffic extends Record<ConnectionOutcome, number> {
   /** As `--allow` takes it. */

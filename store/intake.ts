@@ -1,8 +1,8 @@
 import type { ErrorData } from '../schema/errors.ts';
 import { ProbesealError } from '../schema/errors.ts';
-import { type Admission, commitRuns, discard, type StagedRun } from './admit.ts';
 import type { RunOpener } from './open.ts';
-import type { Attempt } from './task.ts';
+import type { Attempt } from './parallel/task.ts';
+import { type Admission, commitRuns, discard, type StagedRun } from './sqlite/admit.ts';
 
 /** What `archive` or `import` did with each path that it was given. */
 export interface Intake<About> {

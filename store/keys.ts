@@ -14,8 +14,8 @@ import {
   type SigningKey,
   signingKeyOf,
 } from '../schema/keys.ts';
-import { readNamedFile, syncFolder, writeAtomically, writeNew } from './disk.ts';
-import { explainError } from './system-errors.ts';
+import { readNamedFile, syncFolder, writeAtomically, writeNew } from './system/disk.ts';
+import { explainError } from './system/errors.ts';
 
 const VARIABLE = 'PROBESEAL_SIGNING_KEY';
 

@@ -2,11 +2,11 @@ import { statSync } from 'node:fs';
 import type { RunSource } from '../evidence/source.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { isBundleFile, openBundleFile } from './bundle/file.ts';
-import type { FolderOptions } from './folder.ts';
+import type { FolderOptions } from './folder/seal.ts';
 import { locateStore } from './locate.ts';
-import { resolveRun } from './resolve.ts';
-import type { Store } from './store.ts';
-import { naming } from './system-errors.ts';
+import { resolveRun } from './sqlite/resolve.ts';
+import type { Store } from './sqlite/store.ts';
+import { naming } from './system/errors.ts';
 
 export interface StoreLocation {
   /** The store's folder. The default is $PROBESEAL_STORE, else the nearest `.probeseal`. */
@@ -36,12 +36,12 @@ export class RunOpener {
 
   /** With `create`, a missing store is made; without, it is an error. */
   async store({ create = false } = {}): Promise<Store> {
-    this.#store ??= (await import('./store.ts')).Store.open(this.location.store, { create });
+    this.#store ??= (await import('./sqlite/store.ts')).Store.open(this.location.store, { create });
     return this.#store;
   }
 
   async storeIfAny(): Promise<Store | undefined> {
-    this.#store ??= (await import('./store.ts')).Store.find(this.location.store);
+    this.#store ??= (await import('./sqlite/store.ts')).Store.find(this.location.store);
     return this.#store;
   }
 
@@ -49,7 +49,7 @@ export class RunOpener {
   async open(reference: string, options: FolderOptions = {}): Promise<RunSource> {
     const kind = kindOfPath(reference);
     if (kind === 'bundle') return openBundleFile(reference);
-    if (kind === 'folder') return (await (await import('./folder.ts')).sealFolder(reference, options)).source;
+    if (kind === 'folder') return (await (await import('./folder/seal.ts')).sealFolder(reference, options)).source;
     const store = await this.storeIfAny();
     if (store) return store.source(resolveRun(store, reference));
     throw new ProbesealError(

@@ -8,12 +8,12 @@ import { createPublisher } from '../test/support/publisher.ts';
 import { asBundle, BLOCKED, checkOf, codesOf, findingOf, honest, sha256 } from '../test/support/runs.ts';
 import { keyOf, TIME } from '../test/support/signing.ts';
 import { auditRun } from '../verifiers/audit.ts';
-import { audit } from './audit.ts';
 import { openBundleFile } from './bundle/file.ts';
-import { exportBundle } from './export.ts';
-import { importBundles } from './import.ts';
-import { purgeFile } from './purge.ts';
-import { retractRun } from './retract.ts';
+import { audit } from './operations/audit.ts';
+import { exportBundle } from './operations/export.ts';
+import { importBundles } from './operations/import.ts';
+import { purgeFile } from './operations/purge.ts';
+import { retractRun } from './operations/retract.ts';
 import { Signer } from './sign.ts';
 
 const base = await createPublisher(1, 2);

@@ -15,9 +15,9 @@ import { listOf, shortId } from '../schema/words.ts';
 import { attestedOf, subjectsOf } from '../verifiers/attestation.ts';
 import { auditRun } from '../verifiers/audit.ts';
 import { divergence } from './divergence.ts';
-import { damagedLog, type LoggedEntry } from './log.ts';
 import { refuseDamage, refuseSecrets } from './refusals.ts';
-import type { Store } from './store.ts';
+import { damagedLog, type LoggedEntry } from './sqlite/log.ts';
+import type { Store } from './sqlite/store.ts';
 
 export interface SignOptions {
   /** Signs a run whose audit fails. The statement then says that it failed. */

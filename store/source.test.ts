@@ -10,8 +10,8 @@ import { scratch } from '../test/support/cli.ts';
 import { codesOf, honest, sha256 } from '../test/support/runs.ts';
 import { stored } from '../test/support/stores.ts';
 import { auditRun } from '../verifiers/audit.ts';
-import { exportBundle } from './export.ts';
 import { withRuns } from './open.ts';
+import { exportBundle } from './operations/export.ts';
 import { manifestOf } from './verified.ts';
 
 const large = 'a line of a long capture\n'.repeat(50_000);

@@ -2,8 +2,8 @@ import type { Run } from '../evidence/run.ts';
 import { type Correction, lacking, type Retraction } from '../schema/log-entry.ts';
 import { correctionsOf } from '../schema/proof.ts';
 import { type Check, Findings } from './check.ts';
-import { checkProof, type ProofCode } from './log-proof.ts';
-import { checkSince, type SinceCode } from './log-since.ts';
+import { checkProof, type ProofCode } from './log/proof.ts';
+import { checkSince, type SinceCode } from './log/since.ts';
 
 type Code = ProofCode | SinceCode | 'retracted';
 

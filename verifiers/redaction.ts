@@ -2,7 +2,7 @@ import type { Run, RunFile } from '../evidence/run.ts';
 import { SECRET_RULES_VERSION, type SecretFinding, scanText } from '../evidence/secrets/scan.ts';
 import { listOf, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
-import { checkOriginals, type OriginalsCode } from './originals.ts';
+import { checkOriginals, type OriginalsCode } from './redaction/originals.ts';
 
 type Code = 'secret' | 'waived' | 'unscanned' | 'live-secrets' | 'partial-key' | 'public-ip' | 'email' | OriginalsCode;
 

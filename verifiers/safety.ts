@@ -4,7 +4,7 @@ import { showHidden } from '../schema/hidden.ts';
 import type { TextFile } from '../schema/text.ts';
 import { excerpt, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
-import { findAddresses, findHidden } from './safety-patterns.ts';
+import { findAddresses, findHidden } from './safety/patterns.ts';
 
 type Code = 'hidden-character' | 'unclosed-fence' | 'addresses-model';
 

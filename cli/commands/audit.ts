@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { ProbesealError } from '../../schema/errors.ts';
-import { type AuditOptions, audit } from '../../store/audit.ts';
+import { type AuditOptions, audit } from '../../store/operations/audit.ts';
 import { type Define, examples, type JsonOption, repeatable, storeOption } from '../command.ts';
 import { exitFor } from '../exit.ts';
 import { addFolderFlags, type FolderFlags, waiversOf } from '../folder-options.ts';
@@ -21,7 +21,7 @@ async function run(reference: string | undefined, flags: Flags): Promise<void> {
   }
   const options = { ...flags, keys: flags.key, waivers: waiversOf(flags) };
   if (reference === undefined) {
-    const { auditAll } = await import('../../store/audit-all.ts');
+    const { auditAll } = await import('../../store/operations/audit-all.ts');
     const result = await withProgress('auditing', (onProgress) => auditAll({ ...options, onProgress }));
     print(flags, result, flags.markdown ? storeAuditMarkdown : renderStoreAudit);
     process.exitCode = exitFor(result.outcome);

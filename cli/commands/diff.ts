@@ -3,7 +3,7 @@ import { Option } from 'commander';
 import type { DiffOptions } from '../../evidence/diff/model.ts';
 import { outlineOf } from '../../evidence/diff/outline/outline.ts';
 import { losesVerdict } from '../../evidence/diff/regressions.ts';
-import { diff } from '../../store/diff.ts';
+import { diff } from '../../store/operations/diff.ts';
 import { type Define, examples, repeatable, type StoreOptions, storeOption } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { print } from '../output.ts';

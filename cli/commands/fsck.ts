@@ -1,5 +1,5 @@
 import { formatSize, plural } from '../../schema/words.ts';
-import { type FsckResult, fsck } from '../../store/fsck.ts';
+import { type FsckResult, fsck } from '../../store/operations/fsck.ts';
 import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { print } from '../output.ts';

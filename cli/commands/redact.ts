@@ -1,6 +1,6 @@
 import { plural } from '../../schema/words.ts';
-import { writeAtomically } from '../../store/disk.ts';
-import { type RedactFileOptions, redactFile } from '../../store/redact.ts';
+import { type RedactFileOptions, redactFile } from '../../store/operations/redact.ts';
+import { writeAtomically } from '../../store/system/disk.ts';
 import { type Define, examples, type JsonOption, repeatable } from '../command.ts';
 import { contentJson, printContent } from '../content.ts';
 import { printJson, printNotes } from '../output.ts';

@@ -1,6 +1,6 @@
 import { ProbesealError } from '../../schema/errors.ts';
 import { plural, shortDigest, shortId } from '../../schema/words.ts';
-import { type RescoredRun, type RescoreOptions, type RescoreResult, rescore } from '../../store/rescore.ts';
+import { type RescoredRun, type RescoreOptions, type RescoreResult, rescore } from '../../store/operations/rescore.ts';
 import { type Define, examples, type JsonOption, storeOption } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { print } from '../output.ts';

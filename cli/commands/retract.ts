@@ -1,6 +1,6 @@
 import type { Retraction } from '../../schema/log-entry.ts';
-import type { Corrected } from '../../store/corrections.ts';
-import { type RetractOptions, retractRun } from '../../store/retract.ts';
+import { type RetractOptions, retractRun } from '../../store/operations/retract.ts';
+import type { Corrected } from '../../store/sqlite/corrections.ts';
 import { type Define, examples, type JsonOption, storeOption } from '../command.ts';
 import { print } from '../output.ts';
 

@@ -1,5 +1,5 @@
 import { formatSize, plural, shortDigest } from '../../schema/words.ts';
-import { describeRun, type RunDescription } from '../../store/show.ts';
+import { describeRun, type RunDescription } from '../../store/operations/show.ts';
 import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { print } from '../output.ts';

@@ -2,7 +2,7 @@ import { movesOf } from '../../evidence/diff/outline/moves.ts';
 import { shortTime } from '../../evidence/diff/outline/outline.ts';
 import { signed } from '../../evidence/diff/outline/row.ts';
 import { excerpt, listOf, plural, shortId } from '../../schema/words.ts';
-import type { History, HistoryRun } from '../../store/history.ts';
+import type { History, HistoryRun } from '../../store/operations/history.ts';
 import { heads, line, type Piece, paint, table } from './text.ts';
 
 function whatMoved({ damage, retraction, repeats, since, changes, uncompared }: HistoryRun): Piece {

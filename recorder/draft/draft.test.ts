@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { parse } from 'yaml';
 import { loadRun } from '../../evidence/load.ts';
 import { RECORDING_FORMAT } from '../../evidence/recording.ts';
-import { sealFolder } from '../../store/folder.ts';
+import { sealFolder } from '../../store/folder/seal.ts';
 import { scratch } from '../../test/support/cli.ts';
 import { judge, WALLED } from '../../test/support/recorder.ts';
 import { codesOf, createRandom, RUBRIC, writeRun } from '../../test/support/runs.ts';

@@ -11,7 +11,7 @@ import { ProbesealError } from '../../schema/errors.ts';
 import { pathFault } from '../../schema/paths.ts';
 import { TextFile } from '../../schema/text.ts';
 import { listOf, shortDigest } from '../../schema/words.ts';
-import { readNamedFile, writeAtomically } from '../../store/disk.ts';
+import { readNamedFile, writeAtomically } from '../../store/system/disk.ts';
 import { TRANSCRIPT_FILE } from '../run-folder.ts';
 import { settledRecording } from '../stage.ts';
 import { egressOf } from '../traffic.ts';

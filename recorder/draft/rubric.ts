@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import type { Run } from '../../evidence/run.ts';
 import { type Rubric, type RubricFile, readRubric } from '../../rubric/read.ts';
 import { ProbesealError } from '../../schema/errors.ts';
-import { readNamedFile } from '../../store/disk.ts';
+import { readNamedFile } from '../../store/system/disk.ts';
 import { packageFile } from '../package.ts';
 
 /** A rubric that has every ladder, and can give a total. */

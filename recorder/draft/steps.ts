@@ -5,7 +5,7 @@ import { decodeFile } from '../../evidence/steps/body.ts';
 import { findStepLines } from '../../evidence/steps/line.ts';
 import type { Step } from '../../evidence/steps/steps.ts';
 import { formatSize } from '../../schema/words.ts';
-import { findAddresses, findHidden } from '../../verifiers/safety-patterns.ts';
+import { findAddresses, findHidden } from '../../verifiers/safety/patterns.ts';
 import { formatStepLine } from '../step/line.ts';
 import { fence, LONGEST_MARK, type Section, span } from './markdown.ts';
 

@@ -4,7 +4,7 @@ import { loadRun } from '../../evidence/load.ts';
 import type { Recording } from '../../evidence/recording.ts';
 import type { Run } from '../../evidence/run.ts';
 import { ProbesealError } from '../../schema/errors.ts';
-import { sealFolder } from '../../store/folder.ts';
+import { sealFolder } from '../../store/folder/seal.ts';
 import { parseSlug } from '../run-folder.ts';
 import { settledRecording } from '../stage.ts';
 import { egressOf } from '../traffic.ts';

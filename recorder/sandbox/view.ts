@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { ProbesealError } from '../../schema/errors.ts';
-import { naming } from '../../store/system-errors.ts';
+import { naming } from '../../store/system/errors.ts';
 import { packageFile } from '../package.ts';
 import { INSIDE } from './environment.ts';
 import { contains, hide, type Mount, realPath, settleMounts, show } from './mounts.ts';

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { collect, equalBytes } from '../../schema/bytes.ts';
-import { fileContent, writeNew } from '../../store/disk.ts';
-import { naming } from '../../store/system-errors.ts';
+import { fileContent, writeNew } from '../../store/system/disk.ts';
+import { naming } from '../../store/system/errors.ts';
 import type { Sink } from './child.ts';
 import { type CurlOptions, readCurlOptions } from './curl-options.ts';
 

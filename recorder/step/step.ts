@@ -1,8 +1,8 @@
 import { appendFileSync, closeSync, mkdirSync, openSync, readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ProbesealError } from '../../schema/errors.ts';
-import { writeAll } from '../../store/disk.ts';
-import { naming } from '../../store/system-errors.ts';
+import { writeAll } from '../../store/system/disk.ts';
+import { naming } from '../../store/system/errors.ts';
 import { PRIVATE_FOLDER } from '../run-folder.ts';
 import { commandLine } from '../shell.ts';
 import { RUN_VARIABLE, SECRET_NAMES_VARIABLE, valuesOf } from '../variables.ts';

@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync } from 'node:fs';
 import type { RunSource } from '../../evidence/source.ts';
-import { fileContent, readAt } from '../disk.ts';
-import { naming } from '../system-errors.ts';
+import { fileContent, readAt } from '../system/disk.ts';
+import { naming } from '../system/errors.ts';
 import { looksLikeCar } from './car.ts';
 import { readBundle } from './read.ts';
 

@@ -3,7 +3,7 @@ import { toUtf8 } from '../../schema/bytes.ts';
 import { type Checkpoint, readCheckpoint } from '../../schema/checkpoint.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { plural } from '../../schema/words.ts';
-import type { Store } from '../store.ts';
+import type { Store } from '../sqlite/store.ts';
 import type { FetchedLog } from './fetch-log.ts';
 import type { SiteLog } from './site-log.ts';
 

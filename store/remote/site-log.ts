@@ -5,7 +5,7 @@ import { decodeLeaf, describeEntry, isCorrection, lacking, type Purge } from '..
 import { decodeManifest } from '../../schema/manifest.ts';
 import { leafHash, type NodeReader, nodesToAppend, treeRoot } from '../../schema/merkle.ts';
 import { decodeProof } from '../../schema/proof.ts';
-import type { LoggedEntry } from '../log.ts';
+import type { LoggedEntry } from '../sqlite/log.ts';
 
 /** The whole log of a site, in memory, with its tree built from the leaves alone. */
 export class SiteLog implements LogState {

@@ -7,7 +7,7 @@ import { decodeCbor, encodeCbor } from '../../schema/cbor.ts';
 import { cidOf, parseCid } from '../../schema/cid.ts';
 import { readSection } from '../../store/bundle/car.ts';
 import { readBundle, slicesOf } from '../../store/bundle/read.ts';
-import { exportBundle } from '../../store/export.ts';
+import { exportBundle } from '../../store/operations/export.ts';
 import { SHARED, scratch } from '../support/cli.ts';
 import { sha256 } from '../support/runs.ts';
 import { stored } from '../support/stores.ts';

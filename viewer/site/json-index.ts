@@ -8,7 +8,7 @@ import { escapeHiddenInJson } from '../../schema/hidden.ts';
 import { formatTime } from '../../schema/log-entry.ts';
 import type { AuditReport } from '../../schema/report.ts';
 import { bundlePath, runPagePath } from '../../store/remote/layout.ts';
-import { indexedRunOf } from '../../store/run-index.ts';
+import { indexedRunOf } from '../../store/sqlite/run-index.ts';
 import { targetPagePath, targetsOf } from './targets.ts';
 
 export function siteRunOf(run: Run, report: AuditReport): SiteRun {

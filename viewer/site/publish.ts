@@ -7,7 +7,7 @@ import { encodePublicKey, fingerprintOf } from '../../schema/keys.ts';
 import { plural } from '../../schema/words.ts';
 import { requireSigningKey } from '../../store/keys.ts';
 import { type StoreLocation, withStore } from '../../store/open.ts';
-import type { Progress, ProgressOption } from '../../store/progress.ts';
+import type { Progress, ProgressOption } from '../../store/parallel/progress.ts';
 import { bundlePath, FRONT_PAGE, JSON_INDEX, PUBLIC_KEY, runPagePath } from '../../store/remote/layout.ts';
 import { openDestination } from '../../store/remote/open.ts';
 import { forEach, overlapping } from '../../store/remote/overlap.ts';

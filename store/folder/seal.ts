@@ -1,0 +1,145 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { platform } from '#platform';
+import {
+  deriveRoles,
+  enforcePinnedSize,
+  isPinned,
+  type PinnedPaths,
+  type PinnedRole,
+  refuseTies,
+  transcriptPinIn,
+} from '../../evidence/roles.ts';
+import { sealRun } from '../../evidence/seal.ts';
+import { KnownSecrets } from '../../evidence/secrets/known.ts';
+import type { RunSource } from '../../evidence/source.ts';
+import { ProbesealError } from '../../schema/errors.ts';
+import type { Waiver } from '../../schema/manifest.ts';
+import { pathFault } from '../../schema/paths.ts';
+import { explainResave } from '../../schema/resave.ts';
+import { naming } from '../system/errors.ts';
+import { type FolderFile, FolderFiles } from './files.ts';
+import { findNeighbour } from './neighbours.ts';
+import { maskError, maskName, secretsOf } from './secrets.ts';
+import { EXCLUDED, walk } from './walk.ts';
+
+/** How a folder becomes a run. */
+export interface FolderOptions {
+  /** The files with these roles, where the folder leaves doubt or lacks them. */
+  readonly transcript?: string | undefined;
+  readonly entry?: string | undefined;
+  readonly rubric?: string | undefined;
+  /** Patterns, as in .gitignore, of files to leave out. They are recorded in the manifest. */
+  readonly exclude?: readonly string[] | undefined;
+  /** Environment variables whose values are secret, beside PROBE_WALLET_KEY. */
+  readonly secretEnv?: readonly string[] | undefined;
+  readonly waivers?: readonly Waiver[] | undefined;
+}
+
+export interface SealedFolder {
+  readonly source: RunSource;
+  readonly skipped: readonly { readonly path: string; readonly reason: string }[];
+  /** What the operator should know of how the run was put together. */
+  readonly notes: readonly string[];
+}
+
+/** The file that a flag names, relative to the working folder or else the run's. One from outside joins the run. */
+function takeFlagged(files: FolderFiles, folder: string, role: PinnedRole, flag: string, named?: string): string {
+  const location = existsSync(flag) || !existsSync(join(folder, flag)) ? flag : join(folder, flag);
+  const inside = files.at(location);
+  if (inside) return inside.path;
+  const free = [named, basename(location)].find((path) => path && !pathFault(path) && !files.has(path));
+  return files.add(files.read(free ?? `${role}/${basename(location)}`, location)).path;
+}
+
+function pinsAnother(entry: FolderFile, transcript: Uint8Array): boolean {
+  const pin = transcriptPinIn(entry);
+  return !!pin && pin !== platform.sha256Hex(transcript) && !explainResave(transcript, pin);
+}
+
+/** Gathers what lies at `path`, and returns what was passed over. */
+function gather(files: FolderFiles, path: string, lone: boolean, excludes?: readonly string[]) {
+  const skipped: { path: string; reason: string }[] = [];
+  if (lone && /\.(?:ya?ml|json)$/i.test(path)) {
+    throw new ProbesealError('usage', `${path} is no transcript, bundle or folder`, {
+      file: path,
+      hint: "Name the run's folder or its transcript. An entry goes with --entry, and a rubric with --rubric.",
+    });
+  }
+  if (lone) files.add(files.read(basename(path), path));
+  for (const found of lone ? [] : walk(path, excludes)) {
+    if (found.skipped) skipped.push({ path: found.path, reason: found.skipped });
+    else files.add(files.read(found.path, join(path, found.path)));
+  }
+  return skipped;
+}
+
+/** Gathers a run's files, those that the flags and the transcript name too, and gives each its role. */
+function assemble(files: FolderFiles, path: string, options: FolderOptions) {
+  const lone = !naming(path, () => statSync(path)).isDirectory();
+  const folder = lone ? dirname(path) : path;
+  const skipped = gather(files, path, lone, options.exclude);
+  const notes: string[] = [];
+  const given: PinnedPaths = {};
+  const chosen = options.transcript ?? (lone ? path : undefined);
+  if (chosen) given.transcript = takeFlagged(files, folder, 'transcript', chosen);
+  if (files.list.length === 0) {
+    throw new ProbesealError('not-found', `${path} holds no files`, {
+      file: path,
+      hint: "Name a run's folder or its transcript.",
+    });
+  }
+
+  const { transcript, byPath, isTied } = deriveRoles(files.list, given);
+  const holder = (role: PinnedRole) => files.list.find((file) => byPath.get(file.path) === role);
+  const transcriptBytes = holder('transcript')?.head;
+  for (const role of ['entry', 'rubric'] as const) {
+    const flag = options[role];
+    const named = transcript?.[`${role}Path`]?.value.replace(/^\.\//, '');
+    if (flag) given[role] = takeFlagged(files, folder, role, flag, named);
+    if (flag || !named || files.has(named)) continue;
+    const excluded = skipped.some(({ path, reason }) => reason === EXCLUDED && `${named}/`.startsWith(`${path}/`));
+    const own = holder(role);
+    const location = excluded || (own && isTied(role, own)) ? undefined : findNeighbour(folder, named);
+    if (!location) continue;
+    const file = files.read(named, location);
+    if (role === 'entry' && transcriptBytes && pinsAnother(file, transcriptBytes)) {
+      notes.push(`${location} pins another transcript, so it belongs to another run and was left out`);
+    } else {
+      files.add(file);
+      notes.push(`took the ${role} from ${location}`);
+    }
+  }
+  files.refuseCollisions();
+
+  const roles = deriveRoles(files.list, given, transcript);
+  refuseTies(roles, path);
+  const raw = files.list.map((file) => ({ ...file, role: roles.byPath.get(file.path) ?? 'other' }));
+  for (const { role, size, location } of raw) if (isPinned(role)) enforcePinnedSize(role, size, location);
+  return { raw, transcript, skipped, notes };
+}
+
+async function seal(files: FolderFiles, path: string, options: FolderOptions): Promise<SealedFolder> {
+  const { raw, transcript, skipped, notes } = assemble(files, path, options);
+  const secrets = secretsOf(files.list, options.secretEnv ?? [], notes);
+  const { exclude: patterns = [], waivers = [] } = options;
+  const source = await sealRun(raw, { transcript, excludes: patterns, secrets, waivers });
+  const known = source.folder?.known ?? new KnownSecrets();
+  const mask = (name: string) => maskName(name, known);
+  // The manifest records each pattern, and one may spell out a name that holds a secret.
+  const excludes = patterns.map(mask);
+  const leaks = excludes.some((pattern, index) => pattern !== patterns[index]);
+  return {
+    source: leaks ? await sealRun(raw, { transcript, excludes, secrets, waivers }) : source,
+    skipped: skipped.map((item) => ({ ...item, path: mask(item.path) })),
+    notes: notes.map(mask),
+  };
+}
+
+/** Reads a folder, or a lone transcript, as `archive` would store it. Nothing on disk changes. */
+export function sealFolder(path: string, options: FolderOptions = {}): Promise<SealedFolder> {
+  const files = new FolderFiles(path);
+  return seal(files, path, options).catch((error) => {
+    throw maskError(error, files.list, options.secretEnv);
+  });
+}

@@ -1,0 +1,42 @@
+import { loadRun } from '../../evidence/load.ts';
+import type { ErrorData } from '../../schema/errors.ts';
+import type { Outcome } from '../../schema/report.ts';
+import { auditRun } from '../../verifiers/audit.ts';
+import { type AuditBrief, briefOf } from '../../verifiers/brief.ts';
+import { worstOutcome } from '../../verifiers/outcome.ts';
+import { withRuns } from '../open.ts';
+import { inParallel } from '../parallel/pool.ts';
+import type { ProgressOption } from '../parallel/progress.ts';
+import type { Task } from '../parallel/task.ts';
+import { type AuditorOptions, readAuditorFiles } from './audit.ts';
+
+export interface StoreAudit {
+  /** `failed` outranks `incomplete`. */
+  readonly outcome: Outcome;
+  /** A run that could not be opened has failed, and its `error` says why. */
+  readonly runs: readonly (AuditBrief & { readonly error?: ErrorData })[];
+}
+
+export const auditTask: Task<ReturnType<typeof readAuditorFiles>, AuditBrief> = {
+  name: 'audit',
+  batch: 4,
+  async run(id, runs, { load, rules }) {
+    return briefOf(await auditRun(await loadRun((await runs.store()).source(id), load), rules));
+  },
+};
+
+/** Audits every stored run from its bytes. No earlier result is used. */
+export const auditAll = (options: AuditorOptions & ProgressOption = {}): Promise<StoreAudit> =>
+  withRuns(options, async (opener) => {
+    const ids = [...(await opener.store()).runIds()];
+    const runs: StoreAudit['runs'][number][] = [];
+    for await (const attempt of inParallel(auditTask, ids, opener, readAuditorFiles(options), options.onProgress)) {
+      const unknown = { target: null, verdict: null, score: null, failed: [], unchecked: [], retracted: false };
+      runs.push(
+        'result' in attempt
+          ? attempt.result
+          : { run: attempt.item, outcome: 'failed', ...unknown, error: attempt.error },
+      );
+    }
+    return { outcome: worstOutcome(runs.map(({ outcome }) => outcome)), runs };
+  });

@@ -1,0 +1,104 @@
+import { readCheckpoint } from '../../schema/checkpoint.ts';
+import { plural } from '../../schema/words.ts';
+import { type StoreLocation, withRuns } from '../open.ts';
+import { inParallel } from '../parallel/pool.ts';
+import type { ProgressOption } from '../parallel/progress.ts';
+import { isCorruption } from '../sqlite/database.ts';
+import { pageFaults } from '../sqlite/index-pages.ts';
+import type { Store } from '../sqlite/store.ts';
+import { readNamedFile } from '../system/disk.ts';
+import { checkLog } from './fsck-log.ts';
+import { type Damage, fsckTask, IMPORT_TO_REPAIR, REINDEX_TO_REPAIR } from './fsck-run.ts';
+
+export interface FsckOptions extends StoreLocation, ProgressOption {
+  /** The path of an earlier checkpoint of this store, which its log must extend. */
+  readonly since?: string | undefined;
+}
+
+export interface FsckResult {
+  readonly ok: boolean;
+  readonly runs: number;
+  readonly objects: number;
+  /** Of the runs' files, counting a shared file each time. */
+  readonly bytes: number;
+  /** The size of the checkpoint that the log was held against. */
+  readonly since: number | null;
+  readonly damage: readonly Damage[];
+}
+
+const RESCUE =
+  'Run "probeseal reindex". If the damage stays, restore a backup, or export each intact run into a new store.';
+
+/** A broken page ends one part of the check, and the others go on. */
+function surviving(part: () => Damage[]): Damage[] {
+  try {
+    return part();
+  } catch (error) {
+    if (!isCorruption(error)) throw error;
+    return [{ kind: 'database', message: error.message, hint: RESCUE }];
+  }
+}
+
+const checkPages = ({ database }: Store): Damage[] =>
+  pageFaults(database).map((fault) => ({ kind: 'database', message: `SQLite reports: ${fault}`, hint: RESCUE }));
+
+function checkSurplusRows({ database }: Store): Damage[] {
+  const rows = database.all<{ run: string }>('SELECT run FROM run_index WHERE run NOT IN (SELECT run FROM runs)');
+  return rows.map(({ run }) => ({
+    kind: 'index',
+    run,
+    message: 'it is indexed, but not stored',
+    hint: REINDEX_TO_REPAIR,
+  }));
+}
+
+/** The runs and the rows of the objects at one moment. If a broken page hides some runs, the index may still name them. */
+function takeInventory(store: Store): { ids: Set<string>; unclaimed: Set<number>; damage: Damage[] } {
+  const ids = new Set<string>();
+  let unclaimed = new Set<number>();
+  const damage = surviving(() =>
+    store.database.read(() => {
+      for (const id of store.runIds()) ids.add(id);
+      const sql = 'SELECT json_group_array(seq) AS list FROM objects INDEXED BY objects_by_sha256';
+      unclaimed = new Set<number>(JSON.parse(store.database.get<{ list: string }>(sql)?.list ?? '[]'));
+      return [];
+    }),
+  );
+  if (damage.length === 0) return { ids, unclaimed, damage };
+  surviving(() => {
+    for (const { run } of store.index.list()) ids.add(run);
+    return [];
+  });
+  return { ids, unclaimed, damage };
+}
+
+function checkStrays({ database }: Store, unclaimed: ReadonlySet<number>): Damage[] {
+  const strays = [...unclaimed].filter((seq) =>
+    database.get('SELECT 1 FROM objects WHERE seq = ? AND NOT erased', seq),
+  );
+  const message = `${plural(strays.length, 'object')} of no stored run`;
+  return strays.length > 0 ? [{ kind: 'object', message, hint: IMPORT_TO_REPAIR }] : [];
+}
+
+/** Rehashes every manifest and object, and checks the index, the log and the database's pages. It reports all that it finds. */
+export const fsck = (options: FsckOptions = {}): Promise<FsckResult> =>
+  withRuns(options, async (runs) => {
+    const since = options.since === undefined ? undefined : readCheckpoint(readNamedFile(options.since));
+    const store = await runs.store();
+    const { ids, unclaimed, damage } = takeInventory(store);
+    let [objects, bytes] = [0, 0];
+
+    for await (const attempt of inParallel(fsckTask, [...ids], runs, undefined, options.onProgress)) {
+      if ('error' in attempt) {
+        damage.push({ kind: 'database', run: attempt.item, message: attempt.error.message, hint: attempt.error.hint });
+        continue;
+      }
+      damage.push(...attempt.result.damage);
+      bytes += attempt.result.bytes;
+      for (const seq of attempt.result.objects) if (unclaimed.delete(seq)) objects++;
+    }
+    damage.push(...surviving(() => checkLog(store, since)));
+    if (damage.length === 0) damage.push(...checkStrays(store, unclaimed));
+    for (const part of [checkSurplusRows, checkPages]) damage.push(...surviving(() => part(store)));
+    return { ok: damage.length === 0, runs: ids.size, objects, bytes, since: since?.size ?? null, damage };
+  });

@@ -1,0 +1,136 @@
+import { loadRun } from '../../evidence/load.ts';
+import type { Run } from '../../evidence/run.ts';
+import type { Attachments, RunSource } from '../../evidence/source.ts';
+import { ProbesealError } from '../../schema/errors.ts';
+import { lacking } from '../../schema/log-entry.ts';
+import type { AuditReport } from '../../schema/report.ts';
+import { auditRun } from '../../verifiers/audit.ts';
+import { type AuditBrief, briefOf } from '../../verifiers/brief.ts';
+import { signerOf } from '../../verifiers/signature.ts';
+import type { Trust } from '../../verifiers/trust.ts';
+import { openBundleFile } from '../bundle/file.ts';
+import { type Intake, type Prepared, takeIn } from '../intake.ts';
+import { kindOfPath, type RunOpener, type StoreLocation, withRuns } from '../open.ts';
+import { inParallel } from '../parallel/pool.ts';
+import type { ProgressOption } from '../parallel/progress.ts';
+import type { Task } from '../parallel/task.ts';
+import { refuseDamage, refuseSecrets } from '../refusals.ts';
+import { stageRun } from '../sqlite/admit.ts';
+import { importedAttachments } from '../sqlite/attachments.ts';
+import { indexedRunOf } from '../sqlite/run-index.ts';
+import type { Store } from '../sqlite/store.ts';
+
+export interface ImportedRun extends AuditBrief {
+  readonly signer: string | null;
+  readonly notes: readonly string[];
+}
+
+export type ImportResult = Intake<ImportedRun>;
+
+function refuseForgery(report: AuditReport, name: string): void {
+  const details = report.checks
+    .filter(({ id }) => id === 'signature' || id === 'log')
+    .flatMap(({ findings }) => findings.filter(({ severity }) => severity === 'error').map(({ message }) => message));
+  if (details.length === 0) return;
+  throw new ProbesealError('untrusted', `${name} has a signature or proof that does not hold`, {
+    file: name,
+    details,
+    hint: 'Get the bundle from its publisher again.',
+  });
+}
+
+/**
+ * Anyone can make a bundle of a run. So a later one may add to what the store holds but never take from it, and only
+ * a key that the user trusts may replace a signer or correct a run that was archived here.
+ */
+function findObjection(store: Store, run: Run, offered: Attachments, trusted: boolean) {
+  const held = importedAttachments(store.database, run.id);
+  if (held === 'damaged') return undefined;
+  const signerWith = (attachments: Attachments) => signerOf({ ...run, source: { ...run.source, attachments } });
+  const isOurs = store.log.about(run.id).some(({ entry }) => entry.kind === 'archive');
+  if (lacking(held.corrections, offered.corrections).length > 0)
+    return { held, why: 'it lacks a correction that the store has' };
+  if (trusted) return undefined;
+  if (held.signature && signerWith(held) !== signerWith(offered)) {
+    return { held, why: offered.signature ? 'another key signed it' : 'it is unsigned' };
+  }
+  if (isOurs && lacking(offered.corrections, store.source(run.id).attachments.corrections).length > 0) {
+    return { held, why: 'it corrects a run that was archived here' };
+  }
+  return undefined;
+}
+
+/**
+ * Refuses a bundle that is damaged or forged, or holds a secret. With `trust.keys`, it must be signed by one of them.
+ * `local` is the bundle as a store sees it, which is what is scanned and what the result describes.
+ */
+export async function verifyBundle(source: RunSource, name: string, trust: Trust, local = source) {
+  const run = await loadRun(local);
+  refuseDamage(run);
+  refuseSecrets(run, name);
+  const report = await auditRun(run, trust);
+  refuseForgery(local === source ? report : await auditRun(await loadRun(source), trust), name);
+  return { run, report };
+}
+
+/**
+ * The run as the store will show it, where that is not as its bundle does: the store may keep its own attachments,
+ * and it keeps bytes that someone else has purged.
+ */
+async function asStored(store: Store, { source, files }: Run, kept: Attachments | undefined): Promise<Run | undefined> {
+  const held = (sha256?: string) => (sha256 ? store.objects.readUnverified(sha256)?.chunks : undefined);
+  if (!kept && !files.some((file) => file.state === 'purged' && held(file.sha256))) return undefined;
+  const readUnverified: RunSource['readUnverified'] = (file) => source.readUnverified(file) ?? held(file.sha256);
+  return loadRun(store.corrected({ ...source, attachments: kept ?? source.attachments, readUnverified }));
+}
+
+/** Verifies a bundle and readies it for `takeIn`. */
+export async function prepareBundle(
+  source: RunSource,
+  name: string,
+  runs: RunOpener,
+  trust: Trust = {},
+): Promise<Prepared<ImportedRun>> {
+  const existing = await runs.storeIfAny();
+  const { run, report } = await verifyBundle(source, name, trust, existing?.corrected(source));
+
+  const objection = existing && findObjection(existing, run, source.attachments, trust.keys !== undefined);
+  const store = await runs.store({ create: true });
+  const shown = await asStored(store, run, objection?.held);
+  const staged = await stageRun(store, 'import', run, report);
+  return {
+    staged: {
+      ...staged,
+      ...(shown && { indexed: indexedRunOf(shown, await auditRun(shown)) }),
+      ...(!objection && { attachments: source.attachments }),
+    },
+    about: {
+      ...briefOf(report),
+      signer: report.signer,
+      notes: objection
+        ? [`kept the signature and corrections that the store had, and not this bundle's: ${objection.why}`]
+        : [],
+    },
+  };
+}
+
+export const importTask: Task<undefined, Prepared<ImportedRun>> = {
+  name: 'import',
+  batch: 3,
+  async run(path, runs) {
+    if (kindOfPath(path) === 'folder') {
+      throw new ProbesealError('usage', `${path} is not a bundle`, {
+        file: path,
+        hint: 'Name a .car file. To store a folder or a transcript, use "probeseal archive".',
+      });
+    }
+    return prepareBundle(openBundleFile(path), path, runs);
+  },
+};
+
+/** Verifies each bundle and stores its run, with the publisher's signature. A good bundle repairs a damaged run. */
+export const importBundles = (
+  paths: readonly string[],
+  options: StoreLocation & ProgressOption = {},
+): Promise<ImportResult> =>
+  withRuns(options, (runs) => takeIn(inParallel(importTask, paths, runs, undefined, options.onProgress), runs));

@@ -1,0 +1,45 @@
+import { ProbesealError } from '../../schema/errors.ts';
+import { formatTime } from '../../schema/log-entry.ts';
+import { type StoreLocation, withRuns } from '../open.ts';
+import type { IndexedRun } from '../sqlite/run-index.ts';
+
+export interface ListOptions extends StoreLocation {
+  readonly target?: string | undefined;
+  readonly verdict?: string | undefined;
+  /** A host that the run tried to reach, refused or not. */
+  readonly host?: string | undefined;
+  /** Each is a year, month or day in UTC, such as "2026-09". `since` and `until` include it. */
+  readonly date?: string | undefined;
+  readonly since?: string | undefined;
+  readonly until?: string | undefined;
+}
+
+/** From the index, so it is as the run was when stored. `audit` checks it anew. */
+export interface ListedRun extends Omit<IndexedRun, 'started' | 'transcript'> {
+  /** In UTC, such as "2026-09-05T13:00:00Z". */
+  readonly started: string | null;
+}
+
+/** The first millisecond of a year, month or day, and the first after it. */
+function periodOf(text: string | undefined): [number, number] | [] {
+  if (text === undefined) return [];
+  const start = /^\d{4}(?:-\d\d){0,2}$/.test(text) ? new Date(text) : undefined;
+  if (!start || Number.isNaN(start.getTime()) || !start.toISOString().startsWith(text)) {
+    throw new ProbesealError('usage', `"${text}" is not a date`, { hint: 'Write 2026-09-05, 2026-09 or 2026.' });
+  }
+  const [year, month, day] = [start.getUTCFullYear(), start.getUTCMonth(), start.getUTCDate()];
+  const ends = [Date.UTC(year + 1, 0), Date.UTC(year, month + 1), Date.UTC(year, month, day + 1)];
+  return [start.getTime(), ends[text.split('-').length - 1] ?? 0];
+}
+
+/** The stored runs that pass every filter, by target and then oldest first. With no store there are none. */
+export const listRuns = (options: ListOptions = {}): Promise<ListedRun[]> =>
+  withRuns(options, async (runs) => {
+    const [from] = periodOf(options.date ?? options.since);
+    const [, before] = periodOf(options.date ?? options.until);
+    const rows = (await runs.storeIfAny())?.index.list({ ...options, from, before }) ?? [];
+    return rows.map(({ transcript, ...row }) => ({
+      ...row,
+      started: row.started === null ? null : formatTime(row.started),
+    }));
+  });

@@ -1,0 +1,41 @@
+import { platform } from '#platform';
+import type { Attachments } from '../../evidence/source.ts';
+import { toUtf8 } from '../../schema/bytes.ts';
+import { encodeCbor } from '../../schema/cbor.ts';
+import { decodeLeaf, isCorrection, leafText } from '../../schema/log-entry.ts';
+import type { Database } from './database.ts';
+
+interface Row {
+  readonly signature: Uint8Array | null;
+  readonly proof: Uint8Array | null;
+  readonly corrections: string;
+}
+
+const checksumOf = (run: string, { signature, proof, corrections }: Row): string =>
+  platform.sha256Hex(encodeCbor([run, signature, proof, corrections]));
+
+/** What came with a run when it was last imported, or `'damaged'` if the row is not as it was written. */
+export function importedAttachments(database: Database, run: string): Attachments | 'damaged' {
+  const sql = 'SELECT signature, proof, corrections, checksum FROM attachments WHERE run = ? ORDER BY seq DESC LIMIT 1';
+  const row = database.get<Row & { checksum: string }>(sql, run);
+  if (!row) return { corrections: [] };
+  if (row.checksum !== checksumOf(run, row)) return 'damaged';
+  const leaves: string[] = JSON.parse(row.corrections);
+  const corrections = leaves.flatMap((leaf) => decodeLeaf(toUtf8(leaf)) ?? []).filter(isCorrection);
+  return { ...(row.signature && { signature: row.signature }), ...(row.proof && { proof: row.proof }), corrections };
+}
+
+/** Inside a write transaction. Returns false, and writes nothing, if these are the attachments in force. */
+export function attach(database: Database, run: string, attachments: Attachments): boolean {
+  const rowOf = ({ signature, proof, corrections }: Attachments): Row => ({
+    signature: signature ?? null,
+    proof: proof ?? null,
+    corrections: JSON.stringify(corrections.map(leafText)),
+  });
+  const row = rowOf(attachments);
+  const held = importedAttachments(database, run);
+  if (held !== 'damaged' && checksumOf(run, rowOf(held)) === checksumOf(run, row)) return false;
+  const sql = 'INSERT INTO attachments (run, signature, proof, corrections, checksum) VALUES (?, ?, ?, ?, ?)';
+  database.run(sql, run, row.signature, row.proof, row.corrections, checksumOf(run, row));
+  return true;
+}

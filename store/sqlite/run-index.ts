@@ -1,0 +1,159 @@
+import { platform } from '#platform';
+import type { Run } from '../../evidence/run.ts';
+import { toUtf8 } from '../../schema/bytes.ts';
+import type { AuditReport, Outcome } from '../../schema/report.ts';
+import type { Database } from './database.ts';
+import { INDEX_TABLES } from './tables.ts';
+
+/** What the index knows of a run. It serves to find runs, and is never evidence. */
+export interface IndexedRun {
+  readonly run: string;
+  readonly target: string | null;
+  /** Epoch milliseconds, by the run's own account. */
+  readonly started: number | null;
+  readonly verdict: string | null;
+  /** The recomputed score. */
+  readonly score: number | null;
+  /** Of the audit when the row was made. */
+  readonly outcome: Outcome;
+  /** The transcript's sha256. */
+  readonly transcript: string | null;
+  /** The hosts that the run tried to reach, refused or not. */
+  readonly hosts: readonly string[];
+  readonly retracted: boolean;
+  readonly purged: boolean;
+}
+
+export interface RunFilter {
+  readonly target?: string | undefined;
+  readonly verdict?: string | undefined;
+  readonly host?: string | undefined;
+  /** Epoch milliseconds: `from` is included, `before` is not. */
+  readonly from?: number | undefined;
+  readonly before?: number | undefined;
+}
+
+type Row = Omit<IndexedRun, 'hosts' | 'retracted' | 'purged'> & {
+  hosts: string;
+  retracted: number;
+  purged: number;
+  checksum: string;
+};
+
+const COLUMNS = [
+  'run',
+  'target',
+  'started',
+  'verdict',
+  'score',
+  'outcome',
+  'transcript',
+  'hosts',
+  'retracted',
+  'purged',
+] as const;
+const SELECT = `SELECT ${COLUMNS.join()}, checksum FROM run_index AS this`;
+
+const checksumOf = (row: Omit<Row, 'checksum'>): string =>
+  platform.sha256Hex(toUtf8(JSON.stringify(COLUMNS.map((column) => row[column])))).slice(0, 16);
+
+/** A damaged row must still list, so that `fsck` and `reindex` are all that it needs. */
+const fromRow = ({ checksum, hosts, retracted, purged, ...row }: Row): IndexedRun => ({
+  ...row,
+  hosts: hosts.match(/[^",[\]]+/g) ?? [],
+  retracted: retracted === 1,
+  purged: purged === 1,
+});
+
+export function indexedRunOf(run: Run, report: AuditReport): IndexedRun {
+  const { corrections } = run.source.attachments;
+  return {
+    run: run.id,
+    target: report.target,
+    started: run.timeline.start ?? null,
+    verdict: report.verdict,
+    score: report.score.total,
+    outcome: report.outcome,
+    transcript: run.files.find(({ role }) => role === 'transcript')?.sha256 ?? null,
+    hosts: run.egress.hosts.map(({ host }) => run.scrub(host)),
+    retracted: corrections.some(({ kind }) => kind === 'retract'),
+    purged: run.files.some(({ state }) => state === 'purged'),
+  };
+}
+
+export class RunIndex {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  /** Inside a write transaction, once the run itself is stored. Replaces the run's row. */
+  put(indexed: IndexedRun): void {
+    const row = {
+      ...indexed,
+      hosts: JSON.stringify(indexed.hosts),
+      retracted: Number(indexed.retracted),
+      purged: Number(indexed.purged),
+    };
+    this.#database.run(
+      `INSERT OR REPLACE INTO run_index (seq, ${COLUMNS.join()}, checksum)
+       SELECT seq, ${COLUMNS.map(() => '?').join()}, ? FROM runs WHERE run = ?`,
+      ...COLUMNS.map((column) => row[column]),
+      checksumOf(row),
+      row.run,
+    );
+  }
+
+  /** Inside a write transaction. */
+  clear(): void {
+    this.#database.exec(`DROP TABLE IF EXISTS run_index; ${INDEX_TABLES}`);
+  }
+
+  /** Inside a write transaction. Moves every row to fresh pages, since a page may keep a stale copy of a replaced one. */
+  rewrite(): void {
+    this.#database.exec('CREATE TEMP TABLE kept AS SELECT * FROM run_index');
+    this.clear();
+    this.#database.exec('INSERT INTO run_index SELECT * FROM kept; DROP TABLE kept');
+  }
+
+  get(run: string): IndexedRun | undefined {
+    const row = this.#database.get<Row>(`${SELECT} WHERE run = ?`, run);
+    return row && fromRow(row);
+  }
+
+  /** Whether the run has a row, and it is as it was written. */
+  isSound(run: string): boolean {
+    const row = this.#database.get<Row>(`${SELECT} WHERE run = ?`, run);
+    return row !== undefined && row.checksum === checksumOf(row);
+  }
+
+  /** By target, then oldest first. */
+  list({ target, verdict, host, from, before }: RunFilter = {}): IndexedRun[] {
+    const tests = [
+      ['target = ?', target?.toLowerCase()],
+      ['verdict = ? COLLATE NOCASE', verdict],
+      ['instr(hosts, ?)', host && JSON.stringify(host.toLowerCase().replace(/\.$/, ''))],
+      ['started >= ?', from],
+      ['started < ?', before],
+    ] as const;
+    const used = tests.flatMap(([test, value]) => (value === undefined ? [] : [{ test, value }]));
+    const where = ['TRUE', ...used.map(({ test }) => test)].join(' AND ');
+    const values = used.map(({ value }) => value);
+    return this.#database.all<Row>(`${SELECT} WHERE ${where} ORDER BY target, started, seq`, ...values).map(fromRow);
+  }
+
+  /** A target's latest runs, newest first, passing over retracted runs and second archives of one transcript. */
+  latest(target: string, count: number): IndexedRun[] {
+    const sql = `${SELECT} WHERE target = ? AND NOT retracted AND NOT EXISTS
+      (SELECT 1 FROM run_index WHERE transcript = this.transcript AND seq < this.seq AND NOT retracted)
+      ORDER BY started DESC, seq DESC LIMIT ?`;
+    return this.#database.all<Row>(sql, target.toLowerCase(), count).map(fromRow);
+  }
+
+  /** The first other run that holds the same transcript. */
+  twinOf({ run, transcript }: IndexedRun): string | undefined {
+    const sql = 'SELECT run FROM run_index WHERE transcript = ? AND run != ? ORDER BY seq LIMIT 1';
+    return this.#database.get<{ run: string }>(sql, transcript, run)?.run;
+  }
+}
