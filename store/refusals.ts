@@ -1,6 +1,7 @@
 /** What keeps a run from being stored, handed on or relied on. */
 import { damageOf } from '../evidence/damage.ts';
 import type { Run } from '../evidence/run.ts';
+import { secretsInNotes } from '../evidence/secrets/notes.ts';
 import { type SecretFinding, scanText } from '../evidence/secrets/scan.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { LIMITS } from '../schema/limits.ts';
@@ -20,11 +21,15 @@ const SECRET_HINTS = {
 /** The run must have been loaded with its scan. `name` is what the user called it. */
 export function refuseSecrets(run: Run, name = `run ${shortId(run.id)}`): void {
   const waived = new Set(run.manifest.waivers.map(({ fingerprint }) => fingerprint));
-  const reasons = [...run.manifest.waivers, ...run.source.attachments.corrections].flatMap((note) =>
-    'reason' in note ? scanText('a reason', note.reason) : [],
+  const corrections = run.source.attachments.corrections.flatMap((note) =>
+    'reason' in note ? scanText("a correction's reason", note.reason) : [],
   );
-  const leaks = [...run.files.flatMap((file) => file.scan?.findings ?? []), ...reasons].filter(
-    ({ severity, fingerprint }) => severity === 'error' && !waived.has(fingerprint),
+  const inFiles = run.files
+    .flatMap((file) => file.scan?.findings ?? [])
+    .filter(({ fingerprint }) => !waived.has(fingerprint));
+  // No waiver covers the operator's own words, which can simply be put otherwise.
+  const leaks = [...inFiles, ...secretsInNotes(run.manifest), ...corrections].filter(
+    ({ severity }) => severity === 'error',
   );
   const [first] = leaks;
   if (!first) return;

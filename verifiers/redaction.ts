@@ -1,5 +1,6 @@
 import type { Run, RunFile } from '../evidence/run.ts';
-import { SECRET_RULES_VERSION, type SecretFinding, scanText } from '../evidence/secrets/scan.ts';
+import { secretsInNotes } from '../evidence/secrets/notes.ts';
+import { SECRET_RULES_VERSION, type SecretFinding } from '../evidence/secrets/scan.ts';
 import { listOf, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
 import { checkOriginals, type OriginalsCode } from './redaction/originals.ts';
@@ -45,12 +46,6 @@ function checkFile(run: Run, { path, scan }: RunFile, findings: Findings<Code>):
   });
 }
 
-/** The operator's own words in the manifest, which are sealed like any file. */
-const notesOf = ({ manifest }: Run): [string, string][] => [
-  ['an --exclude pattern', manifest.excludes.join('\n')],
-  ["a waiver's reason", manifest.waivers.map(({ reason }) => reason).join('\n')],
-];
-
 export const checkRedaction: Check = async (run, { originals }) => {
   const findings = new Findings<Code>('redaction', { required: true });
   const used = new Set(run.files.flatMap((file) => checkFile(run, file, findings)));
@@ -60,12 +55,8 @@ export const checkRedaction: Check = async (run, { originals }) => {
       hint: 'What it names is stored unmasked, though these rules do not find it. Judge the reason for yourself.',
     });
   }
-  for (const [what, text] of notesOf(run).filter(([, text]) => text !== '')) {
-    for (const { message } of scanText(what, text).filter(({ severity }) => severity === 'error')) {
-      findings.error('secret', `${what} holds ${message}`, {
-        hint: 'Revoke it, and archive the run again without it.',
-      });
-    }
+  for (const { file, message } of secretsInNotes(run.manifest)) {
+    findings.error('secret', `${file} holds ${message}`, { hint: 'Revoke it, and archive the run again without it.' });
   }
   const live = run.source.folder?.live ?? [];
   if (live.length > 0) {
