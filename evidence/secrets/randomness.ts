@@ -3,7 +3,7 @@ import { wordlist } from '@scure/bip39/wordlists/english.js';
 import { lazily } from './patterns.ts';
 
 /** Repeats, and the counting that examples use. */
-const FILLER = /(.{1,8}?)\1{3,}|0?123456?7?8?9?0?|abcde(?:f(?:g[h-z]{0,19})?)?/gi;
+const FILLER = /(.{1,8}?)\1{3,}|0?123456?7?8?9?0?|a1b2c3(?:d4(?:[e-j]\d){0,6})?|abcde(?:f(?:g[h-z]{0,19})?)?/gi;
 const PARTS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 /** In a name in camel case, the capitals vouch for a word that is hard to say. */
 const CAPITALISED = /^[A-Z](?=[a-z]*[aeiouy])[a-z]{3,9}$/;

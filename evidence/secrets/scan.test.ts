@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
@@ -121,4 +122,9 @@ test('no bytes make the scanner throw, and every finding lies in the file', () =
     }),
     { seed: 1, numRuns: 500 },
   );
+});
+
+test('random bytes hold no secret, as they are or in lines of base64', () => {
+  const bytes = createHash('shake256', { outputLength: 300_000 }).update('noise').digest();
+  for (const data of [bytes, bytes.toString('base64').replace(/.{76}/g, '$&\n')]) assert.deepEqual(errorsOf(data), []);
 });

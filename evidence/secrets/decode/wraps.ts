@@ -6,7 +6,7 @@ const ENDS_TOKEN = tableOf(/[\w+/=.\\|"'-]/);
 const USUAL_WIDTHS = new Set([40, 48, 50, 60, 64, 70, 72, 76, 78, 79, 80, 100, 120, 132]);
 const NARROWEST = 16;
 /** A line's margin, its first word, and the sign after that word if it is a name. */
-const HEAD = /([ \t]{0,40}(?:[>#|] {1,4})?)([\w+/.-]{1,200})(:\s|:"|[ \t]{0,8}=[^=\s"'])?/y;
+const HEAD = /([ \t]{0,40}(?:[>#] {1,4}|(?:\| {1,60}){1,6})?)([\w+/.-]{1,200})(:\s|:"|[ \t]{0,8}=[^=\s"'])?/y;
 /** The right border of a box whose text reaches it. */
 const BORDER = /(?<=[\w+/-]( {0,3}\|))/y;
 /** Between two halves of a string in source code. */

@@ -5,18 +5,18 @@ import { hitAt, type Label } from './label.ts';
 
 /** What may close a name, then a type or a remark, then the sign that gives it a value. */
 const SIGN =
-  /(?:["'`\]]{1,2}|\*\*|<\/\w{1,8}>)?(?: ?\([^()\n]{0,60}\))?(?:: ?(?:str|string|String)(?= =))?[ \t.]{0,40}(?::=|=>|->|[:=](?!=))(?:\*\*(?=\s)|<\/\w{1,8}>)?[ \t]{0,80}/y;
+  /(?:["'`\]]{1,2}|\*\*|<\/\w{1,8}>)?(?: ?\([^()\n]{0,60}\))?(?:: ?(?:&?str|string|[A-Z]\w{1,30})(?= =))?[ \t.]{0,40}(?::=|::(?= )|=>|->|[:=](?!=))(?:\*\*(?=\s)|<\/\w{1,8}>)?[ \t]{0,80}/y;
 const AFTER_FLAG = /["']?,\s{0,40}(?=["'])|[ \t]{1,8}(?:\\\r?\n\s{0,40})?(?!-)|\r?\n\s{0,40}- /y;
 const IN_TUPLE = /["'],\s{0,40}(?=["'][^"'\n]{1,8192}["']\s{0,40}[\])])/y;
 const CALL = /(?=\(\s{0,40}["'])/y;
 const NEXT_STRING = /["'],\s{0,40}(?=["'][^"'\n]{1,8192}["'](?!\s{0,4}:))/y;
 const OPEN_TAG = /(?:\s[^<>]{0,200})?>\s{0,80}(?=[^<]{0,8192}<[/!]|<\w)/y;
-const NEXT_CELL = /:?<\/(?:td|th|dt|key|label|name|span|b|strong)>\s{0,80}(?=<)/iy;
+const NEXT_CELL = /<\/t><\/si>\s{0,8}<si><t>|:?<\/(?:td|th|dt|key|label|name|span|b|strong)>\s{0,80}(?=<)/iy;
 const BLOCK_SCALAR = /[|>][+-]?[ \t]{0,8}\r?\n\s{0,80}|\\\r?\n\s{0,80}/y;
 /** A value that was masked, with the real one left in a comment beside it. */
 const FORMER_VALUE =
   /\S{1,60}[ \t]{1,40}(?:#|\/\/|<!--|\() ?(?:(?:was|old|real|actual|previously|original|originally|full|value|i\.e\.):? ){0,3}/iy;
-const OPENS_BLOCK = /[[{(](?![A-Za-z]{3,12}(?:[ :_-][\w :.-]{0,40})?[\])])|\r?\n/y;
+const OPENS_BLOCK = /(?!\{\{|\(\()[[{(](?![A-Za-z]{3,12}(?:[ :_-][\w :.-]{0,40})?[\])}])|\r?\n/y;
 
 /** The secrets in whatever is given as a value at a position: one value, or a block of them. */
 function valueHits(label: Label, at: number): Hit[] {
@@ -55,8 +55,9 @@ export function assignedHits(label: Label): Hit[] | undefined {
 }
 
 const NAMES_A_FIELD =
-  /(?:name|key|type|kind|label|id|field|header|variable|class)["']?\s{0,4}(?:[:=>]\s{0,4}["']?[\w/:. -]{0,60}|(?<=variable )")$/i;
-const HOLDS_THE_VALUE = /(?:[Vv]alue|VALUE|\bval|\bcontent|\bdata|\bdefault|stringData)["']?[ \t]{0,4}[:=>][ \t]{0,4}/g;
+  /(?:name|key|\bk|type|scheme|kind|label|id|field|header|variable|class)["']?\s{0,4}(?:[:=>]\s{0,4}["']?[\w/:. -]{0,60}|(?<=variable )")$/i;
+const HOLDS_THE_VALUE =
+  /(?:[Vv]alue|VALUE|\bv(?:al)?|\bcontent|\bdata|\btext|\bdefault|stringData)["']?[ \t]{0,4}[:=>][ \t]{0,4}/g;
 /** Where one record ends and another begins. */
 const BOUNDARY = /\}|\/>|<input|\n\s{0,40}- |\n---|\n\s{0,8}\n/;
 const REACH = 240;
@@ -76,9 +77,12 @@ export function pairedValueStart(text: string, start: number, end: number): numb
 
 export function pairedHits(label: Label): Hit[] {
   const { text, start, end } = label;
-  if (!/["'<\r\n,]/.test(text.charAt(end)) || !NAMES_A_FIELD.test(before(text, start, 80))) return [];
+  if (!matchAt(/["'<\r\n,]|\/versions\//y, text, end) || !NAMES_A_FIELD.test(before(text, start, 80))) return [];
   const at = pairedValueStart(text, start, end);
   const content = matchAt(/["'][^<>\n]{0,200}>\s{0,80}/y, text, end)?.[0];
+  // To a lexer, a token is any piece of text.
+  if (at !== undefined && /"token"$/.test(text.slice(start - 1, end + 1)) && /text\W+$/.test(before(text, at, 12)))
+    return [];
   if (at !== undefined) return valueHits(label, at);
   return content ? valueHits(label, end + content.length) : [];
 }

@@ -2,6 +2,7 @@ import { type Hit, hitOf } from '../hit.ts';
 import { holdsAt, matchAt } from '../patterns.ts';
 import { hitAt, type Label, lineAround } from './label.ts';
 import { describes, kindOf, wordsOf } from './names.ts';
+import { isUuid } from './values.ts';
 import { CARRYING, OWNING } from './words.ts';
 
 /** A bracket, or an item with its name if it has one. It reads JSON, YAML, TOML and most languages' literals alike. */
@@ -29,7 +30,7 @@ function inherited(parent: Label, name: string, inRecord: boolean): Label | unde
   if (wordsOf(name).every((word) => CARRYING.has(word))) return parent;
   if (parent.kind === 'code' && /code/i.test(name)) return parent;
   // In a map of secrets any name will do; in a list of records, the other fields describe.
-  return strong && !inRecord && /s$|^secret$/i.test(parent.name) && name.length > 2
+  return strong && !inRecord && /s$|^secret$/i.test(parent.name) && (name.length > 2 || /[A-Z]|db/.test(name))
     ? { ...parent, kind: 'likely' }
     : undefined;
 }
@@ -64,7 +65,9 @@ export function blockHits(parent: Label, from: number): Hit[] {
       /^[ \t]*(?:[\r\n#]|$)| {2}/.test(text.slice(at, at + 2)) ||
       parent.kind === 'code';
     if (value !== undefined && !alone) break;
-    const hit = value !== undefined && label && hitAt(label, at - value.length);
+    // Beside its secrets, such a map holds the ids of whose they are.
+    const id = name !== undefined && label !== parent && !kindOf(name) && isUuid(value?.replace(/["']/g, '') ?? '');
+    const hit = value !== undefined && label && !id && hitAt(label, at - value.length);
     if (hit) hits.push(hit);
     misses = hit ? 0 : misses + 1;
   }

@@ -8,15 +8,16 @@ import { isSecret, isUuid } from './values.ts';
 const SIGNS_IN = /sess|sid$|auth|token|jwt|login|logged|remember|secret|key$|ident|ticket|sso|access|refresh/i;
 /** Cookies that count, route, remember a choice or guard a form. */
 const HARMLESS =
-  /csrf|xsrf|forgery|^_{1,2}(?:ga|gid|gat|gcl|fbp|fbc|utm|hj|cf|clck|clsk|uet|pk_|stripe_|dd_)|^(?:ajs|amp|mp|ph)_|^aws(?:alb|elb)|affinity|^(?:cf_|bm_|ak_bmsc|_abck)|consent|optanon|visitor|anon|device|track|analytics|experiment|variant|bucket|^ab_|locale|lang|theme|timezone|pref|route|server|sticky|^lb|region|version|build|request|trace|nonce|redirect|return/i;
+  /csrf|xsrf|forgery|^_{1,2}(?:ga|gid|gat|gcl|fbp|fbc|utm|hj|cf|clck|clsk|uet|pk_|stripe_|dd_)|^(?:ajs|amp|mp|ph)_|^aws(?:alb|elb)|affinity|^(?:cf_|bm_|ak_bmsc|_abck)|consent|optanon|visitor|guest|unauth|cart|ingress|anon|device|track|analytics|experiment|variant|bucket|^ab_|locale|lang|theme|timezone|pref|route|server|sticky|^lb|region|version|build|request|trace|nonce|redirect|return/i;
 const ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite|priority|version|comment)$/i;
 
 function cookieHit(text: string, name: string, start: number, length: number): Hit[] {
   const value = text.slice(start, start + length);
-  if (ATTRIBUTE.test(name) || (HARMLESS.test(name) && !/sess(?:ion)?(?:_?id)?$|auth/i.test(name))) return [];
+  if (ATTRIBUTE.test(name) || (HARMLESS.test(name) && !/sess(?:ion)?(?:_?id)?$|(?<!un)auth/i.test(name))) return [];
   const secret = SIGNS_IN.test(name)
     ? isSecret(value, 'credential')
-    : isSecret(value, 'cookie') && (!isUuid(value) || /httponly/i.test(text.slice(start, start + length + 120)));
+    : isSecret(value, 'cookie') &&
+      ((!isUuid(value) && !/id$/i.test(name)) || /httponly/i.test(text.slice(start, start + length + 120)));
   return secret ? [hitOf('cookie', { start, end: start + length })] : [];
 }
 
@@ -63,6 +64,8 @@ function jarHits(text: string, from: number): Hit[] {
 /** The secrets that follow the word "cookie", in a header, an option, a record or a sentence. */
 export function cookieHits(label: Label): Hit[] {
   const { text, start, end } = label;
+  const [call, name = '', value = ''] = matchAt(/\(["']([\w.-]{1,80})["'], ?["']([^\s"']{1,8192})/y, text, end) ?? [];
+  if (call) return cookieHit(text, name, end + call.length - value.length, value.length);
   const paired = /name["']?: ?["']?$/.test(before(text, start, 12)) ? pairedValueStart(text, start, end) : undefined;
   const at = valueStart(label) ?? paired ?? end + (matchAt(/(?: \w{2,8}){0,2}:? /y, text, end)?.[0].length ?? 0);
   const listed = [at, end + 1].map((from) => cookieListHits(text, from)).find((hits) => hits.length > 0);

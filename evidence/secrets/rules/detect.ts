@@ -1,10 +1,12 @@
 import type { Detector } from '../hit.ts';
 import { commandOptions, printedSecrets } from './commands.ts';
 import { cookieFiles } from './cookies.ts';
+import { foreignLabels } from './languages.ts';
 import { basicCredentials, loginPasswords } from './logins.ts';
 import { namedValues } from './named.ts';
 import { personalData } from './personal.ts';
 import { privateKeys } from './private-keys.ts';
+import { secretRecords } from './records.ts';
 import { seedPhrases } from './seed-phrases.ts';
 import { shapedTokens } from './shapes.ts';
 import { urlSecrets } from './urls.ts';
@@ -19,7 +21,9 @@ const DETECTORS: readonly Detector[] = [
   cookieFiles,
   commandOptions,
   namedValues,
+  secretRecords,
   loginPasswords,
+  foreignLabels,
   printedSecrets,
   personalData,
 ];

@@ -2,7 +2,7 @@ import type { Span } from '../decode/layer.ts';
 import { fromAnyBase64 } from '../decode/payloads.ts';
 import type { Hit } from '../hit.ts';
 import { anyOf, before, matchAt } from '../patterns.ts';
-import type { NameKind } from './names.ts';
+import { isGuess, type NameKind } from './names.ts';
 import { publicPrefix } from './prefixes.ts';
 import { isUuid, looksLikeId, namedHit, shownBy } from './values.ts';
 
@@ -22,7 +22,7 @@ const WRAPPER = anyOf(
   /(?:new )?[A-Za-z][\w.:]{0,40}\((?:["'][A-Z_]{1,60}["'], ?)?(?=b?["'])/,
   /[\w.]{1,60} (?:\|\||\?\?) /,
 );
-const OPENING = new RegExp(`(?:${WRAPPER.source})?(?:[bru]?("""|'''|["'\`]))?`, 'y');
+const OPENING = new RegExp(`(?:${WRAPPER.source})?(?:[bruN]?("""|'''|["'\`]))?`, 'y');
 const SCHEME =
   /(?:(?:bearer|basic|token|bot|api-?key|key|oauth|jwt|ssws|dpop|negotiate|ntlm|splunk|[a-z]{2,16}(?:-[a-z]{2,10})?-?(?:key|token|auth))[ +]{1,4}(?:(?:token|key|apikey)="?)?)/iy;
 const QUOTED: Record<string, RegExp> = {
@@ -42,10 +42,15 @@ const BRACKETED = /[[<](?:redacted|masked|hidden)[: ]{1,2}(?!sha|md5|hash|finger
 function* readingsAt(text: string, at: number, kind: NameKind): Generator<Span> {
   const [opening = '', quote] = matchAt(OPENING, text, at) ?? [];
   let start = at + opening.length;
-  start += (matchAt(SCHEME, text, start) ?? matchAt(BRACKETED, text, start))?.[0].length ?? 0;
+  const anyScheme = /authorization\W{1,4}$/i.test(before(text, at, 18))
+    ? matchAt(/[A-Z][A-Za-z-]{2,24} (?=[\w+/.-]{16,4096}=?=?(?![\w"]{2}))/y, text, start)
+    : null;
+  start += (matchAt(SCHEME, text, start) ?? anyScheme ?? matchAt(BRACKETED, text, start))?.[0].length ?? 0;
   const free = kind === 'password' && !/[?&;,{][ \w-]*[=:] ?$/.test(before(text, at, 40)) && !/[>\]]$/.test(opening);
   const pattern = quote ? QUOTED[quote.charAt(0)] : free && text[at - 1] !== '>' ? REST_OF_LINE : undefined;
   const whole = pattern && matchAt(pattern, text, start)?.[0];
+  // A YAML tag says that what follows is to be looked up or decrypted.
+  if (!quote && matchAt(/![A-Za-z]{3,12} /y, text, start)) return;
   if (whole) yield { start, end: start + whole.length };
   // What is rejected whole is not accepted in part, unless more words follow it.
   if (whole && !/\s/.test(whole)) return;
@@ -54,32 +59,48 @@ function* readingsAt(text: string, at: number, kind: NameKind): Generator<Span> 
     yield { start, end: start + bare.replace(/(?<!\.)\.$|\*\*$(?<=\w..)/, '').length };
 }
 
+/** As in `users/ID/avatar` and `linux-npm-DIGEST`. */
+const isComposite = (value: string): boolean =>
+  /^[a-z\d_-]{1,24}[/:#]|^(?:[A-Za-z]{2,12}\d{0,2}-){2}[\da-f]{32}/.test(value);
+
 const SUPPORT =
   /secret|\bonce\b|shown again|keep (?:it|this)|store (?:it|this)|save (?:it|this)|api[ _-]?keys?|scopes?\b|permissions|authenticat|credential|log(?:ged)?[ -]?in|sign(?:ed)?[ -]in|bearer|wallet|private|revoke/i;
-const DOUBT = /cache|idempoten|public|bucket|partition|\bflag|experiment|"kty"|etag|checkout|analytics|random/i;
+const DOUBT =
+  /cache|idempoten|public|verify(?:ing)?.?key|bucket|partition|\bflag|experiment|"kty"|etag|checkout|analytics|random/i;
 
 /** A name such as "key" says little. The text around must agree, or the value must look like nothing but a key. */
 function isSupported(text: string, { start, end }: Span, name: string): boolean {
   const around = `${before(text, start, 160)} ${text.slice(end, end + 160)}`;
   const value = text.slice(start, end);
   if (DOUBT.test(around)) return false;
+  // Vault's AppRole calls its password an id.
+  if (/secret[_-]?id$/i.test(name)) return isUuid(value) && /role[_-]?id|approle/i.test(around);
   if (/s(?:ess(?:ion)?)?[_ -]?id$/i.test(name))
-    return /[?&;]\w+=$/.test(before(text, start, 20)) && !publicPrefix(value) && !isUuid(value);
+    return (
+      (/[?&;]\w+=$/.test(before(text, start, 20)) || /httponly/i.test(around)) && !publicPrefix(value) && !isUuid(value)
+    );
   if (/session/i.test(name) && (isUuid(value) || publicPrefix(value))) return false;
   if (SUPPORT.test(around)) return true;
   const body = value.slice(publicPrefix(value).length);
-  if (/[?&]key=$|--key[ =]$/.test(before(text, start, 8))) return !isUuid(value);
-  return /^[\w-]+$/.test(body) && /[a-z]/.test(body) && /[A-Z]/.test(body) && shownBy(value) >= 28;
+  if (/[?&](?:pass)?key=$|--key[ =]$/.test(before(text, start, 10))) return !isUuid(value);
+  const plain = /^[\w-]+$/.test(body) || (/^[\w+/]+$/.test(body) && !isComposite(body));
+  return plain && /[a-z]/.test(body) && /[A-Z]/.test(body) && shownBy(value) >= 28;
 }
 
 const ON_A_LEDGER = /decimals|symbol|\bmint|usdc|lamports|solana|blockhash|program/i;
-const IN_A_LISTING = /paginat|paging|cursor|has_?more|per_?page|page_?size|truncated/i;
+const IN_A_LISTING =
+  /paginat|paging|cursor|has_?more|per_?page|page_?size|truncated|rel="?next|"next(?:_?link|_?url)?":/i;
+
+/** What a program looks things up by: a UUID, a digest, or parts joined together. */
+const isLookup = (value: string): boolean =>
+  isUuid(value) || /^(?:[\da-f]{40}|[\da-f]{64})$/.test(value) || isComposite(value);
 
 /** Whether a value only shares its name with a credential: an address, a place in a listing, an object's id. */
 function isNamesake(text: string, { start, end }: Span, name: string): boolean {
   const value = text.slice(start, end);
   // OpenPGP names a key by its fingerprint.
   if (/^(?:[\w.]*signing.?)?key$/i.test(name) && /^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value)) return true;
+  if (isGuess(name) && isLookup(value)) return !SUPPORT.test(before(text, start - name.length - 2, 120));
   if (/secret|priv|api|auth.+token|access|pass|refresh|session|bearer/i.test(name)) return false;
   const around = `${before(text, start, 200)} ${text.slice(end, end + 200)}`;
   if (/^[1-9A-HJ-NP-Za-km-z]{43,44}$/.test(value)) return ON_A_LEDGER.test(around);

@@ -47,6 +47,18 @@ const LAYOUTS = [
       'api_key = os.getenv("API_KEY", "§")',
       'client.setApiKey("§")',
       'TOKEN_FORGE=§',
+      '<tr><th>API token</th><th>Name</th></tr>\n<tr><td>§</td><td>ci</td></tr>',
+      '<si><t>API key</t></si><si><t>§</t></si>',
+      'https://a.test/announce?passkey=§',
+      '{"fathom_key":"§"}',
+      'Authorization: Forge §',
+      '{"sensitive":true,"type":"string","value":"§"}',
+      '{"label":"API token","text":"§"}',
+      'kind: Secret\nmetadata:\n  name: shop\ndata:\n  mailer: §\n',
+      'Clave de API: §',
+      'The key that they sent is\n§, so I used it.',
+      'Token reset.\nNew value: §',
+      'Id    Secret\n81726354 §\n',
       `API_KEY="\${API_KEY:-§}"`,
       'Ocp-Apim-Subscription-Key: §',
       'Authorization: Token token="§"',
@@ -85,11 +97,18 @@ const LAYOUTS = [
       'db.test:5432:shop:ci:§',
       'ci:§@tcp(db.test)/shop',
       'requirepass §',
+      'bindpw §',
+      "CREATE LOGIN ci WITH PASSWORD = N'§';",
+      'Tu contraseña es §',
+      'auth=("ci", "§")',
+      'Admin credentials: ci / §',
+      'Content-Disposition: form-data; name="password"\r\n\r\n§\r\n',
       'smtp.login("ci", "§")',
     ],
   ],
   ['password', () => 'Winter%FB2031!x', ['{"password":"§"}', 'db_pass: §\n']],
   ['password', () => 'gravel-otter-window-plume', ['passphrase = "§"']],
+  ['password', () => 'gravel-otter-42', ['password: §']],
   ['basic-auth', password, ['curl -sSu ci:§ https://a.test', '["curl","--user","ci:§"]', 'http -a ci:§ a.test']],
   ['url-password', password, ['amqps://ci:§@mq.test/']],
   [
@@ -104,6 +123,7 @@ const LAYOUTS = [
       'a.test\tFALSE\t/\tTRUE\t0\tsid\t§\n',
       '* Added cookie sid="§" for domain a.test',
       '{"name":"Set-Cookie","value":"sid=§; Path=/"}',
+      'new Cookie("auth", "§")',
       'curl --cookie "sid=§" a.test',
     ],
   ],
@@ -118,6 +138,7 @@ const LAYOUTS = [
       'https://chat.test/api/webhooks/81726354/§',
       'https://blob.test/f?sv=1&sig=§',
       'https://a.test/cb?code=§&state=1',
+      'https://a.test/l/§\nThis link signs you in.',
       'Claim your project:\n  https://a.test/p#§',
     ],
   ],
@@ -196,12 +217,14 @@ test('wallet keys and seed phrases need their checksums, or a name', async () =>
   await assertMasked('wallet-key', wif(sha256(sha256(payload))), wif(sha256(sha256(payload))));
   assert.deepEqual(errorsOf(wif(sha256(payload))), []);
 
-  const words = entropyToMnemonic(g.bytes(16), wordlist).split(' ');
+  const words = entropyToMnemonic(createRandom('phrase').bytes(16), wordlist).split(' ');
   const grid = [0, 1, 2, 3, 4, 5].map((row) => `${row + 1}. ${words[row]}   ${row + 7}. ${words[row + 6]}`);
   for (const text of [
     words.join(' '),
     JSON.stringify(words),
     grid.join('\n'),
+    words.map((word) => `<li>${word}</li>`).join(''),
+    `> ${words.slice(0, 6).join(' ')}\n> ${words.slice(6).join(' ')}`,
     `X="${words.join(' ').toUpperCase()}"`,
   ]) {
     assert.deepEqual(

@@ -3,6 +3,7 @@
 import { cued } from '../cues.ts';
 import { type Hit, hitOf } from '../hit.ts';
 import { hitAt } from './label.ts';
+import type { NameKind } from './names.ts';
 import { namedHit } from './values.ts';
 
 const basicSchemes = cued(['bas'], /(?:[Bb]asic|BASIC)[ +]([\w+/-]{8,4096}={0,2})/y);
@@ -18,18 +19,30 @@ export const basicCredentials = (text: string): Hit[] =>
 const BEFORE_A_PASSWORD = [
   cued(['ide'], /identified (?:with \w{1,40} )?by (?=["'])/iy),
   cued([' in'], / in as [^\s]{1,60} (?:with|using|\/) /y),
+  cued(['ali'], /alias set \S{1,60} http\S{1,200} \S{1,60} /y),
+  cued(['cre', 'log'], /(?:credentials|login)(?: (?:are|is))?:? [\w.@-]{2,60} \/ (?![a-z]+\d?\s)/iy),
+  cued(['nam'], /name="?\w{0,20}password"?\r?\n\r?\n/iy),
+  cued(['htp'], /htpasswd -\w{0,4}b\w{0,4} \S{1,200} \S{1,60} /y),
   cued(['sec'], /SecureString (?:-String )?(?=["'])/y),
   cued(['aut'], /AUTH (?:PLAIN |default |(?=\S{12}))/y),
-  cued(['log'], /login(?:\(["'][^"'\n]{1,80}["'], ?(?=["'])| (?=[\w.-]{24,200}\r?\n))/y),
+  cued(['log', 'aut'], /(?:login|[Aa]uth(?: ?= ?)?)\(["'][^"'\n]{1,80}["'], ?(?=["'])/y),
+];
+/** Each ends where a token starts. */
+const BEFORE_A_TOKEN = [
+  cued(['log'], /login (?=[\w.-]{24,200}\r?\n)/y),
+  cued(['aut', 'log', 'sig'], /(?:authenticat\w{1,3}|(?:logg|sign)\w{2,3} in) (?:with|using) (?![\da-f]{8}-|key_)/iy),
 ];
 const pgpassLines = cued([':54'], /:5432:[^\s:]{1,64}:[^\s:]{1,64}:(\S{6,200})/dy);
 const goAddresses = cued(['@tc'], /@tcp\((?<=\w:([^\s:"'`]{6,200})@tcp\()/dy);
 
 export function loginPasswords(text: string): Hit[] {
-  const introduced = BEFORE_A_PASSWORD.flatMap((leadsIn) => leadsIn(text)).map(({ 0: lead, index }) => {
-    const kind = lead === 'login ' ? 'likely' : 'password';
-    return hitAt({ text, start: index, end: index + lead.length, name: '', kind }, index + lead.length);
-  });
+  const after = (leads: typeof BEFORE_A_TOKEN, kind: NameKind) =>
+    leads
+      .flatMap((leadsIn) => leadsIn(text))
+      .map(({ 0: lead, index }) =>
+        hitAt({ text, start: index, end: index + lead.length, name: '', kind }, index + lead.length),
+      );
+  const introduced = [...after(BEFORE_A_PASSWORD, 'password'), ...after(BEFORE_A_TOKEN, 'likely')];
   const placed = [...pgpassLines(text), ...goAddresses(text)].map(({ indices }) => {
     const [start = 0, end = 0] = indices?.[1] ?? [];
     return namedHit(text, { start, end }, 'password');

@@ -1,6 +1,7 @@
 import { placesOf } from '../cues.ts';
 import type { Hit } from '../hit.ts';
 import { holdsAt, matchAt, tableOf } from '../patterns.ts';
+import { randomCharacters } from '../randomness.ts';
 import { assignedHits, pairedHits } from './assignments.ts';
 import { cookieHits } from './cookies.ts';
 import type { Label } from './label.ts';
@@ -17,12 +18,22 @@ const WORDS_BEFORE = /(?<=((?:\b[A-Za-z][A-Za-z\d-]{0,19} ){1,2}))/y;
 const FUNCTION_WORDS = /^(?:.* )?(?:a|an|the|your|my|our|its|this|that|with|and|or|is|has|for|from|to|of|new) /i;
 /** As in "checksum/secret", "sha256(token)" and "the id of the key". */
 const ABOUT_IT =
-  /(?<=(?:checksum|hash|digest|fingerprint|sha-?\d{1,3}|md5|\bid|length|prefix)(?:\/| ?\(| of (?:\w{1,12} ){0,3})|arn:[\w:/-]{1,120})/iy;
+  /(?<=(?:checksum|hash|digest|fingerprint|sha-?\d{1,3}|md5|\bid|length|prefix)(?:\/| ?\(| of (?:\w{1,12} ){0,3})|\{\{-? ?(?=[\w.]{1,80} \|)|arn:[\w:/-]{1,120})/iy;
+
+const BASE64_AROUND = /(?<=([\w+/-]{0,64}))([\w+/-]{0,64})(:|=[^=\s])?/y;
+
+/** Lines of base64 spell a short name now and then, by chance. */
+function isInBase64(text: string, end: number): boolean {
+  const [, lead = '', rest = '', sign] = matchAt(BASE64_AROUND, text, end) ?? [];
+  const run = lead + rest;
+  return !(sign && rest === '') && run.length >= 56 && randomCharacters(run) >= 0.6 * run.length;
+}
 
 function hitsOf(label: Label): Hit[] {
   if (label.kind === 'cookie') return cookieHits(label);
   const assigned = assignedHits(label);
-  if (assigned) return assigned;
+  // A heading of HTML may name its row or its column.
+  if (assigned) return label.text.startsWith('</th>', label.end) ? [...assigned, ...columnHits(label)] : assigned;
   const beside = [...rowHits(label), ...proseHits(label)].filter(
     ({ start }, at) => at > 1 || !isDescribedAbove(label.text, start),
   );
@@ -56,6 +67,7 @@ export function namedValues(text: string): Hit[] {
     const kind = kindOf(subject);
     // A test runner's PASS is a verdict.
     if (!kind || (name === 'PASS' && text[end] !== '=') || holdsAt(ABOUT_IT, text, start)) continue;
+    if (isInBase64(text, end)) continue;
     for (const hit of hitsOf({ text, start, end, name, kind })) hits.push(hit);
   }
   return hits;

@@ -1,5 +1,5 @@
 import { remembering } from '../patterns.ts';
-import { DESCRIBING, DISCLOSING, GRANTING, INDEXING, MARKING, NEUTRAL, setOf } from './words.ts';
+import { DESCRIBING, DISCLOSING, GRANTING, INDEXING, MARKING, NEUTRAL, OWNING, setOf } from './words.ts';
 
 /**
  * What a name says of its value. The less it says, the more the value must show:
@@ -10,15 +10,16 @@ export type NameKind = 'password' | 'code' | 'credential' | 'likely' | 'possible
 
 /** Every name that `kindOf` accepts holds one of these. */
 export const KEYWORD =
-  /key|token|s(?:ecret|ess|eed|id\b)|p(?:ass|riv|wd|w(?=[=:"])|at\b|sk|in\b)|auth|c(?:red|ookie|ode)|bearer|mnemonic|jwt|wif|otp/iy;
+  /key|token|s(?:ecret|ess|eed|id\b)|p(?:ass|riv|wd|w(?=[=:" ])|at\b|sk|in\b)|auth|c(?:red|ookie|ode)|bearer|mnemonic|jwt|wif|otp/iy;
 export const KEYWORD_CUES =
-  'key tok sec ses see sid pas pri pwd pw= pw: pw" pat psk pin aut cre coo cod bea mne jwt wif otp'.split(' ');
+  'key|tok|sec|ses|see|sid|pas|pri|pwd|pw=|pw:|pw"|pat|psk|pin|aut|cre|coo|cod|bea|mne|jwt|wif|otp|pw '.split('|');
 
 const HEADS: Record<string, NameKind> = {
   ...{ password: 'password', passwd: 'password', passphrase: 'password', pwd: 'password', pass: 'password' },
   ...{
     pw: 'password',
     passwort: 'password',
+    passe: 'password',
     passcode: 'code',
     pin: 'code',
     otp: 'code',
@@ -39,7 +40,7 @@ const HEADS: Record<string, NameKind> = {
   ...{ session: 'possible', sid: 'possible' },
 };
 const GLUED =
-  /^(.{2,}?)(key|token|secret|password|passwd|passphrase|pwd|sessid|sessionid|(?<!by|com|sur|er|es|ti)pass)s?$/;
+  /^(.{2,}?)(key|token|secret|password|passwd|passphrase|pwd|(?<=bind|root|admin|user|db)pw|sessid|sessionid|(?<!by|com|sur|er|es|ti)pass)s?$/;
 const GRANTING_END = /(?:api|secret|access|auth|private|master|admin|refresh|session|signing|app)$/;
 const MARKING_END = /(?:page|next|csrf|xsrf|sync|continuation|idempotency|public|pub)$/;
 const RECOVERING = setOf('backup recovery rescue scratch emergency');
@@ -63,6 +64,7 @@ function kindOfHead(head: string, qualifiers: readonly string[]): NameKind | und
   switch (head) {
     case 'key':
       if (granting) return 'credential';
+      if (nearest === 'pass') return 'possible';
       if (any(INDEXING) || MARKING_END.test(nearest)) return undefined;
       return nearest.length < 2 || nearest === 'ssh' || nearest === 'client' ? 'possible' : 'likely';
     case 'token':
@@ -89,7 +91,7 @@ export const kindOf = remembering((name): NameKind | undefined => {
   if (words.slice(-4, -1).some((word) => DISCLOSING.has(word)) && !words.includes('private')) return undefined;
   const kindAt = (at: number) => kindOfHead(singular(words[at] ?? ''), words.slice(0, Math.max(0, at)));
   const last = words.length - 1;
-  if (words[last] === 'id' && words[last - 1] === 'session') return 'possible';
+  if (words[last] === 'id' && /^(?:session|secret)$/.test(words[last - 1] ?? '')) return 'possible';
   const kind = kindAt(last);
   // In a sentence, the word before "key" may be any adjective or verb.
   if (kind === 'likely' && / keys?$/i.test(name)) return 'possible';
@@ -97,13 +99,30 @@ export const kindOf = remembering((name): NameKind | undefined => {
   // As in TOKEN_GITHUB: what follows says only which one.
   const at = words.findLastIndex((word) => /^(?:key|token|secret|password)$/.test(word));
   const trailing = words.slice(at + 1);
-  if (at < 0 || trailing.length > 2 || trailing.some((word) => DESCRIBING.has(word) || /\d/.test(word)))
+  if (
+    at < 0 ||
+    trailing.length > 2 ||
+    trailing.some((word) => DESCRIBING.has(word) || OWNING.has(word) || /\d/.test(word))
+  )
     return undefined;
   // But in token_account and keyPolicy, it says what of.
   if (/\.\w{2,4}$/.test(name)) return undefined;
-  if (name !== name.toUpperCase() && !/secret|password|api|access/i.test(name)) return undefined;
+  if (name !== name.toUpperCase() && !/secret|password|api|access|private/i.test(name)) return undefined;
   return kindAt(at) === 'credential' || kindAt(at) === 'password' ? 'likely' : undefined;
 });
+
+/**
+ * Whether a name passes for a credential's only because no word in it says otherwise, as `memoKey` and
+ * `apiKeyCreator` do. A variable, a header or an option that ends in "key" is a setting, and no guess.
+ */
+export function isGuess(name: string): boolean {
+  const words = wordsOf(name).map(singular);
+  const at = words.findLastIndex((word) => !NEUTRAL.has(word) && !/^v?\d+$/.test(word));
+  const [nearest = '', last = ''] = [words[at - 1], words[at]];
+  if (last !== 'key') return kindOf(name) === 'likely' && !kindOfHead(last, words.slice(0, at));
+  const setting = /^[A-Z\d]+_[A-Z\d_]+$|^-|^x-/.test(name) || name.startsWith('X-');
+  return nearest !== '' && !setting && !GRANTING.has(nearest) && !GRANTING_END.test(nearest);
+}
 
 /** Whether a name says that its value is an id, a digest or some other description. */
 export function describes(name: string): boolean {

@@ -63,8 +63,8 @@ function armouredKey(text: string, from: number): Hit[] {
   return base64.length >= 40 ? [keyHit({ start: from + start, end: from + end }, base64)] : [];
 }
 
-const keyTypesIn = cued(['kty'], /kty["']?\s{0,4}:/y);
-const JWK_MEMBER = /(?<![\w-])(?:d|p|q|dp|dq|qi|k)["']?\s{0,4}:\s{0,4}["']?([\w+/-]{20,2048})/g;
+const keyTypesIn = cued(['kty'], /kty["']?\s{0,4}[:=]/y);
+const JWK_MEMBER = /(?<![\w-])(?:d|p|q|dp|dq|qi|k)["']?\s{0,4}[:=]\s{0,4}["']?([\w+/-]{20,2048})/g;
 
 /** The private members of a JSON Web Key (RFC 7518, section 6). */
 function webKeys(text: string): Hit[] {

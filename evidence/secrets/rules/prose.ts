@@ -70,6 +70,7 @@ function givenAt(label: Label, start: number, word: string, { count, previous, b
   const reader: Label = sure || kind === 'possible' ? label : { ...label, kind: 'likely' };
   const hit = hitAt(reader, quoted ? start - 1 : start);
   if (!hit) return [];
+  if (below && (previous === 'value:' || (previous === 'is' && !apart))) return [hit];
   if (below) return standsAlone(text, hit) ? listFrom(reader, hit) : [];
   const given = linked || (introduced && !looksLikeId(word)) || (near && kind !== 'possible' && looksLikeKey(word));
   return given ? [hit] : [];
@@ -121,6 +122,8 @@ function preceding(label: Label): Hit[] {
   const [start, end] = (piped ?? matchAt(GIVEN_BEFORE, text, label.start))?.indices?.[1] ?? [];
   if (start === undefined || end === undefined) return [];
   const after = matchAt(/ (\w{1,20})/y, text, label.end)?.[1] ?? '';
+  // As in "(500 tokens)".
+  if (/\d $/.test(lead)) return [];
   const announcer = /(\w+)\W*$/.exec(before(text, start, 24))?.[1] ?? '';
   if (
     !piped &&

@@ -18,7 +18,7 @@ const LONGEST_RUN = 96;
 const WIDEST_GAP = 40;
 const isLetter = (code = 0): boolean => ((code | 32) - 0x61) >>> 0 < 26;
 /** What may part two words: spaces, numbers, and the marks of lists and tables. */
-const PARTING = tableOf(/[\s\d"'`,.:)(#|+*_[\]-]/);
+const PARTING = tableOf(/[\s\d"'`,.:)(#|+*_[\]>-]/);
 const NAMED = /mnemonic|seed|(?:recovery|backup|secret|wallet)[ _-]?(?:phrase|words)/i;
 
 const INDEXES = lazily(() => new Map(wordlist.map((word, index) => [word, index])));
@@ -91,10 +91,8 @@ function phrasesIn(text: string, run: readonly Word[]): Hit[] {
   });
 }
 
-/** BIP-39 phrases in English: with a valid checksum, or called a seed phrase. */
-export function seedPhrases(text: string): Hit[] {
+function phrasesOf(text: string, bytes: Uint8Array): Hit[] {
   const hits: Hit[] = [];
-  const { bytes } = runsOf(text);
   const hashes = HASHES();
   for (let probe = STRIDE - 1; probe < bytes.length; probe += STRIDE) {
     let first = wordStart(bytes, probe, PARTING);
@@ -114,4 +112,12 @@ export function seedPhrases(text: string): Hit[] {
     if (run.length >= 12) hits.push(...phrasesIn(text, run));
   }
   return hits;
+}
+
+const ITEM_TAG = /<\/?(?:li|td|tr|span|div|code|b|br)\b[^<>]{0,80}>/g;
+
+/** BIP-39 phrases in English: with a valid checksum, or called a seed phrase. A page may put each word in an element. */
+export function seedPhrases(text: string): Hit[] {
+  const bare = text.includes('</') ? text.replace(ITEM_TAG, (tag) => ' '.repeat(tag.length)) : text;
+  return phrasesOf(bare, bare === text ? runsOf(text).bytes : platform.fromLatin1(bare));
 }

@@ -31,7 +31,9 @@ function vendorToken(text: string, start: number, { text: prefix, vendor }: Pref
   const at = start + prefix.length;
   const whole = matchAt(pattern, text, at)?.[0].replace(/\.+$/, '') ?? '';
   const masked = prefix.length > 3 && /[_.-]/.test(prefix) ? matchAt(AROUND_MASK, text, at)?.[0] : undefined;
-  const body = masked && masked.length > whole.length && (!whole || /\w$/.test(masked)) ? masked : whole;
+  // No word starts as a long prefix does, so a token that was cut short counts too.
+  const cut = prefix.length >= 8 ? (matchAt(/[A-Za-z\d]{12,512}/y, text, at)?.[0] ?? '') : '';
+  const body = masked && masked.length > whole.length && (!whole || /\w$/.test(masked)) ? masked : whole || cut;
   if (!body || isAccidental(text, start, prefix)) return undefined;
   if (randomCharacters(body) <= Math.max(MOST_SHOWN, Math.min(whole.length, 200) / 3)) return undefined;
   const rule = `${vendor[0].toLowerCase().replace(/\W+/g, '-')}-token`;
@@ -69,7 +71,7 @@ const UNPREFIXED = anyOf(
   /[\da-f]{32}-us\d{1,2}\b/,
   /v[1-4]\.local\.[\w-]{60,4096}/,
 );
-const PREFIXED = /((?:[a-z][a-z\d]{0,11}[_-]){1,4})([A-Za-z\d][\w-]{23,512})/y;
+const PREFIXED = /((?:[a-z][a-z\d]{0,11}[_-]){1,4})([A-Za-z\d][\w-]{19,512})/y;
 const SAYS_SECRET = /(?:^|[_-])(?:[a-z]{0,2}sk\d?|[a-z]{0,4}sec|secret|pat|priv)[_-]/;
 const SAYS_KEY = /(?:^|[_-])(?:apikey|api|token)[_-]|[a-z\d][_-](?:live|test|prod)[_-]/;
 const SAYS_PUBLIC = /(?:^|[_-])(?:[a-z]?pk\d?|pub|public|publishable|cs|client|id|req|[dr]isk|[mt]?ask|desk)[_-]/;
@@ -80,7 +82,7 @@ function prefixedTokenAt(text: string, start: number): Hit | undefined {
   const [token, prefix = '', body = ''] = matchAt(PREFIXED, text, start) ?? [];
   const sure = SAYS_SECRET.test(prefix);
   if (!sure && !SAYS_KEY.test(prefix)) return undefined;
-  if (!token || SAYS_PUBLIC.test(prefix) || !/[A-Za-z\d]{16}/.test(body) || randomCharacters(body) < 24)
+  if (!token || SAYS_PUBLIC.test(prefix) || !/[A-Za-z\d]{16}/.test(body) || randomCharacters(body) < (sure ? 20 : 24))
     return undefined;
   const end = start + token.length;
   const likely = SAYS_KEY.test(prefix) && /[A-Z]/.test(body) && body.length >= 28 && !holdsAt(/\.\w/y, text, end);
@@ -103,12 +105,12 @@ const pairTable = (pairs: string): Uint8Array => {
 };
 
 /** How the shapes with no vendor's prefix start, and how the telling words of a prefix end. Few runs have either. */
-const STARTS = pairTable('AA 0x MC MH MI b3 xp yp zp tp ns su ed v1 v2 v3 v4');
+const STARTS = pairTable('AA 0x 58 MC MH MI b3 xp yp zp tp ns su ed v1 v2 v3 v4');
 const ENDINGS = pairTable('sk k0 k1 k2 k3 ec et at iv pi ey en ve st od');
 const IN_PREFIX = tableOf(/[a-z\d_-]/);
 
 function hasTellingPrefix(bytes: Uint8Array, start: number, end: number): boolean {
-  const last = skip(bytes, start, Math.min(end - 24, start + 40), IN_PREFIX);
+  const last = skip(bytes, start, Math.min(end - 20, start + 40), IN_PREFIX);
   for (let at = start + 2; at < last; at++) {
     const parts = bytes[at] === 0x5f || bytes[at] === 0x2d;
     if (parts && ENDINGS[pairOf(bytes[at - 2], bytes[at - 1])] === 1) return true;

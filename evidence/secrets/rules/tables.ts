@@ -1,6 +1,6 @@
 import type { Span } from '../decode/layer.ts';
 import type { Hit } from '../hit.ts';
-import { before, matchAt } from '../patterns.ts';
+import { before, matchAt, matchesOf } from '../patterns.ts';
 import { hitAt, type Label, lineAround } from './label.ts';
 import { describes, kindOf } from './names.ts';
 
@@ -36,9 +36,28 @@ function headingsOf(text: string, line: Span): { cells: Cell[]; cell: RegExp } |
   return cell && cells.length > 1 && cells.every(({ text }) => HEADING.test(text)) ? { cells, cell } : undefined;
 }
 
+const HTML_ROW = /(?:[^<]|<(?!tr\b|\/table)){0,600}<tr\b[^<>]{0,200}>((?:[^<]|<(?!\/?tr\b)){0,4000})/y;
+
+function htmlColumnHits(label: Label): Hit[] {
+  const { text } = label;
+  const column = (before(text, label.start, 1000).split('<tr').at(-1) ?? '').split(/<th[ >]/).length - 2;
+  const hits: Hit[] = [];
+  for (let at = label.end, misses = 0; misses < MOST_MISSES; ) {
+    const [all, row = ''] = matchAt(HTML_ROW, text, at) ?? [];
+    if (!all || row.includes('</th>')) break;
+    at += all.length;
+    const cell = matchesOf(/<td\b[^<>]*>\s*/g, row)[column];
+    const hit = cell && hitAt(label, at - row.length + cell.index + cell[0].length);
+    if (hit) hits.push(hit);
+    misses = hit ? 0 : misses + 1;
+  }
+  return hits;
+}
+
 /** The secrets in the column that a label heads. */
 export function columnHits(label: Label): Hit[] {
   const { text } = label;
+  if (text.startsWith('</th>', label.end)) return htmlColumnHits(label);
   const top = lineAround(text, label.start, 300);
   const headings = text[top.end] === '\n' || text[top.end] === '\r' ? headingsOf(text, top) : undefined;
   const column = headings?.cells.findIndex(({ end }) => end >= label.end) ?? -1;
@@ -51,8 +70,15 @@ export function columnHits(label: Label): Hit[] {
     if (start >= text.length || text[start - 1] !== '\n') break;
     row = lineAround(text, start, WIDEST);
     const line = text.slice(row.start, row.end);
+    // AsciiDoc leaves a line blank under the headings.
+    if (line === '' && start <= top.end + 2 && text[top.start] === '|') continue;
     if (line.trim() === '' || (line.includes(heading.text, heading.start - top.start) && headingsOf(text, row))) break;
-    const cells = RULED.test(line) ? [] : cellsOf(text, row, headings.cell);
+    const parted = RULED.test(line) ? [] : cellsOf(text, row, headings.cell);
+    // A cell that overflows its column leaves one space before the next.
+    const cells =
+      parted.length === 1 && headings.cells.length === line.trim().split(/ +/).length
+        ? cellsOf(text, row, /\S+/g)
+        : parted;
     const cell =
       cells.length === headings.cells.length
         ? cells[column]

@@ -16,13 +16,13 @@ const PLAIN_RESOURCE = /[\w.-]{0,80}\/v\d{1,2}\/[a-z_/-]{1,60}s\/[a-z]{2,10}_\w{
 
 /** Words in a link, or in its name, that say it acts for whoever holds it. */
 const ACTS =
-  /(?:^|[^a-z])(?:claim|magic|invite|invitation|reset|recover|recovery|verify|verification|confirm|confirmation|activate|activation|onboard|onboarding|redeem|accept|join|adopt|takeover|handover|ownership|handoff|log[ _-]?in|sign[ _-]?in|autologin|magiclink|passwordless|one-?_?time|otp|sso|unlock|setup|enroll|set-password|impersonate|callback)(?![a-z])/i;
+  /(?:^|[^a-z])(?:claim|magic|invite|invitation|reset|recover|recovery|verify|verification|confirm|confirmation|activate|activation|onboard|onboarding|redeem|accept|join|adopt|takeover|handover|own|ownership|handoff|log[ _-]?in|sign[ _-]?in|autologin|magiclink|passwordless|one-?_?time|otp|sso|unlock|setup|enroll|set-password|impersonate|callback)(?![a-z])/i;
 const POSTS = /(?:^|[/.])(?:web)?hooks?(?:b2)?[/.]|incoming-?webhook/i;
 const INTRODUCES =
-  /anyone (?:with|who)|\bclaim|magic.?link|one.click|(?:sign|log).?in[ _-](?:link|url|with|here|at|using|to)|to (?:sign|log).?in|one.time|single.use|(?:reset|set|choose) (?:your|a|the)(?: new)? password|(?:verify|confirm|activate) your|accept (?:the|your|this) invit|(?:invite|invitation|reset|onboarding|account|activation|verification)[ _-]link|take (?:over|ownership)|(?:do not|don't|never) share|secret (?:link|url)/i;
+  /anyone (?:with|who|holding)|whoever (?:has|holds|opens)|\bclaim|magic.?link|one.click|(?:sign|log).?in[ _-](?:link|url|with|here|at|using|to)|to (?:sign|log).?in|one.time|single.use|(?:reset|set|choose) (?:your|a|the)(?: new)? password|(?:verify|confirm|activate) your|accept (?:the|your|this) invit|(?:invite|invitation|reset|onboarding|account|activation|verification)[ _-]link|make it yours|take (?:over|ownership)|(?:do not|don't|never) share|secret (?:link|url)|finish (?:setting|signing) up|link (?:expires|is valid|signs|logs)|keep your (?:project|account|workspace|database)/i;
 const OPENS_BY_ITSELF = /^(?:sig|signature|x-(?:amz|goog)-signature|ticket|oobcode|otp|hmac)$/i;
-const CARRIED_ALONG =
-  /^(?:state|next|redirect|return|continue|callback|utm_|client|nonce|scope|code_challenge|ref|user|u$|account|org|project|team|object|starting|ending|after|before|cursor|page|v$)/i;
+/** A link's other parameters only say where to go next, or whom it is for. */
+const CARRIES = /^(?![uv]$)[a-z]{1,2}$|^(?:token_)?hash$|(?:code|tok|tkn|token|key|secret|auth|link|jwt|guid|data)$/i;
 const COLLECTION =
   /\/(?:accounts|users|orgs|organizations|projects|teams|workspaces|apps|tenants|customers|orders|tx|commit|assets|static|avatars?|docs|requests|events|logs|deliveries)\/$/;
 
@@ -43,20 +43,35 @@ function isIntroduced(text: string, at: number): boolean {
   // A plain name in a record says nothing, but the record's type may.
   const lead = before(text, at, name && name !== 'href' ? 100 : 200);
   const caption = name === 'href' ? matchAt(/[^<>]{0,600}>([^<]{0,80})/y, text, at) : /\[([^[\]]*)\]\(\w*$/.exec(lead);
-  return INTRODUCES.test(`${lead.slice(lead.lastIndexOf('://') + 1)} ${caption?.[1]}`) || ACTS.test(caption?.[1] ?? '');
+  // What follows a link may speak of it too, as far as the next one.
+  const sequel = matchAt(
+    /\S{1,600}\s{1,8}(\(anyone with|(?:this|the) link [^\n:]{0,80})|[^\s"]{1,600}", ?"(?:type|kind)": ?"([^"]{1,40})/iy,
+    text,
+    at,
+  );
+  return (
+    INTRODUCES.test(`${lead.slice(lead.lastIndexOf('://') + 1)} ${caption?.[1]} ${sequel?.[1] ?? sequel?.[2]}`) ||
+    ACTS.test(caption?.[1] ?? '')
+  );
 }
 
 /** Whether a random part of a path is what opens the link. `lead` is the link up to it. */
 function opensInPath(lead: string, token: string, introduced: () => boolean): boolean {
   // An id names a resource, which asks for a key besides.
   const id = isUuid(token) || publicPrefix(token) !== '';
-  if (COLLECTION.test(lead) || (id && /\/v\d+\/(?:[\w-]+\/)*[\w-]+s\/$/.test(lead))) return false;
+  if (
+    COLLECTION.test(lead) ||
+    /\/(?:metadata|status|info|schema|log)\/$/.test(lead) ||
+    (id && /\/v\d+\/(?:[\w-]+\/)*[\w-]+s\/$/.test(lead))
+  )
+    return false;
   return acts(lead) || (POSTS.test(lead) && (/^hooks?\./.test(lead) || !id)) || introduced();
 }
 
 function opensInQuery(link: string, name: string, introduced: () => boolean): boolean {
   if (OPENS_BY_ITSELF.test(name) || (name === 'code' && /[?&]state=|auth|\/api\//.test(link))) return true;
-  if (CARRIED_ALONG.test(name) || (describes(name) && !/^(?:code|hash|token_hash)$/.test(name))) return false;
+  if (/^id$|page|next|cursor/i.test(name) || !(CARRIES.test(name) || (ACTS.test(name) && !describes(name))))
+    return false;
   const path = link.split(/[?#]/, 1)[0] ?? '';
   return acts(path) || POSTS.test(path) || introduced();
 }

@@ -17,6 +17,10 @@ const PUBLIC = anyOf(
   /^(?:[a-z][a-z\d+.-]{1,20}:\/\/|\/\/[a-z]+\.[a-z])/,
   /^(?:arn|urn|did|vault|secretsmanager|ssm|keyring|keychain|env|file|ref|kms|alias|eip155|data):/,
   /^(?:(?:sha|SHA)-?\d{1,3}|md5|MD5|blake[23]b?|hmac-sha\d+)[:=-]|^\$(?:2[abxy]|argon2\w*|scrypt|pbkdf2[\w-]*|[156y])\$|^pbkdf2|^ENC\[/,
+  // A password's hash, as crypt, LDAP and PostgreSQL write it.
+  /^\$[a-z\d-]{1,14}\$[^$]{2,60}\$[\w./+=$,]{16,}$|^\{(?:S?SHA\d*|S?MD5|CRYPT|PBKDF2[\w-]*|ARGON2|[bs]crypt|argon2|pbkdf2|cipher)\}|^SCRAM-SHA-\d+\$|^md5[\da-f]{32}$/,
+  // The UUIDs that documentation uses.
+  /^(?:123e4567-e89b|550e8400-e29b|3fa85f64-5717)-/,
   /^0x[\da-fA-F]{40}$|^(?:bc1|tb1|age1|npub1|[xyzt]pub|bafy|bafk)\w{30,}$|^(?:ssh|ecdsa)-\w|^AAAA[BCE][\dA-Za-z]{3}/,
   /^(?:MII[\w+/]{3}ANBgkq|MFkwEwYH|MCowBQYD|MIGfMA0G|-----)/,
   /^(?:[a-z]{2,12}[_-])?(?:pk\d?|pub|public|publishable|phc)[_.-]|^(?:AKIA|ASIA)[A-Z\d]{16}$/,
@@ -38,6 +42,10 @@ const REFERENCE =
   /^\$[A-Za-z_(]|\$\{|\{\{|^%\w+%$|^[<[{(!@#].*[>\]})]$|^<|\w[([]|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$|^\$\d$|^@[a-z]+$|^\/\/|^U?[Ii]nt\d/;
 const PLACEHOLDER =
   /your|(?:^|[^a-z])(?:my|here|todo|tbd|none|null|foo|bar|xxx|not|no)(?![a-z])|example|placeholder|change.?(?:me|it|this)|replace|insert|dummy|sample|redacted|hidden|masked|removed|^pass(?:word|wd)?\d{0,3}$|^(?:sha|aes|argon|pbkdf|base|utf|u?int|[hre]s)-?\d+\w{0,4}$/i;
+/** The name of a variable or an algorithm, or a rule for passwords. */
+const TECHNICAL =
+  /^(?:[#%@]?[{(_%]{1,2}\w+[})_%]{1,2}[#%@]?|(?:[a-z]+\d?[_.-]){0,4}(?:password|secret|token|key)(?:[_.-][a-z]{0,12}\d{0,2}){0,3}|[a-z]+\d?(?:[A-Z][a-z]+)*(?:Password|Secret|Token|Key)\d?|[a-z_]{4,}=\d{1,4})$/;
+const JARGON = /sha-?(?:1|256|512)|[bs]crypt|argon2|pbkdf2|hmac|char(?:acter)?s\b|\bdigits|^@\w+\.\w+\(/i;
 const GRAMMAR =
   /(?:^|[^a-z])(?:a|an|and|are|at|be|by|for|from|in|is|it|must|of|on|or|see|should|the|this|to|too|was|will|with|been|does|cannot|enter|invalid|required|missing|pass\w*|secret|token|key)(?![a-z])/i;
 
@@ -66,7 +74,10 @@ function isChosenPassword(value: string): boolean {
     value.length >= 6 &&
     /[A-Za-z]/.test(value) &&
     /\d|[!@#$%^&*+~]\w\w/.test(value) &&
-    !/^[a-z_.-]+[_.-]v?\d{1,2}$/.test(value)
+    !(
+      /^[a-z_.-]+[_.-]v?\d{1,2}$/.test(value) &&
+      (words.length < 3 || /v\d+$|\bdb\b/.test(value) || GRAMMAR.test(value))
+    )
   );
 }
 
@@ -85,6 +96,8 @@ export function isSecret(written: string, kind: NameKind): boolean {
   if (needsLength) return shown >= LONG && !/^[\d.:-]+$/.test(value);
   if (shown >= LONG || (masked && shown > MOST_SHOWN)) return true;
   if (masked || PLACEHOLDER.test(value) || BINARY.test(value.replace(ACCENTED, ''))) return false;
+  if (TECHNICAL.test(value) && /password|secret|token|key|=/i.test(value)) return false;
+  if (JARGON.test(value)) return false;
   // A generated password may hold any mark, and so read like code.
   const literal = !REFERENCE.test(value) || (kind === 'password' && !/^[\w.$]+[([]|^[$%]\{|^\{\{/.test(value));
   if (shown > MOST_SHOWN && literal && (kind !== 'credential' || /\D/.test(value))) return true;

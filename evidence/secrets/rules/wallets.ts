@@ -13,9 +13,11 @@ const SELF_DESCRIBING = anyOf(
   // BIP-32, Nostr, Sui, Tezos and Stellar.
   /(?:[xyzt]prv|nsec1|suiprivkey1|edsk)[A-Za-z\d]{50,110}/,
   /S[A-D][A-Z2-7]{54}(?![A-Za-z\d])/,
-  /(?<=\bsign\w{0,20}\([\w.]{1,40}, ?["']|(?:Wallet|from_?[kK]ey)\(["'])(?:0x)?[\da-f]{64}(?=["']\))/,
+  /(?<=\bsign\w{0,20}\([\w.]{1,40}, ?["']|(?:Wallet|from_?[kK]ey|ToECDSA|SigningKey)\(["'])(?:0x)?[\da-f]{64}(?=["']\))/,
+  // Cardano wraps a key in CBOR.
+  /58[248]0(?<=SigningKey[^{}]{0,200}"58[248]0)[\da-f]{64,256}/,
   // A 256-bit word is a hash as often as a key, unless code makes an account of it.
-  /0x(?<=(?:accounts["']?\s?[:=]\s{0,4}\[\s{0,40}(?:["']0x[\da-f]{64}["'],\s{0,40}){0,20}|(?:Wallet|Signer|[tT]oAccount|from_?[kK]ey)\(\s{0,40}|\b\w{0,20}(?:PK|pk)\s?=\s?)["']?0x)[\da-fA-F]{64}\b/,
+  /0x(?<=(?:accounts["']?\s?[:=]\s{0,4}\[\s{0,40}(?:["']0x[\da-f]{64}["'],\s{0,40}){0,20}|(?:Wallet|Signer|[tT]oAccount|from_?[kK]ey)\(\s{0,40}|wallet[^\n]{0,60} import |\b\w{0,20}(?:PK|pk)\s?=\s?)["']?0x)[\da-fA-F]{64}\b/,
 );
 
 function hasChecksum(key: string): boolean {

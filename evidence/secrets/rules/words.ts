@@ -11,31 +11,33 @@ export const GRANTING = setOf(`
   webhook write`);
 
 /** Before a credential's name, these say that the value is meant to be seen, or only stands for the credential. */
-export const DISCLOSING = setOf('anon checksum encrypted has hashed is pub public publishable sha256');
+export const DISCLOSING = setOf(
+  'anon checksum encrypted has hashed is kms pub public publishable sealed sha256 wrapped',
+);
 
 /** Before "key", these say that it finds or labels something. */
 export const INDEXING = setOf(`
   aggregation answer asset attribute blob bucket build business cache caching captcha channel column composite config
-  content correlation customer data dedup dedupe deduplication dictionary dkim doc document end entity entry
+  content correlation customer data dedup dedupe deduplication dictionary dkim dns doc document end entity entry
   evaluated event experiment external feature field file filter flag foreign gpg pgp group grouping hash host hot i18n
   idempotence idempotency idempotent image index issue item job kms label last locale lock lookup map marker media
-  message meta metric mon natural next node object order page parent partition pass path peer project property query
+  message meta metric mon natural next node object order page parent partition path peer project property query
   queue range record recaptcha redis ref reference request resource route routing row s3 schema search shard site slot
   sort start state storage surrogate tag task thread trace transaction translation tur unique upload verification
   verify verifying version socket websocket`);
 
 /** Before "token", these say that it marks a place, names an asset or guards a form. */
 export const MARKING = setOf(`
-  after antiforgery authenticity base before bos buy cached cancel cancellation captcha card challenge change
+  after antiforgery authenticity base batch before bookmark bos buy cached cancel cancellation captcha card challenge change
   checkpoint collateral completion concurrency consistency continuation continue correlation csrf cursor dedup dedupe
   deduplication delta design eos erc fee fencing form forward backward from gas governance idempotence idempotency input
-  iterator lease lock lp marker max method native next nft offset output pad page pagination paging pay payment prev
+  history iterator lease position revision end etag lock lp marker max method native next nft offset output pad page pagination paging pay payment prev
   previous prompt query quote reasoning request resume resumption reward scroll search sell sequence skip snapshot
   source stable start starting ending last more result results poll stream seek stop sync total trace tracking underlying version watch wrapped xsrf`);
 
 /** After a credential's name, these say that the value describes it. */
 export const DESCRIBING = setOf(`
-  accessor address addr age alg algorithm alias amount arn at balance by challenge checksum cid class code commit contract count
+  accessor alert attempt audience creator lease metadata store address addr age alg algorithm alias amount arn at balance by challenge checksum cid class code commit contract count
   created crt csv date decimals description digest dir docs domain email enabled endpoint env err error etag exp
   expiration expired expires expiry field file filename fingerprint format guid hash hashed headers help hint holder host
   html id identifier ids in index info issued issuer js json jti kid kind label last last4 len length limit link location
@@ -47,7 +49,7 @@ export const DESCRIBING = setOf(`
 
 /** After a credential's name, these change nothing. */
 export const NEUTRAL = setOf(`
-  b64 base base64 bytes clear current data dev encoded full header hex live material new old pem plain plaintext
+  b64 base base64 bytes clear current data dev encoded full header hex ident live material new old pem plain plaintext
   previous primary prod production raw sandbox secondary staging str string test text v val value`);
 
 /** Under a credential's name, these hold the credential itself. */
