@@ -69,6 +69,7 @@ test('leaving something out never buys a pass, and the closing line names the ga
 test('a withheld log or step file leaves the audit incomplete, whatever the manifest calls it', async () => {
   for (const [path, role] of [
     ['egress.log', 'proxy-log'],
+    ['egress.log', 'other'],
     ['03-check.json', 'step'],
     ['03-check.json', 'other'],
   ]) {

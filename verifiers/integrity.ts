@@ -3,6 +3,7 @@ import { runIdOf } from '../schema/cid.ts';
 import { explainResave } from '../schema/resave.ts';
 import { formatSize, listOf, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
+import { unreadableLogs } from './egress/logs.ts';
 
 type Code =
   'container' | 'run-id' | 'expect' | 'damaged' | 'missing' | 'purged' | 'withheld' | 'transcript-pin' | 'unpinned';
@@ -44,7 +45,8 @@ function checkFile(run: Run, file: RunFile, findings: Findings<Code>): boolean {
         at,
         hint: 'The operator can unpack it and archive the run again.',
       });
-      return file.role !== 'other';
+      // A packed log has no role, since that is read from text.
+      return file.role !== 'other' || unreadableLogs(run).includes(file);
     }
   }
 }
