@@ -67,8 +67,8 @@ export function namedValues(text: string): Hit[] {
     const kind = kindOf(subject);
     // A test runner's PASS is a verdict.
     if (!kind || (name === 'PASS' && text[end] !== '=') || holdsAt(ABOUT_IT, text, start)) continue;
-    if (isInBase64(text, end)) continue;
-    for (const hit of hitsOf({ text, start, end, name, kind })) hits.push(hit);
+    const found = hitsOf({ text, start, end, name, kind });
+    if (found.length > 0 && !isInBase64(text, end)) for (const hit of found) hits.push(hit);
   }
   return hits;
 }

@@ -6,9 +6,9 @@ import { pairedValueStart } from './assignments.ts';
 import { blockHits } from './blocks.ts';
 import { hitAt } from './label.ts';
 
-const flagsIn = cued(['sen', 'con', 'sec'], /(?:sensitive|concealed|secret)"?: ?true|SecureString"/iy);
+const flagsIn = cued(['sen', 'sec'], /(?:sensitive|secret)"?: ?true|SecureString"/iy);
 
-/** A value beside a flag, as Terraform, password managers and parameter stores write it. */
+/** A value beside a flag, as Terraform and parameter stores write it. */
 const flaggedValues = (text: string): Hit[] =>
   flagsIn(text).flatMap(({ 0: flag, index: start }) => {
     const end = start + flag.length;
