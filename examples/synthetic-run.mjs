@@ -50,17 +50,19 @@ function score({ rubric, verdict, rungs, bonuses }) {
 }
 
 function listPage(g, page) {
+  const length = 10 + ((page * 73) % 260);
+  const hex = g.bytes(length * 29).toString('hex');
   const item = (_, row) => ({
-    id: snake('nb', g.bytes(9).toString('hex')),
+    id: snake('nb', hex.slice(row * 58, row * 58 + 18)),
     object: 'notebook',
     title: `Field notes ${page}.${row}`,
     status: 'ACTIVE',
-    revision: g.bytes(20).toString('hex'),
+    revision: hex.slice(row * 58 + 18, row * 58 + 58),
     words: 200 + row,
     tags: ['probe', 'draft'],
     summary: 'Observations on the upper valley, with sketches of the old mill.',
   });
-  return compact({ object: 'list', has_more: true, data: Array.from({ length: 10 + ((page * 73) % 260) }, item) });
+  return compact({ object: 'list', has_more: true, data: Array.from({ length }, item) });
 }
 
 function buildSteps(g, facts, secrets, up) {
