@@ -6,6 +6,7 @@ import { examples } from './command.ts';
 import { EXIT } from './exit.ts';
 import { reportFailure } from './failure.ts';
 import { ignoreClosedPipes } from './output.ts';
+import { showHugeReads } from './progress.ts';
 
 const FOOTER = `${examples(
   'probeseal archive runs/acme',
@@ -43,6 +44,7 @@ function usageError({ message }: CommanderError, name: string | undefined): Prob
 
 export async function main(given: readonly string[]): Promise<void> {
   ignoreClosedPipes();
+  showHugeReads();
   const args = given[0] === 'help' ? [...given.slice(1, 2), '--help'] : given;
   try {
     await (await buildProgram(args)).parseAsync(args, { from: 'user' });

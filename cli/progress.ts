@@ -1,22 +1,40 @@
-import type { Progress } from '../store/parallel/progress.ts';
+import { hugeReads, type Progress } from '../store/parallel/progress.ts';
 
 const BAR_WIDTH = 24;
 const QUIET_MS = 300;
 const REDRAW_MS = 80;
 const CLEAR_LINE = '\r\x1b[K';
 
-/** Shows a bar on stderr while `work` runs: only on a terminal, and only once the work proves to be slow. */
-export async function withProgress<T>(label: string, work: (progress: Progress) => Promise<T>): Promise<T> {
-  if (!process.stderr.isTTY || process.env.TERM === 'dumb') return work(() => {});
+const onTerminal = (): boolean => process.stderr.isTTY === true && process.env.TERM !== 'dumb';
+
+/** A bar on stderr, which appears only once the work proves to be slow. */
+function bar(label: string): Progress {
   let next = performance.now() + QUIET_MS;
+  return (done, total) => {
+    if (performance.now() < next) return;
+    next = performance.now() + REDRAW_MS;
+    const filled = Math.round((BAR_WIDTH * Math.min(done, total)) / Math.max(total, 1));
+    process.stderr.write(`${CLEAR_LINE}${label} [${'#'.repeat(filled).padEnd(BAR_WIDTH, '.')}] ${done}/${total}`);
+  };
+}
+
+/** Shows a bar while `work` runs, on a terminal only. */
+export async function withProgress<T>(label: string, work: (progress: Progress) => Promise<T>): Promise<T> {
+  if (!onTerminal()) return work(() => {});
   try {
-    return await work((done, total) => {
-      if (performance.now() < next) return;
-      next = performance.now() + REDRAW_MS;
-      const filled = Math.round((BAR_WIDTH * Math.min(done, total)) / Math.max(total, 1));
-      process.stderr.write(`${CLEAR_LINE}${label} [${'#'.repeat(filled).padEnd(BAR_WIDTH, '.')}] ${done}/${total}`);
-    });
+    return await work(bar(label));
   } finally {
     process.stderr.write(CLEAR_LINE);
   }
+}
+
+/** The file is not named, since its name has not been scanned yet. */
+export function showHugeReads(): void {
+  if (!onTerminal()) return;
+  const draw = bar('reading a large file, in MiB');
+  hugeReads.subscribe((message) => {
+    const { done, total } = message as { done: number; total: number };
+    if (done < total) draw(Math.floor(done / 2 ** 20), Math.ceil(total / 2 ** 20));
+    else process.stderr.write(CLEAR_LINE);
+  });
 }

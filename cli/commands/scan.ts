@@ -5,6 +5,7 @@ import { type ScanOptions, type ScanResult, scanFiles } from '../../store/operat
 import { type Define, examples, type JsonOption, repeatable } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { print } from '../output.ts';
+import { withProgress } from '../progress.ts';
 import { renderSecrets } from '../render/secrets.ts';
 import { type Piece, paint } from '../render/text.ts';
 
@@ -44,7 +45,8 @@ Exit status: 0 no secret, whatever the warnings; 1 a secret; 2 could not run.`,
           hint: 'Name a file or a folder, or pipe text in.',
         });
       }
-      const result = await scanFiles(paths.length > 0 ? paths : [STDIN], options);
+      const inputs = paths.length > 0 ? paths : [STDIN];
+      const result = await withProgress('scanning', (onProgress) => scanFiles(inputs, { ...options, onProgress }));
       print(options, result, render);
       process.exitCode = secretsOf(result).length > 0 ? EXIT.found : EXIT.ok;
     });

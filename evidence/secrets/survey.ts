@@ -49,6 +49,7 @@ export async function scanAll(
   files: readonly NamedContent[],
   known: KnownSecrets,
   waived: ReadonlySet<string>,
+  onProgress?: (done: number, total: number) => void,
 ): Promise<Scanned[]> {
   const scanned: Scanned[] = [];
   let room = KEPT_BYTES;
@@ -56,6 +57,7 @@ export async function scanAll(
     const scan = await scanContent(file, known, waived);
     room -= file.content.size;
     scanned.push(room >= 0 ? scan : { ...scan, decoded: undefined });
+    onProgress?.(scanned.length, files.length);
   }
   return scanned;
 }

@@ -3,6 +3,7 @@ import { type FileScan, SECRET_RULES_VERSION, type SecretFinding } from '../../e
 import { scanAll, scanOf, seekKnown } from '../../evidence/secrets/survey.ts';
 import { namedSecrets } from '../folder/named-secrets.ts';
 import { type Inputs, inputsOf } from '../folder/scan-inputs.ts';
+import type { ProgressOption } from '../parallel/progress.ts';
 
 export interface SecretOptions {
   /** Environment variables whose values are secret, beside PROBE_WALLET_KEY. */
@@ -11,7 +12,7 @@ export interface SecretOptions {
   readonly waive?: readonly string[] | undefined;
 }
 
-export interface ScanOptions extends SecretOptions {
+export interface ScanOptions extends SecretOptions, ProgressOption {
   /** Patterns, as in .gitignore, of files in a folder to leave out. */
   readonly exclude?: readonly string[] | undefined;
 }
@@ -58,7 +59,7 @@ export async function scanFiles(paths: readonly string[], options: ScanOptions =
   const known = new KnownSecrets(namedSecrets(options.secretEnv ?? [], notes));
   const { files, skipped } = await inputsOf(paths, options.exclude);
   const scans: [string, FileScan][] = [];
-  for (const [index, scanned] of (await scanAll(files, known, waived)).entries()) {
+  for (const [index, scanned] of (await scanAll(files, known, waived, options.onProgress)).entries()) {
     const { folder = '', once } = files[index] ?? {};
     const file = once ? scanned : await seekKnown(scanned, known, waived);
     const gap =

@@ -18,6 +18,7 @@ import type { OutsideFile } from '../../evidence/run.ts';
 import { type Chunks, concat } from '../../schema/bytes.ts';
 import { changedWhileRead, ProbesealError } from '../../schema/errors.ts';
 import { enforceSize, LIMITS } from '../../schema/limits.ts';
+import { hugeReads } from '../parallel/progress.ts';
 import { explainError, naming } from './errors.ts';
 
 const CHUNK_BYTES = 256 * 1024;
@@ -61,6 +62,7 @@ export function fileContent(
         const same = now.size === stats.size && now.mtimeMs === stats.mtimeMs && now.ino === stats.ino;
         if (!same || chunk.length === 0) throw changedWhileRead(path);
         done += chunk.length;
+        if (size > HUGE_BYTES) hugeReads.publish({ done, total: size });
         yield chunk;
       }
     } finally {
