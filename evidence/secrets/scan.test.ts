@@ -70,7 +70,9 @@ test('what cannot be searched is said, and text in a binary file is searched all
   const image = Buffer.concat([Buffer.from('\x89PNG\r\n', 'latin1'), g.bytes(300), Buffer.from(`\0${leak}\0`)]);
   assert.match(scanOf(image).unscanned, /binary/);
   assert.equal(errorsOf(image).length, 1);
-  assert.match(scanOf(gzipSync(g.hex(9000)).subarray(0, 900)).unscanned, /damaged/);
+  const packed = gzipSync(g.hex(2000));
+  assert.equal(scanOf(packed).unscanned, undefined);
+  for (let cut = 800; cut < 900; cut++) assert.match(scanOf(packed.subarray(0, cut)).unscanned, /damaged/);
   assert.equal(errorsOf(b64(b64(b64(b64(leak))))).length, 1);
   assert.match(scanOf(b64(b64(b64(b64(b64(leak)))))).unscanned, /more than 4 layers/);
   for (const text of ['', 'é\n', 'A'.repeat(5000), '\\'.repeat(5000)]) assert.deepEqual(scanOf(text), { findings: [] });

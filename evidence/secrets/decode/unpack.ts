@@ -11,6 +11,9 @@ export function packingAt(text: string, at: number): Packing | undefined {
   return text.startsWith('x\x9c', at) || text.startsWith('x\xda', at) ? 'zlib' : undefined;
 }
 
+/** fflate throws nothing if a stream is cut just between two symbols, but it still holds the open block's code table. */
+const isMidBlock = (stream: object): boolean => !!(stream as { s?: { l?: unknown } }).s?.l;
+
 /** Unpacks a stream in bounded memory. node:zlib cannot do that synchronously, so one inflater serves every platform. */
 export class Unpacker {
   /** The data is cut short, corrupt, encrypted or packed by a method that is not deflate. */
@@ -48,5 +51,6 @@ export class Unpacker {
       }
       yield* this.#output.splice(0);
     }
+    if (final && isMidBlock(this.#stream)) this.damaged = true;
   }
 }
