@@ -1,4 +1,5 @@
 import { readCheckpoint } from '../../schema/checkpoint.ts';
+import { LIMITS } from '../../schema/limits.ts';
 import { plural } from '../../schema/words.ts';
 import { type StoreLocation, withRuns } from '../open.ts';
 import { inParallel } from '../parallel/pool.ts';
@@ -52,32 +53,31 @@ function checkSurplusRows({ database }: Store): Damage[] {
   }));
 }
 
-/** The runs and the rows of the objects at one moment. If a broken page hides some runs, the index may still name them. */
-function takeInventory(store: Store): { ids: Set<string>; unclaimed: Set<number>; damage: Damage[] } {
+/** The runs and the last row of the objects at one moment. If a broken page hides some runs, the index may still name them. */
+function takeInventory(store: Store): { ids: Set<string>; lastObject: number; damage: Damage[] } {
   const ids = new Set<string>();
-  let unclaimed = new Set<number>();
+  let lastObject = 0;
   const damage = surviving(() =>
     store.database.read(() => {
       for (const id of store.runIds()) ids.add(id);
-      const sql = 'SELECT json_group_array(seq) AS list FROM objects INDEXED BY objects_by_sha256';
-      unclaimed = new Set<number>(JSON.parse(store.database.get<{ list: string }>(sql)?.list ?? '[]'));
+      lastObject = store.database.get<{ last: number | null }>('SELECT max(seq) AS last FROM objects')?.last ?? 0;
       return [];
     }),
   );
-  if (damage.length === 0) return { ids, unclaimed, damage };
+  if (damage.length === 0) return { ids, lastObject, damage };
   surviving(() => {
     for (const { run } of store.index.list()) ids.add(run);
     return [];
   });
-  return { ids, unclaimed, damage };
+  return { ids, lastObject, damage };
 }
 
-function checkStrays({ database }: Store, unclaimed: ReadonlySet<number>): Damage[] {
-  const strays = [...unclaimed].filter((seq) =>
-    database.get('SELECT 1 FROM objects WHERE seq = ? AND NOT erased', seq),
-  );
-  const message = `${plural(strays.length, 'object')} of no stored run`;
-  return strays.length > 0 ? [{ kind: 'object', message, hint: IMPORT_TO_REPAIR }] : [];
+/** `claimed` has a 1 for each row that some run's check has read. */
+function checkStrays({ database }: Store, claimed: Uint8Array): Damage[] {
+  const isLive = (seq: number) => database.get('SELECT 1 FROM objects WHERE seq = ? AND NOT erased', seq) !== undefined;
+  const strays = claimed.reduce((count, mark, seq) => count + Number(mark === 0 && isLive(seq)), 0);
+  const message = `${plural(strays, 'object')} of no stored run`;
+  return strays > 0 ? [{ kind: 'object', message, hint: IMPORT_TO_REPAIR }] : [];
 }
 
 /** Rehashes every manifest and object, and checks the index, the log and the database's pages. It reports all that it finds. */
@@ -85,8 +85,9 @@ export const fsck = (options: FsckOptions = {}): Promise<FsckResult> =>
   withRuns(options, async (runs) => {
     const since = options.since === undefined ? undefined : readCheckpoint(readNamedFile(options.since));
     const store = await runs.store();
-    const { ids, unclaimed, damage } = takeInventory(store);
-    let [objects, bytes] = [0, 0];
+    const { ids, lastObject, damage } = takeInventory(store);
+    const claimed = new Uint8Array(Math.min(lastObject + 1, ids.size * LIMITS.filesInRun + 2));
+    let bytes = 0;
 
     for await (const attempt of inParallel(fsckTask, [...ids], runs, undefined, options.onProgress)) {
       if ('error' in attempt) {
@@ -95,10 +96,11 @@ export const fsck = (options: FsckOptions = {}): Promise<FsckResult> =>
       }
       damage.push(...attempt.result.damage);
       bytes += attempt.result.bytes;
-      for (const seq of attempt.result.objects) if (unclaimed.delete(seq)) objects++;
+      for (const seq of attempt.result.objects) claimed[seq] = 1;
     }
     damage.push(...surviving(() => checkLog(store, since)));
-    if (damage.length === 0) damage.push(...checkStrays(store, unclaimed));
+    if (damage.length === 0) damage.push(...checkStrays(store, claimed));
     for (const part of [checkSurplusRows, checkPages]) damage.push(...surviving(() => part(store)));
+    const objects = claimed.reduce((count, mark) => count + mark, 0);
     return { ok: damage.length === 0, runs: ids.size, objects, bytes, since: since?.size ?? null, damage };
   });

@@ -212,3 +212,14 @@ test('an export replaces an earlier one, but never a key or a database', async (
   const earlier = join(writeRun(scratch(), { 'run.car': 'earlier' }), 'run.car');
   assert.ok((await exportBundle(run, earlier, { store })).size > 1000);
 });
+
+test('fsck counts each object once, and finds one that belongs to no run', async () => {
+  const { store } = await stored();
+  const { objects } = await fsck({ store });
+  assert.equal(objects, Object.keys(files).length - 1, 'the replayed step has the same body');
+  tamper(store, "INSERT INTO objects (sha256, bytes) VALUES (?, x'00')", sha256('planted'));
+  assert.deepEqual(
+    (await fsck({ store })).damage.map(({ message }) => message),
+    ['1 object of no stored run'],
+  );
+});
