@@ -6,7 +6,9 @@ const MiB = 2 ** 20;
 /** Every bound on input. docs/formats.md has the same table. */
 export const LIMITS = {
   transcriptBytes: 16 * MiB,
-  /** Fences and comments; and, outside them, table cells, headings and whatever could open a claim. */
+  /** Fences and comments. Each costs the readers of logs and steps a few kilobytes. */
+  transcriptFences: 20_000,
+  /** Outside them: table cells, headings and whatever could open a claim. */
   transcriptMarks: 100_000,
   /** An entry or a rubric. */
   documentBytes: MiB,

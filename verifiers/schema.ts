@@ -43,7 +43,7 @@ function checkTranscript(
   findings: Findings<Code>,
 ) {
   if (unreadFrom !== undefined) {
-    const message = `the transcript has more than ${LIMITS.transcriptMarks} fences, headings, cells or other marks, and was read no further`;
+    const message = `the transcript has more than ${LIMITS.transcriptFences} fences, or ${LIMITS.transcriptMarks} headings, cells or other marks, and was read no further`;
     const hint = 'Keep bulky output in step files, and quote only what the verdict rests on.';
     return findings.error('transcript-limit', message, { at: file.place(unreadFrom), hint });
   }

@@ -7,7 +7,7 @@ export interface Layout {
   /** Its line breaks were replaced by spaces. */
   readonly flattened: boolean;
   readonly blocks: readonly Block[];
-  /** Where reading stopped, in a text with more markup than `LIMITS.transcriptMarks`. */
+  /** Where reading stopped, in a text with more markup than the limits allow. */
   readonly unreadFrom: number | undefined;
 }
 
@@ -40,11 +40,11 @@ function blankOut(text: string, enclosures: readonly Enclosure[]): string {
   return parts.join('') + text.slice(at);
 }
 
-/** The first `LIMITS.transcriptMarks` items, and the one after them. */
-function limit<T>(items: Iterable<T>): [kept: T[], next?: T] {
+/** The first `most` items, and the one after them. */
+function limit<T>(items: Iterable<T>, most: number): [kept: T[], next?: T] {
   const kept: T[] = [];
   for (const item of items) {
-    if (kept.length === LIMITS.transcriptMarks) return [kept, item];
+    if (kept.length === most) return [kept, item];
     kept.push(item);
   }
   return [kept];
@@ -89,9 +89,9 @@ function toBlock(text: string, visible: string, mark: Exclude<Mark, Heading>, he
 /** One reader for both forms: they differ only in how a mark is known to start a line. */
 export function readBlocks(text: string): Layout {
   const flattened = isFlattened(text);
-  const [enclosures, surplus] = limit(findEnclosures(text, flattened));
+  const [enclosures, surplus] = limit(findEnclosures(text, flattened), LIMITS.transcriptFences);
   const blanked = blankOut(text.slice(0, surplus?.from), enclosures);
-  const visible = blanked.slice(0, limit(blanked.matchAll(COUNTED))[1]?.index);
+  const visible = blanked.slice(0, limit(blanked.matchAll(COUNTED), LIMITS.transcriptMarks)[1]?.index);
   const tables = findTables(visible, flattened).map(
     (grid): Mark => ({ kind: 'table', from: grid.start, to: grid.end, grid }),
   );
