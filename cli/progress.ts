@@ -1,4 +1,5 @@
-import { hugeReads, type Progress } from '../store/parallel/progress.ts';
+import type { Progress } from '../store/parallel/progress.ts';
+import { hugeReads } from '../store/system/huge-reads.ts';
 
 const BAR_WIDTH = 24;
 const QUIET_MS = 300;

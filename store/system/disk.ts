@@ -18,8 +18,8 @@ import type { OutsideFile } from '../../evidence/run.ts';
 import { type Chunks, concat } from '../../schema/bytes.ts';
 import { changedWhileRead, ProbesealError } from '../../schema/errors.ts';
 import { enforceSize, LIMITS } from '../../schema/limits.ts';
-import { hugeReads } from '../parallel/progress.ts';
 import { explainError, naming } from './errors.ts';
+import { hugeReads } from './huge-reads.ts';
 
 const CHUNK_BYTES = 256 * 1024;
 const HUGE_BYTES = 128 * 2 ** 20;
