@@ -9,7 +9,7 @@ export const work = mkdtempSync(join(tmpdir(), 'probeseal-bench-'));
 process.on('exit', () => rmSync(work, { recursive: true, force: true }));
 process.on('SIGINT', () => process.exit(130));
 
-const BIN = fileURLToPath(new URL('../dist/cli/probeseal.js', import.meta.url));
+const BIN = fileURLToPath(new URL('../dist/cli/probeseal.cjs', import.meta.url));
 export const probeseal = (...args) => [process.execPath, BIN, ...args];
 
 export const remove = (...names) => {

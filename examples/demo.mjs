@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { writeExampleRuns } from './example-runs.mjs';
 import { BLOCKED } from './synthetic-run.mjs';
 
-const command = fileURLToPath(new URL('../dist/cli/probeseal.js', import.meta.url));
+const command = fileURLToPath(new URL('../dist/cli/probeseal.cjs', import.meta.url));
 const home = process.argv[2] ?? fileURLToPath(new URL('../demo-output', import.meta.url));
 const auditor = join(home, 'auditor');
 const { slug } = BLOCKED;

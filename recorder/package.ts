@@ -3,4 +3,4 @@ import { join } from 'node:path';
 
 /** Where a file of the installed package lies. */
 export const packageFile = (path: string): string =>
-  join(createRequire(import.meta.url).resolve('#dist/cli/probeseal.js'), '../../..', path);
+  join(createRequire(import.meta.url).resolve('#dist/cli/probeseal.cjs'), '../../..', path);

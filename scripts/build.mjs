@@ -7,30 +7,38 @@ import { build } from 'esbuild';
 import { writeExampleRuns } from '../examples/example-runs.mjs';
 import { root } from './files.mjs';
 import { generate } from './generate.mjs';
+import { loadOnFirstUse } from './load-on-first-use.mjs';
 
 const shared = { absWorkingDir: root, bundle: true, metafile: true, logLevel: 'warning', legalComments: 'none' };
 const forNode = { ...shared, platform: 'node', target: 'node20.19', format: 'esm' };
 
 /** The command is one function with its dependencies inlined, which cli/launch.ts compiles and calls. */
-const buildCommand = () =>
-  build({
+async function buildCommand() {
+  const outfile = `${root}/dist/cli/program.js`;
+  const result = await build({
     ...forNode,
     entryPoints: ['cli/program.ts'],
-    outdir: 'dist/cli',
+    outfile,
     format: 'cjs',
     external: ['better-sqlite3'],
     define: { 'import.meta.url': 'programUrl' },
-    supported: { 'dynamic-import': false },
+    // Without templates there is no String.raw either, which the escapes below would change.
+    supported: { 'dynamic-import': false, 'template-literal': false },
+    plugins: [loadOnFirstUse(['fflate/browser', 'node:child_process'])],
     banner: { js: '(function (require, programUrl) {"use strict";' },
     footer: { js: '})' },
   });
+  // esbuild escapes other characters in strings, but not in patterns or comments.
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(outfile, readFileSync(outfile, 'utf8').replace(/[\x80-\uffff]/g, escaped));
+  return result;
+}
 
-const buildLaunchers = () =>
-  build({
-    ...forNode,
-    entryPoints: { probeseal: 'cli/launch.ts', 'sandbox-init': 'recorder/sandbox/init.ts' },
-    outdir: 'dist/cli',
-  });
+const buildLauncher = () =>
+  build({ ...forNode, entryPoints: ['cli/launch.ts'], outfile: 'dist/cli/probeseal.cjs', format: 'cjs' });
+
+const buildSandboxInit = () =>
+  build({ ...forNode, entryPoints: ['recorder/sandbox/init.ts'], outfile: 'dist/cli/sandbox-init.js' });
 
 const buildLibrary = () =>
   build({ ...forNode, entryPoints: ['index.ts'], outdir: 'dist/lib', packages: 'external', splitting: true });
@@ -75,7 +83,7 @@ async function buildViewer() {
 
 /** The package ships the page empty, for an auditor who trusts it and not a publisher's copy. */
 function writeEmptyPage() {
-  const args = ['dist/cli/probeseal.js', 'report', '--viewer', '-o', 'dist/viewer/index.html'];
+  const args = ['dist/cli/probeseal.cjs', 'report', '--viewer', '-o', 'dist/viewer/index.html'];
   execFileSync(process.execPath, args, { cwd: root });
 }
 
@@ -100,8 +108,8 @@ function writeLicences(results) {
 
 rmSync(`${root}/dist`, { recursive: true, force: true });
 await generate();
-const results = await Promise.all([buildCommand(), buildLaunchers(), buildLibrary(), buildViewer()]);
-chmodSync(`${root}/dist/cli/probeseal.js`, 0o755);
+const results = await Promise.all([buildCommand(), buildLauncher(), buildSandboxInit(), buildLibrary(), buildViewer()]);
+chmodSync(`${root}/dist/cli/probeseal.cjs`, 0o755);
 writeCodeCache();
 writeEmptyPage();
 emitTypes();

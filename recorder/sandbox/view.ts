@@ -60,7 +60,7 @@ function scriptsOf([program = '', ...args]: readonly string[]): string[] {
 
 /** This command and the Node that runs it, with that Node's libraries, wherever they are installed. */
 function ownMounts(): Mount[] {
-  const command = packageFile('dist/cli/probeseal.js');
+  const command = packageFile('dist/cli/probeseal.cjs');
   const prefix = dirname(dirname(process.execPath));
   const libraries = isTooWide(prefix) ? [] : [join(prefix, 'lib')];
   return [

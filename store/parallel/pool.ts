@@ -23,7 +23,7 @@ class Helper<Result> {
     onDone: (batch: number, attempts: Attempt<Result>[]) => void,
     onError: (error: unknown) => void,
   ) {
-    this.#worker = new Worker(createRequire(import.meta.url).resolve('#dist/cli/probeseal.js'), {
+    this.#worker = new Worker(createRequire(import.meta.url).resolve('#dist/cli/probeseal.cjs'), {
       workerData: setup,
       execArgv: [],
     });

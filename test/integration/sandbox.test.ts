@@ -44,7 +44,7 @@ async function operator(user, files = {}) {
     return start(['record', '--target', 'a', '--allow', api.host, '-o', run, ...options, '--', ...command], {
       ...user,
       stdio,
-      bin: join(installed, 'dist/cli/probeseal.js'),
+      bin: join(installed, 'dist/cli/probeseal.cjs'),
       cwd: join(home, cwd),
       env: { HOME: home, ...env },
     });

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
-export const BIN = join(PROJECT, 'dist/cli/probeseal.js');
+export const BIN = join(PROJECT, 'dist/cli/probeseal.cjs');
 /** Only conformance and integration tests may read it. */
 export const SHARED = join(PROJECT, '../shared');
 
