@@ -48,7 +48,7 @@ export async function loadRun(source: RunSource, options: LoadOptions = {}): Pro
   const known = source.folder?.known ?? new KnownSecrets();
   const read = await readFiles(source, manifest, options.unscanned ? undefined : known);
   const roles = deriveRoles(
-    read.map(({ path, size, head }) => ({ path, size, head })),
+    read.map(({ path, size, head, log }) => ({ path, size, head, isLog: log !== undefined })),
     pinnedPaths(manifest),
     source.folder?.transcript,
   );

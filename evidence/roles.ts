@@ -12,7 +12,7 @@ import { parseStepName } from './steps/name.ts';
 import { looksLikeTranscript, readTranscript, type Transcript } from './transcript/transcript.ts';
 
 /** The roles that one file at most may have. Those files are pinned by digest, so they are never rewritten. */
-export const PINNED_ROLES = ['transcript', 'entry', 'rubric'] as const;
+const PINNED_ROLES = ['transcript', 'entry', 'rubric'] as const;
 export type PinnedRole = (typeof PINNED_ROLES)[number];
 export type PinnedPaths = Partial<Record<PinnedRole, string>>;
 
@@ -28,6 +28,8 @@ export interface Candidate {
   readonly size: number;
   /** The whole file or, of a large one, its start. Absent if the bytes are not at hand. */
   readonly head: Uint8Array | undefined;
+  /** Whether it is a proxy log, if that has been judged already. */
+  readonly isLog?: boolean;
 }
 
 export interface Roles {
@@ -53,8 +55,8 @@ function sniff(role: PinnedRole, { path, size, head }: Candidate): boolean {
   return (role === 'transcript' || size <= LIMITS.documentBytes) && SNIFFERS[role](new TextFile(path, head));
 }
 
-function looseRole({ path, head }: Candidate): Role {
-  if (head && looksLikeProxyLog(head)) return 'proxy-log';
+function looseRole({ path, head, isLog }: Candidate): Role {
+  if (isLog ?? (head && looksLikeProxyLog(head))) return 'proxy-log';
   return parseStepName(path) ? 'step' : 'other';
 }
 

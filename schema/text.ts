@@ -16,7 +16,7 @@ interface Cursor {
   offset: number;
 }
 
-const STRIDE = 256;
+const STRIDE = 64;
 const [LF, CR] = [10, 13];
 /** What windows-1252 puts at 0x80 to 0x9f. Node's TextDecoder takes that label for Latin-1 in some versions. */
 const WINDOWS_1252 = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';

@@ -21,7 +21,7 @@ import { enforceSize, LIMITS } from '../../schema/limits.ts';
 import { explainError, naming } from './errors.ts';
 import { hugeReads } from './huge-reads.ts';
 
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 2 ** 20;
 const HUGE_BYTES = 128 * 2 ** 20;
 
 /**

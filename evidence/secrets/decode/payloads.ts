@@ -24,6 +24,8 @@ const HEX = radix(4, 2, '0123456789abcdef', '0123456789ABCDEF');
 const TEXTUAL = tableOf(/[\0\t\n\r\x1b -~]/);
 const SAMPLE_BYTES = 12;
 const SHORTEST = 20;
+/** Room for a sample in hex, at any alignment. */
+const TAIL = 28;
 /** How gzip, zip and zlib data begin in base64, and gzip in hex. */
 const PACKED = /H4sI|UEsDB|e[JN][w-z0-9p-r]|1f8b08/y;
 const MAY_BE_PACKED = tableOf(/[4EJNf]/);
@@ -55,11 +57,10 @@ function readsAsText(bytes: Uint8Array, start: number, { bits, digits }: Radix):
   return true;
 }
 
-/** Where decoding must start for a run to read as text. A long one may be glued to a prefix, or cut by a window. */
+/** Where decoding must start for a long run to read as text, though it is glued to a prefix or cut by a window; else -1. */
 function alignment(bytes: Uint8Array, start: number, end: number, radix: Radix): number {
-  if (readsAsText(bytes, start, radix)) return start;
   const stride = Math.max(SHORTEST, (end - start) >> 4);
-  for (let probe = end - 28; probe >= start + SHORTEST; probe -= stride) {
+  for (let probe = end - TAIL; probe >= start + SHORTEST; probe -= stride) {
     for (let at = probe; at < probe + radix.group; at++) {
       if (readsAsText(bytes, at, radix)) return start + ((at - start) % radix.group);
     }
@@ -83,12 +84,14 @@ function payloadAt(source: Layer, bytes: Uint8Array, start: number, end: number)
   if (MAY_BE_PACKED[bytes[start + 1] ?? 0] === 1 && holdsAt(PACKED, source.text, start)) {
     return layerOf(source, start, end, source.text[start] === '1' ? HEX : BASE64);
   }
-  const hex = alignment(bytes, start, end, HEX);
-  const first = hex < 0 ? alignment(bytes, start, end, BASE64) : hex;
-  return first < 0 ? undefined : layerOf(source, first, end, hex < 0 ? BASE64 : HEX);
+  for (let radix: Radix | undefined = HEX; radix; radix = radix === HEX ? BASE64 : undefined) {
+    const first = readsAsText(bytes, start, radix) ? start : alignment(bytes, start, end, radix);
+    if (first >= 0) return layerOf(source, first, end, radix);
+  }
+  return undefined;
 }
 
-/** What each run of base64 or hex says, if that is text or packed data. */
+/** What each run of base64 or hex says, if that is text or packed data. Dots part a run, as they do a JSON Web Token. */
 export function payloadsOf(source: Layer): Layer[] {
   const { text } = source;
   const { bytes, bounds } = runsOf(text);

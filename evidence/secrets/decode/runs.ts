@@ -8,28 +8,32 @@ const SHORTEST = 20;
 export interface Runs {
   /** The text again: a loop reads bytes twice as fast as it reads a string. */
   readonly bytes: Uint8Array;
+  /** The same bytes, to be read four at a time. */
+  readonly view: DataView;
   /** A start and an end for each run. */
   readonly bounds: readonly number[];
 }
 
-/** It looks ahead by the shortest length and walks back, so much of ordinary text is never read. */
-function findRuns(bytes: Uint8Array): number[] {
+/** Whether each of the four bytes at a position belongs in a run. */
+function fourInRun(view: DataView, at: number, inRun: Uint8Array): boolean {
+  const word = view.getInt32(at, true);
+  const low = (inRun[word & 0xff] ?? 0) & (inRun[(word >> 8) & 0xff] ?? 0);
+  return (low & (inRun[(word >> 16) & 0xff] ?? 0) & (inRun[word >>> 24] ?? 0)) === 1;
+}
+
+/** It looks at four bytes here and there, and spreads out from those that fit, so most of ordinary text is never read. */
+function findRuns(bytes: Uint8Array, view: DataView, inRun: Uint8Array): number[] {
   const bounds: number[] = [];
-  const [inRun, length] = [IN_RUN, bytes.length];
-  // What lies between `start` and `read` is known to belong to a run.
-  for (let start = 0, read = 0; start + SHORTEST <= length; ) {
-    const probe = start + SHORTEST;
-    let at = probe - 1;
-    while (at >= read && inRun[bytes[at] ?? 0] === 1) at--;
-    if (at >= read) {
-      start = at + 1;
-      read = probe;
-      continue;
-    }
-    at = skip(bytes, probe, length, inRun);
-    bounds.push(start, at);
-    start = at + 1;
-    read = start;
+  const last = bytes.length - 4;
+  for (let probe = SHORTEST - 4; probe <= last; probe += SHORTEST - 3) {
+    if (!fourInRun(view, probe, inRun)) continue;
+    let end = probe + 4;
+    while (end <= last && fourInRun(view, end, inRun)) end += 4;
+    end = skip(bytes, end, bytes.length, inRun);
+    let start = probe;
+    while (start > 0 && inRun[bytes[start - 1] ?? 0] === 1) start--;
+    if (end - start >= SHORTEST) bounds.push(start, end);
+    probe = end;
   }
   return bounds;
 }
@@ -41,7 +45,8 @@ let latest: (Runs & { readonly text: string }) | undefined;
 export function runsOf(text: string, known?: Uint8Array): Runs {
   if (latest?.text !== text) {
     const bytes = known ?? platform.fromLatin1(text);
-    latest = { text, bytes, bounds: findRuns(bytes) };
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    latest = { text, bytes, view, bounds: findRuns(bytes, view, IN_RUN) };
   }
   return latest;
 }

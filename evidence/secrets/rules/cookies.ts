@@ -75,7 +75,7 @@ export function cookieHits(label: Label): Hit[] {
   return hit ? [hit] : [];
 }
 
-const jarLines = cued(['\tTR', '\tFA'], /\t(?:TRUE|FALSE)\t\d{1,20}\t([^\t\n]{1,200})\t([^\s"]{1,8192})/y);
+const jarLines = cued(['\tTRUE', '\tFALSE'], /\t(?:TRUE|FALSE)\t\d{1,20}\t([^\t\n]{1,200})\t([^\s"]{1,8192})/y);
 
 /** The cookie file of curl and wget. */
 export const cookieFiles = (text: string): Hit[] =>

@@ -12,7 +12,7 @@ const inBytes = (text: string): string => platform.latin1(toUtf8(text));
 function labelled(kind: NameKind, list: string): (text: string) => Hit[] {
   const names = inBytes(list).split(', ');
   const labelsIn = cued(
-    names.map((name) => name.slice(0, 3)),
+    names,
     new RegExp(
       `(?<![a-z])(?:${names.join('|')})(?: [a-z\\x80-\\xff]{1,16}){0,3}(?: ?["']?[:=]| (?:es|est|ist|is|lautet) |${inBytes('：')})\\s{0,8}`,
       'iy',

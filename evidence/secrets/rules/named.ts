@@ -1,4 +1,4 @@
-import { placesOf } from '../cues.ts';
+import { cued } from '../cues.ts';
 import type { Hit } from '../hit.ts';
 import { holdsAt, matchAt, tableOf } from '../patterns.ts';
 import { randomCharacters } from '../randomness.ts';
@@ -9,11 +9,11 @@ import { KEYWORD, KEYWORD_CUES, kindOf } from './names.ts';
 import { proseHits } from './prose.ts';
 import { columnHits, isDescribedAbove, rowHits } from './tables.ts';
 
-const keywordsIn = placesOf(KEYWORD_CUES);
 const IN_NAME = tableOf(/[\w.-]/);
 const LONGEST_NAME = 80;
 /** The commonest values of all, which need no reading. */
-const NOTHING = /\w{0,40}"?: ?(?:null|true|false|\d{1,5}|""|"\*?\[redacted\]")[,}\r\n]/iy;
+const NOTHING = /\w{0,40}"?: ?(?:null|true|false|\d{1,5}|""|"\*?\[redacted\]")[,}\r\n]/;
+const keywordsIn = cued(KEYWORD_CUES, new RegExp(`(?:${KEYWORD.source})(?!${NOTHING.source})`, 'iy'));
 const WORDS_BEFORE = /(?<=((?:\b[A-Za-z][A-Za-z\d-]{0,19} ){1,2}))/y;
 const FUNCTION_WORDS = /^(?:.* )?(?:a|an|the|your|my|our|its|this|that|with|and|or|is|has|for|from|to|of|new) /i;
 /** As in "checksum/secret", "sha256(token)" and "the id of the key". */
@@ -44,14 +44,10 @@ function hitsOf(label: Label): Hit[] {
 export function namedValues(text: string): Hit[] {
   const hits: Hit[] = [];
   let from = 0;
-  for (const at of keywordsIn(text)) {
-    if (at < from || !holdsAt(KEYWORD, text, at)) continue;
-    let start = KEYWORD.lastIndex;
+  for (const { 0: keyword, index } of keywordsIn(text)) {
+    if (index < from) continue;
+    let start = index + keyword.length;
     let end = start;
-    if (holdsAt(NOTHING, text, end)) {
-      from = NOTHING.lastIndex;
-      continue;
-    }
     while (start > from && IN_NAME[text.charCodeAt(start - 1)] === 1) start--;
     while (end < text.length && IN_NAME[text.charCodeAt(end)] === 1) end++;
     from = end;

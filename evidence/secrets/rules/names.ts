@@ -10,9 +10,11 @@ export type NameKind = 'password' | 'code' | 'credential' | 'likely' | 'possible
 
 /** Every name that `kindOf` accepts holds one of these. */
 export const KEYWORD =
-  /key|token|s(?:ecret|ess|eed|id\b)|p(?:ass|riv|wd|w(?=[=:" ])|at\b|sk|in\b)|auth|c(?:red|ookie|ode)|bearer|mnemonic|jwt|wif|otp/iy;
+  /key|token|s(?:ecret|ess|eed|id\b)|p(?:ass|riv|wd|w(?=[=:" ])|at\b|sk|in\b)|auth|c(?:red|ookie|ode)|bearer|mnemonic|jwt|wif|otp/;
 export const KEYWORD_CUES =
-  'key|tok|sec|ses|see|sid|pas|pri|pwd|pw=|pw:|pw"|pat|psk|pin|aut|cre|coo|cod|bea|mne|jwt|wif|otp|pw '.split('|');
+  'key|token|secret|sess|seed|sid|pass|priv|pwd|pw=|pw:|pw"|pw |pat|psk|pin|auth|cred|cookie|code|bearer|mnemonic|jwt|wif|otp'.split(
+    '|',
+  );
 
 const HEADS: Record<string, NameKind> = {
   ...{ password: 'password', passwd: 'password', passphrase: 'password', pwd: 'password', pass: 'password' },

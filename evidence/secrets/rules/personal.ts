@@ -8,7 +8,7 @@ const OWN_NAME =
 const GIVES = /(?:["']?\s?[:=]| is)?\s{0,4}["'`[]{0,2}/;
 const ADDRESS = /\d{1,3}(?:\.\d{1,3}){3}(?![\w.]\d|\w)|[23][\da-f]{3}:[\da-f]{1,4}:[\da-f]{0,4}:[\da-f:]{1,29}/;
 const ownAddresses = cued(
-  [...[...'"\'`[:= \t_-a'].map((next) => `ip${next}`), 'for', 'rem', 'ori'],
+  [...[...'"\'`[:= \t_-a'].map((next) => `ip${next}`), 'forwarded', 'remote', 'origin'],
   new RegExp(`(?:${OWN_NAME.source})${GIVES.source}(${ADDRESS.source})`, 'iy'),
 );
 const RESERVED_ADDRESS =

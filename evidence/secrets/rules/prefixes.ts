@@ -7,19 +7,19 @@ export interface Prefix {
   readonly vendor: Vendor;
 }
 
-/** A hash of three characters, which is enough to pass over nearly every word at once. */
-const startOf = (first: number, second: number, third: number): number =>
-  Math.imul((first << 16) | (second << 8) | third, 0x9e3779b1 | 0) >>> 16;
-
 const PREFIXES: readonly Prefix[] = VENDORS.flatMap((vendor) => vendor[1].split(' ').map((text) => ({ text, vendor })));
+
+const hashOf = (word: number): number => Math.imul(word, 0x9e3779b1 | 0) >>> 16;
+/** By the hash of a prefix's first four characters, or three if it is short. That passes over nearly every word at once. */
 const STARTS = new Uint8Array(2 ** 16);
 for (const { text } of PREFIXES) {
-  for (const third of text[2] ?? ALPHANUMERIC)
-    STARTS[startOf(text.charCodeAt(0), text.charCodeAt(1), third.charCodeAt(0))] = 1;
+  const others = text.charCodeAt(0) | (text.charCodeAt(1) << 8) | (text.charCodeAt(3) << 24);
+  for (const third of text[2] ?? ALPHANUMERIC) STARTS[hashOf(others | (third.charCodeAt(0) << 16))] = 1;
 }
 
-export const mayStartToken = (bytes: Uint8Array, at: number): boolean =>
-  STARTS[startOf(bytes[at] ?? 0, bytes[at + 1] ?? 0, bytes[at + 2] ?? 0)] === 1;
+/** `word` is four bytes of a text, the first of them lowest. */
+export const mayStartToken = (word: number): boolean =>
+  STARTS[hashOf(word)] === 1 || STARTS[hashOf(word & 0xffffff)] === 1;
 
 const pairAt = (text: string, at: number): number => (text.charCodeAt(at) << 8) | text.charCodeAt(at + 1);
 const BY_PAIR = new Map<number, Prefix[]>();

@@ -32,7 +32,7 @@ export function bareKeyAt(text: string, start: number): Hit | undefined {
 }
 
 const armourIn = cued(
-  ['beg', 'pri'],
+  ['begin', 'private'],
   /BEGIN [A-Z\d ]{0,30}(?:PRIVATE|SECRET) KEY(?: BLOCK)? ?-{0,5}|Private-Lines: \d{1,3}/y,
 );
 const END_OF_BODY = /-{3} ?(?:END|BEGIN)|Private-(?:MAC|Lines)|BEGIN /g;

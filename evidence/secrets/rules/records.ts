@@ -6,7 +6,7 @@ import { pairedValueStart } from './assignments.ts';
 import { blockHits } from './blocks.ts';
 import { hitAt } from './label.ts';
 
-const flagsIn = cued(['sen', 'sec'], /(?:sensitive|secret)"?: ?true|SecureString"/iy);
+const flagsIn = cued(['sensitive', 'secret', 'secure'], /(?:sensitive|secret)"?: ?true|SecureString"/iy);
 
 /** A value beside a flag, as Terraform and parameter stores write it. */
 const flaggedValues = (text: string): Hit[] =>
@@ -16,7 +16,7 @@ const flaggedValues = (text: string): Hit[] =>
     return (at !== undefined && hitAt({ text, start, end, name: '', kind: 'likely' }, at)) || [];
   });
 
-const manifestsIn = cued(['kin'], /kind"?: ?"?Secret\b/y);
+const manifestsIn = cued(['kind'], /kind"?: ?"?Secret\b/y);
 const TO_DATA = /(?:(?!\n---|kind"?:)[\s\S]){0,600}?\b(data"?: ?)(?=[{\r\n])/y;
 
 /** Every member of a Kubernetes Secret's data. */

@@ -12,35 +12,40 @@ interface Word extends Span {
 }
 
 const LENGTHS = [24, 21, 18, 15, 12];
-/** Twelve words take 47 characters at least, so a look at every 47th falls in any phrase. */
-const STRIDE = 47;
+/** Nine words and their gaps take 36 bytes at least, so one look in 36 has three words of any phrase still ahead. */
+const STRIDE = 36;
+const LONGEST_WORD = 8;
 const LONGEST_RUN = 96;
 const WIDEST_GAP = 40;
-const isLetter = (code = 0): boolean => ((code | 32) - 0x61) >>> 0 < 26;
+const LETTERS = tableOf(/[A-Za-z]/);
+const isLetter = (code = 0): boolean => LETTERS[code] === 1;
 /** What may part two words: spaces, numbers, and the marks of lists and tables. */
 const PARTING = tableOf(/[\s\d"'`,.:)(#|+*_[\]>-]/);
 const NAMED = /mnemonic|seed|(?:recovery|backup|secret|wallet)[ _-]?(?:phrase|words)/i;
 
 const INDEXES = lazily(() => new Map(wordlist.map((word, index) => [word, index])));
-const extend = (hash: number, code: number): number => (hash * 37 + (code & 31)) & 0xffff;
-/** By a word's hash: whether it may be in the list. It spares making a string of nearly every word. */
-const HASHES = lazily(() => {
+const slotOf = (letters: number): number => Math.imul(letters & 0x1f1f1f1f, 0x9e3779b1 | 0) >>> 16;
+/** No two words of the list start with the same four letters. By a hash of those: a bit for the length of each word. */
+const LENGTHS_BY_START = lazily(() => {
   const table = new Uint8Array(2 ** 16);
   for (const word of wordlist) {
-    let hash = 0;
-    for (let at = 0; at < word.length; at++) hash = extend(hash, word.charCodeAt(at));
-    table[hash] = 1;
+    const slot = slotOf(
+      word.charCodeAt(0) | (word.charCodeAt(1) << 8) | (word.charCodeAt(2) << 16) | (word.charCodeAt(3) << 24),
+    );
+    table[slot] = (table[slot] ?? 0) | (1 << (word.length - 3));
   }
   return table;
 });
 
 /** The end of the word at `start` if it may be in the list, in either letter case; else -1. */
-function listedWordEnd(bytes: Uint8Array, start: number, hashes: Uint8Array): number {
-  const limit = Math.min(bytes.length, start + 9);
-  let end = start;
-  let hash = 0;
-  for (; end < limit && isLetter(bytes[end]); end++) hash = extend(hash, bytes[end] ?? 0);
-  return end - start >= 3 && end - start <= 8 && hashes[hash] === 1 ? end : -1;
+function listedWordEnd(bytes: Uint8Array, start: number, lengths: Uint8Array): number {
+  if (start + 3 > bytes.length) return -1;
+  const fourth = start + 3 < bytes.length && isLetter(bytes[start + 3]) ? (bytes[start + 3] ?? 0) : 0;
+  const letters = (bytes[start] ?? 0) | ((bytes[start + 1] ?? 0) << 8) | ((bytes[start + 2] ?? 0) << 16);
+  const possible = lengths[slotOf(letters | (fourth << 24))] ?? 0;
+  if (possible === 0) return -1;
+  const end = skip(bytes, start, Math.min(bytes.length, start + LONGEST_WORD + 1), LETTERS);
+  return (possible << 3) & (1 << (end - start)) ? end : -1;
 }
 
 /** The start of the word that holds a position or, from a gap, of the word before it. */
@@ -91,24 +96,40 @@ function phrasesIn(text: string, run: readonly Word[]): Hit[] {
   });
 }
 
+/** The start of the next word, from a look at every STRIDE-th byte, that may lead three words of the list; else -1. */
+function nextLead(bytes: Uint8Array, from: number, lengths: Uint8Array): number {
+  for (let probe = from; probe < bytes.length; probe += STRIDE) {
+    let end = skip(bytes, probe, Math.min(bytes.length, probe + LONGEST_WORD), LETTERS);
+    let lead = -1;
+    for (let count = 0; end >= 0; count++) {
+      if (count === 3) return lead;
+      const start = pastGap(bytes, end);
+      if (count === 0) lead = start;
+      end = listedWordEnd(bytes, start, lengths);
+    }
+  }
+  return -1;
+}
+
 function phrasesOf(text: string, bytes: Uint8Array): Hit[] {
   const hits: Hit[] = [];
-  const hashes = HASHES();
-  for (let probe = STRIDE - 1; probe < bytes.length; probe += STRIDE) {
-    let first = wordStart(bytes, probe, PARTING);
-    let end = listedWordEnd(bytes, first, hashes);
-    if (end < 0) continue;
+  const lengths = LENGTHS_BY_START();
+  for (
+    let last = 0, first = nextLead(bytes, STRIDE - 1, lengths);
+    first >= 0;
+    first = nextLead(bytes, last + STRIDE, lengths)
+  ) {
     let count = 0;
-    for (; end >= 0 && count < LONGEST_RUN; count++) {
-      probe = Math.max(probe, end - 1);
-      end = listedWordEnd(bytes, pastGap(bytes, end), hashes);
+    for (let end = listedWordEnd(bytes, first, lengths); end >= 0 && count < LONGEST_RUN; count++) {
+      last = end - 1;
+      end = listedWordEnd(bytes, pastGap(bytes, end), lengths);
     }
     for (; first > 0 && count < 2 * LONGEST_RUN; count++) {
       const previous = wordStart(bytes, first - 1, PARTING);
-      if (listedWordEnd(bytes, previous, hashes) < 0) break;
+      if (listedWordEnd(bytes, previous, lengths) < 0) break;
       first = previous;
     }
-    const run = count >= 12 ? wordsIn(text, first, probe + 1) : [];
+    const run = count >= 12 ? wordsIn(text, first, last + 1) : [];
     if (run.length >= 12) hits.push(...phrasesIn(text, run));
   }
   return hits;

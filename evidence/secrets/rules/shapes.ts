@@ -1,5 +1,5 @@
 import { fromAnyBase64 } from '../decode/payloads.ts';
-import { runsOf } from '../decode/runs.ts';
+import { type Runs, runsOf } from '../decode/runs.ts';
 import { type Hit, hitOf } from '../hit.ts';
 import { anyOf, holdsAt, matchAt, skip, tableOf } from '../patterns.ts';
 import { randomCharacters } from '../randomness.ts';
@@ -106,14 +106,17 @@ const pairTable = (pairs: string): Uint8Array => {
 
 /** How the shapes with no vendor's prefix start, and how the telling words of a prefix end. Few runs have either. */
 const STARTS = pairTable('AA 0x 58 MC MH MI b3 xp yp zp tp ns su ed v1 v2 v3 v4');
-const ENDINGS = pairTable('sk k0 k1 k2 k3 ec et at iv pi ey en ve st od');
+const ENDINGS = pairTable('sk k0 k1 k2 k3 ec et at iv pi ey en');
+/** "live", "test" and "prod" tell only after another word. */
+const LATER_ENDINGS = pairTable('ve st od');
 const IN_PREFIX = tableOf(/[a-z\d_-]/);
 
 function hasTellingPrefix(bytes: Uint8Array, start: number, end: number): boolean {
-  const last = skip(bytes, start, Math.min(end - 20, start + 40), IN_PREFIX);
-  for (let at = start + 2; at < last; at++) {
-    const parts = bytes[at] === 0x5f || bytes[at] === 0x2d;
-    if (parts && ENDINGS[pairOf(bytes[at - 2], bytes[at - 1])] === 1) return true;
+  const last = Math.min(end - 20, start + 40);
+  for (let at = start, words = 0; at < last && IN_PREFIX[bytes[at] ?? 0] === 1; at++) {
+    if (bytes[at] !== 0x5f && bytes[at] !== 0x2d) continue;
+    const ending = at >= start + 2 ? pairOf(bytes[at - 2], bytes[at - 1]) : 0;
+    if (ENDINGS[ending] === 1 || (words++ > 0 && LATER_ENDINGS[ending] === 1)) return true;
   }
   return false;
 }
@@ -122,37 +125,59 @@ const MAY_BE_LONG_KEY = tableOf(/[5KLc9S]/);
 const SHORTEST_BODY = 16;
 const SHORTEST_UNLISTED = 27;
 
-function unlistedAt(text: string, bytes: Uint8Array, start: number, end: number): Hit | undefined {
+function mayBeUnprefixed(bytes: Uint8Array, start: number, end: number): boolean {
   const length = end - start;
-  const possible =
+  return (
     (length >= 51 && length <= 57 && MAY_BE_LONG_KEY[bytes[start] ?? 0] === 1) ||
     (length === 64 && bytes[end + 1] === 0x29) ||
     (length >= 36 && bytes[start + 32] === 0x2d) ||
-    bytes[start - 1] === 0x7e ||
-    STARTS[pairOf(bytes[start], bytes[start + 1])] === 1;
-  const hit = possible ? (walletKeyAt(text, start) ?? bareKeyAt(text, start) ?? unprefixedAt(text, start)) : undefined;
-  return hit ?? (hasTellingPrefix(bytes, start, end) ? prefixedTokenAt(text, start) : undefined);
+    (start > 0 && bytes[start - 1] === 0x7e) ||
+    STARTS[pairOf(bytes[start], bytes[start + 1])] === 1
+  );
 }
+
+/** "eyJ", as the low bytes of a word. */
+const EYJ = 0x4a7965;
+/** What may start at a place, as bits. */
+const [VENDOR, WEB_TOKEN, UNPREFIXED_KEY, TELLING_PREFIX] = [1, 2, 4, 8];
+
+/** For each word of a run at which a token may start: its place, then the bits of what may. Nearly every run has none. */
+function noteStarts(starts: number[], { bytes, view }: Runs, start: number, end: number): void {
+  const last = end - SHORTEST_BODY;
+  for (let at = start; at <= last; at = skip(bytes, at, last, ALPHANUMERIC) + 1) {
+    const word = view.getInt32(at, true);
+    let kinds = (mayStartToken(word) ? VENDOR : 0) | ((word & 0xffffff) === EYJ ? WEB_TOKEN : 0);
+    if (end - at >= SHORTEST_UNLISTED && (at === start || (bytes[at - 1] === 0x2f && end - start < 400))) {
+      if (mayBeUnprefixed(bytes, at, end)) kinds |= UNPREFIXED_KEY;
+      if (hasTellingPrefix(bytes, at, end)) kinds |= TELLING_PREFIX;
+    }
+    if (kinds !== 0) starts.push(at, kinds);
+  }
+}
+
+function startsIn(runs: Runs): number[] {
+  const { bounds } = runs;
+  const starts: number[] = [];
+  for (let run = 0; run < bounds.length; run += 2) noteStarts(starts, runs, bounds[run] ?? 0, bounds[run + 1] ?? 0);
+  return starts;
+}
+
+const tokenAt = (text: string, at: number, kinds: number): Hit | undefined =>
+  (kinds & VENDOR ? vendorTokenAt(text, at) : undefined) ??
+  (kinds & WEB_TOKEN ? jwtAt(text, at) : undefined) ??
+  (kinds & UNPREFIXED_KEY ? (walletKeyAt(text, at) ?? bareKeyAt(text, at) ?? unprefixedAt(text, at)) : undefined) ??
+  (kinds & TELLING_PREFIX ? prefixedTokenAt(text, at) : undefined);
 
 /** Tokens that are known by their shape alone, whatever stands around them. */
 export function shapedTokens(text: string): Hit[] {
   const hits: Hit[] = [];
-  const { bytes, bounds } = runsOf(text);
-  for (let run = 0, done = 0; run < bounds.length; run += 2) {
-    const start = bounds[run] ?? 0;
-    const end = bounds[run + 1] ?? 0;
-    for (let at = Math.max(start, done); at <= end - SHORTEST_BODY; at++) {
-      let hit = mayStartToken(bytes, at) ? vendorTokenAt(text, at) : undefined;
-      if (!hit && bytes[at + 2] === 0x4a && text.startsWith('eyJ', at)) hit = jwtAt(text, at);
-      const first = at === start || (bytes[at - 1] === 0x2f && end - start < 400);
-      if (!hit && first && end - at >= SHORTEST_UNLISTED) hit = unlistedAt(text, bytes, at, end);
-      if (hit) {
-        hits.push(hit);
-        done = hit.end;
-        at = done;
-      }
-      at = skip(bytes, at, end - SHORTEST_BODY, ALPHANUMERIC);
-    }
+  const starts = startsIn(runsOf(text));
+  for (let next = 0, done = 0; next < starts.length; next += 2) {
+    const at = starts[next] ?? 0;
+    const hit = at >= done && tokenAt(text, at, starts[next + 1] ?? 0);
+    if (!hit) continue;
+    hits.push(hit);
+    done = hit.end;
   }
   return hits;
 }

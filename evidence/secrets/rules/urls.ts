@@ -1,18 +1,18 @@
 import { cued } from '../cues.ts';
 import { type Hit, hitOf } from '../hit.ts';
-import { before, holdsAt, matchAt, matchesOf } from '../patterns.ts';
+import { before, matchAt, matchesOf } from '../patterns.ts';
 import { describes, wordsOf } from './names.ts';
 import { publicPrefix } from './prefixes.ts';
 import { isSecret, isUuid, secretOfPair } from './values.ts';
 
+/** Most URLs in evidence are calls to an API that name an object by its id, and hold nothing else. */
+const PLAIN_RESOURCE = /[\w.-]{0,80}\/v\d{1,2}\/[a-z_/-]{1,60}s\/[a-z]{2,10}_\w{1,40}["\s]/;
 /** A URL, or a path with no host in a request line or a redirect. */
-const linksIn = cued(['://', 'get', 'pos', 'oca'], /:\/\/|(?:GET|POST|ocation:) (?=\/)/y);
+const LINK = new RegExp(`(?:://|(?:GET|POST|ocation:) (?=/))(?!${PLAIN_RESOURCE.source})`, 'y');
+const linksIn = cued(['://', 'get /', 'post ', 'ocation'], LINK);
 const USER_INFO = /([^\s/"'`<>@:]{0,200}(?::[^\s/"'`<>]{0,300})?)@[\w[]/y;
 /** It ends where another URL begins, since that one is read on its own. */
 const REST = /(?:[^\s"'`<>\\()|^{}[\]:]|:(?!\/\/)){1,4096}/y;
-
-/** Most URLs in evidence are calls to an API that name an object by its id, and hold nothing else. */
-const PLAIN_RESOURCE = /[\w.-]{0,80}\/v\d{1,2}\/[a-z_/-]{1,60}s\/[a-z]{2,10}_\w{1,40}["\s]/y;
 
 /** Words in a link, or in its name, that say it acts for whoever holds it. */
 const ACTS =
@@ -95,7 +95,6 @@ export function urlSecrets(text: string): Hit[] {
   const hits: Hit[] = [];
   for (const match of linksIn(text)) {
     let start = match.index + match[0].length;
-    if (holdsAt(PLAIN_RESOURCE, text, start)) continue;
     const user = matchAt(USER_INFO, text, start)?.[1];
     // An error tracker's address holds a public key in the user's place.
     const part =
