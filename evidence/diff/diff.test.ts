@@ -217,6 +217,12 @@ test('a bare transcript differs from a whole run only in what it shows, and the 
   ]);
 });
 
+test('a borrowed rubric scores a transcript whose blocker is still open, as its own rubric would', async () => {
+  const open = bare(edit(honest(BLOCKED, 2), 'transcript.md', 'kind: sms', 'kind: TODO'));
+  const { to } = await diffFiles(honest(), open);
+  assert.deepEqual([to.score, to.arithmetic], [59, '58 + 3 = 61, capped at 59']);
+});
+
 test('leaving out the list of noise changes nothing else', async () => {
   const [full, lean] = [
     await diffFacts(BLOCKED, COMPLETED),

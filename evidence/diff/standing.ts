@@ -1,6 +1,6 @@
 import { score } from '../../rubric/score.ts';
 import { formatTime } from '../../schema/log-entry.ts';
-import type { Assessment } from '../assessment.ts';
+import { type Assessment, isFinished } from '../assessment.ts';
 import type { Run } from '../run.ts';
 import type { RunSummary } from './model.ts';
 
@@ -16,7 +16,7 @@ export function standingOf({ assessment: own, timeline }: Run, other?: Run): Sta
   const lender = other?.assessment;
   const borrows = own.basis !== 'pinned' && lender?.basis === 'pinned' && lender.rubricPin === own.rubricPin;
   const rubric = borrows ? lender.rubric : undefined;
-  const scorecard = rubric ? score(rubric, own.judgement, own.open.length === 0) : own.scorecard;
+  const scorecard = rubric ? score(rubric, own.judgement, isFinished(own.open)) : own.scorecard;
   const total = scorecard?.total ?? own.publishedScore ?? null;
   return { ...own, rubric: rubric ?? own.rubric, scorecard, total, started: timeline.start };
 }
