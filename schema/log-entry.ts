@@ -29,6 +29,10 @@ export type LogEntry = Addition | Correction;
 
 export const isCorrection = (entry: LogEntry): entry is Correction => 'reason' in entry;
 
+/** The retraction in force is the last: it may add a successor, or a better reason. */
+export const retractionIn = (corrections: readonly Correction[]): Retraction | undefined =>
+  corrections.findLast((entry) => entry.kind === 'retract');
+
 /** An entry's leaf in the log: lines of text, so that any tool can read and hash one. */
 export function leafText(entry: LogEntry): string {
   const lines = ['probeseal-log/v1', `${entry.kind} ${entry.run}`, `time ${entry.time}`];

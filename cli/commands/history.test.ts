@@ -45,3 +45,12 @@ test('a target with no run is an error', () => {
   const { status, json } = run('history', 'nobody', '--json');
   assert.deepEqual([status, json.error.code], [2, 'not-found']);
 });
+
+test('a run that was retracted twice shows the later reason and successor', () => {
+  const own = shellIn(scratch());
+  const [first, second] = own('archive', ...folders.slice(0, 2), '--json').json.runs.map(({ run }) => run);
+  own('retract', first, '--reason', 'In doubt.');
+  own('retract', first, '--reason', 'Probed again.', '--superseded-by', second);
+  const { reason, supersededBy } = own('history', 'quillbase', '--json').json.runs[0].retraction;
+  assert.deepEqual([reason, supersededBy], ['Probed again.', second]);
+});

@@ -8,6 +8,7 @@ import { loadRun } from '../../evidence/load.ts';
 import type { Run } from '../../evidence/run.ts';
 import { scrubDeep } from '../../evidence/scrub.ts';
 import { ProbesealError } from '../../schema/errors.ts';
+import { retractionIn } from '../../schema/log-entry.ts';
 import { type StoreLocation, withRuns } from '../open.ts';
 import type { Progress } from '../parallel/progress.ts';
 import type { IndexedRun } from '../sqlite/run-index.ts';
@@ -46,7 +47,7 @@ export interface HistoryOptions extends StoreLocation {
 
 function correctionsOf({ source, files }: Run): Pick<HistoryRun, 'retraction' | 'purges'> {
   const { corrections } = source.attachments;
-  const retraction = corrections.find((entry) => entry.kind === 'retract');
+  const retraction = retractionIn(corrections);
   const purges = corrections.filter((entry) => entry.kind === 'purge');
   return {
     retraction: retraction

@@ -5,7 +5,7 @@ import type { LogState } from '../../schema/checkpoint.ts';
 import type { SiteIndex, SiteRun } from '../../schema/generated/site-index.ts';
 import { validate } from '../../schema/generated/validate-site-index.js';
 import { escapeHiddenInJson } from '../../schema/hidden.ts';
-import { formatTime } from '../../schema/log-entry.ts';
+import { formatTime, retractionIn } from '../../schema/log-entry.ts';
 import type { AuditReport } from '../../schema/report.ts';
 import { bundlePath, runPagePath } from '../../store/remote/layout.ts';
 import { indexedRunOf } from '../../store/sqlite/run-index.ts';
@@ -14,7 +14,7 @@ import { targetPagePath, targetsOf } from './targets.ts';
 export function siteRunOf(run: Run, report: AuditReport): SiteRun {
   const { target, started, verdict, score, outcome, transcript } = indexedRunOf(run, report);
   const { corrections } = run.source.attachments;
-  const last = corrections.findLast((entry) => entry.kind === 'retract');
+  const last = retractionIn(corrections);
   return {
     run: run.id,
     target,
