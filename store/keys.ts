@@ -66,14 +66,19 @@ function readKeyFile(path: string, givenAs: string): OutsideFile {
 
 export const loadPublicKey = (path: string): Uint8Array => readPublicKey(readKeyFile(path, '--key'));
 
-/** The key in the file that was named, else in $PROBESEAL_SIGNING_KEY, which holds a path or the key itself. `false` asks for none. */
-export function findSigningKey(path?: string | false): SigningKey | undefined {
-  if (path === false) return undefined;
-  if (path !== undefined) return readSigningKey(readKeyFile(path, '--sign'));
+/** The file that was named, else the one in $PROBESEAL_SIGNING_KEY, unless that holds the key itself. */
+export function signingKeyFile(named?: string): string | undefined {
   const value = process.env[VARIABLE];
-  if (!value) return undefined;
-  const name = `$${VARIABLE}`;
-  return readSigningKey(value.includes('-----') ? { path: name, bytes: toUtf8(value) } : readKeyFile(value, name));
+  return named ?? (value && !value.includes('-----') ? value : undefined);
+}
+
+/** The key in `signingKeyFile`, else in the variable. `false` asks for none. */
+export function findSigningKey(named?: string | false): SigningKey | undefined {
+  if (named === false) return undefined;
+  const [path, givenAs] = [signingKeyFile(named), named === undefined ? `$${VARIABLE}` : '--sign'];
+  if (path !== undefined) return readSigningKey(readKeyFile(path, givenAs));
+  const value = process.env[VARIABLE];
+  return value ? readSigningKey({ path: givenAs, bytes: toUtf8(value) }) : undefined;
 }
 
 /** `purpose` names what needs the key, such as "a checkpoint". */

@@ -6,6 +6,7 @@ import { parseSlug } from '../../recorder/run-folder.ts';
 import { commandLine, STOP_SIGNALS, statusOfSignal } from '../../recorder/shell.ts';
 import { readLog, type Traffic, trafficOf } from '../../recorder/traffic.ts';
 import { plural } from '../../schema/words.ts';
+import { signingKeyFile } from '../../store/keys.ts';
 import { locateStore } from '../../store/locate.ts';
 import { type Define, examples, repeatable, type StoreOptions, storeOption } from '../command.ts';
 import { print, printNotes } from '../output.ts';
@@ -90,7 +91,7 @@ async function run(command: string[], options: Options): Promise<void> {
     env: options.env ?? [],
     secretEnv: options.secretEnv ?? [],
     read: options.read ?? [],
-    secret: [locateStore(options.store), process.env.PROBESEAL_SIGNING_KEY].flatMap((path) => path || []),
+    secret: [locateStore(options.store), signingKeyFile()].flatMap((path) => path || []),
     timeoutMs: options.timeout,
     stdout: options.json ? 2 : 1,
     interrupted,

@@ -191,6 +191,14 @@ test('says so if the key or the store would be served with the site', async () =
   assert.deepEqual((await publishing(publisher, publisher.path('publisher')).publish()).notes, []);
 });
 
+test('says so too of a key that the environment names', async (t) => {
+  const publisher = await createPublisher(tiny(1));
+  process.env.PROBESEAL_SIGNING_KEY = publisher.sign;
+  t.after(() => delete process.env.PROBESEAL_SIGNING_KEY);
+  const { notes } = await publishing(publisher, publisher.folder).publish({ sign: undefined });
+  assert.match(notes[0], /^the private key is inside the site's folder/);
+});
+
 test('a new key signs the checkpoint at once, and every run with --all', async () => {
   const [site, next] = [await createSite(tiny(1)), await createPublisher()];
   const refusedWith = async (keys) => (await site.pull({ keys, store: scratch() })).refused.length;

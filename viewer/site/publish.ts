@@ -5,7 +5,7 @@ import { ProbesealError } from '../../schema/errors.ts';
 import type { SiteRun } from '../../schema/generated/site-index.ts';
 import { encodePublicKey, fingerprintOf } from '../../schema/keys.ts';
 import { plural } from '../../schema/words.ts';
-import { requireSigningKey } from '../../store/keys.ts';
+import { requireSigningKey, signingKeyFile } from '../../store/keys.ts';
 import { type StoreLocation, withStore } from '../../store/open.ts';
 import type { Progress, ProgressOption } from '../../store/parallel/progress.ts';
 import { bundlePath, FRONT_PAGE, JSON_INDEX, PUBLIC_KEY, runPagePath } from '../../store/remote/layout.ts';
@@ -138,7 +138,7 @@ export const publish = (destination: string, options: PublishOptions = {}): Prom
       previousSize: claim.published,
       uploaded: written,
       notes: [
-        ...exposuresIn(remote, { 'the private key': options.sign, 'the store': store.folder }),
+        ...exposuresIn(remote, { 'the private key': signingKeyFile(options.sign), 'the store': store.folder }),
         ...(hasOwnFrontPage ? [`${FRONT_PAGE} was not written by probeseal, so it was left as it is`] : []),
       ],
     };
