@@ -21,8 +21,7 @@ export interface ListedRun extends Omit<IndexedRun, 'started' | 'transcript'> {
 }
 
 /** The first millisecond of a year, month or day, and the first after it. */
-function periodOf(text: string | undefined): [number, number] | [] {
-  if (text === undefined) return [];
+function periodOf(text: string): [number, number] {
   const start = /^\d{4}(?:-\d\d){0,2}$/.test(text) ? new Date(text) : undefined;
   if (!start || Number.isNaN(start.getTime()) || !start.toISOString().startsWith(text)) {
     throw new ProbesealError('usage', `"${text}" is not a date`, { hint: 'Write 2026-09-05, 2026-09 or 2026.' });
@@ -35,8 +34,11 @@ function periodOf(text: string | undefined): [number, number] | [] {
 /** The stored runs that pass every filter, by target and then oldest first. With no store there are none. */
 export const listRuns = (options: ListOptions = {}): Promise<ListedRun[]> =>
   withRuns(options, async (runs) => {
-    const [from] = periodOf(options.date ?? options.since);
-    const [, before] = periodOf(options.date ?? options.until);
+    const { date, since, until } = options;
+    const starts = [date, since].flatMap((text) => (text === undefined ? [] : periodOf(text)[0]));
+    const ends = [date, until].flatMap((text) => (text === undefined ? [] : periodOf(text)[1]));
+    const from = starts.length > 0 ? Math.max(...starts) : undefined;
+    const before = ends.length > 0 ? Math.min(...ends) : undefined;
     const rows = (await runs.storeIfAny())?.index.list({ ...options, from, before }) ?? [];
     return rows.map(({ transcript, ...row }) => ({
       ...row,

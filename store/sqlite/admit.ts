@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs';
 import type { Run } from '../../evidence/run.ts';
 import type { Attachments } from '../../evidence/source.ts';
-import { equalBytes } from '../../schema/bytes.ts';
+import { collect, equalBytes } from '../../schema/bytes.ts';
 import { type Addition, formatTime, lacking } from '../../schema/log-entry.ts';
 import type { AuditReport } from '../../schema/report.ts';
 import { writeNew } from '../system/disk.ts';
@@ -57,6 +57,11 @@ export async function stageRun(
       }
       const held = store.objects.check(file).state;
       if (held === 'intact') continue;
+      // The damage may lie in the object's row, which a file would not replace.
+      if (held === 'damaged' && size <= INLINE_BYTES) {
+        objects.set(sha256, { sha256, bytes: await collect(readVerified(run.source, file)) });
+        continue;
+      }
       const path = stagingPath(store.folder);
       await writeNew(path, bytes ? [bytes] : readVerified(run.source, file));
       objects.set(sha256, { sha256, file: path, replacesDamage: held === 'damaged' });

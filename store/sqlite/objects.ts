@@ -12,14 +12,13 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { platform } from '#platform';
-import { equalBytes } from '../../schema/bytes.ts';
 import { cidOfDigest } from '../../schema/cid.ts';
 import type { SealedFile } from '../../schema/manifest.ts';
 import { fileContent, syncFolder, writeAll } from '../system/disk.ts';
 import { type Database, isCorruption } from './database.ts';
 import { abandonedFiles, stagingPath } from './staging.ts';
 
-/** Objects up to this size live in the database; a larger one is a file named by its CID. */
+/** A larger object, or one of a run too crowded to hold in memory, is a file named by its CID. The rest are rows. */
 export const INLINE_BYTES = 2 ** 20;
 
 /** Verified bytes on their way in: in memory, or synced to a file under the store's tmp/. */
@@ -89,7 +88,10 @@ export class Objects {
   }
 
   /** Rehashes the object that holds a file. */
-  check({ sha256, size }: SealedFile): { seq?: number | undefined; state: 'intact' | 'damaged' | 'missing' } {
+  check({ sha256, size }: Pick<SealedFile, 'sha256' | 'size'>): {
+    seq?: number | undefined;
+    state: 'intact' | 'damaged' | 'missing';
+  } {
     const held = this.readUnverified(sha256);
     if (!held) return { state: 'missing' };
     const found = digestChunks(held.chunks);
@@ -110,8 +112,7 @@ export class Objects {
       return added ? 'added' : replaced || object.replacesDamage ? 'repaired' : 'held';
     }
     if (added) return 'added';
-    const [held] = this.readUnverified(sha256)?.chunks ?? [];
-    if (held && equalBytes(held, object.bytes)) return 'held';
+    if (this.check({ sha256, size: object.bytes.length }).state === 'intact') return 'held';
     this.#database.run('UPDATE objects SET bytes = ? WHERE sha256 = ?', bytes, sha256);
     return 'repaired';
   }

@@ -3,9 +3,12 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { join } from 'node:path';
 import { test } from 'node:test';
 import Sqlite from 'better-sqlite3';
+import { loadRun } from '../../evidence/load.ts';
 import { scratch } from '../../test/support/cli.ts';
 import { BLOCKED, COMPLETED, codesOf, honest, sha256, writeRun } from '../../test/support/runs.ts';
 import { folderOf, stored, tamper, treeOf } from '../../test/support/stores.ts';
+import { auditRun } from '../../verifiers/audit.ts';
+import { sealFolder } from '../folder/seal.ts';
 import { generateKeys } from '../keys.ts';
 import { withStore } from '../open.ts';
 import { archive } from '../operations/archive.ts';
@@ -18,6 +21,7 @@ import { importBundles } from '../operations/import.ts';
 import { listRuns } from '../operations/list.ts';
 import { reindex } from '../operations/reindex.ts';
 import { retractRun } from '../operations/retract.ts';
+import { commitRuns, stageRun } from './admit.ts';
 import { resolveRun } from './resolve.ts';
 
 const files = honest();
@@ -99,6 +103,8 @@ test('list filters by target, verdict, date and host', async () => {
     assert.deepEqual(await listed(filter), [first.run], JSON.stringify(filter));
   }
   assert.deepEqual([await listed({ since: '2026-09-06' }), await listed({ host: 'other.test' })], [[second.run], []]);
+  assert.deepEqual(await listed({ date: '2026', since: '2026-09-06' }), [second.run]);
+  assert.deepEqual(await listed({ date: '2026', until: '2026-09-05' }), [first.run]);
   await assert.rejects(listed({ date: '2026-02-30' }), { code: 'usage' });
 });
 
@@ -124,6 +130,28 @@ test('damage is found with each run and file that it affects, and a good bundle 
   await assert.rejects(bundleOf(first), { code: 'damaged' });
   assert.equal((await importBundles([bundle], { store })).runs[0].repaired, 3);
   assert.deepEqual(await damageIn(store), []);
+});
+
+/** Stores a folder as if its run were too crowded for any file to be held in memory, so that each is streamed. */
+async function storeStreamed(folder, location) {
+  const run = await loadRun((await sealFolder(folder)).source);
+  const streamed = { ...run, files: run.files.map((file) => ({ ...file, bytes: undefined })) };
+  const report = await auditRun(run);
+  return withStore(location, async (store) => commitRuns(store, [await stageRun(store, 'archive', streamed, report)]));
+}
+
+test('a small object is repaired by a copy that was streamed', async () => {
+  const { store, folder } = await stored();
+  tamper(store, "UPDATE objects SET bytes = x'00' WHERE sha256 = ?", sha256(files['egress.log']));
+  const [{ repaired }] = await storeStreamed(folder, { store });
+  assert.deepEqual([repaired, await damageIn(store)], [1, []]);
+});
+
+test('a small object that was streamed to a file is not taken for damaged', async () => {
+  const { store } = await stored();
+  const folder = folderOf({ ...files, 'medium.txt': LARGE.slice(0, 600_000) });
+  await storeStreamed(folder, { store });
+  assert.equal((await archive([folder], { store })).runs[0].repaired, 0);
 });
 
 test('a damaged manifest fails its audit, and archiving again repairs it', async () => {
