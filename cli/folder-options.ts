@@ -24,8 +24,5 @@ export function waiversOf({ waive = [], reason = [] }: FolderFlags): FolderOptio
       hint: 'Give one --reason for all the waivers, or one for each.',
     });
   }
-  const reasons = new Map(
-    waive.map((fingerprint, index) => [fingerprint.toLowerCase(), reason[index] ?? reason[0] ?? '']),
-  );
-  return [...reasons].map(([fingerprint, reason]) => ({ fingerprint, reason }));
+  return waive.map((fingerprint, index) => ({ fingerprint, reason: reason[index] ?? reason[0] ?? '' }));
 }

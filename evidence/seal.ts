@@ -36,9 +36,10 @@ export interface FolderFacts {
 
 /** Masks a run's secrets and gives it a manifest: the run as a store would keep it, though nothing is kept yet. */
 export async function sealRun(raw: readonly RawFile[], options: SealOptions = {}): Promise<RunSource> {
+  const reasons = new Map(options.waivers?.map(({ fingerprint, reason }) => [fingerprint.toLowerCase(), reason]));
   const redaction = await redactRun(
     raw.map(({ path, role, content }) => ({ path, content, pinned: isPinned(role) })),
-    { secrets: options.secrets ?? [], waived: new Set(options.waivers?.map((waiver) => waiver.fingerprint)) },
+    { secrets: options.secrets ?? [], waived: new Set(reasons.keys()) },
   );
   const files: SealedFile[] = [];
   const withheld: WithheldFile[] = [];
@@ -61,7 +62,9 @@ export async function sealRun(raw: readonly RawFile[], options: SealOptions = {}
   });
 
   // One --waive serves a whole batch of runs, and each records only the waivers that it uses.
-  const waivers = (options.waivers ?? []).filter(({ fingerprint }) => redaction.waived.has(fingerprint));
+  const waivers = [...reasons]
+    .filter(([fingerprint]) => redaction.waived.has(fingerprint))
+    .map(([fingerprint, reason]) => ({ fingerprint, reason }));
   const manifestBytes = encodeManifest({ files, withheld, excludes: [...(options.excludes ?? [])], waivers });
   return {
     origin: 'folder',

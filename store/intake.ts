@@ -1,5 +1,4 @@
-import type { ErrorData } from '../schema/errors.ts';
-import { ProbesealError } from '../schema/errors.ts';
+import { type ErrorData, ProbesealError } from '../schema/errors.ts';
 import type { RunOpener } from './open.ts';
 import type { Attempt } from './parallel/task.ts';
 import { type Admission, commitRuns, discard, type StagedRun } from './sqlite/admit.ts';
@@ -15,6 +14,12 @@ export interface Intake<About> {
 export interface Prepared<About> {
   readonly staged: StagedRun;
   readonly about: About;
+}
+
+/** No compiler stops a JavaScript caller from passing one path, whose characters, "." among them, would each be stored. */
+export function requireList(paths: readonly string[]): void {
+  if (Array.isArray(paths)) return;
+  throw new ProbesealError('usage', 'the paths must be given as a list', { hint: 'For one path, write [path].' });
 }
 
 /** A commit costs several syncs whatever its size, so runs share one, up to this many bytes or runs. */

@@ -11,6 +11,7 @@ import { type AuditRules, auditRun } from '../../verifiers/audit.ts';
 import type { FolderOptions, SealedFolder } from '../folder/seal.ts';
 import { loadPublicKey } from '../keys.ts';
 import { kindOfPath, type StoreLocation, withRuns } from '../open.ts';
+import { checkReason } from '../refusals.ts';
 import { fileContent, readNamedFile } from '../system/disk.ts';
 import { naming } from '../system/errors.ts';
 
@@ -104,6 +105,7 @@ export const audit = (reference: string, options: AuditOptions = {}): Promise<Au
     // For a folder, --entry and --rubric mean what they mean to `archive`; for a sealed run, they come from outside.
     const sealed = kindOfPath(reference) !== 'folder';
     if (sealed) refuseFolderOptions(reference, options);
+    for (const { reason } of options.waivers ?? []) checkReason(reason);
     const { load, rules } = readAuditorFiles({ ...options, rubric: sealed ? options.rubric : undefined });
     const expect = expectedId(options.expect);
     const entry = readIfNamed(sealed ? options.entry : undefined);

@@ -1,0 +1,40 @@
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { scratch } from '../../test/support/cli.ts';
+import { createRandom, honest } from '../../test/support/runs.ts';
+import { folderOf, stored } from '../../test/support/stores.ts';
+import { archive } from './archive.ts';
+import { audit } from './audit.ts';
+import { importBundles } from './import.ts';
+import { scanFiles } from './scan.ts';
+import { describeRun } from './show.ts';
+
+const files = { ...honest(), 'notes.txt': `api_key = ${createRandom(1).alnum(40)}\n` };
+const [{ fingerprint }] = (await scanFiles([join(folderOf(files), 'notes.txt')])).findings;
+const waiver = { fingerprint, reason: 'a sample from the docs' };
+
+test('a waiver that is given twice, or in capitals, is recorded once', async () => {
+  const plain = await stored(files, { waivers: [waiver] });
+  assert.deepEqual((await describeRun(plain.run, plain)).waivers, [waiver]);
+  for (const waivers of [[waiver, waiver], [{ ...waiver, fingerprint: fingerprint.toUpperCase() }]]) {
+    const { run, outcome } = await stored(files, { waivers });
+    assert.deepEqual([run, outcome], [plain.run, 'verified']);
+  }
+});
+
+test('the dry run refuses a reason that archive refuses', async () => {
+  const options = { store: join(scratch(), 'store'), waivers: [{ fingerprint, reason: '' }] };
+  const refusal = { code: 'usage', message: '--reason must have 1 to 1000 characters' };
+  await assert.rejects(archive([folderOf(files)], options), refusal);
+  await assert.rejects(audit(folderOf(files), options), refusal);
+});
+
+test('a path in place of a list is refused, and not taken for the list of its characters', async () => {
+  const store = join(scratch(), 'store');
+  for (const take of [archive, importBundles]) {
+    await assert.rejects(take('qqq', { store }), { code: 'usage', message: 'the paths must be given as a list' });
+  }
+  assert.ok(!existsSync(store));
+});
