@@ -1,4 +1,5 @@
 import type { RubricFile } from '../rubric/read.ts';
+import type { Digest } from '../schema/digest.ts';
 import type { Manifest, Mask, Original, Role } from '../schema/manifest.ts';
 import type { Assessment } from './assessment.ts';
 import type { Egress } from './egress.ts';
@@ -20,7 +21,7 @@ export interface RunFile {
   readonly size: number;
   readonly sha256: string | undefined;
   /** What a damaged file's bytes came to instead. */
-  readonly found?: { readonly size: number; readonly sha256: string };
+  readonly found?: Digest;
   readonly original?: Original | undefined;
   readonly masks: readonly Mask[];
   /** Only of an intact file, and only within `LIMITS.heldFileBytes` and `LIMITS.heldRunBytes`. */

@@ -1,7 +1,6 @@
-/** Reading for those who act on bytes, as opposed to reporting on them: damage is thrown. */
-import { platform } from '#platform';
 import type { RunSource } from '../evidence/source.ts';
 import { runIdOf } from '../schema/cid.ts';
+import { Digester, sameDigest } from '../schema/digest.ts';
 import { changedWhileRead, ProbesealError } from '../schema/errors.ts';
 import { decodeManifest, type Manifest, type SealedFile } from '../schema/manifest.ts';
 import { shortId } from '../schema/words.ts';
@@ -28,16 +27,14 @@ export function manifestOf(source: RunSource): Manifest {
 export async function* readVerified(source: RunSource, file: SealedFile): AsyncGenerator<Uint8Array> {
   const chunks = source.readUnverified(file);
   if (!chunks) throw damagedRun(source, [`${file.path} is missing`]);
-  const hasher = platform.createSha256();
-  let size = 0;
+  const digester = new Digester();
   let pending: Uint8Array | undefined;
   for await (const chunk of chunks) {
     if (pending) yield pending;
-    hasher.update(chunk);
-    size += chunk.length;
+    digester.push(chunk);
     pending = chunk;
   }
-  if (size !== file.size || hasher.hex() !== file.sha256) {
+  if (!sameDigest(digester.finish(), file)) {
     throw source.folder ? changedWhileRead(file.path) : damagedRun(source, [`${file.path} does not match its digest`]);
   }
   if (pending) yield pending;

@@ -1,6 +1,6 @@
 import { AwsV4Signer } from 'aws4fetch';
-import { platform } from '#platform';
 import { type Chunks, collect, fromUtf8 } from '../../schema/bytes.ts';
+import { digestChunks } from '../../schema/digest.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { enforceSize } from '../../schema/limits.ts';
 import { type Answer, exchange, PATIENCE, type Patience, type Question } from './exchange.ts';
@@ -33,16 +33,6 @@ async function expectAbsence(answer: Answer, place: string): Promise<undefined> 
   });
 }
 
-async function measure(chunks: Chunks): Promise<{ size: number; sha256: string }> {
-  const hasher = platform.createSha256();
-  let size = 0;
-  for await (const chunk of chunks) {
-    hasher.update(chunk);
-    size += chunk.length;
-  }
-  return { size, sha256: hasher.hex() };
-}
-
 export class S3Remote implements WritableRemote {
   readonly name: string;
   readonly #settings: S3Settings;
@@ -66,7 +56,7 @@ export class S3Remote implements WritableRemote {
   /** Not every server checks a payload's digest, so each object is read back. That also settles a lost answer. */
   async write(path: string, chunks: () => Chunks, expected?: Version): Promise<boolean> {
     const place = placeIn(this, path);
-    const { size, sha256 } = await measure(chunks());
+    const { size, sha256 } = await digestChunks(chunks());
     enforceSize('uploadBytes', size, place, 'Publish to a folder, and copy that to the bucket with another tool.');
     const headers = {
       ...headersFor(path),
@@ -82,7 +72,7 @@ export class S3Remote implements WritableRemote {
     };
     const result = await exchange(place, ask, judge, this.#patience);
     if (result === 'refused') return false;
-    const stored = await this.read(path, (body) => measure(bounded(body, 'uploadBytes', place)));
+    const stored = await this.read(path, (body) => digestChunks(bounded(body, 'uploadBytes', place)));
     if (stored?.sha256 === sha256) return true;
     if (result === 'unsure' && expected !== undefined) return false;
     throw new ProbesealError('conflict', `${place} does not read back as it was written`, {

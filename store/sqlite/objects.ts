@@ -11,9 +11,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { platform } from '#platform';
 import { cidOfDigest } from '../../schema/cid.ts';
-import type { SealedFile } from '../../schema/manifest.ts';
+import { type Digest, digestChunksSync, sameDigest } from '../../schema/digest.ts';
 import { fileContent, syncFolder, writeAll } from '../system/disk.ts';
 import { type Database, isCorruption } from './database.ts';
 import { abandonedFiles, stagingPath } from './staging.ts';
@@ -26,18 +25,6 @@ export type StagedObject = { readonly sha256: string } & (
   | { readonly bytes: Uint8Array }
   | { readonly file: string; readonly replacesDamage: boolean }
 );
-
-function digestChunks(chunks: Iterable<Uint8Array>): { sha256: string; size: number } {
-  const [whole] = Array.isArray(chunks) && chunks.length === 1 ? (chunks as Uint8Array[]) : [];
-  if (whole) return { sha256: platform.sha256Hex(whole), size: whole.length };
-  const hasher = platform.createSha256();
-  let size = 0;
-  for (const chunk of chunks) {
-    hasher.update(chunk);
-    size += chunk.length;
-  }
-  return { sha256: hasher.hex(), size };
-}
 
 /** Overwrites a file before unlinking it. */
 function shred(path: string): void {
@@ -88,14 +75,13 @@ export class Objects {
   }
 
   /** Rehashes the object that holds a file. */
-  check({ sha256, size }: Pick<SealedFile, 'sha256' | 'size'>): {
+  check(file: Digest): {
     seq?: number | undefined;
     state: 'intact' | 'damaged' | 'missing';
   } {
-    const held = this.readUnverified(sha256);
+    const held = this.readUnverified(file.sha256);
     if (!held) return { state: 'missing' };
-    const found = digestChunks(held.chunks);
-    return { seq: held.seq, state: found.sha256 === sha256 && found.size === size ? 'intact' : 'damaged' };
+    return { seq: held.seq, state: sameDigest(digestChunksSync(held.chunks), file) ? 'intact' : 'damaged' };
   }
 
   /** Inside a write transaction and, for a staged file, inside `changingFiles`. */
