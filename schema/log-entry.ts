@@ -27,11 +27,19 @@ export interface Purge extends Logged {
 export type Correction = Retraction | Purge;
 export type LogEntry = Addition | Correction;
 
+export interface LoggedEntry<Entry extends LogEntry = LogEntry> {
+  readonly position: number;
+  readonly entry: Entry;
+}
+
 export const isCorrection = (entry: LogEntry): entry is Correction => 'reason' in entry;
 
 /** The retraction in force is the last: it may add a successor, or a better reason. */
 export const retractionIn = (corrections: readonly Correction[]): Retraction | undefined =>
   corrections.findLast((entry) => entry.kind === 'retract');
+
+export const purgedDigests = (corrections: readonly Correction[]): Set<string> =>
+  new Set(corrections.flatMap((entry) => (entry.kind === 'purge' ? entry.sha256 : [])));
 
 /** An entry's leaf in the log: lines of text, so that any tool can read and hash one. */
 export function leafText(entry: LogEntry): string {
@@ -70,8 +78,11 @@ export function decodeLeaf(leaf: Uint8Array): LogEntry | undefined {
   }
 }
 
-/** The form in which entries and transcripts give a time: UTC, to the second. */
-export const formatTime = (epochMs: number): string => `${new Date(epochMs).toISOString().slice(0, 19)}Z`;
+/** The corrections in a list of leaves as text. Whatever else is there is passed over. */
+export const correctionsIn = (leaves: unknown): Correction[] =>
+  (Array.isArray(leaves) ? leaves : [])
+    .flatMap((leaf) => (typeof leaf === 'string' && decodeLeaf(toUtf8(leaf))) || [])
+    .filter(isCorrection);
 
 /** Those of `entries` that `others` lacks. */
 export function lacking<Entry extends LogEntry>(entries: readonly Entry[], others: readonly LogEntry[]): Entry[] {

@@ -5,6 +5,7 @@ import { type Checkpoint, decodeCheckpoint } from './checkpoint.ts';
 import {
   type Addition,
   type Correction,
+  correctionsIn,
   decodeLeaf,
   encodeLeaf,
   isCorrection,
@@ -58,8 +59,6 @@ const isHash = (value: unknown): value is Uint8Array => value instanceof Uint8Ar
 const isPath = (value: unknown): value is Uint8Array[] => Array.isArray(value) && value.every(isHash);
 const isAddition = (entry: LogEntry): entry is Addition => !isCorrection(entry);
 
-const entryIn = (leaf: unknown): LogEntry | undefined =>
-  typeof leaf === 'string' ? decodeLeaf(toUtf8(leaf)) : undefined;
 const itemsIn = (list: unknown): unknown[] => (Array.isArray(list) ? list : []);
 
 function inclusionIn<Entry extends LogEntry>(
@@ -68,7 +67,7 @@ function inclusionIn<Entry extends LogEntry>(
 ): Inclusion<Entry> | undefined {
   if (!isRecord(record)) return undefined;
   const { leaf, index, path } = record;
-  const entry = entryIn(leaf);
+  const entry = typeof leaf === 'string' ? decodeLeaf(toUtf8(leaf)) : undefined;
   return entry && isWanted(entry) && typeof index === 'number' && isPath(path) ? { entry, index, path } : undefined;
 }
 
@@ -87,9 +86,7 @@ function proofIn(record: unknown): Proof | undefined {
     checkpoint: record.checkpoint,
     run,
     corrections: itemsIn(record.corrections).flatMap((item) => inclusionIn(item, isCorrection) ?? []),
-    relayed: itemsIn(record.relayed)
-      .flatMap((leaf) => entryIn(leaf) ?? [])
-      .filter(isCorrection),
+    relayed: correctionsIn(record.relayed),
     consistency: consistencyIn(record.consistency),
   };
 }
@@ -105,6 +102,12 @@ export function decodeProof(bytes: Uint8Array): Decoded<DecodedProof> {
   const state = decodeCheckpoint(proof.checkpoint);
   if ('fault' in state) return { fault: `its checkpoint is malformed (${state.fault})` };
   return { value: { ...proof, state: state.value } };
+}
+
+/** For whoever has no use for the reason why there is none. */
+export function proofIfAny(bytes: Uint8Array | undefined): DecodedProof | undefined {
+  const decoded = bytes && decodeProof(bytes);
+  return decoded && 'value' in decoded ? decoded.value : undefined;
 }
 
 export const isIncluded = ({ entry, index, path }: Inclusion, tree: Tree): boolean =>

@@ -32,3 +32,6 @@ export function placeOf({ file, line, offset }: { file?: string; line?: number; 
   if (file === undefined || line === undefined) return file;
   return line === 1 && offset ? `${file}, byte ${offset}` : `${file}:${line}`;
 }
+
+/** UTC, to the second, as the log and every result give a time. */
+export const formatTime = (epochMs: number): string => `${new Date(epochMs).toISOString().slice(0, 19)}Z`;

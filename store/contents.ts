@@ -2,6 +2,7 @@
 import { loadRun } from '../evidence/load.ts';
 import type { RunSource } from '../evidence/source.ts';
 import { ProbesealError } from '../schema/errors.ts';
+import { purgedDigests } from '../schema/log-entry.ts';
 import type { SealedFile } from '../schema/manifest.ts';
 import { shortId } from '../schema/words.ts';
 import type { RunOpener } from './open.ts';
@@ -17,8 +18,7 @@ export async function openContents(runs: RunOpener, reference: string): Promise<
 
 /** Whether a file's bytes are gone, on the record. */
 export const isPurged = (source: RunSource, file: SealedFile): boolean =>
-  source.attachments.corrections.some((entry) => entry.kind === 'purge' && entry.sha256 === file.sha256) &&
-  source.readUnverified(file) === undefined;
+  purgedDigests(source.attachments.corrections).has(file.sha256) && source.readUnverified(file) === undefined;
 
 /** The manifest's record of the file at `path`. */
 export function findFile(source: RunSource, path: string): SealedFile {

@@ -1,11 +1,16 @@
-/** What keeps a run from being stored, handed on or relied on. */
+// What keeps a run from being stored, handed on or relied on.
 import { damageOf } from '../evidence/damage.ts';
+import { loadRun } from '../evidence/load.ts';
 import type { Run } from '../evidence/run.ts';
 import { secretsInNotes } from '../evidence/secrets/notes.ts';
 import { type SecretFinding, scanText } from '../evidence/secrets/scan.ts';
+import type { RunSource } from '../evidence/source.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { LIMITS } from '../schema/limits.ts';
 import { plural, shortId } from '../schema/words.ts';
+import { checkLog } from '../verifiers/log.ts';
+import { checkSignature } from '../verifiers/signature.ts';
+import type { Trust } from '../verifiers/trust.ts';
 import { damagedRun } from './verified.ts';
 
 const describe = ({ file, line, offset, message, fingerprint }: SecretFinding): string =>
@@ -21,8 +26,8 @@ const SECRET_HINTS = {
 /** The run must have been loaded with its scan. `name` is what the user called it. */
 export function refuseSecrets(run: Run, name = `run ${shortId(run.id)}`): void {
   const waived = new Set(run.manifest.waivers.map(({ fingerprint }) => fingerprint));
-  const corrections = run.source.attachments.corrections.flatMap((note) =>
-    'reason' in note ? scanText("a correction's reason", note.reason) : [],
+  const corrections = run.source.attachments.corrections.flatMap(({ reason }) =>
+    scanText("a correction's reason", reason),
   );
   const inFiles = run.files
     .flatMap((file) => file.scan?.findings ?? [])
@@ -51,16 +56,36 @@ export function refuseDamage(run: Run): void {
   if (faults.length > 0) throw damagedRun(run.source, faults.map(run.scrub));
 }
 
+/** Loads a run that is about to be stored or handed on. `name` is what the user called it. */
+export async function loadSound(source: RunSource, name?: string): Promise<Run> {
+  const run = await loadRun(source);
+  refuseDamage(run);
+  refuseSecrets(run, name);
+  return run;
+}
+
+/** With `trust.keys`, the run must be signed by one of them. Without, only a signature that it has must hold. */
+export async function refuseForgery(run: Run, name: string, trust: Trust): Promise<void> {
+  const findings = [await checkSignature(run, trust), await checkLog(run, trust)].flatMap((check) => check.findings);
+  const details = findings.filter(({ severity }) => severity === 'error').map(({ message }) => run.scrub(message));
+  if (details.length === 0) return;
+  throw new ProbesealError('untrusted', `${name} has a signature or proof that does not hold`, {
+    file: name,
+    details,
+    hint: 'Get the bundle from its publisher again.',
+  });
+}
+
 /** A reason is kept for good, so it is held to the same rule as the evidence. */
-export function checkReason(reason: string, flag = '--reason'): void {
+export function checkReason(reason: string): void {
   if (reason.trim() === '' || reason.length > LIMITS.reasonCharacters) {
-    throw new ProbesealError('usage', `${flag} must have 1 to ${LIMITS.reasonCharacters} characters`, {
+    throw new ProbesealError('usage', `--reason must have 1 to ${LIMITS.reasonCharacters} characters`, {
       hint: 'Give a short reason.',
     });
   }
-  const leak = scanText(flag, reason).find(({ severity }) => severity === 'error');
+  const leak = scanText('--reason', reason).find(({ severity }) => severity === 'error');
   if (leak) {
-    throw new ProbesealError('secret', `${flag} holds a secret (${leak.message}), so nothing was written`, {
+    throw new ProbesealError('secret', `--reason holds a secret (${leak.message}), so nothing was written`, {
       hint: 'Describe the secret without quoting it.',
     });
   }

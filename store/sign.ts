@@ -1,12 +1,11 @@
 import { platform } from '#platform';
-import { loadRun } from '../evidence/load.ts';
 import type { Run } from '../evidence/run.ts';
 import type { RunSource } from '../evidence/source.ts';
 import { type Checkpoint, type LogState, signCheckpoint } from '../schema/checkpoint.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import type { SigningKey } from '../schema/keys.ts';
 import { enforceSize } from '../schema/limits.ts';
-import { type Correction, type LogEntry, lacking } from '../schema/log-entry.ts';
+import { type Correction, type LogEntry, type LoggedEntry, lacking, purgedDigests } from '../schema/log-entry.ts';
 import { proveConsistency, proveInclusion, verifyConsistency } from '../schema/merkle.ts';
 import { type Consistency, encodeProof, type Inclusion, isIncluded } from '../schema/proof.ts';
 import type { AuditReport } from '../schema/report.ts';
@@ -15,8 +14,8 @@ import { listOf, shortId } from '../schema/words.ts';
 import { attestedOf, subjectsOf } from '../verifiers/attestation.ts';
 import { auditRun } from '../verifiers/audit.ts';
 import { divergence } from './divergence.ts';
-import { refuseDamage, refuseSecrets } from './refusals.ts';
-import { damagedLog, type LoggedEntry } from './sqlite/log.ts';
+import { loadSound } from './refusals.ts';
+import { damagedLog } from './sqlite/log.ts';
 import type { Store } from './sqlite/store.ts';
 
 export interface SignOptions {
@@ -37,7 +36,7 @@ export interface SignedRun {
 /** A run as the reader of its bundle will see it: with no earlier signature, and no bytes that have a tombstone. */
 function unsigned(source: RunSource): RunSource {
   const { corrections } = source.attachments;
-  const purged = new Set(corrections.flatMap((entry) => (entry.kind === 'purge' ? entry.sha256 : [])));
+  const purged = purgedDigests(corrections);
   return {
     ...source,
     attachments: { corrections },
@@ -75,9 +74,7 @@ export class Signer {
   async sign(id: string, { force, since }: SignOptions = {}): Promise<SignedRun> {
     const consistency = since && this.#reach(since);
     const source = unsigned(this.#store.source(id));
-    const run = await loadRun(source);
-    refuseDamage(run);
-    refuseSecrets(run);
+    const run = await loadSound(source);
     const report = await auditRun(run);
     if (!force) refuseFailure(report);
 

@@ -1,4 +1,5 @@
 import type { Run } from '../evidence/run.ts';
+import { retractionIn } from '../schema/log-entry.ts';
 import { checkClaims } from './claims.ts';
 import { checkIntegrity } from './integrity.ts';
 import { checkRubric } from './rubric.ts';
@@ -31,6 +32,6 @@ export async function doubtsAbout(run: Run): Promise<Doubts> {
   return {
     failed,
     purged: run.files.filter(({ state }) => state === 'purged').map(({ path }) => path),
-    retracted: run.source.attachments.corrections.some(({ kind }) => kind !== 'purge'),
+    retracted: retractionIn(run.source.attachments.corrections) !== undefined,
   };
 }

@@ -1,6 +1,6 @@
 import { commandLine } from '../../recorder/shell.ts';
 import { plural, shortId } from '../../schema/words.ts';
-import { type PullOptions, type PullResult, pull } from '../../store/remote/pull.ts';
+import { type PullOptions, type PullResult, pull } from '../../store/operations/pull.ts';
 import { type Define, examples, type JsonOption, repeatable, storeOption } from '../command.ts';
 import { exitForError, printError } from '../failure.ts';
 import { print } from '../output.ts';

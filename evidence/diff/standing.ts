@@ -1,5 +1,5 @@
 import { score } from '../../rubric/score.ts';
-import { formatTime } from '../../schema/log-entry.ts';
+import { formatTime } from '../../schema/words.ts';
 import { type Assessment, isFinished } from '../assessment.ts';
 import type { Run } from '../run.ts';
 import type { RunSummary } from './model.ts';

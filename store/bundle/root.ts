@@ -1,9 +1,8 @@
 import type { Attachments } from '../../evidence/source.ts';
-import { toUtf8 } from '../../schema/bytes.ts';
 import { decodeCbor, encodeCbor, isRecord } from '../../schema/cbor.ts';
 import { CID, cidOf, cidOfDigest, codecOf } from '../../schema/cid.ts';
 import { unsupportedVersion } from '../../schema/errors.ts';
-import { type Correction, decodeLeaf, isCorrection, leafText } from '../../schema/log-entry.ts';
+import { type Correction, correctionsIn, leafText, purgedDigests } from '../../schema/log-entry.ts';
 import type { Manifest, SealedFile } from '../../schema/manifest.ts';
 
 const BUNDLE_VERSION = 1;
@@ -19,7 +18,7 @@ export interface Root {
 
 /** The files whose bytes a bundle holds: each digest once, in the manifest's order, less those that were purged. */
 export function bundledFiles({ files }: Manifest, corrections: readonly Correction[]): SealedFile[] {
-  const done = new Set(corrections.flatMap((entry) => (entry.kind === 'purge' ? [entry.sha256] : [])));
+  const done = purgedDigests(corrections);
   return files.filter(({ sha256 }) => !done.has(sha256) && done.add(sha256));
 }
 
@@ -45,9 +44,6 @@ export const encodeRoot = ({ manifest, signature, proof, files, corrections }: R
     ...(proof && { proof }),
   });
 
-const listOf = <T>(value: unknown, read: (item: unknown) => T | undefined): T[] =>
-  Array.isArray(value) ? value.flatMap((item) => read(item) ?? []) : [];
-
 /** Takes what is well formed and drops the rest; the caller must encode the result and compare it with the bytes. */
 export function decodeRoot(bytes: Uint8Array, name: string): Root | undefined {
   const decoded = decodeCbor(bytes);
@@ -63,11 +59,8 @@ export function decodeRoot(bytes: Uint8Array, name: string): Root | undefined {
       manifest,
       signature: link(value.signature, 'raw'),
       proof: link(value.proof, 'dag-cbor'),
-      files: listOf(value.files, (item) => link(item, 'raw')),
-      corrections: listOf(value.corrections, (item) => {
-        const entry = typeof item === 'string' ? decodeLeaf(toUtf8(item)) : undefined;
-        return entry && isCorrection(entry) ? entry : undefined;
-      }),
+      files: Array.isArray(value.files) ? value.files.flatMap((item) => link(item, 'raw') ?? []) : [],
+      corrections: correctionsIn(value.corrections),
     }
   );
 }

@@ -2,7 +2,7 @@ import type { RunSource } from '../../evidence/source.ts';
 import { toUtf8 } from '../../schema/bytes.ts';
 import type { SealedFile } from '../../schema/manifest.ts';
 import { findCollision } from '../../schema/paths.ts';
-import { decodeProof } from '../../schema/proof.ts';
+import { proofIfAny } from '../../schema/proof.ts';
 import { MANIFEST_NAME } from '../../schema/statement.ts';
 import { isPurged, openContents } from '../contents.ts';
 import { type StoreLocation, withRuns } from '../open.ts';
@@ -26,12 +26,12 @@ const sumsOf = (files: readonly SealedFile[]): Uint8Array =>
 /** For a signed run: the signature, the two records that it covers, and the checkpoint to keep for a later `--since`. */
 function recordsOf({ manifestBytes, attachments: { signature, proof } }: RunSource): Record<string, Uint8Array> {
   if (!signature) return {};
-  const decoded = proof && decodeProof(proof);
+  const checkpoint = proofIfAny(proof)?.checkpoint;
   return {
     [MANIFEST_NAME]: manifestBytes,
     'run.sigstore.json': signature,
     ...(proof && { 'proof.cbor': proof }),
-    ...(decoded && 'value' in decoded && { checkpoint: toUtf8(decoded.value.checkpoint) }),
+    ...(checkpoint && { checkpoint: toUtf8(checkpoint) }),
   };
 }
 

@@ -1,17 +1,16 @@
 import { statSync } from 'node:fs';
-import { loadRun } from '../../evidence/load.ts';
 import type { RunSource } from '../../evidence/source.ts';
 import { readCheckpoint } from '../../schema/checkpoint.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { fingerprintOf, type SigningKey } from '../../schema/keys.ts';
 import { lacking } from '../../schema/log-entry.ts';
-import { correctionsOf, decodeProof } from '../../schema/proof.ts';
+import { correctionsOf, proofIfAny } from '../../schema/proof.ts';
 import { shortId } from '../../schema/words.ts';
 import { signerOf } from '../../verifiers/signature.ts';
 import { writeBundle } from '../bundle/write.ts';
 import { findSigningKey, requireSigningKey } from '../keys.ts';
 import { type RunOpener, type StoreLocation, withRuns } from '../open.ts';
-import { refuseDamage, refuseSecrets } from '../refusals.ts';
+import { loadSound } from '../refusals.ts';
 import { readNamedFile, writeAtomically } from '../system/disk.ts';
 
 export interface ExportOptions extends StoreLocation {
@@ -36,15 +35,13 @@ type Outgoing = Pick<ExportResult, 'signer' | 'notes'> & { readonly source: RunS
 
 /** Whether the store has corrected an imported run, so that its publisher's signature no longer covers all that it carries. */
 function outgrewSignature({ origin, attachments: { proof, corrections } }: RunSource): boolean {
-  const decoded = origin === 'store' && proof && decodeProof(proof);
-  return !!decoded && 'value' in decoded && lacking(corrections, correctionsOf(decoded.value)).length > 0;
+  const signed = origin === 'store' ? proofIfAny(proof) : undefined;
+  return signed !== undefined && lacking(corrections, correctionsOf(signed)).length > 0;
 }
 
 /** A run keeps the signature that it came with, for as long as that is the whole truth. */
 export async function asItIs(source: RunSource): Promise<Outgoing> {
-  const run = await loadRun(source);
-  refuseDamage(run);
-  refuseSecrets(run);
+  const run = await loadSound(source);
   if (!outgrewSignature(source)) return { source, signer: signerOf(run) ?? null, notes: [] };
   return {
     source: { ...source, attachments: { corrections: source.attachments.corrections } },
@@ -53,7 +50,12 @@ export async function asItIs(source: RunSource): Promise<Outgoing> {
   };
 }
 
-async function signed(source: RunSource, runs: RunOpener, key: SigningKey, options: ExportOptions): Promise<Outgoing> {
+async function signAnew(
+  source: RunSource,
+  runs: RunOpener,
+  key: SigningKey,
+  options: ExportOptions,
+): Promise<Outgoing> {
   const since = options.since === undefined ? undefined : readCheckpoint(readNamedFile(options.since));
   const store = await runs.storeIfAny();
   if (!store?.has(source.id)) {
@@ -82,7 +84,7 @@ export const exportBundle = (reference: string, file: string, options: ExportOpt
   withRuns(options, async (runs) => {
     const key = options.since === undefined ? findSigningKey(options.sign) : requireSigningKey(options.sign, '--since');
     const opened = await runs.open(reference);
-    const { source, ...about } = await (key ? signed(opened, runs, key, options) : asItIs(opened));
+    const { source, ...about } = await (key ? signAnew(opened, runs, key, options) : asItIs(opened));
     await writeAtomically(file, writeBundle(source), { replace: true });
     return { run: source.id, file, size: statSync(file).size, ...about };
   });

@@ -1,4 +1,5 @@
 import { runIdOf } from '../../schema/cid.ts';
+import { purgedDigests } from '../../schema/log-entry.ts';
 import { decodeStoredManifest } from '../../schema/manifest.ts';
 import type { Task } from '../parallel/task.ts';
 import { isCorruption } from '../sqlite/database.ts';
@@ -47,7 +48,7 @@ function checkRun(store: Store, run: string): RunCheck {
   const { manifest, faults: invalid } = decodeStoredManifest(manifestBytes);
   for (const fault of invalid)
     damage.push({ kind: 'manifest', run, message: `its manifest is invalid: ${fault}`, hint: IMPORT_TO_REPAIR });
-  const purged = new Set(attachments.corrections.map((entry) => entry.kind === 'purge' && entry.sha256));
+  const purged = purgedDigests(attachments.corrections);
   const objects: number[] = [];
   let bytes = 0;
   for (const file of manifest.files) {

@@ -3,7 +3,6 @@ import type { Run } from '../../evidence/run.ts';
 import type { Attachments, RunSource } from '../../evidence/source.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { lacking } from '../../schema/log-entry.ts';
-import type { AuditReport } from '../../schema/report.ts';
 import { auditRun } from '../../verifiers/audit.ts';
 import { type AuditBrief, briefOf } from '../../verifiers/brief.ts';
 import { signerOf } from '../../verifiers/signature.ts';
@@ -14,7 +13,7 @@ import { kindOfPath, type RunOpener, type StoreLocation, withRuns } from '../ope
 import { inParallel } from '../parallel/pool.ts';
 import type { ProgressOption } from '../parallel/progress.ts';
 import type { Task } from '../parallel/task.ts';
-import { refuseDamage, refuseSecrets } from '../refusals.ts';
+import { loadSound, refuseForgery } from '../refusals.ts';
 import { stageRun } from '../sqlite/admit.ts';
 import { importedAttachments } from '../sqlite/attachments.ts';
 import { indexedRunOf } from '../sqlite/run-index.ts';
@@ -26,18 +25,6 @@ export interface ImportedRun extends AuditBrief {
 }
 
 export type ImportResult = Intake<ImportedRun>;
-
-function refuseForgery(report: AuditReport, name: string): void {
-  const details = report.checks
-    .filter(({ id }) => id === 'signature' || id === 'log')
-    .flatMap(({ findings }) => findings.filter(({ severity }) => severity === 'error').map(({ message }) => message));
-  if (details.length === 0) return;
-  throw new ProbesealError('untrusted', `${name} has a signature or proof that does not hold`, {
-    file: name,
-    details,
-    hint: 'Get the bundle from its publisher again.',
-  });
-}
 
 /**
  * Anyone can make a bundle of a run. So a later one may add to what the store holds but never take from it, and only
@@ -61,19 +48,6 @@ function findObjection(store: Store, run: Run, offered: Attachments, trusted: bo
 }
 
 /**
- * Refuses a bundle that is damaged or forged, or holds a secret. With `trust.keys`, it must be signed by one of them.
- * `local` is the bundle as a store sees it, which is what is scanned and what the result describes.
- */
-export async function verifyBundle(source: RunSource, name: string, trust: Trust, local = source) {
-  const run = await loadRun(local);
-  refuseDamage(run);
-  refuseSecrets(run, name);
-  const report = await auditRun(run, trust);
-  refuseForgery(local === source ? report : await auditRun(await loadRun(source), trust), name);
-  return { run, report };
-}
-
-/**
  * The run as the store will show it, where that is not as its bundle does: the store may keep its own attachments,
  * and it keeps bytes that someone else has purged.
  */
@@ -84,7 +58,7 @@ async function asStored(store: Store, { source, files }: Run, kept: Attachments 
   return loadRun(store.corrected({ ...source, attachments: kept ?? source.attachments, readUnverified }));
 }
 
-/** Verifies a bundle and readies it for `takeIn`. */
+/** Readies a bundle for `takeIn`, unless it is damaged or forged, or holds a secret. */
 export async function prepareBundle(
   source: RunSource,
   name: string,
@@ -92,7 +66,10 @@ export async function prepareBundle(
   trust: Trust = {},
 ): Promise<Prepared<ImportedRun>> {
   const existing = await runs.storeIfAny();
-  const { run, report } = await verifyBundle(source, name, trust, existing?.corrected(source));
+  // The store's purges decide what is scanned and kept, but the signature is of the bundle as it came.
+  const run = await loadSound(existing?.corrected(source) ?? source, name);
+  await refuseForgery(run.source === source ? run : await loadRun(source), name, trust);
+  const report = await auditRun(run, trust);
 
   const objection = existing && findObjection(existing, run, source.attachments, trust.keys !== undefined);
   const store = await runs.store({ create: true });

@@ -1,7 +1,6 @@
 import { toBase64 } from '../../schema/bytes.ts';
-import type { LogEntry } from '../../schema/log-entry.ts';
+import type { LogEntry, LoggedEntry } from '../../schema/log-entry.ts';
 import { type StoreLocation, withStore } from '../open.ts';
-import type { LoggedEntry } from '../sqlite/log.ts';
 import { resolveRun } from '../sqlite/resolve.ts';
 import type { Store } from '../sqlite/store.ts';
 

@@ -1,5 +1,5 @@
 import { ProbesealError } from '../../schema/errors.ts';
-import { formatTime } from '../../schema/log-entry.ts';
+import { formatTime } from '../../schema/words.ts';
 import { type StoreLocation, withRuns } from '../open.ts';
 import type { IndexedRun } from '../sqlite/run-index.ts';
 

@@ -1,21 +1,15 @@
 import { platform } from '#platform';
 import type { RunSource } from '../../evidence/source.ts';
-import { toUtf8 } from '../../schema/bytes.ts';
 import { ProbesealError } from '../../schema/errors.ts';
-import { formatTime, type Purge } from '../../schema/log-entry.ts';
-import { decodeManifest, type SealedFile } from '../../schema/manifest.ts';
+import type { Purge } from '../../schema/log-entry.ts';
+import type { SealedFile } from '../../schema/manifest.ts';
+import { formatTime } from '../../schema/words.ts';
 import { findFile } from '../contents.ts';
 import { type StoreLocation, withStore } from '../open.ts';
 import { checkReason } from '../refusals.ts';
 import { type Corrected, correct } from '../sqlite/corrections.ts';
 import { resolveRun } from '../sqlite/resolve.ts';
-import type { Store } from '../sqlite/store.ts';
-
-/** A file of a stored run. */
-export interface Holder {
-  readonly run: string;
-  readonly path: string;
-}
+import type { Holder } from '../sqlite/store.ts';
 
 export interface PurgeOptions extends StoreLocation {
   readonly reason: string;
@@ -29,15 +23,6 @@ export interface PurgeResult extends Holder {
   readonly shared: readonly Holder[];
   /** `null` in a dry run. */
   readonly tombstone: Corrected<Purge> | null;
-}
-
-/** By the manifests themselves, since the index is no evidence. */
-export function holdersOf(store: Store, sha256: string): Holder[] {
-  const sql = 'SELECT run FROM runs WHERE instr(manifest, ?) ORDER BY seq';
-  return store.database.all<{ run: string }>(sql, toUtf8(sha256)).flatMap(({ run }) => {
-    const { files } = decodeManifest(store.source(run).manifestBytes).manifest;
-    return files.filter((file) => file.sha256 === sha256).map(({ path }) => ({ run, path }));
-  });
 }
 
 function refuseEmpty({ path, size }: SealedFile): void {
@@ -76,10 +61,10 @@ export const purgeFile = (reference: string, path: string, options: PurgeOptions
     const { sha256 } = file;
     const entry: Purge = { kind: 'purge', run, time: formatTime(Date.now()), sha256, reason };
     const scope = {
-      affected: () => [...new Set(holdersOf(store, sha256).map((holder) => holder.run))],
+      affected: () => [...new Set(store.holdersOf(sha256).map((holder) => holder.run))],
       earlier: () => store.log.purges().find((logged) => logged.entry.sha256 === sha256),
     };
     const tombstone = dryRun ? null : await correct(store, entry, scope);
-    const shared = holdersOf(store, sha256).filter((holder) => holder.run !== run || holder.path !== file.path);
+    const shared = store.holdersOf(sha256).filter((holder) => holder.run !== run || holder.path !== file.path);
     return { run, path: file.path, sha256, shared, tombstone };
   });

@@ -1,23 +1,15 @@
-import { loadRun } from '../../evidence/load.ts';
-import type { RunSource } from '../../evidence/source.ts';
 import type { ErrorData } from '../../schema/errors.ts';
-import { auditRun } from '../../verifiers/audit.ts';
 import { type StoreLocation, withRuns } from '../open.ts';
 import { inParallel } from '../parallel/pool.ts';
 import type { ProgressOption } from '../parallel/progress.ts';
 import type { Task } from '../parallel/task.ts';
 import { repairIndexPages } from '../sqlite/index-pages.ts';
-import { type IndexedRun, indexedRunOf } from '../sqlite/run-index.ts';
+import { deriveIndexRow } from '../sqlite/index-row.ts';
+import type { IndexedRun } from '../sqlite/run-index.ts';
 
 export interface ReindexResult {
   readonly runs: number;
   readonly unreadable: readonly { readonly run: string; readonly error: ErrorData }[];
-}
-
-/** A run's row of the index, from its bytes. */
-export async function deriveIndexRow(source: RunSource): Promise<IndexedRun> {
-  const run = await loadRun(source);
-  return indexedRunOf(run, await auditRun(run));
 }
 
 export const reindexTask: Task<undefined, IndexedRun> = {

@@ -1,10 +1,9 @@
 import { ProbesealError } from '../../schema/errors.ts';
-import { formatTime, type Retraction } from '../../schema/log-entry.ts';
-import { shortId } from '../../schema/words.ts';
+import { type LoggedEntry, type Retraction, retractionIn } from '../../schema/log-entry.ts';
+import { formatTime, shortId } from '../../schema/words.ts';
 import { type StoreLocation, withStore } from '../open.ts';
 import { checkReason } from '../refusals.ts';
 import { type Corrected, correct } from '../sqlite/corrections.ts';
-import type { LoggedEntry } from '../sqlite/log.ts';
 import { resolveRun } from '../sqlite/resolve.ts';
 import type { Store } from '../sqlite/store.ts';
 
@@ -17,7 +16,7 @@ export interface RetractOptions extends StoreLocation {
 /** Only a run that stands can be a successor, so a chain of them never loops. */
 function successorOf(store: Store, run: string, reference: string): string {
   const successor = resolveRun(store, reference);
-  const retracted = store.source(successor).attachments.corrections.some(({ kind }) => kind === 'retract');
+  const retracted = retractionIn(store.source(successor).attachments.corrections);
   if (successor !== run && !retracted) return successor;
   const cause = retracted ? 'is retracted, so it cannot supersede another' : 'cannot supersede itself';
   throw new ProbesealError('usage', `run ${shortId(successor)} ${cause}`, {

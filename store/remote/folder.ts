@@ -3,9 +3,9 @@ import { open } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Chunks } from '../../schema/bytes.ts';
-import { abandonedFiles, stagingPath } from '../sqlite/staging.ts';
 import { syncFolder, writeNew } from '../system/disk.ts';
 import { explainError, naming } from '../system/errors.ts';
+import { abandonedFiles, stagingPath } from '../system/staging.ts';
 import type { Consumer, Version, WritableRemote } from './remote.ts';
 
 /** The lock is held for one rename, so one as old as this was left by a publisher that was killed. */

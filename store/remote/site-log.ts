@@ -1,11 +1,17 @@
 import type { RunSource } from '../../evidence/source.ts';
 import { equalBytes } from '../../schema/bytes.ts';
 import type { LogState } from '../../schema/checkpoint.ts';
-import { decodeLeaf, describeEntry, isCorrection, lacking, type Purge } from '../../schema/log-entry.ts';
+import {
+  decodeLeaf,
+  describeEntry,
+  isCorrection,
+  type LoggedEntry,
+  lacking,
+  type Purge,
+} from '../../schema/log-entry.ts';
 import { decodeManifest } from '../../schema/manifest.ts';
 import { leafHash, type NodeReader, nodesToAppend, treeRoot } from '../../schema/merkle.ts';
-import { decodeProof } from '../../schema/proof.ts';
-import type { LoggedEntry } from '../sqlite/log.ts';
+import { proofIfAny } from '../../schema/proof.ts';
 
 /** The whole log of a site, in memory, with its tree built from the leaves alone. */
 export class SiteLog implements LogState {
@@ -62,9 +68,9 @@ export class SiteLog implements LogState {
   objectionTo(run: string, bundle: RunSource, { mayBeAhead = true } = {}): string | undefined {
     if (bundle.id !== run) return `it holds another run, ${bundle.id}`;
     const { proof, corrections } = bundle.attachments;
-    const decoded = proof && decodeProof(proof);
-    if (!decoded || 'fault' in decoded) return 'it has no proof of its place in the log';
-    const { state, run: included } = decoded.value;
+    const decoded = proofIfAny(proof);
+    if (!decoded) return 'it has no proof of its place in the log';
+    const { state, run: included } = decoded;
     if (state.origin !== this.origin) return `its proof is of another log, ${state.origin}`;
     const entries = this.about(bundle);
     const own = entries.filter(({ position }) => position === included.index).map(({ entry }) => entry);

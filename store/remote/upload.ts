@@ -5,8 +5,7 @@ import type { SigningKey } from '../../schema/keys.ts';
 import { encodeLeaf } from '../../schema/log-entry.ts';
 import { encodeTile, newTiles, tilePath } from '../../schema/tiles.ts';
 import { writeBundle } from '../bundle/write.ts';
-import { verifyBundle } from '../operations/import.ts';
-import { holdersOf } from '../operations/purge.ts';
+import { loadSound, refuseForgery } from '../refusals.ts';
 import { Signer } from '../sign.ts';
 import { damagedLog } from '../sqlite/log.ts';
 import type { Store } from '../sqlite/store.ts';
@@ -55,7 +54,7 @@ export class Upload {
   /** The runs whose bundles are changed by the entries from position `since` on: purged, then corrected, then new. */
   runsChanged(since: number): string[] {
     const isNew = ({ position }: { position: number }) => position >= since;
-    const purged = this.log.purges.filter(isNew).flatMap(({ entry }) => holdersOf(this.#setting.store, entry.sha256));
+    const purged = this.log.purges.filter(isNew).flatMap(({ entry }) => this.#setting.store.holdersOf(entry.sha256));
     const named = [...this.log.runs].filter(([, entries]) => entries.some(isNew)).map(([run]) => run);
     return [...new Set([...purged.map(({ run }) => run), ...named])].filter((run) => this.log.runs.has(run));
   }
@@ -93,7 +92,9 @@ export class Upload {
     try {
       const bundle = held.open();
       if (this.log.objectionTo(id, bundle, { mayBeAhead: false })) return undefined;
-      return (await verifyBundle(bundle, id, { keys: [this.#setting.key.publicKey] })).run;
+      const run = await loadSound(bundle);
+      await refuseForgery(run, id, { keys: [this.#setting.key.publicKey] });
+      return run;
     } catch (error) {
       if (error instanceof ProbesealError) return undefined;
       throw error;

@@ -3,15 +3,16 @@ import { rmSync } from 'node:fs';
 import type { Run } from '../../evidence/run.ts';
 import type { Attachments } from '../../evidence/source.ts';
 import { collect, equalBytes } from '../../schema/bytes.ts';
-import { type Addition, formatTime, lacking } from '../../schema/log-entry.ts';
+import { type Addition, lacking } from '../../schema/log-entry.ts';
 import type { AuditReport } from '../../schema/report.ts';
+import { formatTime } from '../../schema/words.ts';
 import { writeNew } from '../system/disk.ts';
 import { explainError } from '../system/errors.ts';
+import { stagingPath } from '../system/staging.ts';
 import { readVerified } from '../verified.ts';
 import { attach } from './attachments.ts';
 import { INLINE_BYTES, type StagedObject } from './objects.ts';
 import { type IndexedRun, indexedRunOf } from './run-index.ts';
-import { stagingPath } from './staging.ts';
 import type { Store } from './store.ts';
 
 /** A run that is ready to commit. It is plain data, so a worker thread can prepare it. */

@@ -1,8 +1,7 @@
 import { platform } from '#platform';
 import type { Attachments } from '../../evidence/source.ts';
-import { toUtf8 } from '../../schema/bytes.ts';
 import { encodeCbor } from '../../schema/cbor.ts';
-import { decodeLeaf, isCorrection, leafText } from '../../schema/log-entry.ts';
+import { correctionsIn, leafText } from '../../schema/log-entry.ts';
 import type { Database } from './database.ts';
 
 interface Row {
@@ -20,8 +19,7 @@ export function importedAttachments(database: Database, run: string): Attachment
   const row = database.get<Row & { checksum: string }>(sql, run);
   if (!row) return { corrections: [] };
   if (row.checksum !== checksumOf(run, row)) return 'damaged';
-  const leaves: string[] = JSON.parse(row.corrections);
-  const corrections = leaves.flatMap((leaf) => decodeLeaf(toUtf8(leaf)) ?? []).filter(isCorrection);
+  const corrections = correctionsIn(JSON.parse(row.corrections));
   return { ...(row.signature && { signature: row.signature }), ...(row.proof && { proof: row.proof }), corrections };
 }
 

@@ -1,7 +1,6 @@
 // The only ways to take something back. Each is a leaf of the log, and neither changes a run id.
-import type { Correction } from '../../schema/log-entry.ts';
-import { deriveIndexRow } from '../operations/reindex.ts';
-import type { LoggedEntry } from './log.ts';
+import type { Correction, LoggedEntry } from '../../schema/log-entry.ts';
+import { deriveIndexRow } from './index-row.ts';
 import type { IndexedRun } from './run-index.ts';
 import type { Store } from './store.ts';
 

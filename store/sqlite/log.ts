@@ -7,6 +7,7 @@ import {
   decodeLeaf,
   encodeLeaf,
   type LogEntry,
+  type LoggedEntry,
   leafText,
   type Purge,
   type Retraction,
@@ -14,11 +15,6 @@ import {
 import { leafHash, type NodeReader, nodeHash, nodesToAppend, treeRoot } from '../../schema/merkle.ts';
 import { syncFolder } from '../system/disk.ts';
 import type { Database } from './database.ts';
-
-export interface LoggedEntry<Entry extends LogEntry = LogEntry> {
-  readonly position: number;
-  readonly entry: Entry;
-}
 
 const PAGE = 1000;
 

@@ -14,8 +14,8 @@ import { dirname, join } from 'node:path';
 import { cidOfDigest } from '../../schema/cid.ts';
 import { type Digest, digestChunksSync, sameDigest } from '../../schema/digest.ts';
 import { fileContent, syncFolder, writeAll } from '../system/disk.ts';
+import { abandonedFiles, stagingPath } from '../system/staging.ts';
 import { type Database, isCorruption } from './database.ts';
-import { abandonedFiles, stagingPath } from './staging.ts';
 
 /** A larger object, or one of a run too crowded to hold in memory, is a file named by its CID. The rest are rows. */
 export const INLINE_BYTES = 2 ** 20;

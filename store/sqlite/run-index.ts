@@ -1,6 +1,7 @@
 import { platform } from '#platform';
 import type { Run } from '../../evidence/run.ts';
 import { toUtf8 } from '../../schema/bytes.ts';
+import { retractionIn } from '../../schema/log-entry.ts';
 import type { AuditReport, Outcome } from '../../schema/report.ts';
 import type { Database } from './database.ts';
 import { INDEX_TABLES } from './tables.ts';
@@ -76,7 +77,7 @@ export function indexedRunOf(run: Run, report: AuditReport): IndexedRun {
     outcome: report.outcome,
     transcript: run.files.find(({ role }) => role === 'transcript')?.sha256 ?? null,
     hosts: run.egress.hosts.map(({ host }) => run.scrub(host)),
-    retracted: corrections.some(({ kind }) => kind === 'retract'),
+    retracted: retractionIn(corrections) !== undefined,
     purged: run.files.some(({ state }) => state === 'purged'),
   };
 }

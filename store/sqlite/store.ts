@@ -1,6 +1,7 @@
 import type { RunSource } from '../../evidence/source.ts';
+import { toUtf8 } from '../../schema/bytes.ts';
 import { ProbesealError } from '../../schema/errors.ts';
-import { type Correction, leafText, type Purge } from '../../schema/log-entry.ts';
+import { type Correction, leafText, purgedDigests } from '../../schema/log-entry.ts';
 import { decodeManifest } from '../../schema/manifest.ts';
 import { locateStore } from '../locate.ts';
 import { importedAttachments } from './attachments.ts';
@@ -10,6 +11,12 @@ import { Objects } from './objects.ts';
 import { RunIndex } from './run-index.ts';
 
 const PAGE = 500;
+
+/** A file of a stored run. */
+export interface Holder {
+  readonly run: string;
+  readonly path: string;
+}
 
 /** An open store: the runs, their bytes, the log and the index, in one database. */
 export class Store {
@@ -67,6 +74,17 @@ export class Store {
     }
   }
 
+  /** The files with this digest, by the manifests themselves, since the index is no evidence. */
+  holdersOf(sha256: string): Holder[] {
+    const sql = 'SELECT run, manifest FROM runs WHERE instr(manifest, ?) ORDER BY seq';
+    return this.database
+      .all<{ run: string; manifest: Uint8Array }>(sql, toUtf8(sha256))
+      .flatMap(({ run, manifest }) => {
+        const { files } = decodeManifest(manifest).manifest;
+        return files.filter((file) => file.sha256 === sha256).map(({ path }) => ({ run, path }));
+      });
+  }
+
   /** A stored run. `pending` shows it as it will be once a correction is logged. */
   source(id: string, pending: readonly Correction[] = []): RunSource {
     const row = this.database.get<{ manifest: Uint8Array }>('SELECT manifest FROM runs WHERE run = ?', id);
@@ -86,14 +104,18 @@ export class Store {
     return this.corrected(source, pending);
   }
 
-  /** Any source as this store sees it: with the store's own corrections, and without the bytes that it has purged. */
+  /**
+   * Any source as this store sees it: with the store's own corrections, and without the bytes that it has purged.
+   * If none concerns the run, that is `source` itself.
+   */
   corrected(source: RunSource, pending: readonly Correction[] = []): RunSource {
     const retractions = this.log.retractionsOf(source.id).map(({ entry }) => entry);
     const all = [...retractions, ...this.log.purges().map(({ entry }) => entry), ...pending];
     if (all.length === 0) return source;
     const digests = new Set(decodeManifest(source.manifestBytes).manifest.files.map(({ sha256 }) => sha256));
     const own = all.filter((entry) => (entry.kind === 'purge' ? digests.has(entry.sha256) : entry.run === source.id));
-    const purged = new Set(own.filter((entry): entry is Purge => entry.kind === 'purge').map(({ sha256 }) => sha256));
+    if (own.length === 0) return source;
+    const purged = purgedDigests(own);
     const corrections = new Map([...source.attachments.corrections, ...own].map((entry) => [leafText(entry), entry]));
     return {
       ...source,

@@ -36,6 +36,15 @@ test('imports point one way', () => {
   assert.deepEqual(upward, []);
 });
 
+test("nothing that the store's operations are built from imports one of them", () => {
+  // A worker thread starts an operation's task, as a command would.
+  const parts = sources.filter((path) => /^store\/(?!operations\/|parallel\/worker)/.test(path));
+  assert.deepEqual(
+    parts.filter((path) => importsOf(path).some(({ target }) => target.startsWith('store/operations/'))),
+    [],
+  );
+});
+
 test('no file imports itself, however indirectly', () => {
   const finished = new Set();
   const visit = (path, trail) => {

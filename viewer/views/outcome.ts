@@ -1,7 +1,6 @@
 import { lookUp } from '../../rubric/names.ts';
-import { formatTime } from '../../schema/log-entry.ts';
 import type { AuditReport, Outcome } from '../../schema/report.ts';
-import { excerpt, shortDigest } from '../../schema/words.ts';
+import { excerpt, formatTime, shortDigest } from '../../schema/words.ts';
 import { type Content, type Html, html } from '../html.ts';
 import { badge, icon, notice, TONES } from './badge.ts';
 import { code, list } from './parts.ts';

@@ -11,13 +11,13 @@ import { filesIn, serve } from '../../test/support/servers.ts';
 import { archived, keyOf } from '../../test/support/signing.ts';
 import { createSite, publishing } from '../../test/support/sites.ts';
 import { withStore } from '../open.ts';
-import { audit } from '../operations/audit.ts';
-import { exportBundle } from '../operations/export.ts';
-import { checkLog } from '../operations/fsck-log.ts';
-import { fetchLog } from './fetch-log.ts';
-import { FolderRemote } from './folder.ts';
+import { fetchLog } from '../remote/fetch-log.ts';
+import { FolderRemote } from '../remote/folder.ts';
+import { SiteLog } from '../remote/site-log.ts';
+import { audit } from './audit.ts';
+import { exportBundle } from './export.ts';
+import { checkLog } from './fsck-log.ts';
 import { pull } from './pull.ts';
-import { SiteLog } from './site-log.ts';
 
 const shared = await createSite(1, 2);
 

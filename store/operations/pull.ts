@@ -5,20 +5,19 @@ import { decodeManifest } from '../../schema/manifest.ts';
 import { type Intake, type Prepared, takeIn } from '../intake.ts';
 import { loadPublicKey } from '../keys.ts';
 import { type RunOpener, type StoreLocation, withRuns } from '../open.ts';
-import { type ImportedRun, prepareBundle } from '../operations/import.ts';
-import type { Holder } from '../operations/purge.ts';
 import type { ProgressOption } from '../parallel/progress.ts';
 import type { Attempt } from '../parallel/task.ts';
-import type { Store } from '../sqlite/store.ts';
+import { withDownload } from '../remote/download.ts';
+import { fetchLog, TELL_PUBLISHER } from '../remote/fetch-log.ts';
+import { bundlePath } from '../remote/layout.ts';
+import { openSource } from '../remote/open.ts';
+import { overlapping } from '../remote/overlap.ts';
+import { markOf, otherOrigin, remember } from '../remote/remembered.ts';
+import { placeIn, type Remote } from '../remote/remote.ts';
+import type { SiteLog } from '../remote/site-log.ts';
+import type { Holder, Store } from '../sqlite/store.ts';
 import { explainError } from '../system/errors.ts';
-import { withDownload } from './download.ts';
-import { fetchLog, TELL_PUBLISHER } from './fetch-log.ts';
-import { bundlePath } from './layout.ts';
-import { openSource } from './open.ts';
-import { overlapping } from './overlap.ts';
-import { markOf, otherOrigin, remember } from './remembered.ts';
-import { placeIn, type Remote } from './remote.ts';
-import type { SiteLog } from './site-log.ts';
+import { type ImportedRun, prepareBundle } from './import.ts';
 
 export interface PullOptions extends StoreLocation, ProgressOption {
   /** Paths of public keys. The checkpoint and each bundle must be signed by one of them. */

@@ -7,13 +7,13 @@ import { toUtf8 } from '../../schema/bytes.ts';
 
 const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
 
-const stagingFolder = (store: string): string => join(store, 'tmp');
+const stagingFolder = (home: string): string => join(home, 'tmp');
 const thisMachine = (): string => platform.sha256Hex(toUtf8(hostname())).slice(0, 8);
 
-/** A new name under the store's tmp/. It tells who made it, so that a sweep can tell work in progress from a leftover. */
-export function stagingPath(store: string): string {
-  mkdirSync(stagingFolder(store), { recursive: true });
-  return join(stagingFolder(store), `${thisMachine()}-${process.pid}-${randomBytes(8).toString('hex')}`);
+/** A new name under `home`'s tmp/. It tells who made it, so that a sweep can tell work in progress from a leftover. */
+export function stagingPath(home: string): string {
+  mkdirSync(stagingFolder(home), { recursive: true });
+  return join(stagingFolder(home), `${thisMachine()}-${process.pid}-${randomBytes(8).toString('hex')}`);
 }
 
 function isRunning(pid: number): boolean {
@@ -25,8 +25,8 @@ function isRunning(pid: number): boolean {
 }
 
 /** The files under tmp/ whose makers are gone. */
-export function abandonedFiles(store: string): string[] {
-  const folder = stagingFolder(store);
+export function abandonedFiles(home: string): string[] {
+  const folder = stagingFolder(home);
   if (!statSync(folder, { throwIfNoEntry: false })) return [];
   return readdirSync(folder)
     .filter((name) => {

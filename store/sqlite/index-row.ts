@@ -1,0 +1,11 @@
+// Apart from run-index.ts, so that listing runs loads no check.
+import { loadRun } from '../../evidence/load.ts';
+import type { RunSource } from '../../evidence/source.ts';
+import { auditRun } from '../../verifiers/audit.ts';
+import { type IndexedRun, indexedRunOf } from './run-index.ts';
+
+/** A run's row of the index, from its bytes. */
+export async function deriveIndexRow(source: RunSource): Promise<IndexedRun> {
+  const run = await loadRun(source);
+  return indexedRunOf(run, await auditRun(run));
+}
