@@ -1,5 +1,5 @@
 import { plural } from '../schema/words.ts';
-import type { Intake } from '../store/intake.ts';
+import type { Admitted, Intake } from '../store/intake.ts';
 import type { AuditBrief } from '../verifiers/brief.ts';
 import type { JsonOption } from './command.ts';
 import { exitForError, printError } from './failure.ts';
@@ -8,11 +8,11 @@ import { briefLine } from './render/outcome.ts';
 import { line, type Piece, paint } from './render/text.ts';
 
 /** Reports what `archive` or `import` did, and sets the exit status: 0 once every run is stored, whatever its audit says. */
-export function reportIntake<About extends AuditBrief & { readonly notes: readonly string[] }>(
+export function reportIntake<Stored extends AuditBrief & Admitted & { readonly notes: readonly string[] }>(
   options: JsonOption,
   verb: string,
-  intake: Intake<About>,
-  describe: (run: About) => string[],
+  intake: Intake<Stored>,
+  describe: (run: Stored) => string[],
 ): void {
   const { runs, refused } = intake;
   process.exitCode = refused.reduce((worst, { error }) => Math.max(worst, exitForError(error)), 0);

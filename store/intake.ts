@@ -3,17 +3,30 @@ import type { RunOpener } from './open.ts';
 import type { Attempt } from './parallel/task.ts';
 import { type Admission, commitRuns, discard, type StagedRun } from './sqlite/admit.ts';
 
-/** What `archive` or `import` did with each path that it was given. */
-export interface Intake<About> {
-  /** Each is durable. */
-  readonly runs: readonly (About & Admission & { readonly path: string })[];
-  /** Nothing of these was stored. */
-  readonly refused: readonly { readonly path: string; readonly error: ErrorData }[];
+export interface Admitted extends Admission {
+  /** What the run came from. */
+  readonly path: string;
 }
 
-export interface Prepared<About> {
+/** A path of which nothing was stored. */
+export interface Refusal {
+  readonly path: string;
+  readonly error: ErrorData;
+}
+
+/** What `archive`, `import` or `pull` did with each path that it was given. */
+export interface Intake<Stored> {
+  /** Each is durable. */
+  readonly runs: readonly Stored[];
+  readonly refused: readonly Refusal[];
+}
+
+/** What is known of a run before it is committed. */
+type Unadmitted<Stored> = Omit<Stored, keyof Admitted>;
+
+export interface Prepared<Stored> {
   readonly staged: StagedRun;
-  readonly about: About;
+  readonly about: Unadmitted<Stored>;
 }
 
 /** No compiler stops a JavaScript caller from passing one path, whose characters, "." among them, would each be stored. */
@@ -30,13 +43,13 @@ const sizeOf = ({ objects }: StagedRun): number =>
   objects.reduce((sum, object) => sum + ('bytes' in object ? object.bytes.length : COMMIT_BYTES), 0);
 
 /** Commits prepared runs in order. If the store itself fails, the result still names every run that is durable. */
-export async function takeIn<About>(
-  attempts: AsyncIterable<Attempt<Prepared<About>>>,
+export async function takeIn<Stored>(
+  attempts: AsyncIterable<Attempt<Prepared<Stored>>>,
   opener: RunOpener,
-): Promise<Intake<About>> {
-  const runs: (About & Admission & { path: string })[] = [];
-  const refused: { path: string; error: ErrorData }[] = [];
-  let waiting: (Prepared<About> & { path: string })[] = [];
+): Promise<Intake<Unadmitted<Stored> & Admitted>> {
+  const runs: (Unadmitted<Stored> & Admitted)[] = [];
+  const refused: Refusal[] = [];
+  let waiting: (Prepared<Stored> & { path: string })[] = [];
   let bytes = 0;
 
   async function commit(): Promise<void> {

@@ -1,12 +1,13 @@
 import type { AuditReport, CheckId, Outcome } from '../schema/report.ts';
 import { isRetracted } from './outcome.ts';
 
-/** An audit in one line's worth of data. */
+/** An audit in one line's worth of data. The library's results extend it, so its keys are public. */
 export interface AuditBrief {
   readonly run: string;
   readonly outcome: Outcome;
   readonly target: string | null;
   readonly verdict: string | null;
+  /** As recomputed, whatever was published. */
   readonly score: number | null;
   readonly failed: readonly CheckId[];
   readonly unchecked: readonly CheckId[];

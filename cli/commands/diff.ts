@@ -1,16 +1,15 @@
 import { Option } from 'commander';
 
-import type { DiffOptions } from '../../evidence/diff/model.ts';
 import { outlineOf } from '../../evidence/diff/outline/outline.ts';
 import { losesVerdict } from '../../evidence/diff/regressions.ts';
-import { diff } from '../../store/operations/diff.ts';
-import { type Define, examples, repeatable, type StoreOptions, storeOption } from '../command.ts';
+import { type DiffOptions, diff } from '../../store/operations/diff.ts';
+import { type Define, examples, type JsonOption, repeatable, storeOption } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { print } from '../output.ts';
 import { renderDiff } from '../render/diff.ts';
 import { renderDiffMarkdown } from '../render/diff-markdown.ts';
 
-interface Options extends StoreOptions, DiffOptions {
+interface Options extends DiffOptions, JsonOption {
   readonly all?: boolean;
   readonly markdown?: boolean;
   readonly failOn: 'change' | 'regression';

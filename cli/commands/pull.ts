@@ -1,5 +1,6 @@
 import { commandLine } from '../../recorder/shell.ts';
 import { plural, shortId } from '../../schema/words.ts';
+import type { ImportedRun } from '../../store/operations/import.ts';
 import { type PullOptions, type PullResult, pull } from '../../store/operations/pull.ts';
 import { type Define, examples, type JsonOption, repeatable, storeOption } from '../command.ts';
 import { exitForError, printError } from '../failure.ts';
@@ -10,9 +11,7 @@ import { line, type Piece } from '../render/text.ts';
 
 const MOST_LISTED = 20;
 
-type Pulled = PullResult['runs'][number];
-
-const renderRun = (run: Pulled): Piece[] => [
+const renderRun = (run: ImportedRun): Piece[] => [
   line`  ${run.added ? 'new    ' : 'updated'} ${shortId(run.run)}  ${briefLine(run)}`,
   ...run.notes.map((note) => `    ${note}`),
 ];
@@ -40,7 +39,7 @@ function renderUnpurged({ unpurged }: PullResult, store: string | undefined): st
 function render(result: PullResult, store: string | undefined): Piece[] {
   const { source, runs, refused, unchanged } = result;
   const added = runs.filter((run) => run.added).length;
-  const isRemarkable = (run: Pulled) => !run.added || run.outcome === 'failed' || run.notes.length > 0;
+  const isRemarkable = (run: ImportedRun) => !run.added || run.outcome === 'failed' || run.notes.length > 0;
   return [
     `pulled ${source}: ${plural(added, 'new run')}, ${runs.length - added} updated, ${unchanged} unchanged, ${refused.length} refused`,
     ...(runs.length > MOST_LISTED ? runs.filter(isRemarkable) : runs).flatMap(renderRun),

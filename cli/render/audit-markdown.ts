@@ -1,6 +1,6 @@
 import type { AuditReport, Finding } from '../../schema/report.ts';
 import { placeOf } from '../../schema/words.ts';
-import type { StoreAudit } from '../../store/operations/audit-all.ts';
+import type { AuditAllResult } from '../../store/operations/audit-all.ts';
 import { reportHeadline, tallyOf } from './audit.ts';
 import { codeSpan, escapeMarkdown, markdownTable } from './markdown.ts';
 import { gapsOf } from './outcome.ts';
@@ -44,7 +44,7 @@ export function auditMarkdown(report: AuditReport): string[] {
   ];
 }
 
-export const storeAuditMarkdown = (audit: StoreAudit): string[] => [
+export const storeAuditMarkdown = (audit: AuditAllResult): string[] => [
   `## Audit: ${audit.outcome}`,
   '',
   tallyOf(audit),

@@ -1,6 +1,6 @@
 import type { AuditReport, CheckReport, CheckStatus, Finding } from '../../schema/report.ts';
 import { excerpt, placeOf, plural, shortId } from '../../schema/words.ts';
-import type { StoreAudit } from '../../store/operations/audit-all.ts';
+import type { AuditAllResult } from '../../store/operations/audit-all.ts';
 import { gapsOf, headline, paintOutcome } from './outcome.ts';
 import { heads, type Line, line, type Piece, paint, table } from './text.ts';
 
@@ -49,14 +49,14 @@ export const renderAudit = (report: AuditReport): Piece[] => [
   paintOutcome(report.outcome, report.summary),
 ];
 
-export function tallyOf({ runs }: StoreAudit): string {
+export function tallyOf({ runs }: AuditAllResult): string {
   const counts = ['verified', 'incomplete', 'failed'].map(
     (name) => `${runs.filter(({ outcome }) => outcome === name).length} ${name}`,
   );
   return `${plural(runs.length, 'run')}: ${counts.join(', ')}.`;
 }
 
-export const renderStoreAudit = (audit: StoreAudit): Piece[] => [
+export const renderStoreAudit = (audit: AuditAllResult): Piece[] => [
   ...table([
     heads('RUN', 'TARGET', 'VERDICT', 'SCORE', 'OUTCOME'),
     ...audit.runs.map((run) => [

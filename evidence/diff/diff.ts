@@ -7,7 +7,7 @@ import { compareOtherFiles } from './files.ts';
 import { compareHosts } from './hosts.ts';
 import { compareJudgements } from './judgement.ts';
 import { Ledger } from './ledger.ts';
-import { CHANGE_KINDS, type Change, type DiffOptions, type RunDiff, type Sides } from './model.ts';
+import { CHANGE_KINDS, type Change, type DiffRules, type RunDiff, type Sides } from './model.ts';
 import { Overrides } from './overrides.ts';
 import { compareVerdicts, findRegressions, losesVerdict } from './regressions.ts';
 import { explainMove } from './score.ts';
@@ -41,8 +41,13 @@ function refuse(damage: readonly string[], mismatch: string | undefined, scrub: 
   if (mismatch) throw new ProbesealError('usage', scrub(mismatch), { hint: 'To compare them anyway, add --force.' });
 }
 
+interface Options extends DiffRules {
+  /** Leaves `ignored` empty. Listing the noise is much of the work of a diff. */
+  readonly omitIgnored?: boolean;
+}
+
 /** What changed from run `a` to run `b`, and why the score moved. The result holds no secret that either run knows. */
-export function diffRuns(a: Run, b: Run, options: DiffOptions = {}): RunDiff {
+export function diffRuns(a: Run, b: Run, options: Options = {}): RunDiff {
   const runs = { from: a, to: b };
   const scrub = (text: string) => a.scrub(b.scrub(text));
   const overrides = new Overrides(options);

@@ -103,12 +103,10 @@ export interface RunDiff extends Sides<RunSummary> {
   readonly ignored: readonly Ignored[];
 }
 
-export interface DiffOptions {
+export interface DiffRules {
   /** Compare runs of different targets, and what is intact of a damaged run. */
   readonly force?: boolean | undefined;
   /** JSON Pointers and header names to set aside, and ones never to set aside. `keep` wins. */
   readonly ignore?: readonly string[] | undefined;
   readonly keep?: readonly string[] | undefined;
-  /** Leave `ignored` empty. Listing the noise is much of the work of a diff. */
-  readonly omitIgnored?: boolean | undefined;
 }

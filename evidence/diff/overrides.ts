@@ -1,6 +1,6 @@
 import { ProbesealError } from '../../schema/errors.ts';
 import { parsePointer } from '../json.ts';
-import type { DiffOptions } from './model.ts';
+import type { DiffRules } from './model.ts';
 
 /** A header's name, or the keys of a JSON Pointer. */
 export type Address = string | readonly (string | number)[];
@@ -35,7 +35,7 @@ export class Overrides {
   readonly #patterns: readonly Pattern[];
   readonly #used = new Set<Pattern>();
 
-  constructor({ ignore = [], keep = [] }: DiffOptions) {
+  constructor({ ignore = [], keep = [] }: DiffRules) {
     this.#patterns = [
       ...keep.map((text) => readPattern('keep', text)),
       ...ignore.map((text) => readPattern('ignore', text)),

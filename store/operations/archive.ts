@@ -2,8 +2,8 @@ import { loadRun } from '../../evidence/load.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { auditRun } from '../../verifiers/audit.ts';
 import { type AuditBrief, briefOf } from '../../verifiers/brief.ts';
-import { type FolderOptions, type SealedFolder, sealFolder } from '../folder/seal.ts';
-import { type Intake, type Prepared, requireList, takeIn } from '../intake.ts';
+import { type FolderOptions, sealFolder } from '../folder/seal.ts';
+import { type Admitted, type Intake, type Prepared, requireList, takeIn } from '../intake.ts';
 import { kindOfPath, type StoreLocation, withRuns } from '../open.ts';
 import { inParallel } from '../parallel/pool.ts';
 import type { ProgressOption } from '../parallel/progress.ts';
@@ -13,12 +13,15 @@ import { stageRun } from '../sqlite/admit.ts';
 
 export interface ArchiveOptions extends FolderOptions, StoreLocation, ProgressOption {}
 
-export interface ArchivedRun extends AuditBrief, Pick<SealedFolder, 'skipped' | 'notes'> {
+export interface ArchivedRun extends AuditBrief, Admitted {
   /** How many files were stored. */
   readonly files: number;
   /** Files that were stored with secrets masked, and files that could not be. The originals still hold their secrets. */
   readonly masked: readonly string[];
   readonly withheld: readonly string[];
+  /** What lay in the folder and is no part of the run, such as a link. */
+  readonly skipped: readonly { readonly path: string; readonly reason: string }[];
+  readonly notes: readonly string[];
 }
 
 export type ArchiveResult = Intake<ArchivedRun>;

@@ -10,11 +10,17 @@ import type { ProgressOption } from '../parallel/progress.ts';
 import type { Task } from '../parallel/task.ts';
 import { type AuditorOptions, readAuditorFiles } from './audit.ts';
 
-export interface StoreAudit {
+export interface AuditAllOptions extends AuditorOptions, ProgressOption {}
+
+export interface AuditedRun extends AuditBrief {
+  /** Why the run could not be opened. It has then failed. */
+  readonly error?: ErrorData;
+}
+
+export interface AuditAllResult {
   /** `failed` outranks `incomplete`. */
   readonly outcome: Outcome;
-  /** A run that could not be opened has failed, and its `error` says why. */
-  readonly runs: readonly (AuditBrief & { readonly error?: ErrorData })[];
+  readonly runs: readonly AuditedRun[];
 }
 
 export const auditTask: Task<ReturnType<typeof readAuditorFiles>, AuditBrief> = {
@@ -26,10 +32,10 @@ export const auditTask: Task<ReturnType<typeof readAuditorFiles>, AuditBrief> = 
 };
 
 /** Audits every stored run from its bytes. No earlier result is used. */
-export const auditAll = (options: AuditorOptions & ProgressOption = {}): Promise<StoreAudit> =>
+export const auditAll = (options: AuditAllOptions = {}): Promise<AuditAllResult> =>
   withRuns(options, async (opener) => {
     const ids = [...(await opener.store()).runIds()];
-    const runs: StoreAudit['runs'][number][] = [];
+    const runs: AuditedRun[] = [];
     for await (const attempt of inParallel(auditTask, ids, opener, readAuditorFiles(options), options.onProgress)) {
       const unknown = { target: null, verdict: null, score: null, failed: [], unchecked: [], retracted: false };
       runs.push(

@@ -1,9 +1,11 @@
 import { diffRuns } from '../../evidence/diff/diff.ts';
-import type { DiffOptions, RunDiff } from '../../evidence/diff/model.ts';
+import type { DiffRules, RunDiff } from '../../evidence/diff/model.ts';
 import { loadRun } from '../../evidence/load.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { kindOfPath, type RunOpener, type StoreLocation, withRuns } from '../open.ts';
 import { resolveRun } from '../sqlite/resolve.ts';
+
+export interface DiffOptions extends DiffRules, StoreLocation {}
 
 async function lastTwo(runs: RunOpener, slug: string): Promise<[string, string]> {
   const oneRun = new ProbesealError('usage', `"${slug}" names one run, and a diff needs two`, {
@@ -20,7 +22,7 @@ async function lastTwo(runs: RunOpener, slug: string): Promise<[string, string]>
 /** What changed between two runs or, given a slug alone, between that target's last two. */
 export const diff = (
   [a, b]: readonly [slugOrRun: string, run?: string | undefined],
-  options: DiffOptions & StoreLocation = {},
+  options: DiffOptions = {},
 ): Promise<RunDiff> =>
   withRuns(options, async (runs) => {
     const [from, to] = b === undefined ? await lastTwo(runs, a) : [a, b];

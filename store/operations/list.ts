@@ -1,4 +1,5 @@
 import { ProbesealError } from '../../schema/errors.ts';
+import type { Outcome } from '../../schema/report.ts';
 import { formatTime } from '../../schema/words.ts';
 import { type StoreLocation, withRuns } from '../open.ts';
 import type { IndexedRun } from '../sqlite/run-index.ts';
@@ -15,9 +16,25 @@ export interface ListOptions extends StoreLocation {
 }
 
 /** From the index, so it is as the run was when stored. `audit` checks it anew. */
-export interface ListedRun extends Omit<IndexedRun, 'started' | 'transcript'> {
+export interface ListedRun {
+  readonly run: string;
+  readonly target: string | null;
   /** In UTC, such as "2026-09-05T13:00:00Z". */
   readonly started: string | null;
+  readonly verdict: string | null;
+  readonly score: number | null;
+  readonly outcome: Outcome;
+  /** The hosts that the run tried to reach, refused or not. */
+  readonly hosts: readonly string[];
+  readonly retracted: boolean;
+  /** Whether a file of it has been purged. */
+  readonly purged: boolean;
+}
+
+/** Key by key, so that a new column of the index does not become a promise of the library. */
+function listed({ run, target, started, verdict, score, outcome, hosts, retracted, purged }: IndexedRun): ListedRun {
+  const time = started === null ? null : formatTime(started);
+  return { run, target, started: time, verdict, score, outcome, hosts, retracted, purged };
 }
 
 /** The first millisecond of a year, month or day, and the first after it. */
@@ -34,14 +51,10 @@ function periodOf(text: string): [number, number] {
 /** The stored runs that pass every filter, by target and then oldest first. With no store there are none. */
 export const listRuns = (options: ListOptions = {}): Promise<ListedRun[]> =>
   withRuns(options, async (runs) => {
-    const { date, since, until } = options;
+    const { target, verdict, host, date, since, until } = options;
     const starts = [date, since].flatMap((text) => (text === undefined ? [] : periodOf(text)[0]));
     const ends = [date, until].flatMap((text) => (text === undefined ? [] : periodOf(text)[1]));
     const from = starts.length > 0 ? Math.max(...starts) : undefined;
     const before = ends.length > 0 ? Math.min(...ends) : undefined;
-    const rows = (await runs.storeIfAny())?.index.list({ ...options, from, before }) ?? [];
-    return rows.map(({ transcript, ...row }) => ({
-      ...row,
-      started: row.started === null ? null : formatTime(row.started),
-    }));
+    return (await runs.storeIfAny())?.index.list({ target, verdict, host, from, before }).map(listed) ?? [];
   });
