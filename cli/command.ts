@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { ProbesealError } from '../schema/errors.ts';
 
 /** What each file of `commands/` exports as `define`. Every command is given `--json` besides. */
 export type Define = (command: Command) => void;
@@ -19,6 +20,13 @@ export const signOption = (): Option =>
 
 /** The parser of an option that may be given several times. */
 export const repeatable = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
+
+export function requireRunOrAll(command: string, reference: string | undefined, all = false): void {
+  if (all === (reference === undefined)) return;
+  throw new ProbesealError('usage', `${command} takes one RUN, or --all`, {
+    hint: `See "probeseal ${command} --help".`,
+  });
+}
 
 /** For `addHelpText('after', …)`. */
 export const examples = (...lines: string[]): string => `\nExamples:\n${lines.map((line) => `  ${line}\n`).join('')}`;

@@ -1,3 +1,4 @@
+import { baseName } from '../schema/paths.ts';
 import { type Account, referenceTime, type Told, toAccounts, toPeriods } from './egress/accounts.ts';
 import { type Allowlist, entryAllowlist } from './egress/allowlist.ts';
 import { readStatements } from './egress/allowlist-statements.ts';
@@ -67,7 +68,7 @@ function adoptStrays(groups: readonly PlacedAccount[][], several: boolean): Plac
 export function readEgress({ transcript, entry, timeline, logs }: EgressInput): Egress {
   const quotes = transcript ? readQuotes(transcript) : [];
   const told: Told[] = [
-    ...logs.map((log) => ({ log, label: lifetimeIn(log.path.split('/').at(-1) ?? '') })),
+    ...logs.map((log) => ({ log, label: lifetimeIn(baseName(log.path)) })),
     ...quotes.map((quote) => ({ log: quote.log, quote, label: quote.lifetime })),
   ];
   const { near, real } = referenceTime(timeline, told);

@@ -1,3 +1,4 @@
+import { parseJsonQuietly } from '../schema/document.ts';
 import { ProbesealError, unsupportedVersion } from '../schema/errors.ts';
 import type { Recording } from '../schema/generated/recording.ts';
 import { validate } from '../schema/generated/validate-recording.js';
@@ -12,19 +13,11 @@ export const RECORDING_FILE = 'recording.json';
 
 export const RECORDING_FORMAT = { format: 'probeseal-recording', version: 1 } as const;
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Nothing if the file is another program's. One that says it is ours must be valid, since it names secrets. */
 export function readRecording(path: string, bytes: Uint8Array): Recording | undefined {
   const { text } = new TextFile(path, bytes);
   if (!text.includes(`"${RECORDING_FORMAT.format}"`)) return undefined;
-  const value = parseJson(text);
+  const value = parseJsonQuietly(text);
   if (value instanceof Object && 'version' in value && value.version !== RECORDING_FORMAT.version) {
     throw unsupportedVersion(path, value.version, RECORDING_FORMAT.version);
   }

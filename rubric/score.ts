@@ -7,6 +7,9 @@ import type { AdjustmentLine, Judgement, RungLine, Scorecard } from './scorecard
 const sum = (terms: readonly (number | null)[]): number | null =>
   terms.reduce((total, term) => (total === null || term === null ? null : total + term), 0);
 
+/** Of the rungs that a judgement gives, with or without a rubric to hold them against. */
+export const sumOfRungs = ({ rungs }: Judgement): number | null => (rungs.size > 0 ? sum([...rungs.values()]) : null);
+
 function rungLines({ dimensions }: Rubric, judgement: Judgement): RungLine[] {
   const rungs = rungsByName(judgement);
   const strangers = [...judgement.rungs.keys()].filter((name) => !lookUp(dimensions, name));

@@ -27,6 +27,10 @@ export interface Purge extends Logged {
 export type Correction = Retraction | Purge;
 export type LogEntry = Addition | Correction;
 
+export interface RetractionNote extends Pick<Retraction, 'time' | 'reason'> {
+  readonly supersededBy: string | null;
+}
+
 export interface LoggedEntry<Entry extends LogEntry = LogEntry> {
   readonly position: number;
   readonly entry: Entry;
@@ -37,6 +41,12 @@ export const isCorrection = (entry: LogEntry): entry is Correction => 'reason' i
 /** The retraction in force is the last: it may add a successor, or a better reason. */
 export const retractionIn = (corrections: readonly Correction[]): Retraction | undefined =>
   corrections.findLast((entry) => entry.kind === 'retract');
+
+/** The same, as `history` and a site's index give it. */
+export function retractionNote(corrections: readonly Correction[]): RetractionNote | null {
+  const entry = retractionIn(corrections);
+  return entry ? { time: entry.time, reason: entry.reason, supersededBy: entry.supersededBy ?? null } : null;
+}
 
 export const purgedDigests = (corrections: readonly Correction[]): Set<string> =>
   new Set(corrections.flatMap((entry) => (entry.kind === 'purge' ? entry.sha256 : [])));

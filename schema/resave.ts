@@ -2,6 +2,9 @@ import { platform } from '#platform';
 import { toUtf8 } from './bytes.ts';
 import { TextFile } from './text.ts';
 
+export const RESTORE_AS_SAVED =
+  'The text is the same. Restore the file as it was first saved; in git, mark it "-text" in .gitattributes.';
+
 const PIECE = 2 ** 16;
 
 /** In pieces that end at a line's end, since replacing millions of line ends at once takes hundreds of megabytes. */

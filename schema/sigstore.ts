@@ -1,6 +1,7 @@
 // A DSSE envelope with one signature, wrapped as a Sigstore bundle v0.3.
 import { concat, equalBytes, fromBase64, fromUtf8, toBase64, toUtf8 } from './bytes.ts';
 import { type Decoded, isRecord } from './cbor.ts';
+import { parseJsonQuietly } from './document.ts';
 
 export interface Envelope {
   readonly payloadType: string;
@@ -23,15 +24,6 @@ export function encodeSigstoreBundle({ payloadType, payload, keyId, signature }:
   return toUtf8(`${JSON.stringify(bundle)}\n`);
 }
 
-/** Nothing if the bytes are not JSON. */
-export function parseJson(bytes: Uint8Array): unknown {
-  try {
-    return JSON.parse(fromUtf8(bytes));
-  } catch {
-    return undefined;
-  }
-}
-
 function envelopeIn(bundle: unknown): Envelope | undefined {
   if (!isRecord(bundle) || !isRecord(bundle.dsseEnvelope)) return undefined;
   const { payloadType, payload: body, signatures } = bundle.dsseEnvelope;
@@ -43,7 +35,7 @@ function envelopeIn(bundle: unknown): Envelope | undefined {
 
 /** Accepts only the bytes that `encodeSigstoreBundle` writes: the signature does not cover its own wrapping. */
 export function decodeSigstoreBundle(bytes: Uint8Array): Decoded<Envelope> {
-  const envelope = envelopeIn(parseJson(bytes));
+  const envelope = envelopeIn(parseJsonQuietly(fromUtf8(bytes)));
   if (!envelope) return { fault: 'it is not a Sigstore bundle that holds a DSSE envelope' };
   const canonical = equalBytes(encodeSigstoreBundle(envelope), bytes);
   return canonical ? { value: envelope } : { fault: 'its Sigstore bundle has been altered or reformatted' };

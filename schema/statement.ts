@@ -1,11 +1,12 @@
 // The publisher's signed word on a run: an in-toto Statement v1.
 import { platform } from '#platform';
-import { equalBytes, fromBase64, toBase64, toUtf8 } from './bytes.ts';
+import { equalBytes, fromBase64, fromUtf8, toBase64, toUtf8 } from './bytes.ts';
 import type { Decoded } from './cbor.ts';
+import { parseJsonQuietly } from './document.ts';
 import type { Predicate, Statement, Subject } from './generated/statement.ts';
 import { validate } from './generated/validate-statement.js';
 import { fingerprintOf, type SigningKey } from './keys.ts';
-import { decodeSigstoreBundle, encodeSigstoreBundle, pae, parseJson } from './sigstore.ts';
+import { decodeSigstoreBundle, encodeSigstoreBundle, pae } from './sigstore.ts';
 import { violationsOf } from './validation.ts';
 
 export type { Predicate, Statement, Subject };
@@ -50,7 +51,7 @@ export function openStatement(sigstoreBundle: Uint8Array): Decoded<SignedStateme
   if ('fault' in decoded) return decoded;
   const envelope = decoded.value;
   if (envelope.payloadType !== PAYLOAD_TYPE) return { fault: 'its payload is not an in-toto statement' };
-  const statement = parseJson(envelope.payload);
+  const statement = parseJsonQuietly(fromUtf8(envelope.payload));
   if (!validate(statement)) return { fault: `in its statement, ${violationsOf(validate)[0]?.message}` };
   const publicKey = fromBase64(statement.predicate.publicKey);
   // Two JSON readers may differ on a repeated key, and so on what was signed.

@@ -35,3 +35,7 @@ export function placeOf({ file, line, offset }: { file?: string; line?: number; 
 
 /** UTC, to the second, as the log and every result give a time. */
 export const formatTime = (epochMs: number): string => `${new Date(epochMs).toISOString().slice(0, 19)}Z`;
+
+/** Points gained or lost: "+3", "−10", "0" or, if unknown, "?". */
+export const signed = (points: number | null): string =>
+  points === null ? '?' : points > 0 ? `+${points}` : points < 0 ? `−${-points}` : '0';

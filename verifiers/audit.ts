@@ -1,6 +1,7 @@
 import type { Run } from '../evidence/run.ts';
 import { scrubDeep } from '../evidence/scrub.ts';
 import { SECRET_RULES_VERSION } from '../evidence/secrets/scan.ts';
+import { sumOfRungs } from '../rubric/score.ts';
 import type { AuditReport, CheckId, CheckReport } from '../schema/report.ts';
 import { VERSION } from '../schema/version.ts';
 import type { Check } from './check.ts';
@@ -50,7 +51,7 @@ export async function auditRun(run: Run, rules: AuditRules = {}): Promise<AuditR
   const outcome = outcomeOf(checks, rules.strict ?? false);
   const signer = signerOf(run) ?? null;
   const { target, judgement, rubricPin, scorecard, publishedScore } = run.assessment;
-  const points = [...judgement.rungs.values()];
+
   const report: AuditReport = {
     run: run.id,
     outcome,
@@ -61,7 +62,7 @@ export async function auditRun(run: Run, rules: AuditRules = {}): Promise<AuditR
     rubric: rubricPin ?? null,
     signer,
     score: {
-      rungs: points.length > 0 ? points.reduce((sum, rung) => sum + rung) : null,
+      rungs: sumOfRungs(judgement),
       total: scorecard?.total ?? null,
       published: publishedScore ?? null,
     },

@@ -1,6 +1,6 @@
 import type { Run, RunFile } from '../evidence/run.ts';
 import { runIdOf } from '../schema/cid.ts';
-import { explainResave } from '../schema/resave.ts';
+import { explainResave, RESTORE_AS_SAVED } from '../schema/resave.ts';
 import { formatSize, listOf, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
 import { unreadableLogs } from './egress/logs.ts';
@@ -71,7 +71,7 @@ function checkTranscriptPin(run: Run, findings: Findings<Code>): void {
         claimed: pin,
         computed: transcript.sha256,
         hint: resave
-          ? 'The text is the same. Restore the file as it was first saved; in git, mark it "-text" in .gitattributes.'
+          ? RESTORE_AS_SAVED
           : 'Restore the pinned transcript or, if the change was meant, pin the new one and archive again.',
       },
     );

@@ -2,7 +2,7 @@ import type { Claim } from '../evidence/claim.ts';
 import type { Run } from '../evidence/run.ts';
 import { type RubricFile, titleOf } from '../rubric/read.ts';
 import { restates } from '../rubric/restatements.ts';
-import { explainResave } from '../schema/resave.ts';
+import { explainResave, RESTORE_AS_SAVED } from '../schema/resave.ts';
 import { shortDigest } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
 import { lostFile } from './judged.ts';
@@ -28,8 +28,7 @@ function abbreviates(short: string, digest: string): boolean {
 function reportMismatch(file: RubricFile, pin: Pin, findings: Findings<Code>): void {
   const resave = explainResave(file.bytes, pin.value);
   const remedies = [
-    resave &&
-      'The text is the same. Restore the file as it was first saved; in git, mark it "-text" in .gitattributes.',
+    resave && RESTORE_AS_SAVED,
     restates(file.rubric, pin.value) && 'This file restates the pinned rubric: pass it with --restatement instead.',
   ];
   findings.error('mismatch', `${file.path} is not the rubric that ${pin.by} pins${resave ? `: ${resave}` : ''}`, {

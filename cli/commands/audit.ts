@@ -1,7 +1,6 @@
 import { Option } from 'commander';
-import { ProbesealError } from '../../schema/errors.ts';
 import { type AuditOptions, audit } from '../../store/operations/audit.ts';
-import { type Define, examples, type JsonOption, repeatable, storeOption } from '../command.ts';
+import { type Define, examples, type JsonOption, repeatable, requireRunOrAll, storeOption } from '../command.ts';
 import { exitFor } from '../exit.ts';
 import { addFolderFlags, type FolderFlags, waiversOf } from '../folder-options.ts';
 import { print } from '../output.ts';
@@ -16,9 +15,7 @@ type Flags = Omit<AuditOptions, 'keys' | 'waivers'> &
 const ONE_RUN_ONLY = ['entry', 'published', 'expect', 'originals', 'transcript', 'exclude', 'secretEnv', 'waive'];
 
 async function run(reference: string | undefined, flags: Flags): Promise<void> {
-  if ((reference === undefined) !== (flags.all === true)) {
-    throw new ProbesealError('usage', 'audit takes one RUN, or --all', { hint: 'See "probeseal audit --help".' });
-  }
+  requireRunOrAll('audit', reference, flags.all);
   const options = { ...flags, keys: flags.key, waivers: waiversOf(flags) };
   if (reference === undefined) {
     const { auditAll } = await import('../../store/operations/audit-all.ts');

@@ -6,7 +6,7 @@ import { plural } from '../../schema/words.ts';
 import { type Define, examples, type JsonOption, repeatable } from '../command.ts';
 import { print, printNotes } from '../output.ts';
 import { headline } from '../render/outcome.ts';
-import { line, type Piece, paint, table } from '../render/text.ts';
+import { type Piece, paint, table, warning } from '../render/text.ts';
 
 type Options = DraftOptions & JsonOption & { readonly finish?: boolean };
 
@@ -44,7 +44,7 @@ const renderFinished =
   ];
 
 function report<T extends { notes: readonly string[] }>(options: Options, result: T, render: (result: T) => Piece[]) {
-  if (!options.json) printNotes(result.notes.map((note) => line`${paint('yellow', 'warning')}: ${note}`));
+  if (!options.json) printNotes(result.notes.map(warning));
   print(options, result, render);
 }
 
@@ -55,7 +55,7 @@ export const define: Define = (command) => {
     .option('--rubric <file>', "the rubric to judge by, which is copied in (default: the folder's, else an example)")
     .addOption(drafting('--task-from <entry>', 'take the reference task and pass_when from an earlier entry'))
     .addOption(drafting('--target <slug>', "for steps taken without record (default: the folder's name)"))
-    .option('--secret-env <name>', "mask this variable's value too (repeats)", repeatable)
+    .option('--secret-env <name>', "mask this variable's value too (repeatable)", repeatable)
     .option('--finish', "copy the transcript's judgement into the entry, with the score and the pins")
     .addHelpText('after', HELP)
     .action(async (folder: string, options: Options) => {

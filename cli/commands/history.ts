@@ -24,7 +24,7 @@ export const define: Define = (command) => {
 Exit status: 0 done; 1 a run that is shown is damaged; 2 could not run.`,
     )
     .action(async (slug: string, options: StoreOptions & { readonly last: number }) => {
-      const history = await withProgress('Reading runs', (progress) => readHistory(slug, { ...options, progress }));
+      const history = await withProgress('reading runs', (onProgress) => readHistory(slug, { ...options, onProgress }));
       print(options, history, renderHistory);
       process.exitCode = history.runs.some(({ damage }) => damage.length > 0) ? EXIT.found : EXIT.ok;
     });

@@ -10,7 +10,7 @@ import { signingKeyFile } from '../../store/keys.ts';
 import { locateStore } from '../../store/locate.ts';
 import { type Define, examples, repeatable, type StoreOptions, storeOption } from '../command.ts';
 import { print, printNotes } from '../output.ts';
-import { line, type Piece, paint, table } from '../render/text.ts';
+import { type Piece, paint, table, warning } from '../render/text.ts';
 
 interface Options extends StoreOptions {
   readonly target: string;
@@ -75,7 +75,7 @@ function render({ lifetime, folder, up, end, log, traffic }: Result): Piece[] {
   ];
 }
 
-const warn = (message: string): void => printNotes([line`${paint('yellow', 'warning')}: ${message}`]);
+const warn = (message: string): void => printNotes([warning(message)]);
 
 async function run(command: string[], options: Options): Promise<void> {
   const { target, output: folder } = options;
@@ -113,18 +113,18 @@ export const define: Define = (command) => {
     .requiredOption('--target <slug>', "the target's short name in the index", parseSlug)
     .requiredOption(
       '--allow <host[:port]>',
-      'a whole host name to let through, on one port or any (repeats)',
+      'a whole host name to let through, on one port or any (repeatable)',
       repeatable,
     )
     .requiredOption('-o, --output <dir>', "the run's folder")
     .addOption(new Option('--mode <mode>', 'the kind of probe').choices(['gate', 'e2e']).default('e2e'))
-    .option('--env <name>', 'pass this variable to the probe (repeats)', repeatable)
+    .option('--env <name>', 'pass this variable to the probe (repeatable)', repeatable)
     .option(
       '--secret-env <name>',
-      'pass this variable, and have draft and archive mask its value (repeats)',
+      'pass this variable, and have draft and archive mask its value (repeatable)',
       repeatable,
     )
-    .option('--read <path>', 'show the probe this file or folder too, read-only (repeats)', repeatable)
+    .option('--read <path>', 'show the probe this file or folder too, read-only (repeatable)', repeatable)
     .option('--timeout <time>', 'end the probe after this long, such as 90s or 5m', parseDuration)
     .option('--spend-cap <usd>', 'passed on as PROBE_SPEND_CAP_USD and recorded; not enforced', parseDollars, '0')
     .addOption(storeOption())

@@ -1,11 +1,11 @@
-import { ProbesealError } from '../../schema/errors.ts';
 import { plural, shortDigest, shortId } from '../../schema/words.ts';
 import { type RescoredRun, type RescoreOptions, type RescoreResult, rescore } from '../../store/operations/rescore.ts';
-import { type Define, examples, type JsonOption, storeOption } from '../command.ts';
+import { type Define, examples, type JsonOption, requireRunOrAll, storeOption } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { print } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { doubtsOf } from '../render/explain.ts';
+import { paintMove } from '../render/outcome.ts';
 import { heads, type Piece, paint, table } from '../render/text.ts';
 
 const changeOf = ({ from, to }: RescoredRun): number | null => (from === null || to === null ? null : to - from);
@@ -21,14 +21,14 @@ function rowOf(run: RescoredRun): Piece[] {
     ...(run.objections.length > 3 ? [`${run.objections.length - 3} more`] : []),
     ...doubtsOf(run),
   ];
-  const moved = change ? paint(change > 0 ? 'green' : 'red', `${change > 0 ? '+' : '−'}${Math.abs(change)}`) : '';
+
   return [
     shortId(run.run),
     run.target ?? '-',
     run.verdict ?? '-',
     run.from ?? '?',
     run.to ?? '?',
-    moved,
+    paintMove(change),
     notes.join('; '),
   ];
 }
@@ -69,10 +69,7 @@ export const define: Define = (command) => {
     .addOption(storeOption())
     .addHelpText('after', HELP)
     .action(async (reference: string | undefined, options: RescoreOptions & JsonOption & { all?: boolean }) => {
-      if ((reference === undefined) !== (options.all === true))
-        throw new ProbesealError('usage', 'rescore takes one RUN, or --all', {
-          hint: 'See "probeseal rescore --help".',
-        });
+      requireRunOrAll('rescore', reference, options.all);
       const result = await withProgress('rescoring', (onProgress) => rescore(reference, { ...options, onProgress }));
       print(options, result, render);
       if (result.unreadable.length > 0) process.exitCode = EXIT.found;

@@ -1,5 +1,6 @@
 import type { Outline, Row } from '../../evidence/diff/outline/outline.ts';
 import { codeSpan, escapeMarkdown, markdownTable } from './markdown.ts';
+import { spaced } from './text.ts';
 
 /** A column's head and its cell. */
 const COLUMNS: readonly (readonly [string, (row: Row) => string])[] = [
@@ -39,5 +40,5 @@ export function renderDiffMarkdown(outline: Outline, regressions: readonly strin
     uncompared.length > 0 ? ['#### Not compared', '', ...bullets(uncompared)] : [],
     setAside ? [`${setAside}.`] : [],
   ];
-  return paragraphs.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
+  return spaced(paragraphs);
 }

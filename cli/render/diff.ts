@@ -1,5 +1,5 @@
 import type { Outline, Row, Section } from '../../evidence/diff/outline/outline.ts';
-import { join, type Line, line, type Piece, paint, table, wrap } from './text.ts';
+import { join, type Line, line, type Piece, paint, spaced, table, warning, wrap } from './text.ts';
 
 const WIDTH = 100;
 const INDENT = '  ';
@@ -75,7 +75,7 @@ export function renderDiff(outline: Outline, all: boolean, regressions?: readonl
         ...rest.map((cell) => paint('dim', cell)),
       ]),
     ),
-    alerts.map((alert) => line`${paint('yellow', 'warning')}: ${alert}`),
+    alerts.map(warning),
     renderHeadline(headline),
     ...sections.map(renderSection),
     uncompared.length > 0 ? [paint('bold', 'Not compared'), ...uncompared.map((gap) => paint('dim', `  ${gap}`))] : [],
@@ -88,5 +88,5 @@ export function renderDiff(outline: Outline, all: boolean, regressions?: readonl
       ...(regressions ?? []).map((regression) => line`${paint('red', 'regression')}: ${regression}`),
     ],
   ];
-  return paragraphs.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
+  return spaced(paragraphs);
 }

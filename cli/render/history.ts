@@ -1,8 +1,8 @@
 import { movesOf } from '../../evidence/diff/outline/moves.ts';
 import { shortTime } from '../../evidence/diff/outline/outline.ts';
-import { signed } from '../../evidence/diff/outline/row.ts';
 import { excerpt, listOf, plural, shortId } from '../../schema/words.ts';
 import type { History, HistoryRun } from '../../store/operations/history.ts';
+import { paintMove } from './outcome.ts';
 import { heads, line, type Piece, paint, table } from './text.ts';
 
 function whatMoved({ damage, retraction, repeats, since, changes, uncompared }: HistoryRun): Piece {
@@ -32,7 +32,7 @@ function rowOf(run: HistoryRun): Piece[] {
     paint('dim', shortId(run.run)),
     `${verdict ?? '?'}${blocker ? ` (${blocker})` : ''}`,
     score ?? '?',
-    points ? paint(points > 0 ? 'green' : 'red', signed(points)) : '',
+    paintMove(points),
     whatMoved(run),
   ];
 }

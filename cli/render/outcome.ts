@@ -1,11 +1,15 @@
 import type { Outcome } from '../../schema/report.ts';
-import { excerpt, listOf } from '../../schema/words.ts';
+import { excerpt, listOf, signed } from '../../schema/words.ts';
 import type { AuditBrief } from '../../verifiers/brief.ts';
 import { type Line, line, type Piece, paint, type Style } from './text.ts';
 
 const STYLES: Record<Outcome, Style> = { verified: 'green', incomplete: 'yellow', failed: 'red' };
 
 export const paintOutcome = (outcome: Outcome, text: Piece = outcome): Line => paint(STYLES[outcome], text);
+
+/** How far a score moved. Nothing if it stayed, or if that is unknown. */
+export const paintMove = (points: number | null): Piece =>
+  points ? paint(points > 0 ? 'green' : 'red', signed(points)) : '';
 
 /** Such as "acme: blocked (sms), score 59". */
 export function headline(

@@ -64,3 +64,11 @@ export const wrap = (text: string, width: number): string[] =>
 
 /** A table's first row. */
 export const heads = (...names: string[]): Line[] => names.map((name) => paint('dim', name));
+
+export const warning = (message: string): Line => line`${paint('yellow', 'warning')}: ${message}`;
+
+/** Puts a blank line between paragraphs, and leaves out the empty ones. */
+export const spaced = <T extends Piece>(paragraphs: readonly (readonly T[])[]): (T | '')[] =>
+  paragraphs
+    .filter((lines) => lines.length > 0)
+    .flatMap<T | ''>((lines, index) => (index > 0 ? ['', ...lines] : lines));

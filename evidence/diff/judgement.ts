@@ -1,4 +1,5 @@
 import { lookUp } from '../../rubric/names.ts';
+import { titleOf } from '../../rubric/read.ts';
 import { changeOf, type Ledger, whichRun } from './ledger.ts';
 import type { Change, ChangeKind, Plain, Sides } from './model.ts';
 import type { Standing } from './standing.ts';
@@ -28,7 +29,7 @@ export const rungWording = ({ rubric, judgement }: Standing, dimension: string):
 
 /** Such as "example 1.0". */
 export const rubricName = ({ rubric, basis }: Standing): string | undefined =>
-  (basis !== 'shipped' && [rubric?.name, rubric?.version].filter((part) => part !== undefined).join(' ')) || undefined;
+  (basis !== 'shipped' && rubric && titleOf(rubric)) || undefined;
 
 const union = (a: Iterable<string>, b: Iterable<string>) => [...new Set([...b, ...a])];
 

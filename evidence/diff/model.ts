@@ -1,4 +1,5 @@
-/** The result of a diff, as plain data. docs/diff.md describes every key. */
+// The result of a diff, as plain data. docs/diff.md describes every key.
+import type { RunHeading } from '../heading.ts';
 
 export type Plain = null | boolean | number | string | readonly Plain[] | { readonly [key: string]: Plain };
 
@@ -52,13 +53,8 @@ export interface Ignored extends Change {
   readonly rule: NoiseRule;
 }
 
-export interface RunSummary {
-  readonly run: string;
-  readonly target: string | null;
-  /** In UTC, to the second. */
-  readonly started: string | null;
-  readonly verdict: string | null;
-  readonly blocker: string | null;
+export interface RunSummary extends RunHeading {
+  /** The recomputed score or, failing that, the published one. */
   readonly score: number | null;
   readonly rungs: number | null;
   /** Rungs + bonuses − findings, before any cap. */

@@ -1,6 +1,6 @@
-import { score } from '../../rubric/score.ts';
-import { formatTime } from '../../schema/words.ts';
+import { score, sumOfRungs } from '../../rubric/score.ts';
 import { type Assessment, isFinished } from '../assessment.ts';
+import { headingOf } from '../heading.ts';
 import type { Run } from '../run.ts';
 import type { RunSummary } from './model.ts';
 
@@ -21,16 +21,11 @@ export function standingOf({ assessment: own, timeline }: Run, other?: Run): Sta
   return { ...own, rubric: rubric ?? own.rubric, scorecard, total, started: timeline.start };
 }
 
-export function summaryOf({ id }: Run, { target, started, judgement, scorecard, total }: Standing): RunSummary {
-  const rungs = [...judgement.rungs.values()];
+export function summaryOf(run: Run, { judgement, scorecard, total }: Standing): RunSummary {
   return {
-    run: id,
-    target: target ?? null,
-    started: started === undefined ? null : formatTime(started),
-    verdict: judgement.verdict ?? null,
-    blocker: judgement.blocker ?? null,
+    ...headingOf(run),
     score: total,
-    rungs: rungs.length === 0 ? null : rungs.reduce((sum, points) => sum + points, 0),
+    rungs: sumOfRungs(judgement),
     raw: scorecard?.raw ?? null,
     band: scorecard?.band ?? null,
     arithmetic: scorecard?.arithmetic ?? null,

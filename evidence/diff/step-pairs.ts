@@ -1,7 +1,7 @@
+import { append } from '../../schema/groups.ts';
 import { foldName } from '../steps/name.ts';
 import type { Step } from '../steps/steps.ts';
 import { align } from './align.ts';
-import { append } from './groups.ts';
 import type { StepTitle } from './ledger.ts';
 import type { Sides } from './model.ts';
 import { pairByName } from './pair-by-name.ts';

@@ -1,3 +1,4 @@
+import { append } from '../../schema/groups.ts';
 import type { Connection } from '../proxy/record.ts';
 import { SECOND } from '../timeline/time.ts';
 
@@ -67,10 +68,7 @@ export class Pool {
 
   #update(index: Index): void {
     for (const connection of this.connections.slice(index.size)) {
-      const key = `${connection.host} ${index.keyOf(connection)}`;
-      const alike = index.byKey.get(key);
-      if (alike) alike.push(connection);
-      else index.byKey.set(key, [connection]);
+      append(index.byKey, `${connection.host} ${index.keyOf(connection)}`, connection);
     }
     index.size = this.connections.length;
   }

@@ -1,4 +1,6 @@
 // Decides which quotes and which stored files tell of the same step.
+
+import { append } from '../../schema/groups.ts';
 import { equalJson, isJsonArray, isJsonObject } from '../json.ts';
 import type { Body } from './body.ts';
 import type { Capture, Quote } from './exchange.ts';
@@ -91,7 +93,7 @@ function pairByRequest(pairings: readonly Pairing[], unlabelled: readonly Captur
     const command = pairing.quotes[0]?.command;
     const request = requestOf(command);
     previous = request ? `${request.method} ${request.path}` : /^\(?same\b/i.test(command ?? '') ? previous : undefined;
-    if (previous) askers.set(previous, [...(askers.get(previous) ?? []), pairing]);
+    if (previous) append(askers, previous, pairing);
   }
   for (const [asked, steps] of askers) {
     const [method, path = ''] = asked.split(' ');

@@ -1,20 +1,20 @@
 import { type RecordedLifetime, type Recording, secretNamesOf } from '../../evidence/recording.ts';
 import type { RubricFile } from '../../rubric/read.ts';
+import { formatTime } from '../../schema/words.ts';
 import { comment, span, spans, TODO, table } from './markdown.ts';
 import type { Subject } from './subject.ts';
 
 type Row = readonly [label: string, cell: string];
 
 const seconds = (time: string): number => Math.floor(Date.parse(time) / 1000);
-const iso = (epoch: number): string => new Date(epoch * 1000).toISOString().replace('.000', '');
 
 function clockRows({ lifetimes }: Recording): Row[] {
   const [first, last] = [lifetimes[0]?.up, lifetimes.at(-1)?.end?.down];
   if (!first || !last) return [];
   const [up, down] = [seconds(first), seconds(last)];
   return [
-    ['Sandbox up', iso(up)],
-    ['Sandbox down', iso(down)],
+    ['Sandbox up', formatTime(up * 1000)],
+    ['Sandbox down', formatTime(down * 1000)],
     ['Wall clock', `${down - up} s (epoch ${up} → ${down})`],
   ];
 }

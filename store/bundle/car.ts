@@ -20,6 +20,8 @@ export interface Section {
   readonly size: number;
 }
 
+export const GET_A_COPY = 'Get another copy of the file, as "probeseal export" wrote it.';
+
 const VARINT_BYTES = 8;
 const HEADER_BYTES = 1024;
 
@@ -70,7 +72,7 @@ export function readHeader(file: Slices, name: string): { root: CID; end: number
   const cause = file.size === 0 ? 'it is empty' : 'it does not start with a CARv1 header that has one sha2-256 root';
   throw new ProbesealError('invalid', `${name} is not a probeseal bundle, or is damaged: ${cause}`, {
     file: name,
-    hint: 'Get another copy of the file, as "probeseal export" wrote it.',
+    hint: GET_A_COPY,
   });
 }
 

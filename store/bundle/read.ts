@@ -7,10 +7,8 @@ import { enforceSize } from '../../schema/limits.ts';
 import { leafText } from '../../schema/log-entry.ts';
 import { decodeManifest } from '../../schema/manifest.ts';
 import { plural } from '../../schema/words.ts';
-import { readHeader, readSection, type Section, type Slices } from './car.ts';
+import { GET_A_COPY, readHeader, readSection, type Section, type Slices } from './car.ts';
 import { bundledFiles, decodeRoot, encodeRoot, linksOf, type Root } from './root.ts';
-
-const GET_A_COPY = 'Get another copy of the file, as "probeseal export" wrote it.';
 
 /** A bundle that is already in memory, as in a browser. */
 export const slicesOf = (bytes: Uint8Array): Slices => ({

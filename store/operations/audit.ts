@@ -2,7 +2,6 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type LoadOptions, loadRun } from '../../evidence/load.ts';
 import type { Content } from '../../schema/bytes.ts';
-import { readCheckpoint } from '../../schema/checkpoint.ts';
 import { parseRunId } from '../../schema/cid.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import type { AuditReport } from '../../schema/report.ts';
@@ -10,9 +9,10 @@ import { listOf } from '../../schema/words.ts';
 import { type AuditRules, auditRun } from '../../verifiers/audit.ts';
 import type { FolderOptions, SealedFolder } from '../folder/seal.ts';
 import { loadPublicKey } from '../keys.ts';
+import { checkpointIfNamed, readIfNamed } from '../named-files.ts';
 import { kindOfPath, type StoreLocation, withRuns } from '../open.ts';
 import { checkReason } from '../refusals.ts';
-import { fileContent, readNamedFile } from '../system/disk.ts';
+import { fileContent } from '../system/disk.ts';
 import { naming } from '../system/errors.ts';
 
 /** Paths of what the auditor brings, for any run. */
@@ -38,8 +38,6 @@ export interface AuditOptions extends AuditorOptions, FolderOptions {
   readonly originals?: string | undefined;
 }
 
-const readIfNamed = (path: string | undefined) => (path === undefined ? undefined : readNamedFile(path));
-
 /** Reads the auditor's files into plain data. */
 export function readAuditorFiles(options: AuditorOptions): { load: LoadOptions; rules: AuditRules } {
   const keys = options.keys?.length ? options.keys.map((path) => loadPublicKey(path)) : undefined;
@@ -52,10 +50,10 @@ export function readAuditorFiles(options: AuditorOptions): { load: LoadOptions; 
       },
     );
   }
-  const since = readIfNamed(options.since);
+
   return {
     load: { rubric: readIfNamed(options.rubric), restatement: readIfNamed(options.restatement) },
-    rules: { keys, since: since && readCheckpoint(since).signed, strict: options.strict },
+    rules: { keys, since: checkpointIfNamed(options.since)?.signed, strict: options.strict },
   };
 }
 

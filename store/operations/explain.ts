@@ -2,9 +2,9 @@ import { type Explanation, explainScore } from '../../evidence/explain.ts';
 import { loadRun } from '../../evidence/load.ts';
 import { scrubDeep } from '../../evidence/scrub.ts';
 import { type Doubts, doubtsAbout } from '../../verifiers/doubts.ts';
+import { readIfNamed } from '../named-files.ts';
 import { type StoreLocation, withRuns } from '../open.ts';
 import { refuseDamage } from '../refusals.ts';
-import { readNamedFile } from '../system/disk.ts';
 
 export interface ExplainOptions extends StoreLocation {
   /** Suppositions, such as `docs=5`, `some-bonus=no` or `verdict=completed`. */
@@ -22,9 +22,7 @@ export interface RunExplanation extends Explanation, Doubts {
 /** Shows how a run's score is reached. A damaged run is refused. */
 export const explain = (reference: string, options: ExplainOptions = {}): Promise<RunExplanation> =>
   withRuns(options, async (runs) => {
-    const [entry, rubric, restatement] = [options.entry, options.rubric, options.restatement].map((path) =>
-      path === undefined ? undefined : readNamedFile(path),
-    );
+    const [entry, rubric, restatement] = [options.entry, options.rubric, options.restatement].map(readIfNamed);
     const run = await loadRun(await runs.open(reference), { entry, rubric, restatement });
     refuseDamage(run);
     return scrubDeep(

@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs';
 import type { RunSource } from '../../evidence/source.ts';
-import { readCheckpoint } from '../../schema/checkpoint.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { fingerprintOf, type SigningKey } from '../../schema/keys.ts';
 import { lacking } from '../../schema/log-entry.ts';
@@ -9,9 +8,10 @@ import { shortId } from '../../schema/words.ts';
 import { signerOf } from '../../verifiers/signature.ts';
 import { writeBundle } from '../bundle/write.ts';
 import { findSigningKey, requireSigningKey } from '../keys.ts';
+import { checkpointIfNamed } from '../named-files.ts';
 import { type RunOpener, type StoreLocation, withRuns } from '../open.ts';
 import { loadSound } from '../refusals.ts';
-import { readNamedFile, writeAtomically } from '../system/disk.ts';
+import { writeAtomically } from '../system/disk.ts';
 
 export interface ExportOptions extends StoreLocation {
   /** The path of a private key. The default is $PROBESEAL_SIGNING_KEY, and `false` signs nothing even so. */
@@ -56,7 +56,7 @@ async function signAnew(
   key: SigningKey,
   options: ExportOptions,
 ): Promise<Outgoing> {
-  const since = options.since === undefined ? undefined : readCheckpoint(readNamedFile(options.since));
+  const since = checkpointIfNamed(options.since);
   const store = await runs.storeIfAny();
   if (!store?.has(source.id)) {
     const message = `run ${shortId(source.id)} is not in the store, and a signed bundle proves its place in the store's log`;

@@ -1,13 +1,12 @@
-import { readCheckpoint } from '../../schema/checkpoint.ts';
 import { LIMITS } from '../../schema/limits.ts';
 import { plural } from '../../schema/words.ts';
+import { checkpointIfNamed } from '../named-files.ts';
 import { type StoreLocation, withRuns } from '../open.ts';
 import { inParallel } from '../parallel/pool.ts';
 import type { ProgressOption } from '../parallel/progress.ts';
 import { isCorruption } from '../sqlite/database.ts';
 import { pageFaults } from '../sqlite/index-pages.ts';
 import type { Store } from '../sqlite/store.ts';
-import { readNamedFile } from '../system/disk.ts';
 import { checkLog } from './fsck-log.ts';
 import { type Damage, fsckTask, IMPORT_TO_REPAIR, REINDEX_TO_REPAIR } from './fsck-run.ts';
 
@@ -83,7 +82,7 @@ function checkStrays({ database }: Store, claimed: Uint8Array): Damage[] {
 /** Rehashes every manifest and object, and checks the index, the log and the database's pages. It reports all that it finds. */
 export const fsck = (options: FsckOptions = {}): Promise<FsckResult> =>
   withRuns(options, async (runs) => {
-    const since = options.since === undefined ? undefined : readCheckpoint(readNamedFile(options.since));
+    const since = checkpointIfNamed(options.since);
     const store = await runs.store();
     const { ids, lastObject, damage } = takeInventory(store);
     const claimed = new Uint8Array(Math.min(lastObject + 1, ids.size * LIMITS.filesInRun + 2));

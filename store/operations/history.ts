@@ -8,15 +8,10 @@ import { loadRun } from '../../evidence/load.ts';
 import type { Run } from '../../evidence/run.ts';
 import { scrubDeep } from '../../evidence/scrub.ts';
 import { ProbesealError } from '../../schema/errors.ts';
-import { retractionIn } from '../../schema/log-entry.ts';
+import { type RetractionNote, retractionNote } from '../../schema/log-entry.ts';
 import { type StoreLocation, withRuns } from '../open.ts';
-import type { Progress } from '../parallel/progress.ts';
+import type { ProgressOption } from '../parallel/progress.ts';
 import type { IndexedRun } from '../sqlite/run-index.ts';
-
-interface Note {
-  readonly time: string;
-  readonly reason: string;
-}
 
 export interface HistoryRun extends RunSummary {
   /** The run that `changes` and `points` count from: the last one before this that stands. */
@@ -26,8 +21,8 @@ export interface HistoryRun extends RunSummary {
   readonly uncompared: readonly string[];
   /** The run that first archived the same transcript. */
   readonly repeats: string | null;
-  readonly retraction: (Note & { readonly supersededBy: string | null }) | null;
-  readonly purges: readonly (Note & { readonly path: string })[];
+  readonly retraction: RetractionNote | null;
+  readonly purges: readonly { readonly path: string; readonly time: string; readonly reason: string }[];
   readonly damage: readonly string[];
 }
 
@@ -39,20 +34,17 @@ export interface History {
   readonly earlier: number;
 }
 
-export interface HistoryOptions extends StoreLocation {
+export interface HistoryOptions extends StoreLocation, ProgressOption {
   /** How many of the latest runs to read. The default is all. */
   readonly last?: number | undefined;
-  readonly progress?: Progress | undefined;
 }
 
 function correctionsOf({ source, files }: Run): Pick<HistoryRun, 'retraction' | 'purges'> {
   const { corrections } = source.attachments;
-  const retraction = retractionIn(corrections);
+
   const purges = corrections.filter((entry) => entry.kind === 'purge');
   return {
-    retraction: retraction
-      ? { time: retraction.time, reason: retraction.reason, supersededBy: retraction.supersededBy ?? null }
-      : null,
+    retraction: retractionNote(corrections),
     purges: purges.flatMap(({ sha256, time, reason }) =>
       files.filter((file) => file.sha256 === sha256).map(({ path }) => ({ path, time, reason })),
     ),
@@ -75,7 +67,7 @@ function repeatsIn(rows: readonly IndexedRun[]): Map<string, string> {
 /** Reads the `last` runs of a target, and one before them to compare the first with. Two are in memory at a time. */
 export const readHistory = (slug: string, options: HistoryOptions = {}): Promise<History> =>
   withRuns(options, async (opener) => {
-    const { last = Number.POSITIVE_INFINITY, progress } = options;
+    const { last = Number.POSITIVE_INFINITY, onProgress } = options;
     const store = await opener.store();
     const rows = store.index.list({ target: slug });
     if (rows.length === 0)
@@ -103,7 +95,7 @@ export const readHistory = (slug: string, options: HistoryOptions = {}): Promise
         uncompared: diff?.uncompared ?? [],
       });
       if (stands(run)) previous = run;
-      progress?.(runs.length, rows.length - earlier);
+      onProgress?.(runs.length, rows.length - earlier);
     }
     return { target: slug.toLowerCase(), runs, earlier };
   });

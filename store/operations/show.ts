@@ -1,20 +1,15 @@
+import { headingOf, type RunHeading } from '../../evidence/heading.ts';
 import { loadRun } from '../../evidence/load.ts';
 import type { FileState } from '../../evidence/run.ts';
 import { scrubDeep } from '../../evidence/scrub.ts';
 import type { Correction } from '../../schema/log-entry.ts';
 import type { Role, Waiver } from '../../schema/manifest.ts';
-import { formatTime } from '../../schema/words.ts';
 import { signerOf } from '../../verifiers/signature.ts';
 import { type StoreLocation, withRuns } from '../open.ts';
 import { manifestOf } from '../verified.ts';
 
 /** What a run claims and holds. Its files are rehashed, but its claims are not checked. */
-export interface RunDescription {
-  readonly run: string;
-  readonly target: string | null;
-  readonly started: string | null;
-  readonly verdict: string | null;
-  readonly blocker: string | null;
+export interface RunDescription extends RunHeading {
   readonly score: number | null;
   readonly published: number | null;
   readonly rungs: Readonly<Record<string, number>>;
@@ -41,13 +36,9 @@ export const describeRun = (reference: string, location: StoreLocation = {}): Pr
     const source = await runs.open(reference);
     const { excludes, waivers } = manifestOf(source);
     const run = await loadRun(source);
-    const { target, judgement, scorecard, publishedScore, rubricPin } = run.assessment;
+    const { judgement, scorecard, publishedScore, rubricPin } = run.assessment;
     const description: RunDescription = {
-      run: run.id,
-      target: target ?? null,
-      started: run.timeline.start === undefined ? null : formatTime(run.timeline.start),
-      verdict: judgement.verdict ?? null,
-      blocker: judgement.blocker ?? null,
+      ...headingOf(run),
       score: scorecard?.total ?? null,
       published: publishedScore ?? null,
       rungs: Object.fromEntries([...judgement.rungs].map(([name, points]) => [run.scrub(name), points])),

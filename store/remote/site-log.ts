@@ -1,6 +1,7 @@
 import type { RunSource } from '../../evidence/source.ts';
 import { equalBytes } from '../../schema/bytes.ts';
 import type { LogState } from '../../schema/checkpoint.ts';
+import { append } from '../../schema/groups.ts';
 import {
   decodeLeaf,
   describeEntry,
@@ -38,7 +39,7 @@ export class SiteLog implements LogState {
       const entry = decodeLeaf(leaf);
       if (!entry) this.unreadable ??= position;
       else if (entry.kind === 'purge') this.purges.push({ position, entry });
-      else if (!this.runs.get(entry.run)?.push({ position, entry })) this.runs.set(entry.run, [{ position, entry }]);
+      else append(this.runs, entry.run, { position, entry });
     }
     this.root = treeRoot(this.size, this.node);
   }

@@ -2,8 +2,9 @@
 import { type Allowlist, namesHost, permits } from '../../evidence/egress/allowlist.ts';
 import type { Egress, TimedConnection } from '../../evidence/egress.ts';
 import { formatEndpoint, parseEndpoint } from '../../evidence/proxy/endpoint.ts';
+import { groupBy } from '../../schema/groups.ts';
 import { listOf, placeOf, plural } from '../../schema/words.ts';
-import { type EgressFindings, type Gaps, groupBy, hostsOf, ofLifetimes, total } from './findings.ts';
+import { type EgressFindings, type Gaps, hostsOf, ofLifetimes, total } from './findings.ts';
 
 export const spell = ({ entries }: Allowlist): string =>
   entries.size > 0 ? [...entries].slice(0, 20).join(', ') : 'no host';

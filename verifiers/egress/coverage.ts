@@ -3,8 +3,9 @@ import { readCitations } from '../../evidence/egress/citations.ts';
 import { parseEndpoint } from '../../evidence/proxy/endpoint.ts';
 import type { Run } from '../../evidence/run.ts';
 import type { Step } from '../../evidence/steps/steps.ts';
+import { groupBy } from '../../schema/groups.ts';
 import { excerpt, listOf, plural } from '../../schema/words.ts';
-import { type EgressFindings, groupBy } from './findings.ts';
+import type { EgressFindings } from './findings.ts';
 
 const HTTP_CALL = /^(?:\$ )?(?:curl|wget|GET|HEAD|POST|PUT|PATCH|DELETE)\s/;
 const URL_ARGUMENT = /(?<=\s["']?)https?:\/\/[\w.:[\]-]{1,300}(?=[/?\s"']|$)/g;

@@ -45,14 +45,3 @@ export function ofLifetimes({ lifetimes }: Egress, names: readonly string[]): st
   if (lifetimes.length < 2 || names.length === 0) return '';
   return ` of ${names.length > 1 ? 'lifetimes' : 'lifetime'} ${listOf(names)}`;
 }
-
-/** The items with each key, in the order in which the keys first come. Node 20 has no `Map.groupBy`. */
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return [...groups.values()];
-}

@@ -3,8 +3,9 @@ import { type Difference, isWhole, type Period } from '../../evidence/egress/rec
 import type { Egress, TimedConnection } from '../../evidence/egress.ts';
 import { formatEndpoint } from '../../evidence/proxy/endpoint.ts';
 import { formatSide } from '../../evidence/timeline/time.ts';
+import { groupBy } from '../../schema/groups.ts';
 import { listOf, placeOf, plural } from '../../schema/words.ts';
-import { type EgressFindings, groupBy, having, hostsOf, OUTCOME_WORDS, ofLifetimes } from './findings.ts';
+import { type EgressFindings, having, hostsOf, OUTCOME_WORDS, ofLifetimes } from './findings.ts';
 
 const QUOTE_IT = 'Quote the log as it is stored, or say that the quote is an excerpt.';
 

@@ -2,10 +2,11 @@
 import type { Run } from '../../evidence/run.ts';
 import { fromBase64, fromUtf8, toBase64 } from '../../schema/bytes.ts';
 import type { LogState } from '../../schema/checkpoint.ts';
+import { parseJsonQuietly } from '../../schema/document.ts';
 import type { SiteIndex, SiteRun } from '../../schema/generated/site-index.ts';
 import { validate } from '../../schema/generated/validate-site-index.js';
 import { escapeHiddenInJson } from '../../schema/hidden.ts';
-import { retractionIn } from '../../schema/log-entry.ts';
+import { retractionNote } from '../../schema/log-entry.ts';
 import type { AuditReport } from '../../schema/report.ts';
 import { formatTime } from '../../schema/words.ts';
 import { bundlePath, runPagePath } from '../../store/remote/layout.ts';
@@ -15,7 +16,7 @@ import { targetPagePath, targetsOf } from './targets.ts';
 export function siteRunOf(run: Run, report: AuditReport): SiteRun {
   const { target, started, verdict, score, outcome, transcript } = indexedRunOf(run, report);
   const { corrections } = run.source.attachments;
-  const last = retractionIn(corrections);
+
   return {
     run: run.id,
     target,
@@ -25,7 +26,7 @@ export function siteRunOf(run: Run, report: AuditReport): SiteRun {
     outcome,
     rubric: report.rubric,
     transcript,
-    retraction: last ? { time: last.time, reason: last.reason, supersededBy: last.supersededBy ?? null } : null,
+    retraction: retractionNote(corrections),
     purged: corrections.some(({ kind }) => kind === 'purge'),
     bundle: bundlePath(run.id),
     page: runPagePath(run.id),
@@ -44,10 +45,6 @@ export function encodeIndex({ origin, size, root }: LogState, runs: SiteRun[]): 
 
 /** Gives nothing for a file that is not such an index. */
 export function decodeIndex(bytes: Uint8Array): (LogState & Pick<SiteIndex, 'runs'>) | undefined {
-  try {
-    const index: unknown = JSON.parse(fromUtf8(bytes));
-    return validate(index) ? { ...index, root: fromBase64(index.root) ?? new Uint8Array() } : undefined;
-  } catch {
-    return undefined;
-  }
+  const index = parseJsonQuietly(fromUtf8(bytes));
+  return validate(index) ? { ...index, root: fromBase64(index.root) ?? new Uint8Array() } : undefined;
 }

@@ -1,6 +1,8 @@
 import { platform } from '#platform';
 import { toUtf8 } from '../../schema/bytes.ts';
 import type { SiteRun } from '../../schema/generated/site-index.ts';
+import { groupBy } from '../../schema/groups.ts';
+import { compareText } from '../../schema/paths.ts';
 
 export interface Target {
   /** `null` gathers the runs that name no target. */
@@ -22,22 +24,17 @@ export function targetPagePath(name: string | null): string {
   return `targets/${readable.replace(/^-|-$/g, '')}_${platform.sha256Hex(toUtf8(name)).slice(0, 16)}.html`;
 }
 
-/** The same on every machine, unlike `localeCompare`. */
-const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
-
 /** `logged` is in the order of the log. */
 export function targetOf(name: string | null, logged: readonly SiteRun[]): Target {
   const firsts = new Map<string, SiteRun>();
   for (const run of logged.toReversed()) if (!run.retraction) firsts.set(run.transcript ?? run.run, run);
-  const runs = logged.toSorted((a, b) => compare(a.started ?? '', b.started ?? ''));
+  const runs = logged.toSorted((a, b) => compareText(a.started ?? '', b.started ?? ''));
   return { name, runs, standing: runs.filter((run) => firsts.get(run.transcript ?? run.run) === run) };
 }
 
 /** By name, with the runs that name no target last. */
 export function targetsOf(logged: readonly SiteRun[]): Target[] {
-  const groups = new Map<string | null, SiteRun[]>();
-  for (const run of logged) if (!groups.get(run.target)?.push(run)) groups.set(run.target, [run]);
-  return [...groups]
-    .sort(([a], [b]) => Number(a === null) - Number(b === null) || compare(a ?? '', b ?? ''))
-    .map(([name, runs]) => targetOf(name, runs));
+  return groupBy(logged, ({ target }) => target)
+    .map((runs) => targetOf(runs[0].target, runs))
+    .sort(({ name: a }, { name: b }) => Number(a === null) - Number(b === null) || compareText(a ?? '', b ?? ''));
 }

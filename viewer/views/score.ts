@@ -1,7 +1,6 @@
-import { signed } from '../../evidence/diff/outline/row.ts';
 import { scrubDeep } from '../../evidence/scrub.ts';
 import type { AdjustmentLine, RungLine, Scorecard } from '../../rubric/scorecard.ts';
-import { excerpt } from '../../schema/words.ts';
+import { excerpt, signed } from '../../schema/words.ts';
 import { type Content, type Html, html } from '../html.ts';
 import { badge, notice } from './badge.ts';
 import { atMost, percent, section } from './parts.ts';

@@ -1,6 +1,6 @@
-import { shortDigest } from '../../../schema/words.ts';
+import { shortDigest, signed } from '../../../schema/words.ts';
 import type { Change, RunDiff, RunSummary, ScorePart } from '../model.ts';
-import { type Row, type Section, sentence, signed, toneOf } from './row.ts';
+import { type Row, type Section, sentence, toneOf } from './row.ts';
 
 /** "a → b", or the one text if they are equal or only one is known. */
 const arrow = (from?: string | null, to?: string | null) =>

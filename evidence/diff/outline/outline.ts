@@ -1,10 +1,11 @@
 // A diff in the words and the order in which a person reads it. The terminal, Markdown and HTML only lay this out.
-import { plural, shortId } from '../../../schema/words.ts';
-import { append } from '../groups.ts';
+
+import { append } from '../../../schema/groups.ts';
+import { plural, shortId, signed } from '../../../schema/words.ts';
 import type { ChangeKind, Ignored, NoiseRule, RunDiff, RunSummary } from '../model.ts';
 import { foldedRows, hostRow, stepRow, taskRow, valueRow } from './evidence.ts';
 import { headline, scoreSections } from './judgement.ts';
-import { type Row, type Section, signed } from './row.ts';
+import type { Row, Section } from './row.ts';
 
 export type { Row, Section } from './row.ts';
 

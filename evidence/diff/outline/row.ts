@@ -26,9 +26,6 @@ export interface Section {
   readonly listing?: boolean;
 }
 
-export const signed = (points: number | null): string =>
-  points === null ? '?' : points > 0 ? `+${points}` : points < 0 ? `−${-points}` : '0';
-
 export const toneOf = (points: number | null | undefined): Row['tone'] =>
   points ? (points > 0 ? 'better' : 'worse') : undefined;
 
