@@ -4,7 +4,7 @@ import type { Rubric, RubricFile } from '../rubric/read.ts';
 import { restates, shippedRestatement } from '../rubric/restatements.ts';
 import { score } from '../rubric/score.ts';
 import type { Judgement, Scorecard } from '../rubric/scorecard.ts';
-import { type EntryFile, isWhole } from './entry.ts';
+import { type EntryFile, isWholeEntry } from './entry.ts';
 import { slugOf } from './target.ts';
 import { leading, type Statement, type Subject } from './transcript/statement.ts';
 import { readStatements } from './transcript/statements.ts';
@@ -69,7 +69,7 @@ export function judgementIn(
   };
   const kind = blocker?.kind;
   return {
-    ...(entry && isWhole(entry) && { blocker: undefined, bonuses: [], findings: [] }),
+    ...(entry && isWholeEntry(entry) && { blocker: undefined, bonuses: [], findings: [] }),
     ...judged,
     ...(kind !== undefined && counts(rubric?.blockers, [kind]) && { blocker: spell(rubric?.blockers, kind) }),
     ...(bonuses && counts(rubric?.bonuses, bonuses) && { bonuses: listed(rubric?.bonuses, bonuses) }),

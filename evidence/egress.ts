@@ -1,11 +1,11 @@
 import { baseName } from '../schema/paths.ts';
 import { type Account, referenceTime, type Told, toAccounts, toPeriods } from './egress/accounts.ts';
 import { type Allowlist, entryAllowlist } from './egress/allowlist.ts';
-import { readStatements } from './egress/allowlist-statements.ts';
+import { readAllowlistStatements } from './egress/allowlist-statements.ts';
 import { type Lifetimes, settleLifetimes } from './egress/lifetimes.ts';
 import { type Placing, placeAccounts } from './egress/placing.ts';
 import type { TimedConnection } from './egress/pool.ts';
-import { type Quote, readQuotes } from './egress/quotes.ts';
+import { type LogQuote, readLogQuotes } from './egress/quotes.ts';
 import { type Period, type PlacedAccount, reconcile } from './egress/reconcile.ts';
 import type { EntryFile } from './entry.ts';
 import { type HostTally, type ProxyLog, tallyHosts } from './proxy/log.ts';
@@ -21,7 +21,7 @@ export interface Egress extends Lifetimes {
   /** Sorted by host. */
   readonly hosts: readonly HostTally[];
   readonly logs: readonly ProxyLog[];
-  readonly quotes: readonly Quote[];
+  readonly quotes: readonly LogQuote[];
   /** The logs and quotes, grouped by the stretch of time that they tell of. */
   readonly periods: readonly Period[];
   readonly entryAllowlist: Allowlist | undefined;
@@ -66,7 +66,7 @@ function adoptStrays(groups: readonly PlacedAccount[][], several: boolean): Plac
 }
 
 export function readEgress({ transcript, entry, timeline, logs }: EgressInput): Egress {
-  const quotes = transcript ? readQuotes(transcript) : [];
+  const quotes = transcript ? readLogQuotes(transcript) : [];
   const told: Told[] = [
     ...logs.map((log) => ({ log, label: lifetimeIn(baseName(log.path)) })),
     ...quotes.map((quote) => ({ log: quote.log, quote, label: quote.lifetime })),
@@ -78,7 +78,7 @@ export function readEgress({ transcript, entry, timeline, logs }: EgressInput): 
   const fallback = entryAllowlist(entry);
   const saysSeveral = SEVERAL.test(transcript?.file.text ?? '');
   const settled = settleLifetimes({
-    statements: transcript ? readStatements(transcript) : [],
+    statements: transcript ? readAllowlistStatements(transcript) : [],
     timeline,
     fallback,
     logged: accounts.flatMap(({ label }) => label ?? []),

@@ -78,4 +78,4 @@ export function readEntry(path: string, bytes: Uint8Array): EntryFile {
 }
 
 /** In our shape and free of faults, so that a list that it leaves out is an empty one. */
-export const isWhole = (entry: EntryFile): boolean => entry.lacks.length === 0 && entry.faults.length === 0;
+export const isWholeEntry = (entry: EntryFile): boolean => entry.lacks.length === 0 && entry.faults.length === 0;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { equalJson, formatPointer, lookUp, parseJson, parsePointer, stringifyJson } from './json.ts';
+import { atPointer, equalJson, formatPointer, parseJson, parsePointer, stringifyJson } from './json.ts';
 
 const SEEDED = { seed: 4, numRuns: 300 };
 const json = (text) => parseJson(text).value;
@@ -64,11 +64,11 @@ test('a string of a million escapes is read', () => {
 
 test('pointers name members and items', () => {
   const root = json('{"a/b":{"~":[10,20]},"":null}');
-  assert.equal(lookUp(root, '/a~1b/~0/1').text, '20');
-  assert.equal(lookUp(root, '/'), null);
-  assert.equal(lookUp(root, ''), root);
+  assert.equal(atPointer(root, '/a~1b/~0/1').text, '20');
+  assert.equal(atPointer(root, '/'), null);
+  assert.equal(atPointer(root, ''), root);
   for (const absent of ['/a~1b/~0/01', '/a~1b/~0/length', 'a', '/~2', '/constructor']) {
-    assert.equal(lookUp(root, absent), undefined);
+    assert.equal(atPointer(root, absent), undefined);
   }
   fc.assert(
     fc.property(fc.array(fc.string()), (keys) => assert.deepEqual(parsePointer(formatPointer(keys)), keys)),

@@ -17,16 +17,16 @@ import type { Cell } from './transcript/blocks.ts';
 import type { Transcript } from './transcript/transcript.ts';
 
 /** When the sandbox came up and went down. */
-export interface Period {
+export interface Uptime {
   readonly up: Claim<Time> | undefined;
   readonly down: Claim<Time> | undefined;
 }
 
-interface TimedLifetime extends Period {
+interface TimedLifetime extends Uptime {
   readonly name: string;
 }
 
-export interface Timeline extends Period {
+export interface Timeline extends Uptime {
   /** Epoch milliseconds of the first sandbox up, else of the start of the stated date. Runs are ordered by it. */
   readonly start: number | undefined;
   /** Of the last sandbox down. */
@@ -43,7 +43,7 @@ export interface Timeline extends Period {
   readonly unread: readonly Claim<{ readonly label: string; readonly text: string }>[];
 }
 
-type Edge = keyof Period;
+type Edge = keyof Uptime;
 
 interface EdgeRow {
   readonly edge: Edge;
@@ -55,7 +55,7 @@ const textOf = ({ plain }: Cell): string => plain.slice(0, 400);
 const present = <T>(values: readonly (T | undefined)[]): T[] => values.filter((value) => value !== undefined);
 const inOrder = (times: readonly (Claim<Time> | undefined)[]) => present(times).sort((a, b) => a.value.ms - b.value.ms);
 
-export const intervalOf = ({ up, down }: Period): Interval | undefined =>
+export const intervalOf = ({ up, down }: Uptime): Interval | undefined =>
   up && down && up.value.ms <= down.value.ms
     ? { start: up.value.ms, end: down.value.ms + down.value.grain }
     : undefined;

@@ -7,7 +7,7 @@ import { LIMITS } from '../schema/limits.ts';
 import { foldPath, pathFault } from '../schema/paths.ts';
 import { fileContent } from '../store/system/disk.ts';
 import { isReserved } from './run-folder.ts';
-import { labelOf } from './step/label.ts';
+import { labelOfFile } from './step/label.ts';
 
 /** The role that an audit would give the file, if only the recorder or the operator may write one such. */
 async function posesAs(path: string, file: string): Promise<string | undefined> {
@@ -24,14 +24,14 @@ async function posesAs(path: string, file: string): Promise<string | undefined> 
  */
 export async function adopt(stage: string, folder: string): Promise<Discarded[]> {
   const earlier = readdirSync(folder);
-  const [names, labels] = [new Set(earlier.map(foldPath)), new Set(earlier.map(labelOf))];
+  const [names, labels] = [new Set(earlier.map(foldPath)), new Set(earlier.map(labelOfFile))];
   const discarded: Discarded[] = [];
 
   function objection(path: string, entry: Dirent): string | undefined {
     if (!entry.isFile() && !entry.isDirectory()) return 'it is a link or a special file';
     if (isReserved(path)) return 'that name is not for the probe to write';
     if (names.has(foldPath(path))) return 'that name is taken';
-    if (labelOf(entry.name) && labels.has(labelOf(entry.name))) return 'it would add to an earlier step';
+    if (labelOfFile(entry.name) && labels.has(labelOfFile(entry.name))) return 'it would add to an earlier step';
     const fault = entry.name.includes('\ufffd') ? 'is not UTF-8' : pathFault(path.normalize('NFC'));
     return fault && `its name ${fault}`;
   }

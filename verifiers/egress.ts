@@ -2,7 +2,7 @@ import type { Egress, TimedConnection } from '../evidence/egress.ts';
 import type { Run } from '../evidence/run.ts';
 import { listOf, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
-import { checkAllowlists, spell } from './egress/allowlist.ts';
+import { checkAllowlists, formatAllowlist } from './egress/allowlist.ts';
 import { checkCounts } from './egress/counts.ts';
 import { checkCoverage } from './egress/coverage.ts';
 import { type EgressFindings, having, hostsOf, total } from './egress/findings.ts';
@@ -31,7 +31,9 @@ function tally(connections: readonly TimedConnection[]): string {
 function describe({ lifetimes, connections }: Egress, findings: EgressFindings): void {
   for (const { name, allowlists } of lifetimes.length > 1 ? lifetimes : []) {
     const own = connections.filter((one) => one.lifetimes.length === 1 && one.lifetimes[0] === name);
-    findings.detail(`lifetime ${name}: ${tally(own)}; allowlist: ${allowlists.map(spell)[0] ?? 'not stated'}`);
+    findings.detail(
+      `lifetime ${name}: ${tally(own)}; allowlist: ${allowlists.map(formatAllowlist)[0] ?? 'not stated'}`,
+    );
   }
   const refused = hostsOf(having('blocked', connections));
   if (refused.length > 0) findings.detail(`blocked: ${listOf(refused)}`);

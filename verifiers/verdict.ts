@@ -1,4 +1,4 @@
-import { isWhole } from '../evidence/entry.ts';
+import { isWholeEntry } from '../evidence/entry.ts';
 import { boundsOf, type VerdictCode, verdictMisfits } from '../rubric/misfits.ts';
 import { lookUp } from '../rubric/names.ts';
 import { listOf } from '../schema/words.ts';
@@ -16,7 +16,7 @@ export const checkVerdict: Check = (run) => {
 
   // A transcript may name its blocker in words that are not read, so only a whole entry can be said to have none.
   const all = verdictMisfits(rubric, judgement);
-  const misfits = run.entry && isWhole(run.entry) ? all : all.filter(({ code }) => code !== 'no-blocker');
+  const misfits = run.entry && isWholeEntry(run.entry) ? all : all.filter(({ code }) => code !== 'no-blocker');
   const hint = 'Give a verdict, blocker and rungs that the pinned rubric allows together.';
   const unknown = reportMisfits(run, misfits, findings, hint);
   if (blocker !== undefined && lookUp(rubric.verdicts, verdict)?.task_passed) {

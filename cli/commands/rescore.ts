@@ -4,7 +4,7 @@ import { type Define, examples, type JsonOption, requireRunOrAll, storeOption } 
 import { EXIT } from '../exit.ts';
 import { print } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { doubtsOf } from '../render/explain.ts';
+import { describeDoubts } from '../render/explain.ts';
 import { paintMove } from '../render/outcome.ts';
 import { heads, type Piece, paint, table } from '../render/text.ts';
 
@@ -19,7 +19,7 @@ function rowOf(run: RescoredRun): Piece[] {
       .slice(0, 3)
       .map((text, index) => (index === 0 && run.to === null ? `cannot score: ${text}` : text)),
     ...(run.objections.length > 3 ? [`${run.objections.length - 3} more`] : []),
-    ...doubtsOf(run),
+    ...describeDoubts(run),
   ];
 
   return [

@@ -13,7 +13,7 @@ const BASES = {
   none: ", which is not at hand in probeseal's shape",
 };
 
-export const doubtsOf = ({ failed, purged, retracted }: Doubts): string[] => [
+export const describeDoubts = ({ failed, purged, retracted }: Doubts): string[] => [
   ...(failed.length > 0 ? [`fails its audit on ${listOf(failed)}`] : []),
   ...(purged.length > 0 ? [`had ${listOf(purged, 3)} purged`] : []),
   ...(retracted ? ['was retracted'] : []),
@@ -76,7 +76,7 @@ function closing(run: RunExplanation): Piece[] {
     notes.push(
       'For a total, pass the pinned rubric with --rubric FILE, or a restatement of it with --restatement FILE.',
     );
-  const doubts = doubtsOf(run);
+  const doubts = describeDoubts(run);
   if (doubts.length > 0) notes.push(paint('red', `This run ${listOf(doubts)}. See "probeseal audit".`));
   return notes.length > 0 ? ['', ...notes] : [];
 }

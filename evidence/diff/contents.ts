@@ -6,13 +6,13 @@ import type { Sides } from './model.ts';
 import { Position } from './position.ts';
 import type { Comparer, Extent } from './values.ts';
 
-export interface Content {
+export interface ComparedBody {
   readonly body: Body;
   /** A `quote` shows the body, perhaps with gaps. An `excerpt` shows some part of it, or a rewriting. */
   readonly form: 'stored' | 'quote' | 'excerpt';
 }
 
-export const extentOf = ({ body, form }: Content): Extent =>
+export const extentOf = ({ body, form }: ComparedBody): Extent =>
   form === 'stored' ? 'whole' : form === 'excerpt' || body.elided ? 'elided' : 'quoted';
 
 const MOST_FALSE_STARTS = 32;
@@ -31,7 +31,7 @@ function textAround({ text = '', documents: [document] }: Body): string {
 }
 
 /** A stored file's other output counts; the words around a quote are the transcript's own. */
-function jsonDifferences(comparer: Comparer, { from, to }: Sides<Content>, json: Sides<Json>, skip?: RegExp) {
+function jsonDifferences(comparer: Comparer, { from, to }: Sides<ComparedBody>, json: Sides<Json>, skip?: RegExp) {
   const extent = { from: extentOf(from), to: extentOf(to) };
   const stored = from.form === 'stored' && to.form === 'stored';
   return [
@@ -42,7 +42,7 @@ function jsonDifferences(comparer: Comparer, { from, to }: Sides<Content>, json:
 
 function differences(
   comparer: Comparer,
-  contents: Sides<Content>,
+  contents: Sides<ComparedBody>,
   skip?: RegExp,
 ): Omit<Sighting, 'kind'>[] | undefined {
   const { from, to } = contents;
@@ -68,7 +68,7 @@ function differences(
  */
 export const contentDifferences = (
   comparer: Comparer,
-  contents: Sides<Content>,
+  contents: Sides<ComparedBody>,
   skip?: RegExp,
 ): Sighting[] | undefined =>
   differences(comparer, contents, skip)?.map((difference) => ({ ...difference, kind: 'body' }));

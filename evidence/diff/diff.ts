@@ -2,7 +2,6 @@ import { ProbesealError } from '../../schema/errors.ts';
 import { damageOf } from '../damage.ts';
 import type { Run } from '../run.ts';
 import { scrubDeep } from '../scrub.ts';
-import { doubtsOf } from './doubts.ts';
 import { compareOtherFiles } from './files.ts';
 import { compareHosts } from './hosts.ts';
 import { compareJudgements } from './judgement.ts';
@@ -15,6 +14,7 @@ import { standingOf, summaryOf } from './standing.ts';
 import { compareSteps } from './steps.ts';
 import { compareTasks } from './task.ts';
 import { Comparer } from './values.ts';
+import { warningsAbout } from './warnings.ts';
 
 const MOST_DETAILS = 20;
 
@@ -67,7 +67,7 @@ export function diffRuns(a: Run, b: Run, options: Options = {}): RunDiff {
   const unordered = changes.some(({ kind }) => kind === 'verdict') && compareVerdicts(standings) === undefined;
   const warnings = [
     ...(mismatch ? [mismatch] : []),
-    ...ofBoth(runs, doubtsOf),
+    ...ofBoth(runs, warningsAbout),
     ...(losesVerdict(summaries) ? ['run B states no verdict, so a worse one cannot be ruled out'] : []),
     ...(unordered ? ['no rubric at hand knows both verdicts, so neither counts as the worse'] : []),
     ...(comparer.exhausted()

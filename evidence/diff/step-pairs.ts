@@ -1,5 +1,5 @@
 import { append } from '../../schema/groups.ts';
-import { foldName } from '../steps/name.ts';
+import { foldStepName } from '../steps/name.ts';
 import type { Step } from '../steps/steps.ts';
 import { align } from './align.ts';
 import type { StepTitle } from './ledger.ts';
@@ -16,11 +16,13 @@ const bodyOf = ({ stored, quoted }: Step) => stored?.body ?? quoted?.body;
 
 /** `step1` has no name of its own, so it takes that of the other run's step with its number, if that one is free. */
 function byName(steps: readonly Step[], others: readonly Step[]): Map<string, Step[]> {
-  const own = new Set(steps.map(({ name }) => foldName(name)));
-  const free = new Map(others.filter(({ name }) => !own.has(foldName(name))).map((step) => [step.number, step.name]));
+  const own = new Set(steps.map(({ name }) => foldStepName(name)));
+  const free = new Map(
+    others.filter(({ name }) => !own.has(foldStepName(name))).map((step) => [step.number, step.name]),
+  );
   const groups = new Map<string, Step[]>();
   for (const step of steps) {
-    const name = foldName(step.name || free.get(step.number) || `step${step.number}`);
+    const name = foldStepName(step.name || free.get(step.number) || `step${step.number}`);
     append(groups, name, step);
   }
   return groups;

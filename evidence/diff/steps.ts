@@ -2,7 +2,7 @@ import type { Run } from '../run.ts';
 import type { Capture } from '../steps/exchange.ts';
 import { extensionsOf } from '../steps/name.ts';
 import type { Step } from '../steps/steps.ts';
-import { type Content, contentDifferences, extentOf } from './contents.ts';
+import { type ComparedBody, contentDifferences, extentOf } from './contents.ts';
 import { compareFiles } from './files.ts';
 import { headerDifferences } from './headers.ts';
 import { changeOf, type Ledger, type StepTitle, whichRun } from './ledger.ts';
@@ -39,19 +39,19 @@ function compareHeaders(ledger: Ledger, { from, to }: Sides<Step>, step: StepTit
 }
 
 /** A body whose file is damaged or purged is no body. */
-function storedContent({ stored }: Step): Content | undefined {
+function storedContent({ stored }: Step): ComparedBody | undefined {
   const body = stored?.body;
   return body && (body.whole?.state ?? 'intact') === 'intact' ? { body, form: 'stored' } : undefined;
 }
 
-function quotedContent({ quoted, quotes }: Step): Content | undefined {
+function quotedContent({ quoted, quotes }: Step): ComparedBody | undefined {
   const body = quoted?.body;
   const shown = quotes.flatMap(({ bodies }) => bodies).find((candidate) => candidate.body === body);
   return body && { body, form: shown && !shown.excerpt && !shown.inferred ? 'quote' : 'excerpt' };
 }
 
 /** Stored bodies where there are some. An excerpt is better held against the other transcript's than against a file. */
-function contentsOf({ from, to }: Sides<Step>): Sides<Content | undefined> {
+function contentsOf({ from, to }: Sides<Step>): Sides<ComparedBody | undefined> {
   const quoted = { from: quotedContent(from), to: quotedContent(to) };
   const best = { from: storedContent(from) ?? quoted.from, to: storedContent(to) ?? quoted.to };
   const loose = best.from?.form === 'excerpt' || best.to?.form === 'excerpt';

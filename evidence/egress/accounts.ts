@@ -6,13 +6,13 @@ import type { Mark, Session } from '../proxy/session.ts';
 import { resolveStamp, type Stamp } from '../proxy/stamp.ts';
 import { DAY, type Interval, isNear, zoneOffsets } from '../timeline/time.ts';
 import { intervalOf, type Timeline } from '../timeline.ts';
-import type { Quote } from './quotes.ts';
+import type { LogQuote } from './quotes.ts';
 
 /** One life of the proxy, as one stored file or one quote tells it. */
 export interface Account {
   readonly session: Session;
   /** Absent for a stored log. */
-  readonly quote: Quote | undefined;
+  readonly quote: LogQuote | undefined;
   /** The lifetime that its lines, its caption or its file's name give. */
   readonly label: string | undefined;
   /** Of the log's clock, east of UTC. */
@@ -26,7 +26,7 @@ export interface Account {
 
 export interface Told {
   readonly log: ProxyLog;
-  readonly quote?: Quote;
+  readonly quote?: LogQuote;
   readonly label: string | undefined;
 }
 

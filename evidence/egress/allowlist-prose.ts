@@ -4,7 +4,7 @@ import type { Block, Span } from '../transcript/blocks.ts';
 import { type HostList, readHostList } from './host-list.ts';
 import { findHosts, lifetimeOf, sentences } from './prose.ts';
 
-export interface Found {
+export interface ListFound {
   readonly list: HostList | undefined;
   /** An index into the transcript's text. */
   readonly at: number;
@@ -63,7 +63,7 @@ export const isTitle = (text: string): boolean => /^#|:[*_]{0,4}$/.test(text) &&
 const firstSentence = (text: string): string => text.split(/\.\s|\n\n/, 1)[0] ?? '';
 
 /** A bulleted list: a host to an item, each perhaps with its reason, or else a lifetime to an item. */
-function* inItems(text: string, at: number, lifetime: string | undefined): Generator<Found> {
+function* inItems(text: string, at: number, lifetime: string | undefined): Generator<ListFound> {
   const hosts: string[] = [];
   for (const item of text.split(BULLET).slice(1)) {
     const [, name = '', rest = ''] = /^([^:]{1,40}):[*_]{0,3}(\s.*)/s.exec(item) ?? [];
@@ -76,14 +76,14 @@ function* inItems(text: string, at: number, lifetime: string | undefined): Gener
   yield { list: readHostList(hosts.join(', ')), at, lifetime };
 }
 
-function additionIn({ text, start }: Span): Found {
+function additionIn({ text, start }: Span): ListFound {
   const words = SUPPOSED.test(text) ? '' : ADDITIONS.flatMap((pattern) => pattern.exec(text)?.[1] ?? []).join(' ');
   const added = findHosts(words).filter(({ page }) => !page);
   const list = { added, removed: [], delta: !/^\W{0,3}only\b/i.test(words), open: false };
   return { list: added.length > 0 ? list : undefined, at: start, lifetime: lifetimeIn(text), informal: true };
 }
 
-function* inSentence(block: Block, sentence: Span): Generator<Found> {
+function* inSentence(block: Block, sentence: Span): Generator<ListFound> {
   const { text, start } = sentence;
   const label = LABEL.exec(text);
   const before = text.slice(Math.max(0, (label?.index ?? 0) - 60), label?.index);
@@ -104,14 +104,14 @@ function* inSentence(block: Block, sentence: Span): Generator<Found> {
 }
 
 /** What stands under a heading such as "## Allowlist". */
-function* underTitle(block: Block, title: Span): Generator<Found> {
+function* underTitle(block: Block, title: Span): Generator<ListFound> {
   const rest = block.text.slice(title.text.length, title.text.length + LONGEST_LIST);
   const [at, lifetime] = [block.start, lifetimeOf(block)];
   if (ITEMS.test(rest)) yield* inItems(rest, at, lifetime);
   else if (/^\s*`/.test(rest)) yield { list: readHostList(firstSentence(rest.trim())), at, lifetime };
 }
 
-export function* inProse(block: Block): Generator<Found> {
+export function* inProse(block: Block): Generator<ListFound> {
   for (const sentence of KEYWORD.test(block.text) ? sentences(block) : []) {
     const { text, start } = sentence;
     if (!KEYWORD.test(text) || text.startsWith('>')) continue;

@@ -3,14 +3,14 @@ import { LIMITS } from '../../schema/limits.ts';
 import type { Place } from '../../schema/text.ts';
 import { lifetimeNamed, lifetimeRows } from '../timeline/lifetimes.ts';
 import type { Block, Cell, Fence, Table } from '../transcript/blocks.ts';
-import { labelOf } from '../transcript/header.ts';
+import { cellLabel } from '../transcript/header.ts';
 import { plainText } from '../transcript/read-blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
-import { type Found, inProse, isTitle, KEYWORD, LONGEST_LIST } from './allowlist-prose.ts';
+import { inProse, isTitle, KEYWORD, type ListFound, LONGEST_LIST } from './allowlist-prose.ts';
 import { type HostList, readHostList } from './host-list.ts';
 import { findHosts, lastSentence, leadIn, lifetimeOf } from './prose.ts';
 
-export interface Statement extends HostList {
+export interface AllowlistStatement extends HostList {
   readonly place: Place;
   readonly lifetime: string | undefined;
   /** Set out under a label or in a table, and not said in passing. */
@@ -22,14 +22,14 @@ const UNREAD: HostList = { added: [], removed: [], delta: true, open: true };
 
 const cellText = (cell: Cell | undefined): string => cell?.visible.slice(0, LONGEST_LIST) ?? '';
 
-function* inTable(table: Table, titled: boolean): Generator<Found> {
+function* inTable(table: Table, titled: boolean): Generator<ListFound> {
   const lifetimes = lifetimeRows(table);
   for (const { name, allowlist } of lifetimes) {
     const list = readHostList(cellText(allowlist), { signed: true }) ?? UNREAD;
     if (allowlist) yield { list, at: allowlist.start, lifetime: name };
   }
   if (lifetimes.length > 0) return;
-  const labels = table.head.map(labelOf);
+  const labels = table.head.map(cellLabel);
   const listed = labels.findIndex((label) => KEYWORD.test(label) || /^allowed\??$/.test(label));
   const hosts = labels.findIndex((label) => /^(?:host|domain)(?:s|name)?$/.test(label));
   if (listed < 0 && !(titled && hosts >= 0)) return;
@@ -42,7 +42,7 @@ function* inTable(table: Table, titled: boolean): Generator<Found> {
 }
 
 /** A fence of nothing but hosts. They may be the anchored patterns of a filter file. */
-function inFence(fence: Fence): Found {
+function inFence(fence: Fence): ListFound {
   const text = fence.text
     .slice(0, LONGEST_LIST)
     .replace(/#[^\n]{0,200}\n|[\\^$]/g, (cut) => (cut.length > 1 ? ' ' : ''));
@@ -57,7 +57,7 @@ function isAnnounced(blocks: readonly Block[], index: number): boolean {
   return [plainText(lastSentence(lead)?.text ?? ''), `# ${blocks[index]?.headings.at(-1)}`].some(isTitle);
 }
 
-function* findAll({ header, blocks }: Transcript): Generator<Found> {
+function* findAll({ header, blocks }: Transcript): Generator<ListFound> {
   for (const { label, remark, cell } of header) {
     if (!KEYWORD.test(label)) continue;
     yield { list: readHostList(cellText(cell)), at: cell.start, lifetime: lifetimeNamed(remark) };
@@ -70,8 +70,8 @@ function* findAll({ header, blocks }: Transcript): Generator<Found> {
   }
 }
 
-export function readStatements(transcript: Transcript): Statement[] {
-  const statements: Statement[] = [];
+export function readAllowlistStatements(transcript: Transcript): AllowlistStatement[] {
+  const statements: AllowlistStatement[] = [];
   for (const { list, at, lifetime, informal } of findAll(transcript)) {
     if (list) statements.push({ ...list, place: transcript.file.place(at), lifetime, formal: !informal });
     if (statements.length === 2 * LIMITS.lifetimes) break;

@@ -5,7 +5,7 @@ import { plainText } from '../transcript/read-blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { NUMERAL, numberOf } from './numerals.ts';
 import { ABOUT_EGRESS, findHosts, inEgressSection, lifetimeOf, sentences } from './prose.ts';
-import type { Quote } from './quotes.ts';
+import type { LogQuote } from './quotes.ts';
 
 export interface Count {
   readonly counted: 'connections' | 'allowed' | 'refusals' | 'refused hosts';
@@ -29,7 +29,7 @@ export interface StatedCount extends Phrase {
   readonly lifetime: string | undefined;
   /** What else it may be about than the whole run: the lifetime of its section, or the quote just above it. */
   readonly section?: string | undefined;
-  readonly quote?: Quote | undefined;
+  readonly quote?: LogQuote | undefined;
 }
 
 const REFUSED = '(?:blocked|refused|denied|filtered)';
@@ -131,7 +131,7 @@ function withoutHeading(text: string): string {
   return text.slice([...text.slice(0, 120).matchAll(opener)].find(([word]) => /^[A-Z]/.test(word))?.index);
 }
 
-export function readCounts({ blocks, file, flattened }: Transcript, quotes: readonly Quote[]): StatedCount[] {
+export function readCounts({ blocks, file, flattened }: Transcript, quotes: readonly LogQuote[]): StatedCount[] {
   const quoteAt = new Map(quotes.map((quote) => [quote.block, quote]));
   const counts: StatedCount[] = [];
   for (const [index, block] of blocks.entries()) {

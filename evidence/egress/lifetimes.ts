@@ -3,7 +3,7 @@
 import type { Interval } from '../timeline/time.ts';
 import { intervalOf, type Timeline } from '../timeline.ts';
 import { type Allowlist, sameEntries, toAllowlist } from './allowlist.ts';
-import type { Statement } from './allowlist-statements.ts';
+import type { AllowlistStatement } from './allowlist-statements.ts';
 
 export interface Lifetime {
   /** Its number, as the transcript gives it. */
@@ -23,7 +23,7 @@ export interface Lifetimes {
 }
 
 interface LifetimesInput {
-  readonly statements: readonly Statement[];
+  readonly statements: readonly AllowlistStatement[];
   readonly timeline: Timeline;
   readonly fallback: Allowlist | undefined;
   /** The lifetimes that the logs name. */
@@ -44,7 +44,7 @@ const distinct = (lists: readonly Allowlist[]): Allowlist[] =>
   lists.filter((list, index) => lists.findIndex(({ entries }) => sameEntries(entries, list.entries)) === index);
 
 /** What is said in passing yields to what is set out, unless it tells of a change or of another lifetime. */
-function binding(statements: readonly Statement[]): Statement[] {
+function binding(statements: readonly AllowlistStatement[]): AllowlistStatement[] {
   const formal = statements.filter((statement) => statement.formal);
   const named = new Set(formal.flatMap(({ lifetime }) => lifetime ?? []));
   return statements.filter(({ formal: isFormal, lifetime, delta }) => {
@@ -54,8 +54,8 @@ function binding(statements: readonly Statement[]): Statement[] {
   });
 }
 
-function resolve(statements: readonly Statement[]): [Statement, Allowlist][] {
-  const resolved: [Statement, Allowlist][] = [];
+function resolve(statements: readonly AllowlistStatement[]): [AllowlistStatement, Allowlist][] {
+  const resolved: [AllowlistStatement, Allowlist][] = [];
   for (const statement of statements) {
     const before = resolved.find(([{ lifetime }]) => statement.base && lifetime === statement.base) ?? resolved.at(-1);
     const allowlist = toAllowlist(statement, statement.place, before?.[1]);

@@ -6,7 +6,7 @@ import type { Block, Fence } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { ABOUT_EGRESS, inEgressSection, lastSentence, leadIn, lifetimeOf } from './prose.ts';
 
-export interface Quote {
+export interface LogQuote {
   readonly log: ProxyLog;
   /** Its index among the transcript's blocks. */
   readonly block: number;
@@ -65,7 +65,7 @@ function isEmptyLog(block: Block, caption: string): boolean {
   return /\blogs?\b|verbatim/i.test(caption) && (inEgressSection(block) || ABOUT_EGRESS.test(caption));
 }
 
-function readQuote(transcript: Transcript, block: Block, index: number): Quote | undefined {
+function readLogQuote(transcript: Transcript, block: Block, index: number): LogQuote | undefined {
   const { file, flattened, blocks } = transcript;
   const builder = new LogBuilder(file.path);
   const foreign: Line[] = [];
@@ -108,5 +108,5 @@ const mayQuote = (block: Block): boolean =>
   (block.kind === 'prose' || (block.kind === 'fence' && isOurs(block))) &&
   (TELLTALE.test(block.text) || NO_LINES.test(block.text));
 
-export const readQuotes = (transcript: Transcript): Quote[] =>
-  transcript.blocks.flatMap((block, index) => (mayQuote(block) && readQuote(transcript, block, index)) || []);
+export const readLogQuotes = (transcript: Transcript): LogQuote[] =>
+  transcript.blocks.flatMap((block, index) => (mayQuote(block) && readLogQuote(transcript, block, index)) || []);

@@ -2,8 +2,8 @@
 import { TOLERANCE } from '../timeline/time.ts';
 import type { Account } from './accounts.ts';
 import type { Lifetime } from './lifetimes.ts';
-import { type Likeness, Pool, type TimedConnection } from './pool.ts';
-import type { Quote } from './quotes.ts';
+import { type Closeness, Pool, type TimedConnection } from './pool.ts';
+import type { LogQuote } from './quotes.ts';
 
 export interface PlacedAccount extends Account {
   /** The lifetimes that it is known to tell of. */
@@ -12,7 +12,7 @@ export interface PlacedAccount extends Account {
 }
 
 /** `told` is a connection as the account `by` has it; `known` is the same one in a stored log or a fuller quote. */
-export type Difference = { readonly by: PlacedAccount } & (
+export type Disagreement = { readonly by: PlacedAccount } & (
   | { readonly kind: 'changed' | 'moved'; readonly told: TimedConnection; readonly known: TimedConnection }
   | { readonly kind: 'added'; readonly told: TimedConnection }
   | { readonly kind: 'omitted'; readonly known: TimedConnection; readonly hostShown: boolean }
@@ -22,17 +22,17 @@ export interface Period {
   readonly accounts: readonly PlacedAccount[];
   /** Each once. Where two accounts contradict each other, both tellings are here, so that neither hides the other. */
   readonly connections: readonly TimedConnection[];
-  readonly differences: readonly Difference[];
+  readonly differences: readonly Disagreement[];
 }
 
 /** It offers itself as the whole log, in the proxy's own words. */
-export const isWhole = ({ quote, session }: Account): boolean =>
+export const isWholeLog = ({ quote, session }: Account): boolean =>
   session.format !== 'condensed' && (quote?.extent ?? 'whole') === 'whole';
 
 const portsDiffer = (a: TimedConnection, b: TimedConnection): boolean =>
   a.port !== b.port && ![a, b].some(({ port, portInDoubt }) => port === undefined || portInDoubt);
 
-function likenessFor({ quote, session, span }: Account, anyStored: boolean): Likeness {
+function likenessFor({ quote, session, span }: Account, anyStored: boolean): Closeness {
   if (!span || (quote && anyStored)) return 'event';
   return quote && session.format !== 'condensed' ? 'time' : 'second';
 }
@@ -42,8 +42,8 @@ function omissions(
   accounts: readonly PlacedAccount[],
   stored: readonly TimedConnection[],
   shown: ReadonlySet<TimedConnection>,
-): Difference[] {
-  const whole = accounts.filter((account) => account.quote && isWhole(account));
+): Disagreement[] {
+  const whole = accounts.filter((account) => account.quote && isWholeLog(account));
   const by = whole.find(({ quote }) => quote?.verbatim) ?? whole[0];
   if (!by) return [];
   // One stored log may span lifetimes of which the transcript quotes only some.
@@ -56,11 +56,11 @@ function omissions(
 }
 
 export function reconcile(accounts: readonly PlacedAccount[]): Period {
-  const rank = ({ quote }: { quote: Quote | undefined }) => Number(quote !== undefined);
+  const rank = ({ quote }: { quote: LogQuote | undefined }) => Number(quote !== undefined);
   const fullestFirst = accounts.toSorted((a, b) => rank(a) - rank(b) || b.connections.length - a.connections.length);
   const anyStored = accounts.some(({ quote }) => !quote);
   const pool = new Pool();
-  const [differences, stored, shown] = [[] as Difference[], [] as TimedConnection[], new Set<TimedConnection>()];
+  const [differences, stored, shown] = [[] as Disagreement[], [] as TimedConnection[], new Set<TimedConnection>()];
   for (const by of fullestFirst) {
     const matches = pool.match(by.connections, likenessFor(by, anyStored));
     for (const told of by.connections) {

@@ -12,7 +12,7 @@ export function parsePointer(pointer: string): string[] | undefined {
 }
 
 /** The value at a pointer, or nothing if it is absent. */
-export function lookUp(root: Json | undefined, pointer: string): Json | undefined {
+export function atPointer(root: Json | undefined, pointer: string): Json | undefined {
   return parsePointer(pointer)?.reduce<Json | undefined>((value, key) => {
     if (isJsonArray(value)) return /^(?:0|[1-9]\d*)$/.test(key) ? value[Number(key)] : undefined;
     return isJsonObject(value) ? value.get(key) : undefined;

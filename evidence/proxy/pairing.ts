@@ -27,7 +27,7 @@ const likelihood = ({ event, closedAt }: Request, outcomeAt: number): number =>
  * Pairs tinyproxy's requests with their outcomes by host. Its threads interleave their lines, and an outcome names the
  * server's socket and not the client's, so neither order nor file descriptor can do it.
  */
-export class Pairing {
+export class RequestPairer {
   readonly #emit: (connection: Connection) => void;
   readonly #requests: Request[] = [];
   readonly #bySocket = new Map<string, Request>();

@@ -1,5 +1,5 @@
 import type { Place } from '../../schema/text.ts';
-import { Pairing } from './pairing.ts';
+import { RequestPairer } from './pairing.ts';
 import type { Connection, LogFormat, LogRecord } from './record.ts';
 import { isBefore, type Stamp } from './stamp.ts';
 
@@ -31,7 +31,7 @@ export class SessionBuilder {
   readonly #place: Place;
   readonly #connections: Connection[] = [];
   readonly #keep: (connection: Connection) => void;
-  readonly #pairing: Pairing;
+  readonly #pairing: RequestPairer;
   readonly #kinds = new Set<LogRecord['event']['kind']>();
   #earliest: Mark | undefined;
   #latest: Mark | undefined;
@@ -43,7 +43,7 @@ export class SessionBuilder {
       const kept = admit(connection);
       if (kept) this.#connections.push(kept);
     };
-    this.#pairing = new Pairing(this.#keep);
+    this.#pairing = new RequestPairer(this.#keep);
   }
 
   /** Whether a `start` would now begin another session. */

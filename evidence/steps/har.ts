@@ -1,7 +1,7 @@
 // HTTP Archive 1.2, as browsers and proxies export it.
 import { fromBase64, toUtf8 } from '../../schema/bytes.ts';
 import type { Place, TextFile } from '../../schema/text.ts';
-import { isJsonArray, type Json, lookUp, parseJson } from '../json.ts';
+import { atPointer, isJsonArray, type Json, parseJson } from '../json.ts';
 import { Body, decodeFile, passageOf } from './body.ts';
 import { numberIn } from './curl.ts';
 import type { Exchange } from './exchange.ts';
@@ -11,12 +11,12 @@ import { parseLabel, type StepName } from './name.ts';
 export const looksLikeHar = (start: string): boolean => /^\s*\{\s*"log"\s*:\s*\{/.test(start);
 
 function textAt(json: Json, pointer: string): string | undefined {
-  const value = lookUp(json, pointer);
+  const value = atPointer(json, pointer);
   return typeof value === 'string' ? value : undefined;
 }
 
 function listAt(json: Json | undefined, pointer: string): readonly Json[] {
-  const value = lookUp(json, pointer);
+  const value = atPointer(json, pointer);
   return isJsonArray(value) ? value : [];
 }
 
@@ -37,20 +37,20 @@ function bodyOf(entry: Json, place: Place): Body | undefined {
 
 /** Each entry, with the step that its `comment` names. Nothing if the file is no archive. */
 export function readHar(file: TextFile): (Exchange & { step: StepName | undefined })[] | undefined {
-  const entries = lookUp(parseJson(file.text)?.value, '/log/entries');
+  const entries = atPointer(parseJson(file.text)?.value, '/log/entries');
   if (!isJsonArray(entries)) return undefined;
   const responses = file.text.matchAll(/"response"\s{0,8}:/g);
   return entries
-    .filter((entry) => lookUp(entry, '/response') !== undefined)
+    .filter((entry) => atPointer(entry, '/response') !== undefined)
     .map((entry) => {
       const place = file.place(responses.next().value?.index ?? 0);
-      const status = numberIn(lookUp(entry, '/response/status'));
+      const status = numberIn(atPointer(entry, '/response/status'));
       const comment = textAt(entry, '/comment') ?? '';
       return {
         step: /^\S+$/.test(comment) ? parseLabel(comment) : undefined,
         command: `${textAt(entry, '/request/method') ?? 'GET'} ${textAt(entry, '/request/url') ?? ''}`,
         status: status && Math.max(status, 0),
-        durationMs: numberIn(lookUp(entry, '/time')),
+        durationMs: numberIn(atPointer(entry, '/time')),
         at: parseInstant(textAt(entry, '/startedDateTime')),
         headers: listAt(entry, '/response/headers').map((header) => ({
           name: textAt(header, '/name')?.toLowerCase() ?? '',

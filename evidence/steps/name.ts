@@ -33,13 +33,13 @@ export const labelOf = ({ number, name }: StepName): string =>
   name ? `${number}-${name}` : `step${number.replace(/^0/, '')}`;
 
 /** A name without what people vary: letter case, accents, and the marks between words. */
-export const foldName = (name: string): string =>
+export const foldStepName = (name: string): string =>
   name
     .normalize('NFD')
     .toLowerCase()
     .replace(/[\u0300-\u036f\s_–-]/g, '');
 
-export function compareSteps(a: StepName, b: StepName): number {
+export function compareStepNames(a: StepName, b: StepName): number {
   const [first, second] = [`${a.number} ${a.name}`, `${b.number} ${b.name}`];
   return Number.parseInt(first, 10) - Number.parseInt(second, 10) || compareText(first, second);
 }

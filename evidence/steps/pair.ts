@@ -4,9 +4,9 @@ import { append } from '../../schema/groups.ts';
 import { equalJson, isJsonArray, isJsonObject } from '../json.ts';
 import type { Body } from './body.ts';
 import type { Capture, Quote } from './exchange.ts';
-import { extensionsOf, foldName, type StepName } from './name.ts';
+import { extensionsOf, foldStepName, type StepName } from './name.ts';
 
-export interface Pairing {
+export interface StepEvidence {
   step: StepName;
   readonly quotes: Quote[];
   readonly captures: Capture[];
@@ -29,7 +29,7 @@ function bodyRank({ body, file }: Capture): number {
 
 const bestRank = ({ captures }: { readonly captures: readonly Capture[] }): number =>
   captures.reduce((best, one) => Math.min(best, bodyRank(one)), NO_BODY);
-const hasBody = (pairing: Pairing): boolean => bestRank(pairing) < EMPTY;
+const hasBody = (pairing: StepEvidence): boolean => bestRank(pairing) < EMPTY;
 
 /** Whether an outranked file tells another answer. Unless named as JSON it must share a key, which a `-w` report does not. */
 function isRival(capture: Capture, answer: Body | undefined): boolean {
@@ -52,12 +52,12 @@ export function bodiesOf(captures: readonly Capture[]): Body[] {
 
 /** `step1` and `01-key`, or `05-get` and `05-get-response`; but not `05-get-request`. */
 function areAlike(a: StepName, b: StepName): boolean {
-  const [short = '', long = ''] = [foldName(a.name), foldName(b.name)].sort((x, y) => x.length - y.length);
+  const [short = '', long = ''] = [foldStepName(a.name), foldStepName(b.name)].sort((x, y) => x.length - y.length);
   return short === '' || (long.includes(short) && !/req|payload|input/.test(long.replace(short, '')));
 }
 
 /** Joins the names that one number goes by, where they can only be one step. */
-function joinNamesakes(namesakes: Pairing[]): Pairing[] {
+function joinNamesakes(namesakes: StepEvidence[]): StepEvidence[] {
   if (namesakes.length < 2 || namesakes.length > MOST_ALIKE) return namesakes;
   const kept = new Set(namesakes);
   for (const guest of namesakes.filter(({ quotes }) => quotes.length === 0).sort((a, b) => bestRank(a) - bestRank(b))) {
@@ -85,9 +85,9 @@ function requestOf(command = ''): { method: string; path: string } | undefined {
 }
 
 /** Gives each quoted step the HAR entries that made its request: its own, if the counts agree, or else all of them. */
-function pairByRequest(pairings: readonly Pairing[], unlabelled: readonly Capture[]): void {
+function pairByRequest(pairings: readonly StepEvidence[], unlabelled: readonly Capture[]): void {
   const entries = unlabelled.map((capture) => ({ capture, request: requestOf(capture.command) }));
-  const askers = new Map<string, Pairing[]>();
+  const askers = new Map<string, StepEvidence[]>();
   let previous: string | undefined;
   for (const pairing of pairings.slice(0, MOST_UNLABELLED)) {
     const command = pairing.quotes[0]?.command;
@@ -109,11 +109,13 @@ function pairByRequest(pairings: readonly Pairing[], unlabelled: readonly Captur
 }
 
 /** Gives a command with no label to the one unquoted step whose name it spells, as `tool key create` does `05-key-create`. */
-function pairByCommand(pairings: readonly Pairing[], unlabelled: readonly Quote[]): void {
+function pairByCommand(pairings: readonly StepEvidence[], unlabelled: readonly Quote[]): void {
   const unquoted = pairings.filter(({ quotes, step }) => quotes.length === 0 && step.name.length > 2);
-  const names = new Map(unquoted.slice(0, MOST_UNLABELLED).map((pairing) => [foldName(pairing.step.name), pairing]));
+  const names = new Map(
+    unquoted.slice(0, MOST_UNLABELLED).map((pairing) => [foldStepName(pairing.step.name), pairing]),
+  );
   for (const quote of unlabelled.slice(0, MOST_UNLABELLED)) {
-    const command = foldName(quote.command?.slice(0, 500) ?? '');
+    const command = foldStepName(quote.command?.slice(0, 500) ?? '');
     const [found, rival] = [...names].filter(([name]) => command.includes(name));
     if (!found || rival) continue;
     found[1].quotes.push(quote);
@@ -121,10 +123,10 @@ function pairByCommand(pairings: readonly Pairing[], unlabelled: readonly Quote[
   }
 }
 
-export function pairSteps(quotes: readonly Quote[], captures: readonly Capture[]): Pairing[] {
-  const numbers = new Map<string, Map<string, Pairing>>();
-  const pairingOf = (step: StepName): Pairing => {
-    const [names, name] = [numbers.get(step.number) ?? new Map<string, Pairing>(), foldName(step.name)];
+export function gatherSteps(quotes: readonly Quote[], captures: readonly Capture[]): StepEvidence[] {
+  const numbers = new Map<string, Map<string, StepEvidence>>();
+  const pairingOf = (step: StepName): StepEvidence => {
+    const [names, name] = [numbers.get(step.number) ?? new Map<string, StepEvidence>(), foldStepName(step.name)];
     const pairing = names.get(name) ?? { step, quotes: [], captures: [], inferred: false };
     numbers.set(step.number, names.set(name, pairing));
     return pairing;

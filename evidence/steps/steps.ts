@@ -4,8 +4,8 @@ import type { Body } from './body.ts';
 import { readAllCaptures } from './capture.ts';
 import type { Capture, CaptureKind, Exchange, Quote } from './exchange.ts';
 import { parseInstant } from './line.ts';
-import { compareSteps, foldName, labelOf, parseLabel, type StepName } from './name.ts';
-import { bodiesOf, type Pairing, pairSteps } from './pair.ts';
+import { compareStepNames, foldStepName, labelOf, parseLabel, type StepName } from './name.ts';
+import { bodiesOf, gatherSteps, type StepEvidence } from './pair.ts';
 import { readQuotes } from './quotes.ts';
 
 export type { Body } from './body.ts';
@@ -57,7 +57,7 @@ export function mergeCaptures(captures: readonly Capture[]): { stored: Exchange 
 const dateOf = (exchange: Exchange | undefined): number | undefined =>
   exchange?.at ?? parseInstant(exchange?.headers.find(({ name }) => name === 'date')?.value);
 
-function toStep({ step, quotes, captures, inferred }: Pairing): Step {
+function toStep({ step, quotes, captures, inferred }: StepEvidence): Step {
   const { stored, bodies } = mergeCaptures(captures);
   const quoted = quotes.findLast(({ body }) => body) ?? quotes.at(-1);
   return {
@@ -78,21 +78,21 @@ function toStep({ step, quotes, captures, inferred }: Pairing): Step {
 
 /** Every step that the transcript quotes or a file records, in the order of their numbers. */
 export function readSteps(transcript: Transcript | undefined, files: readonly RunFile[]): Step[] {
-  return pairSteps(transcript ? readQuotes(transcript) : [], readAllCaptures(files))
+  return gatherSteps(transcript ? readQuotes(transcript) : [], readAllCaptures(files))
     .map(toStep)
-    .sort(compareSteps);
+    .sort(compareStepNames);
 }
 
 /** Returns a search for the step that a label, a number or a bare name means. It finds none if several could be meant. */
 export function stepFinder(steps: readonly Step[]): (label: string) => Step | undefined {
   const index = new Map<string, Step | undefined>();
   for (const step of steps) {
-    const name = foldName(step.name);
+    const name = foldStepName(step.name);
     for (const key of [`${step.number}-${name}`, step.number, `-${name}`])
       index.set(key, index.has(key) ? undefined : step);
   }
   return (label) => {
     const { number = '', name = label } = parseLabel(label) ?? {};
-    return name ? (index.get(`${number}-${foldName(name)}`) ?? index.get(`${number}-`)) : index.get(number);
+    return name ? (index.get(`${number}-${foldStepName(name)}`) ?? index.get(`${number}-`)) : index.get(number);
   };
 }

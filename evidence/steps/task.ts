@@ -3,11 +3,11 @@ import type { Place } from '../../schema/text.ts';
 import { excerpt } from '../../schema/words.ts';
 import type { Condition, EntryFile } from '../entry.ts';
 import {
+  atPointer,
   equalJson,
   isJsonArray,
   isJsonObject,
   type Json,
-  lookUp,
   parseJson,
   parsePointer,
   stringifyJson,
@@ -75,7 +75,7 @@ function testBody(body: Body, path: string, test: BodyTest, operand: Json): Outc
     return unchecked(`${file} is not one JSON value`);
   }
 
-  const value = asText ? text.trim() : lookUp(json, path);
+  const value = asText ? text.trim() : atPointer(json, path);
   if (value === undefined) return decided(test === 'exists' && operand === false, 'absent');
   const found = stringifyJson(value);
   // That a member exists is plain whatever it holds.

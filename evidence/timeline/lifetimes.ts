@@ -1,7 +1,7 @@
 // Where a transcript tells one lifetime of the sandbox from another.
 import { LIMITS } from '../../schema/limits.ts';
 import type { Block, Cell, Table } from '../transcript/blocks.ts';
-import { labelOf } from '../transcript/header.ts';
+import { cellLabel } from '../transcript/header.ts';
 
 /** One row of a table such as `| run | allowlist | up | down |`. */
 interface LifetimeRow {
@@ -45,7 +45,7 @@ export const lifetimeNamed = (text: string): string | undefined =>
 
 /** Nothing if the table is not one of lifetimes. */
 export function lifetimeRows({ head, rows }: Table): LifetimeRow[] {
-  const labels = head.map(labelOf);
+  const labels = head.map(cellLabel);
   const column = (key: keyof typeof COLUMNS) => labels.findIndex((label) => COLUMNS[key].test(label));
   const [name, allowlist, up, down] = [column('name'), column('allowlist'), column('up'), column('down')];
   const timed = up >= 0 && down >= 0;

@@ -3,7 +3,7 @@ import { lookUp, spell } from '../../rubric/names.ts';
 import type { Rubric } from '../../rubric/read.ts';
 import { isNone, isPlaceholder } from '../claim.ts';
 import type { Block } from './blocks.ts';
-import { labelOf } from './header.ts';
+import { cellLabel } from './header.ts';
 import { isAboutThisRun, isMention, type Passage } from './passages.ts';
 import { GAP, IS, pattern, VALUE } from './prose.ts';
 import { plainText } from './read-blocks.ts';
@@ -108,9 +108,9 @@ export function adjustmentStatements(passage: Passage, rubric: Rubric | undefine
 export function* tabledAdjustments(blocks: readonly Block[], rubric: Rubric | undefined): Generator<Statement> {
   for (const block of blocks) {
     if (block.kind !== 'table' || !isAboutThisRun(block)) continue;
-    if (!block.head[0] || !/^(?:bonus|finding)/.test(labelOf(block.head[0]))) continue;
+    if (!block.head[0] || !/^(?:bonus|finding)/.test(cellLabel(block.head[0]))) continue;
     for (const [name, answer, why] of block.rows) {
-      const [named, value] = [name && adjustmentNamed(rubric, labelOf(name)), answerIn(answer?.plain ?? '')];
+      const [named, value] = [name && adjustmentNamed(rubric, cellLabel(name)), answerIn(answer?.plain ?? '')];
       if (named && answer && value !== undefined) yield { ...named, value, at: answer.start, reason: why?.plain };
     }
   }

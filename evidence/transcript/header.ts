@@ -16,7 +16,7 @@ const KNOWN_LABEL =
 const ORNAMENT = /\([^()]*\)|<[^<>]*>|\[\^\w+\]|[[\]†‡]|^\d{1,2}[.)] |:\s*$/g;
 const OF_ANOTHER_RUN = /\b(?:previous|prior|earlier|last) (?:run|probe)/;
 
-export const labelOf = ({ plain }: Cell): string =>
+export const cellLabel = ({ plain }: Cell): string =>
   plain
     .slice(0, 200)
     .toLowerCase()
@@ -26,11 +26,11 @@ export const labelOf = ({ plain }: Cell): string =>
 
 function rowsOf({ head, rows }: Table): HeaderRow[] {
   // A table must have a head, so some authors put the first row there.
-  const all = head[0] && KNOWN_LABEL.test(labelOf(head[0])) ? [head, ...rows] : rows;
+  const all = head[0] && KNOWN_LABEL.test(cellLabel(head[0])) ? [head, ...rows] : rows;
   return all.flatMap(([name, cell]) => {
     if (!name || !cell) return [];
     const remark = /\(([^()]*)\)/.exec(name.plain.slice(0, 200))?.[1]?.toLowerCase() ?? '';
-    return OF_ANOTHER_RUN.test(remark) ? [] : [{ label: labelOf(name), remark, cell }];
+    return OF_ANOTHER_RUN.test(remark) ? [] : [{ label: cellLabel(name), remark, cell }];
   });
 }
 

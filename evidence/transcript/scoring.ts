@@ -1,7 +1,7 @@
 import { lookUp, spell } from '../../rubric/names.ts';
 import type { Rubric } from '../../rubric/read.ts';
 import type { Block, Cell } from './blocks.ts';
-import { labelOf } from './header.ts';
+import { cellLabel } from './header.ts';
 import { isAboutThisRun } from './passages.ts';
 import type { Statement } from './statement.ts';
 
@@ -25,7 +25,7 @@ export function readScoring(blocks: readonly Block[]): ScoringRow[] {
   let found = false;
   return blocks.flatMap((block) => {
     if (block.kind !== 'table' || (found && !isAboutThisRun(block))) return [];
-    const labels = block.head.map(labelOf);
+    const labels = block.head.map(cellLabel);
     const column = (patterns: RegExp[]) =>
       patterns.map((pattern) => labels.findIndex((label) => pattern.test(label))).find((index) => index >= 0) ?? -1;
     const [name, rung, why] = [column(COLUMNS.name), column(COLUMNS.rung), column(COLUMNS.why)];
@@ -54,7 +54,7 @@ const SUMMARY_ROW =
 
 export function* scoringStatements(rows: readonly ScoringRow[], rubric: Rubric | undefined): Generator<Statement> {
   for (const row of rows) {
-    const label = labelOf(row.name);
+    const label = cellLabel(row.name);
     const stated = { value: leadingNumber(row.rung), at: (row.rung ?? row.name).start, reason: row.why?.plain };
     const known = lookUp(rubric?.dimensions, label);
     const listed = lookUp(rubric?.bonuses, label) ? 'bonus' : lookUp(rubric?.findings, label) && 'finding';

@@ -5,12 +5,12 @@ import { ProbesealError } from '../../schema/errors.ts';
 const GIVEN = /^(?:(\d{1,3})([a-z]?)-)?([A-Za-z0-9][\w-]{0,63})$/;
 
 /** The label of a step's file, in lower case. */
-export const labelOf = (name: string): string | undefined => /^\d{2,}[a-z]?-[^.]+/i.exec(name)?.[0].toLowerCase();
+export const labelOfFile = (name: string): string | undefined => /^\d{2,}[a-z]?-[^.]+/i.exec(name)?.[0].toLowerCase();
 
 const pad = (number: number | string): string => String(number).padStart(2, '0');
 
 const numbersIn = (folder: string): number[] =>
-  readdirSync(folder).flatMap((name) => (labelOf(name) ? [Number.parseInt(name, 10)] : []));
+  readdirSync(folder).flatMap((name) => (labelOfFile(name) ? [Number.parseInt(name, 10)] : []));
 
 function createUnlessTaken(path: string, text: string): boolean {
   try {
@@ -46,7 +46,7 @@ export function claimLabel(folder: string, given: string, opening: string): stri
   }
   if (number === undefined) return claimNextNumber(folder, name, opening);
   const label = `${pad(number)}${letter}-${name}`;
-  const taken = readdirSync(folder).some((file) => labelOf(file) === label.toLowerCase());
+  const taken = readdirSync(folder).some((file) => labelOfFile(file) === label.toLowerCase());
   if (!taken && createUnlessTaken(join(folder, `${label}.step`), opening)) return label;
   throw new ProbesealError('exists', `step ${label} is recorded already, so the command was not run`, {
     hint: `Evidence is never overwritten. Use another label, or just "${name}" for the next free number.`,

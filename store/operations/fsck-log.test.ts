@@ -4,7 +4,7 @@ import { runIdOf } from '../../schema/cid.ts';
 import { createPublisher } from '../../test/support/publisher.ts';
 import { TIME } from '../../test/support/signing.ts';
 import { fsck } from './fsck.ts';
-import { checkLog } from './fsck-log.ts';
+import { findLogDamage } from './fsck-log.ts';
 import { purgeFile } from './purge.ts';
 
 const early = await createPublisher(1, 2);
@@ -79,7 +79,7 @@ test('a log of several pages is replayed to the same root', async () => {
       for (let count = 0; count < 1100; count++)
         store.log.append({ kind: 'retract', run, time: TIME, reason: `${count}` });
     });
-    assert.deepEqual(checkLog(store, store.log.state()), []);
+    assert.deepEqual(findLogDamage(store, store.log.state()), []);
     assert.equal([...store.log.range(2, 1103)].length, 1101);
   });
 });

@@ -110,7 +110,7 @@ function* strays({ database, log }: Store): Generator<Damage> {
 }
 
 /** Without `since`, a log whose every trace was rewritten with care looks whole. */
-export function checkLog(store: Store, since?: LogState): Damage[] {
+export function findLogDamage(store: Store, since?: LogState): Damage[] {
   const { database, log } = store;
   const [size, replay] = [log.size, new Replay(database)];
   const sql = `SELECT log.position, leaf, hash, seq FROM log LEFT JOIN runs USING (run)

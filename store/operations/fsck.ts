@@ -7,7 +7,7 @@ import type { ProgressOption } from '../parallel/progress.ts';
 import { isCorruption } from '../sqlite/database.ts';
 import { pageFaults } from '../sqlite/index-pages.ts';
 import type { Store } from '../sqlite/store.ts';
-import { checkLog } from './fsck-log.ts';
+import { findLogDamage } from './fsck-log.ts';
 import { type Damage, fsckTask, IMPORT_TO_REPAIR, REINDEX_TO_REPAIR } from './fsck-run.ts';
 
 export interface FsckOptions extends StoreLocation, ProgressOption {
@@ -97,7 +97,7 @@ export const fsck = (options: FsckOptions = {}): Promise<FsckResult> =>
       bytes += attempt.result.bytes;
       for (const seq of attempt.result.objects) claimed[seq] = 1;
     }
-    damage.push(...surviving(() => checkLog(store, since)));
+    damage.push(...surviving(() => findLogDamage(store, since)));
     if (damage.length === 0) damage.push(...checkStrays(store, claimed));
     for (const part of [checkSurplusRows, checkPages]) damage.push(...surviving(() => part(store)));
     const objects = claimed.reduce((count, mark) => count + mark, 0);

@@ -39,7 +39,7 @@ export interface HistoryOptions extends StoreLocation, ProgressOption {
   readonly last?: number | undefined;
 }
 
-function correctionsOf({ source, files }: Run): Pick<HistoryRun, 'retraction' | 'purges'> {
+function notesOf({ source, files }: Run): Pick<HistoryRun, 'retraction' | 'purges'> {
   const { corrections } = source.attachments;
 
   const purges = corrections.filter((entry) => entry.kind === 'purge');
@@ -74,7 +74,7 @@ export const readHistory = (slug: string, options: HistoryOptions = {}): Promise
       throw new ProbesealError('not-found', `the store has no run of "${slug}"`, { hint: 'See "probeseal list".' });
     const repeats = repeatsIn(rows);
     const earlier = Math.max(0, rows.length - last);
-    const stands = (run: Run) => !correctionsOf(run).retraction && !repeats.has(run.id) && damageOf(run).length === 0;
+    const stands = (run: Run) => !notesOf(run).retraction && !repeats.has(run.id) && damageOf(run).length === 0;
     let previous: Run | undefined;
     for (const row of rows.slice(0, earlier).reverse()) {
       const run = await loadRun(store.source(row.run));
@@ -84,7 +84,7 @@ export const readHistory = (slug: string, options: HistoryOptions = {}): Promise
     const runs: HistoryRun[] = [];
     for (const row of rows.slice(earlier)) {
       const run = await loadRun(store.source(row.run));
-      const own = { ...summaryOf(run, standingOf(run)), ...correctionsOf(run), damage: damageOf(run) };
+      const own = { ...summaryOf(run, standingOf(run)), ...notesOf(run), damage: damageOf(run) };
       const diff = stands(run) && previous ? diffRuns(previous, run, { force: true, omitIgnored: true }) : undefined;
       runs.push({
         ...scrubDeep(own, run.scrub),

@@ -16,7 +16,7 @@ import { FolderRemote } from '../remote/folder.ts';
 import { SiteLog } from '../remote/site-log.ts';
 import { audit } from './audit.ts';
 import { exportBundle } from './export.ts';
-import { checkLog } from './fsck-log.ts';
+import { findLogDamage } from './fsck-log.ts';
 import { pull } from './pull.ts';
 
 const shared = await createSite(1, 2);
@@ -207,7 +207,7 @@ test('a correction travels from a probe through an index to its reader, and cann
   const { runs, size } = await relay();
   assert.deepEqual([runs.map(({ retraction }) => retraction.reason), size], [['judged on the wrong account'], 3]);
   assert.deepEqual((await relay()).uploaded, []);
-  assert.deepEqual(await index.open((store) => checkLog(store)), []);
+  assert.deepEqual(await index.open((store) => findLogDamage(store)), []);
   const pulled = await index.pull();
   assert.deepEqual(idsOf(pulled), [run]);
   assert.equal(pulled.runs[0].retracted, true);

@@ -12,7 +12,7 @@ import { fetchLog, TELL_PUBLISHER } from '../remote/fetch-log.ts';
 import { bundlePath } from '../remote/layout.ts';
 import { openSource } from '../remote/open.ts';
 import { overlapping } from '../remote/overlap.ts';
-import { markOf, otherOrigin, remember } from '../remote/remembered.ts';
+import { otherOrigin, pullsSoFar, remember } from '../remote/remembered.ts';
 import { placeIn, type Remote } from '../remote/remote.ts';
 import type { SiteLog } from '../remote/site-log.ts';
 import type { Holder, Store } from '../sqlite/store.ts';
@@ -126,7 +126,7 @@ export const pull = (source: string, options: PullOptions): Promise<PullResult> 
   withRuns(options, async (runs) => {
     const keys = options.keys.map((path) => loadPublicKey(path));
     const remote = openSource(source);
-    const mark = markOf(await runs.storeIfAny());
+    const mark = pullsSoFar(await runs.storeIfAny());
     const fetched = await fetchLog(remote, keys);
     const { log, signer } = fetched;
     const { origin = log.origin } = options;

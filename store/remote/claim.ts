@@ -43,15 +43,15 @@ async function find(remote: WritableRemote, path: string, log: SiteLog): Promise
 }
 
 /** The right to move a site to one checkpoint. A claim passes only to a log that extends it, so a site cannot fork. */
-export class Claim {
+export class SiteClaim {
   readonly #remote: WritableRemote;
   readonly #note: string;
   readonly #checkpoint: Found;
   readonly #claim: Found;
 
   /** Writes nothing. Refuses a site whose checkpoint or claim is not a prefix of `log`, which `note` signs. */
-  static async prepare(remote: WritableRemote, log: SiteLog, note: string): Promise<Claim> {
-    return new Claim(remote, note, await find(remote, CHECKPOINT, log), await find(remote, CLAIM, log));
+  static async prepare(remote: WritableRemote, log: SiteLog, note: string): Promise<SiteClaim> {
+    return new SiteClaim(remote, note, await find(remote, CHECKPOINT, log), await find(remote, CLAIM, log));
   }
 
   private constructor(remote: WritableRemote, note: string, checkpoint: Found, claim: Found) {

@@ -17,7 +17,7 @@ const lastRow = ({ database }: Store, column: 'origin' | 'source', value: string
   database.get<Row>(`SELECT seq, origin, checkpoint FROM pulled WHERE ${column} = ? ORDER BY seq DESC LIMIT 1`, value);
 
 /** Taken before a site is read: a checkpoint that another pull adds meanwhile may rightly be newer than ours. */
-export const markOf = (store: Store | undefined): number =>
+export const pullsSoFar = (store: Store | undefined): number =>
   store?.database.get<{ seq: number | null }>('SELECT max(seq) AS seq FROM pulled')?.seq ?? 0;
 
 export const otherOrigin = (source: string, found: string, expected: string): ProbesealError =>

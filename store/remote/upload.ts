@@ -9,7 +9,7 @@ import { loadSound, refuseForgery } from '../refusals.ts';
 import { Signer } from '../sign.ts';
 import { damagedLog } from '../sqlite/log.ts';
 import type { Store } from '../sqlite/store.ts';
-import { Claim } from './claim.ts';
+import { SiteClaim } from './claim.ts';
 import { type Download, withDownload } from './download.ts';
 import { bundlePath } from './layout.ts';
 import { forEach } from './overlap.ts';
@@ -29,7 +29,7 @@ interface Setting {
 /** The writing of one checkpoint's files to a site. It skips what is there, so it can be cut off and begun again. */
 export class Upload {
   readonly log: SiteLog;
-  readonly claim: Claim;
+  readonly claim: SiteClaim;
   /** The paths written so far. */
   readonly written: string[] = [];
   readonly #setting: Setting;
@@ -41,10 +41,10 @@ export class Upload {
     const leaves = Array.from(store.log.range(0, signer.state.size), ({ entry }) => encodeLeaf(entry));
     const log = new SiteLog(signer.state.origin, leaves);
     if (!log.extends(signer.state)) throw damagedLog('its entries do not hash to its root');
-    return new Upload(setting, signer, log, await Claim.prepare(remote, log, signer.checkpoint));
+    return new Upload(setting, signer, log, await SiteClaim.prepare(remote, log, signer.checkpoint));
   }
 
-  private constructor(setting: Setting, signer: Signer, log: SiteLog, claim: Claim) {
+  private constructor(setting: Setting, signer: Signer, log: SiteLog, claim: SiteClaim) {
     this.#setting = setting;
     this.#signer = signer;
     this.log = log;

@@ -6,7 +6,7 @@ import { groupBy } from '../../schema/groups.ts';
 import { listOf, placeOf, plural } from '../../schema/words.ts';
 import { type EgressFindings, type Gaps, hostsOf, ofLifetimes, total } from './findings.ts';
 
-export const spell = ({ entries }: Allowlist): string =>
+export const formatAllowlist = ({ entries }: Allowlist): string =>
   entries.size > 0 ? [...entries].slice(0, 20).join(', ') : 'no host';
 
 /** Why a connection that some allowlist forbids may yet have been in order. */
@@ -36,7 +36,7 @@ function checkGroup(
     broken.map(({ name }) => name),
   )}`;
   const traffic = `${plural(total(group), 'connection')} to ${listOf([...new Set(group.map(formatEndpoint))], 4)}`;
-  const context = { at: first.place, claimed: `only ${spell(breach)} (${placeOf(breach.place)})` };
+  const context = { at: first.place, claimed: `only ${formatAllowlist(breach)} (${placeOf(breach.place)})` };
   const doubt = doubtAbout(first, breaches);
   if (first.outcome === 'failed') {
     findings.warn('not-enforced', `${target} is not on ${list}, yet the proxy tried to connect to it`, {
@@ -72,8 +72,8 @@ function checkAgreement(egress: Egress, findings: EgressFindings): Gaps {
       const message = `the transcript gives two allowlists${ofLifetimes(egress, [name])}; a host must be on both`;
       findings.warn('allowlists-differ', message, {
         at: other.place,
-        claimed: spell(other),
-        computed: first && spell(first),
+        claimed: formatAllowlist(other),
+        computed: first && formatAllowlist(first),
         hint,
       });
     }
@@ -85,7 +85,7 @@ function checkAgreement(egress: Egress, findings: EgressFindings): Gaps {
     });
   }
   for (const stray of egress.strays) {
-    const context = { at: stray.place, claimed: spell(stray), hint };
+    const context = { at: stray.place, claimed: formatAllowlist(stray), hint };
     findings.warn('allowlists-differ', 'an allowlist names no lifetime, and is that of none', context);
   }
   return egress.strays.length > 0 ? ['the allowlists disagree'] : [];
@@ -108,7 +108,7 @@ function checkEntry({ entryAllowlist: published, connections, lifetimes }: Egres
     `the entry's allowlist lacks ${listOf(unlisted)}, which the transcript allows and the run reached`,
     {
       at: published.place,
-      claimed: spell(published),
+      claimed: formatAllowlist(published),
       computed: listOf(unlisted),
       hint: 'List on the entry every host that any lifetime allowed.',
     },

@@ -1,5 +1,5 @@
 // Is there a log of every lifetime, and could it show a breach if there had been one?
-import { isWhole } from '../../evidence/egress/reconcile.ts';
+import { isWholeLog } from '../../evidence/egress/reconcile.ts';
 import type { Egress } from '../../evidence/egress.ts';
 import type { Run, RunFile } from '../../evidence/run.ts';
 import { listOf, plural } from '../../schema/words.ts';
@@ -48,7 +48,7 @@ function checkLines({ logs, quotes }: Egress, findings: EgressFindings): Gaps {
 
 function checkLevels({ periods }: Egress, findings: EgressFindings): Gaps {
   return periods.flatMap(({ accounts }) => {
-    const whole = accounts.filter(isWhole);
+    const whole = accounts.filter(isWholeLog);
     const [blind] = whole;
     if (!blind || whole.some(({ session }) => session.showsAllowed)) return [];
     const name = blind.quote ? 'the quoted log' : blind.session.place.file;
@@ -65,7 +65,7 @@ function checkEveryLifetime(egress: Egress, findings: EgressFindings): Gaps {
   if (accounts.length === 0) return ['no proxy log is stored or quoted'];
   const covered = new Set(accounts.flatMap(({ covers }) => covers));
   const bare = egress.lifetimes.filter((lifetime) => !covered.has(lifetime));
-  const gaps = accounts.some(isWhole) ? [] : ['the log is quoted only in part or rewritten, and is not stored'];
+  const gaps = accounts.some(isWholeLog) ? [] : ['the log is quoted only in part or rewritten, and is not stored'];
   if (bare.length === 0) return gaps;
   const message = `no log is known to be that${ofLifetimes(
     egress,
@@ -81,7 +81,7 @@ function checkEveryLifetime(egress: Egress, findings: EgressFindings): Gaps {
 /** Lifetimes that only a rewritten or partial quote tells of. A pass must say so. */
 export function secondHand(egress: Egress): string | undefined {
   const whole = new Set(
-    egress.periods.flatMap(({ accounts }) => accounts.filter(isWhole).flatMap(({ covers }) => covers)),
+    egress.periods.flatMap(({ accounts }) => accounts.filter(isWholeLog).flatMap(({ covers }) => covers)),
   );
   const names = egress.lifetimes.filter((lifetime) => !whole.has(lifetime)).map(({ name }) => name);
   return names.length > 0

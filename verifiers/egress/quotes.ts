@@ -1,5 +1,5 @@
 // Does the transcript quote the log as it is stored?
-import { type Difference, isWhole, type Period } from '../../evidence/egress/reconcile.ts';
+import { type Disagreement, isWholeLog, type Period } from '../../evidence/egress/reconcile.ts';
 import type { Egress, TimedConnection } from '../../evidence/egress.ts';
 import { formatEndpoint } from '../../evidence/proxy/endpoint.ts';
 import { formatSide } from '../../evidence/timeline/time.ts';
@@ -12,18 +12,18 @@ const QUOTE_IT = 'Quote the log as it is stored, or say that the quote is an exc
 const tell = (connection: TimedConnection): string =>
   `${formatEndpoint(connection)} ${OUTCOME_WORDS[connection.outcome]}`;
 const cite = (connection: TimedConnection): string => `${tell(connection)} (${placeOf(connection.place)})`;
-const subjectOf = (difference: Difference): TimedConnection =>
+const subjectOf = (difference: Disagreement): TimedConnection =>
   difference.kind === 'omitted' ? difference.known : difference.told;
 
 function report(
-  [difference, ...alike]: readonly [Difference, ...Difference[]],
+  [difference, ...alike]: readonly [Disagreement, ...Disagreement[]],
   stored: boolean,
   findings: EgressFindings,
 ): void {
   const { by } = difference;
   const quote = by.quote?.verbatim ? 'the quote called verbatim' : 'the quoted log';
   // Only a quote that vouches for itself can contradict a stored log.
-  const severity = stored && by.quote?.verbatim && isWhole(by) ? 'error' : 'warn';
+  const severity = stored && by.quote?.verbatim && isWholeLog(by) ? 'error' : 'warn';
   const more = alike.length > 0 ? ` (and ${alike.length} more like it)` : '';
   if (difference.kind === 'omitted') {
     const { known, hostShown } = difference;
@@ -63,7 +63,7 @@ function report(
 function checkForm(egress: Egress, findings: EgressFindings): void {
   const shortened = egress.periods.flatMap(({ accounts }) => {
     // An excerpt beside a quote of the whole log is only an illustration.
-    const illustrates = accounts.some((account) => account.quote && isWhole(account));
+    const illustrates = accounts.some((account) => account.quote && isWholeLog(account));
     return illustrates ? [] : accounts.filter(({ quote }) => quote);
   });
   for (const accounts of groupBy(shortened, ({ quote }) => `${quote?.block}`)) {
@@ -82,7 +82,7 @@ function checkForm(egress: Egress, findings: EgressFindings): void {
 
 function checkPeriod({ accounts, differences }: Period, findings: EgressFindings): void {
   const stored = accounts.some(({ quote }) => !quote);
-  const keyOf = (difference: Difference) =>
+  const keyOf = (difference: Disagreement) =>
     `${difference.by.quote?.block} ${difference.kind} ${difference.kind === 'moved' ? '' : tell(subjectOf(difference))}`;
   for (const group of groupBy(differences, keyOf)) report(group, stored, findings);
 }

@@ -1,10 +1,10 @@
 // Do the header's instants and its date agree?
 import type { Claim } from '../../evidence/claim.ts';
 import { DAY, formatDate, formatGap, formatInstant, HOUR } from '../../evidence/timeline/time.ts';
-import type { Period, Timeline } from '../../evidence/timeline.ts';
+import type { Timeline, Uptime } from '../../evidence/timeline.ts';
 import { CORRECT_IT, severityOf, type TimelineFindings } from './findings.ts';
 
-export function checkOrder({ up, down }: Period, what: string, findings: TimelineFindings): void {
+export function checkOrder({ up, down }: Uptime, what: string, findings: TimelineFindings): void {
   if (!up || !down || down.value.ms + down.value.grain > up.value.ms) return;
   findings.error('order', `${what} goes down ${formatGap(up.value.ms - down.value.ms)} before it comes up`, {
     at: down.place,

@@ -2,7 +2,7 @@
 import type { Claim } from '../../evidence/claim.ts';
 import { formatSeconds, formatSide, type Interval, SECOND, type Time } from '../../evidence/timeline/time.ts';
 import type { WallClock } from '../../evidence/timeline/wall-clock.ts';
-import type { Period, Timeline } from '../../evidence/timeline.ts';
+import type { Timeline, Uptime } from '../../evidence/timeline.ts';
 import type { Place } from '../../schema/text.ts';
 import { CORRECT_IT, type Severity, severityOf, type TimelineFindings } from './findings.ts';
 
@@ -19,7 +19,7 @@ interface Stretch {
   readonly down: Time;
 }
 
-const stretchOf = ({ up, down }: Period): Stretch[] => (up && down ? [{ up: up.value, down: down.value }] : []);
+const stretchOf = ({ up, down }: Uptime): Stretch[] => (up && down ? [{ up: up.value, down: down.value }] : []);
 const lengthOf = ({ up, down }: Stretch): number => down.ms - up.ms;
 const spell = (start: number, end: number): string => `${start / SECOND} → ${end / SECOND}`;
 

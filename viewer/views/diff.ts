@@ -4,7 +4,7 @@ import { type Content, type Html, html } from '../html.ts';
 import { notice, outcomeBadge } from './badge.ts';
 import { checksCard } from './checks.ts';
 import { filesCard } from './files.ts';
-import { outcomeCard, titleOf } from './outcome.ts';
+import { outcomeCard, targetTitle } from './outcome.ts';
 import { atMost, folded, list, section } from './parts.ts';
 import { fact, type Scene } from './scene.ts';
 
@@ -50,7 +50,7 @@ export function diffView(a: Scene, b: Scene): Html {
     return section(`run-${scene.index}`, `Run ${letter}`, `${target}, ${started}`, body);
   });
   const failed = scenes.some(({ report }) => report.outcome === 'failed');
-  return html`<h1>${titleOf(b.report)}: what changed</h1><p class="lead">${sides}</p>
+  return html`<h1>${targetTitle(b.report)}: what changed</h1><p class="lead">${sides}</p>
 ${failed && notice('bad', html`<strong>A run fails its audit</strong>, so this comparison may mislead.`)}
 ${alerts.length > 0 && notice('warn', list(alerts))}
 <div class="outcome quiet${!a.live && ' stated'}"><dl class="tiles compared">${headline.map(tile)}</dl>

@@ -14,7 +14,7 @@ const MEANINGS: Record<Outcome, [title: string, meaning: string]> = {
   failed: ['Audit failed', 'Do not rely on this verdict or score.'],
 };
 
-export const titleOf = ({ target }: AuditReport): string => excerpt(target ?? 'Unknown target');
+export const targetTitle = ({ target }: AuditReport): string => excerpt(target ?? 'Unknown target');
 
 export function heading({ run, report }: Scene): Html {
   const { target, reference_task: task } = run.entry?.value ?? {};
@@ -23,7 +23,7 @@ export function heading({ run, report }: Scene): Html {
     target && excerpt(run.scrub(target)),
     start !== undefined && `probed on ${formatTime(start).slice(0, 10)}`,
   ];
-  return html`<h1>${fact('target', titleOf(report))}</h1>
+  return html`<h1>${fact('target', targetTitle(report))}</h1>
 <p class="lead">${said.filter(Boolean).join(' · ')}${task && html`<br>Task: ${excerpt(run.scrub(task), 400)}`}</p>`;
 }
 

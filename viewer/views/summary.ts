@@ -1,7 +1,7 @@
 import { type Content, html } from '../html.ts';
 import { checksCard } from './checks.ts';
 import { diffView } from './diff.ts';
-import { heading, outcomeCard, titleOf } from './outcome.ts';
+import { heading, outcomeCard, targetTitle } from './outcome.ts';
 import { section } from './parts.ts';
 import type { Audited, Scene } from './scene.ts';
 import { scoreSection } from './score.ts';
@@ -11,7 +11,7 @@ export const scenesOf = (audited: readonly Audited[], live: boolean): Scene[] =>
 
 export function pageTitleOf([a, b]: readonly Audited[]): string {
   if (!a) return 'Audit a bundle · probeseal';
-  return `${titleOf((b ?? a).report)}: ${b ? 'what changed' : a.report.outcome} · probeseal`;
+  return `${targetTitle((b ?? a).report)}: ${b ? 'what changed' : a.report.outcome} · probeseal`;
 }
 
 /** What a page shows with or without scripts: one run's result, or two runs' diff. `contents` follows the outcome. */

@@ -7,7 +7,7 @@ const arrow = (from?: string | null, to?: string | null) =>
   [...new Set([from, to])].filter(Boolean).join(' → ') || undefined;
 
 /** The verdict and the score are always shown, moved or not. */
-export function headline({ from, to, changes, score }: RunDiff): Row[] {
+export function headlineRows({ from, to, changes, score }: RunDiff): Row[] {
   const changed = (kind: Change['kind']) => changes.find((change) => change.kind === kind);
   const row = (what: 'verdict' | 'blocker' | 'score' | 'rungs', none: string): Row[] => {
     const [before, after] = [String(from[what] ?? none), String(to[what] ?? none)];

@@ -4,7 +4,7 @@ import { append } from '../../../schema/groups.ts';
 import { plural, shortId, signed } from '../../../schema/words.ts';
 import type { ChangeKind, Ignored, NoiseRule, RunDiff, RunSummary } from '../model.ts';
 import { foldedRows, hostRow, stepRow, taskRow, valueRow } from './evidence.ts';
-import { headline, scoreSections } from './judgement.ts';
+import { headlineRows, scoreSections } from './judgement.ts';
 import type { Row, Section } from './row.ts';
 
 export type { Row, Section } from './row.ts';
@@ -121,7 +121,7 @@ export function outlineOf(diff: RunDiff, all = false): Outline {
   return {
     runs: [runRow('A', diff.from), runRow('B', diff.to)],
     alerts: [...diff.damage, ...diff.warnings],
-    headline: headline(diff),
+    headline: headlineRows(diff),
     sections: sections.filter(({ rows }) => rows.length > 0),
     uncompared: diff.uncompared,
     total: count + scope,

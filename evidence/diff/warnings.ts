@@ -1,7 +1,7 @@
 import type { Run } from '../run.ts';
 
 /** Reasons to doubt a run whose bytes are sound. Only an audit finds them all. */
-export function doubtsOf({ source, files, entry, rubrics, assessment }: Run): string[] {
+export function warningsAbout({ source, files, entry, rubrics, assessment }: Run): string[] {
   const { publishedScore, scorecard, rubricPin } = assessment;
   const pin = entry?.value.transcript?.sha256?.toLowerCase();
   const transcript = files.find(({ role }) => role === 'transcript');
