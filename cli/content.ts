@@ -1,4 +1,4 @@
-/** A file's bytes as a command's result. */
+// A file's bytes as a command's result.
 import { type Content, collect, equalBytes, fromUtf8, toBase64, toUtf8 } from '../schema/bytes.ts';
 import { enforceSize } from '../schema/limits.ts';
 import { TextFile } from '../schema/text.ts';

@@ -33,7 +33,7 @@ export interface Assessment {
   readonly restatement: RubricFile | undefined;
 }
 
-export interface AssessmentInput {
+interface AssessmentInput {
   readonly transcript: Transcript | undefined;
   readonly entry: EntryFile | undefined;
   readonly rubrics: readonly RubricFile[];

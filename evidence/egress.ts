@@ -27,7 +27,7 @@ export interface Egress extends Lifetimes {
   readonly entryAllowlist: Allowlist | undefined;
 }
 
-export interface EgressInput {
+interface EgressInput {
   readonly transcript: Transcript | undefined;
   readonly entry: EntryFile | undefined;
   readonly timeline: Timeline;

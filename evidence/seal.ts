@@ -9,13 +9,13 @@ import type { RunSource } from './source.ts';
 import type { Transcript } from './transcript/transcript.ts';
 
 /** A file as the operator left it. */
-export interface RawFile {
+interface RawFile {
   readonly path: string;
   readonly role: Role;
   readonly content: Content;
 }
 
-export interface SealOptions {
+interface SealOptions {
   /** Values known to be secret, whatever they look like. */
   readonly secrets?: readonly string[];
   readonly waivers?: readonly Waiver[];

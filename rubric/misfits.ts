@@ -92,7 +92,7 @@ export const scoreMisfits = (rubric: Rubric, judgement: Judgement): Misfit<Score
 ];
 
 /** A bound that a verdict or a blocker puts on a rung. */
-export interface Bound {
+interface Bound {
   readonly topic: 'verdict' | 'blocker';
   readonly dimension: string;
   /** Such as "at most 8". */

@@ -8,7 +8,7 @@ export { CID };
 const CODECS = { raw: 0x55, 'dag-cbor': 0x71 } as const;
 const SHA2_256 = 0x12;
 
-export type Codec = keyof typeof CODECS;
+type Codec = keyof typeof CODECS;
 
 /** Every CID here is version 1, a codec, sha2-256 and a 32-byte digest: the DASL profile. */
 export const CID_BYTES = 36;

@@ -3,11 +3,11 @@ import { type Document, type DocumentFault, valueAt } from './document.ts';
 import { type Validator, type Violation, violationsOf } from './validation.ts';
 import { excerpt } from './words.ts';
 
-export interface KeyFault extends DocumentFault {
+interface KeyFault extends DocumentFault {
   readonly keys: readonly string[];
 }
 
-export interface Conformed {
+interface Conformed {
   /** What breaks the schema however it is read. */
   readonly faults: readonly KeyFault[];
   /** Numbers that were written as text, and read as numbers. */

@@ -18,7 +18,7 @@ export type ErrorCode =
   | 'untrusted'
   | 'audit-failed';
 
-export interface ErrorContext {
+interface ErrorContext {
   /** The remedy. */
   readonly hint: string;
   readonly file?: string | undefined;

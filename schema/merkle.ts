@@ -7,7 +7,7 @@ export const HASH_BYTES = 32;
 /** The stored hash of the complete subtree over the leaves from `index * 2^level` up to `(index + 1) * 2^level`. */
 export type NodeReader = (level: number, index: number) => Uint8Array;
 
-export interface TreeNode {
+interface TreeNode {
   readonly level: number;
   readonly index: number;
   readonly hash: Uint8Array;

@@ -27,7 +27,7 @@ export interface Consistency extends Tree {
   readonly path: readonly Uint8Array[];
 }
 
-export interface Proof {
+interface Proof {
   /** A signed note. Every path below leads to its root. */
   readonly checkpoint: string;
   readonly run: Inclusion<Addition>;

@@ -3,7 +3,7 @@ import { concat, equalBytes, fromBase64, fromUtf8, toBase64, toUtf8 } from './by
 import { type Decoded, isRecord } from './cbor.ts';
 import { parseJsonQuietly } from './document.ts';
 
-export interface Envelope {
+interface Envelope {
   readonly payloadType: string;
   readonly payload: Uint8Array;
   readonly keyId: string;

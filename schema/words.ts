@@ -1,4 +1,4 @@
-/** Small helpers for messages, so that every part of the product counts and lists in one way. */
+// Small helpers for messages, so that every part of the product counts and lists in one way.
 
 export const plural = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;
 

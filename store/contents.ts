@@ -1,4 +1,4 @@
-/** Reading a run's files as they are. What is stored always opens, secrets or not; a folder's secrets are not shown. */
+// Reading a run's files as they are. What is stored always opens, secrets or not; a folder's secrets are not shown.
 import { loadRun } from '../evidence/load.ts';
 import type { RunSource } from '../evidence/source.ts';
 import { ProbesealError } from '../schema/errors.ts';

@@ -1,7 +1,7 @@
 import type { LogState } from '../schema/checkpoint.ts';
 import { plural } from '../schema/words.ts';
 
-export interface Divergence {
+interface Divergence {
   readonly code: 'other-log' | 'cut-short' | 'forked';
   readonly message: string;
   readonly hint: string;

@@ -19,7 +19,7 @@ import { explainError } from './system/errors.ts';
 
 const VARIABLE = 'PROBESEAL_SIGNING_KEY';
 
-export interface KeyPair {
+interface KeyPair {
   readonly privateKeyFile: string;
   readonly publicKeyFile: string;
   readonly fingerprint: string;

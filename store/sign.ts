@@ -18,14 +18,14 @@ import { loadSound } from './refusals.ts';
 import { damagedLog } from './sqlite/log.ts';
 import type { Store } from './sqlite/store.ts';
 
-export interface SignOptions {
+interface SignOptions {
   /** Signs a run whose audit fails. The statement then says that it failed. */
   readonly force?: boolean | undefined;
   /** An auditor's earlier checkpoint of this log, which the proof is to reach. */
   readonly since?: Checkpoint | undefined;
 }
 
-export interface SignedRun {
+interface SignedRun {
   /** Ready for `writeBundle`. */
   readonly source: RunSource;
   /** The run and its audit just before signing. */

@@ -11,7 +11,7 @@ import {
   type Subject,
 } from '../schema/statement.ts';
 
-export type Attested = Pick<Predicate, 'target' | 'verdict' | 'score' | 'rubric'>;
+type Attested = Pick<Predicate, 'target' | 'verdict' | 'score' | 'rubric'>;
 
 /** The manifest covers every file. The transcript is named too, because it is the file that a site shows. */
 export function subjectsOf({ source, manifest }: Run): Subject[] {

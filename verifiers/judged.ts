@@ -17,7 +17,7 @@ const ENTRY_KEYS = {
   score: 'score',
 } as const;
 
-export type Locate = (topic: Subject, name?: string) => Place | undefined;
+type Locate = (topic: Subject, name?: string) => Place | undefined;
 
 /** Finds a part of the judgement in the entry if that gives it, and else in the transcript. */
 export function locator({ entry, transcript, assessment }: Run): Locate {

@@ -70,14 +70,10 @@ export const checkRedaction: Check = async (run, { originals }) => {
   const unproved = originals && (await checkOriginals(run, originals, findings));
 
   if (run.manifestFaults.length > 0) return findings.unchecked('the manifest is invalid, so no file could be searched');
-  const unread = run.files.filter(({ state, scan }) => !scan && state !== 'withheld' && state !== 'purged');
-  if (unread.length > 0)
-    return findings.unchecked(
-      `${listOf(
-        unread.map(({ path }) => path),
-        5,
-      )} could not be searched`,
-    );
+  const unread = run.files
+    .filter(({ state, scan }) => !scan && state !== 'withheld' && state !== 'purged')
+    .map(({ path }) => path);
+  if (unread.length > 0) return findings.unchecked(`${listOf(unread, 5)} could not be searched`);
   if (unproved) return findings.unchecked(unproved);
   return findings.pass(`no secret detected by rules version ${SECRET_RULES_VERSION}`);
 };

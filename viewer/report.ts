@@ -20,12 +20,12 @@ import { type AuditBrief, briefOf } from '../verifiers/brief.ts';
 import { viewerAssets } from './assets.ts';
 import { lonePageOf } from './run-page.ts';
 
-export interface ReportOptions extends StoreLocation {
+interface ReportOptions extends StoreLocation {
   /** Paths of public keys, for the summary that the page shows without scripts. The page's own audit never uses them. */
   readonly keys?: readonly string[] | undefined;
 }
 
-export interface ReportResult {
+interface ReportResult {
   readonly file: string;
   readonly size: number;
   readonly runs: readonly AuditBrief[];

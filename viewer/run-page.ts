@@ -38,7 +38,7 @@ export function lonePageOf(carried: readonly (Audited & { readonly bytes: Uint8A
 }
 
 /** URLs, relative to the page. */
-export interface SiteLinks {
+interface SiteLinks {
   readonly script: string;
   readonly style: string;
   readonly bundle: string;

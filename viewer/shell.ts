@@ -8,7 +8,7 @@ export interface Assets {
   readonly style: string;
 }
 
-export interface Page {
+interface Page {
   readonly title: string;
   /** The text of the script and the stylesheet, for a page that stands alone; or their URLs, for a page of a site. */
   readonly assets: { readonly inline: Assets } | { readonly linked: Assets };

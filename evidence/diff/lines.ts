@@ -3,7 +3,7 @@ import type { Sides } from './model.ts';
 import { Position } from './position.ts';
 import { type Comparer, type Difference, type Extent, isGappy } from './values.ts';
 
-export interface LineDifference extends Difference {
+interface LineDifference extends Difference {
   readonly line: number;
 }
 

@@ -2,7 +2,7 @@ import type { Place } from '../../schema/text.ts';
 import type { Connection, OutcomeEvent, RequestEvent } from './record.ts';
 import type { Stamp } from './stamp.ts';
 
-export interface Line<Event> {
+interface Line<Event> {
   readonly event: Event;
   readonly stamp: Stamp | undefined;
   readonly place: Place;

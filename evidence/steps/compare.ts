@@ -13,7 +13,7 @@ import type { Body } from './body.ts';
 import type { QuotedBody } from './exchange.ts';
 import { showsPartOf, textsAgree } from './match.ts';
 
-export interface Difference {
+interface Difference {
   /** Into the quote. */
   readonly pointer: string;
   readonly quoted: Json;

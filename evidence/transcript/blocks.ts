@@ -36,7 +36,7 @@ export interface Table extends Located {
  * told from the paragraph that follows it, so a heading's words are part of the prose that it opens, in both forms.
  * A comment within a table follows that table.
  */
-export interface Text extends Located {
+interface Text extends Located {
   readonly kind: 'prose' | 'comment' | 'front-matter';
 }
 

@@ -10,7 +10,7 @@ export interface Amount {
   readonly written: string;
 }
 
-export interface Spending {
+interface Spending {
   /** With no value where the row gives no amount. */
   readonly spent: readonly Claim<Amount | undefined>[];
   readonly caps: readonly Amount[];

@@ -25,7 +25,7 @@ interface ProxyOptions {
   readonly folder: string;
 }
 
-export interface Proxy {
+interface Proxy {
   readonly port: number;
   stop(): Promise<unknown>;
 }

@@ -1,4 +1,4 @@
-/** CARv1 framing (ipld.io/specs/transport/car/carv1). It knows nothing of what the blocks mean. */
+// CARv1 framing (ipld.io/specs/transport/car/carv1). It knows nothing of what the blocks mean.
 import { varint } from 'multiformats';
 import { type Content, concat, equalBytes } from '../../schema/bytes.ts';
 import { decodeCbor, encodeCbor, isRecord } from '../../schema/cbor.ts';

@@ -5,7 +5,7 @@ import { compareText } from '../../schema/paths.ts';
 import { DATABASE_FILE, STORE_FOLDER } from '../locate.ts';
 import { naming } from '../system/errors.ts';
 
-export interface Walked {
+interface Walked {
   /** From the folder that was walked, with `/`, in the spelling that the disk has. */
   readonly path: string;
   /** Why it is no file of the run; absent for a regular file. */

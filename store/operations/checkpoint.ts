@@ -10,7 +10,7 @@ export interface CheckpointOptions extends StoreLocation {
   readonly sign?: string | undefined;
 }
 
-export interface CheckpointResult {
+interface CheckpointResult {
   /** The signed note. */
   readonly checkpoint: string;
   readonly origin: string;

@@ -16,7 +16,7 @@ export interface Damage {
   readonly hint: string;
 }
 
-export interface RunCheck {
+interface RunCheck {
   readonly damage: readonly Damage[];
   /** The rows of the objects that were rehashed, and their total size. */
   readonly objects: readonly number[];

@@ -10,7 +10,7 @@ import type { Store } from '../sqlite/store.ts';
 import { findLogDamage } from './fsck-log.ts';
 import { type Damage, fsckTask, IMPORT_TO_REPAIR, REINDEX_TO_REPAIR } from './fsck-run.ts';
 
-export interface FsckOptions extends StoreLocation, ProgressOption {
+interface FsckOptions extends StoreLocation, ProgressOption {
   /** The path of an earlier checkpoint of this store, which its log must extend. */
   readonly since?: string | undefined;
 }

@@ -34,7 +34,7 @@ export interface History {
   readonly earlier: number;
 }
 
-export interface HistoryOptions extends StoreLocation, ProgressOption {
+interface HistoryOptions extends StoreLocation, ProgressOption {
   /** How many of the latest runs to read. The default is all. */
   readonly last?: number | undefined;
 }

@@ -15,7 +15,7 @@ export interface RedactFileOptions extends SecretOptions {
   readonly from?: string | undefined;
 }
 
-export interface Redaction extends SecretsReport {
+interface Redaction extends SecretsReport {
   readonly content: Content;
   readonly masks: number;
 }

@@ -36,7 +36,7 @@ export async function* bounded(chunks: Chunks, limit: SizeLimit, place: string):
   }
 }
 
-export interface Held {
+interface Held {
   readonly bytes: Uint8Array;
   readonly version: string;
 }

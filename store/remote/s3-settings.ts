@@ -1,9 +1,9 @@
 // Where a bucket is and who we are, from the usual AWS variables. No message here may quote one of their values.
 import { ProbesealError } from '../../schema/errors.ts';
 
-export type Environment = Readonly<Record<string, string | undefined>>;
+type Environment = Readonly<Record<string, string | undefined>>;
 
-export interface Credentials {
+interface Credentials {
   readonly accessKeyId: string;
   readonly secretAccessKey: string;
   readonly sessionToken: string | undefined;

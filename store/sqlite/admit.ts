@@ -1,4 +1,4 @@
-/** The one way into a store, for `archive`, `import` and `pull`: stage a run with no lock held, then commit. */
+// The one way into a store, for `archive`, `import` and `pull`: stage a run with no lock held, then commit.
 import { rmSync } from 'node:fs';
 import type { Run } from '../../evidence/run.ts';
 import type { Attachments } from '../../evidence/source.ts';

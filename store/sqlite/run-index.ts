@@ -25,7 +25,7 @@ export interface IndexedRun {
   readonly purged: boolean;
 }
 
-export interface RunFilter {
+interface RunFilter {
   readonly target?: string | undefined;
   readonly verdict?: string | undefined;
   readonly host?: string | undefined;

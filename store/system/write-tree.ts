@@ -7,7 +7,7 @@ import { writeNew } from './disk.ts';
 import { explainError, naming } from './errors.ts';
 
 /** `path` must be one that `pathFault` passes. */
-export interface TreeFile {
+interface TreeFile {
   readonly path: string;
   chunks(): Chunks;
 }

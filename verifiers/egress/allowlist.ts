@@ -31,10 +31,8 @@ function checkGroup(
   if (!breach) return [];
   const target = namesHost(breach, first.host) ? formatEndpoint(first) : first.host;
   const broken = lifetimes.filter(({ allowlists }) => allowlists.some((list) => breaches.includes(list)));
-  const list = `the allowlist${ofLifetimes(
-    egress,
-    broken.map(({ name }) => name),
-  )}`;
+  const names = broken.map(({ name }) => name);
+  const list = `the allowlist${ofLifetimes(egress, names)}`;
   const traffic = `${plural(total(group), 'connection')} to ${listOf([...new Set(group.map(formatEndpoint))], 4)}`;
   const context = { at: first.place, claimed: `only ${formatAllowlist(breach)} (${placeOf(breach.place)})` };
   const doubt = doubtAbout(first, breaches);

@@ -40,10 +40,8 @@ export function checkCoverage({ egress, transcript, steps }: Run, findings: Egre
   });
   for (const calls of groupBy(unseen, ({ host }) => host)) {
     const [{ host, step }] = calls;
-    const labels = `${calls.length > 1 ? 'steps' : 'step'} ${listOf(
-      calls.map(({ step }) => step.label),
-      4,
-    )}`;
+    const names = calls.map(({ step }) => step.label);
+    const labels = `${names.length > 1 ? 'steps' : 'step'} ${listOf(names, 4)}`;
     findings.warn('coverage', `${labels} got an answer from ${host}, which no log shows as reached`, {
       at: (step.quoted ?? step.stored)?.place,
       claimed: excerpt(step.command ?? ''),

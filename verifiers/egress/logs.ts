@@ -67,10 +67,8 @@ function checkEveryLifetime(egress: Egress, findings: EgressFindings): Gaps {
   const bare = egress.lifetimes.filter((lifetime) => !covered.has(lifetime));
   const gaps = accounts.some(isWholeLog) ? [] : ['the log is quoted only in part or rewritten, and is not stored'];
   if (bare.length === 0) return gaps;
-  const message = `no log is known to be that${ofLifetimes(
-    egress,
-    bare.map(({ name }) => name),
-  )}`;
+  const names = bare.map(({ name }) => name);
+  const message = `no log is known to be that${ofLifetimes(egress, names)}`;
   findings.warn('log-missing', message, {
     at: bare[0]?.allowlists[0]?.place,
     hint: "Store each lifetime's log, and give its times: | run | allowlist | up | down |.",

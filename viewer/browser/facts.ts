@@ -1,5 +1,5 @@
 /** What a view says, by name, as `fact` marked it. */
-export type Facts = ReadonlyMap<string, string>;
+type Facts = ReadonlyMap<string, string>;
 
 export function factsIn(view: HTMLElement): Facts {
   const marked = [...view.querySelectorAll<HTMLElement>('[data-fact]')];

@@ -53,7 +53,7 @@ function drawLine(text: string, { start, end }: Range, highlights: readonly High
   return [pieces, verbatim(text.slice(at, end))];
 }
 
-export interface Listing {
+interface Listing {
   readonly lines: Html;
   /** The byte offsets at which the part before and the part after begin, if there are such parts. */
   readonly earlier: number | undefined;

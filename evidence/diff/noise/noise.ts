@@ -6,7 +6,7 @@ import { type Sense, senseOf } from './names.ts';
 import { areEpochs, areSettings, type Clocks, DATE, DURATION, keepsPace, notationOf, TIMESTAMP } from './times.ts';
 import { MASK, maskHides, tokenNoise } from './tokens.ts';
 
-export interface Setting {
+interface Setting {
   /** The member or header that holds the text, and the member that holds that one. Either may be empty. */
   readonly name: string;
   readonly parent: string;
