@@ -1,4 +1,5 @@
 import { loadRun } from '../../evidence/load.ts';
+import type { OutsideFile, Run } from '../../evidence/run.ts';
 import type { ErrorData } from '../../schema/errors.ts';
 import type { Outcome } from '../../schema/report.ts';
 import { auditRun } from '../../verifiers/audit.ts';
@@ -23,11 +24,20 @@ export interface AuditAllResult {
   readonly runs: readonly AuditedRun[];
 }
 
+/** One rubric is given for all the runs, and it says nothing of those that pin another. */
+function withoutStrayRubric(run: Run, given: OutsideFile | undefined): Run {
+  const rubrics = run.rubrics.filter(
+    ({ bytes, sha256 }) => bytes !== given?.bytes || sha256 === run.assessment.rubricPin,
+  );
+  return { ...run, rubrics };
+}
+
 export const auditTask: Task<ReturnType<typeof readAuditorFiles>, AuditBrief> = {
   name: 'audit',
   batch: 4,
   async run(id, runs, { load, rules }) {
-    return briefOf(await auditRun(await loadRun((await runs.store()).source(id), load), rules));
+    const run = await loadRun((await runs.store()).source(id), load);
+    return briefOf(await auditRun(withoutStrayRubric(run, load.rubric), rules));
   },
 };
 
