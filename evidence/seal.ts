@@ -1,6 +1,8 @@
 import type { Content } from '../schema/bytes.ts';
 import { runIdOf } from '../schema/cid.ts';
+import { ProbesealError } from '../schema/errors.ts';
 import { encodeManifest, type Role, type SealedFile, type Waiver, type WithheldFile } from '../schema/manifest.ts';
+import { pathFault } from '../schema/paths.ts';
 import { isPinned } from './roles.ts';
 import type { KnownSecrets } from './secrets/known.ts';
 import { redactRun } from './secrets/redact-run.ts';
@@ -34,6 +36,16 @@ export interface FolderFacts {
   readonly transcript: Transcript | undefined;
 }
 
+/** A mask may be longer than what it hides. */
+function refuseMaskedPath(path: string): void {
+  const fault = pathFault(path);
+  if (!fault) return;
+  throw new ProbesealError('invalid', `${path}: with its secret masked, its path ${fault}`, {
+    file: path,
+    hint: 'Rename it, or leave it out with --exclude.',
+  });
+}
+
 /** Masks a run's secrets and gives it a manifest: the run as a store would keep it, though nothing is kept yet. */
 export async function sealRun(raw: readonly RawFile[], options: SealOptions = {}): Promise<RunSource> {
   const reasons = new Map(options.waivers?.map(({ fingerprint, reason }) => [fingerprint.toLowerCase(), reason]));
@@ -50,6 +62,8 @@ export async function sealRun(raw: readonly RawFile[], options: SealOptions = {}
   redaction.files.forEach((file, index) => {
     const { path } = file;
     const role = raw[index]?.role ?? 'other';
+    const renamed = path !== raw[index]?.path;
+    if (renamed) refuseMaskedPath(path);
     if (file.kind === 'withheld') {
       withheld.push({ path, role, reason: file.reason, original: file.original });
     } else {
@@ -58,7 +72,7 @@ export async function sealRun(raw: readonly RawFile[], options: SealOptions = {}
       scans.set(path, file.scan);
     }
     const masked = file.kind === 'withheld' ? file.reason === 'secret' : file.masking !== undefined;
-    if (masked || path !== raw[index]?.path) live.push(path);
+    if (masked || renamed) live.push(path);
   });
 
   // One --waive serves a whole batch of runs, and each records only the waivers that it uses.

@@ -5,16 +5,17 @@ import { changedWhileRead, ProbesealError } from '../schema/errors.ts';
 import { decodeManifest, type Manifest, type SealedFile } from '../schema/manifest.ts';
 import { shortId } from '../schema/words.ts';
 
-export function damagedRun({ id, origin }: RunSource, details: readonly string[]): ProbesealError {
-  const hint =
-    origin === 'store'
-      ? 'Run "probeseal fsck" to see all that is affected. Importing a good bundle of the run repairs it.'
-      : 'Get another copy of the bundle. "probeseal audit" shows all that is wrong with this one.';
-  return new ProbesealError('damaged', `run ${shortId(id)} is damaged: ${details[0]}`, {
+const DAMAGE_HINTS = {
+  store: 'Run "probeseal fsck" to see all that is affected. Importing a good bundle of the run repairs it.',
+  bundle: 'Get another copy of the bundle. "probeseal audit" shows all that is wrong with this one.',
+  folder: 'See that nothing is writing to the folder, and run the command again.',
+};
+
+export const damagedRun = ({ id, origin }: RunSource, details: readonly string[]): ProbesealError =>
+  new ProbesealError('damaged', `run ${shortId(id)} is damaged: ${details[0]}`, {
     details: details.slice(1),
-    hint,
+    hint: DAMAGE_HINTS[origin],
   });
-}
 
 export function manifestOf(source: RunSource): Manifest {
   if (runIdOf(source.manifestBytes) !== source.id) throw damagedRun(source, ['its manifest does not hash to its id']);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { LIMITS } from '../../schema/limits.ts';
 import { scratch } from '../../test/support/cli.ts';
 import { createRandom, honest } from '../../test/support/runs.ts';
 import { folderOf, stored } from '../../test/support/stores.ts';
@@ -37,4 +38,16 @@ test('a path in place of a list is refused, and not taken for the list of its ch
     await assert.rejects(take('qqq', { store }), { code: 'usage', message: 'the paths must be given as a list' });
   }
   assert.ok(!existsSync(store));
+});
+
+// Other systems allow no path as long as the limit.
+test('a path that masking takes past the limit is refused', { skip: process.platform !== 'linux' }, async (t) => {
+  process.env.SHORT_SECRET = createRandom(2).alnum(12);
+  t.after(() => delete process.env.SHORT_SECRET);
+  const path = `${`${'d'.repeat(200)}/`.repeat(5)}name-${process.env.SHORT_SECRET}.a`;
+  assert.equal(path.length, LIMITS.pathBytes);
+  const [store, folder] = [join(scratch(), 'store'), folderOf({ ...honest(), [path]: 'text' })];
+  const { runs, refused } = await archive([folder], { store, secretEnv: ['SHORT_SECRET'] });
+  assert.deepEqual([runs, refused[0].error.code, existsSync(store)], [[], 'invalid', false]);
+  assert.match(refused[0].error.message, /name-…\[redacted\]\.a: with its secret masked, its path is longer than 1024/);
 });

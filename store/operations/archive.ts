@@ -1,4 +1,3 @@
-import { loadRun } from '../../evidence/load.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { auditRun } from '../../verifiers/audit.ts';
 import { type AuditBrief, briefOf } from '../../verifiers/brief.ts';
@@ -8,7 +7,7 @@ import { kindOfPath, type StoreLocation, withRuns } from '../open.ts';
 import { inParallel } from '../parallel/pool.ts';
 import type { ProgressOption } from '../parallel/progress.ts';
 import type { Task } from '../parallel/task.ts';
-import { checkReason, refuseSecrets } from '../refusals.ts';
+import { checkReason, loadSound } from '../refusals.ts';
 import { stageRun } from '../sqlite/admit.ts';
 
 export interface ArchiveOptions extends FolderOptions, StoreLocation, ProgressOption {}
@@ -34,8 +33,7 @@ export const archiveTask: Task<FolderOptions, Prepared<ArchivedRun>> = {
       throw new ProbesealError('usage', `${path} is a bundle`, { file: path, hint: 'Add it with "probeseal import".' });
     }
     const { source, skipped, notes } = await sealFolder(path, options);
-    const run = await loadRun((await runs.storeIfAny())?.corrected(source) ?? source);
-    refuseSecrets(run, path);
+    const run = await loadSound((await runs.storeIfAny())?.corrected(source) ?? source, path);
     const report = await auditRun(run);
     const pathsIn = (state: string) => run.files.filter((file) => file.state === state).map((file) => file.path);
     return {

@@ -1,4 +1,4 @@
-/** The database's layout. docs/formats.md describes it, and a change to it is a new format version. */
+/** Of the layout in this file. A change to it is a new format version. */
 export const DATABASE_VERSION = 1;
 
 /** "PrbS", so that `file` and other programs can tell a store. */
