@@ -1,4 +1,4 @@
-/** Small helpers for messages, so that every part of the product counts and lists in one way. */
+// Small helpers for messages, so that every part of the product counts and lists in one way.
 
 export const plural = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;
 
@@ -32,3 +32,10 @@ export function placeOf({ file, line, offset }: { file?: string; line?: number; 
   if (file === undefined || line === undefined) return file;
   return line === 1 && offset ? `${file}, byte ${offset}` : `${file}:${line}`;
 }
+
+/** UTC, to the second, as the log and every result give a time. */
+export const formatTime = (epochMs: number): string => `${new Date(epochMs).toISOString().slice(0, 19)}Z`;
+
+/** Points gained or lost: "+3", "−10", "0" or, if unknown, "?". */
+export const signed = (points: number | null): string =>
+  points === null ? '?' : points > 0 ? `+${points}` : points < 0 ? `−${-points}` : '0';

@@ -1,21 +1,21 @@
-/** Reading for those who act on bytes, as opposed to reporting on them: damage is thrown. */
-import { platform } from '#platform';
 import type { RunSource } from '../evidence/source.ts';
 import { runIdOf } from '../schema/cid.ts';
+import { Digester, sameDigest } from '../schema/digest.ts';
 import { changedWhileRead, ProbesealError } from '../schema/errors.ts';
 import { decodeManifest, type Manifest, type SealedFile } from '../schema/manifest.ts';
 import { shortId } from '../schema/words.ts';
 
-export function damagedRun({ id, origin }: RunSource, details: readonly string[]): ProbesealError {
-  const hint =
-    origin === 'store'
-      ? 'Run "probeseal fsck" to see all that is affected. Importing a good bundle of the run repairs it.'
-      : 'Get another copy of the bundle. "probeseal audit" shows all that is wrong with this one.';
-  return new ProbesealError('damaged', `run ${shortId(id)} is damaged: ${details[0]}`, {
+const DAMAGE_HINTS = {
+  store: 'Run "probeseal fsck" to see all that is affected. Importing a good bundle of the run repairs it.',
+  bundle: 'Get another copy of the bundle. "probeseal audit" shows all that is wrong with this one.',
+  folder: 'See that nothing is writing to the folder, and run the command again.',
+};
+
+export const damagedRun = ({ id, origin }: RunSource, details: readonly string[]): ProbesealError =>
+  new ProbesealError('damaged', `run ${shortId(id)} is damaged: ${details[0]}`, {
     details: details.slice(1),
-    hint,
+    hint: DAMAGE_HINTS[origin],
   });
-}
 
 export function manifestOf(source: RunSource): Manifest {
   if (runIdOf(source.manifestBytes) !== source.id) throw damagedRun(source, ['its manifest does not hash to its id']);
@@ -28,16 +28,14 @@ export function manifestOf(source: RunSource): Manifest {
 export async function* readVerified(source: RunSource, file: SealedFile): AsyncGenerator<Uint8Array> {
   const chunks = source.readUnverified(file);
   if (!chunks) throw damagedRun(source, [`${file.path} is missing`]);
-  const hasher = platform.createSha256();
-  let size = 0;
+  const digester = new Digester();
   let pending: Uint8Array | undefined;
   for await (const chunk of chunks) {
     if (pending) yield pending;
-    hasher.update(chunk);
-    size += chunk.length;
+    digester.push(chunk);
     pending = chunk;
   }
-  if (size !== file.size || hasher.hex() !== file.sha256) {
+  if (!sameDigest(digester.finish(), file)) {
     throw source.folder ? changedWhileRead(file.path) : damagedRun(source, [`${file.path} does not match its digest`]);
   }
   if (pending) yield pending;

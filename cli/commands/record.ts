@@ -6,10 +6,11 @@ import { parseSlug } from '../../recorder/run-folder.ts';
 import { commandLine, STOP_SIGNALS, statusOfSignal } from '../../recorder/shell.ts';
 import { readLog, type Traffic, trafficOf } from '../../recorder/traffic.ts';
 import { plural } from '../../schema/words.ts';
+import { signingKeyFile } from '../../store/keys.ts';
 import { locateStore } from '../../store/locate.ts';
 import { type Define, examples, repeatable, type StoreOptions, storeOption } from '../command.ts';
 import { print, printNotes } from '../output.ts';
-import { line, type Piece, paint, table } from '../render/text.ts';
+import { type Piece, paint, table, warning } from '../render/text.ts';
 
 interface Options extends StoreOptions {
   readonly target: string;
@@ -74,7 +75,7 @@ function render({ lifetime, folder, up, end, log, traffic }: Result): Piece[] {
   ];
 }
 
-const warn = (message: string): void => printNotes([line`${paint('yellow', 'warning')}: ${message}`]);
+const warn = (message: string): void => printNotes([warning(message)]);
 
 async function run(command: string[], options: Options): Promise<void> {
   const { target, output: folder } = options;
@@ -90,7 +91,7 @@ async function run(command: string[], options: Options): Promise<void> {
     env: options.env ?? [],
     secretEnv: options.secretEnv ?? [],
     read: options.read ?? [],
-    secret: [locateStore(options.store), process.env.PROBESEAL_SIGNING_KEY].flatMap((path) => path || []),
+    secret: [locateStore(options.store), signingKeyFile()].flatMap((path) => path || []),
     timeoutMs: options.timeout,
     stdout: options.json ? 2 : 1,
     interrupted,
@@ -112,18 +113,18 @@ export const define: Define = (command) => {
     .requiredOption('--target <slug>', "the target's short name in the index", parseSlug)
     .requiredOption(
       '--allow <host[:port]>',
-      'a whole host name to let through, on one port or any (repeats)',
+      'a whole host name to let through, on one port or any (repeatable)',
       repeatable,
     )
     .requiredOption('-o, --output <dir>', "the run's folder")
     .addOption(new Option('--mode <mode>', 'the kind of probe').choices(['gate', 'e2e']).default('e2e'))
-    .option('--env <name>', 'pass this variable to the probe (repeats)', repeatable)
+    .option('--env <name>', 'pass this variable to the probe (repeatable)', repeatable)
     .option(
       '--secret-env <name>',
-      'pass this variable, and have draft and archive mask its value (repeats)',
+      'pass this variable, and have draft and archive mask its value (repeatable)',
       repeatable,
     )
-    .option('--read <path>', 'show the probe this file or folder too, read-only (repeats)', repeatable)
+    .option('--read <path>', 'show the probe this file or folder too, read-only (repeatable)', repeatable)
     .option('--timeout <time>', 'end the probe after this long, such as 90s or 5m', parseDuration)
     .option('--spend-cap <usd>', 'passed on as PROBE_SPEND_CAP_USD and recorded; not enforced', parseDollars, '0')
     .addOption(storeOption())

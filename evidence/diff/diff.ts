@@ -2,12 +2,11 @@ import { ProbesealError } from '../../schema/errors.ts';
 import { damageOf } from '../damage.ts';
 import type { Run } from '../run.ts';
 import { scrubDeep } from '../scrub.ts';
-import { doubtsOf } from './doubts.ts';
 import { compareOtherFiles } from './files.ts';
 import { compareHosts } from './hosts.ts';
 import { compareJudgements } from './judgement.ts';
 import { Ledger } from './ledger.ts';
-import { CHANGE_KINDS, type Change, type DiffOptions, type RunDiff, type Sides } from './model.ts';
+import { CHANGE_KINDS, type Change, type DiffRules, type RunDiff, type Sides } from './model.ts';
 import { Overrides } from './overrides.ts';
 import { compareVerdicts, findRegressions, losesVerdict } from './regressions.ts';
 import { explainMove } from './score.ts';
@@ -15,6 +14,7 @@ import { standingOf, summaryOf } from './standing.ts';
 import { compareSteps } from './steps.ts';
 import { compareTasks } from './task.ts';
 import { Comparer } from './values.ts';
+import { warningsAbout } from './warnings.ts';
 
 const MOST_DETAILS = 20;
 
@@ -41,8 +41,13 @@ function refuse(damage: readonly string[], mismatch: string | undefined, scrub: 
   if (mismatch) throw new ProbesealError('usage', scrub(mismatch), { hint: 'To compare them anyway, add --force.' });
 }
 
+interface Options extends DiffRules {
+  /** Leaves `ignored` empty. Listing the noise is much of the work of a diff. */
+  readonly omitIgnored?: boolean;
+}
+
 /** What changed from run `a` to run `b`, and why the score moved. The result holds no secret that either run knows. */
-export function diffRuns(a: Run, b: Run, options: DiffOptions = {}): RunDiff {
+export function diffRuns(a: Run, b: Run, options: Options = {}): RunDiff {
   const runs = { from: a, to: b };
   const scrub = (text: string) => a.scrub(b.scrub(text));
   const overrides = new Overrides(options);
@@ -62,7 +67,7 @@ export function diffRuns(a: Run, b: Run, options: DiffOptions = {}): RunDiff {
   const unordered = changes.some(({ kind }) => kind === 'verdict') && compareVerdicts(standings) === undefined;
   const warnings = [
     ...(mismatch ? [mismatch] : []),
-    ...ofBoth(runs, doubtsOf),
+    ...ofBoth(runs, warningsAbout),
     ...(losesVerdict(summaries) ? ['run B states no verdict, so a worse one cannot be ruled out'] : []),
     ...(unordered ? ['no rubric at hand knows both verdicts, so neither counts as the worse'] : []),
     ...(comparer.exhausted()

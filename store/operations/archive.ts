@@ -1,24 +1,26 @@
-import { loadRun } from '../../evidence/load.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { auditRun } from '../../verifiers/audit.ts';
 import { type AuditBrief, briefOf } from '../../verifiers/brief.ts';
-import { type FolderOptions, type SealedFolder, sealFolder } from '../folder/seal.ts';
-import { type Intake, type Prepared, takeIn } from '../intake.ts';
+import { type FolderOptions, sealFolder } from '../folder/seal.ts';
+import { type Admitted, type Intake, type Prepared, requireList, takeIn } from '../intake.ts';
 import { kindOfPath, type StoreLocation, withRuns } from '../open.ts';
 import { inParallel } from '../parallel/pool.ts';
 import type { ProgressOption } from '../parallel/progress.ts';
 import type { Task } from '../parallel/task.ts';
-import { checkReason, refuseSecrets } from '../refusals.ts';
+import { checkReason, loadSound } from '../refusals.ts';
 import { stageRun } from '../sqlite/admit.ts';
 
 export interface ArchiveOptions extends FolderOptions, StoreLocation, ProgressOption {}
 
-export interface ArchivedRun extends AuditBrief, Pick<SealedFolder, 'skipped' | 'notes'> {
+export interface ArchivedRun extends AuditBrief, Admitted {
   /** How many files were stored. */
   readonly files: number;
   /** Files that were stored with secrets masked, and files that could not be. The originals still hold their secrets. */
   readonly masked: readonly string[];
   readonly withheld: readonly string[];
+  /** What lay in the folder and is no part of the run, such as a link. */
+  readonly skipped: readonly { readonly path: string; readonly reason: string }[];
+  readonly notes: readonly string[];
 }
 
 export type ArchiveResult = Intake<ArchivedRun>;
@@ -31,8 +33,7 @@ export const archiveTask: Task<FolderOptions, Prepared<ArchivedRun>> = {
       throw new ProbesealError('usage', `${path} is a bundle`, { file: path, hint: 'Add it with "probeseal import".' });
     }
     const { source, skipped, notes } = await sealFolder(path, options);
-    const run = await loadRun((await runs.storeIfAny())?.corrected(source) ?? source);
-    refuseSecrets(run, path);
+    const run = await loadSound((await runs.storeIfAny())?.corrected(source) ?? source, path);
     const report = await auditRun(run);
     const pathsIn = (state: string) => run.files.filter((file) => file.state === state).map((file) => file.path);
     return {
@@ -55,6 +56,7 @@ export const archiveTask: Task<FolderOptions, Prepared<ArchivedRun>> = {
 /** Seals each folder or lone transcript as a run, with its secrets masked, and stores it. Archiving again changes nothing. */
 export async function archive(paths: readonly string[], options: ArchiveOptions = {}): Promise<ArchiveResult> {
   const { transcript, entry, rubric, exclude, secretEnv, waivers, onProgress } = options;
+  requireList(paths);
   for (const { reason } of waivers ?? []) checkReason(reason);
   if (paths.length > 1 && transcript && /[\\/]/.test(transcript)) {
     throw new ProbesealError('usage', `${transcript} cannot be the transcript of ${paths.length} runs`, {

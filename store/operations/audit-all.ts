@@ -1,4 +1,5 @@
 import { loadRun } from '../../evidence/load.ts';
+import type { OutsideFile, Run } from '../../evidence/run.ts';
 import type { ErrorData } from '../../schema/errors.ts';
 import type { Outcome } from '../../schema/report.ts';
 import { auditRun } from '../../verifiers/audit.ts';
@@ -10,26 +11,41 @@ import type { ProgressOption } from '../parallel/progress.ts';
 import type { Task } from '../parallel/task.ts';
 import { type AuditorOptions, readAuditorFiles } from './audit.ts';
 
-export interface StoreAudit {
+export interface AuditAllOptions extends AuditorOptions, ProgressOption {}
+
+export interface AuditedRun extends AuditBrief {
+  /** Why the run could not be opened. It has then failed. */
+  readonly error?: ErrorData;
+}
+
+export interface AuditAllResult {
   /** `failed` outranks `incomplete`. */
   readonly outcome: Outcome;
-  /** A run that could not be opened has failed, and its `error` says why. */
-  readonly runs: readonly (AuditBrief & { readonly error?: ErrorData })[];
+  readonly runs: readonly AuditedRun[];
+}
+
+/** One rubric is given for all the runs, and it says nothing of those that pin another. */
+function withoutStrayRubric(run: Run, given: OutsideFile | undefined): Run {
+  const rubrics = run.rubrics.filter(
+    ({ bytes, sha256 }) => bytes !== given?.bytes || sha256 === run.assessment.rubricPin,
+  );
+  return { ...run, rubrics };
 }
 
 export const auditTask: Task<ReturnType<typeof readAuditorFiles>, AuditBrief> = {
   name: 'audit',
   batch: 4,
   async run(id, runs, { load, rules }) {
-    return briefOf(await auditRun(await loadRun((await runs.store()).source(id), load), rules));
+    const run = await loadRun((await runs.store()).source(id), load);
+    return briefOf(await auditRun(withoutStrayRubric(run, load.rubric), rules));
   },
 };
 
 /** Audits every stored run from its bytes. No earlier result is used. */
-export const auditAll = (options: AuditorOptions & ProgressOption = {}): Promise<StoreAudit> =>
+export const auditAll = (options: AuditAllOptions = {}): Promise<AuditAllResult> =>
   withRuns(options, async (opener) => {
     const ids = [...(await opener.store()).runIds()];
-    const runs: StoreAudit['runs'][number][] = [];
+    const runs: AuditedRun[] = [];
     for await (const attempt of inParallel(auditTask, ids, opener, readAuditorFiles(options), options.onProgress)) {
       const unknown = { target: null, verdict: null, score: null, failed: [], unchecked: [], retracted: false };
       runs.push(

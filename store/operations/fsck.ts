@@ -1,17 +1,16 @@
-import { readCheckpoint } from '../../schema/checkpoint.ts';
 import { LIMITS } from '../../schema/limits.ts';
 import { plural } from '../../schema/words.ts';
+import { checkpointIfNamed } from '../named-files.ts';
 import { type StoreLocation, withRuns } from '../open.ts';
 import { inParallel } from '../parallel/pool.ts';
 import type { ProgressOption } from '../parallel/progress.ts';
 import { isCorruption } from '../sqlite/database.ts';
 import { pageFaults } from '../sqlite/index-pages.ts';
 import type { Store } from '../sqlite/store.ts';
-import { readNamedFile } from '../system/disk.ts';
-import { checkLog } from './fsck-log.ts';
+import { findLogDamage } from './fsck-log.ts';
 import { type Damage, fsckTask, IMPORT_TO_REPAIR, REINDEX_TO_REPAIR } from './fsck-run.ts';
 
-export interface FsckOptions extends StoreLocation, ProgressOption {
+interface FsckOptions extends StoreLocation, ProgressOption {
   /** The path of an earlier checkpoint of this store, which its log must extend. */
   readonly since?: string | undefined;
 }
@@ -83,7 +82,7 @@ function checkStrays({ database }: Store, claimed: Uint8Array): Damage[] {
 /** Rehashes every manifest and object, and checks the index, the log and the database's pages. It reports all that it finds. */
 export const fsck = (options: FsckOptions = {}): Promise<FsckResult> =>
   withRuns(options, async (runs) => {
-    const since = options.since === undefined ? undefined : readCheckpoint(readNamedFile(options.since));
+    const since = checkpointIfNamed(options.since);
     const store = await runs.store();
     const { ids, lastObject, damage } = takeInventory(store);
     const claimed = new Uint8Array(Math.min(lastObject + 1, ids.size * LIMITS.filesInRun + 2));
@@ -98,7 +97,7 @@ export const fsck = (options: FsckOptions = {}): Promise<FsckResult> =>
       bytes += attempt.result.bytes;
       for (const seq of attempt.result.objects) claimed[seq] = 1;
     }
-    damage.push(...surviving(() => checkLog(store, since)));
+    damage.push(...surviving(() => findLogDamage(store, since)));
     if (damage.length === 0) damage.push(...checkStrays(store, claimed));
     for (const part of [checkSurplusRows, checkPages]) damage.push(...surviving(() => part(store)));
     const objects = claimed.reduce((count, mark) => count + mark, 0);

@@ -8,14 +8,10 @@ import { loadRun } from '../../evidence/load.ts';
 import type { Run } from '../../evidence/run.ts';
 import { scrubDeep } from '../../evidence/scrub.ts';
 import { ProbesealError } from '../../schema/errors.ts';
+import { type RetractionNote, retractionNote } from '../../schema/log-entry.ts';
 import { type StoreLocation, withRuns } from '../open.ts';
-import type { Progress } from '../parallel/progress.ts';
+import type { ProgressOption } from '../parallel/progress.ts';
 import type { IndexedRun } from '../sqlite/run-index.ts';
-
-interface Note {
-  readonly time: string;
-  readonly reason: string;
-}
 
 export interface HistoryRun extends RunSummary {
   /** The run that `changes` and `points` count from: the last one before this that stands. */
@@ -25,8 +21,8 @@ export interface HistoryRun extends RunSummary {
   readonly uncompared: readonly string[];
   /** The run that first archived the same transcript. */
   readonly repeats: string | null;
-  readonly retraction: (Note & { readonly supersededBy: string | null }) | null;
-  readonly purges: readonly (Note & { readonly path: string })[];
+  readonly retraction: RetractionNote | null;
+  readonly purges: readonly { readonly path: string; readonly time: string; readonly reason: string }[];
   readonly damage: readonly string[];
 }
 
@@ -38,20 +34,17 @@ export interface History {
   readonly earlier: number;
 }
 
-export interface HistoryOptions extends StoreLocation {
+interface HistoryOptions extends StoreLocation, ProgressOption {
   /** How many of the latest runs to read. The default is all. */
   readonly last?: number | undefined;
-  readonly progress?: Progress | undefined;
 }
 
-function correctionsOf({ source, files }: Run): Pick<HistoryRun, 'retraction' | 'purges'> {
+function notesOf({ source, files }: Run): Pick<HistoryRun, 'retraction' | 'purges'> {
   const { corrections } = source.attachments;
-  const retraction = corrections.find((entry) => entry.kind === 'retract');
+
   const purges = corrections.filter((entry) => entry.kind === 'purge');
   return {
-    retraction: retraction
-      ? { time: retraction.time, reason: retraction.reason, supersededBy: retraction.supersededBy ?? null }
-      : null,
+    retraction: retractionNote(corrections),
     purges: purges.flatMap(({ sha256, time, reason }) =>
       files.filter((file) => file.sha256 === sha256).map(({ path }) => ({ path, time, reason })),
     ),
@@ -74,14 +67,14 @@ function repeatsIn(rows: readonly IndexedRun[]): Map<string, string> {
 /** Reads the `last` runs of a target, and one before them to compare the first with. Two are in memory at a time. */
 export const readHistory = (slug: string, options: HistoryOptions = {}): Promise<History> =>
   withRuns(options, async (opener) => {
-    const { last = Number.POSITIVE_INFINITY, progress } = options;
+    const { last = Number.POSITIVE_INFINITY, onProgress } = options;
     const store = await opener.store();
     const rows = store.index.list({ target: slug });
     if (rows.length === 0)
       throw new ProbesealError('not-found', `the store has no run of "${slug}"`, { hint: 'See "probeseal list".' });
     const repeats = repeatsIn(rows);
     const earlier = Math.max(0, rows.length - last);
-    const stands = (run: Run) => !correctionsOf(run).retraction && !repeats.has(run.id) && damageOf(run).length === 0;
+    const stands = (run: Run) => !notesOf(run).retraction && !repeats.has(run.id) && damageOf(run).length === 0;
     let previous: Run | undefined;
     for (const row of rows.slice(0, earlier).reverse()) {
       const run = await loadRun(store.source(row.run));
@@ -91,7 +84,7 @@ export const readHistory = (slug: string, options: HistoryOptions = {}): Promise
     const runs: HistoryRun[] = [];
     for (const row of rows.slice(earlier)) {
       const run = await loadRun(store.source(row.run));
-      const own = { ...summaryOf(run, standingOf(run)), ...correctionsOf(run), damage: damageOf(run) };
+      const own = { ...summaryOf(run, standingOf(run)), ...notesOf(run), damage: damageOf(run) };
       const diff = stands(run) && previous ? diffRuns(previous, run, { force: true, omitIgnored: true }) : undefined;
       runs.push({
         ...scrubDeep(own, run.scrub),
@@ -102,7 +95,7 @@ export const readHistory = (slug: string, options: HistoryOptions = {}): Promise
         uncompared: diff?.uncompared ?? [],
       });
       if (stands(run)) previous = run;
-      progress?.(runs.length, rows.length - earlier);
+      onProgress?.(runs.length, rows.length - earlier);
     }
     return { target: slug.toLowerCase(), runs, earlier };
   });

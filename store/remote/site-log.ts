@@ -1,11 +1,18 @@
 import type { RunSource } from '../../evidence/source.ts';
 import { equalBytes } from '../../schema/bytes.ts';
 import type { LogState } from '../../schema/checkpoint.ts';
-import { decodeLeaf, describeEntry, isCorrection, lacking, type Purge } from '../../schema/log-entry.ts';
+import { append } from '../../schema/groups.ts';
+import {
+  decodeLeaf,
+  describeEntry,
+  isCorrection,
+  type LoggedEntry,
+  lacking,
+  type Purge,
+} from '../../schema/log-entry.ts';
 import { decodeManifest } from '../../schema/manifest.ts';
 import { leafHash, type NodeReader, nodesToAppend, treeRoot } from '../../schema/merkle.ts';
-import { decodeProof } from '../../schema/proof.ts';
-import type { LoggedEntry } from '../sqlite/log.ts';
+import { proofIfAny } from '../../schema/proof.ts';
 
 /** The whole log of a site, in memory, with its tree built from the leaves alone. */
 export class SiteLog implements LogState {
@@ -32,7 +39,7 @@ export class SiteLog implements LogState {
       const entry = decodeLeaf(leaf);
       if (!entry) this.unreadable ??= position;
       else if (entry.kind === 'purge') this.purges.push({ position, entry });
-      else if (!this.runs.get(entry.run)?.push({ position, entry })) this.runs.set(entry.run, [{ position, entry }]);
+      else append(this.runs, entry.run, { position, entry });
     }
     this.root = treeRoot(this.size, this.node);
   }
@@ -62,9 +69,9 @@ export class SiteLog implements LogState {
   objectionTo(run: string, bundle: RunSource, { mayBeAhead = true } = {}): string | undefined {
     if (bundle.id !== run) return `it holds another run, ${bundle.id}`;
     const { proof, corrections } = bundle.attachments;
-    const decoded = proof && decodeProof(proof);
-    if (!decoded || 'fault' in decoded) return 'it has no proof of its place in the log';
-    const { state, run: included } = decoded.value;
+    const decoded = proofIfAny(proof);
+    if (!decoded) return 'it has no proof of its place in the log';
+    const { state, run: included } = decoded;
     if (state.origin !== this.origin) return `its proof is of another log, ${state.origin}`;
     const entries = this.about(bundle);
     const own = entries.filter(({ position }) => position === included.index).map(({ entry }) => entry);

@@ -1,17 +1,18 @@
-/** The one way into a store, for `archive`, `import` and `pull`: stage a run with no lock held, then commit. */
+// The one way into a store, for `archive`, `import` and `pull`: stage a run with no lock held, then commit.
 import { rmSync } from 'node:fs';
 import type { Run } from '../../evidence/run.ts';
 import type { Attachments } from '../../evidence/source.ts';
-import { equalBytes } from '../../schema/bytes.ts';
-import { type Addition, formatTime, lacking } from '../../schema/log-entry.ts';
+import { collect, equalBytes } from '../../schema/bytes.ts';
+import { type Addition, lacking } from '../../schema/log-entry.ts';
 import type { AuditReport } from '../../schema/report.ts';
+import { formatTime } from '../../schema/words.ts';
 import { writeNew } from '../system/disk.ts';
 import { explainError } from '../system/errors.ts';
+import { stagingPath } from '../system/staging.ts';
 import { readVerified } from '../verified.ts';
 import { attach } from './attachments.ts';
 import { INLINE_BYTES, type StagedObject } from './objects.ts';
 import { type IndexedRun, indexedRunOf } from './run-index.ts';
-import { stagingPath } from './staging.ts';
 import type { Store } from './store.ts';
 
 /** A run that is ready to commit. It is plain data, so a worker thread can prepare it. */
@@ -57,6 +58,11 @@ export async function stageRun(
       }
       const held = store.objects.check(file).state;
       if (held === 'intact') continue;
+      // The damage may lie in the object's row, which a file would not replace.
+      if (held === 'damaged' && size <= INLINE_BYTES) {
+        objects.set(sha256, { sha256, bytes: await collect(readVerified(run.source, file)) });
+        continue;
+      }
       const path = stagingPath(store.folder);
       await writeNew(path, bytes ? [bytes] : readVerified(run.source, file));
       objects.set(sha256, { sha256, file: path, replacesDamage: held === 'damaged' });

@@ -3,8 +3,9 @@ import { readCitations } from '../../evidence/egress/citations.ts';
 import { parseEndpoint } from '../../evidence/proxy/endpoint.ts';
 import type { Run } from '../../evidence/run.ts';
 import type { Step } from '../../evidence/steps/steps.ts';
+import { groupBy } from '../../schema/groups.ts';
 import { excerpt, listOf, plural } from '../../schema/words.ts';
-import { type EgressFindings, groupBy } from './findings.ts';
+import type { EgressFindings } from './findings.ts';
 
 const HTTP_CALL = /^(?:\$ )?(?:curl|wget|GET|HEAD|POST|PUT|PATCH|DELETE)\s/;
 const URL_ARGUMENT = /(?<=\s["']?)https?:\/\/[\w.:[\]-]{1,300}(?=[/?\s"']|$)/g;
@@ -39,10 +40,8 @@ export function checkCoverage({ egress, transcript, steps }: Run, findings: Egre
   });
   for (const calls of groupBy(unseen, ({ host }) => host)) {
     const [{ host, step }] = calls;
-    const labels = `${calls.length > 1 ? 'steps' : 'step'} ${listOf(
-      calls.map(({ step }) => step.label),
-      4,
-    )}`;
+    const names = calls.map(({ step }) => step.label);
+    const labels = `${names.length > 1 ? 'steps' : 'step'} ${listOf(names, 4)}`;
     findings.warn('coverage', `${labels} got an answer from ${host}, which no log shows as reached`, {
       at: (step.quoted ?? step.stored)?.place,
       claimed: excerpt(step.command ?? ''),

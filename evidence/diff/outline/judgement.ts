@@ -1,13 +1,13 @@
-import { shortDigest } from '../../../schema/words.ts';
+import { shortDigest, signed } from '../../../schema/words.ts';
 import type { Change, RunDiff, RunSummary, ScorePart } from '../model.ts';
-import { type Row, type Section, sentence, signed, toneOf } from './row.ts';
+import { type Row, type Section, sentence, toneOf } from './row.ts';
 
 /** "a → b", or the one text if they are equal or only one is known. */
 const arrow = (from?: string | null, to?: string | null) =>
   [...new Set([from, to])].filter(Boolean).join(' → ') || undefined;
 
 /** The verdict and the score are always shown, moved or not. */
-export function headline({ from, to, changes, score }: RunDiff): Row[] {
+export function headlineRows({ from, to, changes, score }: RunDiff): Row[] {
   const changed = (kind: Change['kind']) => changes.find((change) => change.kind === kind);
   const row = (what: 'verdict' | 'blocker' | 'score' | 'rungs', none: string): Row[] => {
     const [before, after] = [String(from[what] ?? none), String(to[what] ?? none)];
