@@ -1,8 +1,8 @@
-import { isRecord } from '../schema/cbor.ts';
 import { conform } from '../schema/conform.ts';
 import { type DocumentFault, exactJson, readDocument, valueAt } from '../schema/document.ts';
 import type { Entry } from '../schema/generated/entry.ts';
 import { validate } from '../schema/generated/validate-entry.js';
+import { isRecord } from '../schema/plain-data.ts';
 import type { Place, TextFile } from '../schema/text.ts';
 import { isDocumentPath, topKeys } from '../schema/top-keys.ts';
 import { isNone, isPlaceholder } from './claim.ts';

@@ -1,7 +1,7 @@
-import { parseJsonQuietly } from '../schema/document.ts';
 import { ProbesealError, unsupportedVersion } from '../schema/errors.ts';
 import type { Recording } from '../schema/generated/recording.ts';
 import { validate } from '../schema/generated/validate-recording.js';
+import { parseJsonQuietly } from '../schema/plain-data.ts';
 import { TextFile } from '../schema/text.ts';
 import { violationsOf } from '../schema/validation.ts';
 import { listOf } from '../schema/words.ts';

@@ -3,6 +3,7 @@ import { equalBytes } from './bytes.ts';
 import { CID, codecOf } from './cid.ts';
 import { messageOf } from './errors.ts';
 import { LIMITS } from './limits.ts';
+import { isRecord } from './plain-data.ts';
 
 /** A value, or why the bytes do not hold one. */
 export type Decoded<T> = { readonly value: T } | { readonly fault: string };
@@ -17,9 +18,6 @@ export function decodeCborUnchecked(bytes: Uint8Array): unknown {
     return undefined;
   }
 }
-
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 
 function profileFault(value: unknown, depth: number): string | undefined {
   if (depth > LIMITS.nesting) return `it nests deeper than ${LIMITS.nesting}`;

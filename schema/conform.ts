@@ -1,5 +1,5 @@
-import { isRecord } from './cbor.ts';
 import { type Document, type DocumentFault, valueAt } from './document.ts';
+import { isRecord } from './plain-data.ts';
 import { type Validator, type Violation, violationsOf } from './validation.ts';
 import { excerpt } from './words.ts';
 

@@ -1,5 +1,5 @@
-import { isRecord } from './cbor.ts';
 import { LIMITS } from './limits.ts';
+import { isRecord, parseJsonQuietly } from './plain-data.ts';
 import { type Place, TextFile } from './text.ts';
 import { formatSize } from './words.ts';
 import { type Keys, parseYaml, TOO_DEEP, type Yaml, type YamlFault } from './yaml.ts';
@@ -39,14 +39,6 @@ function countKeys(value: unknown, depth = 0): number {
   let count = Array.isArray(value) ? 0 : children.length;
   for (const child of children) if (Number.isFinite(count)) count += countKeys(child, depth + 1);
   return count;
-}
-
-export function parseJsonQuietly(text: string): unknown {
-  try {
-    return /^\s*\{/.test(text) ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** JSON needs no YAML parser, unless it repeats a key: then it has more colons outside its strings than keys. */

@@ -1,9 +1,10 @@
-import { decodeCbor, decodeCborUnchecked, encodeCbor, isRecord } from './cbor.ts';
+import { decodeCbor, decodeCborUnchecked, encodeCbor } from './cbor.ts';
 import { unsupportedVersion } from './errors.ts';
 import type { Manifest, Mask, Original, Role, SealedFile, Waiver, WithheldFile } from './generated/manifest.ts';
 import { validate } from './generated/validate-manifest.js';
 import { enforceSize, LIMITS } from './limits.ts';
 import { compareText, findCollision, pathFault } from './paths.ts';
+import { isRecord } from './plain-data.ts';
 import { violationsOf } from './validation.ts';
 
 export type { Manifest, Mask, Original, Role, SealedFile, Waiver, WithheldFile };

@@ -1,6 +1,6 @@
 // The record that ties a signed run, and its corrections, to a checkpoint of the publisher's log.
 import { equalBytes, toUtf8 } from './bytes.ts';
-import { type Decoded, decodeCbor, encodeCbor, isRecord } from './cbor.ts';
+import { type Decoded, decodeCbor, encodeCbor } from './cbor.ts';
 import { type Checkpoint, decodeCheckpoint } from './checkpoint.ts';
 import {
   type Addition,
@@ -13,6 +13,7 @@ import {
   leafText,
 } from './log-entry.ts';
 import { HASH_BYTES, leafHash, type Tree, verifyInclusion } from './merkle.ts';
+import { isRecord } from './plain-data.ts';
 
 const PROOF_VERSION = 1;
 

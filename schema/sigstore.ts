@@ -1,7 +1,7 @@
 // A DSSE envelope with one signature, wrapped as a Sigstore bundle v0.3.
 import { concat, equalBytes, fromBase64, fromUtf8, toBase64, toUtf8 } from './bytes.ts';
-import { type Decoded, isRecord } from './cbor.ts';
-import { parseJsonQuietly } from './document.ts';
+import type { Decoded } from './cbor.ts';
+import { isRecord, parseJsonQuietly } from './plain-data.ts';
 
 interface Envelope {
   readonly payloadType: string;

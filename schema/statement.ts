@@ -2,10 +2,10 @@
 import { platform } from '#platform';
 import { equalBytes, fromBase64, fromUtf8, toBase64, toUtf8 } from './bytes.ts';
 import type { Decoded } from './cbor.ts';
-import { parseJsonQuietly } from './document.ts';
 import type { Predicate, Statement, Subject } from './generated/statement.ts';
 import { validate } from './generated/validate-statement.js';
 import { fingerprintOf, type SigningKey } from './keys.ts';
+import { parseJsonQuietly } from './plain-data.ts';
 import { decodeSigstoreBundle, encodeSigstoreBundle, pae } from './sigstore.ts';
 import { violationsOf } from './validation.ts';
 

@@ -1,5 +1,4 @@
-import { isRecord } from './cbor.ts';
-import { parseJsonQuietly } from './document.ts';
+import { isRecord, parseJsonQuietly } from './plain-data.ts';
 import type { TextFile } from './text.ts';
 
 /** YAML or JSON by its extension, or a file with none. */

@@ -43,6 +43,7 @@ export const checkSteps: Check = (run) => {
     checkStatuses(step, context);
     checkBodies(step, context);
     checkIdentical(step, run.steps, find, context);
+    // These only warn, and each reads the stored file, so a step that is quoted without end costs no more than four.
     for (const quote of step.quotes.slice(-4)) {
       checkHeaders(step, quote, context);
       checkSize(step, quote, context);

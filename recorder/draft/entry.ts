@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Document, isAlias, isMap, isNode, isSeq, parseDocument, visit } from 'yaml';
 import type { RubricFile } from '../../rubric/read.ts';
-import { isRecord } from '../../schema/cbor.ts';
+import { isRecord } from '../../schema/plain-data.ts';
 import type { Subject } from './subject.ts';
 
 const STYLE = { lineWidth: 0 } as const;

@@ -1,9 +1,10 @@
 // CARv1 framing (ipld.io/specs/transport/car/carv1). It knows nothing of what the blocks mean.
 import { varint } from 'multiformats';
 import { type Content, concat, equalBytes } from '../../schema/bytes.ts';
-import { decodeCbor, encodeCbor, isRecord } from '../../schema/cbor.ts';
+import { decodeCbor, encodeCbor } from '../../schema/cbor.ts';
 import { CID, CID_BYTES, codecOf } from '../../schema/cid.ts';
 import { ProbesealError } from '../../schema/errors.ts';
+import { isRecord } from '../../schema/plain-data.ts';
 
 /** A file that can be read at any offset, on disk or in memory. */
 export interface Slices {

@@ -1,8 +1,8 @@
 import type { EntryFile } from '../../evidence/entry.ts';
 import { foldName } from '../../rubric/names.ts';
-import { isRecord } from '../../schema/cbor.ts';
 import { valueAt } from '../../schema/document.ts';
 import { compareText } from '../../schema/paths.ts';
+import { isRecord } from '../../schema/plain-data.ts';
 import { excerpt } from '../../schema/words.ts';
 import type { ClaimFindings } from './findings.ts';
 

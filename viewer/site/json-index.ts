@@ -2,11 +2,11 @@
 import type { Run } from '../../evidence/run.ts';
 import { fromBase64, fromUtf8, toBase64 } from '../../schema/bytes.ts';
 import type { LogState } from '../../schema/checkpoint.ts';
-import { parseJsonQuietly } from '../../schema/document.ts';
 import type { SiteIndex, SiteRun } from '../../schema/generated/site-index.ts';
 import { validate } from '../../schema/generated/validate-site-index.js';
 import { escapeHiddenInJson } from '../../schema/hidden.ts';
 import { retractionNote } from '../../schema/log-entry.ts';
+import { parseJsonQuietly } from '../../schema/plain-data.ts';
 import type { AuditReport } from '../../schema/report.ts';
 import { formatTime } from '../../schema/words.ts';
 import { bundlePath, runPagePath } from '../../store/remote/layout.ts';
