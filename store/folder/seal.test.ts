@@ -136,10 +136,10 @@ test('limits and empty folders are refused by name', async () => {
 });
 
 test('a file that changes while it is read is an error', async () => {
-  const path = join(folderOf({ big: 'x'.repeat(600_000) }), 'big');
+  const path = join(folderOf({ big: 'x'.repeat(3_000_000) }), 'big');
   const chunks = fileContent(path).chunks();
   chunks.next();
-  writeFileSync(path, 'y'.repeat(600_001));
+  writeFileSync(path, 'y'.repeat(3_000_001));
   await assert.rejects(collect(chunks), { code: 'changed' });
 });
 

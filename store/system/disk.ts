@@ -12,7 +12,6 @@ import {
   statSync,
   writeSync,
 } from 'node:fs';
-import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import type { OutsideFile } from '../../evidence/run.ts';
 import { type Chunks, concat } from '../../schema/bytes.ts';
@@ -20,18 +19,10 @@ import { changedWhileRead, ProbesealError } from '../../schema/errors.ts';
 import { enforceSize, LIMITS } from '../../schema/limits.ts';
 import { explainError, naming } from './errors.ts';
 import { hugeReads } from './huge-reads.ts';
+import { collectEarly } from './v8.ts';
 
 const CHUNK_BYTES = 2 ** 20;
 const HUGE_BYTES = 128 * 2 ** 20;
-
-/**
- * A long stream makes nothing but short-lived garbage, which V8 answers by growing its young generation and so
- * collecting later. Stopping that growth takes a third off the peak memory, at no cost in speed that we could measure.
- */
-function collectEarly(): void {
-  const v8: typeof import('node:v8') = createRequire(import.meta.url)('node:v8');
-  v8.setFlagsFromString('--semi-space-growth-factor=1');
-}
 
 /** Up to `length` bytes: fewer only at the end of the file. A `null` position reads on, as a pipe requires. */
 export function readAt(descriptor: number, position: number | null, length: number): Uint8Array {
@@ -108,7 +99,7 @@ export function syncFolder(path: string): void {
   }
 }
 
-export interface WriteOptions {
+interface WriteOptions {
   /** Whether an existing file gives way. Without it, one is an `exists` error. */
   readonly replace?: boolean | undefined;
   readonly mode?: number;
