@@ -1,5 +1,5 @@
-import { platform } from '#platform';
 import { concat } from '../schema/bytes.ts';
+import { Digester, sameDigest } from '../schema/digest.ts';
 import { LIMITS } from '../schema/limits.ts';
 import type { Manifest, SealedFile } from '../schema/manifest.ts';
 import { looksLikeProxyLog, type ProxyLog, ProxyLogReader } from './proxy/log.ts';
@@ -27,7 +27,7 @@ async function readFile(source: RunSource, file: SealedFile, hold: boolean, know
     return { ...listed, state: purged ? 'purged' : 'missing' };
   }
 
-  const hasher = platform.createSha256();
+  const digester = new Digester();
   const scanned = source.folder?.scans.get(file.path);
   const scanner = known && !scanned ? new SecretScanner(file.path, known) : undefined;
   const held: Uint8Array[] = [];
@@ -38,15 +38,15 @@ async function readFile(source: RunSource, file: SealedFile, hold: boolean, know
     if (!head && looksLikeProxyLog(chunk)) log = new ProxyLogReader(file.path);
     head ??= hold ? chunk : new Uint8Array(chunk.subarray(0, HEAD_BYTES));
     size += chunk.length;
-    hasher.update(chunk);
+    digester.push(chunk);
     scanner?.push(chunk);
     log?.push(chunk);
     if (hold && size <= file.size) held.push(chunk);
   }
 
-  const found = { size, sha256: hasher.hex() };
+  const found = digester.finish();
   const scan = scanned ?? scanner?.finish();
-  if (found.size !== file.size || found.sha256 !== file.sha256) return { ...listed, state: 'damaged', found, scan };
+  if (!sameDigest(found, file)) return { ...listed, state: 'damaged', found, scan };
   const bytes = hold ? concat(held) : undefined;
   return { ...listed, state: 'intact', bytes, head: bytes ?? head, scan, log: log?.finish() };
 }

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { writeExampleRuns } from '../examples/example-runs.mjs';
+import { compileSieve } from './compile-sieve.mjs';
 import { root } from './files.mjs';
 import { generate } from './generate.mjs';
 import { loadOnFirstUse } from './load-on-first-use.mjs';
@@ -107,7 +108,7 @@ function writeLicences(results) {
 }
 
 rmSync(`${root}/dist`, { recursive: true, force: true });
-await generate();
+await Promise.all([generate(), compileSieve()]);
 const results = await Promise.all([buildCommand(), buildLauncher(), buildSandboxInit(), buildLibrary(), buildViewer()]);
 chmodSync(`${root}/dist/cli/probeseal.cjs`, 0o755);
 writeCodeCache();

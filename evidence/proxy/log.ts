@@ -6,7 +6,7 @@ import type { Connection, ConnectionOutcome } from './record.ts';
 import { LineSplitter } from './split-lines.ts';
 
 export type { ProxyLog } from './builder.ts';
-export type { Connection, ConnectionOutcome } from './record.ts';
+export type { ConnectionOutcome } from './record.ts';
 
 export interface HostTally extends Readonly<Record<ConnectionOutcome, number>> {
   readonly host: string;

@@ -1,7 +1,7 @@
 import type { Span } from './decode/layer.ts';
 
 /** Every rule but the vendors' shapes, with what it finds. */
-export const RULES = {
+const RULES = {
   'named-value': 'a value whose name marks it as a credential',
   password: 'a password',
   'basic-auth': 'HTTP Basic credentials',

@@ -26,17 +26,6 @@ export const before = (text: string, at: number, most: number): string => text.s
 export const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
   new RegExp(patterns.map(({ source }) => source).join('|'), flags);
 
-/** A table, by character code, of the characters that a pattern matches. */
-export const tableOf = (pattern: RegExp): Uint8Array =>
-  new Uint8Array(256).map((_, code) => Number(pattern.test(String.fromCharCode(code))));
-
-/** The first position before `end` whose byte a table does not hold, or else `end`. */
-export function skip(bytes: Uint8Array, from: number, end: number, table: Uint8Array): number {
-  let at = from;
-  while (at < end && table[bytes[at] ?? 0] === 1) at++;
-  return at;
-}
-
 /** A table that is built when first asked for, so that a command which never scans does not pay for it. */
 export function lazily<T>(build: () => T): () => T {
   let built: T | undefined;

@@ -21,6 +21,11 @@ export const platform: Platform = {
     return text;
   },
   fromLatin1: (text) => new Uint8Array(text.length).map((_, at) => text.charCodeAt(at)),
+  writeLatin1(text, target, offset) {
+    for (let at = 0; at < text.length; at++) target[offset + at] = text.charCodeAt(at);
+  },
+  // The page's content security policy allows no code but its one script.
+  instantiate: () => undefined,
   verifyEd25519(publicKey, message, signature) {
     try {
       return ed25519.verify(signature, message, publicKey, { zip215: false });

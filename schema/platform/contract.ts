@@ -13,6 +13,10 @@ export interface Platform {
   latin1(bytes: Uint8Array): string;
   /** The inverse of `latin1`. A character above 255 gives its low byte. */
   fromLatin1(text: string): Uint8Array;
+  /** Writes what `fromLatin1` gives into `target`, from an offset on. */
+  writeLatin1(text: string, target: Uint8Array, offset: number): void;
+  /** The exports of a WebAssembly module that imports nothing. Nothing where it cannot or may not run. */
+  instantiate(base64: string): unknown;
   /** Pure Ed25519 (RFC 8032). A malformed key or signature is `false`. */
   verifyEd25519(publicKey: Uint8Array, message: Uint8Array, signature: Uint8Array): boolean;
   signEd25519(seed: Uint8Array, message: Uint8Array): Uint8Array;

@@ -1,6 +1,11 @@
 import { createHash, createPrivateKey, createPublicKey, hash, type KeyObject, sign, verify } from 'node:crypto';
 import type { Platform } from './contract.ts';
 
+declare const WebAssembly: {
+  readonly Module: new (bytes: Uint8Array) => object;
+  readonly Instance: new (module: object) => { readonly exports: unknown };
+};
+
 /** The DER that precedes a raw Ed25519 key (RFC 8410, sections 4 and 7). */
 const SPKI_PREFIX = Buffer.from('302a300506032b6570032100', 'hex');
 const PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
@@ -17,6 +22,16 @@ export const platform: Platform = {
   },
   latin1: (bytes) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1'),
   fromLatin1: (text) => Buffer.from(text, 'latin1'),
+  writeLatin1: (text, target, offset) =>
+    void Buffer.from(target.buffer, target.byteOffset).write(text, offset, 'latin1'),
+  instantiate(base64) {
+    // It is absent under --jitless, and its memory needs more addresses than `ulimit -v` may allow.
+    try {
+      return new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(base64, 'base64'))).exports;
+    } catch {
+      return undefined;
+    }
+  },
   verifyEd25519(publicKey, message, signature) {
     try {
       const key = createPublicKey({ key: Buffer.concat([SPKI_PREFIX, publicKey]), format: 'der', type: 'spki' });

@@ -10,7 +10,7 @@ import { walk } from './walk.ts';
 export const STDIN = '-';
 
 /** A file to search. `path` is the name that it would have in a run, which is the one that fingerprints hash. */
-export interface Input extends NamedContent {
+interface Input extends NamedContent {
   /** What the user put before `path` to name the file. */
   readonly folder: string;
   /** A pipe that was too long to hold, and so can be read only once. */

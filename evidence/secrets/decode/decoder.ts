@@ -7,14 +7,13 @@ import { displayed } from './display.ts';
 import { unescaping } from './escapes.ts';
 import type { Layer, Origin } from './layer.ts';
 import { payloadsOf } from './payloads.ts';
-import { runsOf } from './runs.ts';
 import { type Packing, packingAt, Unpacker } from './unpack.ts';
 import { wideLayers } from './wide.ts';
 import { type Window, Windows } from './windows.ts';
 import { unwrapped } from './wraps.ts';
 
 /** What decoding one file could not reach. The files packed inside it share it. */
-export class Coverage {
+class Coverage {
   /** The decoding limit that the file passes. */
   limit: string | undefined;
   /** Why some of it cannot be read as text. */
@@ -49,7 +48,6 @@ export class Decoder {
   }
 
   *layers(window: Window): Generator<Layer> {
-    runsOf(window.text, window.bytes);
     if (window.base === 0) this.#identify(window);
     this.#edge = window.final ? Number.POSITIVE_INFINITY : window.base + window.text.length;
     if (!this.#archive) return yield* this.#bytes(window, this.#depth);

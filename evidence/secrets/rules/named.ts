@@ -1,6 +1,6 @@
 import { cued } from '../cues.ts';
 import type { Hit } from '../hit.ts';
-import { holdsAt, matchAt, tableOf } from '../patterns.ts';
+import { holdsAt, matchAt } from '../patterns.ts';
 import { randomCharacters } from '../randomness.ts';
 import { assignedHits, pairedHits } from './assignments.ts';
 import { cookieHits } from './cookies.ts';
@@ -9,11 +9,17 @@ import { KEYWORD, KEYWORD_CUES, kindOf } from './names.ts';
 import { proseHits } from './prose.ts';
 import { columnHits, isDescribedAbove, rowHits } from './tables.ts';
 
-const IN_NAME = tableOf(/[\w.-]/);
+/** Longer than any name on each side, so that a name which is too long shows as that. */
+const NAME_AROUND = /(?<=([\w.-]{0,96}))[\w.-]{0,96}/y;
 const LONGEST_NAME = 80;
 /** The commonest values of all, which need no reading. */
 const NOTHING = /\w{0,40}"?: ?(?:null|true|false|\d{1,5}|""|"\*?\[redacted\]")[,}\r\n]/;
-const keywordsIn = cued(KEYWORD_CUES, new RegExp(`(?:${KEYWORD.source})(?!${NOTHING.source})`, 'iy'));
+/** Random ids spell a keyword now and then. No name is so long and has three numbers inside one word. */
+const BY_CHANCE = /(?<=(?<![a-z\d])(?=[a-z\d]{20})(?=(?:[a-z]{0,20}\d{1,8}(?=[a-z])){3})[a-z\d]{1,64})/;
+const keywordsIn = cued(
+  KEYWORD_CUES,
+  new RegExp(`(?:${KEYWORD.source})(?!${NOTHING.source}|${BY_CHANCE.source})`, 'iy'),
+);
 const WORDS_BEFORE = /(?<=((?:\b[A-Za-z][A-Za-z\d-]{0,19} ){1,2}))/y;
 const FUNCTION_WORDS = /^(?:.* )?(?:a|an|the|your|my|our|its|this|that|with|and|or|is|has|for|from|to|of|new) /i;
 /** As in "checksum/secret", "sha256(token)" and "the id of the key". */
@@ -44,12 +50,11 @@ function hitsOf(label: Label): Hit[] {
 export function namedValues(text: string): Hit[] {
   const hits: Hit[] = [];
   let from = 0;
-  for (const { 0: keyword, index } of keywordsIn(text)) {
+  for (const { index } of keywordsIn(text)) {
     if (index < from) continue;
-    let start = index + keyword.length;
-    let end = start;
-    while (start > from && IN_NAME[text.charCodeAt(start - 1)] === 1) start--;
-    while (end < text.length && IN_NAME[text.charCodeAt(end)] === 1) end++;
+    const [rest = '', lead = ''] = matchAt(NAME_AROUND, text, index) ?? [];
+    const start = index - lead.length;
+    let end = index + rest.length;
     from = end;
     if (end - start > LONGEST_NAME) continue;
     while (text[end - 1] === '.') end--;

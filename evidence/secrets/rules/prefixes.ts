@@ -1,4 +1,3 @@
-import { ALPHANUMERIC } from '../decode/payloads.ts';
 import { isWordy } from '../randomness.ts';
 import { VENDORS, type Vendor } from './vendors.ts';
 
@@ -7,19 +6,9 @@ export interface Prefix {
   readonly vendor: Vendor;
 }
 
-const PREFIXES: readonly Prefix[] = VENDORS.flatMap((vendor) => vendor[1].split(' ').map((text) => ({ text, vendor })));
-
-const hashOf = (word: number): number => Math.imul(word, 0x9e3779b1 | 0) >>> 16;
-/** By the hash of a prefix's first four characters, or three if it is short. That passes over nearly every word at once. */
-const STARTS = new Uint8Array(2 ** 16);
-for (const { text } of PREFIXES) {
-  const others = text.charCodeAt(0) | (text.charCodeAt(1) << 8) | (text.charCodeAt(3) << 24);
-  for (const third of text[2] ?? ALPHANUMERIC) STARTS[hashOf(others | (third.charCodeAt(0) << 16))] = 1;
-}
-
-/** `word` is four bytes of a text, the first of them lowest. */
-export const mayStartToken = (word: number): boolean =>
-  STARTS[hashOf(word)] === 1 || STARTS[hashOf(word & 0xffffff)] === 1;
+export const PREFIXES: readonly Prefix[] = VENDORS.flatMap((vendor) =>
+  vendor[1].split(' ').map((text) => ({ text, vendor })),
+);
 
 const pairAt = (text: string, at: number): number => (text.charCodeAt(at) << 8) | text.charCodeAt(at + 1);
 const BY_PAIR = new Map<number, Prefix[]>();

@@ -1,16 +1,17 @@
+import { cued } from '../cues.ts';
 import { fromAnyBase64 } from '../decode/payloads.ts';
-import { type Runs, runsOf } from '../decode/runs.ts';
 import { type Hit, hitOf } from '../hit.ts';
-import { anyOf, holdsAt, matchAt, skip, tableOf } from '../patterns.ts';
+import { anyOf, holdsAt, matchAt } from '../patterns.ts';
 import { randomCharacters } from '../randomness.ts';
+import { ENDS_LATER_PREFIX, ENDS_PREFIX, IN_PREFIX, STARTS_LONG_KEY, STARTS_TOKEN } from '../sieve/loops/layout.ts';
+import { defineClass, definePairs, sift } from '../sieve/sieve.ts';
 import { describes } from './names.ts';
-import { mayStartToken, type Prefix, vendorPrefixesAt } from './prefixes.ts';
+import { PREFIXES, type Prefix, vendorPrefixesAt } from './prefixes.ts';
 import { bareKeyAt } from './private-keys.ts';
 import { MOST_SHOWN } from './values.ts';
 import type { Vendor } from './vendors.ts';
 import { walletKeyAt } from './wallets.ts';
 
-const ALPHANUMERIC = tableOf(/[A-Za-z\d]/);
 const bodies = new Map<Vendor, RegExp>();
 
 /** A token that a mask interrupts still counts, if too much of it shows. */
@@ -97,87 +98,42 @@ function unprefixedAt(text: string, start: number): Hit | undefined {
   return random ? hitOf('prefixed-token', { start, end: start + token.length }) : undefined;
 }
 
-const pairOf = (first = 0, second = 0): number => (first << 8) | second;
-const pairTable = (pairs: string): Uint8Array => {
-  const table = new Uint8Array(2 ** 16);
-  for (const pair of pairs.split(' ')) table[pairOf(pair.charCodeAt(0), pair.charCodeAt(1))] = 1;
-  return table;
-};
+const PASETO = [1, 2, 3, 4].map((version) => `v${version}.local.`);
+const LISTED = PREFIXES.map(({ text }) => text);
+const prefixesIn = cued(
+  [...LISTED.filter(({ length }) => length > 2), 'eyJ', ...PASETO],
+  /(?<![A-Za-z\d])\w(?=[\w+/.-]{15})/y,
+);
 
-/** How the shapes with no vendor's prefix start, and how the telling words of a prefix end. Few runs have either. */
-const STARTS = pairTable('AA 0x 58 MC MH MI b3 xp yp zp tp ns su ed v1 v2 v3 v4');
-const ENDINGS = pairTable('sk k0 k1 k2 k3 ec et at iv pi ey en');
-/** "live", "test" and "prod" tell only after another word. */
-const LATER_ENDINGS = pairTable('ve st od');
-const IN_PREFIX = tableOf(/[a-z\d_-]/);
+// How the other shapes start, and how the telling words of a prefix end. Few runs have either.
+definePairs(
+  STARTS_TOKEN,
+  LISTED.filter(({ length }) => length === 2),
+);
+definePairs(STARTS_TOKEN, 'AA 0x 58 MC MH MI b3 xp yp zp tp ns su ed'.split(' '));
+defineClass(STARTS_LONG_KEY, /[5KLc9S]/g);
+defineClass(IN_PREFIX, /[a-z\d_-]/g);
+definePairs(ENDS_PREFIX, 'sk k0 k1 k2 k3 ec et at iv pi ey en'.split(' '));
+definePairs(ENDS_LATER_PREFIX, ['ve', 'st', 'od']);
 
-function hasTellingPrefix(bytes: Uint8Array, start: number, end: number): boolean {
-  const last = Math.min(end - 20, start + 40);
-  for (let at = start, words = 0; at < last && IN_PREFIX[bytes[at] ?? 0] === 1; at++) {
-    if (bytes[at] !== 0x5f && bytes[at] !== 0x2d) continue;
-    const ending = at >= start + 2 ? pairOf(bytes[at - 2], bytes[at - 1]) : 0;
-    if (ENDINGS[ending] === 1 || (words++ > 0 && LATER_ENDINGS[ending] === 1)) return true;
-  }
-  return false;
-}
+const listedAt = (text: string, at: number): Hit | undefined =>
+  vendorTokenAt(text, at) ?? jwtAt(text, at) ?? unprefixedAt(text, at);
 
-const MAY_BE_LONG_KEY = tableOf(/[5KLc9S]/);
-const SHORTEST_BODY = 16;
-const SHORTEST_UNLISTED = 27;
-
-function mayBeUnprefixed(bytes: Uint8Array, start: number, end: number): boolean {
-  const length = end - start;
-  return (
-    (length >= 51 && length <= 57 && MAY_BE_LONG_KEY[bytes[start] ?? 0] === 1) ||
-    (length === 64 && bytes[end + 1] === 0x29) ||
-    (length >= 36 && bytes[start + 32] === 0x2d) ||
-    (start > 0 && bytes[start - 1] === 0x7e) ||
-    STARTS[pairOf(bytes[start], bytes[start + 1])] === 1
-  );
-}
-
-/** "eyJ", as the low bytes of a word. */
-const EYJ = 0x4a7965;
-/** What may start at a place, as bits. */
-const [VENDOR, WEB_TOKEN, UNPREFIXED_KEY, TELLING_PREFIX] = [1, 2, 4, 8];
-
-/** For each word of a run at which a token may start: its place, then the bits of what may. Nearly every run has none. */
-function noteStarts(starts: number[], { bytes, view }: Runs, start: number, end: number): void {
-  const last = end - SHORTEST_BODY;
-  for (let at = start; at <= last; at = skip(bytes, at, last, ALPHANUMERIC) + 1) {
-    const word = view.getInt32(at, true);
-    let kinds = (mayStartToken(word) ? VENDOR : 0) | ((word & 0xffffff) === EYJ ? WEB_TOKEN : 0);
-    if (end - at >= SHORTEST_UNLISTED && (at === start || (bytes[at - 1] === 0x2f && end - start < 400))) {
-      if (mayBeUnprefixed(bytes, at, end)) kinds |= UNPREFIXED_KEY;
-      if (hasTellingPrefix(bytes, at, end)) kinds |= TELLING_PREFIX;
-    }
-    if (kinds !== 0) starts.push(at, kinds);
-  }
-}
-
-function startsIn(runs: Runs): number[] {
-  const { bounds } = runs;
-  const starts: number[] = [];
-  for (let run = 0; run < bounds.length; run += 2) noteStarts(starts, runs, bounds[run] ?? 0, bounds[run + 1] ?? 0);
-  return starts;
-}
-
-const tokenAt = (text: string, at: number, kinds: number): Hit | undefined =>
-  (kinds & VENDOR ? vendorTokenAt(text, at) : undefined) ??
-  (kinds & WEB_TOKEN ? jwtAt(text, at) : undefined) ??
-  (kinds & UNPREFIXED_KEY ? (walletKeyAt(text, at) ?? bareKeyAt(text, at) ?? unprefixedAt(text, at)) : undefined) ??
-  (kinds & TELLING_PREFIX ? prefixedTokenAt(text, at) : undefined);
+const unlistedAt = (text: string, at: number): Hit | undefined =>
+  vendorTokenAt(text, at) ??
+  walletKeyAt(text, at) ??
+  bareKeyAt(text, at) ??
+  unprefixedAt(text, at) ??
+  prefixedTokenAt(text, at);
 
 /** Tokens that are known by their shape alone, whatever stands around them. */
 export function shapedTokens(text: string): Hit[] {
+  const listed = prefixesIn(text).map(({ index }) => ({ at: index, tokenAt: listedAt }));
+  const unlisted = sift(text, 'tokens').map((at) => ({ at, tokenAt: unlistedAt }));
   const hits: Hit[] = [];
-  const starts = startsIn(runsOf(text));
-  for (let next = 0, done = 0; next < starts.length; next += 2) {
-    const at = starts[next] ?? 0;
-    const hit = at >= done && tokenAt(text, at, starts[next + 1] ?? 0);
-    if (!hit) continue;
-    hits.push(hit);
-    done = hit.end;
+  for (const { at, tokenAt } of [...listed, ...unlisted].sort((a, b) => a.at - b.at)) {
+    const hit = at >= (hits.at(-1)?.end ?? 0) && tokenAt(text, at);
+    if (hit) hits.push(hit);
   }
   return hits;
 }
