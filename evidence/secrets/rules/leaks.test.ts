@@ -30,6 +30,8 @@ const LAYOUTS = [
       '{"tokens":{"access":"§"}}',
       '{"api_keys":["§"]}',
       '{"key":"§"}',
+      '{"data":"§","note":"This key will not be shown again."}',
+      'hint: Keep it safe, since it is your bearer token\nresult: §\n',
       '[{"value":"§","name":"X-Vault-Token"}]',
       '["Accept","*/*","X-Api-Key","§"]',
       'secrets:\n  mailer: §\n',
@@ -178,6 +180,13 @@ test("every prefix of every vendor is found with nothing around it, and not as t
       assert.deepEqual(errorsOf(`saw ${prefix}${'x'.repeat(tail.length)} there`), [], prefix);
     }
   }
+});
+
+test('base64 that starts like a path, and a password that is a UUID', async () => {
+  const key = `abc/${g.alnum(20)}/${g.alnum(20)}+Q==`;
+  await assertMasked('named-value', key, `signing_key: ${key}`);
+  const uuid = g.uuid();
+  await assertMasked('password', uuid, `machine db.test\n  login ci\n  password ${uuid}\n`);
 });
 
 test('an unlisted vendor is known by a prefix that says secret', () => {

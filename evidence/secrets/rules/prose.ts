@@ -72,7 +72,11 @@ function givenAt(label: Label, start: number, word: string, { count, previous, b
   if (!hit) return [];
   if (below && (previous === 'value:' || (previous === 'is' && !apart))) return [hit];
   if (below) return standsAlone(text, hit) ? listFrom(reader, hit) : [];
-  const given = linked || (introduced && !looksLikeId(word)) || (near && kind !== 'possible' && looksLikeKey(word));
+  // A key has an id, and a password has none.
+  const given =
+    linked ||
+    (introduced && (!looksLikeId(word) || (kind === 'password' && count === 0))) ||
+    (near && kind !== 'possible' && looksLikeKey(word));
   return given ? [hit] : [];
 }
 

@@ -83,7 +83,7 @@ export function columnHits(label: Label): Hit[] {
       cells.length === headings.cells.length
         ? cells[column]
         : cells.find(({ start }) => start - row.start === heading.start - top.start);
-    const hit = cell && hitAt({ ...label, kind }, cell.start);
+    const hit = cell && hitAt({ ...label, name: heading.text, kind }, cell.start);
     if (hit) hits.push(hit);
     misses = hit ? 0 : misses + 1;
   }

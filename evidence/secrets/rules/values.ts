@@ -25,7 +25,9 @@ const PUBLIC = anyOf(
   /^(?:MII[\w+/]{3}ANBgkq|MFkwEwYH|MCowBQYD|MIGfMA0G|-----)/,
   /^(?:[a-z]{2,12}[_-])?(?:pk\d?|pub|public|publishable|phc)[_.-]|^(?:AKIA|ASIA)[A-Z\d]{16}$/,
   /^(?:acct|cus|req|usr|user|org|prj|proj|evt|pm|card|src|ch|txn|kid|tid|id)_[A-Za-z\d]{8,32}$/,
-  /^(?:~|\.{1,2}|[A-Z]:)[\\/]|^\/?[a-z][a-z._-]{2,}\/[\w.-]+\/|^\/(?:[a-z]{3,}|Users)\/|^(?:[a-z\d-]+\.)+(?:com|io|net|org|dev|test)(?:[/:]|$)/,
+  // A path, unless it is base64 that happens to start like one.
+  /^(?![A-Za-z\d/]*(?:\+[A-Za-z\d+/]*=?|=)=?$)(?:\/?[a-z][a-z._-]{2,}\/[\w.-]+\/|\/(?:[a-z]{3,}|Users)\/)/,
+  /^(?:~|\.{1,2}|[A-Z]:)[\\/]|^(?:[a-z\d-]+\.)+(?:com|io|net|org|dev|test)(?:[/:]|$)/,
   /\.(?:json|ya?ml|toml|txt|pem|key|crt|csv|png|jpe?g|svg|pdf|html?|js|css|log|gz|zip|p12|env)$/,
   /^[\w.+-]+@[a-z\d-]+(?:\.[a-z\d-]+)*\.[a-z]{2,}$|^\d{4}-\d\d-\d\d(?:[T ]|$)/,
   // A JSON Web Token that has lost its signature.
