@@ -30,6 +30,7 @@ const LAYOUTS = [
       '{"tokens":{"access":"§"}}',
       '{"api_keys":["§"]}',
       '{"key":"§"}',
+      '{"e2eAuth0M2mClientSecret":"§"}',
       '{"data":"§","note":"This key will not be shown again."}',
       'hint: Keep it safe, since it is your bearer token\nresult: §\n',
       '[{"value":"§","name":"X-Vault-Token"}]',
@@ -177,6 +178,7 @@ test("every prefix of every vendor is found with nothing around it, and not as t
       const tail = sampleOf(body);
       const found = errorsOf(`saw ${prefix}${tail} there`).map(({ message, offset }) => [message, offset]);
       assert.deepEqual(found, [[`a token in the format of ${name}`, 4]], prefix + tail);
+      for (const lead of ['+', 'Logging in...']) assert.equal(errorsOf(lead + prefix + tail).length, 1, lead + prefix);
       assert.deepEqual(errorsOf(`saw ${prefix}${'x'.repeat(tail.length)} there`), [], prefix);
     }
   }
@@ -191,7 +193,9 @@ test('base64 that starts like a path, and a password that is a UUID', async () =
 
 test('an unlisted vendor is known by a prefix that says secret', () => {
   const secret = g.alnum(32);
-  return assertMasked('prefixed-token', secret, `saw ${['zq', 'sk', secret].join('_')} there`);
+  return Promise.all(
+    ['sk', 'sk7'].map((word) => assertMasked('prefixed-token', secret, `saw zq_${word}_${secret} there`)),
+  );
 });
 
 test('Basic credentials and signed tokens', async () => {

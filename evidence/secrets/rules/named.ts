@@ -14,12 +14,7 @@ const NAME_AROUND = /(?<=([\w.-]{0,96}))[\w.-]{0,96}/y;
 const LONGEST_NAME = 80;
 /** The commonest values of all, which need no reading. */
 const NOTHING = /\w{0,40}"?: ?(?:null|true|false|\d{1,5}|""|"\*?\[redacted\]")[,}\r\n]/;
-/** Random ids spell a keyword now and then. No name is so long and has three numbers inside one word. */
-const BY_CHANCE = /(?<=(?<![a-z\d])(?=[a-z\d]{20})(?=(?:[a-z]{0,20}\d{1,8}(?=[a-z])){3})[a-z\d]{1,64})/;
-const keywordsIn = cued(
-  KEYWORD_CUES,
-  new RegExp(`(?:${KEYWORD.source})(?!${NOTHING.source}|${BY_CHANCE.source})`, 'iy'),
-);
+const keywordsIn = cued(KEYWORD_CUES, new RegExp(`(?:${KEYWORD.source})(?!${NOTHING.source})`, 'iy'));
 const WORDS_BEFORE = /(?<=((?:\b[A-Za-z][A-Za-z\d-]{0,19} ){1,2}))/y;
 const FUNCTION_WORDS = /^(?:.* )?(?:a|an|the|your|my|our|its|this|that|with|and|or|is|has|for|from|to|of|new) /i;
 /** As in "checksum/secret", "sha256(token)" and "the id of the key". */

@@ -3,7 +3,7 @@ import { platform } from '#platform';
 import type { Span } from '../decode/layer.ts';
 import { type Hit, hitOf } from '../hit.ts';
 import { before, lazily, matchesOf } from '../patterns.ts';
-import { LETTER, PARTS_WORDS } from '../sieve/loops/layout.ts';
+import { PARTS_WORDS } from '../sieve/loops/layout.ts';
 import { defineClass, defineWords, sift } from '../sieve/sieve.ts';
 
 interface Word extends Span {
@@ -16,7 +16,6 @@ const LENGTHS = [24, 21, 18, 15, 12];
 const NAMED = /mnemonic|seed|(?:recovery|backup|secret|wallet)[ _-]?(?:phrase|words)/i;
 const INDEXES = lazily(() => new Map(wordlist.map((word, index) => [word, index])));
 
-defineClass(LETTER, /[A-Za-z]/g);
 // Spaces, numbers, and the marks of lists and tables.
 defineClass(PARTS_WORDS, /[\s\d"'`,.:)(#|+*_[\]>-]/g);
 defineWords(wordlist);

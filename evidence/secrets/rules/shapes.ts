@@ -3,7 +3,14 @@ import { fromAnyBase64 } from '../decode/payloads.ts';
 import { type Hit, hitOf } from '../hit.ts';
 import { anyOf, holdsAt, matchAt } from '../patterns.ts';
 import { randomCharacters } from '../randomness.ts';
-import { ENDS_LATER_PREFIX, ENDS_PREFIX, IN_PREFIX, STARTS_LONG_KEY, STARTS_TOKEN } from '../sieve/loops/layout.ts';
+import {
+  ENDS_LATER_PREFIX,
+  ENDS_PREFIX,
+  IN_PREFIX,
+  SHORT_PREFIX,
+  STARTS_LONG_KEY,
+  STARTS_TOKEN,
+} from '../sieve/loops/layout.ts';
 import { defineClass, definePairs, sift } from '../sieve/sieve.ts';
 import { describes } from './names.ts';
 import { PREFIXES, type Prefix, vendorPrefixesAt } from './prefixes.ts';
@@ -107,13 +114,13 @@ const prefixesIn = cued(
 
 // How the other shapes start, and how the telling words of a prefix end. Few runs have either.
 definePairs(
-  STARTS_TOKEN,
+  SHORT_PREFIX,
   LISTED.filter(({ length }) => length === 2),
 );
 definePairs(STARTS_TOKEN, 'AA 0x 58 MC MH MI b3 xp yp zp tp ns su ed'.split(' '));
 defineClass(STARTS_LONG_KEY, /[5KLc9S]/g);
 defineClass(IN_PREFIX, /[a-z\d_-]/g);
-definePairs(ENDS_PREFIX, 'sk k0 k1 k2 k3 ec et at iv pi ey en'.split(' '));
+definePairs(ENDS_PREFIX, 'sk k0 k1 k2 k3 k4 k5 k6 k7 k8 k9 ec et at iv pi ey en'.split(' '));
 definePairs(ENDS_LATER_PREFIX, ['ve', 'st', 'od']);
 
 const listedAt = (text: string, at: number): Hit | undefined =>

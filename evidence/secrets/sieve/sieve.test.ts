@@ -7,7 +7,7 @@ import { platform } from '#platform';
 import { probeseal, scratch } from '../../../test/support/cli.ts';
 import { TEXT_ENCODINGS } from '../../../test/support/encodings.ts';
 import { createRandom, writeRun } from '../../../test/support/runs.ts';
-import { errorsOf, fold } from '../../../test/support/secrets.ts';
+import { b64, errorsOf, fold } from '../../../test/support/secrets.ts';
 import { WASM_BASE64 } from './generated/wasm.ts';
 
 const g = createRandom('sieve');
@@ -46,4 +46,10 @@ test('a secret is found at any offset, and at either end of a text', () => {
     }),
     { seed: 1, numRuns: 300 },
   );
+});
+
+test('a line that starts with a plain word is not the rest of the base64 above it', () => {
+  const payload = b64(['password', 'gravel-otter-42'].join('='));
+  for (const word of ['pnpm', 'PNPM', 'Htmlxmlhttp'])
+    assert.equal(errorsOf(`value: ${payload}\n${word} x`).length, 1, word);
 });

@@ -2,7 +2,7 @@
 import { platform } from '#platform';
 import { WASM_BASE64 } from './generated/wasm.ts';
 import * as source from './loops/all.ts';
-import { CLASSES, IN_RUN, MARGIN, PAIRS, pairOf, TEXT } from './loops/layout.ts';
+import { CLASSES, IN_RUN, LETTER, MARGIN, PAIRS, pairOf, TEXT } from './loops/layout.ts';
 import { memory } from './loops/machine.ts';
 
 type Loops = typeof source & { readonly memory: typeof memory };
@@ -90,3 +90,4 @@ export function defineWords(words: readonly string[]): void {
 
 // Every other class belongs to one rule, which defines it.
 defineClass(IN_RUN, /[\w+/.-]/g);
+defineClass(LETTER, /[A-Za-z]/g);

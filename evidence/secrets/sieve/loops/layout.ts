@@ -21,9 +21,13 @@ export const USUAL_WIDTHS = 0x300;
 /** By two ASCII characters: the classes that the pair is in. */
 export const PAIRS = 0x1000;
 export const STARTS_TOKEN = 1;
+/** It ends a word that says a token is secret, as "sk" does. */
 export const ENDS_PREFIX = 2;
+/** It ends a word that says so only after another word, as "live" does. */
 export const ENDS_LATER_PREFIX = 4;
 export const STARTS_PACKED = 8;
+/** It is all of a vendor's prefix, which is too short for a cue. */
+export const SHORT_PREFIX = 16;
 
 export const CUE_CHAINS = 0x5000;
 export const CUE_RECORDS = 0x6000;

@@ -9,26 +9,28 @@ const CR = 0x0d;
 const SPACE = 0x20;
 const EQUALS = 0x3d;
 const BACKSLASH = 0x5c;
+const LOWER_CASE = 0x20;
 const WIDEST_MARGIN = 40;
 
 function endOf(newline: Int): Int {
   return textAt(newline - 1) === CR ? newline - 1 : newline;
 }
 
-/** Most lines start with a word of 4 to 10 letters, all in one case after the first, and then a space or a sign. */
+/** Most lines start with 4 to 10 letters of one case, perhaps after a capital, and then a space or a sign. */
 function isPlainWord(start: Int): boolean {
-  const letterCase = textAt(start + 1) & SPACE;
-  let end = start + 1;
-  while (end < start + 10 && isIn(LETTER, end) && (textAt(end) & SPACE) === letterCase) end++;
-  const first = isIn(LETTER, start) && (textAt(start) & SPACE) <= letterCase;
-  return first && end >= start + 5 && (textAt(end) === SPACE || textAt(end) === EQUALS);
+  const letterCase = textAt(start + 1) & LOWER_CASE;
+  const first = (textAt(start) & LOWER_CASE) < letterCase ? start + 1 : start;
+  let end = first;
+  while (end < first + 10 && isIn(LETTER, end) && (textAt(end) & LOWER_CASE) === letterCase) end++;
+  return isIn(LETTER, start) && end >= first + 4 && (textAt(end) === SPACE || textAt(end) === EQUALS);
 }
 
-function mayGoOn(end: Int, next: Int, regular: boolean): boolean {
+function mayGoOn(end: Int, next: Int, width: Int, regular: boolean): boolean {
   if (!isIn(ENDS_LINE, end - 1)) return false;
   let start = next;
   while (start < next + WIDEST_MARGIN && (textAt(start) === SPACE || textAt(start) === TAB)) start++;
-  const continued = textAt(end - 1) === BACKSLASH || textAt(end - 1) === EQUALS;
+  // A shell's continuation, or a soft break of quoted-printable, may come before any word.
+  const continued = textAt(end - 1) === BACKSLASH || (textAt(end - 1) === EQUALS && width >= 70 && width <= 76);
   return isIn(STARTS_LINE, start) && (continued || regular || !isPlainWord(start));
 }
 
@@ -41,7 +43,7 @@ export function lines(length: Int): void {
     const width = end - start;
     const nextWidth = endOf(newline) - next;
     const regular = width === previousWidth || width === nextWidth || byteAt(USUAL_WIDTHS + smaller(width, 0xff)) === 1;
-    if (width > 0 && mayGoOn(end, next, regular)) {
+    if (width > 0 && mayGoOn(end, next, width, regular)) {
       list(end);
       list(next);
       list(width);

@@ -1,4 +1,4 @@
-/** Finds where a token may start that has no listed prefix. rules/shapes.ts and rules/wallets.ts have the shapes. */
+/** Finds where a token may start that no cue leads to. rules/shapes.ts and rules/wallets.ts have the shapes. */
 import { list } from './found.ts';
 import {
   ENDS_LATER_PREFIX,
@@ -7,6 +7,8 @@ import {
   IN_PREFIX,
   isIn,
   isPairIn,
+  LETTER,
+  SHORT_PREFIX,
   STARTS_LONG_KEY,
   STARTS_TOKEN,
   textAt,
@@ -14,6 +16,7 @@ import {
 import { type Int, wordAt } from './machine.ts';
 
 const SHORTEST = 27;
+const SHORTEST_OF_SHORT_PREFIX = 56;
 const SHORTEST_BODY = 20;
 const LONGEST_PREFIX = 40;
 /** A longer run is base64, whose slashes part nothing. */
@@ -49,7 +52,7 @@ function mayBeToken(start: Int, end: Int): boolean {
   );
 }
 
-/** Lists each such start of a run, or of a part of a path. */
+/** Lists each such place, in no order. */
 export function tokens(_length: Int, runs: Int, runsEnd: Int): void {
   for (let run = runs; run < runsEnd; run += 8) {
     const first = wordAt(run);
@@ -57,6 +60,9 @@ export function tokens(_length: Int, runs: Int, runsEnd: Int): void {
     const last = end - first < LONGEST_PATH ? end - SHORTEST : first;
     for (let start = first; start <= last; start = find(SLASH, start, last) + 1) {
       if (mayBeToken(start, end)) list(start);
+    }
+    for (let start = first; start <= end - SHORTEST_OF_SHORT_PREFIX; start++) {
+      if (isPairIn(SHORT_PREFIX, start) && !isIn(LETTER, start - 1)) list(start);
     }
   }
 }
