@@ -24,11 +24,10 @@ function keyHit(span: Span, base64: string): Hit {
 
 /** A key in base64 that has lost its armour. */
 export function bareKeyAt(text: string, start: number): Hit | undefined {
-  if (text[start] !== 'M' && text[start] !== 'b') return undefined;
+  const head = text.slice(start, start + 80);
+  if (!LAYOUTS.some(([layout]) => layout.test(head))) return undefined;
   const key = matchAt(/[\w+/-]{60,16384}={0,2}/y, text, start)?.[0];
-  return key && LAYOUTS.some(([layout]) => layout.test(key))
-    ? keyHit({ start, end: start + key.length }, key)
-    : undefined;
+  return key ? keyHit({ start, end: start + key.length }, key) : undefined;
 }
 
 const armourIn = cued(
