@@ -74,7 +74,8 @@ function isSupported(text: string, { start, end }: Span, name: string): boolean 
   const value = text.slice(start, end);
   if (DOUBT.test(around)) return false;
   // Vault's AppRole calls its password an id.
-  if (/secret[_ -]?id$/i.test(name)) return isUuid(value) && /role[_-]?id|approle/i.test(around);
+  if (/secret[_ -]?id$/i.test(name))
+    return isUuid(value) && /role[_-]?id|approle|secret[_-]?id[_-]?(?:accessor|ttl)/i.test(around);
   if (/s(?:ess(?:ion)?)?[_ -]?id$/i.test(name))
     return (
       (/[?&;]\w+=$/.test(before(text, start, 20)) || /httponly/i.test(around)) && !publicPrefix(value) && !isUuid(value)

@@ -184,10 +184,11 @@ test("every prefix of every vendor is found with nothing around it, and not as t
   }
 });
 
-test('base64 that starts like a path, and a password that is a UUID', async () => {
+test('base64 that starts like a path, and secrets that are UUIDs', async () => {
   const key = `abc/${g.alnum(20)}/${g.alnum(20)}+Q==`;
   await assertMasked('named-value', key, `signing_key: ${key}`);
   const uuid = g.uuid();
+  await assertMasked('named-value', uuid, `secret_id: ${uuid}\nsecret_id_ttl: 1h\n`);
   await assertMasked('password', uuid, `machine db.test\n  login ci\n  password ${uuid}\n`);
 });
 

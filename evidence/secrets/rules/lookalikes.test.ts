@@ -14,6 +14,7 @@ const CLEAN = {
     '{"object":"charge","authorization":"iauth_§I"}',
     'NAME          ID\ndeploy-token  §A\n',
     'Token ID: §A',
+    'We have reset your API key. Your case number is §U.',
     'SECRET ID                          NAME\n§A   mailer\n',
     '{"value":"§A","note":"Save this id to revoke the key later."}',
     '{"value":"§A"},{"note":"Store this token now."}',

@@ -18,7 +18,7 @@ const MAY_HOLD_A_VALUE = /\d|[a-z][A-Z]|[A-Za-z]{15}|\w[!@#$%^&~]\w|\w-\w+-\w+-\
 const LINKING = /^(?:is|was|as|to|now|be|are|reads|value|=|-|->|=>|:)$|:$/i;
 /** Words that announce some other value, which then is not the credential. */
 const ANNOUNCING =
-  /id$|hash|sha-?\d|md5|digest|fingerprint|checksum|commit|address|public|request|trace|signature|transaction|^tx|^ref|^etag|serial|version/i;
+  /id$|hash|sha-?\d|md5|digest|fingerprint|checksum|commit|address|public|request|trace|signature|transaction|^tx|^ref|^etag|serial|version|number/i;
 /** These describe a credential when they end its name, and are only grammar when they follow it in a sentence. */
 const GRAMMAR = /^(?:created|issued|set|rotated|updated|in|at|valid|expires|used|pair|code)$/i;
 const CARRIES_ON = /^\s*(?:copy|save|store|keep|it|this|you|here|please|do)\b/i;
