@@ -10,6 +10,9 @@ declare const WebAssembly: {
 const SPKI_PREFIX = Buffer.from('302a300506032b6570032100', 'hex');
 const PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
 
+/** Node keeps a longer string outside V8's heap, where a stream of them piles up to 64 MB before any is collected. */
+const LONGEST_IN_HEAP = 1_030_000;
+
 const privateKeyOf = (seed: Uint8Array): KeyObject =>
   createPrivateKey({ key: Buffer.concat([PKCS8_PREFIX, seed]), format: 'der', type: 'pkcs8' });
 
@@ -20,7 +23,13 @@ export const platform: Platform = {
     const state = createHash('sha256');
     return { update: (bytes) => void state.update(bytes), hex: () => state.digest('hex') };
   },
-  latin1: (bytes) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1'),
+  latin1(bytes) {
+    const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    let text = '';
+    for (let at = 0; at < buffer.length; at += LONGEST_IN_HEAP)
+      text += buffer.toString('latin1', at, at + LONGEST_IN_HEAP);
+    return text;
+  },
   fromLatin1: (text) => Buffer.from(text, 'latin1'),
   writeLatin1: (text, target, offset) =>
     void Buffer.from(target.buffer, target.byteOffset).write(text, offset, 'latin1'),

@@ -21,7 +21,9 @@ import { explainError, naming } from './errors.ts';
 import { hugeReads } from './huge-reads.ts';
 import { collectEarly } from './v8.ts';
 
-const CHUNK_BYTES = 2 ** 20;
+/** A file up to this size is read whole, which spares joining its pieces. */
+const WHOLE_BYTES = 2 ** 20;
+const CHUNK_BYTES = 256 * 1024;
 const HUGE_BYTES = 128 * 2 ** 20;
 
 /** Up to `length` bytes: fewer only at the end of the file. A `null` position reads on, as a pipe requires. */
@@ -44,11 +46,12 @@ export function fileContent(
   size = stats.size,
 ): { readonly size: number; chunks(): Iterable<Uint8Array> } {
   if (size > HUGE_BYTES) collectEarly();
+  const piece = size <= WHOLE_BYTES ? size : CHUNK_BYTES;
   function* chunks(): Generator<Uint8Array> {
     const descriptor = naming(path, () => openSync(path, 'r'));
     try {
       for (let done = 0; done < size; ) {
-        const chunk = naming(path, () => readAt(descriptor, start + done, Math.min(CHUNK_BYTES, size - done)));
+        const chunk = naming(path, () => readAt(descriptor, start + done, Math.min(piece, size - done)));
         const now = fstatSync(descriptor);
         const same = now.size === stats.size && now.mtimeMs === stats.mtimeMs && now.ino === stats.ino;
         if (!same || chunk.length === 0) throw changedWhileRead(path);
