@@ -17,7 +17,7 @@ function archiveAnew(store, folders) {
 
 function scan() {
   makeBulk('bulk', 50);
-  const { us, peer } = sideBySide(3, {
+  const { us, peer } = sideBySide(9, {
     us: ours(['scan', 'bulk']),
     peer: () => measure(secretlint('bulk')),
   });
