@@ -34,9 +34,10 @@ async function receiveProbe(host: string, port: number): Promise<Probe> {
 }
 
 async function run({ command: [program = '', ...args], env }: Probe): Promise<number> {
-  const child = spawn(program, args, { env, stdio: 'inherit', detached: true });
   const signalAll = (signal: NodeJS.Signals | 0) => child.pid !== undefined && signalProcess(-child.pid, signal);
+  // The probe may be running before `spawn` returns, so signals are caught first.
   for (const signal of STOP_SIGNALS) process.on(signal, () => signalAll(signal));
+  const child = spawn(program, args, { env, stdio: 'inherit', detached: true });
   const status = await new Promise<number>((resolve) => {
     child.on('exit', (code, signal) => resolve(exitStatus(code, signal)));
     child.on('error', (error) => {

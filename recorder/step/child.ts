@@ -67,11 +67,11 @@ export async function runChild(
   stderr: Sink,
 ): Promise<{ exit: number; at: number; durationMs: number }> {
   const [out, err] = realPipes();
+  // The command may be running before `spawn` returns, so signals are caught first. They are handled only after it.
+  for (const signal of STOP_SIGNALS) process.on(signal, () => child.kill(signal));
   const [at, start] = [Date.now(), performance.now()];
   const child = spawn(program, args, { stdio: ['inherit', out?.writer ?? 'pipe', err?.writer ?? 'pipe'] });
   for (const pipe of [out, err]) if (pipe) closeSync(pipe.writer);
-  const passOn = (signal: NodeJS.Signals) => child.kill(signal);
-  for (const signal of STOP_SIGNALS) process.on(signal, passOn);
   const exited = new Promise<number>((resolve, reject) => {
     child.on('exit', (code, signal) => resolve(exitStatus(code, signal)));
     child.on('error', (error) => {

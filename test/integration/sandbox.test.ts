@@ -201,6 +201,15 @@ for (const [name, user] of Object.entries(users)) {
       assert.deepEqual([processesNaming(mark), existsSync(join(run, '.recording'))], [[], false]);
     });
 
+    test('writes down a step that is signalled the moment that it starts', async () => {
+      const { record, read } = await operator(user);
+      const labels = ['a', 'b', 'c', 'd', 'e', 'f'];
+      await record(
+        labels.map((label) => `probeseal step ${label} -- sh -c 'kill -TERM $PPID; exec sleep 9'`).join('; '),
+      );
+      for (const [at, label] of labels.entries()) assert.match(read(`0${at + 1}-${label}.step`), /exit=143/);
+    });
+
     test('kills a probe that ignores its time-out', async () => {
       const { record, lifetimes } = await operator(user);
       const mark = randomUUID();
