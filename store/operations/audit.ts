@@ -40,7 +40,13 @@ export interface AuditOptions extends AuditorOptions, FolderOptions {
 
 /** Reads the auditor's files into plain data. */
 export function readAuditorFiles(options: AuditorOptions): { load: LoadOptions; rules: AuditRules } {
-  const keys = options.keys?.length ? options.keys.map((path) => loadPublicKey(path)) : undefined;
+  const keys = options.keys?.map((path) => loadPublicKey(path));
+  // A list that came out empty by mistake must not let an unsigned run verify.
+  if (keys?.length === 0) {
+    throw new ProbesealError('usage', 'the list of keys is empty', {
+      hint: "Give the publisher's public key, or leave `keys` out to audit without one.",
+    });
+  }
   if (options.since !== undefined && !keys) {
     throw new ProbesealError(
       'usage',

@@ -67,3 +67,7 @@ test('the store of version 1 can be reindexed and added to', async () => {
   assert.equal((await archive([folderOf()], { store })).runs[0].added, true);
   assert.deepEqual((await fsck({ store, since })).damage, []);
 });
+
+test('an empty list of keys is refused, and not taken for no key', async () => {
+  await assert.rejects(audit(golden('signed.car'), { keys: [] }), { code: 'usage', message: /keys is empty/ });
+});
