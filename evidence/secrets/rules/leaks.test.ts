@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { createHash, generateKeyPairSync } from 'node:crypto';
+import { createHash, createPrivateKey, generateKeyPairSync } from 'node:crypto';
 import { test } from 'node:test';
 import { entropyToMnemonic } from '@scure/bip39';
 import { wordlist } from '@scure/bip39/wordlists/english.js';
@@ -220,7 +220,8 @@ test('private keys, in armour, without it and as JWK; their public keys are left
       await assertMasked('private-key', body.slice(30, 62), text);
     }
     assert.ok((await maskedText(pem + open)).endsWith(open), type);
-    const jwk = privateKey.export({ format: 'jwk' });
+    // Node can deadlock if it collects a key's generator while it exports that very key as a JWK.
+    const jwk = createPrivateKey(pem).export({ format: 'jwk' });
     await assertMasked('private-key', jwk.d, JSON.stringify(jwk));
   }
 });
