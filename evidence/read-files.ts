@@ -1,6 +1,7 @@
 import { concat } from '../schema/bytes.ts';
 import { Digester, sameDigest } from '../schema/digest.ts';
 import { LIMITS } from '../schema/limits.ts';
+import { purgedDigests } from '../schema/log-entry.ts';
 import type { Manifest, SealedFile } from '../schema/manifest.ts';
 import { looksLikeProxyLog, type ProxyLog, ProxyLogReader } from './proxy/log.ts';
 import { isPinned } from './roles.ts';
@@ -21,9 +22,7 @@ async function readFile(source: RunSource, file: SealedFile, hold: boolean, know
   const listed = { ...file, masks: file.masks ?? [] };
   const chunks = source.readUnverified(file);
   if (!chunks) {
-    const purged = source.attachments.corrections.some(
-      (entry) => entry.kind === 'purge' && entry.sha256 === file.sha256,
-    );
+    const purged = purgedDigests(source.attachments.corrections).has(file.sha256);
     return { ...listed, state: purged ? 'purged' : 'missing' };
   }
 

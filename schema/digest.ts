@@ -1,5 +1,5 @@
 import { platform } from '#platform';
-import type { Chunks } from './bytes.ts';
+import type { Chunks, Content } from './bytes.ts';
 import type { Hasher } from './platform/contract.ts';
 
 /** What some bytes come to. */
@@ -37,6 +37,8 @@ export async function digestChunks(chunks: Chunks): Promise<Digest> {
   for await (const chunk of chunks) digester.push(chunk);
   return digester.finish();
 }
+
+export const sha256Of = async (content: Content): Promise<string> => (await digestChunks(content.chunks())).sha256;
 
 /** For use inside a transaction, which cannot wait. */
 export function digestChunksSync(chunks: Iterable<Uint8Array>): Digest {

@@ -1,5 +1,5 @@
 import { type Content, collect, contentOf } from '../../schema/bytes.ts';
-import { digestChunks } from '../../schema/digest.ts';
+import { sha256Of } from '../../schema/digest.ts';
 import type { Mask, Original, WithheldFile } from '../../schema/manifest.ts';
 import { foldPath } from '../../schema/paths.ts';
 import { CORE_BYTES } from './decode/windows.ts';
@@ -110,7 +110,7 @@ async function redactFile(
   waived: ReadonlySet<string>,
 ): Promise<Outcome> {
   const { content } = file;
-  const { sha256 } = await digestChunks(content.chunks());
+  const sha256 = await sha256Of(content);
   let marks = toMask([...file.found, ...file.overlapping], waived).filter(({ line }) => line > 0);
   const original = (): Original => ({
     size: content.size,
@@ -141,7 +141,7 @@ async function redactFile(
         kind: 'kept',
         path,
         content: masked.content,
-        sha256: (await digestChunks(masked.content.chunks())).sha256,
+        sha256: await sha256Of(masked.content),
         masking,
         scan: scanOf(path, scan),
       };

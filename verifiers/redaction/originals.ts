@@ -2,7 +2,7 @@ import type { Run, RunFile } from '../../evidence/run.ts';
 
 import { isMask, type Replacement, splice } from '../../evidence/secrets/mask.ts';
 import { type Chunks, type Content, concat } from '../../schema/bytes.ts';
-import { digestChunks } from '../../schema/digest.ts';
+import { sha256Of } from '../../schema/digest.ts';
 import type { Mask } from '../../schema/manifest.ts';
 import { listOf, plural } from '../../schema/words.ts';
 import type { Findings } from '../check.ts';
@@ -48,8 +48,6 @@ async function replacementsOf(stored: Chunks, masks: readonly Mask[]): Promise<R
     return { start, end: start + replaces, bytes: concat(parts[index] ?? []) };
   });
 }
-
-const sha256Of = async (content: Content): Promise<string> => (await digestChunks(content.chunks())).sha256;
 
 /** How a kept file differs from the original of a sealed one, if it does. */
 async function difference(file: RunFile, kept: Content, replacements?: Replacement[]): Promise<string | undefined> {

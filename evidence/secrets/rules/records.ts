@@ -43,7 +43,7 @@ const warningsIn = cued(
     'never share',
     'not share',
   ],
-  /(?:store|save|copy|keep|treat|use) (?:this|it)\b|(?:shown|displayed) (?:only )?(?:once|again)|(?:not|n't) be (?:shown|displayed|retrieved|recovered|viewed)|(?:never|not) share/iy,
+  /(?:store|save|copy|keep|treat) (?:this|it)\b|use this\b|(?:shown|displayed) (?:only )?(?:once|again)|(?:not|n't) be (?:shown|displayed|retrieved|recovered|viewed)|(?:never|not) share/iy,
 );
 const OF_A_SECRET = /token|secret|password|credential|\bkey\b|bearer|authenticat|authoriz/i;
 const OF_SOMETHING_ELSE =
@@ -60,7 +60,7 @@ function announcedValues(text: string): Hit[] {
     if (index < done) return [];
     const lead = before(text, index, REACH).split(EDGE).at(-1) ?? '';
     const rest = text.slice(index, index + REACH).split(EDGE, 1)[0] ?? '';
-    const message = `${/[^"\n]*$/.exec(lead)?.[0]}${/^[^"\n]*/.exec(rest)?.[0]}`;
+    const message = `${lead.split(/["\n]/).at(-1)}${rest.split(/["\n]/, 1)[0]}`;
     if (!OF_A_SECRET.test(message) || OF_SOMETHING_ELSE.test(message)) return [];
     done = index + rest.length;
     return matchesOf(MEMBER, lead + rest).flatMap(({ 0: member, 1: name = '', index: offset }) => {

@@ -34,7 +34,7 @@ export const CUE_RECORDS = 0x6000;
 export const CUE_FILTER = 0x10000;
 export const WORD_FILTER = 0x20000;
 
-/** Zeros lie this far on each side of the text. They are in no class, so a loop needs no test for the text's ends. */
+/** Zeros lie this far on each side of the text. They end any run or word, so a loop needs no test for the text's ends. */
 export const MARGIN = 64;
 export const TEXT = 0x30000 + MARGIN;
 
