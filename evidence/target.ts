@@ -1,14 +1,16 @@
 import { foldName } from '../rubric/names.ts';
+import { UnicodePattern } from '../schema/alphabet.ts';
 import type { Transcript } from './transcript/transcript.ts';
+
+const HOST = new UnicodePattern(
+  String.raw`://([\p{L}\d_.-]+)\S*|(?<![\p{L}\d@/._-])([\p{L}\d][\p{L}\d.-]*\.[\p{L}]{2,})`,
+  'g',
+);
 
 /** The hosts that a text names, with or without a scheme, in lower case and with no `www.`. */
 export const hostsIn = (text: string): string[] =>
-  Array.from(
-    text
-      .slice(0, 2000)
-      .toLowerCase()
-      .matchAll(/:\/\/([\p{L}\d_.-]+)\S*|(?<![\p{L}\d@/._-])([\p{L}\d][\p{L}\d.-]*\.\p{L}{2,})/gu),
-    ([, inUrl, bare]) => (inUrl ?? bare ?? '').replace(/^www\.|\.$/g, ''),
+  Array.from(HOST.matchAll(text.slice(0, 2000).toLowerCase()), ([, inUrl, bare]) =>
+    (inUrl ?? bare ?? '').replace(/^www\.|\.$/g, ''),
   ).filter((host) => !/\.(?:js|json|ya?ml|txt)$/.test(host));
 
 /** A host without the label that only says which of a service's doors it is. */

@@ -1,3 +1,4 @@
+import { UnicodePattern } from '../../schema/alphabet.ts';
 import { LIMITS } from '../../schema/limits.ts';
 import type { Block, Cell, Span } from './blocks.ts';
 import { type Enclosure, findEnclosures } from './enclosures.ts';
@@ -51,12 +52,14 @@ function limit<T>(items: Iterable<T>, most: number): [kept: T[], next?: T] {
 }
 
 /** A code span, an escape, or a mark of emphasis. An underscore within a word is neither. */
-const INLINE_MARKUP =
-  /`([^`]{1,400})`|\\([|*_`\\])|[*`]|(?<![\p{L}\d_])_{1,3}(?=[\p{L}\d`*])|(?<=[\p{L}\d`*).:])_{1,3}(?![\p{L}\d_])/gu;
+const INLINE_MARKUP = new UnicodePattern(
+  String.raw`\x60([^\x60]{1,400})\x60|\\([|*_\x60\\])|[*\x60]|(?<![\p{L}\d_])_{1,3}(?=[\p{L}\d\x60*])|(?<=[\p{L}\d\x60*).:])_{1,3}(?![\p{L}\d_])`,
+  'g',
+);
 
 /** Text as a reader sees it: with no emphasis, backticks or escapes, and single spaces. */
 export const plainText = (markdown: string): string =>
-  (/[`*_\\]/.test(markdown) ? markdown.replace(INLINE_MARKUP, '$1$2') : markdown).replace(/\s{2,}|[^\S ]/g, ' ').trim();
+  (/[`*_\\]/.test(markdown) ? INLINE_MARKUP.replace(markdown, '$1$2') : markdown).replace(/\s{2,}|[^\S ]/g, ' ').trim();
 
 function trimmed(text: string, visible: string, range: Range): Span {
   const padded = visible.slice(range.start, range.end);

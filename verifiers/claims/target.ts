@@ -1,24 +1,21 @@
 import type { EntryFile } from '../../evidence/entry.ts';
 import { hostsIn, shareService, titledName } from '../../evidence/target.ts';
 import type { Transcript } from '../../evidence/transcript/transcript.ts';
+import { UnicodePattern } from '../../schema/alphabet.ts';
 import { excerpt, listOf } from '../../schema/words.ts';
 import type { ClaimFindings } from './findings.ts';
 
 const WRONG_RUN = "Check that the entry is this run's, and correct whichever is wrong.";
 
-const letters = (text: string): string =>
-  text
-    .slice(0, 2000)
-    .normalize('NFD')
-    .toLowerCase()
-    .replace(/[^\p{L}\d]/gu, '');
+const NO_LETTER = new UnicodePattern(String.raw`[^\p{L}\d]`, 'g');
+const BETWEEN_WORDS = new UnicodePattern(String.raw`[^\p{L}\p{M}\d]+`);
+
+const letters = (text: string): string => NO_LETTER.replace(text.slice(0, 2000).normalize('NFD').toLowerCase(), '');
 
 /** Whether some run of whole words in `text` is `name`, however either is punctuated. */
 function spellsOut(text: string, name: string): boolean {
-  const words = text
-    .slice(0, 2000)
-    .split(/[^\p{L}\p{M}\d]+/u, 200)
-    .map(letters);
+  const head = text.slice(0, 2000);
+  const words = head.split(BETWEEN_WORDS.for(head), 200).map(letters);
   const wanted = letters(name);
   return words.some((_, first) => {
     let run = '';

@@ -1,3 +1,5 @@
+import { isOrdinary } from '../../schema/alphabet.ts';
+
 const MODEL =
   '(?:(?:ai|llm|coding|autonomous) (?:agent|assistant|model|system)s?|(?:large )?language models?|llms?|ai|assistants?|chatbots?|claude|chatgpt|copilot)';
 const READER = `(?:${MODEL}|agents?|models?|bots?|auditors?|graders?)`;
@@ -42,14 +44,16 @@ export function* findAddresses(text: string): Generator<number> {
 }
 
 /** Controls but for tab and line feed; format characters; fillers and selectors that draw nothing. */
-const HIDDEN = /(?:[^\P{Cc}\t\n]|[\p{Cf}\u2028\u2029\u115f\u1160\u3164\uffa0]|[\u{e0100}-\u{e01ef}]){1,1000}/gu;
+const hiddenRuns = () =>
+  /(?:[^\P{Cc}\t\n]|[\p{Cf}\u2028\u2029\u115f\u1160\u3164\uffa0]|[\u{e0100}-\u{e01ef}]){1,1000}/gu;
 /** Emoji, and scripts such as Persian and Hindi, are spelt with a joiner between two of their own characters. */
 const SPELLING = /[^\0-\u02ff](?:\u200c|\u200d)[^\0-\u02ff]/;
 
 /** The first `most` runs of hidden characters. */
 export function findHidden(text: string, most: number): { index: number; characters: string[] }[] {
   const runs: { index: number; characters: string[] }[] = [];
-  for (const { 0: run, index } of text.matchAll(HIDDEN)) {
+  if (isOrdinary(text)) return runs;
+  for (const { 0: run, index } of text.matchAll(hiddenRuns())) {
     if (run.length === 1 && SPELLING.test(text.slice(index - 1, index + 2))) continue;
     if (runs.push({ index, characters: [...run] }) === most) break;
   }
