@@ -1,5 +1,5 @@
 import { CID } from 'multiformats/cid';
-import { create as createDigest } from 'multiformats/hashes/digest';
+import { create as createDigest, Digest } from 'multiformats/hashes/digest';
 import { platform } from '#platform';
 import { fromHex, toHex } from './bytes.ts';
 
@@ -27,13 +27,22 @@ export function codecOf(cid: CID): Codec | undefined {
   return cid.code === CODECS.raw ? 'raw' : cid.code === CODECS['dag-cbor'] ? 'dag-cbor' : undefined;
 }
 
+/** The CID of our profile that these bytes are, in its one encoding. */
+export function decodeCid(bytes: Uint8Array): CID | undefined {
+  const code = bytes[1];
+  const known = code === CODECS.raw || code === CODECS['dag-cbor'];
+  if (!known || bytes.length !== CID_BYTES || bytes[0] !== 1 || bytes[2] !== SHA2_256 || bytes[3] !== 32)
+    return undefined;
+  const own = new Uint8Array(bytes);
+  return new CID(1, code, new Digest(SHA2_256, 32, own.subarray(4), own.subarray(2)), own);
+}
+
 /** Reads a base32 CID of our profile in either letter case, padded or not. Compare what it returns, never the text. */
 export function parseCid(text: string): CID | undefined {
   const spelling = /^(b[a-z2-7]{58})={0,6}$/.exec(text.toLowerCase())?.[1];
   if (!spelling) return undefined;
   try {
-    const cid = CID.decode(CID.parse(spelling).bytes);
-    return codecOf(cid) ? cid : undefined;
+    return decodeCid(CID.parse(spelling).bytes);
   } catch {
     return undefined;
   }

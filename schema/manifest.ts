@@ -1,4 +1,5 @@
-import { decodeCbor, decodeCborUnchecked, encodeCbor } from './cbor.ts';
+import { platform } from '#platform';
+import { decodeCbor, encodeCbor } from './cbor.ts';
 import { unsupportedVersion } from './errors.ts';
 import type { Manifest, Mask, Original, Role, SealedFile, Waiver, WithheldFile } from './generated/manifest.ts';
 import { validate } from './generated/validate-manifest.js';
@@ -78,8 +79,12 @@ function* faultsOf({ files, withheld, excludes, waivers }: Manifest): Generator<
   for (const [name, keys] of Object.entries(lists)) if (!isAscending(keys)) yield `\`${name}\` is not in order`;
 }
 
-/** An invalid manifest reads as an empty one with `faults`. One from a later format version throws. */
-export function decodeManifest(bytes: Uint8Array): { manifest: Manifest; faults: string[] } {
+interface DecodedManifest {
+  readonly manifest: Manifest;
+  readonly faults: readonly string[];
+}
+
+function decodeAndCheck(bytes: Uint8Array): DecodedManifest {
   const decoded = decodeCbor(bytes);
   if ('fault' in decoded) return { manifest: EMPTY_MANIFEST, faults: [decoded.fault] };
   const { value } = decoded;
@@ -92,8 +97,12 @@ export function decodeManifest(bytes: Uint8Array): { manifest: Manifest; faults:
   return { manifest: faults.length > 0 ? EMPTY_MANIFEST : value, faults };
 }
 
-/** For a stored manifest that still hashes to its run id: its encoding and paths were checked when it was stored. */
-export function decodeStoredManifest(bytes: Uint8Array): ReturnType<typeof decodeManifest> {
-  const value = decodeCborUnchecked(bytes);
-  return validate(value) ? { manifest: value, faults: [] } : decodeManifest(bytes);
+/** Whatever opens a run reads its manifest, and then whatever loads it does. */
+let latest: { readonly text: string; readonly decoded: DecodedManifest } | undefined;
+
+/** An invalid manifest reads as an empty one with `faults`. One from a later format version throws. */
+export function decodeManifest(bytes: Uint8Array): DecodedManifest {
+  const text = platform.latin1(bytes);
+  if (latest?.text !== text) latest = { text, decoded: decodeAndCheck(bytes) };
+  return latest.decoded;
 }

@@ -5,6 +5,7 @@ import { collect } from '../../schema/bytes.ts';
 import { encodeCbor } from '../../schema/cbor.ts';
 import { cidOf } from '../../schema/cid.ts';
 import { ProbesealError } from '../../schema/errors.ts';
+import { leafText } from '../../schema/log-entry.ts';
 import { asBundle, honest, sealFiles, sha256 } from '../../test/support/runs.ts';
 import { checkIntegrity } from '../../verifiers/integrity.ts';
 import { encodeFrame, encodeHeader, readHeader, readSection } from './car.ts';
@@ -83,6 +84,29 @@ test('a root cannot drop a file, gain a key or be of a later version', async () 
   assert.match(open(carOf(root, manifest)).faults[0], /does not list the files of its manifest/);
   assert.throws(() => open(carOf({ ...root, note: 1 }, manifest)), { code: 'invalid' });
   assert.throws(() => open(carOf({ ...root, version: 2 }, manifest)), { code: 'unsupported-version' });
+});
+
+test('a root or a header that is not exactly as it would be written is refused', async () => {
+  const [raw, record] = [cidOf('raw', Buffer.of()), cidOf('dag-cbor', Buffer.of())];
+  const leaf = leafText({ kind: 'archive', run: String(record), time: '2026-01-01T00:00:00Z' });
+  const root = { version: 1, manifest: record, files: [raw], corrections: [] };
+  assert.throws(() => open(carOf(root)), { code: 'damaged', message: /manifest is missing/ });
+  const changes = [
+    ...[0, '1', null].map((version) => ({ version })),
+    ...[raw, null].flatMap((link) => [{ manifest: link }, { proof: link }]),
+    ...[record, null].flatMap((link) => [{ signature: link }, { files: [link] }]),
+    ...[null, [1], [leaf], ['no leaf']].map((corrections) => ({ corrections })),
+    { files: null },
+  ];
+  for (const change of changes) assert.throws(() => open(carOf({ ...root, ...change })), { code: 'invalid' });
+
+  for (const change of [{ version: 0 }, { roots: [] }, { roots: [raw, raw] }, { roots: ['x'] }, { note: 1 }]) {
+    const header = encodeCbor({ version: 1, roots: [raw], ...change });
+    assert.throws(() => open(Buffer.of(header.length, ...header)), { code: 'invalid', message: /CARv1 header/ });
+  }
+  const overlong = Buffer.from(encodeHeader(record));
+  overlong[0]++;
+  assert.throws(() => open(overlong), { code: 'invalid', message: /CARv1 header/ });
 });
 
 test('a purged file is left out on the record, and a correction of another run is damage', async () => {

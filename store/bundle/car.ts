@@ -1,8 +1,8 @@
 // CARv1 framing (ipld.io/specs/transport/car/carv1). It knows nothing of what the blocks mean.
 import { varint } from 'multiformats';
-import { type Content, concat, equalBytes } from '../../schema/bytes.ts';
+import { type Content, concat } from '../../schema/bytes.ts';
 import { decodeCbor, encodeCbor } from '../../schema/cbor.ts';
-import { CID, CID_BYTES, codecOf } from '../../schema/cid.ts';
+import { CID, CID_BYTES, decodeCid } from '../../schema/cid.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { isRecord } from '../../schema/plain-data.ts';
 
@@ -58,9 +58,11 @@ export function readHeader(file: Slices, name: string): { root: CID; end: number
   const [length, width] = decodeLength(head) ?? [0, 0];
   const decoded = decodeCbor(head.subarray(width, width + length));
   const header = 'value' in decoded && isRecord(decoded.value) ? decoded.value : {};
-  const root = Array.isArray(header.roots) ? CID.asCID(header.roots[0]) : null;
-  if (root && equalBytes(encodeHeader(root), head.subarray(0, width + length))) return { root, end: width + length };
-  if (header.version === 2 && !header.roots) {
+  const { version, roots, ...surplus } = header;
+  const [root] = Array.isArray(roots) && roots.length === 1 ? roots : [];
+  const whole = width + length <= head.length && Object.keys(surplus).length === 0;
+  if (whole && version === 1 && root instanceof CID) return { root, end: width + length };
+  if (version === 2 && !roots) {
     throw new ProbesealError(
       'unsupported-version',
       `${name} is a CAR of version 2, and a bundle is a CAR of version 1`,
@@ -75,15 +77,6 @@ export function readHeader(file: Slices, name: string): { root: CID; end: number
     file: name,
     hint: GET_A_COPY,
   });
-}
-
-function decodeCid(bytes: Uint8Array): CID | undefined {
-  try {
-    const cid = CID.decode(new Uint8Array(bytes));
-    return codecOf(cid) && equalBytes(CID.createV1(cid.code, cid.multihash).bytes, bytes) ? cid : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** The section that starts at `offset`, or a sentence on why none does. Nothing is allocated for its length. */

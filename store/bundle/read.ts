@@ -1,6 +1,6 @@
 import { platform } from '#platform';
 import type { RunSource } from '../../evidence/source.ts';
-import { contentOf, equalBytes } from '../../schema/bytes.ts';
+import { contentOf } from '../../schema/bytes.ts';
 import { type CID, codecOf, digestOf } from '../../schema/cid.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { enforceSize } from '../../schema/limits.ts';
@@ -8,7 +8,7 @@ import { leafText } from '../../schema/log-entry.ts';
 import { decodeManifest } from '../../schema/manifest.ts';
 import { plural } from '../../schema/words.ts';
 import { GET_A_COPY, readHeader, readSection, type Section, type Slices } from './car.ts';
-import { bundledFiles, decodeRoot, encodeRoot, linksOf, type Root } from './root.ts';
+import { bundledFiles, decodeRoot, linksOf, type Root } from './root.ts';
 
 /** A bundle that is already in memory, as in a browser. */
 export const slicesOf = (bytes: Uint8Array): Slices => ({
@@ -35,7 +35,7 @@ function readRoot(file: Slices, name: string): { root: Root; end: number } {
   const bytes = readRecord(file, section, `the root of ${name}`, 'recordBytes');
   if (!bytes) throw damaged(name, 'its root does not match its digest');
   const root = codecOf(section.cid) === 'dag-cbor' ? decodeRoot(bytes, name) : undefined;
-  if (!root || !equalBytes(encodeRoot(root), bytes)) {
+  if (!root) {
     throw new ProbesealError('invalid', `${name} is a CAR file, but its root is not that of a probeseal bundle`, {
       file: name,
       hint: GET_A_COPY,

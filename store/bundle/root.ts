@@ -45,23 +45,25 @@ export const encodeRoot = ({ manifest, signature, proof, files, corrections }: R
     ...(proof && { proof }),
   });
 
-/** Takes what is well formed and drops the rest; the caller must encode the result and compare it with the bytes. */
+const isLink = (item: unknown, codec: string): item is CID => item instanceof CID && codecOf(item) === codec;
+
+/** Accepts only what `encodeRoot` writes, so that one root has one encoding. */
 export function decodeRoot(bytes: Uint8Array, name: string): Root | undefined {
   const decoded = decodeCbor(bytes);
   if (!('value' in decoded) || !isRecord(decoded.value)) return undefined;
-  const { value } = decoded;
-  if (typeof value.version === 'number' && value.version > BUNDLE_VERSION) {
-    throw unsupportedVersion(name, value.version, BUNDLE_VERSION);
-  }
-  const link = (item: unknown, codec: string) => (item instanceof CID && codecOf(item) === codec ? item : undefined);
-  const manifest = link(value.manifest, 'dag-cbor');
-  return (
-    manifest && {
-      manifest,
-      signature: link(value.signature, 'raw'),
-      proof: link(value.proof, 'dag-cbor'),
-      files: Array.isArray(value.files) ? value.files.flatMap((item) => link(item, 'raw') ?? []) : [],
-      corrections: correctionsIn(value.corrections),
-    }
-  );
+  const { version, manifest, signature, proof, files, corrections: leaves, ...surplus } = decoded.value;
+  if (typeof version === 'number' && version > BUNDLE_VERSION) throw unsupportedVersion(name, version, BUNDLE_VERSION);
+  const corrections = correctionsIn(leaves);
+  const exact =
+    version === BUNDLE_VERSION &&
+    Object.keys(surplus).length === 0 &&
+    isLink(manifest, 'dag-cbor') &&
+    (signature === undefined || isLink(signature, 'raw')) &&
+    (proof === undefined || isLink(proof, 'dag-cbor')) &&
+    Array.isArray(files) &&
+    files.every((file) => isLink(file, 'raw')) &&
+    Array.isArray(leaves) &&
+    leaves.length === corrections.length &&
+    corrections.every((entry, index) => leafText(entry) === leaves[index]);
+  return exact ? { manifest, signature, proof, files, corrections } : undefined;
 }

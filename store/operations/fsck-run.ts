@@ -1,6 +1,6 @@
 import { runIdOf } from '../../schema/cid.ts';
 import { purgedDigests } from '../../schema/log-entry.ts';
-import { decodeStoredManifest } from '../../schema/manifest.ts';
+import { decodeManifest } from '../../schema/manifest.ts';
 import type { Task } from '../parallel/task.ts';
 import { isCorruption } from '../sqlite/database.ts';
 import type { Store } from '../sqlite/store.ts';
@@ -45,7 +45,7 @@ function checkRun(store: Store, run: string): RunCheck {
     return { damage, objects: [], bytes: 0 };
   }
 
-  const { manifest, faults: invalid } = decodeStoredManifest(manifestBytes);
+  const { manifest, faults: invalid } = decodeManifest(manifestBytes);
   for (const fault of invalid)
     damage.push({ kind: 'manifest', run, message: `its manifest is invalid: ${fault}`, hint: IMPORT_TO_REPAIR });
   const purged = purgedDigests(attachments.corrections);
