@@ -102,3 +102,13 @@ test('members that are not wanted are passed over', () => {
   assert.equal(stringifyJson(value), '{"b":{"c":3}}');
   assert.deepEqual(duplicates, ['/b']);
 });
+
+test('a member of any shape is passed over to its very end', () => {
+  const long = fc.array(fc.jsonValue({ maxDepth: 1 }), { minLength: 33, maxLength: 70 });
+  const value = fc.oneof(fc.jsonValue({ depthSize: 'large', maxDepth: 6 }), long, fc.tuple(fc.tuple(long), long));
+  const property = fc.property(value, fc.nat(2), (passed, indent) => {
+    const text = JSON.stringify({ passed, kept: 1 }, null, indent);
+    assert.equal(stringifyJson(parseJson(text, { only: json('{"kept":0}') }).value), '{"kept":1}');
+  });
+  fc.assert(property, SEEDED);
+});

@@ -14,7 +14,11 @@ const FORMS = {
   'big-endian': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
 };
 
-const texts = fc.string({ unit: fc.constantFrom('a', 'word ', '\n', 'é', '→', '😀'), maxLength: 400, size: 'max' });
+const texts = fc.string({
+  unit: fc.constantFrom('a', 'word ', 'long '.repeat(20), '\t', '\n', 'é', '→', '😀'),
+  maxLength: 400,
+  size: 'max',
+});
 
 test('every saved form reads as the same text, and a place is the byte at which the rest starts', () => {
   const property = fc.property(texts, texts, fc.constantFrom(...Object.values(FORMS)), (before, after, save) => {

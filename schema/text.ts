@@ -17,7 +17,8 @@ interface Cursor {
 }
 
 const STRIDE = 64;
-const [LF, CR] = [10, 13];
+const [LF, CR, SPACE, TILDE] = [10, 13, 32, 126];
+const PRINTABLE_RUN = /[ -~]{1,64}/y;
 /** What windows-1252 puts at 0x80 to 0x9f. Node's TextDecoder takes that label for Latin-1 in some versions. */
 const WINDOWS_1252 = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
 
@@ -26,13 +27,13 @@ export function sniffUtf16(bytes: Uint8Array): 'utf-16le' | 'utf-16be' | undefin
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
   const pairs = Math.min(bytes.length >> 1, 128);
+  if (pairs < 2 || !bytes.subarray(0, 2 * pairs).includes(0)) return undefined;
   let [little, big] = [0, 0];
   for (let pair = 0; pair < pairs; pair++) {
     const [first, second] = [bytes[2 * pair], bytes[2 * pair + 1]];
     if (first !== 0 && second === 0) little++;
     if (first === 0 && second !== 0) big++;
   }
-  if (pairs < 2) return undefined;
   return little > pairs * 0.7 ? 'utf-16le' : big > pairs * 0.7 ? 'utf-16be' : undefined;
 }
 
@@ -87,9 +88,14 @@ export class TextFile {
 
   #advance(stride: number, characters: number): Cursor {
     let { raw, line, offset } = this.#cursors[stride] ?? { raw: 0, line: 1, offset: 0 };
-    for (let left = characters; left > 0; left--) {
-      const code = this.#raw.charCodeAt(raw++);
-      offset += this.#width(code);
+    for (let left = characters; left > 0; ) {
+      const code = this.#raw.charCodeAt(raw);
+      PRINTABLE_RUN.lastIndex = raw;
+      const printable = code >= SPACE && code <= TILDE && PRINTABLE_RUN.test(this.#raw);
+      const alike = printable ? Math.min(left, PRINTABLE_RUN.lastIndex - raw) : 1;
+      raw += alike;
+      left -= alike;
+      offset += alike * this.#width(code);
       if (code === CR || code === LF) line++;
       if (code === CR && this.#raw.charCodeAt(raw) === LF) {
         raw++;

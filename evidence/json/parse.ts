@@ -31,7 +31,13 @@ const SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
 const LITERALS: Readonly<Record<string, Json>> = { true: true, false: false, null: null };
 /** Repeats are bounded, and taken in a loop, because the engine keeps a frame for each. */
 const STRING_PART = /[^"\\]*(?:\\[\s\S][^"\\]*){0,256}/y;
-const BETWEEN_BRACKETS = /[^"[\]{}]*(?:"[^"\\]*"[^"[\]{}]*){0,256}/y;
+const BARE = String.raw`[^"[\]{}]*`;
+/** Values down to `depth` levels, up to a bracket that closes or that leads deeper, or a string with an escape. */
+function balanced(depth: number): string {
+  const nested = depth > 0 ? String.raw`|[[{]${balanced(depth - 1)}[\]}]` : '';
+  return String.raw`${BARE}(?:(?:"[^"\\]*"${nested})${BARE}){0,32}`;
+}
+const BETWEEN_BRACKETS = new RegExp(balanced(2), 'y');
 const ELLIPSIS = String.raw`(?:…|\.{3,6})`;
 const GAP = new RegExp(
   [

@@ -1,3 +1,4 @@
+import { remembering } from '../../schema/memo.ts';
 import { parseTime, TIME } from '../timeline/time.ts';
 import { CONDENSED_LINE, readCondensedLine } from './condensed.ts';
 import type { LogRecord } from './record.ts';
@@ -17,8 +18,7 @@ const ODD_SPACE = /\xc2\xa0|[^\S ]/g;
 export const lineStarts = (text: string): IterableIterator<RegExpExecArray> =>
   text.matchAll(new RegExp(String.raw`(?<!\S)${DOCKER}(?:${TINYPROXY_HEAD}|${SQUID_HEAD}|${CONDENSED_LINE})`, 'gi'));
 
-/** Reads one trimmed line of any known format. */
-export function readLogLine(saved: string): LogRecord | undefined {
+function readLine(saved: string): LogRecord | undefined {
   const line = /[^ -~]/.test(saved) ? saved.replace(COLOUR, '').replace(ODD_SPACE, ' ').trim() : saved;
   const [prefix = '', time] = PREFIX.exec(line) ?? [];
   const own = line.slice(prefix.length);
@@ -27,3 +27,6 @@ export function readLogLine(saved: string): LogRecord | undefined {
   const dated = time && record && record.format !== 'squid' && (record.stamp || record.format === 'condensed');
   return dated ? { ...record, stamp: instantStamp(parseTime(time)?.ms) ?? record.stamp } : record;
 }
+
+/** Reads one trimmed line of any known format. Most are met again: when a log is recognised, read and quoted. */
+export const readLogLine = remembering(readLine);

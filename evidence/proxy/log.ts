@@ -18,7 +18,9 @@ const TELLTALE = /\d\]:|(?:TCP|NONE)[_/]/i;
 /** A fence or a table's rule. */
 const MARKDOWN = /^(?:```|~~~|\|\s*:?-)/;
 
-const isOwn = (line: string): boolean => (readLogLine(line)?.format ?? 'condensed') !== 'condensed';
+/** A colour may stand inside the telltale. */
+const isOwn = (line: string): boolean =>
+  (TELLTALE.test(line) || line.includes('\x1b')) && (readLogLine(line)?.format ?? 'condensed') !== 'condensed';
 
 /** Judges by the first few kilobytes of `head`, which may be any file of a run, so it must be quick. */
 export function looksLikeProxyLog(head: Uint8Array): boolean {

@@ -4,10 +4,10 @@ import { defineCue, sift } from './sieve/sieve.ts';
 
 const patterns: RegExp[] = [];
 
-/** By pattern. */
+/** By pattern, with a hole for each that has none. */
 function matchAll(text: string): RegExpExecArray[][] {
-  const matches = patterns.map((): RegExpExecArray[] => []);
-  const done = patterns.map(() => 0);
+  const matches = new Array<RegExpExecArray[]>(patterns.length);
+  const done = new Array<number>(patterns.length);
   const found = sift(text, 'cues');
   for (let next = 0; next < found.length; next += 2) {
     const at = found[next] ?? 0;
@@ -15,7 +15,8 @@ function matchAll(text: string): RegExpExecArray[][] {
     const pattern = patterns[id];
     const match = pattern && at >= (done[id] ?? 0) && matchAt(pattern, text, at);
     if (!match) continue;
-    matches[id]?.push(match);
+    matches[id] ??= [];
+    matches[id].push(match);
     done[id] = pattern.lastIndex;
   }
   return matches;

@@ -25,29 +25,3 @@ export const before = (text: string, at: number, most: number): string => text.s
 /** One pattern that matches whatever any of these does. */
 export const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
   new RegExp(patterns.map(({ source }) => source).join('|'), flags);
-
-/** A table that is built when first asked for, so that a command which never scans does not pay for it. */
-export function lazily<T>(build: () => T): () => T {
-  let built: T | undefined;
-  return () => {
-    built ??= build();
-    return built;
-  };
-}
-
-const MOST_REMEMBERED = 2048;
-
-/** A function of a name that keeps its latest answers, since a text uses the same few names again and again. */
-export function remembering<T>(judge: (name: string) => T): (name: string) => T {
-  const answers = new Map<string, { readonly answer: T }>();
-  return (name) => {
-    const known = answers.get(name);
-    if (known) return known.answer;
-    if (answers.size >= MOST_REMEMBERED) answers.clear();
-    // A copy, since a slice would keep alive the whole text that it was cut from.
-    const copy = [...name].join('');
-    const answer = judge(copy);
-    answers.set(copy, { answer });
-    return answer;
-  };
-}

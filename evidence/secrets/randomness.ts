@@ -1,6 +1,6 @@
 /** Tells characters that were drawn at random from those that a person chose: words, dates and filler. */
 import { wordlist } from '@scure/bip39/wordlists/english.js';
-import { lazily } from './patterns.ts';
+import { lazily, remembering } from '../../schema/memo.ts';
 
 /** Repeats, and the counting that examples use. */
 const FILLER = /(.{1,8}?)\1{3,}|0?123456?7?8?9?0?|a1b2c3(?:d4(?:[e-j]\d){0,6})?|abcde(?:f(?:g[h-z]{0,19})?)?/gi;
@@ -12,22 +12,20 @@ const SAMPLE = 256;
 /** Pairs of letters that plurals, compounds and jargon add to those of the word list. */
 const MORE_PAIRS = 'ds gs ks ms ws ys ls rs nf nv tp sw ky kf kl fy yp hb bh db dp cf sq ql oa ku eb iz za xy yl ym';
 
-const pairAt = (word: string, at: number): number => ((word.charCodeAt(at) & 31) << 5) | (word.charCodeAt(at + 1) & 31);
+const WORDS = lazily(() => wordlist.join(' '));
 
-const PAIR_COUNTS = lazily(() => {
-  const counts = new Uint16Array(1024);
-  for (const word of wordlist) {
-    for (let at = 0; at < word.length - 1; at++) counts[pairAt(word, at)] = (counts[pairAt(word, at)] ?? 0) + 1;
-  }
-  for (const pair of MORE_PAIRS.split(' ')) counts[pairAt(pair, 0)] = 3;
-  return counts;
+/** Whether the word list has this pair of letters three times or more. */
+const isCommonPair = remembering((pair) => {
+  let at = WORDS().indexOf(pair);
+  for (let count = 1; count < 3 && at >= 0; count++) at = WORDS().indexOf(pair, at + 1);
+  return at >= 0 || MORE_PAIRS.includes(pair);
 });
 
 /** Whether letters follow one another as in English. About two in five of all pairs do; a compound may have a seam. */
 function isSayable(word: string): boolean {
-  const pairCounts = PAIR_COUNTS();
+  const letters = word.toLowerCase();
   let odd = 0;
-  for (let at = 0; at < word.length - 1; at++) if ((pairCounts[pairAt(word, at)] ?? 0) < 3) odd++;
+  for (let at = 0; at < word.length - 1; at++) if (!isCommonPair(letters.slice(at, at + 2))) odd++;
   return odd <= word.length / 7;
 }
 

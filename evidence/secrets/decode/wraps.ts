@@ -45,13 +45,14 @@ function jointOf(text: string, { end, next, width, nextWidth, regular }: Line): 
   const joint = { start: end - border.length - Number(continued), end: next + margin.length };
   if (!/\w/.test(head) || /\s/.test(text.charAt(joint.start - 1))) return undefined;
   if (continued) return joint;
+  // The next line sets a name of its own, unless that very name was broken.
+  if (assigns && !border && !WRAPS_AT.has(width)) return undefined;
   if (nextWidth - margin.length > width || (/^[A-Za-z_.-]{4,}$/.test(head) && !isRandom(head))) return undefined;
   const tail = /[\w+/-]*$/.exec(before(text, joint.start, 24))?.[0] ?? '';
   // The rows of a table are as wide as one another too, and have a cell after the first.
   if (border)
     return holdsAt(/[\w+/.=-]{1,200} {0,200}\|\r?(?:\n|$)/y, text, joint.end) && isRandom(tail) ? joint : undefined;
-  // The next line sets a name of its own, unless that very name was broken.
-  if (assigns) return WRAPS_AT.has(width) && /^[a-z_-]+$/i.test(tail) ? joint : undefined;
+  if (assigns) return /^[a-z_-]+$/i.test(tail) ? joint : undefined;
   return regular || (isRandom(head) && (isRandom(tail) || /[_-]/.test(tail))) ? joint : undefined;
 }
 

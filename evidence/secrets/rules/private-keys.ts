@@ -83,7 +83,9 @@ const SIXTY_FOUR_NUMBERS = /\[\s{0,40}(?:\d{1,3},\s{0,40}){63}\d/y;
 function keyPairs(text: string): Hit[] {
   const hits: Hit[] = [];
   for (let at = text.indexOf('['); at >= 0; at = text.indexOf('[', at + 1)) {
-    const hit = text.charCodeAt(at + 1) <= 0x39 && holdsAt(SIXTY_FOUR_NUMBERS, text, at) && byteListAt(text, at);
+    const next = text.charCodeAt(at + 1);
+    const hit =
+      (next <= 0x20 || (next >= 0x30 && next <= 0x39)) && holdsAt(SIXTY_FOUR_NUMBERS, text, at) && byteListAt(text, at);
     if (!hit) continue;
     const bytes = Uint8Array.from(text.slice(hit.start, hit.end).split(','), Number);
     const named = /keypair|wallet|id\.json|keygen/i.test(before(text, at, 120));

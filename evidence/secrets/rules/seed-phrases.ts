@@ -1,8 +1,9 @@
 import { wordlist } from '@scure/bip39/wordlists/english.js';
 import { platform } from '#platform';
+import { lazily } from '../../../schema/memo.ts';
 import type { Span } from '../decode/layer.ts';
 import { type Hit, hitOf } from '../hit.ts';
-import { before, lazily, matchesOf } from '../patterns.ts';
+import { before, matchesOf } from '../patterns.ts';
 import { PARTS_WORDS } from '../sieve/loops/layout.ts';
 import { defineClass, defineWords, sift } from '../sieve/sieve.ts';
 

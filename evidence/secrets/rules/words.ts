@@ -1,6 +1,6 @@
 /** The vocabulary by which names are judged. */
 
-export const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
+export const setOf = (words: string): ReadonlySet<string> => new Set(words.match(/\S+/g));
 
 /** Before "key" or "token", these say that it opens something. */
 export const GRANTING = setOf(`

@@ -79,7 +79,8 @@ export function defineTable(table: number, entryFor: (index: number) => number):
 }
 
 export function defineCue(cue: string, pattern: number): void {
-  load(cue);
+  for (let at = 0; at < cue.length; at++) bytes[TEXT + at] = cue.charCodeAt(at);
+  loaded = undefined;
   if (cue.length < 3 || !loops.learnCue(cue.length, pattern))
     throw new Error(`the cue "${cue}" is too short, or one too many`);
 }

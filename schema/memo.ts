@@ -1,0 +1,27 @@
+/** A value that is built when first asked for, so that a command which never needs it does not pay for it. */
+export function lazily<T>(build: () => T): () => T {
+  let built: T | undefined;
+  return () => {
+    built ??= build();
+    return built;
+  };
+}
+
+const MOST_REMEMBERED = 2048;
+const LONGEST_REMEMBERED = 200;
+
+/** A function of a short text that keeps its latest answers, since evidence repeats itself. Callers share an answer. */
+export function remembering<T>(judge: (text: string) => T): (text: string) => T {
+  const answers = new Map<string, { readonly answer: T }>();
+  return (text) => {
+    if (text.length > LONGEST_REMEMBERED) return judge(text);
+    const known = answers.get(text);
+    if (known) return known.answer;
+    if (answers.size >= MOST_REMEMBERED) answers.clear();
+    // A copy, since a slice would keep alive the whole text that it was cut from.
+    const copy = ` ${text}`.slice(1);
+    const answer = judge(copy);
+    answers.set(copy, { answer });
+    return answer;
+  };
+}
