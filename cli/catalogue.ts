@@ -1,5 +1,3 @@
-import type { Define } from './command.ts';
-
 export const GROUPS = {
   main: 'Main commands:',
   operator: 'For the operator, who probes and publishes:',
@@ -41,34 +39,4 @@ export const COMMANDS = [
   ['reindex', 'maintainer', "Rebuild the store's index from the evidence"],
 ] as const satisfies readonly Listing[];
 
-/** A command's code is loaded only when it is run. */
-export const LOADERS: Record<(typeof COMMANDS)[number][0], () => Promise<{ define: Define }>> = {
-  archive: () => import('./commands/archive.ts'),
-  audit: () => import('./commands/audit.ts'),
-  cat: () => import('./commands/cat.ts'),
-  checkout: () => import('./commands/checkout.ts'),
-  checkpoint: () => import('./commands/checkpoint.ts'),
-  diff: () => import('./commands/diff.ts'),
-  draft: () => import('./commands/draft.ts'),
-  explain: () => import('./commands/explain.ts'),
-  export: () => import('./commands/export.ts'),
-  fsck: () => import('./commands/fsck.ts'),
-  history: () => import('./commands/history.ts'),
-  import: () => import('./commands/import.ts'),
-  inspect: () => import('./commands/inspect.ts'),
-  keygen: () => import('./commands/keygen.ts'),
-  list: () => import('./commands/list.ts'),
-  log: () => import('./commands/log.ts'),
-  publish: () => import('./commands/publish.ts'),
-  pull: () => import('./commands/pull.ts'),
-  purge: () => import('./commands/purge.ts'),
-  record: () => import('./commands/record.ts'),
-  redact: () => import('./commands/redact.ts'),
-  reindex: () => import('./commands/reindex.ts'),
-  report: () => import('./commands/report.ts'),
-  rescore: () => import('./commands/rescore.ts'),
-  retract: () => import('./commands/retract.ts'),
-  scan: () => import('./commands/scan.ts'),
-  show: () => import('./commands/show.ts'),
-  step: () => import('./commands/step.ts'),
-};
+export type CommandName = (typeof COMMANDS)[number][0];

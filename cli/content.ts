@@ -2,6 +2,7 @@
 import { type Content, collect, equalBytes, fromUtf8, toBase64, toUtf8 } from '../schema/bytes.ts';
 import { enforceSize } from '../schema/limits.ts';
 import { TextFile } from '../schema/text.ts';
+import { stdout } from './outlet.ts';
 import { printBytes, printLines } from './output.ts';
 
 function hold(path: string, content: Content): Promise<Uint8Array> {
@@ -19,7 +20,7 @@ export async function contentJson(path: string, content: Content): Promise<{ enc
 
 /** A pipe gets the exact bytes, and a terminal gets them as harmless text. */
 export async function printContent(path: string, content: Content): Promise<void> {
-  if (!process.stdout.isTTY) return printBytes(content.chunks());
+  if (!stdout.isTerminal) return printBytes(content.chunks());
   const { text } = new TextFile(path, await hold(path, content));
   printLines(text.replace(/\n$/, '').replaceAll('\t', '    ').split('\n'));
 }

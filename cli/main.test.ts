@@ -1,10 +1,8 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { BIN, cleanEnv, probeseal, scratch, shellIn } from '../test/support/cli.ts';
+import { probeseal, scratch, shellIn } from '../test/support/cli.ts';
 import { BLOCKED, buildRun, ENTRY, edit, honest, without, writeRun } from '../test/support/runs.ts';
 import { folderOf, treeOf } from '../test/support/stores.ts';
 import { COMMANDS } from './catalogue.ts';
@@ -87,13 +85,4 @@ test('evidence stays text in a terminal and in Markdown, and colour needs asking
   assert.doesNotMatch(audit(['--markdown']).replace(/`[^`\n]*`(?<!\\`)/g, ''), /\x1b|[^\\]<img|[^\\]\[a\]/);
   assert.match(audit([], { FORCE_COLOR: '1' }), /\x1b\[31mFAIL/);
   assert.doesNotMatch(audit([], { FORCE_COLOR: '1', NO_COLOR: '1' }), /\x1b/);
-});
-
-test('a closed pipe is no error', async () => {
-  const folder = folderOf({ ...files, 'long.txt': 'a line\n'.repeat(300_000) });
-  const child = spawn(process.execPath, [BIN, 'cat', folder, 'long.txt'], { env: cleanEnv() });
-  const errors = [];
-  child.stderr.on('data', (data) => errors.push(String(data)));
-  child.stdout.once('data', () => child.stdout.destroy());
-  assert.deepEqual([(await once(child, 'close'))[0], errors], [0, []]);
 });

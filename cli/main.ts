@@ -1,12 +1,15 @@
 import { Command, CommanderError } from 'commander';
 import { ProbesealError } from '../schema/errors.ts';
 import { VERSION } from '../schema/version.ts';
-import { COMMANDS, GROUPS, LOADERS } from './catalogue.ts';
-import { examples } from './command.ts';
+import { COMMANDS, type CommandName, GROUPS } from './catalogue.ts';
+import { type Define, examples } from './command.ts';
 import { EXIT } from './exit.ts';
 import { reportFailure } from './failure.ts';
-import { ignoreClosedPipes } from './output.ts';
+import { stderr, stdout } from './outlet.ts';
 import { showHugeReads } from './progress.ts';
+
+/** The code of the commands that a program holds. */
+export type Loaders = Partial<Record<CommandName, () => Promise<{ define: Define }>>>;
 
 const FOOTER = `${examples(
   'probeseal archive runs/acme',
@@ -17,19 +20,25 @@ const FOOTER = `${examples(
 RUN is a run id or a unique prefix, SLUG@latest, SLUG@prev, or a path to a bundle, folder or transcript.
 Exit status: 0 done or verified; 1 failed or different; 2 could not run; 3 incomplete.`;
 
-async function buildProgram(args: readonly string[]): Promise<Command> {
+async function buildProgram(args: readonly string[], loaders: Loaders): Promise<Command> {
   const program = new Command('probeseal')
     .description('Seal the evidence of an automated probe, and audit its verdict offline.')
     .version(VERSION)
     .addHelpText('after', FOOTER)
     .helpCommand(false)
     .enablePositionalOptions()
-    .configureOutput({ outputError: () => {} })
+    .configureOutput({
+      writeOut: (text) => stdout.write(text),
+      writeErr: (text) => stderr.write(text),
+      outputError: () => {},
+    })
     .exitOverride();
-  for (const [name, group, summary] of COMMANDS) {
+  const named = COMMANDS.filter(([name]) => name === args[0]);
+  for (const [name, group, summary] of named.length > 0 ? named : COMMANDS) {
     const command = program.command(name).summary(summary).description(`${summary}.`).helpGroup(GROUPS[group]);
-    if (name !== args[0]) continue;
-    const { define } = await LOADERS[name]();
+    const load = name === args[0] && loaders[name];
+    if (!load) continue;
+    const { define } = await load();
     define(command);
     command.option('--json', 'print one JSON document, errors too');
   }
@@ -42,12 +51,11 @@ function usageError({ message }: CommanderError, name: string | undefined): Prob
   return new ProbesealError('usage', text, { hint: `See "${command} --help".` });
 }
 
-export async function main(given: readonly string[]): Promise<void> {
-  ignoreClosedPipes();
+export async function main(given: readonly string[], loaders: Loaders): Promise<void> {
   showHugeReads();
   const args = given[0] === 'help' ? [...given.slice(1, 2), '--help'] : given;
   try {
-    await (await buildProgram(args)).parseAsync(args, { from: 'user' });
+    await (await buildProgram(args, loaders)).parseAsync(args, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError && (error.exitCode === 0 || error.code === 'commander.help')) {
       process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.couldNotRun;

@@ -1,21 +1,25 @@
 import type { Progress } from '../store/parallel/progress.ts';
-import { hugeReads } from '../store/system/huge-reads.ts';
+import { hugeReadWatchers } from '../store/system/huge-reads.ts';
+import { stderr } from './outlet.ts';
 
 const BAR_WIDTH = 24;
 const QUIET_MS = 300;
 const REDRAW_MS = 80;
 const CLEAR_LINE = '\r\x1b[K';
 
-const onTerminal = (): boolean => process.stderr.isTTY === true && process.env.TERM !== 'dumb';
+/** `performance` would load a dozen of Node's modules. */
+const now = (): number => process.uptime() * 1000;
+
+const onTerminal = (): boolean => stderr.isTerminal && process.env.TERM !== 'dumb';
 
 /** A bar on stderr, which appears only once the work proves to be slow. */
 function bar(label: string): Progress {
-  let next = performance.now() + QUIET_MS;
+  let next = now() + QUIET_MS;
   return (done, total) => {
-    if (performance.now() < next) return;
-    next = performance.now() + REDRAW_MS;
+    if (now() < next) return;
+    next = now() + REDRAW_MS;
     const filled = Math.round((BAR_WIDTH * Math.min(done, total)) / Math.max(total, 1));
-    process.stderr.write(`${CLEAR_LINE}${label} [${'#'.repeat(filled).padEnd(BAR_WIDTH, '.')}] ${done}/${total}`);
+    stderr.write(`${CLEAR_LINE}${label} [${'#'.repeat(filled).padEnd(BAR_WIDTH, '.')}] ${done}/${total}`);
   };
 }
 
@@ -25,17 +29,16 @@ export async function withProgress<T>(label: string, work: (progress: Progress) 
   try {
     return await work(bar(label));
   } finally {
-    process.stderr.write(CLEAR_LINE);
+    stderr.write(CLEAR_LINE);
   }
 }
 
 /** The file is not named, since its name has not been scanned yet. */
 export function showHugeReads(): void {
-  if (!onTerminal()) return;
   const draw = bar('reading a large file, in MiB');
-  hugeReads.subscribe((message) => {
-    const { done, total } = message as { done: number; total: number };
+  hugeReadWatchers.push((done, total) => {
+    if (!onTerminal()) return;
     if (done < total) draw(Math.floor(done / 2 ** 20), Math.ceil(total / 2 ** 20));
-    else process.stderr.write(CLEAR_LINE);
+    else stderr.write(CLEAR_LINE);
   });
 }

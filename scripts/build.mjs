@@ -1,63 +1,23 @@
 // Builds dist/: the command, the library with its types, and the page's script.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
-import { writeExampleRuns } from '../examples/example-runs.mjs';
 import { compileSieve } from './compile-sieve.mjs';
 import { root } from './files.mjs';
 import { generate } from './generate.mjs';
-import { loadOnFirstUse } from './load-on-first-use.mjs';
+import { buildPrograms, writeCodeCaches } from './programs.mjs';
 
 const shared = { absWorkingDir: root, bundle: true, metafile: true, logLevel: 'warning', legalComments: 'none' };
 const forNode = { ...shared, platform: 'node', target: 'node20.19', format: 'esm' };
 
-/** The command is one function with its dependencies inlined, which cli/launch.ts compiles and calls. */
-async function buildCommand() {
-  const outfile = `${root}/dist/cli/program.js`;
-  const result = await build({
-    ...forNode,
-    entryPoints: ['cli/program.ts'],
-    outfile,
-    format: 'cjs',
-    external: ['better-sqlite3'],
-    define: { 'import.meta.url': 'programUrl' },
-    // Without templates there is no String.raw either, which the escapes below would change.
-    supported: { 'dynamic-import': false, 'template-literal': false },
-    plugins: [loadOnFirstUse(['fflate/browser', 'node:child_process'])],
-    banner: { js: '(function (require, programUrl) {"use strict";' },
-    footer: { js: '})' },
-  });
-  // esbuild escapes other characters in strings, but not in patterns or comments.
-  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  writeFileSync(outfile, readFileSync(outfile, 'utf8').replace(/[\x80-\uffff]/g, escaped));
-  return result;
-}
-
 const buildLauncher = () =>
-  build({ ...forNode, entryPoints: ['cli/launch.ts'], outfile: 'dist/cli/probeseal.cjs', format: 'cjs' });
+  build({ ...forNode, entryPoints: ['cli/start/launch.ts'], outfile: 'dist/cli/probeseal.cjs', format: 'cjs' });
 
 const buildSandboxInit = () =>
   build({ ...forNode, entryPoints: ['recorder/sandbox/init.ts'], outfile: 'dist/cli/sandbox-init.js' });
 
 const buildLibrary = () =>
   build({ ...forNode, entryPoints: ['index.ts'], outdir: 'dist/lib', packages: 'external', splitting: true });
-
-/** V8 compiles a function when it is first called, so the cache is taken from real work. Each command adds to it. */
-function writeCodeCache() {
-  const home = mkdtempSync(join(tmpdir(), 'probeseal-build-'));
-  const env = { ...process.env, PROBESEAL_STORE: join(home, 'store') };
-  try {
-    writeExampleRuns(home);
-    for (const line of ['archive runs/october', 'export runs/october -o run.car --no-sign', 'audit run.car', 'fsck']) {
-      // SQLite is not compiled yet where install scripts are put off, so a command may fail; the cache is then smaller.
-      spawnSync(process.execPath, [`${root}/scripts/code-cache.mjs`, ...line.split(' ')], { cwd: home, env });
-    }
-  } finally {
-    rmSync(home, { recursive: true });
-  }
-}
 
 /** The script is one named function, so that it can start a worker from its own text: a lone page has no URL to give. */
 async function buildViewer() {
@@ -109,9 +69,15 @@ function writeLicences(results) {
 
 rmSync(`${root}/dist`, { recursive: true, force: true });
 await Promise.all([generate(), compileSieve()]);
-const results = await Promise.all([buildCommand(), buildLauncher(), buildSandboxInit(), buildLibrary(), buildViewer()]);
+const results = await Promise.all([
+  ...buildPrograms(forNode),
+  buildLauncher(),
+  buildSandboxInit(),
+  buildLibrary(),
+  buildViewer(),
+]);
 chmodSync(`${root}/dist/cli/probeseal.cjs`, 0o755);
-writeCodeCache();
+writeCodeCaches();
 writeEmptyPage();
 emitTypes();
 writeLicences(results);

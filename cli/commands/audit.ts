@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import type { AuditOptions } from '../../store/operations/audit.ts';
-import { interpretRarePatterns } from '../../store/system/v8.ts';
+import { compileLate } from '../../store/system/v8.ts';
 import { type Define, examples, type JsonOption, repeatable, requireRunOrAll, storeOption } from '../command.ts';
 import { exitFor } from '../exit.ts';
 import { addFolderFlags, type FolderFlags, waiversOf } from '../folder-options.ts';
@@ -24,7 +24,7 @@ async function run(reference: string | undefined, flags: Flags): Promise<void> {
     print(flags, result, flags.markdown ? storeAuditMarkdown : renderStoreAudit);
     process.exitCode = exitFor(result.outcome);
   } else {
-    interpretRarePatterns();
+    compileLate();
     const { audit } = await import('../../store/operations/audit.ts');
     const report = await audit(reference, options);
     print(flags, report, flags.markdown ? auditMarkdown : renderAudit);

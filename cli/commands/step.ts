@@ -1,5 +1,6 @@
 import { runStep } from '../../recorder/step/step.ts';
 import { type Define, examples, type JsonOption } from '../command.ts';
+import { type Outlet, stderr, stdout } from '../outlet.ts';
 import { printJson } from '../output.ts';
 
 interface Options extends JsonOption {
@@ -15,8 +16,10 @@ ${examples(
   'probeseal step 04b-replay -o runs/acme -- acme-cli create --name demo',
 )}`;
 
-const passTo = (stream: NodeJS.WriteStream) => (chunk: Uint8Array) =>
-  new Promise<boolean>((resolve) => stream.write(chunk, (failure) => resolve(!failure)));
+const passTo =
+  ({ stream }: Outlet) =>
+  (chunk: Uint8Array) =>
+    new Promise<boolean>((resolve) => stream.write(chunk, (failure) => resolve(!failure)));
 
 export const define: Define = (command) => {
   command
@@ -26,8 +29,8 @@ export const define: Define = (command) => {
     .option('-o, --output <dir>', "the run's folder (default: $PROBESEAL_RUN, which record sets, else this folder)")
     .addHelpText('after', HELP)
     .action(async (label: string, words: string[], { output, json }: Options) => {
-      const [stdout, stderr] = [passTo(json ? process.stderr : process.stdout), passTo(process.stderr)];
-      const result = await runStep({ label, command: words, folder: output, stdout, stderr });
+      const passed = { stdout: passTo(json ? stderr : stdout), stderr: passTo(stderr) };
+      const result = await runStep({ label, command: words, folder: output, ...passed });
       if (json) printJson(result);
       process.exitCode = result.exit;
     });

@@ -1,9 +1,9 @@
 import { closeSync, fstatSync, openSync } from 'node:fs';
 import type { RunSource } from '../../evidence/source.ts';
-import { fileContent, readAt } from '../system/disk.ts';
+import { fileContent, readAt, WHOLE_BYTES } from '../system/disk.ts';
 import { naming } from '../system/errors.ts';
 import { looksLikeCar } from './car.ts';
-import { readBundle } from './read.ts';
+import { readBundle, slicesOf } from './read.ts';
 
 function withFile<T>(path: string, use: (descriptor: number) => T): T {
   return naming(path, () => {
@@ -20,10 +20,11 @@ function withFile<T>(path: string, use: (descriptor: number) => T): T {
 export const isBundleFile = (path: string): boolean =>
   /\.car$/i.test(path) || withFile(path, (descriptor) => looksLikeCar(readAt(descriptor, 0, 16)));
 
-/** Nothing stays open: each file of the run is read from the bundle when it is asked for. */
+/** Nothing stays open: a small bundle is held, and each file of a large one is read when it is asked for. */
 export const openBundleFile = (path: string): RunSource =>
   withFile(path, (descriptor) => {
     const stats = fstatSync(descriptor);
+    if (stats.size <= WHOLE_BYTES) return readBundle(slicesOf(readAt(descriptor, 0, stats.size)), path);
     return readBundle(
       {
         size: stats.size,

@@ -18,11 +18,11 @@ import { type Chunks, concat } from '../../schema/bytes.ts';
 import { changedWhileRead, ProbesealError } from '../../schema/errors.ts';
 import { enforceSize, LIMITS } from '../../schema/limits.ts';
 import { explainError, naming } from './errors.ts';
-import { hugeReads } from './huge-reads.ts';
+import { hugeReadWatchers } from './huge-reads.ts';
 import { collectEarly } from './v8.ts';
 
 /** A file up to this size is read whole, which spares joining its pieces. */
-const WHOLE_BYTES = 2 ** 20;
+export const WHOLE_BYTES = 2 ** 20;
 const CHUNK_BYTES = 256 * 1024;
 const HUGE_BYTES = 128 * 2 ** 20;
 
@@ -56,7 +56,7 @@ export function fileContent(
         const same = now.size === stats.size && now.mtimeMs === stats.mtimeMs && now.ino === stats.ino;
         if (!same || chunk.length === 0) throw changedWhileRead(path);
         done += chunk.length;
-        if (size > HUGE_BYTES) hugeReads.publish({ done, total: size });
+        if (size > HUGE_BYTES) for (const watch of hugeReadWatchers) watch(done, size);
         yield chunk;
       }
     } finally {

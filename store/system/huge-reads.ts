@@ -1,4 +1,4 @@
-import { channel } from 'node:diagnostics_channel';
+import type { Progress } from '../parallel/progress.ts';
 
-/** Told of each pass over a huge file, which any command may meet: `{ done, total }`, in bytes. */
-export const hugeReads = channel('probeseal:huge-read');
+/** Each is told of every pass over a huge file, which any command may meet. The unit is bytes. */
+export const hugeReadWatchers: Progress[] = [];

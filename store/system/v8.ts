@@ -1,25 +1,31 @@
 /** Settings of V8 that suit one kind of work. They change when it compiles and collects, and never a result. */
-import { createRequire } from 'node:module';
-
-const load = createRequire(import.meta.url);
-
-function setFlags(flags: string): void {
-  const v8: typeof import('node:v8') = load('node:v8');
-  v8.setFlagsFromString(flags);
-}
+import { setFlagsFromString } from 'node:v8';
 
 /**
  * A long stream makes nothing but short-lived garbage, which V8 answers by growing its young generation and so
  * collecting later. Stopping that growth takes a third off the peak memory, at no cost in speed that we could measure.
  */
-export const collectEarly = (): void => setFlags('--semi-space-growth-factor=1');
+export const collectEarly = (): void => setFlagsFromString('--semi-space-growth-factor=1');
+
+/** Some 450 patterns each read a few lines. V8 would compile each to bytecode and then to machine code, optimising both. */
+const PATTERNS = '--regexp-tier-up-ticks=0 --no-regexp-peephole-optimization --no-regexp-optimization';
+const CODE = '--no-sparkplug --wasm-tiering-budget=100000000';
+
+/** By V8's major version, since it complains on stderr of a flag that it does not know. These are of Node 20, 22 and 24. */
+const COMPILE_LATE: Readonly<Record<number, string>> = {
+  11: `${PATTERNS} ${CODE} --interrupt-budget=600000`,
+  12: `${PATTERNS} ${CODE}`,
+  13: `${PATTERNS} ${CODE}`,
+};
 
 /**
- * Reading one run takes some 450 patterns, most of them for a few lines, and V8 would compile each twice: that is a
- * fifth of the time. This is for a command with no threads, since code caches are void once a flag has changed.
+ * Reading one small run is over before compiled code could repay its cost, so V8 is told to compile only what proves hot.
+ * This is for a command with no threads, since code caches are void once a flag has changed.
  */
-export function interpretRarePatterns(): void {
+export function compileLate(): void {
+  const flags = COMPILE_LATE[Number.parseInt(process.versions.v8, 10)];
+  if (!flags) return;
   // Node's own modules have code caches too, so the largest that is still to come is loaded first.
-  load('node:crypto');
-  setFlags('--regexp-tier-up-ticks=200 --no-regexp-peephole-optimization');
+  process.getBuiltinModule?.('node:crypto');
+  setFlagsFromString(flags);
 }

@@ -162,3 +162,9 @@ test('a file that changes at any point of being archived is refused, and the sto
     );
   }
 });
+
+test('output that finds no room is an error, whatever the result was', () => {
+  const folder = folderOf();
+  const lines = ['audit', 'show --json'].map((command) => `(probeseal ${command} '${folder}' >/dev/full)`);
+  for (const result of confined([], lines)) assertRefusal(result, /cannot write the output: ENOSPC/);
+});
