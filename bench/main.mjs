@@ -78,7 +78,7 @@ function store() {
 
 function startup() {
   measure(probeseal('export', makeRuns('runs', 1)[0], '-o', 'one.car'));
-  const { us, node } = sideBySide(21, {
+  const { us, node } = sideBySide(101, {
     us: ours(['audit', 'one.car']),
     node: () => measure([process.execPath, '-e', '0']),
   });
