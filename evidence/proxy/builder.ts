@@ -1,6 +1,6 @@
 import { LIMITS } from '../../schema/limits.ts';
 import type { Place } from '../../schema/text.ts';
-import { readLogLine } from './line.ts';
+import { readLogLine, recallLogLine } from './line.ts';
 import type { Connection, LogRecord } from './record.ts';
 import { type Session, SessionBuilder } from './session.ts';
 
@@ -20,6 +20,8 @@ export interface ProxyLog {
   readonly unread: Unread | undefined;
 }
 
+/** A transcript seldom quotes more, and remembering the lines of a long log only slows it. */
+const LINES_WORTH_RECALLING = 500;
 const TRAFFIC = /\b(?:establish|CONNECT\s+\S+:\d|request \(|TCP_|proxying)/i;
 
 /** A copy that does not keep alive the whole chunk of text that it was cut from. */
@@ -42,7 +44,7 @@ export class LogBuilder {
 
   /** Takes one trimmed line. */
   line(text: string, place: Place): void {
-    const record = readLogLine(text);
+    const record = (place.line <= LINES_WORTH_RECALLING ? recallLogLine : readLogLine)(text);
     if (record) this.record(record, place);
     else this.unread(text, place);
   }

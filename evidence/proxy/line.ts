@@ -2,7 +2,7 @@ import { remembering } from '../../schema/memo.ts';
 import { parseTime, TIME } from '../timeline/time.ts';
 import { CONDENSED_LINE, readCondensedLine } from './condensed.ts';
 import type { LogRecord } from './record.ts';
-import { readSquidLine, SQUID_HEAD } from './squid.ts';
+import { RESULT, readSquidLine, SQUID_HEAD } from './squid.ts';
 import { instantStamp } from './stamp.ts';
 import { readTinyproxyLine, TINYPROXY_HEAD } from './tinyproxy.ts';
 
@@ -14,11 +14,15 @@ const PREFIX = new RegExp(`^${DOCKER}`, 'i');
 const COLOUR = /\x1b\[[\d;]{0,40}[mK]/g;
 const ODD_SPACE = /\xc2\xa0|[^\S ]/g;
 
+/** Every line of a proxy's own has a process id or squid's result code, which a colour may part from what is around it. */
+export const OWN_LINE_SIGN = String.raw`\d\]:|\s${RESULT}[/:]|(?:TCP|NONE)[_/]`;
+
 /** Finds where each line began in a log whose line breaks are gone. */
 export const lineStarts = (text: string): IterableIterator<RegExpExecArray> =>
   text.matchAll(new RegExp(String.raw`(?<!\S)${DOCKER}(?:${TINYPROXY_HEAD}|${SQUID_HEAD}|${CONDENSED_LINE})`, 'gi'));
 
-function readLine(saved: string): LogRecord | undefined {
+/** Reads one trimmed line of any known format. */
+export function readLogLine(saved: string): LogRecord | undefined {
   const line = /[^ -~]/.test(saved) ? saved.replace(COLOUR, '').replace(ODD_SPACE, ' ').trim() : saved;
   const [prefix = '', time] = PREFIX.exec(line) ?? [];
   const own = line.slice(prefix.length);
@@ -28,5 +32,5 @@ function readLine(saved: string): LogRecord | undefined {
   return dated ? { ...record, stamp: instantStamp(parseTime(time)?.ms) ?? record.stamp } : record;
 }
 
-/** Reads one trimmed line of any known format. Most are met again: when a log is recognised, read and quoted. */
-export const readLogLine = remembering(readLine);
+/** The same, for a line that may be met again: a short log is read to recognise it, in full, and where it is quoted. */
+export const recallLogLine = remembering(readLogLine);

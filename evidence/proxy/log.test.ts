@@ -203,3 +203,19 @@ test('in any interleaving, each host keeps its own outcomes', () => {
     { seed: 4, numRuns: 20 },
   );
 });
+
+test('a squid log is known in either format, whatever its result codes', () => {
+  const formats = [
+    (result) => `1789000000.123 45 10.0.0.2 ${result}/200 4000 CONNECT a.test:443 - HIER_DIRECT/192.0.2.1 -\n`,
+    (result) =>
+      `10.0.0.2 - - [21/Sep/2026:10:00:00 +0000] "CONNECT a.test:443 HTTP/1.1" 200 4000 ${result}:HIER_DIRECT\n`,
+  ];
+  for (const line of formats) {
+    for (const result of ['TCP_TUNNEL', 'UDP_HIT', 'NONE', 'NONE_NONE', 'TAG_NONE', '\x1b[32mTCP_TUNNEL\x1b[0m']) {
+      for (const log of [line(result), line('TCP_TUNNEL') + line(result).repeat(3)]) {
+        assert.ok(looksLikeProxyLog(Buffer.from(log)), log);
+        assert.equal(read(log).connections.length, log.split('\n').length - 1);
+      }
+    }
+  }
+});

@@ -1,7 +1,7 @@
 import { platform } from '#platform';
 import { sniffUtf16 } from '../../schema/text.ts';
 import { LogBuilder, type ProxyLog } from './builder.ts';
-import { readLogLine } from './line.ts';
+import { OWN_LINE_SIGN, recallLogLine } from './line.ts';
 import type { Connection, ConnectionOutcome } from './record.ts';
 import { LineSplitter } from './split-lines.ts';
 
@@ -13,14 +13,13 @@ export interface HostTally extends Readonly<Record<ConnectionOutcome, number>> {
 }
 
 const HEAD_BYTES = 4096;
-/** Every line of a proxy's own has one of these. Most files have none, and need no closer look. */
-const TELLTALE = /\d\]:|(?:TCP|NONE)[_/]/i;
+/** Most files, and most lines of a transcript, have none and need no closer look. */
+const TELLTALE = new RegExp(OWN_LINE_SIGN, 'i');
 /** A fence or a table's rule. */
 const MARKDOWN = /^(?:```|~~~|\|\s*:?-)/;
 
-/** A colour may stand inside the telltale. */
 const isOwn = (line: string): boolean =>
-  (TELLTALE.test(line) || line.includes('\x1b')) && (readLogLine(line)?.format ?? 'condensed') !== 'condensed';
+  (TELLTALE.test(line) || line.includes('\x1b')) && (recallLogLine(line)?.format ?? 'condensed') !== 'condensed';
 
 /** Judges by the first few kilobytes of `head`, which may be any file of a run, so it must be quick. */
 export function looksLikeProxyLog(head: Uint8Array): boolean {
