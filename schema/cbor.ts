@@ -9,8 +9,9 @@ export type Decoded<T> = { readonly value: T } | { readonly fault: string };
 export const encodeCbor = (value: unknown): Uint8Array => encode(value);
 
 // The major types (RFC 8949, section 3.1), and the one tag that dag-cbor has.
-const [UNSIGNED, NEGATIVE, BYTES, TEXT, ARRAY, MAP, SIMPLE] = [0, 1, 2, 3, 4, 5, 7];
+const [UNSIGNED, BYTES, TEXT, ARRAY, MAP, TAG, SIMPLE] = [0, 2, 3, 4, 5, 6, 7];
 const CID_TAG = 42;
+const COST_OF_BYTES = 50;
 const SIMPLE_VALUES = new Map([
   [0xf4, false],
   [0xf5, true],
@@ -33,6 +34,7 @@ function compareKeys(a: Uint8Array, b: Uint8Array): number {
 class Reader {
   at = 0;
   readonly #bytes: Uint8Array;
+  #room: number = LIMITS.recordValues;
 
   constructor(bytes: Uint8Array) {
     // A Buffer's `subarray` is slower, and its `slice` makes no copy.
@@ -43,6 +45,8 @@ class Reader {
     if (depth > LIMITS.nesting) throw new SyntaxError(`it nests deeper than ${LIMITS.nesting}`);
     const initial = this.#byte();
     const type = initial >> 5;
+    this.#room -= type === BYTES || type === TAG ? COST_OF_BYTES : 1;
+    if (this.#room < 0) throw new SyntaxError('it holds too many values');
     if (type === SIMPLE) {
       if (SIMPLE_VALUES.has(initial)) return SIMPLE_VALUES.get(initial);
       throw initial >= 0xf9 && initial <= 0xfb ? new SyntaxError(NOT_AN_INTEGER) : notCbor('an unknown simple value');
@@ -56,7 +60,7 @@ class Reader {
       while (items.length < argument) items.push(this.value(depth + 1));
       return items;
     }
-    if (type !== UNSIGNED && type !== NEGATIVE) return this.#link(argument);
+    if (type === TAG) return this.#link(argument);
     const number = type === UNSIGNED ? argument : -1 - argument;
     if (!Number.isSafeInteger(number)) throw new SyntaxError(NOT_AN_INTEGER);
     return number;

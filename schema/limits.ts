@@ -24,6 +24,8 @@ export const LIMITS = {
   fileBytes: 16 * 1024 * MiB,
   pathBytes: 1024,
   manifestBytes: 32 * MiB,
+  /** In one dag-cbor record: more than the largest manifest has. Bytes cost more memory, and count as several. */
+  recordValues: 5_000_000,
   /** A bundle's root, signature or proof. */
   recordBytes: MiB,
   /** Of the bundles that one page carries. */

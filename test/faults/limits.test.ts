@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { cidOf } from '../../schema/cid.ts';
 import { encodeFrame, encodeHeader } from '../../store/bundle/car.ts';
+import { encodeRoot } from '../../store/bundle/root.ts';
 import { probeseal, scratch } from '../support/cli.ts';
 import { codesOf, ENTRY, honest } from '../support/runs.ts';
 import { folderOf } from '../support/stores.ts';
@@ -98,5 +99,22 @@ test('a transcript of one repeated token, at its limit, is audited', () => {
       status === 1 || (status === 2 && JSON.parse(stdout).error.code === 'limit'),
       `${token}: ${status} ${stderr.slice(0, 300)}`,
     );
+  }
+});
+
+test('a manifest of very many tiny values fails its check', () => {
+  const count = 30 * MiB;
+  for (const empty of [0x40, 0x80, 0xa0]) {
+    const manifest = Buffer.alloc(5 + count, empty).fill(0x9a, 0, 1);
+    manifest.writeUInt32BE(count, 1);
+    const link = cidOf('dag-cbor', manifest);
+    const root = encodeRoot({ manifest: link, files: [], corrections: [] });
+    const cid = cidOf('dag-cbor', root);
+    const file = join(scratch(), 'run.car');
+    const blocks = [encodeFrame(cid, root.length), root, encodeFrame(link, manifest.length), manifest];
+    writeFileSync(file, Buffer.concat([encodeHeader(cid), ...blocks]));
+    const { status, json } = underSmallHeap('audit', file);
+    assert.equal(status, 1);
+    assert.match(JSON.stringify(json.checks), /it holds too many values/);
   }
 });
