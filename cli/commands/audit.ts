@@ -24,7 +24,7 @@ async function run(reference: string | undefined, flags: Flags): Promise<void> {
     print(flags, result, flags.markdown ? storeAuditMarkdown : renderStoreAudit);
     process.exitCode = exitFor(result.outcome);
   } else {
-    compileLate();
+    compileLate(reference);
     const { audit } = await import('../../store/operations/audit.ts');
     const report = await audit(reference, options);
     print(flags, report, flags.markdown ? auditMarkdown : renderAudit);

@@ -1,4 +1,5 @@
 /** Settings of V8 that suit one kind of work. They change when it compiles and collects, and never a result. */
+import { statSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 
 /**
@@ -18,13 +19,24 @@ const COMPILE_LATE: Readonly<Record<number, string>> = {
   13: `${PATTERNS} ${CODE}`,
 };
 
+/** On a large proxy log, V8's own settings are a sixth quicker. */
+const SMALL_BYTES = 4 * 2 ** 20;
+
+function isLargeFile(path: string): boolean {
+  try {
+    return statSync(path).size > SMALL_BYTES;
+  } catch {
+    return false;
+  }
+}
+
 /**
  * Reading one small run is over before compiled code could repay its cost, so V8 is told to compile only what proves hot.
  * This is for a command with no threads, since code caches are void once a flag has changed.
  */
-export function compileLate(): void {
+export function compileLate(reference: string): void {
   const flags = COMPILE_LATE[Number.parseInt(process.versions.v8, 10)];
-  if (!flags) return;
+  if (!flags || isLargeFile(reference)) return;
   // Node's own modules have code caches too, so the largest that is still to come is loaded first.
   process.getBuiltinModule?.('node:crypto');
   setFlagsFromString(flags);
