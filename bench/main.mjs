@@ -78,11 +78,14 @@ function store() {
 
 function startup() {
   measure(probeseal('export', makeRuns('runs', 1)[0], '-o', 'one.car'));
-  const { us, node } = sideBySide(101, {
+  const { us, node, nothing } = sideBySide(201, {
     us: ours(['audit', 'one.car']),
     node: () => measure([process.execPath, '-e', '0']),
+    nothing: () => measure(['true']),
   });
-  ratioRow('Audit one bundle, whole process', us, 'node -e 0', node, 4);
+  // Measuring takes a few milliseconds itself, which would flatter a ratio of such short times.
+  const net = (result) => ({ ...result, seconds: result.seconds - nothing.seconds });
+  ratioRow('Audit one bundle, whole process', net(us), 'node -e 0', net(node), 4);
 }
 
 function large() {
