@@ -190,7 +190,8 @@ for (const [name, user] of Object.entries(users)) {
     test('leaves complete evidence and no process after Ctrl-C', async () => {
       const { begin, read, lifetimes, staged, run } = await operator(user);
       const mark = randomUUID();
-      const wait = `sh -c 'touch $PROBESEAL_RUN/ready; sleep 60; : ${mark}'`;
+      // Built-in commands only: a program that the shell starts just as the signal comes would miss it.
+      const wait = `sh -c ': > $PROBESEAL_RUN/ready; while :; do : ${mark}; done'`;
       const { child, result } = begin(`setsid sh -c 'sleep 60; : ${mark}' & probeseal step wait -- ${wait}`);
       await staged('ready');
       child.kill('SIGINT');
