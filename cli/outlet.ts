@@ -2,11 +2,17 @@ import { fstatSync, statSync, writeSync } from 'node:fs';
 import { showHidden } from '../schema/hidden.ts';
 import { EXIT } from './exit.ts';
 
+function mayBeTerminal(descriptor: number): boolean {
+  const stats = fstatSync(descriptor);
+  return stats.isCharacterDevice() && stats.rdev !== statSync('/dev/null', { throwIfNoEntry: false })?.rdev;
+}
+
 /** Stdout or stderr. Node's stream for a pipe loads its whole network layer, so it is opened only when a plain write fails. */
 export class Outlet {
   readonly #descriptor: 1 | 2;
   readonly #onError: (error: NodeJS.ErrnoException) => void;
   #stream: NodeJS.WriteStream | undefined;
+  #isTerminal: boolean | undefined;
 
   constructor(descriptor: 1 | 2, onError: (error: NodeJS.ErrnoException) => void) {
     this.#descriptor = descriptor;
@@ -20,10 +26,8 @@ export class Outlet {
   }
 
   get isTerminal(): boolean {
-    const stats = fstatSync(this.#descriptor);
-    if (!stats.isCharacterDevice() || stats.rdev === statSync('/dev/null', { throwIfNoEntry: false })?.rdev)
-      return false;
-    return this.stream.isTTY === true;
+    this.#isTerminal ??= mayBeTerminal(this.#descriptor) && this.stream.isTTY === true;
+    return this.#isTerminal;
   }
 
   /** Whether all that was written has left this process, with no error still to report. */

@@ -1,4 +1,5 @@
 /** A pattern that names a Unicode property takes as long to compile as twenty others, and most texts can do without. */
+import { lazily } from './memo.ts';
 
 const UNUSUAL = /[^\t\n -~§·×€\u2010-\u2027←→≈≤≥]/;
 
@@ -13,24 +14,17 @@ const spellOut = (source: string): string => source.replaceAll('\\p{L}', 'A-Za-z
  * those spelt out, which matches the same.
  */
 export class UnicodePattern {
-  readonly #source: string;
-  #ordinary: RegExp | undefined;
-  #full: RegExp | undefined;
-  readonly #flags: string;
+  readonly #ordinary: () => RegExp;
+  readonly #full: () => RegExp;
 
   constructor(source: string, flags = '') {
-    this.#source = source;
-    this.#flags = flags;
+    this.#ordinary = lazily(() => new RegExp(spellOut(source), flags));
+    this.#full = lazily(() => new RegExp(source, `${flags}u`));
   }
 
   /** The expression to run on `text`, or on any part of it. */
   for(text: string): RegExp {
-    if (isOrdinary(text)) {
-      this.#ordinary ??= new RegExp(spellOut(this.#source), this.#flags);
-      return this.#ordinary;
-    }
-    this.#full ??= new RegExp(this.#source, `${this.#flags}u`);
-    return this.#full;
+    return isOrdinary(text) ? this.#ordinary() : this.#full();
   }
 
   matchAll(text: string): RegExpStringIterator<RegExpExecArray> {

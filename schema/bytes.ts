@@ -4,11 +4,21 @@ export { bytesToHex as toHex, hexToBytes as fromHex } from '@noble/hashes/utils.
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const strictDecoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 export const toUtf8 = (text: string): Uint8Array => encoder.encode(text);
 
 /** Invalid bytes become U+FFFD. For a file that a person may have saved, use `TextFile`. */
 export const fromUtf8 = (bytes: Uint8Array): string => decoder.decode(bytes);
+
+/** Nothing if any byte is invalid. */
+export function fromValidUtf8(bytes: Uint8Array): string | undefined {
+  try {
+    return strictDecoder.decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
 
 export const toBase64 = (bytes: Uint8Array): string => base64pad.baseEncode(bytes);
 

@@ -1,4 +1,5 @@
 import { encode } from '@ipld/dag-cbor';
+import { fromValidUtf8 } from './bytes.ts';
 import { type CID, decodeCid } from './cid.ts';
 import { LIMITS } from './limits.ts';
 import { excerpt } from './words.ts';
@@ -21,8 +22,6 @@ const SIMPLE_VALUES = new Map([
 const NOT_AN_INTEGER = 'it holds a number that is not a safe integer';
 const notCbor = (why: string) => new SyntaxError(`it is not dag-cbor (${why})`);
 const notCanonical = (why: string) => new SyntaxError(`it is not in canonical dag-cbor form (${why})`);
-
-const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 /** Shorter keys come first, and then the bytes decide. */
 function compareKeys(a: Uint8Array, b: Uint8Array): number {
@@ -99,11 +98,9 @@ class Reader {
   }
 
   #text(bytes: Uint8Array): string {
-    try {
-      return utf8.decode(bytes);
-    } catch {
-      throw notCbor('text that is not UTF-8');
-    }
+    const text = fromValidUtf8(bytes);
+    if (text === undefined) throw notCbor('text that is not UTF-8');
+    return text;
   }
 
   /** A number, length or count: in the initial byte, or else in the fewest of 1, 2, 4 or 8 more. */

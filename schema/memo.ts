@@ -7,6 +7,9 @@ export function lazily<T>(build: () => T): () => T {
   };
 }
 
+/** A copy to keep, since a slice keeps alive the whole text that it was cut from. */
+export const detach = (text: string): string => ` ${text}`.slice(1);
+
 const MOST_REMEMBERED = 2048;
 const LONGEST_REMEMBERED = 200;
 
@@ -18,8 +21,7 @@ export function remembering<T>(judge: (text: string) => T): (text: string) => T 
     const known = answers.get(text);
     if (known) return known.answer;
     if (answers.size >= MOST_REMEMBERED) answers.clear();
-    // A copy, since a slice would keep alive the whole text that it was cut from.
-    const copy = ` ${text}`.slice(1);
+    const copy = detach(text);
     const answer = judge(copy);
     answers.set(copy, { answer });
     return answer;

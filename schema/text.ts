@@ -1,4 +1,5 @@
 import { platform } from '#platform';
+import { fromUtf8, fromValidUtf8 } from './bytes.ts';
 
 /** Where something stands in a file: `line` counts from 1, and `offset` is in bytes from the start of the file. */
 export interface Place {
@@ -41,20 +42,16 @@ export function sniffUtf16(bytes: Uint8Array): 'utf-16le' | 'utf-16be' | undefin
 export const isText = (bytes: Uint8Array): boolean =>
   !bytes.subarray(0, 8192).includes(0) || sniffUtf16(bytes) !== undefined;
 
-const strictUtf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
-
 function decode(bytes: Uint8Array): [Encoding, string] {
   const wide = sniffUtf16(bytes);
   if (wide) return [wide, new TextDecoder(wide, { ignoreBOM: true }).decode(bytes)];
-  try {
-    return ['utf-8', strictUtf8.decode(bytes)];
-  } catch {
-    // A stray byte must not garble a file that is UTF-8 elsewhere.
-    const loose = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
-    if (/[^\0-\x7f\ufffd]/.test(loose)) return ['utf-8', loose];
-    const text = platform.latin1(bytes).replace(/[\x80-\x9f]/g, (c) => WINDOWS_1252.charAt(c.charCodeAt(0) - 0x80));
-    return ['windows-1252', text];
-  }
+  const valid = fromValidUtf8(bytes);
+  if (valid !== undefined) return ['utf-8', valid];
+  // A stray byte must not garble a file that is UTF-8 elsewhere.
+  const loose = fromUtf8(bytes);
+  if (/[^\0-\x7f\ufffd]/.test(loose)) return ['utf-8', loose];
+  const text = platform.latin1(bytes).replace(/[\x80-\x9f]/g, (c) => WINDOWS_1252.charAt(c.charCodeAt(0) - 0x80));
+  return ['windows-1252', text];
 }
 
 /** A file as text, however it was saved. Every reader starts here, so none of them knows of BOMs, UTF-16 or CRLF. */

@@ -8,7 +8,7 @@ import { BLOCKED, buildRun, COMPLETED, writeRun } from '../examples/synthetic-ru
 import { root } from './files.mjs';
 import { loadOnFirstUse } from './load-on-first-use.mjs';
 
-/** multiformats builds a table for each of its 17 encodings unless the bundler is told that it may drop the unused. */
+/** multiformats builds a table for each of its encodings unless the bundler is told that it may drop the unused. */
 const dropUnusedBases = {
   name: 'drop-unused-bases',
   setup: ({ onLoad }) =>

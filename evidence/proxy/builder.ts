@@ -1,4 +1,5 @@
 import { LIMITS } from '../../schema/limits.ts';
+import { detach } from '../../schema/memo.ts';
 import type { Place } from '../../schema/text.ts';
 import { readLogLine, recallLogLine } from './line.ts';
 import type { Connection, LogRecord } from './record.ts';
@@ -23,9 +24,6 @@ export interface ProxyLog {
 /** A transcript seldom quotes more, and remembering the lines of a long log only slows it. */
 const LINES_WORTH_RECALLING = 500;
 const TRAFFIC = /\b(?:establish|CONNECT\s+\S+:\d|request \(|TCP_|proxying)/i;
-
-/** A copy that does not keep alive the whole chunk of text that it was cut from. */
-const detach = (text: string): string => [...text].join('');
 
 /** Turns a log's lines into sessions and connections, in bounded memory. */
 export class LogBuilder {

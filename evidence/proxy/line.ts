@@ -14,7 +14,7 @@ const PREFIX = new RegExp(`^${DOCKER}`, 'i');
 const COLOUR = /\x1b\[[\d;]{0,40}[mK]/g;
 const ODD_SPACE = /\xc2\xa0|[^\S ]/g;
 
-/** Every line of a proxy's own has a process id or squid's result code, which a colour may part from what is around it. */
+/** Every line that a proxy writes has a process id or squid's result code. The last choice finds a code that is coloured. */
 export const OWN_LINE_SIGN = String.raw`\d\]:|\s${RESULT}[/:]|(?:TCP|NONE)[_/]`;
 
 /** Finds where each line began in a log whose line breaks are gone. */

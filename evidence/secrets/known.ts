@@ -1,5 +1,6 @@
 import { platform } from '#platform';
 import { toUtf8 } from '../../schema/bytes.ts';
+import { detach } from '../../schema/memo.ts';
 import { unescaped, unescaping } from './decode/escapes.ts';
 import { plainLayer } from './decode/layer.ts';
 import type { Detector } from './hit.ts';
@@ -27,8 +28,7 @@ export class KnownSecrets {
   learn(written: string): void {
     for (const value of [written, unescaped(written)]) {
       if (this.#values.has(value) || !isDistinctive(value)) continue;
-      // A copy, since a slice would keep alive the whole text that it was cut from.
-      const copy = platform.latin1(platform.fromLatin1(value));
+      const copy = detach(value);
       this.#values.add(copy);
       this.#pending.push(copy);
     }

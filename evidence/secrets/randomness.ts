@@ -14,7 +14,7 @@ const MORE_PAIRS = 'ds gs ks ms ws ys ls rs nf nv tp sw ky kf kl fy yp hb bh db 
 
 const WORDS = lazily(() => wordlist.join(' '));
 
-/** Whether the word list has this pair of letters three times or more. */
+/** Whether the word list has this pair of letters three times or more, or `MORE_PAIRS` has it. */
 const isCommonPair = remembering((pair) => {
   let at = WORDS().indexOf(pair);
   for (let count = 1; count < 3 && at >= 0; count++) at = WORDS().indexOf(pair, at + 1);

@@ -43,7 +43,7 @@ export function* findAddresses(text: string): Generator<number> {
   for (const { index } of text.matchAll(new RegExp(sources.join('|'), 'gi'))) yield index;
 }
 
-/** Controls but for tab and line feed; format characters; fillers and selectors that draw nothing. */
+/** Controls but for tab and line feed; format characters; fillers and selectors that draw nothing. Built only if needed. */
 const hiddenRuns = () =>
   /(?:[^\P{Cc}\t\n]|[\p{Cf}\u2028\u2029\u115f\u1160\u3164\uffa0]|[\u{e0100}-\u{e01ef}]){1,1000}/gu;
 /** Emoji, and scripts such as Persian and Hindi, are spelt with a joiner between two of their own characters. */
