@@ -68,7 +68,7 @@ export function writeCodeCaches() {
   const env = { ...process.env, PROBESEAL_STORE: join(home, 'store') };
   try {
     writeRun(join(home, 'completed'), buildRun('completed', COMPLETED).files);
-    writeRun(join(home, 'blocked'), buildRun('blocked', { ...BLOCKED, pages: 1 }).files);
+    writeRun(join(home, 'blocked'), buildRun('blocked', { ...BLOCKED, pages: 8 }).files);
     for (const line of TYPICAL_WORK) {
       // SQLite is not compiled yet where install scripts are put off, so a command may fail; the cache is then smaller.
       spawnSync(process.execPath, [`${root}/scripts/code-cache.mjs`, ...line.split(' ')], { cwd: home, env });
