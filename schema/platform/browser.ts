@@ -12,6 +12,7 @@ export const platform: Platform = {
     const state = sha256.create();
     return { update: (bytes) => void state.update(bytes), hex: () => bytesToHex(state.digest()) };
   },
+  hex: bytesToHex,
   // TextDecoder's "latin1" is windows-1252, which gives 27 bytes other values.
   latin1(bytes) {
     let text = '';

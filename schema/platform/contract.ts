@@ -9,6 +9,8 @@ export interface Platform {
   sha256(bytes: Uint8Array): Uint8Array;
   sha256Hex(bytes: Uint8Array): string;
   createSha256(): Hasher;
+  /** Two digits for each byte, in lower case. */
+  hex(bytes: Uint8Array): string;
   /** One character for each byte, with the byte's value. */
   latin1(bytes: Uint8Array): string;
   /** The inverse of `latin1`. A character above 255 gives its low byte. */

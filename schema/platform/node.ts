@@ -13,6 +13,9 @@ const PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
 /** Node keeps a longer string outside V8's heap, where a stream of them piles up to 64 MB before any is collected. */
 const LONGEST_IN_HEAP = 1_030_000;
 
+/** The same memory, not a copy. */
+const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+
 const privateKeyOf = (seed: Uint8Array): KeyObject =>
   createPrivateKey({ key: Buffer.concat([PKCS8_PREFIX, seed]), format: 'der', type: 'pkcs8' });
 
@@ -23,8 +26,9 @@ export const platform: Platform = {
     const state = createHash('sha256');
     return { update: (bytes) => void state.update(bytes), hex: () => state.digest('hex') };
   },
+  hex: (bytes) => bufferOf(bytes).toString('hex'),
   latin1(bytes) {
-    const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    const buffer = bufferOf(bytes);
     let text = '';
     for (let at = 0; at < buffer.length; at += LONGEST_IN_HEAP)
       text += buffer.toString('latin1', at, at + LONGEST_IN_HEAP);

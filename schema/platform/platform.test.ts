@@ -18,7 +18,14 @@ test('a browser hashes, decodes and signs exactly as Node does', () => {
         assert.equal(platform.verifyEd25519(key, bytes, signature), true);
         assert.equal(platform.verifyEd25519(key, Uint8Array.of(...bytes, 0), signature), false);
         assert.equal(platform.verifyEd25519(key.subarray(1), bytes, signature), false);
-        return [[...platform.sha256(bytes)], platform.latin1(bytes), [...key], [...signature]];
+        assert.equal(platform.hex(platform.sha256(bytes)), platform.sha256Hex(bytes));
+        return [
+          platform.hex(bytes.subarray(3, -3)),
+          platform.sha256Hex(bytes),
+          platform.latin1(bytes),
+          [...key],
+          [...signature],
+        ];
       });
       assert.deepEqual(results[0], results[1]);
     },
