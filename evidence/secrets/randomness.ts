@@ -1,6 +1,6 @@
 /** Tells characters that were drawn at random from those that a person chose: words, dates and filler. */
 import { wordlist } from '@scure/bip39/wordlists/english.js';
-import { lazily, remembering } from '../../schema/memo.ts';
+import { remembering } from '../../schema/memo.ts';
 
 /** Repeats, and the counting that examples use. */
 const FILLER = /(.{1,8}?)\1{3,}|0?123456?7?8?9?0?|a1b2c3(?:d4(?:[e-j]\d){0,6})?|abcde(?:f(?:g[h-z]{0,19})?)?/gi;
@@ -12,12 +12,13 @@ const SAMPLE = 256;
 /** Pairs of letters that plurals, compounds and jargon add to those of the word list. */
 const MORE_PAIRS = 'ds gs ks ms ws ys ls rs nf nv tp sw ky kf kl fy yp hb bh db dp cf sq ql oa ku eb iz za xy yl ym';
 
-const WORDS = lazily(() => wordlist.join(' '));
+/** The English words of BIP-39, with a space between each two. */
+export const WORDS = wordlist.join(' ');
 
 /** Whether the word list has this pair of letters three times or more, or `MORE_PAIRS` has it. */
 const isCommonPair = remembering((pair) => {
-  let at = WORDS().indexOf(pair);
-  for (let count = 1; count < 3 && at >= 0; count++) at = WORDS().indexOf(pair, at + 1);
+  let at = WORDS.indexOf(pair);
+  for (let count = 1; count < 3 && at >= 0; count++) at = WORDS.indexOf(pair, at + 1);
   return at >= 0 || MORE_PAIRS.includes(pair);
 });
 

@@ -4,6 +4,7 @@ import { lazily } from '../../../schema/memo.ts';
 import type { Span } from '../decode/layer.ts';
 import { type Hit, hitOf } from '../hit.ts';
 import { before, matchesOf } from '../patterns.ts';
+import { WORDS } from '../randomness.ts';
 import { PARTS_WORDS } from '../sieve/loops/layout.ts';
 import { defineClass, defineWords, sift } from '../sieve/sieve.ts';
 
@@ -19,7 +20,7 @@ const INDEXES = lazily(() => new Map(wordlist.map((word, index) => [word, index]
 
 // Spaces, numbers, and the marks of lists and tables.
 defineClass(PARTS_WORDS, /[\s\d"'`,.:)(#|+*_[\]>-]/g);
-defineWords(wordlist);
+defineWords(WORDS);
 
 const wordsIn = (text: string, from: number, to: number): Word[] =>
   matchesOf(/[A-Za-z]+/g, text.slice(from, to)).flatMap(({ 0: word, index: at }) => {

@@ -85,8 +85,9 @@ export function defineCue(cue: string, pattern: number): void {
     throw new Error(`the cue "${cue}" is too short, or one too many`);
 }
 
-export function defineWords(words: readonly string[]): void {
-  loops.learnWords(load(words.join(' ')).text.length);
+/** Takes words that are parted by spaces. */
+export function defineWords(words: string): void {
+  loops.learnWords(load(words).text.length);
 }
 
 // Every other class belongs to one rule, which defines it.
