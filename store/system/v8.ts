@@ -22,11 +22,16 @@ const COMPILE_LATE: Readonly<Record<number, string>> = {
 /** On a large proxy log, V8's own settings are a sixth quicker. */
 const SMALL_BYTES = 4 * 2 ** 20;
 
-function isLargeFile(path: string): boolean {
+/** Up to here, collecting often is quicker than touching fresh memory. At 3 MB it is a twentieth slower. */
+const TINY_BYTES = 2 ** 20;
+
+/** Nothing for a folder or a stored run. */
+function fileSize(path: string): number | undefined {
   try {
-    return statSync(path).size > SMALL_BYTES;
+    const stats = statSync(path);
+    return stats.isFile() ? stats.size : undefined;
   } catch {
-    return false;
+    return undefined;
   }
 }
 
@@ -36,8 +41,10 @@ function isLargeFile(path: string): boolean {
  */
 export function compileLate(reference: string): void {
   const flags = COMPILE_LATE[Number.parseInt(process.versions.v8, 10)];
-  if (!flags || isLargeFile(reference)) return;
+  const size = fileSize(reference);
+  if (!flags || (size ?? 0) > SMALL_BYTES) return;
   // Node's own modules have code caches too, so the largest that is still to come is loaded first.
   process.getBuiltinModule?.('node:crypto');
   setFlagsFromString(flags);
+  if (size !== undefined && size <= TINY_BYTES) collectEarly();
 }
