@@ -1,4 +1,5 @@
 import { ProbesealError } from '../../schema/errors.ts';
+import { requireVariable } from '../../store/system/variables.ts';
 import { RUN_VARIABLE, SECRET_NAMES_VARIABLE, valuesOf } from '../variables.ts';
 import { LOOPBACK } from './proxy.ts';
 
@@ -7,7 +8,7 @@ export const INSIDE = { home: '/run/probeseal/home', bin: '/run/probeseal/bin', 
 
 const SYSTEM_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
 const PROXY_VARIABLES = ['http_proxy', 'https_proxy', 'HTTP_PROXY', 'HTTPS_PROXY'];
-const RESERVED = /^(?:HOME|PROBE_SPEND_CAP_USD|PROBESEAL_.*|(?:https?|all|no)_proxy)$/i;
+const RESERVED = /^(?:HOME|PROBE_SPEND_CAP_USD|PROBESEAL_\w*|(?:https?|all|no)_proxy)$/i;
 
 export interface Passed {
   readonly env: readonly string[];
@@ -16,16 +17,10 @@ export interface Passed {
 }
 
 function checkName(option: string, name: string, host: NodeJS.ProcessEnv): void {
-  const refuse = (message: string, hint: string) => new ProbesealError('usage', message, { hint });
-  // What was given is not repeated unless it reads as a name: it may be the value.
-  if (!/^[A-Za-z_]\w*$/.test(name)) {
-    throw refuse(`${option} takes the name of a variable, with no value`, `Export NAME, and give "${option} NAME".`);
-  }
-  if (RESERVED.test(name)) throw refuse(`${option} ${name}: that variable is the sandbox's own`, 'Leave it out.');
-  if (typeof host[name] !== 'string') {
-    const subject = name === name.toUpperCase() ? `${option} ${name}` : option;
-    throw refuse(`${subject}: no such variable is set`, 'Export it first, and give its name with no "$".');
-  }
+  const refuse = (cause: string, hint: string) => new ProbesealError('usage', `${option} ${name}: ${cause}`, { hint });
+  if (RESERVED.test(name)) throw refuse("that variable is the sandbox's own", 'Leave it out.');
+  requireVariable(option, name, host);
+  if (!/^[A-Za-z_]\w*$/.test(name)) throw refuse('a shell cannot read that name', 'Use letters, digits and "_".');
 }
 
 export function checkPassed(passed: Passed, host: NodeJS.ProcessEnv): void {

@@ -1,13 +1,20 @@
 import { isDistinctive } from '../../evidence/secrets/needles.ts';
+import { requireVariable } from '../system/variables.ts';
 
 const ALWAYS_SECRET = 'PROBE_WALLET_KEY';
 
-/** The values of the variables that the operator calls secret. `notes` is told of each that cannot be searched for. */
-export function namedSecrets(names: Iterable<string>, notes: string[]): string[] {
-  const named = new Set(names);
+/** To go on without a variable that the operator names would leave its value unmasked. */
+export function requireSecretNames(names: readonly string[] = []): void {
+  for (const name of names) requireVariable('--secret-env', name);
+}
+
+/** The values of the variables that are called secret, now or in a recording. `notes` is told of each that cannot be sought. */
+export function namedSecrets(given: readonly string[], notes: string[], recorded: readonly string[] = []): string[] {
+  requireSecretNames(given);
+  const named = new Set([...given, ...recorded]);
   return [...new Set([ALWAYS_SECRET, ...named])].flatMap((name) => {
-    const value = process.env[name]?.trim();
-    if (!value && named.has(name)) notes.push(`$${name} is not set, so no value of it was searched for`);
+    const value = Object.hasOwn(process.env, name) ? process.env[name]?.trim() : undefined;
+    if (!value && named.has(name)) notes.push(`$${name} has no value, so none was searched for`);
     if (value && !isDistinctive(value)) notes.push(`$${name} is too short or common a value to search for`);
     return value || [];
   });

@@ -11,7 +11,7 @@ export function secretsOf(files: readonly FolderFile[], named: readonly string[]
   const record = files.find(({ path }) => path === RECORDING_FILE);
   const recording = record?.head && readRecording(record.location, record.head);
   requireEchoedSecrets(recording, (name) => name in process.env);
-  return namedSecrets([...named, ...secretNamesOf(recording)], notes);
+  return namedSecrets(named, notes, secretNamesOf(recording));
 }
 
 /** Masks what the rules see in a name that was never scanned, such as a skipped file's, and every known value. */

@@ -1,8 +1,9 @@
 import { ProbesealError } from '../../schema/errors.ts';
 import { auditRun } from '../../verifiers/audit.ts';
 import { type AuditBrief, briefOf } from '../../verifiers/brief.ts';
+import { requireSecretNames } from '../folder/named-secrets.ts';
 import { type FolderOptions, sealFolder } from '../folder/seal.ts';
-import { type Admitted, type Intake, type Prepared, requireList, takeIn } from '../intake.ts';
+import { type Admitted, type Intake, type Prepared, takeIn } from '../intake.ts';
 import { kindOfPath, type StoreLocation, withRuns } from '../open.ts';
 import { inParallel } from '../parallel/pool.ts';
 import type { ProgressOption } from '../parallel/progress.ts';
@@ -56,7 +57,7 @@ export const archiveTask: Task<FolderOptions, Prepared<ArchivedRun>> = {
 /** Seals each folder or lone transcript as a run, with its secrets masked, and stores it. Archiving again changes nothing. */
 export async function archive(paths: readonly string[], options: ArchiveOptions = {}): Promise<ArchiveResult> {
   const { transcript, entry, rubric, exclude, secretEnv, waivers, onProgress } = options;
-  requireList(paths);
+  requireSecretNames(secretEnv);
   for (const { reason } of waivers ?? []) checkReason(reason);
   if (paths.length > 1 && transcript && /[\\/]/.test(transcript)) {
     throw new ProbesealError('usage', `${transcript} cannot be the transcript of ${paths.length} runs`, {
