@@ -29,12 +29,6 @@ export interface Prepared<Stored> {
   readonly about: Unadmitted<Stored>;
 }
 
-/** No compiler stops a JavaScript caller from passing one path, whose characters, "." among them, would each be stored. */
-export function requireList(paths: readonly string[]): void {
-  if (Array.isArray(paths)) return;
-  throw new ProbesealError('usage', 'the paths must be given as a list', { hint: 'For one path, write [path].' });
-}
-
 /** A commit costs several syncs whatever its size, so runs share one, up to this many bytes or runs. */
 const COMMIT_BYTES = 8 * 2 ** 20;
 const COMMIT_RUNS = 64;

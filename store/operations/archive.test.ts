@@ -8,7 +8,6 @@ import { createRandom, honest } from '../../test/support/runs.ts';
 import { folderOf, stored } from '../../test/support/stores.ts';
 import { archive } from './archive.ts';
 import { audit } from './audit.ts';
-import { importBundles } from './import.ts';
 import { scanFiles } from './scan.ts';
 import { describeRun } from './show.ts';
 
@@ -30,14 +29,6 @@ test('the dry run refuses a reason that archive refuses', async () => {
   const refusal = { code: 'usage', message: '--reason must have 1 to 1000 characters' };
   await assert.rejects(archive([folderOf(files)], options), refusal);
   await assert.rejects(audit(folderOf(files), options), refusal);
-});
-
-test('a path in place of a list is refused, and not taken for the list of its characters', async () => {
-  const store = join(scratch(), 'store');
-  for (const take of [archive, importBundles]) {
-    await assert.rejects(take('qqq', { store }), { code: 'usage', message: 'the paths must be given as a list' });
-  }
-  assert.ok(!existsSync(store));
 });
 
 // Other systems allow no path as long as the limit.

@@ -8,7 +8,7 @@ import { type AuditBrief, briefOf } from '../../verifiers/brief.ts';
 import { signerOf } from '../../verifiers/signature.ts';
 import type { Trust } from '../../verifiers/trust.ts';
 import { openBundleFile } from '../bundle/file.ts';
-import { type Admitted, type Intake, type Prepared, requireList, takeIn } from '../intake.ts';
+import { type Admitted, type Intake, type Prepared, takeIn } from '../intake.ts';
 import { kindOfPath, type RunOpener, type StoreLocation, withRuns } from '../open.ts';
 import { inParallel } from '../parallel/pool.ts';
 import type { ProgressOption } from '../parallel/progress.ts';
@@ -109,7 +109,5 @@ export const importTask: Task<undefined, Prepared<ImportedRun>> = {
 };
 
 /** Verifies each bundle and stores its run, with the publisher's signature. A good bundle repairs a damaged run. */
-export async function importBundles(paths: readonly string[], options: ImportOptions = {}): Promise<ImportResult> {
-  requireList(paths);
-  return withRuns(options, (runs) => takeIn(inParallel(importTask, paths, runs, undefined, options.onProgress), runs));
-}
+export const importBundles = (paths: readonly string[], options: ImportOptions = {}): Promise<ImportResult> =>
+  withRuns(options, (runs) => takeIn(inParallel(importTask, paths, runs, undefined, options.onProgress), runs));

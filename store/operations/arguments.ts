@@ -1,0 +1,57 @@
+/**
+ * No compiler checks a JavaScript caller. A misspelt option, or one name where a list belongs, would be passed over, and
+ * with it a key that was to be trusted or a secret that was to be masked.
+ */
+import { ProbesealError } from '../../schema/errors.ts';
+import { listOf } from '../../schema/words.ts';
+
+export type Kind = readonly [description: string, fits: (value: unknown) => boolean];
+
+/** Every option of a function, so that a new one cannot be forgotten. */
+export type Kinds<Options> = Readonly<Record<keyof Options, Kind>>;
+
+export const isString = (value: unknown): value is string => typeof value === 'string';
+
+/** Of any class or realm, unlike parsed data. */
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const listOfKind = (description: string, fits: (item: unknown) => boolean): Kind => [
+  `a list of ${description}`,
+  (value) => Array.isArray(value) && Array.from(value).every(fits),
+];
+
+/** The value is never repeated, since it may be a secret. */
+function demand(what: string, value: unknown, [description, fits]: Kind): void {
+  if (fits(value)) return;
+  throw new ProbesealError('usage', `${what} must be ${description}`, { hint: 'See the types, or docs/library.md.' });
+}
+
+function checkOptions(name: string, options: unknown, kinds: Readonly<Record<string, Kind>>): void {
+  demand(`the options of ${name}`, options, ['an object', isObject]);
+  for (const [key, value] of Object.entries(options ?? {})) {
+    if (value === undefined) continue;
+    const kind = Object.hasOwn(kinds, key) ? kinds[key] : undefined;
+    if (!kind) {
+      const known = Object.keys(kinds);
+      throw new ProbesealError('usage', `${name} has no option "${key}"`, {
+        hint: `Its options are ${listOf(known, known.length)}.`,
+      });
+    }
+    demand(`the option "${key}" of ${name}`, value, kind);
+  }
+}
+
+/** `work`, but it first checks the arguments that lead, and then the options that follow them. */
+export function checked<Arguments extends unknown[], Result>(
+  name: string,
+  work: (...given: Arguments) => Promise<Result>,
+  leading: readonly Kind[],
+  options: Readonly<Record<string, Kind>>,
+): (...given: Arguments) => Promise<Result> {
+  return async (...given) => {
+    for (const [index, kind] of leading.entries()) demand(`argument ${index + 1} of ${name}`, given[index], kind);
+    if (given[leading.length] !== undefined) checkOptions(name, given[leading.length], options);
+    return work(...given);
+  };
+}
