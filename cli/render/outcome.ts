@@ -24,7 +24,7 @@ export function headline(
 
 /** What keeps a run from `verified`, or from being wholly checked. */
 export function gapsOf({ failed, unchecked, retracted }: AuditBrief): string {
-  if (failed.length > 0) return `fails ${listOf(failed, 14)}`;
+  if (failed.length > 0) return `${retracted ? 'retracted; ' : ''}fails ${listOf(failed, 14)}`;
   if (retracted) return 'retracted';
   return unchecked.length > 0 ? `not checked: ${listOf(unchecked, 14)}` : '';
 }

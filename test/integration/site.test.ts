@@ -45,7 +45,7 @@ test("a reader on a phone goes from the front page to a run, and gets the comman
   });
 });
 
-test('the CI recipe passes an honest site, and fails on a vanished run or a false verdict', async (t) => {
+test('the CI recipe passes an honest site, and fails on a vanished run or a false verdict that stands', async (t) => {
   const doc = readFileSync(join(PROJECT, 'docs/publishing.md'), 'utf8');
   const [, recipe] = /## Audit every published verdict in CI.*?```sh\n(.*?)```/s.exec(doc);
   const [site, cwd] = [await createSite(1, 2), scratch()];
@@ -58,15 +58,19 @@ test('the CI recipe passes an honest site, and fails on a vanished run or a fals
     assert.equal(status, expected);
   }
 
-  await job(0, /2 verified/);
+  await job(0, /2 audited, 0 failed/);
   await site.retract(site.runs[0]);
   await site.publish();
-  await job(0, /1 incomplete/);
+  await job(0, /2 audited, 0 failed/);
   rmSync(site.at(`runs/${site.runs[1]}.car`));
   await job(1, /is gone/);
-  await site.add(inflated());
+  const forged = await site.add(inflated());
   await site.publish({ all: true });
-  await job(1, /1 failed/);
+  await job(1, /3 audited, 1 failed/);
+  await site.retract(forged);
+  await site.publish();
+  await job(0, /3 audited, 0 failed/);
+  assert.match(probeseal(['audit', '--all', '--store', 'audited'], { cwd }).stdout, /failed +retracted; fails /);
 });
 
 test('a pull over TLS needs a good certificate, and follows no redirect out of TLS', async (t) => {
