@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { platform } from '#platform';
 import { runIdOf } from '../../schema/cid.ts';
-import { ProbesealError, unsupportedVersion } from '../../schema/errors.ts';
+import { messageOf, ProbesealError, unsupportedVersion } from '../../schema/errors.ts';
 import { DATABASE_FILE } from '../locate.ts';
 import { syncFolder } from '../system/disk.ts';
 import { explainError, naming } from '../system/errors.ts';
@@ -13,6 +13,19 @@ import { APPLICATION_ID, DATABASE_VERSION, EVIDENCE_TABLES, INDEX_TABLES, LOOKUP
 const BUSY_TIMEOUT_MS = 30_000;
 
 type Value = string | number | Uint8Array | null;
+
+/** The compiled part of SQLite loads here. It is absent if its install script was skipped, and suits one version of Node. */
+function connect(path: string): Sqlite.Database {
+  try {
+    return new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
+  } catch (cause) {
+    if (!/bindings file|NODE_MODULE_VERSION|better_sqlite3\.node/.test(messageOf(cause))) throw cause;
+    throw new ProbesealError('missing-program', `${path}: SQLite is not built for this Node, ${process.version}`, {
+      hint: 'Run "npm rebuild better-sqlite3" where probeseal is installed, and allow its install script.',
+      cause,
+    });
+  }
+}
 
 /** The store's SQLite file. Statements are prepared once, and every failure names the file. */
 export class Database {
@@ -23,6 +36,12 @@ export class Database {
   /** Returns nothing if there is no store in `folder` and none is to be made. */
   static open(folder: string, create: boolean): Database | undefined {
     const path = join(folder, DATABASE_FILE);
+    if (existsSync(folder) && !statSync(folder).isDirectory()) {
+      throw new ProbesealError('usage', `${folder} is a file, and a store is a folder`, {
+        file: folder,
+        hint: `Name the folder that holds ${DATABASE_FILE}.`,
+      });
+    }
     if (!create && !existsSync(path)) return undefined;
     return naming(path, () => {
       if (create && mkdirSync(folder, { recursive: true })) syncFolder(dirname(folder));
@@ -40,7 +59,7 @@ export class Database {
 
   private constructor(path: string) {
     this.path = path;
-    this.#sqlite = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
+    this.#sqlite = connect(path);
     const ofBytes = (digest: (bytes: Uint8Array) => string) => (bytes: unknown) =>
       bytes instanceof Uint8Array ? digest(bytes) : null;
     this.#sqlite.function('sha256', { deterministic: true }, ofBytes(platform.sha256Hex));

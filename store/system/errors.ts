@@ -60,7 +60,7 @@ export function explainError(error: unknown, file?: string): unknown {
   const [code, cause, hint] = explanation;
   const subject = file ?? ('path' in error ? String(error.path) : undefined);
   const fallback = String(error.code).startsWith('SQLITE') ? 'the store' : 'a file';
-  return new ProbesealError(code, `${subject ?? fallback}: ${cause}`, {
+  return new ProbesealError(code, `${subject === '' ? 'an empty path' : (subject ?? fallback)}: ${cause}`, {
     hint,
     cause: error,
     ...(subject && { file: subject }),
