@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
 import { collect } from '../../schema/bytes.ts';
 import { scratch } from '../../test/support/cli.ts';
 import { BLOCKED, checkOf, createRandom, ENTRY, edit, honest, without, writeRun } from '../../test/support/runs.ts';
@@ -205,4 +206,15 @@ test('a secret in the name of an excluded file is neither reported nor recorded'
   const { source, skipped } = await sealFolder(folder, { exclude: [`${KEY}.txt`] });
   const masked = 'sk_live_…[redacted].txt';
   assert.deepEqual([skipped, manifestOf(source).excludes], [[{ path: masked, reason: 'excluded' }], [masked]]);
+});
+
+test('a lone file that cannot be a transcript is refused, and not audited as a run that fails', async () => {
+  const transcript = Buffer.from(files['transcript.md']);
+  const others = { 'run.car.gz': gzipSync(transcript), 'report.html': '<!doctype html>', 'entry.yaml': 'slug: a' };
+  const kept = { 'wide.md': Buffer.from(`${transcript}`, 'utf16le'), 'stray.md': `${transcript}\0` };
+  const folder = folderOf({ ...others, ...kept });
+  for (const name of Object.keys(others)) {
+    await assert.rejects(audit(join(folder, name)), { code: 'usage', message: /is no transcript, bundle or folder$/ });
+  }
+  for (const name of Object.keys(kept)) assert.equal((await audit(join(folder, name))).outcome, 'incomplete');
 });

@@ -17,6 +17,7 @@ import { ProbesealError } from '../../schema/errors.ts';
 import type { Waiver } from '../../schema/manifest.ts';
 import { pathFault } from '../../schema/paths.ts';
 import { explainResave } from '../../schema/resave.ts';
+import { isText } from '../../schema/text.ts';
 import { naming } from '../system/errors.ts';
 import { type FolderFile, FolderFiles } from './files.ts';
 import { findNeighbour } from './neighbours.ts';
@@ -57,16 +58,22 @@ function pinsAnother(entry: FolderFile, transcript: Uint8Array): boolean {
   return !!pin && pin !== platform.sha256Hex(transcript) && !explainResave(transcript, pin);
 }
 
+/** A lone file is read as a transcript, so one that cannot be would seem to be a run that fails its audit. */
+function refuseOtherKinds({ location, head }: FolderFile): void {
+  const hint = [
+    /\.(?:ya?ml|json)$/i.test(location) &&
+      "Name the run's folder or its transcript. An entry goes with --entry, and a rubric with --rubric.",
+    /\.html?$/i.test(location) && 'If it is a report, open it in a browser, and download the bundle from it.',
+    head && !isText(head.subarray(0, 256)) && 'If it is compressed, unpack it first.',
+  ].find(Boolean);
+  if (!hint) return;
+  throw new ProbesealError('usage', `${location} is no transcript, bundle or folder`, { file: location, hint });
+}
+
 /** Gathers what lies at `path`, and returns what was passed over. */
 function gather(files: FolderFiles, path: string, lone: boolean, excludes?: readonly string[]) {
   const skipped: { path: string; reason: string }[] = [];
-  if (lone && /\.(?:ya?ml|json)$/i.test(path)) {
-    throw new ProbesealError('usage', `${path} is no transcript, bundle or folder`, {
-      file: path,
-      hint: "Name the run's folder or its transcript. An entry goes with --entry, and a rubric with --rubric.",
-    });
-  }
-  if (lone) files.add(files.read(basename(path), path));
+  if (lone) refuseOtherKinds(files.add(files.read(basename(path), path)));
   for (const found of lone ? [] : walk(path, excludes)) {
     if (found.skipped) skipped.push({ path: found.path, reason: found.skipped });
     else files.add(files.read(found.path, join(path, found.path)));
