@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { LIMITS } from '../../schema/limits.ts';
-import { fenced, logLine, proxyLog, transcriptOf, UP } from '../../test/support/egress.ts';
-import { looksLikeProxyLog, ProxyLogReader, readProxyLog, tallyHosts } from './log.ts';
+import { fenced, logLine, proxyLog, readProxyLog, transcriptOf, UP } from '../../test/support/egress.ts';
+import { looksLikeProxyLog, ProxyLogReader, tallyHosts } from './log.ts';
 
 const read = (text) => readProxyLog('egress.log', Buffer.from(text));
 const spell = ({ connections }) => connections.map(({ host, port, outcome }) => `${host} ${port} ${outcome}`);

@@ -58,13 +58,6 @@ export class ProxyLogReader {
   }
 }
 
-/** Reads a log that is already in memory. */
-export function readProxyLog(path: string, bytes: Uint8Array): ProxyLog {
-  const reader = new ProxyLogReader(path);
-  reader.push(bytes);
-  return reader.finish();
-}
-
 /** Sorted by host. */
 export function tallyHosts(connections: readonly Connection[]): HostTally[] {
   const tallies = new Map<string, Record<ConnectionOutcome, number> & { host: string }>();

@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { looksLikeProxyLog, readProxyLog } from '../../evidence/proxy/log.ts';
+import { looksLikeProxyLog } from '../../evidence/proxy/log.ts';
 import { SHARED } from '../support/cli.ts';
+import { readProxyLog } from '../support/egress.ts';
 
 const CORPUS = join(SHARED, 'corpus');
 const filesIn = (folder) => readdirSync(join(CORPUS, folder)).map((name) => `${folder}/${name}`);

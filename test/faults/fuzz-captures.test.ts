@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import { readEgress } from '../../evidence/egress.ts';
-import { looksLikeProxyLog, readProxyLog } from '../../evidence/proxy/log.ts';
+import { looksLikeProxyLog } from '../../evidence/proxy/log.ts';
 import { readSteps } from '../../evidence/steps/steps.ts';
 import { checkEgress } from '../../verifiers/egress.ts';
 import { checkSteps } from '../../verifiers/steps.ts';
 import { checkTask } from '../../verifiers/task.ts';
 import { checkTimeline } from '../../verifiers/timeline.ts';
+import { readProxyLog } from '../support/egress.ts';
 import { COMPLETED, ENTRY, edit, honest, loadFiles } from '../support/runs.ts';
 import { fuzz } from './fuzzing.ts';
 

@@ -1,5 +1,6 @@
 // Small synthetic runs for the `egress` and `timeline` checks, with only the parts that those read.
 import assert from 'node:assert/strict';
+import { ProxyLogReader } from '../../evidence/proxy/log.ts';
 import { checkEgress } from '../../verifiers/egress.ts';
 import { checkTimeline } from '../../verifiers/timeline.ts';
 import { flatten } from './forms.ts';
@@ -77,3 +78,10 @@ const inBothForms = (check) => async (transcript, files) => {
 
 export const egressOf = inBothForms(checkEgress);
 export const timelineOf = inBothForms(checkTimeline);
+
+/** Reads a log that is already in memory. */
+export function readProxyLog(path, bytes) {
+  const reader = new ProxyLogReader(path);
+  reader.push(bytes);
+  return reader.finish();
+}
