@@ -31,7 +31,7 @@ export function measure(command, { exits = [0], cwd = work } = {}) {
   const options = { cwd, env, stdio: ['ignore', 'ignore', 'pipe'], maxBuffer: 2 ** 28 };
   const { status, stderr, error } = spawnSync('time', ['-f', '%U %S %M', '-o', report, ...command], options);
   const seconds = (performance.now() - started) / 1000;
-  if (error) throw new Error('The benchmarks need GNU time, restic, git and openssl on PATH.');
+  if (error || status === 127) throw new Error('The benchmarks need GNU time, restic, git and openssl on PATH.');
   if (!exits.includes(status)) throw new Error(`${command.slice(0, 4).join(' ')} exited with ${status}: ${stderr}`);
   const [user, system, kilobytes] = readFileSync(report, 'utf8').trim().split('\n').at(-1).split(' ').map(Number);
   return { seconds, cpu: user + system, megabytes: (kilobytes * 1024) / 1e6 };
