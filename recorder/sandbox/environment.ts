@@ -1,5 +1,5 @@
 import { ProbesealError } from '../../schema/errors.ts';
-import { requireVariable } from '../../store/system/variables.ts';
+import { isShellName, requireVariable } from '../../store/system/variables.ts';
 import { RUN_VARIABLE, SECRET_NAMES_VARIABLE, valuesOf } from '../variables.ts';
 import { LOOPBACK } from './proxy.ts';
 
@@ -20,7 +20,7 @@ function checkName(option: string, name: string, host: NodeJS.ProcessEnv): void 
   const refuse = (cause: string, hint: string) => new ProbesealError('usage', `${option} ${name}: ${cause}`, { hint });
   if (RESERVED.test(name)) throw refuse("that variable is the sandbox's own", 'Leave it out.');
   requireVariable(option, name, host);
-  if (!/^[A-Za-z_]\w*$/.test(name)) throw refuse('a shell cannot read that name', 'Use letters, digits and "_".');
+  if (!isShellName(name)) throw refuse('a shell cannot read that name', 'Use letters, digits and "_".');
 }
 
 export function checkPassed(passed: Passed, host: NodeJS.ProcessEnv): void {
