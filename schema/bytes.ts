@@ -1,8 +1,6 @@
 import { base64pad } from 'multiformats/bases/base64';
-import { platform } from '#platform';
 
 export { hexToBytes as fromHex } from '@noble/hashes/utils.js';
-export const toHex = platform.hex;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });

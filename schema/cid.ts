@@ -1,7 +1,7 @@
 import { CID } from 'multiformats/cid';
 import { create as createDigest, Digest } from 'multiformats/hashes/digest';
 import { platform } from '#platform';
-import { fromHex, toHex } from './bytes.ts';
+import { fromHex } from './bytes.ts';
 
 export { CID };
 
@@ -19,7 +19,7 @@ export const cidOfDigest = (codec: Codec, sha256: string): CID =>
 export const cidOf = (codec: Codec, bytes: Uint8Array): CID => cidOfDigest(codec, platform.sha256Hex(bytes));
 
 /** What `sha256sum` prints for the block. */
-export const digestOf = (cid: CID): string => toHex(cid.multihash.digest);
+export const digestOf = (cid: CID): string => platform.hex(cid.multihash.digest);
 
 /** The codec of a CID in our profile; nothing for any other CID. */
 export function codecOf(cid: CID): Codec | undefined {

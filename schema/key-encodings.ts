@@ -1,5 +1,6 @@
 // How an Ed25519 key is laid out in DER (RFC 8410) and by OpenSSH (RFC 8709, and its PROTOCOL.key).
-import { concat, fromHex, fromUtf8, toHex, toUtf8 } from './bytes.ts';
+import { platform } from '#platform';
+import { concat, fromHex, fromUtf8, toUtf8 } from './bytes.ts';
 
 /** The 32 bytes of an Ed25519 seed or public key, or what stands in their place. */
 export type Unwrapped =
@@ -27,7 +28,7 @@ const OTHER_ALGORITHMS = {
 };
 
 function unwrapDer(der: Uint8Array, layout: RegExp): Unwrapped {
-  const hex = toHex(der.subarray(0, 64));
+  const hex = platform.hex(der.subarray(0, 64));
   const raw = layout.exec(hex)?.[1];
   if (raw) return { raw: fromHex(raw) };
   const algorithm = Object.entries(OTHER_ALGORITHMS).find(([, identifier]) => hex.includes(identifier))?.[0];

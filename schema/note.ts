@@ -1,6 +1,6 @@
 // Signed notes with Ed25519 keys: c2sp.org/signed-note.
 import { platform } from '#platform';
-import { concat, equalBytes, fromBase64, toBase64, toHex, toUtf8 } from './bytes.ts';
+import { concat, equalBytes, fromBase64, toBase64, toUtf8 } from './bytes.ts';
 import type { Decoded } from './cbor.ts';
 import type { SigningKey } from './keys.ts';
 
@@ -25,7 +25,7 @@ const keyIdOf = (name: string, publicKey: Uint8Array): Uint8Array =>
 
 /** A public key in the form that Go's `note.NewVerifier` and witnesses take. */
 export const verifierKeyOf = (name: string, publicKey: Uint8Array): string =>
-  `${name}+${toHex(keyIdOf(name, publicKey))}+${toBase64(concat([ED25519, publicKey]))}`;
+  `${name}+${platform.hex(keyIdOf(name, publicKey))}+${toBase64(concat([ED25519, publicKey]))}`;
 
 /** `text` must end in a line feed, and `name` must hold no space or plus sign. */
 export const signNote = (text: string, name: string, key: SigningKey): string =>

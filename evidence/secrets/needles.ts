@@ -1,5 +1,5 @@
 import { platform } from '#platform';
-import { toBase64, toHex } from '../../schema/bytes.ts';
+import { toBase64 } from '../../schema/bytes.ts';
 import { bitsOf, bitsPerCharacter, isWordy, randomCharacters } from './randomness.ts';
 import { publicPrefix } from './rules/prefixes.ts';
 import { MOST_SHOWN } from './rules/values.ts';
@@ -54,7 +54,11 @@ function spellings(needle: Needle): Needle[] {
   const raw = /^(?:[\da-f]{2}){16,}$/i.test(text)
     ? text.replace(/../g, (pair) => String.fromCharCode(Number.parseInt(pair, 16)))
     : undefined;
-  const encoded = [...base64Spellings(text), toHex(platform.fromLatin1(text)), ...(raw ? base64Spellings(raw) : [])];
+  const encoded = [
+    ...base64Spellings(text),
+    platform.hex(platform.fromLatin1(text)),
+    ...(raw ? base64Spellings(raw) : []),
+  ];
   return [needle, ...encoded.map((spelling) => ({ ...needle, text: spelling }))];
 }
 

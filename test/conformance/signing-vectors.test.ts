@@ -4,7 +4,7 @@ import { createPublicKey, verify } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { toHex } from '../../schema/bytes.ts';
+import { platform } from '#platform';
 import { decodeCheckpoint } from '../../schema/checkpoint.ts';
 import { proveConsistency, proveInclusion, verifyConsistency, verifyInclusion } from '../../schema/merkle.ts';
 import { decodeNote, isSignedBy, verifierKeyOf } from '../../schema/note.ts';
@@ -21,7 +21,7 @@ const { read, at } = treeOf(leafInputsHex.map((leaf) => Buffer.from(leaf, 'hex')
 
 test('RFC 6962: the root at each size', () => {
   assert.equal(rootHashesHexBySize.length, 9);
-  for (const [size, root] of rootHashesHexBySize.entries()) assert.equal(toHex(at(size).root), root);
+  for (const [size, root] of rootHashesHexBySize.entries()) assert.equal(platform.hex(at(size).root), root);
 });
 
 const PROOFS = {
@@ -45,7 +45,7 @@ for (const [kind, { accepts, prove }] of Object.entries(PROOFS)) {
       const path = (vector.proof ?? []).map(bytes);
       assert.equal(accepts(vector, path), !vector.wantErr, vector.file);
       if (vector.wantErr) continue;
-      assert.deepEqual(prove(vector).map(toHex), path.map(toHex), vector.file);
+      assert.deepEqual(prove(vector).map(platform.hex), path.map(platform.hex), vector.file);
       for (const bad of corruptionsOf(path)) assert.ok(!accepts(vector, bad), vector.file);
     }
   });
