@@ -7,6 +7,8 @@ import type { ProgressOption } from '../parallel/progress.ts';
 import { isCorruption } from '../sqlite/database.ts';
 import { pageFaults } from '../sqlite/index-pages.ts';
 import type { Store } from '../sqlite/store.ts';
+import { HUGE_BYTES } from '../system/disk.ts';
+import { collectEarly } from '../system/v8.ts';
 import { findLogDamage } from './fsck-log.ts';
 import { type Damage, fsckTask, IMPORT_TO_REPAIR, REINDEX_TO_REPAIR } from './fsck-run.ts';
 
@@ -95,6 +97,8 @@ export const fsck = (options: FsckOptions = {}): Promise<FsckResult> =>
       }
       damage.push(...attempt.result.damage);
       bytes += attempt.result.bytes;
+      // Not sooner, since a thread that starts would undo it.
+      if (bytes > HUGE_BYTES) collectEarly();
       for (const seq of attempt.result.objects) claimed[seq] = 1;
     }
     damage.push(...surviving(() => findLogDamage(store, since)));

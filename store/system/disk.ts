@@ -24,7 +24,8 @@ import { collectEarly } from './v8.ts';
 /** A file up to this size is read whole, which spares joining its pieces. */
 export const WHOLE_BYTES = 2 ** 20;
 const CHUNK_BYTES = 256 * 1024;
-const HUGE_BYTES = 128 * 2 ** 20;
+/** Work that reads more than this is long. */
+export const HUGE_BYTES = 128 * 2 ** 20;
 
 /** Up to `length` bytes: fewer only at the end of the file. A `null` position reads on, as a pipe requires. */
 export function readAt(descriptor: number, position: number | null, length: number): Uint8Array {
