@@ -3,11 +3,11 @@ import { Digester, sameDigest } from '../schema/digest.ts';
 import { LIMITS } from '../schema/limits.ts';
 import { purgedDigests } from '../schema/log-entry.ts';
 import type { Manifest, SealedFile } from '../schema/manifest.ts';
+import type { KnownSecrets } from '../secrets/known.ts';
+import { SecretScanner } from '../secrets/scan.ts';
 import { looksLikeProxyLog, type ProxyLog, ProxyLogReader } from './proxy/log.ts';
 import { isPinned } from './roles.ts';
 import type { RunFile } from './run.ts';
-import type { KnownSecrets } from './secrets/known.ts';
-import { SecretScanner } from './secrets/scan.ts';
 import type { RunSource } from './source.ts';
 
 /** A file after its one pass. Its role is still the manifest's. */

@@ -3,10 +3,10 @@ import { runIdOf } from '../schema/cid.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { encodeManifest, type Role, type SealedFile, type Waiver, type WithheldFile } from '../schema/manifest.ts';
 import { pathFault } from '../schema/paths.ts';
+import type { KnownSecrets } from '../secrets/known.ts';
+import { redactRun } from '../secrets/redact-run.ts';
+import type { FileScan } from '../secrets/scan.ts';
 import { isPinned } from './roles.ts';
-import type { KnownSecrets } from './secrets/known.ts';
-import { redactRun } from './secrets/redact-run.ts';
-import type { FileScan } from './secrets/scan.ts';
 import type { RunSource } from './source.ts';
 import type { Transcript } from './transcript/transcript.ts';
 

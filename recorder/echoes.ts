@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { KnownSecrets } from '../evidence/secrets/known.ts';
-import { scanContent, seekKnown } from '../evidence/secrets/survey.ts';
+import { KnownSecrets } from '../secrets/known.ts';
+import { scanContent, seekKnown } from '../secrets/survey.ts';
 import { walk } from '../store/folder/walk.ts';
 import { fileContent } from '../store/system/disk.ts';
 

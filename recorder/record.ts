@@ -8,8 +8,8 @@ import {
   type RecordedLifetime,
   type Recording,
 } from '../evidence/recording.ts';
-import { isDistinctive } from '../evidence/secrets/needles.ts';
 import { ProbesealError } from '../schema/errors.ts';
+import { isDistinctive } from '../secrets/needles.ts';
 import { naming } from '../store/system/errors.ts';
 import { isReserved, logName, PRIVATE_FOLDER, saveRecording, WORK_FOLDER } from './run-folder.ts';
 import { checkPassed, type Passed, probeEnvironment } from './sandbox/environment.ts';

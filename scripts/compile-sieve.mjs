@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import asc from 'assemblyscript/asc';
 import { root } from './files.mjs';
 
-const SIEVE = `${root}/evidence/secrets/sieve`;
+const SIEVE = `${root}/secrets/sieve`;
 
 /** Stands in for loops/machine.ts. */
 const MACHINE = `

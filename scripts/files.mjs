@@ -4,7 +4,8 @@ import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
-export const SOURCE_FOLDERS = ['schema', 'rubric', 'evidence', 'verifiers', 'store', 'recorder', 'viewer', 'cli'];
+export const SOURCE_FOLDERS =
+  'schema rubric secrets evidence verifiers diff store operations recorder viewer cli'.split(' ');
 
 /** Every file at or below a path of the project, relative to its root. */
 export function filesUnder(path) {

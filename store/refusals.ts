@@ -2,12 +2,12 @@
 import { damageOf } from '../evidence/damage.ts';
 import { loadRun } from '../evidence/load.ts';
 import type { Run } from '../evidence/run.ts';
-import { secretsInNotes } from '../evidence/secrets/notes.ts';
-import { type SecretFinding, scanText } from '../evidence/secrets/scan.ts';
 import type { RunSource } from '../evidence/source.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { LIMITS } from '../schema/limits.ts';
 import { plural, shortId } from '../schema/words.ts';
+import { secretsInNotes } from '../secrets/notes.ts';
+import { type SecretFinding, scanText } from '../secrets/scan.ts';
 import { checkLog } from '../verifiers/log.ts';
 import { checkSignature } from '../verifiers/signature.ts';
 import type { Trust } from '../verifiers/trust.ts';

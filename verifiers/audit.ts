@@ -1,9 +1,9 @@
 import type { Run } from '../evidence/run.ts';
-import { scrubDeep } from '../evidence/scrub.ts';
-import { SECRET_RULES_VERSION } from '../evidence/secrets/scan.ts';
 import { sumOfRungs } from '../rubric/score.ts';
 import type { AuditReport, CheckId, CheckReport } from '../schema/report.ts';
 import { VERSION } from '../schema/version.ts';
+import { SECRET_RULES_VERSION } from '../secrets/scan.ts';
+import { scrubDeep } from '../secrets/scrub.ts';
 import type { Check } from './check.ts';
 import { checkClaims } from './claims.ts';
 import { checkEgress } from './egress.ts';

@@ -1,7 +1,7 @@
 import type { Run, RunFile } from '../evidence/run.ts';
-import { secretsInNotes } from '../evidence/secrets/notes.ts';
-import { SECRET_RULES_VERSION, type SecretFinding } from '../evidence/secrets/scan.ts';
 import { listOf, plural } from '../schema/words.ts';
+import { secretsInNotes } from '../secrets/notes.ts';
+import { SECRET_RULES_VERSION, type SecretFinding } from '../secrets/scan.ts';
 import { type Check, Findings } from './check.ts';
 import { checkOriginals, type OriginalsCode } from './redaction/originals.ts';
 

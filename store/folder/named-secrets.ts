@@ -1,4 +1,4 @@
-import { isDistinctive } from '../../evidence/secrets/needles.ts';
+import { isDistinctive } from '../../secrets/needles.ts';
 import { requireVariable } from '../system/variables.ts';
 
 const ALWAYS_SECRET = 'PROBE_WALLET_KEY';

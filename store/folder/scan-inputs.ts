@@ -1,8 +1,8 @@
 import { createReadStream, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { NamedContent } from '../../evidence/secrets/survey.ts';
 import { concat, contentOf } from '../../schema/bytes.ts';
 import { LIMITS } from '../../schema/limits.ts';
+import type { NamedContent } from '../../secrets/survey.ts';
 import { fileContent } from '../system/disk.ts';
 import { explainError, naming } from '../system/errors.ts';
 import { walk } from './walk.ts';

@@ -11,13 +11,13 @@ import {
   transcriptPinIn,
 } from '../../evidence/roles.ts';
 import { sealRun } from '../../evidence/seal.ts';
-import { KnownSecrets } from '../../evidence/secrets/known.ts';
 import type { RunSource } from '../../evidence/source.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import type { Waiver } from '../../schema/manifest.ts';
 import { pathFault } from '../../schema/paths.ts';
 import { explainResave } from '../../schema/resave.ts';
 import { isText } from '../../schema/text.ts';
+import { KnownSecrets } from '../../secrets/known.ts';
 import { naming } from '../system/errors.ts';
 import { type FolderFile, FolderFiles } from './files.ts';
 import { findNeighbour } from './neighbours.ts';

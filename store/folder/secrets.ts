@@ -1,8 +1,8 @@
 // Keeps secrets out of what is said about a folder: the names of its files may hold them.
 import { RECORDING_FILE, readRecording, requireEchoedSecrets, secretNamesOf } from '../../evidence/recording.ts';
-import { KnownSecrets } from '../../evidence/secrets/known.ts';
-import { SecretScanner } from '../../evidence/secrets/scan.ts';
 import { ProbesealError } from '../../schema/errors.ts';
+import { KnownSecrets } from '../../secrets/known.ts';
+import { SecretScanner } from '../../secrets/scan.ts';
 import type { FolderFile } from './files.ts';
 import { namedSecrets } from './named-secrets.ts';
 

@@ -1,6 +1,6 @@
 import { type Explanation, explainScore } from '../../evidence/explain.ts';
 import { loadRun } from '../../evidence/load.ts';
-import { scrubDeep } from '../../evidence/scrub.ts';
+import { scrubDeep } from '../../secrets/scrub.ts';
 import { type Doubts, doubtsAbout } from '../../verifiers/doubts.ts';
 import { readIfNamed } from '../named-files.ts';
 import { type StoreLocation, withRuns } from '../open.ts';

@@ -1,11 +1,11 @@
 import { relative, sep } from 'node:path';
-import { KnownSecrets } from '../../evidence/secrets/known.ts';
-import { redactFiles } from '../../evidence/secrets/redact-run.ts';
-import { scanAll } from '../../evidence/secrets/survey.ts';
 import type { Content } from '../../schema/bytes.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { LIMITS } from '../../schema/limits.ts';
 import { formatSize } from '../../schema/words.ts';
+import { KnownSecrets } from '../../secrets/known.ts';
+import { redactFiles } from '../../secrets/redact-run.ts';
+import { scanAll } from '../../secrets/survey.ts';
 import { namedSecrets } from '../folder/named-secrets.ts';
 import { fileInput, inputsOf } from '../folder/scan-inputs.ts';
 import { reportOf, type SecretOptions, type SecretsReport, waivedBy } from './scan.ts';

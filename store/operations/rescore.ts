@@ -1,9 +1,9 @@
 import { loadRun } from '../../evidence/load.ts';
 import { type Rescoring, rescoreWith, wholeRubric } from '../../evidence/rescore.ts';
 import type { Run } from '../../evidence/run.ts';
-import { scrubDeep } from '../../evidence/scrub.ts';
 import { type Rubric, readRubric, titleOf } from '../../rubric/read.ts';
 import type { ErrorData } from '../../schema/errors.ts';
+import { scrubDeep } from '../../secrets/scrub.ts';
 import { type Doubts, doubtsAbout } from '../../verifiers/doubts.ts';
 import { type RunOpener, type StoreLocation, withRuns } from '../open.ts';
 import { inParallel } from '../parallel/pool.ts';

@@ -1,6 +1,6 @@
-import { KnownSecrets } from '../../evidence/secrets/known.ts';
-import { type FileScan, SECRET_RULES_VERSION, type SecretFinding } from '../../evidence/secrets/scan.ts';
-import { scanAll, scanOf, seekKnown } from '../../evidence/secrets/survey.ts';
+import { KnownSecrets } from '../../secrets/known.ts';
+import { type FileScan, SECRET_RULES_VERSION, type SecretFinding } from '../../secrets/scan.ts';
+import { scanAll, scanOf, seekKnown } from '../../secrets/survey.ts';
 import { namedSecrets } from '../folder/named-secrets.ts';
 import { type Inputs, inputsOf } from '../folder/scan-inputs.ts';
 import type { ProgressOption } from '../parallel/progress.ts';

@@ -1,9 +1,9 @@
 import { headingOf, type RunHeading } from '../../evidence/heading.ts';
 import { loadRun } from '../../evidence/load.ts';
 import type { FileState } from '../../evidence/run.ts';
-import { scrubDeep } from '../../evidence/scrub.ts';
 import type { Correction } from '../../schema/log-entry.ts';
 import type { Role, Waiver } from '../../schema/manifest.ts';
+import { scrubDeep } from '../../secrets/scrub.ts';
 import { signerOf } from '../../verifiers/signature.ts';
 import { type StoreLocation, withRuns } from '../open.ts';
 import { manifestOf } from '../verified.ts';

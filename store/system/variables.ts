@@ -1,5 +1,5 @@
-import { randomCharacters } from '../../evidence/secrets/randomness.ts';
 import { ProbesealError } from '../../schema/errors.ts';
+import { randomCharacters } from '../../secrets/randomness.ts';
 
 export const isShellName = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name);
 

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { gzipSync } from 'node:zlib';
 import { zipSync } from 'fflate';
-import { KnownSecrets } from '../../evidence/secrets/known.ts';
-import { redactRun } from '../../evidence/secrets/redact-run.ts';
-import { SecretScanner } from '../../evidence/secrets/scan.ts';
 import { collect, contentOf } from '../../schema/bytes.ts';
+import { KnownSecrets } from '../../secrets/known.ts';
+import { redactRun } from '../../secrets/redact-run.ts';
+import { SecretScanner } from '../../secrets/scan.ts';
 import { createRandom } from '../support/runs.ts';
 import { fuzz } from './fuzzing.ts';
 

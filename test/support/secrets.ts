@@ -1,8 +1,9 @@
 // Scans and masks text in memory, for tests of the secret rules. Every secret is made at run time.
-import { KnownSecrets } from '../../evidence/secrets/known.ts';
-import { redactRun } from '../../evidence/secrets/redact-run.ts';
-import { SecretScanner } from '../../evidence/secrets/scan.ts';
+
 import { collect, contentOf } from '../../schema/bytes.ts';
+import { KnownSecrets } from '../../secrets/known.ts';
+import { redactRun } from '../../secrets/redact-run.ts';
+import { SecretScanner } from '../../secrets/scan.ts';
 
 export const b64 = (data) => Buffer.from(data).toString('base64');
 export const fold = (text, width, gap = '\n') => text.match(new RegExp(`.{1,${width}}`, 'g')).join(gap);

@@ -1,10 +1,9 @@
 import type { Run, RunFile } from '../../evidence/run.ts';
-
-import { isMask, type Replacement, splice } from '../../evidence/secrets/mask.ts';
 import { type Chunks, type Content, concat } from '../../schema/bytes.ts';
 import { sha256Of } from '../../schema/digest.ts';
 import type { Mask } from '../../schema/manifest.ts';
 import { listOf, plural } from '../../schema/words.ts';
+import { isMask, type Replacement, splice } from '../../secrets/mask.ts';
 import type { Findings } from '../check.ts';
 
 export type OriginalsCode = 'original-differs' | 'original-missing' | 'original-unpinned' | 'not-a-mask';

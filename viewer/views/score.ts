@@ -1,6 +1,6 @@
-import { scrubDeep } from '../../evidence/scrub.ts';
 import type { AdjustmentLine, RungLine, Scorecard } from '../../rubric/scorecard.ts';
 import { excerpt, signed } from '../../schema/words.ts';
+import { scrubDeep } from '../../secrets/scrub.ts';
 import { type Content, type Html, html } from '../html.ts';
 import { badge, notice } from './badge.ts';
 import { atMost, percent, section } from './parts.ts';

@@ -1,5 +1,5 @@
 import { platform } from '#platform';
-import { equalBytes } from '../../../schema/bytes.ts';
+import { equalBytes } from '../../schema/bytes.ts';
 import { cued } from '../cues.ts';
 import type { Span } from '../decode/layer.ts';
 import { type Hit, hitOf } from '../hit.ts';

@@ -3,9 +3,9 @@ import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
-import { FILE_ENCODINGS, TEXT_ENCODINGS } from '../../test/support/encodings.ts';
-import { createRandom, sha256 } from '../../test/support/runs.ts';
-import { b64, errorsOf, fold, maskedText, redactAll } from '../../test/support/secrets.ts';
+import { FILE_ENCODINGS, TEXT_ENCODINGS } from '../test/support/encodings.ts';
+import { createRandom, sha256 } from '../test/support/runs.ts';
+import { b64, errorsOf, fold, maskedText, redactAll } from '../test/support/secrets.ts';
 import { KnownSecrets } from './known.ts';
 
 const g = createRandom('redact');

@@ -1,6 +1,6 @@
 import { base58btc } from 'multiformats/bases/base58';
 import { platform } from '#platform';
-import { equalBytes } from '../../../schema/bytes.ts';
+import { equalBytes } from '../../schema/bytes.ts';
 import { type Hit, hitOf } from '../hit.ts';
 import { anyOf, matchAt } from '../patterns.ts';
 import { randomCharacters } from '../randomness.ts';

@@ -3,9 +3,9 @@ import { createHash } from 'node:crypto';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { FILE_ENCODINGS, TEXT_ENCODINGS } from '../../test/support/encodings.ts';
-import { createRandom } from '../../test/support/runs.ts';
-import { b64, errorsOf, fold, maskedText, redactAll, scanOf } from '../../test/support/secrets.ts';
+import { FILE_ENCODINGS, TEXT_ENCODINGS } from '../test/support/encodings.ts';
+import { createRandom } from '../test/support/runs.ts';
+import { b64, errorsOf, fold, maskedText, redactAll, scanOf } from '../test/support/secrets.ts';
 import { CORE_BYTES } from './decode/windows.ts';
 
 const g = createRandom('scan');

@@ -1,4 +1,4 @@
-import type { Manifest } from '../../schema/manifest.ts';
+import type { Manifest } from '../schema/manifest.ts';
 import { type SecretFinding, scanText } from './scan.ts';
 
 /** The secrets in the operator's own words, which a manifest seals like any file. */

@@ -1,7 +1,7 @@
 import { platform } from '#platform';
-import { LIMITS } from '../../../schema/limits.ts';
-import { sniffUtf16 } from '../../../schema/text.ts';
-import { formatSize } from '../../../schema/words.ts';
+import { LIMITS } from '../../schema/limits.ts';
+import { sniffUtf16 } from '../../schema/text.ts';
+import { formatSize } from '../../schema/words.ts';
 import { matchAt } from '../patterns.ts';
 import { displayed } from './display.ts';
 import { unescaping } from './escapes.ts';

@@ -1,5 +1,5 @@
 import { platform } from '#platform';
-import { concat } from '../../../schema/bytes.ts';
+import { concat } from '../../schema/bytes.ts';
 import type { Layer } from './layer.ts';
 
 export const CORE_BYTES = 2 ** 20;

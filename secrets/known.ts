@@ -1,6 +1,6 @@
 import { platform } from '#platform';
-import { toUtf8 } from '../../schema/bytes.ts';
-import { detach } from '../../schema/memo.ts';
+import { toUtf8 } from '../schema/bytes.ts';
+import { detach } from '../schema/memo.ts';
 import { unescaped, unescaping } from './decode/escapes.ts';
 import { plainLayer } from './decode/layer.ts';
 import type { Detector } from './hit.ts';

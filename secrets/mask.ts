@@ -1,4 +1,4 @@
-import { type Chunks, type Content, concat, equalBytes, toUtf8 } from '../../schema/bytes.ts';
+import { type Chunks, type Content, concat, equalBytes, toUtf8 } from '../schema/bytes.ts';
 import type { Form, Span } from './decode/layer.ts';
 import { before } from './patterns.ts';
 

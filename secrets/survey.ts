@@ -1,4 +1,4 @@
-import type { Content } from '../../schema/bytes.ts';
+import type { Content } from '../schema/bytes.ts';
 import { Decoder } from './decode/decoder.ts';
 import { Windows } from './decode/windows.ts';
 import { isWarning } from './hit.ts';

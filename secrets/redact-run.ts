@@ -1,7 +1,7 @@
-import { type Content, collect, contentOf } from '../../schema/bytes.ts';
-import { sha256Of } from '../../schema/digest.ts';
-import type { Mask, Original, WithheldFile } from '../../schema/manifest.ts';
-import { foldPath } from '../../schema/paths.ts';
+import { type Content, collect, contentOf } from '../schema/bytes.ts';
+import { sha256Of } from '../schema/digest.ts';
+import type { Mask, Original, WithheldFile } from '../schema/manifest.ts';
+import { foldPath } from '../schema/paths.ts';
 import { CORE_BYTES } from './decode/windows.ts';
 import { isWarning } from './hit.ts';
 import { KnownSecrets } from './known.ts';

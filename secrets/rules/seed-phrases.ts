@@ -1,6 +1,6 @@
 import { wordlist } from '@scure/bip39/wordlists/english.js';
 import { platform } from '#platform';
-import { lazily } from '../../../schema/memo.ts';
+import { lazily } from '../../schema/memo.ts';
 import type { Span } from '../decode/layer.ts';
 import { type Hit, hitOf } from '../hit.ts';
 import { before, matchesOf } from '../patterns.ts';

@@ -4,8 +4,8 @@ import { test } from 'node:test';
 import { entropyToMnemonic } from '@scure/bip39';
 import { wordlist } from '@scure/bip39/wordlists/english.js';
 import { base58btc } from 'multiformats/bases/base58';
-import { createRandom } from '../../../test/support/runs.ts';
-import { b64, errorsOf, maskedText, scanOf } from '../../../test/support/secrets.ts';
+import { createRandom } from '../../test/support/runs.ts';
+import { b64, errorsOf, maskedText, scanOf } from '../../test/support/secrets.ts';
 import { VENDORS } from './vendors.ts';
 
 const g = createRandom('leaks');

@@ -4,10 +4,10 @@ import { entropyToMnemonic } from '@scure/bip39';
 import { wordlist } from '@scure/bip39/wordlists/english.js';
 import fc from 'fast-check';
 import { platform } from '#platform';
-import { probeseal, scratch } from '../../../test/support/cli.ts';
-import { TEXT_ENCODINGS } from '../../../test/support/encodings.ts';
-import { createRandom, writeRun } from '../../../test/support/runs.ts';
-import { b64, errorsOf, fold } from '../../../test/support/secrets.ts';
+import { probeseal, scratch } from '../../test/support/cli.ts';
+import { TEXT_ENCODINGS } from '../../test/support/encodings.ts';
+import { createRandom, writeRun } from '../../test/support/runs.ts';
+import { b64, errorsOf, fold } from '../../test/support/secrets.ts';
 import { WASM_BASE64 } from './generated/wasm.ts';
 
 const g = createRandom('sieve');

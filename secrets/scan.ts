@@ -1,6 +1,6 @@
-import { toUtf8 } from '../../schema/bytes.ts';
-import { LIMITS } from '../../schema/limits.ts';
-import type { Severity } from '../../schema/report.ts';
+import { toUtf8 } from '../schema/bytes.ts';
+import { LIMITS } from '../schema/limits.ts';
+import type { Severity } from '../schema/report.ts';
 import { Decoder } from './decode/decoder.ts';
 import type { Layer } from './decode/layer.ts';
 import { type Window, Windows } from './decode/windows.ts';

@@ -1,5 +1,5 @@
 import { platform } from '#platform';
-import { toBase64 } from '../../schema/bytes.ts';
+import { toBase64 } from '../schema/bytes.ts';
 import { bitsOf, bitsPerCharacter, isWordy, randomCharacters } from './randomness.ts';
 import { publicPrefix } from './rules/prefixes.ts';
 import { MOST_SHOWN } from './rules/values.ts';

@@ -1,6 +1,6 @@
 /** A service may write to its user in another language. There, only a label and then its value are understood. */
 import { platform } from '#platform';
-import { toUtf8 } from '../../../schema/bytes.ts';
+import { toUtf8 } from '../../schema/bytes.ts';
 import { cued } from '../cues.ts';
 import type { Hit } from '../hit.ts';
 import { hitAt } from './label.ts';

@@ -1,5 +1,5 @@
 import { platform } from '#platform';
-import { toUtf8 } from '../../schema/bytes.ts';
+import { toUtf8 } from '../schema/bytes.ts';
 import type { Span } from './decode/layer.ts';
 import type { Window } from './decode/windows.ts';
 import { isWarning } from './hit.ts';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { createRandom } from '../../../test/support/runs.ts';
-import { b64, scanOf } from '../../../test/support/secrets.ts';
+import { createRandom } from '../../test/support/runs.ts';
+import { b64, scanOf } from '../../test/support/secrets.ts';
 
 const g = createRandom('lookalikes');
 
