@@ -1,5 +1,5 @@
 // The library's public names. Each is promised for good, so add one only when a caller needs it.
-export type { Change, ChangeKind, RunDiff, RunSummary } from './evidence/diff/model.ts';
+export type { Change, ChangeKind, RunDiff, RunSummary } from './diff/model.ts';
 export { type ErrorCode, type ErrorData, ProbesealError } from './schema/errors.ts';
 export type { Waiver } from './schema/manifest.ts';
 export type { AuditReport, CheckId, CheckReport, CheckStatus, Finding, Outcome } from './schema/report.ts';

@@ -1,4 +1,4 @@
-import type { Outline, Row } from '../../evidence/diff/outline/outline.ts';
+import type { Outline, Row } from '../../diff/outline/outline.ts';
 import { codeSpan, escapeMarkdown, markdownTable } from './markdown.ts';
 import { spaced } from './text.ts';
 

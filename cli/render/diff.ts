@@ -1,4 +1,4 @@
-import type { Outline, Row, Section } from '../../evidence/diff/outline/outline.ts';
+import type { Outline, Row, Section } from '../../diff/outline/outline.ts';
 import { join, type Line, line, type Piece, paint, spaced, table, warning, wrap } from './text.ts';
 
 const WIDTH = 100;

@@ -1,5 +1,5 @@
-import { movesOf } from '../../evidence/diff/outline/moves.ts';
-import { shortTime } from '../../evidence/diff/outline/outline.ts';
+import { movesOf } from '../../diff/outline/moves.ts';
+import { shortTime } from '../../diff/outline/outline.ts';
 import { excerpt, listOf, plural, shortId } from '../../schema/words.ts';
 import type { History, HistoryRun } from '../../store/operations/history.ts';
 import { paintMove } from './outcome.ts';

@@ -1,5 +1,5 @@
-import { diffRuns } from '../../evidence/diff/diff.ts';
-import type { DiffRules, RunDiff } from '../../evidence/diff/model.ts';
+import { diffRuns } from '../../diff/diff.ts';
+import type { DiffRules, RunDiff } from '../../diff/model.ts';
 import { loadRun } from '../../evidence/load.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { kindOfPath, type RunOpener, type StoreLocation, withRuns } from '../open.ts';

@@ -1,9 +1,9 @@
 // A target's runs over time. The index only finds them: all that is shown is read from the evidence again.
 
+import { diffRuns } from '../../diff/diff.ts';
+import type { Change, RunSummary } from '../../diff/model.ts';
+import { standingOf, summaryOf } from '../../diff/standing.ts';
 import { damageOf } from '../../evidence/damage.ts';
-import { diffRuns } from '../../evidence/diff/diff.ts';
-import type { Change, RunSummary } from '../../evidence/diff/model.ts';
-import { standingOf, summaryOf } from '../../evidence/diff/standing.ts';
 import { loadRun } from '../../evidence/load.ts';
 import type { Run } from '../../evidence/run.ts';
 import { ProbesealError } from '../../schema/errors.ts';

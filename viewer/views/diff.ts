@@ -1,5 +1,5 @@
-import { diffRuns } from '../../evidence/diff/diff.ts';
-import { outlineOf, type Row, type Section } from '../../evidence/diff/outline/outline.ts';
+import { diffRuns } from '../../diff/diff.ts';
+import { outlineOf, type Row, type Section } from '../../diff/outline/outline.ts';
 import { type Content, type Html, html } from '../html.ts';
 import { notice, outcomeBadge } from './badge.ts';
 import { checksCard } from './checks.ts';

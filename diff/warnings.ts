@@ -1,4 +1,4 @@
-import type { Run } from '../run.ts';
+import type { Run } from '../evidence/run.ts';
 
 /** Reasons to doubt a run whose bytes are sound. Only an audit finds them all. */
 export function warningsAbout({ source, files, entry, rubrics, assessment }: Run): string[] {

@@ -1,6 +1,6 @@
-import { append } from '../../schema/groups.ts';
-import { foldStepName } from '../steps/name.ts';
-import type { Step } from '../steps/steps.ts';
+import { foldStepName } from '../evidence/steps/name.ts';
+import type { Step } from '../evidence/steps/steps.ts';
+import { append } from '../schema/groups.ts';
 import { align } from './align.ts';
 import type { StepTitle } from './ledger.ts';
 import type { Sides } from './model.ts';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { createRandom } from '../../../test/support/runs.ts';
-import { idStyles } from '../../../test/support/services.ts';
+import { createRandom } from '../../test/support/runs.ts';
+import { idStyles } from '../../test/support/services.ts';
 import { noiseBetween } from './noise.ts';
 
 const clocks = { from: Date.UTC(2026, 8, 5, 13), to: Date.UTC(2026, 9, 2, 9) };

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { loadRun } from '../evidence/load.ts';
 import {
   asBundle,
   BLOCKED,
@@ -12,9 +13,8 @@ import {
   RUBRIC,
   sealFiles,
   without,
-} from '../../test/support/runs.ts';
-import { SERVICE_FACTS, SERVICES, serviceRun } from '../../test/support/services.ts';
-import { loadRun } from '../load.ts';
+} from '../test/support/runs.ts';
+import { SERVICE_FACTS, SERVICES, serviceRun } from '../test/support/services.ts';
 import { diffRuns } from './diff.ts';
 
 const diffFiles = async (a, b, options) => diffRuns(await loadFiles(a), await loadFiles(b), options);

@@ -1,5 +1,5 @@
-import { lookUp } from '../../rubric/names.ts';
-import type { VerdictRule } from '../../schema/generated/rubric.ts';
+import { lookUp } from '../rubric/names.ts';
+import type { VerdictRule } from '../schema/generated/rubric.ts';
 import type { Change, Plain, RunSummary, Sides } from './model.ts';
 import type { Standing } from './standing.ts';
 

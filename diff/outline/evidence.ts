@@ -1,5 +1,5 @@
-import { append } from '../../../schema/groups.ts';
-import { listOf, plural, shortDigest } from '../../../schema/words.ts';
+import { append } from '../../schema/groups.ts';
+import { listOf, plural, shortDigest } from '../../schema/words.ts';
 import type { Change, Plain } from '../model.ts';
 import { isContact } from '../regressions.ts';
 import { type Row, SIGNS, valuesOf } from './row.ts';

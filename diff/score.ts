@@ -1,9 +1,9 @@
 // Why the score moved.
-import { scoreMisfits, verdictMisfits } from '../../rubric/misfits.ts';
-import { lookUp } from '../../rubric/names.ts';
-import { score } from '../../rubric/score.ts';
-import type { Judgement } from '../../rubric/scorecard.ts';
-import { shortDigest } from '../../schema/words.ts';
+import { scoreMisfits, verdictMisfits } from '../rubric/misfits.ts';
+import { lookUp } from '../rubric/names.ts';
+import { score } from '../rubric/score.ts';
+import type { Judgement } from '../rubric/scorecard.ts';
+import { shortDigest } from '../schema/words.ts';
 import { LISTS, rubricName, rungWording } from './judgement.ts';
 import type { ScoreMove, ScorePart, ScoreSplit, Sides } from './model.ts';
 import type { Standing } from './standing.ts';

@@ -1,6 +1,6 @@
-import { append } from '../../schema/groups.ts';
-import { listOf } from '../../schema/words.ts';
-import { equalJson, formatPointer, isJsonArray, isJsonObject, type Json, JsonNumber } from '../json.ts';
+import { equalJson, formatPointer, isJsonArray, isJsonObject, type Json, JsonNumber } from '../evidence/json.ts';
+import { append } from '../schema/groups.ts';
+import { listOf } from '../schema/words.ts';
 import type { Change, ChangeKind, Ignored, Plain } from './model.ts';
 import type { Comparer, Difference } from './values.ts';
 

@@ -1,7 +1,7 @@
-import { ProbesealError } from '../../schema/errors.ts';
-import { scrubDeep } from '../../secrets/scrub.ts';
-import { damageOf } from '../damage.ts';
-import type { Run } from '../run.ts';
+import { damageOf } from '../evidence/damage.ts';
+import type { Run } from '../evidence/run.ts';
+import { ProbesealError } from '../schema/errors.ts';
+import { scrubDeep } from '../secrets/scrub.ts';
 import { compareOtherFiles } from './files.ts';
 import { compareHosts } from './hosts.ts';
 import { compareJudgements } from './judgement.ts';

@@ -1,4 +1,4 @@
-import { excerpt } from '../../../schema/words.ts';
+import { excerpt } from '../../schema/words.ts';
 import type { Change, Plain } from '../model.ts';
 import { noiseBetween } from '../noise/noise.ts';
 

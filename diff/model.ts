@@ -1,5 +1,5 @@
 // The result of a diff, as plain data. docs/diff.md describes every key.
-import type { RunHeading } from '../heading.ts';
+import type { RunHeading } from '../evidence/heading.ts';
 
 export type Plain = null | boolean | number | string | readonly Plain[] | { readonly [key: string]: Plain };
 

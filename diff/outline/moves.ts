@@ -1,4 +1,4 @@
-import { excerpt, plural } from '../../../schema/words.ts';
+import { excerpt, plural } from '../../schema/words.ts';
 import type { Change, ChangeKind } from '../model.ts';
 import { hostRow } from './evidence.ts';
 

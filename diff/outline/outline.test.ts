@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { BLOCKED, honest, loadFiles } from '../../../test/support/runs.ts';
+import { BLOCKED, honest, loadFiles } from '../../test/support/runs.ts';
 import { diffRuns } from '../diff.ts';
 import { outlineOf } from './outline.ts';
 

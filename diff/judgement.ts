@@ -1,5 +1,5 @@
-import { lookUp } from '../../rubric/names.ts';
-import { titleOf } from '../../rubric/read.ts';
+import { lookUp } from '../rubric/names.ts';
+import { titleOf } from '../rubric/read.ts';
 import { changeOf, type Ledger, whichRun } from './ledger.ts';
 import type { Change, ChangeKind, Plain, Sides } from './model.ts';
 import type { Standing } from './standing.ts';

@@ -1,6 +1,6 @@
-import type { Run } from '../run.ts';
-import { stepFinder } from '../steps/steps.ts';
-import { type ConditionResult, evaluateTask } from '../steps/task.ts';
+import type { Run } from '../evidence/run.ts';
+import { stepFinder } from '../evidence/steps/steps.ts';
+import { type ConditionResult, evaluateTask } from '../evidence/steps/task.ts';
 import { changeOf, type Ledger, whichRun } from './ledger.ts';
 import type { Sides } from './model.ts';
 import { pairByName } from './pair-by-name.ts';

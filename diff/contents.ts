@@ -1,5 +1,5 @@
-import { type Json, parseJson } from '../json.ts';
-import type { Body } from '../steps/body.ts';
+import { type Json, parseJson } from '../evidence/json.ts';
+import type { Body } from '../evidence/steps/body.ts';
 import type { Sighting } from './ledger.ts';
 import { lineDifferences } from './lines.ts';
 import type { Sides } from './model.ts';

@@ -1,7 +1,7 @@
-import { score, sumOfRungs } from '../../rubric/score.ts';
-import { type Assessment, isFinished } from '../assessment.ts';
-import { headingOf } from '../heading.ts';
-import type { Run } from '../run.ts';
+import { type Assessment, isFinished } from '../evidence/assessment.ts';
+import { headingOf } from '../evidence/heading.ts';
+import type { Run } from '../evidence/run.ts';
+import { score, sumOfRungs } from '../rubric/score.ts';
 import type { RunSummary } from './model.ts';
 
 /** A run's assessment, with the score that a diff goes by. */

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { createRandom } from '../../test/support/runs.ts';
-import { equalJson, formatPointer, parseJson, stringifyJson } from '../json.ts';
+import { equalJson, formatPointer, parseJson, stringifyJson } from '../evidence/json.ts';
+import { createRandom } from '../test/support/runs.ts';
 import { lineDifferences } from './lines.ts';
 import { Overrides } from './overrides.ts';
 import { Position } from './position.ts';

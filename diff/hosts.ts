@@ -1,5 +1,5 @@
-import type { ConnectionOutcome, HostTally } from '../proxy/log.ts';
-import type { Run } from '../run.ts';
+import type { ConnectionOutcome, HostTally } from '../evidence/proxy/log.ts';
+import type { Run } from '../evidence/run.ts';
 import { changeOf, type Ledger, whichRun } from './ledger.ts';
 import type { Sides } from './model.ts';
 

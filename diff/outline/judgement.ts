@@ -1,4 +1,4 @@
-import { shortDigest, signed } from '../../../schema/words.ts';
+import { shortDigest, signed } from '../../schema/words.ts';
 import type { Change, RunDiff, RunSummary, ScorePart } from '../model.ts';
 import { type Row, type Section, sentence, toneOf } from './row.ts';
 
