@@ -1,5 +1,5 @@
+import type { Admitted, Intake } from '../operations/bulk/intake.ts';
 import { plural } from '../schema/words.ts';
-import type { Admitted, Intake } from '../store/intake.ts';
 import type { AuditBrief } from '../verifiers/brief.ts';
 import type { JsonOption } from './command.ts';
 import { exitForError, printError } from './failure.ts';

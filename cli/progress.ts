@@ -1,4 +1,4 @@
-import type { Progress } from '../store/parallel/progress.ts';
+import type { Progress } from '../store/progress.ts';
 import { hugeReadWatchers } from '../store/system/huge-reads.ts';
 import { stderr } from './outlet.ts';
 

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { before, describe, test } from 'node:test';
 import { loadRun } from '../evidence/load.ts';
+import { exportBundle } from '../operations/export.ts';
 import { collect } from '../schema/bytes.ts';
 import { runIdOf } from '../schema/cid.ts';
 import { validate } from '../schema/generated/validate-report.js';
@@ -11,7 +12,6 @@ import { codesOf, honest, sha256 } from '../test/support/runs.ts';
 import { stored } from '../test/support/stores.ts';
 import { auditRun } from '../verifiers/audit.ts';
 import { withRuns } from './open.ts';
-import { exportBundle } from './operations/export.ts';
 import { manifestOf } from './verified.ts';
 
 const large = 'a line of a long capture\n'.repeat(50_000);

@@ -1,5 +1,5 @@
+import { type ArchivedRun, archive } from '../../operations/archive.ts';
 import { listOf, plural, shortId } from '../../schema/words.ts';
-import { type ArchivedRun, archive } from '../../store/operations/archive.ts';
 import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
 import { addFolderFlags, type FolderFlags, waiversOf } from '../folder-options.ts';
 import { reportIntake } from '../intake.ts';

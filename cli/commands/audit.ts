@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import type { AuditOptions } from '../../store/operations/audit.ts';
+import type { AuditOptions } from '../../operations/audit.ts';
 import { compileLate } from '../../store/system/v8.ts';
 import { type Define, examples, type JsonOption, repeatable, requireRunOrAll, storeOption } from '../command.ts';
 import { exitFor } from '../exit.ts';
@@ -19,13 +19,13 @@ async function run(reference: string | undefined, flags: Flags): Promise<void> {
   requireRunOrAll('audit', reference, flags.all);
   const options = { ...flags, keys: flags.key, waivers: waiversOf(flags) };
   if (reference === undefined) {
-    const { auditAll } = await import('../../store/operations/audit-all.ts');
+    const { auditAll } = await import('../../operations/audit-all.ts');
     const result = await withProgress('auditing', (onProgress) => auditAll({ ...options, onProgress }));
     print(flags, result, flags.markdown ? storeAuditMarkdown : renderStoreAudit);
     process.exitCode = exitFor(result.outcome);
   } else {
     compileLate(reference);
-    const { audit } = await import('../../store/operations/audit.ts');
+    const { audit } = await import('../../operations/audit.ts');
     const report = await audit(reference, options);
     print(flags, report, flags.markdown ? auditMarkdown : renderAudit);
     process.exitCode = exitFor(report.outcome);

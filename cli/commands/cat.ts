@@ -1,4 +1,4 @@
-import { findFile, openContents, readWholeOrNothing } from '../../store/contents.ts';
+import { findFile, openContents, readWholeOrNothing } from '../../operations/common/contents.ts';
 import { withRuns } from '../../store/open.ts';
 import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
 import { contentJson, printContent } from '../content.ts';

@@ -1,5 +1,5 @@
+import { type CheckoutResult, checkout } from '../../operations/checkout.ts';
 import { listOf, plural } from '../../schema/words.ts';
-import { type CheckoutResult, checkout } from '../../store/operations/checkout.ts';
 import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
 import { print } from '../output.ts';
 

@@ -1,4 +1,4 @@
-import { type CheckpointOptions, signedCheckpoint } from '../../store/operations/checkpoint.ts';
+import { type CheckpointOptions, signedCheckpoint } from '../../operations/checkpoint.ts';
 import { type Define, examples, type JsonOption, signOption, storeOption } from '../command.ts';
 import { print } from '../output.ts';
 

@@ -2,7 +2,7 @@ import { Option } from 'commander';
 
 import { outlineOf } from '../../diff/outline/outline.ts';
 import { losesVerdict } from '../../diff/regressions.ts';
-import { type DiffOptions, diff } from '../../store/operations/diff.ts';
+import { type DiffOptions, diff } from '../../operations/diff.ts';
 import { type Define, examples, type JsonOption, repeatable, storeOption } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { print } from '../output.ts';

@@ -1,4 +1,4 @@
-import { type ExplainOptions, explain } from '../../store/operations/explain.ts';
+import { type ExplainOptions, explain } from '../../operations/explain.ts';
 import { type Define, examples, type JsonOption, repeatable, storeOption } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { print } from '../output.ts';

@@ -1,5 +1,5 @@
+import { type ExportOptions, type ExportResult, exportBundle } from '../../operations/export.ts';
 import { formatSize, shortId } from '../../schema/words.ts';
-import { type ExportOptions, type ExportResult, exportBundle } from '../../store/operations/export.ts';
 import { type Define, examples, type JsonOption, signOption, storeOption } from '../command.ts';
 import { print } from '../output.ts';
 

@@ -1,5 +1,5 @@
+import { type FsckResult, fsck } from '../../operations/fsck.ts';
 import { formatSize, plural } from '../../schema/words.ts';
-import { type FsckResult, fsck } from '../../store/operations/fsck.ts';
 import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { print } from '../output.ts';

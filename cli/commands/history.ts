@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { readHistory } from '../../store/operations/history.ts';
+import { readHistory } from '../../operations/history.ts';
 import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { print } from '../output.ts';

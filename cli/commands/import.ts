@@ -1,4 +1,4 @@
-import { importBundles } from '../../store/operations/import.ts';
+import { importBundles } from '../../operations/import.ts';
 import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
 import { reportIntake } from '../intake.ts';
 import { withProgress } from '../progress.ts';

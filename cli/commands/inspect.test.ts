@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { inspectFile } from '../../store/operations/inspect.ts';
+import { inspectFile } from '../../operations/inspect.ts';
 import { scratch, shellIn } from '../../test/support/cli.ts';
 import { buildRun, ENTRY, writeRun } from '../../test/support/runs.ts';
 

@@ -1,4 +1,4 @@
-import { inspectFile } from '../../store/operations/inspect.ts';
+import { inspectFile } from '../../operations/inspect.ts';
 import { type Define, examples, type JsonOption } from '../command.ts';
 import { print } from '../output.ts';
 import { renderInspection } from '../render/inspection.ts';

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
+import { type ListedRun, type ListOptions, listRuns } from '../../operations/list.ts';
 import { excerpt, shortId } from '../../schema/words.ts';
 import { locateStore } from '../../store/locate.ts';
-import { type ListedRun, type ListOptions, listRuns } from '../../store/operations/list.ts';
 import { type Define, examples, type JsonOption, storeOption } from '../command.ts';
 import { print, printNotes } from '../output.ts';
 import { paintOutcome } from '../render/outcome.ts';

@@ -1,6 +1,6 @@
+import { type LogListing, listLog } from '../../operations/list-log.ts';
 import { isCorrection, type LogEntry } from '../../schema/log-entry.ts';
 import { plural, shortDigest, shortId } from '../../schema/words.ts';
-import { type LogListing, listLog } from '../../store/operations/list-log.ts';
 import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
 import { print } from '../output.ts';
 import { heads, line, type Piece, table } from '../render/text.ts';

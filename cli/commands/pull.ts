@@ -1,7 +1,7 @@
+import type { ImportedRun } from '../../operations/import.ts';
+import { type PullOptions, type PullResult, pull } from '../../operations/pull.ts';
 import { commandLine } from '../../recorder/shell.ts';
 import { plural, shortId } from '../../schema/words.ts';
-import type { ImportedRun } from '../../store/operations/import.ts';
-import { type PullOptions, type PullResult, pull } from '../../store/operations/pull.ts';
 import { type Define, examples, type JsonOption, repeatable, storeOption } from '../command.ts';
 import { exitForError, printError } from '../failure.ts';
 import { print } from '../output.ts';

@@ -1,5 +1,5 @@
+import { type PurgeOptions, type PurgeResult, purgeFile } from '../../operations/purge.ts';
 import { plural, shortId } from '../../schema/words.ts';
-import { type PurgeOptions, type PurgeResult, purgeFile } from '../../store/operations/purge.ts';
 import { type Define, examples, type JsonOption, storeOption } from '../command.ts';
 import { print } from '../output.ts';
 import { type Piece, table } from '../render/text.ts';

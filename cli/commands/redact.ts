@@ -1,5 +1,5 @@
+import { type RedactFileOptions, redactFile } from '../../operations/redact.ts';
 import { plural } from '../../schema/words.ts';
-import { type RedactFileOptions, redactFile } from '../../store/operations/redact.ts';
 import { writeAtomically } from '../../store/system/disk.ts';
 import { type Define, examples, type JsonOption, repeatable } from '../command.ts';
 import { contentJson, printContent } from '../content.ts';

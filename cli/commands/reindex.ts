@@ -1,5 +1,5 @@
+import { type ReindexResult, reindex } from '../../operations/reindex.ts';
 import { plural } from '../../schema/words.ts';
-import { type ReindexResult, reindex } from '../../store/operations/reindex.ts';
 import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { print } from '../output.ts';

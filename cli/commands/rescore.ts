@@ -1,5 +1,5 @@
+import { type RescoredRun, type RescoreOptions, type RescoreResult, rescore } from '../../operations/rescore.ts';
 import { plural, shortDigest, shortId } from '../../schema/words.ts';
-import { type RescoredRun, type RescoreOptions, type RescoreResult, rescore } from '../../store/operations/rescore.ts';
 import { type Define, examples, type JsonOption, requireRunOrAll, storeOption } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { print } from '../output.ts';

@@ -1,5 +1,5 @@
+import { type RetractOptions, retractRun } from '../../operations/retract.ts';
 import type { Retraction } from '../../schema/log-entry.ts';
-import { type RetractOptions, retractRun } from '../../store/operations/retract.ts';
 import type { Corrected } from '../../store/sqlite/corrections.ts';
 import { type Define, examples, type JsonOption, storeOption } from '../command.ts';
 import { print } from '../output.ts';

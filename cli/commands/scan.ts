@@ -1,7 +1,7 @@
+import { type ScanOptions, type ScanResult, scanFiles } from '../../operations/scan.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { listOf, plural } from '../../schema/words.ts';
 import { STDIN } from '../../store/folder/scan-inputs.ts';
-import { type ScanOptions, type ScanResult, scanFiles } from '../../store/operations/scan.ts';
 import { type Define, examples, type JsonOption, repeatable } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { print } from '../output.ts';

@@ -1,5 +1,5 @@
+import { describeRun, type RunDescription } from '../../operations/show.ts';
 import { formatSize, plural, shortDigest } from '../../schema/words.ts';
-import { describeRun, type RunDescription } from '../../store/operations/show.ts';
 import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { print } from '../output.ts';

@@ -1,6 +1,6 @@
+import type { AuditAllResult } from '../../operations/audit-all.ts';
 import type { AuditReport, Finding } from '../../schema/report.ts';
 import { placeOf } from '../../schema/words.ts';
-import type { AuditAllResult } from '../../store/operations/audit-all.ts';
 import { reportHeadline, tallyOf } from './audit.ts';
 import { codeSpan, escapeMarkdown, markdownTable } from './markdown.ts';
 import { gapsOf } from './outcome.ts';

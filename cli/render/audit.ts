@@ -1,6 +1,6 @@
+import type { AuditAllResult } from '../../operations/audit-all.ts';
 import type { AuditReport, CheckReport, CheckStatus, Finding } from '../../schema/report.ts';
 import { excerpt, placeOf, plural, shortId } from '../../schema/words.ts';
-import type { AuditAllResult } from '../../store/operations/audit-all.ts';
 import { gapsOf, headline, paintOutcome } from './outcome.ts';
 import { heads, type Line, line, type Piece, paint, table } from './text.ts';
 

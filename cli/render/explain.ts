@@ -1,5 +1,5 @@
+import type { RunExplanation } from '../../operations/explain.ts';
 import { excerpt, listOf, shortDigest, shortId } from '../../schema/words.ts';
-import type { RunExplanation } from '../../store/operations/explain.ts';
 import type { Doubts } from '../../verifiers/doubts.ts';
 import { headline } from './outcome.ts';
 import { type Piece, paint, table, wrap } from './text.ts';

@@ -1,7 +1,7 @@
 import { movesOf } from '../../diff/outline/moves.ts';
 import { shortTime } from '../../diff/outline/outline.ts';
+import type { History, HistoryRun } from '../../operations/history.ts';
 import { excerpt, listOf, plural, shortId } from '../../schema/words.ts';
-import type { History, HistoryRun } from '../../store/operations/history.ts';
 import { paintMove } from './outcome.ts';
 import { heads, line, type Piece, paint, table } from './text.ts';
 

@@ -1,4 +1,4 @@
-import type { SecretsReport } from '../../store/operations/scan.ts';
+import type { SecretsReport } from '../../operations/scan.ts';
 import { type Line, line, paint } from './text.ts';
 
 /** As a compiler gives its errors, so that an editor can go to each. The byte offset finds a place in one long line. */

@@ -35,4 +35,4 @@ const LOADERS: Required<Loaders> = {
 };
 
 if (isMainThread) import('../main.ts').then(({ main }) => main(process.argv.slice(2), LOADERS));
-else import('../../store/parallel/worker.ts').then(({ serve }) => serve());
+else import('../../operations/bulk/worker.ts').then(({ serve }) => serve());

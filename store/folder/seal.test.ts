@@ -3,11 +3,11 @@ import { mkdirSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'nod
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
+import { audit } from '../../operations/audit.ts';
 import { collect } from '../../schema/bytes.ts';
 import { scratch } from '../../test/support/cli.ts';
 import { BLOCKED, checkOf, createRandom, ENTRY, edit, honest, without, writeRun } from '../../test/support/runs.ts';
 import { folderOf, treeOf } from '../../test/support/stores.ts';
-import { audit } from '../operations/audit.ts';
 import { fileContent } from '../system/disk.ts';
 import { manifestOf } from '../verified.ts';
 import { sealFolder } from './seal.ts';

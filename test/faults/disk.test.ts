@@ -5,9 +5,9 @@ import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { exportBundle } from '../../store/operations/export.ts';
-import { fsck } from '../../store/operations/fsck.ts';
-import { listRuns } from '../../store/operations/list.ts';
+import { exportBundle } from '../../operations/export.ts';
+import { fsck } from '../../operations/fsck.ts';
+import { listRuns } from '../../operations/list.ts';
 import { BIN, cleanEnv, probeseal, scratch } from '../support/cli.ts';
 import { BLOCKED, honest } from '../support/runs.ts';
 import { folderOf, stored, treeOf } from '../support/stores.ts';

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { loadRun } from '../../evidence/load.ts';
+import { exportBundle } from '../../operations/export.ts';
 import { checkpointSigner, decodeCheckpoint } from '../../schema/checkpoint.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { decodeManifest, encodeManifest } from '../../schema/manifest.ts';
 import { readBundle, slicesOf } from '../../store/bundle/read.ts';
 import { loadPublicKey } from '../../store/keys.ts';
-import { exportBundle } from '../../store/operations/export.ts';
 import { checkIntegrity } from '../../verifiers/integrity.ts';
 import { checkLog } from '../../verifiers/log.ts';
 import { checkSignature } from '../../verifiers/signature.ts';

@@ -1,7 +1,7 @@
 // What a publish asks of a bucket is counted here, so the bucket is held in memory and the runs are tiny.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { archive } from '../../store/operations/archive.ts';
+import { archive } from '../../operations/archive.ts';
 import { BIN, cleanEnv, scratch } from '../support/cli.ts';
 import { createPublisher } from '../support/publisher.ts';
 import { writeRun } from '../support/runs.ts';

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { exportBundle } from '../../store/operations/export.ts';
+import { exportBundle } from '../../operations/export.ts';
 import { writeReport } from '../../viewer/report.ts';
 import { auditExpected, auditShown, openPage } from '../support/browser.ts';
 import { SHARED } from '../support/cli.ts';

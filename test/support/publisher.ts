@@ -3,10 +3,10 @@ import assert from 'node:assert/strict';
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
+import { archive } from '../../operations/archive.ts';
+import { signedCheckpoint } from '../../operations/checkpoint.ts';
 import { generateKeys } from '../../store/keys.ts';
 import { withStore } from '../../store/open.ts';
-import { archive } from '../../store/operations/archive.ts';
-import { signedCheckpoint } from '../../store/operations/checkpoint.ts';
 import { scratch, shellIn } from './cli.ts';
 import { BLOCKED, honest, writeRun } from './runs.ts';
 

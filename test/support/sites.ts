@@ -1,9 +1,9 @@
 // A publisher with a site in a folder, and a store to pull it into.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pull } from '../../store/operations/pull.ts';
-import { purgeFile } from '../../store/operations/purge.ts';
-import { retractRun } from '../../store/operations/retract.ts';
+import { pull } from '../../operations/pull.ts';
+import { purgeFile } from '../../operations/purge.ts';
+import { retractRun } from '../../operations/retract.ts';
 import { publish } from '../../viewer/site/publish.ts';
 import { scratch } from './cli.ts';
 import { createPublisher } from './publisher.ts';

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { archive } from '../../store/operations/archive.ts';
+import { archive } from '../../operations/archive.ts';
 import { scratch } from './cli.ts';
 import { honest, writeRun } from './runs.ts';
 

@@ -1,5 +1,6 @@
 // Puts a site together. The order of the steps in `publish` is what keeps a site valid if it is cut off.
 import { platform } from '#platform';
+import { Upload } from '../../operations/publish/upload.ts';
 import { fromUtf8, toUtf8 } from '../../schema/bytes.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import type { SiteRun } from '../../schema/generated/site-index.ts';
@@ -7,12 +8,11 @@ import { encodePublicKey, fingerprintOf } from '../../schema/keys.ts';
 import { plural } from '../../schema/words.ts';
 import { requireSigningKey, signingKeyFile } from '../../store/keys.ts';
 import { type StoreLocation, withStore } from '../../store/open.ts';
-import type { Progress, ProgressOption } from '../../store/parallel/progress.ts';
+import type { Progress, ProgressOption } from '../../store/progress.ts';
 import { bundlePath, FRONT_PAGE, JSON_INDEX, PUBLIC_KEY, runPagePath } from '../../store/remote/layout.ts';
 import { openDestination } from '../../store/remote/open.ts';
 import { forEach, overlapping } from '../../store/remote/overlap.ts';
 import { placeIn, type Remote, readWhole } from '../../store/remote/remote.ts';
-import { Upload } from '../../store/remote/upload.ts';
 import { auditRun } from '../../verifiers/audit.ts';
 import { viewerAssets } from '../assets.ts';
 import { sitePageOf } from '../run-page.ts';

@@ -1,0 +1,44 @@
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { LIMITS } from '../schema/limits.ts';
+import { scratch } from '../test/support/cli.ts';
+import { createRandom, honest } from '../test/support/runs.ts';
+import { folderOf, stored } from '../test/support/stores.ts';
+import { archive } from './archive.ts';
+import { audit } from './audit.ts';
+import { scanFiles } from './scan.ts';
+import { describeRun } from './show.ts';
+
+const files = { ...honest(), 'notes.txt': `api_key = ${createRandom(1).alnum(40)}\n` };
+const [{ fingerprint }] = (await scanFiles([join(folderOf(files), 'notes.txt')])).findings;
+const waiver = { fingerprint, reason: 'a sample from the docs' };
+
+test('a waiver that is given twice, or in capitals, is recorded once', async () => {
+  const plain = await stored(files, { waivers: [waiver] });
+  assert.deepEqual((await describeRun(plain.run, plain)).waivers, [waiver]);
+  for (const waivers of [[waiver, waiver], [{ ...waiver, fingerprint: fingerprint.toUpperCase() }]]) {
+    const { run, outcome } = await stored(files, { waivers });
+    assert.deepEqual([run, outcome], [plain.run, 'verified']);
+  }
+});
+
+test('the dry run refuses a reason that archive refuses', async () => {
+  const options = { store: join(scratch(), 'store'), waivers: [{ fingerprint, reason: '' }] };
+  const refusal = { code: 'usage', message: '--reason must have 1 to 1000 characters' };
+  await assert.rejects(archive([folderOf(files)], options), refusal);
+  await assert.rejects(audit(folderOf(files), options), refusal);
+});
+
+// Other systems allow no path as long as the limit.
+test('a path that masking takes past the limit is refused', { skip: process.platform !== 'linux' }, async (t) => {
+  process.env.SHORT_SECRET = createRandom(2).alnum(12);
+  t.after(() => delete process.env.SHORT_SECRET);
+  const path = `${`${'d'.repeat(200)}/`.repeat(5)}name-${process.env.SHORT_SECRET}.a`;
+  assert.equal(path.length, LIMITS.pathBytes);
+  const [store, folder] = [join(scratch(), 'store'), folderOf({ ...honest(), [path]: 'text' })];
+  const { runs, refused } = await archive([folder], { store, secretEnv: ['SHORT_SECRET'] });
+  assert.deepEqual([runs, refused[0].error.code, existsSync(store)], [[], 'invalid', false]);
+  assert.match(refused[0].error.message, /name-…\[redacted\]\.a: with its secret masked, its path is longer than 1024/);
+});

@@ -1,0 +1,69 @@
+import { ProbesealError } from '../schema/errors.ts';
+import { requireSecretNames } from '../store/folder/named-secrets.ts';
+import { type FolderOptions, sealFolder } from '../store/folder/seal.ts';
+import { kindOfPath, type StoreLocation, withRuns } from '../store/open.ts';
+import type { ProgressOption } from '../store/progress.ts';
+import { stageRun } from '../store/sqlite/admit.ts';
+import { auditRun } from '../verifiers/audit.ts';
+import { type AuditBrief, briefOf } from '../verifiers/brief.ts';
+import { type Admitted, type Intake, type Prepared, takeIn } from './bulk/intake.ts';
+import { inParallel } from './bulk/pool.ts';
+import type { Task } from './bulk/task.ts';
+import { checkReason, loadSound } from './common/refusals.ts';
+
+export interface ArchiveOptions extends FolderOptions, StoreLocation, ProgressOption {}
+
+export interface ArchivedRun extends AuditBrief, Admitted {
+  /** How many files were stored. */
+  readonly files: number;
+  /** Files that were stored with secrets masked, and files that could not be. The originals still hold their secrets. */
+  readonly masked: readonly string[];
+  readonly withheld: readonly string[];
+  /** What lay in the folder and is no part of the run, such as a link. */
+  readonly skipped: readonly { readonly path: string; readonly reason: string }[];
+  readonly notes: readonly string[];
+}
+
+export type ArchiveResult = Intake<ArchivedRun>;
+
+export const archiveTask: Task<FolderOptions, Prepared<ArchivedRun>> = {
+  name: 'archive',
+  batch: 3,
+  async run(path, runs, options) {
+    if (kindOfPath(path) === 'bundle') {
+      throw new ProbesealError('usage', `${path} is a bundle`, { file: path, hint: 'Add it with "probeseal import".' });
+    }
+    const { source, skipped, notes } = await sealFolder(path, options);
+    const run = await loadSound((await runs.storeIfAny())?.corrected(source) ?? source, path);
+    const report = await auditRun(run);
+    const pathsIn = (state: string) => run.files.filter((file) => file.state === state).map((file) => file.path);
+    return {
+      staged: await stageRun(await runs.store({ create: true }), 'archive', run, report),
+      about: {
+        ...briefOf(report),
+        files: run.manifest.files.length,
+        masked: run.files.filter(({ masks }) => masks.length > 0).map((file) => file.path),
+        withheld: pathsIn('withheld'),
+        skipped,
+        notes: [
+          ...notes,
+          ...pathsIn('purged').map((file) => `${file} was purged from this store, so its bytes were left out`),
+        ],
+      },
+    };
+  },
+};
+
+/** Seals each folder or lone transcript as a run, with its secrets masked, and stores it. Archiving again changes nothing. */
+export async function archive(paths: readonly string[], options: ArchiveOptions = {}): Promise<ArchiveResult> {
+  const { transcript, entry, rubric, exclude, secretEnv, waivers, onProgress } = options;
+  requireSecretNames(secretEnv);
+  for (const { reason } of waivers ?? []) checkReason(reason);
+  if (paths.length > 1 && transcript && /[\\/]/.test(transcript)) {
+    throw new ProbesealError('usage', `${transcript} cannot be the transcript of ${paths.length} runs`, {
+      hint: "Archive them one by one, or give --transcript a name that each run's folder holds.",
+    });
+  }
+  const folderOptions = { transcript, entry, rubric, exclude, secretEnv, waivers };
+  return withRuns(options, (runs) => takeIn(inParallel(archiveTask, paths, runs, folderOptions, onProgress), runs));
+}

@@ -1,0 +1,58 @@
+import { loadRun } from '../evidence/load.ts';
+import type { OutsideFile, Run } from '../evidence/run.ts';
+import type { ErrorData } from '../schema/errors.ts';
+import type { Outcome } from '../schema/report.ts';
+import { withRuns } from '../store/open.ts';
+import type { ProgressOption } from '../store/progress.ts';
+import { auditRun } from '../verifiers/audit.ts';
+import { type AuditBrief, briefOf } from '../verifiers/brief.ts';
+import { worstOutcome } from '../verifiers/outcome.ts';
+import { type AuditorOptions, readAuditorFiles } from './audit.ts';
+import { inParallel } from './bulk/pool.ts';
+import type { Task } from './bulk/task.ts';
+
+export interface AuditAllOptions extends AuditorOptions, ProgressOption {}
+
+export interface AuditedRun extends AuditBrief {
+  /** Why the run could not be opened. It has then failed. */
+  readonly error?: ErrorData;
+}
+
+export interface AuditAllResult {
+  /** `failed` outranks `incomplete`. */
+  readonly outcome: Outcome;
+  readonly runs: readonly AuditedRun[];
+}
+
+/** One rubric is given for all the runs, and it says nothing of those that pin another. */
+function withoutStrayRubric(run: Run, given: OutsideFile | undefined): Run {
+  const rubrics = run.rubrics.filter(
+    ({ bytes, sha256 }) => bytes !== given?.bytes || sha256 === run.assessment.rubricPin,
+  );
+  return { ...run, rubrics };
+}
+
+export const auditTask: Task<ReturnType<typeof readAuditorFiles>, AuditBrief> = {
+  name: 'audit',
+  batch: 4,
+  async run(id, runs, { load, rules }) {
+    const run = await loadRun((await runs.store()).source(id), load);
+    return briefOf(await auditRun(withoutStrayRubric(run, load.rubric), rules));
+  },
+};
+
+/** Audits every stored run from its bytes. No earlier result is used. */
+export const auditAll = (options: AuditAllOptions = {}): Promise<AuditAllResult> =>
+  withRuns(options, async (opener) => {
+    const ids = [...(await opener.store()).runIds()];
+    const runs: AuditedRun[] = [];
+    for await (const attempt of inParallel(auditTask, ids, opener, readAuditorFiles(options), options.onProgress)) {
+      const unknown = { target: null, verdict: null, score: null, failed: [], unchecked: [], retracted: false };
+      runs.push(
+        'result' in attempt
+          ? attempt.result
+          : { run: attempt.item, outcome: 'failed', ...unknown, error: attempt.error },
+      );
+    }
+    return { outcome: worstOutcome(runs.map(({ outcome }) => outcome)), runs };
+  });

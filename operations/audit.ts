@@ -1,0 +1,125 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { type LoadOptions, loadRun } from '../evidence/load.ts';
+import type { Content } from '../schema/bytes.ts';
+import { parseRunId } from '../schema/cid.ts';
+import { ProbesealError } from '../schema/errors.ts';
+import type { AuditReport } from '../schema/report.ts';
+import { listOf } from '../schema/words.ts';
+import type { FolderOptions, SealedFolder } from '../store/folder/seal.ts';
+import { loadPublicKey } from '../store/keys.ts';
+import { kindOfPath, type StoreLocation, withRuns } from '../store/open.ts';
+import { fileContent } from '../store/system/disk.ts';
+import { naming } from '../store/system/errors.ts';
+import { type AuditRules, auditRun } from '../verifiers/audit.ts';
+import { checkpointIfNamed, readIfNamed } from './common/named-files.ts';
+import { checkReason } from './common/refusals.ts';
+
+/** Paths of what the auditor brings, for any run. */
+export interface AuditorOptions extends StoreLocation {
+  /** The pinned rubric, for a run that does not hold it. */
+  readonly rubric?: string | undefined;
+  /** A rubric in our shape that restates the pinned one. */
+  readonly restatement?: string | undefined;
+  /** Public keys, any one of which may have signed. With one, the signature and the log are required. */
+  readonly keys?: readonly string[] | undefined;
+  /** An earlier checkpoint, which the publisher's log must extend. */
+  readonly since?: string | undefined;
+  /** Any warning or unchecked check makes the outcome `incomplete`. */
+  readonly strict?: boolean | undefined;
+}
+
+export interface AuditOptions extends AuditorOptions, FolderOptions {
+  /** The entry as a site shows it today. */
+  readonly published?: string | undefined;
+  /** The id that the run must have. */
+  readonly expect?: string | undefined;
+  /** A folder of the raw files that the operator kept. */
+  readonly originals?: string | undefined;
+}
+
+/** Reads the auditor's files into plain data. */
+export function readAuditorFiles(options: AuditorOptions): { load: LoadOptions; rules: AuditRules } {
+  const keys = options.keys?.map((path) => loadPublicKey(path));
+  // A list that came out empty by mistake must not let an unsigned run verify.
+  if (keys?.length === 0) {
+    throw new ProbesealError('usage', 'the list of keys is empty', {
+      hint: "Give the publisher's public key, or leave `keys` out to audit without one.",
+    });
+  }
+  if (options.since !== undefined && !keys) {
+    throw new ProbesealError(
+      'usage',
+      '--since needs --key: a checkpoint proves nothing without the key that signed it',
+      {
+        hint: "Add --key with the publisher's public key.",
+      },
+    );
+  }
+
+  return {
+    load: { rubric: readIfNamed(options.rubric), restatement: readIfNamed(options.restatement) },
+    rules: { keys, since: checkpointIfNamed(options.since)?.signed, strict: options.strict },
+  };
+}
+
+function expectedId(text: string | undefined): string | undefined {
+  const id = text === undefined ? undefined : parseRunId(text.trim());
+  if (text === undefined || id) return id;
+  throw new ProbesealError('usage', `--expect needs a whole run id, and "${text}" is not one`, {
+    hint: 'A run id has 59 characters and begins with "bafyrei". A prefix would be easy to forge.',
+  });
+}
+
+async function readOriginals(folder: string): Promise<Map<string, Content>> {
+  if (!naming(folder, () => statSync(folder)).isDirectory()) {
+    throw new ProbesealError('usage', `${folder} is not a folder`, {
+      file: folder,
+      hint: "Give --originals the run's folder.",
+    });
+  }
+  const { walk } = await import('../store/folder/walk.ts');
+  const files = [...walk(folder)].filter(({ skipped }) => !skipped);
+  return new Map(files.map(({ path }) => [path.normalize('NFC'), fileContent(join(folder, path))]));
+}
+
+/** An option that could do nothing is refused, lest the auditor think that it was applied. */
+function refuseFolderOptions(reference: string, { transcript, exclude, secretEnv, waivers }: FolderOptions): void {
+  const flags = { '--transcript': transcript, '--exclude': exclude, '--secret-env': secretEnv, '--waive': waivers };
+  const given = Object.entries(flags).flatMap(([flag, value]) => (value?.length ? flag : []));
+  if (given.length === 0) return;
+  throw new ProbesealError('usage', `${listOf(given)} can only shape a folder, and ${reference} is none`, {
+    hint: "Leave that out, or name the run's folder.",
+  });
+}
+
+/** Auditing a folder is a dry run of `archive`, so it says as much of how the run was put together. */
+function withAssembly(report: AuditReport, { skipped, notes }: SealedFolder): AuditReport {
+  const passed = skipped.map(({ path, reason }) => `${path} (${reason})`);
+  const lines = passed.length > 0 ? [`skipped ${listOf(passed)}`, ...notes] : notes;
+  const checks = report.checks.map((check) =>
+    check.id === 'integrity' && lines.length > 0 ? { ...check, details: [...(check.details ?? []), ...lines] } : check,
+  );
+  return { ...report, checks };
+}
+
+/** Audits a stored run, a bundle, a folder or a transcript. It writes nothing and opens no socket. */
+export const audit = (reference: string, options: AuditOptions = {}): Promise<AuditReport> =>
+  withRuns(options, async (runs) => {
+    // For a folder, --entry and --rubric mean what they mean to `archive`; for a sealed run, they come from outside.
+    const sealed = kindOfPath(reference) !== 'folder';
+    if (sealed) refuseFolderOptions(reference, options);
+    for (const { reason } of options.waivers ?? []) checkReason(reason);
+    const { load, rules } = readAuditorFiles({ ...options, rubric: sealed ? options.rubric : undefined });
+    const expect = expectedId(options.expect);
+    const entry = readIfNamed(sealed ? options.entry : undefined);
+    const originals = options.originals === undefined ? undefined : await readOriginals(options.originals);
+    const folder = sealed ? undefined : await (await import('../store/folder/seal.ts')).sealFolder(reference, options);
+    const run = await loadRun(folder?.source ?? (await runs.open(reference)), {
+      ...load,
+      entry,
+      published: readIfNamed(options.published),
+    });
+    const report = await auditRun(run, { ...rules, expect, originals });
+    return folder ? withAssembly(report, folder) : report;
+  });

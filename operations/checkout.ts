@@ -1,0 +1,65 @@
+import type { RunSource } from '../evidence/source.ts';
+import { toUtf8 } from '../schema/bytes.ts';
+import type { SealedFile } from '../schema/manifest.ts';
+import { findCollision } from '../schema/paths.ts';
+import { proofIfAny } from '../schema/proof.ts';
+import { MANIFEST_NAME } from '../schema/statement.ts';
+import { type StoreLocation, withRuns } from '../store/open.ts';
+import { writeTree } from '../store/system/write-tree.ts';
+import { manifestOf, readVerified } from '../store/verified.ts';
+import { isPurged, openContents } from './common/contents.ts';
+
+export interface CheckoutResult {
+  readonly run: string;
+  readonly folder: string;
+  readonly files: readonly string[];
+  /** What was written beside the run's files, such as SHA256SUMS. */
+  readonly extras: readonly string[];
+  /** Files that the manifest names, but that were withheld or purged. */
+  readonly absent: readonly string[];
+}
+
+/** As `sha256sum` writes them. It would take a file named "-" for its input. */
+const sumsOf = (files: readonly SealedFile[]): Uint8Array =>
+  toUtf8(files.map(({ sha256, path }) => `${sha256}  ${path === '-' ? './-' : path}\n`).join(''));
+
+/** For a signed run: the signature, the two records that it covers, and the checkpoint to keep for a later `--since`. */
+function recordsOf({ manifestBytes, attachments: { signature, proof } }: RunSource): Record<string, Uint8Array> {
+  if (!signature) return {};
+  const checkpoint = proofIfAny(proof)?.checkpoint;
+  return {
+    [MANIFEST_NAME]: manifestBytes,
+    'run.sigstore.json': signature,
+    ...(proof && { 'proof.cbor': proof }),
+    ...(checkpoint && { checkpoint: toUtf8(checkpoint) }),
+  };
+}
+
+/** A run may have a file of its own with the name that we want. */
+const freeName = (name: string, taken: readonly string[]): string =>
+  findCollision([...taken, name]) ? freeName(`probeseal.${name}`, taken) : name;
+
+/** Writes a run's files into a folder, each rehashed, with what other tools need to check them. */
+export const checkout = (reference: string, folder: string, location: StoreLocation = {}): Promise<CheckoutResult> =>
+  withRuns(location, async (runs) => {
+    const source = await openContents(runs, reference);
+    const manifest = manifestOf(source);
+    const files = manifest.files.filter((file) => !isPurged(source, file));
+    const paths = files.map(({ path }) => path);
+    const extras = Object.entries({ SHA256SUMS: sumsOf(files), ...recordsOf(source) }).map(([name, bytes]) => ({
+      path: freeName(name, paths),
+      chunks: () => [bytes],
+    }));
+    await writeTree(folder, [
+      ...files.map((file) => ({ path: file.path, chunks: () => readVerified(source, file) })),
+      ...extras,
+    ]);
+    const absent = [...manifest.files.filter((file) => isPurged(source, file)), ...manifest.withheld];
+    return {
+      run: source.id,
+      folder,
+      files: paths,
+      extras: extras.map(({ path }) => path),
+      absent: absent.map(({ path }) => path),
+    };
+  });

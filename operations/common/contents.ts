@@ -1,0 +1,46 @@
+// Reading a run's files as they are. What is stored always opens, secrets or not; a folder's secrets are not shown.
+import { loadRun } from '../../evidence/load.ts';
+import type { RunSource } from '../../evidence/source.ts';
+import { ProbesealError } from '../../schema/errors.ts';
+import { purgedDigests } from '../../schema/log-entry.ts';
+import type { SealedFile } from '../../schema/manifest.ts';
+import { shortId } from '../../schema/words.ts';
+import type { RunOpener } from '../../store/open.ts';
+import { damagedRun, manifestOf, readVerified } from '../../store/verified.ts';
+import { refuseSecrets } from './refusals.ts';
+
+export async function openContents(runs: RunOpener, reference: string): Promise<RunSource> {
+  const source = await runs.open(reference);
+  if (source.faults.length > 0) throw damagedRun(source, source.faults);
+  if (source.folder) refuseSecrets(await loadRun(source), reference);
+  return source;
+}
+
+/** Whether a file's bytes are gone, on the record. */
+export const isPurged = (source: RunSource, file: SealedFile): boolean =>
+  purgedDigests(source.attachments.corrections).has(file.sha256) && source.readUnverified(file) === undefined;
+
+/** The manifest's record of the file at `path`. */
+export function findFile(source: RunSource, path: string): SealedFile {
+  const wanted = path.normalize('NFC').replace(/^\.\//, '');
+  const { files, withheld } = manifestOf(source);
+  const file = files.find((file) => file.path === wanted);
+  if (file) return file;
+  const cause = withheld.some((file) => file.path === wanted)
+    ? `${wanted} was withheld from`
+    : `there is no file ${wanted} in`;
+  throw new ProbesealError('not-found', `${cause} run ${shortId(source.id)}`, {
+    hint: '"probeseal show RUN" lists its files.',
+  });
+}
+
+/** Hashes the whole file before yielding any of it, for a reader that cannot take bytes back. */
+export async function* readWholeOrNothing(source: RunSource, file: SealedFile): AsyncGenerator<Uint8Array> {
+  if (isPurged(source, file)) {
+    throw new ProbesealError('not-found', `${file.path} was purged`, {
+      hint: '"probeseal show RUN" gives the reason.',
+    });
+  }
+  for await (const _ of readVerified(source, file));
+  yield* readVerified(source, file);
+}

@@ -1,0 +1,92 @@
+// What keeps a run from being stored, handed on or relied on.
+import { damageOf } from '../../evidence/damage.ts';
+import { loadRun } from '../../evidence/load.ts';
+import type { Run } from '../../evidence/run.ts';
+import type { RunSource } from '../../evidence/source.ts';
+import { ProbesealError } from '../../schema/errors.ts';
+import { LIMITS } from '../../schema/limits.ts';
+import { plural, shortId } from '../../schema/words.ts';
+import { secretsInNotes } from '../../secrets/notes.ts';
+import { type SecretFinding, scanText } from '../../secrets/scan.ts';
+import { damagedRun } from '../../store/verified.ts';
+import { checkLog } from '../../verifiers/log.ts';
+import { checkSignature } from '../../verifiers/signature.ts';
+import type { Trust } from '../../verifiers/trust.ts';
+
+const describe = ({ file, line, offset, message, fingerprint }: SecretFinding): string =>
+  `${line === 0 ? file : `${file}:${line} (byte ${offset})`}: ${message}; fingerprint ${fingerprint}`;
+
+const SECRET_HINTS = {
+  folder:
+    'A transcript, entry or rubric is pinned, so it is never rewritten. Mask it yourself ("probeseal redact FILE --from DIR" prints a masked copy), pin it again and retry. If this is no secret, add --waive FINGERPRINT --reason TEXT.',
+  bundle: 'Tell its publisher, who should revoke the secret and purge the file.',
+  store: 'Revoke the secret, then erase the file with "probeseal purge RUN PATH --reason TEXT".',
+};
+
+/** The run must have been loaded with its scan. `name` is what the user called it. */
+export function refuseSecrets(run: Run, name = `run ${shortId(run.id)}`): void {
+  const waived = new Set(run.manifest.waivers.map(({ fingerprint }) => fingerprint));
+  const corrections = run.source.attachments.corrections.flatMap(({ reason }) =>
+    scanText("a correction's reason", reason),
+  );
+  const inFiles = run.files
+    .flatMap((file) => file.scan?.findings ?? [])
+    .filter(({ fingerprint }) => !waived.has(fingerprint));
+  // No waiver covers the operator's own words, which can simply be put otherwise.
+  const leaks = [...inFiles, ...secretsInNotes(run.manifest), ...corrections].filter(
+    ({ severity }) => severity === 'error',
+  );
+  const [first] = leaks;
+  if (!first) return;
+  throw new ProbesealError(
+    'secret',
+    run.scrub(`${name} holds ${plural(leaks.length, 'secret')}, so nothing was written`),
+    {
+      file: run.scrub(first.file),
+      line: first.line,
+      details: leaks.slice(0, 50).map(describe).map(run.scrub),
+      hint: SECRET_HINTS[run.source.origin],
+    },
+  );
+}
+
+/** A purged or withheld file is on record, and is no damage. */
+export function refuseDamage(run: Run): void {
+  const faults = damageOf(run);
+  if (faults.length > 0) throw damagedRun(run.source, faults.map(run.scrub));
+}
+
+/** Loads a run that is about to be stored or handed on. `name` is what the user called it. */
+export async function loadSound(source: RunSource, name?: string): Promise<Run> {
+  const run = await loadRun(source);
+  refuseDamage(run);
+  refuseSecrets(run, name);
+  return run;
+}
+
+/** With `trust.keys`, the run must be signed by one of them. Without, only a signature that it has must hold. */
+export async function refuseForgery(run: Run, name: string, trust: Trust): Promise<void> {
+  const findings = [await checkSignature(run, trust), await checkLog(run, trust)].flatMap((check) => check.findings);
+  const details = findings.filter(({ severity }) => severity === 'error').map(({ message }) => run.scrub(message));
+  if (details.length === 0) return;
+  throw new ProbesealError('untrusted', `${name} has a signature or proof that does not hold`, {
+    file: name,
+    details,
+    hint: 'Get the bundle from its publisher again.',
+  });
+}
+
+/** A reason is kept for good, so it is held to the same rule as the evidence. */
+export function checkReason(reason: string): void {
+  if (reason.trim() === '' || reason.length > LIMITS.reasonCharacters) {
+    throw new ProbesealError('usage', `--reason must have 1 to ${LIMITS.reasonCharacters} characters`, {
+      hint: 'Give a short reason.',
+    });
+  }
+  const leak = scanText('--reason', reason).find(({ severity }) => severity === 'error');
+  if (leak) {
+    throw new ProbesealError('secret', `--reason holds a secret (${leak.message}), so nothing was written`, {
+      hint: 'Describe the secret without quoting it.',
+    });
+  }
+}

@@ -1,0 +1,129 @@
+import { platform } from '#platform';
+import type { Run } from '../../evidence/run.ts';
+import type { RunSource } from '../../evidence/source.ts';
+import { type Checkpoint, type LogState, signCheckpoint } from '../../schema/checkpoint.ts';
+import { ProbesealError } from '../../schema/errors.ts';
+import type { SigningKey } from '../../schema/keys.ts';
+import { enforceSize } from '../../schema/limits.ts';
+import { type Correction, type LogEntry, type LoggedEntry, lacking, purgedDigests } from '../../schema/log-entry.ts';
+import { proveConsistency, proveInclusion, verifyConsistency } from '../../schema/merkle.ts';
+import { type Consistency, encodeProof, type Inclusion, isIncluded } from '../../schema/proof.ts';
+import type { AuditReport } from '../../schema/report.ts';
+import { signStatement } from '../../schema/statement.ts';
+import { listOf, shortId } from '../../schema/words.ts';
+import { divergence } from '../../store/divergence.ts';
+import { damagedLog } from '../../store/sqlite/log.ts';
+import type { Store } from '../../store/sqlite/store.ts';
+import { attestedOf, subjectsOf } from '../../verifiers/attestation.ts';
+import { auditRun } from '../../verifiers/audit.ts';
+import { loadSound } from './refusals.ts';
+
+interface SignOptions {
+  /** Signs a run whose audit fails. The statement then says that it failed. */
+  readonly force?: boolean | undefined;
+  /** An auditor's earlier checkpoint of this log, which the proof is to reach. */
+  readonly since?: Checkpoint | undefined;
+}
+
+interface SignedRun {
+  /** Ready for `writeBundle`. */
+  readonly source: RunSource;
+  /** The run and its audit just before signing. */
+  readonly run: Run;
+  readonly report: AuditReport;
+}
+
+/** A run as the reader of its bundle will see it: with no earlier signature, and no bytes that have a tombstone. */
+function unsigned(source: RunSource): RunSource {
+  const { corrections } = source.attachments;
+  const purged = purgedDigests(corrections);
+  return {
+    ...source,
+    attachments: { corrections },
+    readUnverified: (file) => (purged.has(file.sha256) ? undefined : source.readUnverified(file)),
+  };
+}
+
+function refuseFailure({ run, checks }: AuditReport): void {
+  const failed = checks.filter(({ status }) => status === 'fail');
+  if (failed.length === 0) return;
+  const errors = failed.flatMap(({ findings }) => findings.filter(({ severity }) => severity === 'error'));
+  const names = listOf(failed.map(({ id }) => id));
+  throw new ProbesealError('audit-failed', `run ${shortId(run)} fails its audit (${names}), so it was not signed`, {
+    details: errors.slice(0, 10).map(({ code, message }) => `${code}: ${message}`),
+    hint: 'Mend the run and archive it again. With --force it is signed as it is, and the signature records that it failed.',
+  });
+}
+
+/** Signs one checkpoint of a store's log, and any number of its runs under that checkpoint. */
+export class Signer {
+  readonly #store: Store;
+  readonly #key: SigningKey;
+  readonly state: LogState;
+  /** A signed note. */
+  readonly checkpoint: string;
+
+  constructor(store: Store, key: SigningKey) {
+    this.#store = store;
+    this.#key = key;
+    this.state = store.log.durableState();
+    this.checkpoint = signCheckpoint(this.state, key);
+  }
+
+  /** Refuses a run that is damaged or holds a secret, even with `force`. The same inputs give the same bytes. */
+  async sign(id: string, { force, since }: SignOptions = {}): Promise<SignedRun> {
+    const consistency = since && this.#reach(since);
+    const source = unsigned(this.#store.source(id));
+    const run = await loadSound(source);
+    const report = await auditRun(run);
+    if (!force) refuseFailure(report);
+
+    const { corrections } = source.attachments;
+    const proof = this.#prove(id, corrections, consistency);
+    enforceSize(
+      'recordBytes',
+      proof.length,
+      `the proof of run ${shortId(id)}`,
+      'It has too many corrections to be signed.',
+    );
+    const predicate = { run: id, ...attestedOf(run), outcome: report.outcome, proof: platform.sha256Hex(proof) };
+    const signature = signStatement(subjectsOf(run), predicate, this.#key);
+    return { source: { ...source, attachments: { signature, proof, corrections } }, run, report };
+  }
+
+  #prove(id: string, carried: readonly Correction[], consistency: Consistency | undefined): Uint8Array {
+    const { log } = this.#store;
+    const addition = log.additionOf(id);
+    if (!addition) throw damagedLog(`it has no entry for run ${shortId(id)}`);
+    if (addition.position >= this.state.size) {
+      throw new ProbesealError('changed', `run ${shortId(id)} was stored after the checkpoint was signed`, {
+        hint: 'Run the command again.',
+      });
+    }
+    const logged = log.find(carried).filter(({ position }) => position < this.state.size);
+    return encodeProof({
+      checkpoint: this.checkpoint,
+      run: this.#include(addition),
+      corrections: logged.map((correction) => this.#include(correction)),
+      relayed: lacking(
+        carried,
+        logged.map(({ entry }) => entry),
+      ),
+      consistency,
+    });
+  }
+
+  #include<Entry extends LogEntry>({ position, entry }: LoggedEntry<Entry>): Inclusion<Entry> {
+    const inclusion = { entry, index: position, path: proveInclusion(position, this.state.size, this.#store.log.node) };
+    if (!isIncluded(inclusion, this.state)) throw damagedLog(`entry ${position} does not match its hashes`);
+    return inclusion;
+  }
+
+  #reach(since: Checkpoint): Consistency {
+    const { size, root } = since;
+    const path = size <= this.state.size ? proveConsistency(size, this.state.size, this.#store.log.node) : [];
+    const fault = divergence(this.state, since, verifyConsistency(since, path, this.state));
+    if (!fault) return { size, root, path };
+    throw new ProbesealError('untrusted', `${fault.message}, so nothing was signed`, { hint: fault.hint });
+  }
+}

@@ -1,0 +1,113 @@
+import { loadRun } from '../evidence/load.ts';
+import type { Run } from '../evidence/run.ts';
+import type { Attachments, RunSource } from '../evidence/source.ts';
+import { ProbesealError } from '../schema/errors.ts';
+import { lacking } from '../schema/log-entry.ts';
+import { openBundleFile } from '../store/bundle/file.ts';
+import { kindOfPath, type RunOpener, type StoreLocation, withRuns } from '../store/open.ts';
+import type { ProgressOption } from '../store/progress.ts';
+import { stageRun } from '../store/sqlite/admit.ts';
+import { importedAttachments } from '../store/sqlite/attachments.ts';
+import { indexedRunOf } from '../store/sqlite/run-index.ts';
+import type { Store } from '../store/sqlite/store.ts';
+import { auditRun } from '../verifiers/audit.ts';
+import { type AuditBrief, briefOf } from '../verifiers/brief.ts';
+import { signerOf } from '../verifiers/signature.ts';
+import type { Trust } from '../verifiers/trust.ts';
+import { type Admitted, type Intake, type Prepared, takeIn } from './bulk/intake.ts';
+import { inParallel } from './bulk/pool.ts';
+import type { Task } from './bulk/task.ts';
+import { loadSound, refuseForgery } from './common/refusals.ts';
+
+export interface ImportOptions extends StoreLocation, ProgressOption {}
+
+export interface ImportedRun extends AuditBrief, Admitted {
+  /** The fingerprint of the key that signed the bundle. Nobody has said that it is to be trusted. */
+  readonly signer: string | null;
+  readonly notes: readonly string[];
+}
+
+export type ImportResult = Intake<ImportedRun>;
+
+/**
+ * Anyone can make a bundle of a run. So a later one may add to what the store holds but never take from it, and only
+ * a key that the user trusts may replace a signer or correct a run that was archived here.
+ */
+function findObjection(store: Store, run: Run, offered: Attachments, trusted: boolean) {
+  const held = importedAttachments(store.database, run.id);
+  if (held === 'damaged') return undefined;
+  const signerWith = (attachments: Attachments) => signerOf({ ...run, source: { ...run.source, attachments } });
+  const isOurs = store.log.about(run.id).some(({ entry }) => entry.kind === 'archive');
+  if (lacking(held.corrections, offered.corrections).length > 0)
+    return { held, why: 'it lacks a correction that the store has' };
+  if (trusted) return undefined;
+  if (held.signature && signerWith(held) !== signerWith(offered)) {
+    return { held, why: offered.signature ? 'another key signed it' : 'it is unsigned' };
+  }
+  if (isOurs && lacking(offered.corrections, store.source(run.id).attachments.corrections).length > 0) {
+    return { held, why: 'it corrects a run that was archived here' };
+  }
+  return undefined;
+}
+
+/**
+ * The run as the store will show it, where that is not as its bundle does: the store may keep its own attachments,
+ * and it keeps bytes that someone else has purged.
+ */
+async function asStored(store: Store, { source, files }: Run, kept: Attachments | undefined): Promise<Run | undefined> {
+  const held = (sha256?: string) => (sha256 ? store.objects.readUnverified(sha256)?.chunks : undefined);
+  if (!kept && !files.some((file) => file.state === 'purged' && held(file.sha256))) return undefined;
+  const readUnverified: RunSource['readUnverified'] = (file) => source.readUnverified(file) ?? held(file.sha256);
+  return loadRun(store.corrected({ ...source, attachments: kept ?? source.attachments, readUnverified }));
+}
+
+/** Readies a bundle for `takeIn`, unless it is damaged or forged, or holds a secret. */
+export async function prepareBundle(
+  source: RunSource,
+  name: string,
+  runs: RunOpener,
+  trust: Trust = {},
+): Promise<Prepared<ImportedRun>> {
+  const existing = await runs.storeIfAny();
+  // The store's purges decide what is scanned and kept, but the signature is of the bundle as it came.
+  const run = await loadSound(existing?.corrected(source) ?? source, name);
+  await refuseForgery(run.source === source ? run : await loadRun(source), name, trust);
+  const report = await auditRun(run, trust);
+
+  const objection = existing && findObjection(existing, run, source.attachments, trust.keys !== undefined);
+  const store = await runs.store({ create: true });
+  const shown = await asStored(store, run, objection?.held);
+  const staged = await stageRun(store, 'import', run, report);
+  return {
+    staged: {
+      ...staged,
+      ...(shown && { indexed: indexedRunOf(shown, await auditRun(shown)) }),
+      ...(!objection && { attachments: source.attachments }),
+    },
+    about: {
+      ...briefOf(report),
+      signer: report.signer,
+      notes: objection
+        ? [`kept the signature and corrections that the store had, and not this bundle's: ${objection.why}`]
+        : [],
+    },
+  };
+}
+
+export const importTask: Task<undefined, Prepared<ImportedRun>> = {
+  name: 'import',
+  batch: 3,
+  async run(path, runs) {
+    if (kindOfPath(path) === 'folder') {
+      throw new ProbesealError('usage', `${path} is not a bundle`, {
+        file: path,
+        hint: 'Name a .car file. To store a folder or a transcript, use "probeseal archive".',
+      });
+    }
+    return prepareBundle(openBundleFile(path), path, runs);
+  },
+};
+
+/** Verifies each bundle and stores its run, with the publisher's signature. A good bundle repairs a damaged run. */
+export const importBundles = (paths: readonly string[], options: ImportOptions = {}): Promise<ImportResult> =>
+  withRuns(options, (runs) => takeIn(inParallel(importTask, paths, runs, undefined, options.onProgress), runs));

@@ -1,0 +1,84 @@
+/** The operations as the library offers them, each with its arguments checked. */
+import { type ArchiveOptions, archive as archiveRuns } from '../archive.ts';
+import { type AuditOptions, audit as auditOne } from '../audit.ts';
+import { type AuditAllOptions, auditAll as auditStore } from '../audit-all.ts';
+import { type DiffOptions, diff as diffRuns } from '../diff.ts';
+import { type ExportOptions, exportBundle as exportRun } from '../export.ts';
+import { type ImportOptions, importBundles as importRuns } from '../import.ts';
+import { type ListOptions, listRuns as listStore } from '../list.ts';
+import { checked, isObject, isString, type Kind, type Kinds, listOfKind } from './arguments.ts';
+
+const TEXT: Kind = ['a string', isString];
+const TEXTS = listOfKind('strings', isString);
+const FLAG: Kind = ['true or false', (value) => typeof value === 'boolean'];
+const CALLBACK: Kind = ['a function', (value) => typeof value === 'function'];
+const KEY_OR_NONE: Kind = ['a path or false', (value) => value === false || isString(value)];
+const WAIVERS = listOfKind(
+  '{ fingerprint, reason }',
+  (item) => isObject(item) && isString(item.fingerprint) && isString(item.reason),
+);
+const ONE_OR_TWO: Kind = [
+  'a list of one slug or two runs',
+  (value) =>
+    Array.isArray(value) && value.length <= 2 && isString(value[0]) && (value[1] === undefined || isString(value[1])),
+];
+
+const FOLDER = { transcript: TEXT, entry: TEXT, rubric: TEXT, exclude: TEXTS, secretEnv: TEXTS, waivers: WAIVERS };
+const AUDITOR = { store: TEXT, rubric: TEXT, restatement: TEXT, keys: TEXTS, since: TEXT, strict: FLAG };
+const BULK = { store: TEXT, onProgress: CALLBACK };
+
+/** Seals each folder or lone transcript as a run, with its secrets masked, and stores it. */
+export const archive: typeof archiveRuns = checked('archive', archiveRuns, [TEXTS], {
+  ...FOLDER,
+  ...BULK,
+} satisfies Kinds<ArchiveOptions>);
+
+/** Audits a stored run, a bundle, a folder or a transcript, offline. */
+export const audit: typeof auditOne = checked('audit', auditOne, [TEXT], {
+  ...AUDITOR,
+  ...FOLDER,
+  published: TEXT,
+  expect: TEXT,
+  originals: TEXT,
+} satisfies Kinds<AuditOptions>);
+
+/** Audits every stored run. */
+export const auditAll: typeof auditStore = checked('auditAll', auditStore, [], {
+  ...AUDITOR,
+  ...BULK,
+} satisfies Kinds<AuditAllOptions>);
+
+/** Compares two runs, or a target's last two. */
+export const diff: typeof diffRuns = checked('diff', diffRuns, [ONE_OR_TWO], {
+  store: TEXT,
+  force: FLAG,
+  ignore: TEXTS,
+  keep: TEXTS,
+} satisfies Kinds<DiffOptions>);
+
+/** Writes a run as one bundle. */
+export const exportBundle: typeof exportRun = checked('exportBundle', exportRun, [TEXT, TEXT], {
+  store: TEXT,
+  sign: KEY_OR_NONE,
+  since: TEXT,
+  force: FLAG,
+} satisfies Kinds<ExportOptions>);
+
+/** Verifies each bundle, and stores its run. */
+export const importBundles: typeof importRuns = checked(
+  'importBundles',
+  importRuns,
+  [TEXTS],
+  BULK satisfies Kinds<ImportOptions>,
+);
+
+/** Lists the stored runs that pass every filter. */
+export const listRuns: typeof listStore = checked('listRuns', listStore, [], {
+  store: TEXT,
+  target: TEXT,
+  verdict: TEXT,
+  host: TEXT,
+  date: TEXT,
+  since: TEXT,
+  until: TEXT,
+} satisfies Kinds<ListOptions>);

@@ -1,0 +1,60 @@
+import { ProbesealError } from '../schema/errors.ts';
+import type { Outcome } from '../schema/report.ts';
+import { formatTime } from '../schema/words.ts';
+import { type StoreLocation, withRuns } from '../store/open.ts';
+import type { IndexedRun } from '../store/sqlite/run-index.ts';
+
+export interface ListOptions extends StoreLocation {
+  readonly target?: string | undefined;
+  readonly verdict?: string | undefined;
+  /** A host that the run tried to reach, refused or not. */
+  readonly host?: string | undefined;
+  /** Each is a year, month or day in UTC, such as "2026-09". `since` and `until` include it. */
+  readonly date?: string | undefined;
+  readonly since?: string | undefined;
+  readonly until?: string | undefined;
+}
+
+/** From the index, so it is as the run was when stored. `audit` checks it anew. */
+export interface ListedRun {
+  readonly run: string;
+  readonly target: string | null;
+  /** In UTC, such as "2026-09-05T13:00:00Z". */
+  readonly started: string | null;
+  readonly verdict: string | null;
+  readonly score: number | null;
+  readonly outcome: Outcome;
+  /** The hosts that the run tried to reach, refused or not. */
+  readonly hosts: readonly string[];
+  readonly retracted: boolean;
+  /** Whether a file of it has been purged. */
+  readonly purged: boolean;
+}
+
+/** Key by key, so that a new column of the index does not become a promise of the library. */
+function listed({ run, target, started, verdict, score, outcome, hosts, retracted, purged }: IndexedRun): ListedRun {
+  const time = started === null ? null : formatTime(started);
+  return { run, target, started: time, verdict, score, outcome, hosts, retracted, purged };
+}
+
+/** The first millisecond of a year, month or day, and the first after it. */
+function periodOf(text: string): [number, number] {
+  const start = /^\d{4}(?:-\d\d){0,2}$/.test(text) ? new Date(text) : undefined;
+  if (!start || Number.isNaN(start.getTime()) || !start.toISOString().startsWith(text)) {
+    throw new ProbesealError('usage', `"${text}" is not a date`, { hint: 'Write 2026-09-05, 2026-09 or 2026.' });
+  }
+  const [year, month, day] = [start.getUTCFullYear(), start.getUTCMonth(), start.getUTCDate()];
+  const ends = [Date.UTC(year + 1, 0), Date.UTC(year, month + 1), Date.UTC(year, month, day + 1)];
+  return [start.getTime(), ends[text.split('-').length - 1] ?? 0];
+}
+
+/** The stored runs that pass every filter, by target and then oldest first. With no store there are none. */
+export const listRuns = (options: ListOptions = {}): Promise<ListedRun[]> =>
+  withRuns(options, async (runs) => {
+    const { target, verdict, host, date, since, until } = options;
+    const starts = [date, since].flatMap((text) => (text === undefined ? [] : periodOf(text)[0]));
+    const ends = [date, until].flatMap((text) => (text === undefined ? [] : periodOf(text)[1]));
+    const from = starts.length > 0 ? Math.max(...starts) : undefined;
+    const before = ends.length > 0 ? Math.min(...ends) : undefined;
+    return (await runs.storeIfAny())?.index.list({ target, verdict, host, from, before }).map(listed) ?? [];
+  });

@@ -1,0 +1,116 @@
+import type { Run } from '../../evidence/run.ts';
+import { equalBytes, toUtf8 } from '../../schema/bytes.ts';
+import { ProbesealError } from '../../schema/errors.ts';
+import type { SigningKey } from '../../schema/keys.ts';
+import { encodeLeaf } from '../../schema/log-entry.ts';
+import { encodeTile, newTiles, tilePath } from '../../schema/tiles.ts';
+import { writeBundle } from '../../store/bundle/write.ts';
+import { SiteClaim } from '../../store/remote/claim.ts';
+import { type Download, withDownload } from '../../store/remote/download.ts';
+import { bundlePath } from '../../store/remote/layout.ts';
+import { forEach } from '../../store/remote/overlap.ts';
+import { placeIn, readWhole, type WritableRemote } from '../../store/remote/remote.ts';
+import { SiteLog } from '../../store/remote/site-log.ts';
+import { damagedLog } from '../../store/sqlite/log.ts';
+import type { Store } from '../../store/sqlite/store.ts';
+import { loadSound, refuseForgery } from '../common/refusals.ts';
+import { Signer } from '../common/signer.ts';
+
+const MOST_TRIES = 3;
+
+interface Setting {
+  readonly store: Store;
+  readonly remote: WritableRemote;
+  readonly key: SigningKey;
+  /** Writes files even if the site has them. */
+  readonly all: boolean;
+}
+
+/** The writing of one checkpoint's files to a site. It skips what is there, so it can be cut off and begun again. */
+export class Upload {
+  readonly log: SiteLog;
+  readonly claim: SiteClaim;
+  /** The paths written so far. */
+  readonly written: string[] = [];
+  readonly #setting: Setting;
+  readonly #signer: Signer;
+
+  static async prepare(setting: Setting): Promise<Upload> {
+    const { store, remote, key } = setting;
+    const signer = new Signer(store, key);
+    const leaves = Array.from(store.log.range(0, signer.state.size), ({ entry }) => encodeLeaf(entry));
+    const log = new SiteLog(signer.state.origin, leaves);
+    if (!log.extends(signer.state)) throw damagedLog('its entries do not hash to its root');
+    return new Upload(setting, signer, log, await SiteClaim.prepare(remote, log, signer.checkpoint));
+  }
+
+  private constructor(setting: Setting, signer: Signer, log: SiteLog, claim: SiteClaim) {
+    this.#setting = setting;
+    this.#signer = signer;
+    this.log = log;
+    this.claim = claim;
+  }
+
+  /** The runs whose bundles are changed by the entries from position `since` on: purged, then corrected, then new. */
+  runsChanged(since: number): string[] {
+    const isNew = ({ position }: { position: number }) => position >= since;
+    const purged = this.log.purges.filter(isNew).flatMap(({ entry }) => this.#setting.store.holdersOf(entry.sha256));
+    const named = [...this.log.runs].filter(([, entries]) => entries.some(isNew)).map(([run]) => run);
+    return [...new Set([...purged.map(({ run }) => run), ...named])].filter((run) => this.log.runs.has(run));
+  }
+
+  async file(path: string, content: string | Uint8Array): Promise<void> {
+    const { remote, all } = this.#setting;
+    const bytes = typeof content === 'string' ? toUtf8(content) : content;
+    const held = all ? undefined : await readWhole(remote, path, 'siteFileBytes');
+    if (held && equalBytes(held.bytes, bytes)) return;
+    await remote.write(path, () => [bytes]);
+    this.written.push(path);
+  }
+
+  tiles(since: number): Promise<void> {
+    const { size, leaves, node } = this.log;
+    return forEach(newTiles(size, since), (tile) => this.file(tilePath(tile), encodeTile(tile, leaves, node)));
+  }
+
+  /** Sees that the site has a good bundle of a run, and gives the run as that bundle shows it. */
+  async bundle(id: string): Promise<Run> {
+    const { remote, store, all } = this.#setting;
+    const settle = async (held?: Download) =>
+      (held && !all && (await this.#ifGood(id, held))) || this.#replace(id, held);
+    for (let tries = 0; tries < MOST_TRIES; tries++) {
+      const run = await withDownload(remote, id, store.folder, settle);
+      if (run) return run;
+    }
+    throw new ProbesealError('conflict', `${placeIn(remote, bundlePath(id))} keeps changing while it is written`, {
+      hint: 'Run the command again when no other publisher is at work.',
+    });
+  }
+
+  /** A bundle stays valid under the checkpoint that it was signed with. */
+  async #ifGood(id: string, held: Download): Promise<Run | undefined> {
+    try {
+      const bundle = held.open();
+      if (this.log.objectionTo(id, bundle, { mayBeAhead: false })) return undefined;
+      const run = await loadSound(bundle);
+      await refuseForgery(run, id, { keys: [this.#setting.key.publicKey] });
+      return run;
+    } catch (error) {
+      if (error instanceof ProbesealError) return undefined;
+      throw error;
+    }
+  }
+
+  /**
+   * Gives nothing if another publisher wrote the bundle meanwhile. A later claimant's bundle is never replaced, so a
+   * slow publisher cannot bring purged bytes back.
+   */
+  async #replace(id: string, held: Download | undefined): Promise<Run | undefined> {
+    const { source, run } = await this.#signer.sign(id, { force: true });
+    if (held) await this.claim.confirm();
+    const path = bundlePath(id);
+    if (!(await this.#setting.remote.write(path, () => writeBundle(source), held?.version ?? null))) return undefined;
+    this.written.push(path);
+    return { ...run, source: { ...source, origin: 'bundle' } };
+  }
+}

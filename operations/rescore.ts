@@ -1,0 +1,66 @@
+import { loadRun } from '../evidence/load.ts';
+import { type Rescoring, rescoreWith, wholeRubric } from '../evidence/rescore.ts';
+import type { Run } from '../evidence/run.ts';
+import { type Rubric, readRubric, titleOf } from '../rubric/read.ts';
+import type { ErrorData } from '../schema/errors.ts';
+import { scrubDeep } from '../secrets/scrub.ts';
+import { type RunOpener, type StoreLocation, withRuns } from '../store/open.ts';
+import type { Progress, ProgressOption } from '../store/progress.ts';
+import { readNamedFile } from '../store/system/disk.ts';
+import { type Doubts, doubtsAbout } from '../verifiers/doubts.ts';
+import { inParallel } from './bulk/pool.ts';
+import type { Task } from './bulk/task.ts';
+import { refuseDamage } from './common/refusals.ts';
+
+export interface RescoreOptions extends StoreLocation, ProgressOption {
+  /** The path of the rubric to score by. */
+  readonly rubric: string;
+}
+
+export interface RescoredRun extends Rescoring, Doubts {
+  readonly run: string;
+}
+
+export interface RescoreResult {
+  readonly rubric: { readonly sha256: string; readonly title: string | null };
+  readonly runs: readonly RescoredRun[];
+  /** Stored runs that are damaged or cannot be opened. */
+  readonly unreadable: readonly { readonly run: string; readonly error: ErrorData }[];
+}
+
+async function rescoreRun(run: Run, rubric: Rubric): Promise<RescoredRun> {
+  refuseDamage(run);
+  return scrubDeep({ run: run.id, ...rescoreWith(run.assessment, rubric), ...(await doubtsAbout(run)) }, run.scrub);
+}
+
+export const rescoreTask: Task<Rubric, RescoredRun> = {
+  name: 'rescore',
+  batch: 8,
+  run: async (id, runs, rubric) =>
+    rescoreRun(await loadRun((await runs.store()).source(id), { unscanned: true }), rubric),
+};
+
+/** Only a line of figures is kept of each run. */
+async function rescoreStore(opener: RunOpener, rubric: Rubric, onProgress?: Progress) {
+  const ids = [...(await opener.store()).runIds()];
+  const runs: RescoredRun[] = [];
+  const unreadable: RescoreResult['unreadable'][number][] = [];
+  for await (const attempt of inParallel(rescoreTask, ids, opener, rubric, onProgress)) {
+    if ('result' in attempt) runs.push(attempt.result);
+    else unreadable.push({ run: attempt.item, error: attempt.error });
+  }
+  return { runs, unreadable };
+}
+
+/** What another rubric would do to one run or, with no `reference`, to every stored run. Nothing is written. */
+export const rescore = (reference: string | undefined, options: RescoreOptions): Promise<RescoreResult> =>
+  withRuns(options, async (opener) => {
+    const { path, bytes } = readNamedFile(options.rubric);
+    const file = readRubric(path, bytes);
+    const rubric = wholeRubric(file);
+    const scored =
+      reference === undefined
+        ? await rescoreStore(opener, rubric, options.onProgress)
+        : { runs: [await rescoreRun(await loadRun(await opener.open(reference)), rubric)], unreadable: [] };
+    return { rubric: { sha256: file.sha256, title: titleOf(rubric) || null }, ...scored };
+  });
