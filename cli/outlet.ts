@@ -1,5 +1,5 @@
 import { fstatSync, statSync, writeSync } from 'node:fs';
-import { showHidden } from '../schema/hidden.ts';
+import { showHidden } from '../evidence/hidden.ts';
 import { EXIT } from './exit.ts';
 
 function mayBeTerminal(descriptor: number): boolean {

@@ -1,5 +1,5 @@
+import { escapeHiddenInJson } from '../evidence/hidden.ts';
 import type { Chunks } from '../schema/bytes.ts';
-import { escapeHiddenInJson } from '../schema/hidden.ts';
 import type { JsonOption } from './command.ts';
 import { type Outlet, stderr, stdout } from './outlet.ts';
 import { join, type Piece } from './render/text.ts';

@@ -1,5 +1,5 @@
-import { type Json, parseJson } from '../evidence/json.ts';
-import type { Body } from '../evidence/steps/body.ts';
+import type { Body } from '../schema/body.ts';
+import { type Json, parseJson } from '../schema/exact-json.ts';
 import type { Sighting } from './ledger.ts';
 import { lineDifferences } from './lines.ts';
 import type { Sides } from './model.ts';

@@ -1,5 +1,5 @@
 import type { Run, RunFile } from '../evidence/run.ts';
-import { Body } from '../evidence/steps/body.ts';
+import { Body } from '../schema/body.ts';
 import { contentDifferences } from './contents.ts';
 import { type Ledger, type StepTitle, whichRun } from './ledger.ts';
 import type { Sides } from './model.ts';

@@ -1,5 +1,5 @@
+import { append } from '../evidence/groups.ts';
 import type { Exchange } from '../evidence/steps/steps.ts';
-import { append } from '../schema/groups.ts';
 import type { NoiseRule, Sides } from './model.ts';
 import { Position } from './position.ts';
 import type { Comparer, Difference } from './values.ts';

@@ -1,5 +1,5 @@
-import { equalJson, formatPointer, isJsonArray, isJsonObject, type Json, JsonNumber } from '../evidence/json.ts';
-import { append } from '../schema/groups.ts';
+import { append } from '../evidence/groups.ts';
+import { equalJson, formatPointer, isJsonArray, isJsonObject, type Json, JsonNumber } from '../schema/exact-json.ts';
 import { listOf } from '../schema/words.ts';
 import type { Change, ChangeKind, Ignored, Plain } from './model.ts';
 import type { Comparer, Difference } from './values.ts';

@@ -1,6 +1,6 @@
 // The search behind `align`, on indexes. Each stage takes what the one before it left.
 import { diffArrays } from 'diff';
-import { append } from '../schema/groups.ts';
+import { append } from '../evidence/groups.ts';
 
 export interface Pair {
   readonly from?: number | undefined;

@@ -1,5 +1,5 @@
-import { parsePointer } from '../evidence/json.ts';
 import { ProbesealError } from '../schema/errors.ts';
+import { parsePointer } from '../schema/exact-json.ts';
 import type { DiffRules } from './model.ts';
 
 /** A header's name, or the keys of a JSON Pointer. */

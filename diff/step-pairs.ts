@@ -1,6 +1,6 @@
-import { foldStepName } from '../evidence/steps/name.ts';
+import { append } from '../evidence/groups.ts';
 import type { Step } from '../evidence/steps/steps.ts';
-import { append } from '../schema/groups.ts';
+import { foldStepName } from '../schema/step-name.ts';
 import { align } from './align.ts';
 import type { StepTitle } from './ledger.ts';
 import type { Sides } from './model.ts';

@@ -1,7 +1,7 @@
 import type { Run } from '../evidence/run.ts';
 import type { Capture } from '../evidence/steps/exchange.ts';
-import { extensionsOf } from '../evidence/steps/name.ts';
 import type { Step } from '../evidence/steps/steps.ts';
+import { extensionsOf } from '../schema/step-name.ts';
 import { type ComparedBody, contentDifferences, extentOf } from './contents.ts';
 import { compareFiles } from './files.ts';
 import { headerDifferences } from './headers.ts';

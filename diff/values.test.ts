@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { equalJson, formatPointer, parseJson, stringifyJson } from '../evidence/json.ts';
+import { equalJson, formatPointer, parseJson, stringifyJson } from '../schema/exact-json.ts';
 import { createRandom } from '../test/support/runs.ts';
 import { lineDifferences } from './lines.ts';
 import { Overrides } from './overrides.ts';

@@ -1,4 +1,4 @@
-import { equalJson, isJsonArray, isJsonObject, type Json, JsonNumber, stringifyJson } from '../evidence/json.ts';
+import { equalJson, isJsonArray, isJsonObject, type Json, JsonNumber, stringifyJson } from '../schema/exact-json.ts';
 import { align, type Likeness, type Pairing } from './align.ts';
 import type { NoiseRule, Sides } from './model.ts';
 import { noiseBetween } from './noise/noise.ts';

@@ -1,10 +1,10 @@
+import { type EntryFile, isWholeEntry } from '../rubric/entry.ts';
 import { boundsOf } from '../rubric/misfits.ts';
 import { lookUp, spell } from '../rubric/names.ts';
 import type { Rubric, RubricFile } from '../rubric/read.ts';
 import { restates, shippedRestatement } from '../rubric/restatements.ts';
 import { score } from '../rubric/score.ts';
 import type { Judgement, Scorecard } from '../rubric/scorecard.ts';
-import { type EntryFile, isWholeEntry } from './entry.ts';
 import { slugOf } from './target.ts';
 import { leading, type Statement, type Subject } from './transcript/statement.ts';
 import { readStatements } from './transcript/statements.ts';

@@ -1,3 +1,4 @@
+import type { EntryFile } from '../rubric/entry.ts';
 import { baseName } from '../schema/paths.ts';
 import { type Account, referenceTime, type Told, toAccounts, toPeriods } from './egress/accounts.ts';
 import { type Allowlist, entryAllowlist } from './egress/allowlist.ts';
@@ -7,7 +8,6 @@ import { type Placing, placeAccounts } from './egress/placing.ts';
 import type { TimedConnection } from './egress/pool.ts';
 import { type LogQuote, readLogQuotes } from './egress/quotes.ts';
 import { type Period, type PlacedAccount, reconcile } from './egress/reconcile.ts';
-import type { EntryFile } from './entry.ts';
 import { type HostTally, type ProxyLog, tallyHosts } from './proxy/log.ts';
 import { lifetimeIn } from './timeline/lifetimes.ts';
 import type { Timeline } from './timeline.ts';

@@ -1,6 +1,8 @@
 import type { Rubric } from '../rubric/read.ts';
+import { decodeFile } from '../schema/body.ts';
 import type { Content } from '../schema/bytes.ts';
 import { LIMITS } from '../schema/limits.ts';
+import { labelOf } from '../schema/step-name.ts';
 import type { Encoding } from '../schema/text.ts';
 import { formatSize, listOf, plural } from '../schema/words.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
@@ -9,9 +11,7 @@ import { loadRun } from './load.ts';
 import type { HostTally } from './proxy/log.ts';
 import type { Run, RunFile } from './run.ts';
 import { sealRun } from './seal.ts';
-import { decodeFile } from './steps/body.ts';
 import { readCaptures } from './steps/capture.ts';
-import { labelOf } from './steps/name.ts';
 import { mergeCaptures } from './steps/steps.ts';
 import { evaluateTask } from './steps/task.ts';
 import { formatInstant } from './timeline/time.ts';

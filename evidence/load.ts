@@ -1,10 +1,10 @@
+import { readEntry } from '../rubric/entry.ts';
 import { readRubric } from '../rubric/read.ts';
 import { decodeManifest, type Manifest } from '../schema/manifest.ts';
 import { listOf } from '../schema/words.ts';
 import { KnownSecrets } from '../secrets/known.ts';
 import { assess } from './assessment.ts';
 import { readEgress } from './egress.ts';
-import { readEntry } from './entry.ts';
 import { type ReadFile, readFiles } from './read-files.ts';
 import { deriveRoles, enforcePinnedSize, isPinned, type PinnedPaths, type PinnedRole, type Roles } from './roles.ts';
 import type { OutsideFile, Run, RunFile } from './run.ts';

@@ -1,14 +1,14 @@
 import { platform } from '#platform';
-import { looksLikeRubric } from '../rubric/read.ts';
+import { readEntry } from '../rubric/entry.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { enforceSize, LIMITS } from '../schema/limits.ts';
 import type { Role } from '../schema/manifest.ts';
 import { foldPath } from '../schema/paths.ts';
+import { parseStepName } from '../schema/step-name.ts';
 import { isText, TextFile } from '../schema/text.ts';
 import { listOf } from '../schema/words.ts';
-import { looksLikeEntry, readEntry } from './entry.ts';
 import { looksLikeProxyLog } from './proxy/log.ts';
-import { parseStepName } from './steps/name.ts';
+import { looksLikeEntry, looksLikeRubric } from './roles/documents.ts';
 import { looksLikeTranscript, readTranscript, type Transcript } from './transcript/transcript.ts';
 
 /** The roles that one file at most may have. Those files are pinned by digest, so they are never rewritten. */

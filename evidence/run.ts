@@ -1,10 +1,10 @@
+import type { EntryFile } from '../rubric/entry.ts';
 import type { RubricFile } from '../rubric/read.ts';
 import type { Digest } from '../schema/digest.ts';
 import type { Manifest, Mask, Original, Role } from '../schema/manifest.ts';
 import type { FileScan } from '../secrets/scan.ts';
 import type { Assessment } from './assessment.ts';
 import type { Egress } from './egress.ts';
-import type { EntryFile } from './entry.ts';
 import type { RunSource } from './source.ts';
 import type { Step } from './steps/steps.ts';
 import type { Timeline } from './timeline.ts';

@@ -1,5 +1,5 @@
 import { foldName } from '../rubric/names.ts';
-import { UnicodePattern } from '../schema/alphabet.ts';
+import { UnicodePattern } from './alphabet.ts';
 import type { Transcript } from './transcript/transcript.ts';
 
 const HOST = new UnicodePattern(

@@ -1,5 +1,5 @@
-import type { Claim } from './claim.ts';
-import type { EntryFile } from './entry.ts';
+import type { Claim } from '../rubric/claim.ts';
+import type { EntryFile } from '../rubric/entry.ts';
 import { rowsAbout, type Topic } from './timeline/header-rows.ts';
 import { lifetimeNamed, readLifetimeRows } from './timeline/lifetimes.ts';
 import {

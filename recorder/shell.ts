@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
+import { showHidden } from '../evidence/hidden.ts';
 import { toUtf8 } from '../schema/bytes.ts';
-import { showHidden } from '../schema/hidden.ts';
 
 /** The signals that ask a program to stop, and that it may catch. */
 export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { Entry } from '../evidence/entry.ts';
 import { formatEndpoint } from '../evidence/proxy/endpoint.ts';
 import { type ConnectionOutcome, type ProxyLog, ProxyLogReader } from '../evidence/proxy/log.ts';
 import type { Recording } from '../evidence/recording.ts';
+import type { Entry } from '../rubric/entry.ts';
 import { compareText } from '../schema/paths.ts';
 import { fileContent } from '../store/system/disk.ts';
 

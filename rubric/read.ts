@@ -1,10 +1,8 @@
 import { platform } from '#platform';
-import { conform } from '../schema/conform.ts';
-import { type DocumentFault, type Keys, readDocument } from '../schema/document.ts';
 import type { Rubric } from '../schema/generated/rubric.ts';
 import { validate } from '../schema/generated/validate-rubric.js';
-import type { TextFile } from '../schema/text.ts';
-import { isDocumentPath, topKeys } from '../schema/top-keys.ts';
+import { conform } from './document/conform.ts';
+import { type DocumentFault, type Keys, readDocument } from './document/document.ts';
 import { foldName } from './names.ts';
 
 export type { Rubric };
@@ -18,15 +16,6 @@ export interface RubricFile {
   readonly rubric: Rubric | undefined;
   /** Why it is not. */
   readonly faults: readonly DocumentFault[];
-}
-
-/** A restatement is not the rubric, so one that lies in a run's folder is kept like any other file. */
-export function looksLikeRubric(file: TextFile): boolean {
-  const named = /(?:^|\/)rubrics?(?:[/._-].*)?\.(?:ya?ml|json)$/i.test(file.path);
-  if (!named && !(isDocumentPath(file.path) && /rungs|ladder/.test(file.text))) return false;
-  const keys = topKeys(file);
-  if (['restates', 'properties', 'slug', 'verdict'].some((key) => keys.has(key))) return false;
-  return named ? keys.size > 0 : ['dimensions', 'criteria', 'axes', 'ladders'].some((key) => keys.has(key));
 }
 
 /** The rules that a JSON Schema cannot state. */

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { escapeHiddenInJson, showHidden } from '../evidence/hidden.ts';
 import { sha256 } from '../test/support/runs.ts';
-import { escapeHiddenInJson, showHidden } from './hidden.ts';
-import { explainResave } from './resave.ts';
+import { explainResave } from '../verifiers/core/resave.ts';
 import { isText, TextFile } from './text.ts';
 
 const FORMS = {

@@ -1,10 +1,10 @@
 import { platform } from '#platform';
 import { toUtf8 } from '../schema/bytes.ts';
-import { detach } from '../schema/memo.ts';
 import { unescaped, unescaping } from './decode/escapes.ts';
 import { plainLayer } from './decode/layer.ts';
 import type { Detector } from './hit.ts';
 import { MASK, maskText } from './mask.ts';
+import { detach } from './memo.ts';
 import { NeedleIndex } from './needle-index.ts';
 import { isDistinctive, needlesOf } from './needles.ts';
 

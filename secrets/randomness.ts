@@ -1,6 +1,6 @@
 /** Tells characters that were drawn at random from those that a person chose: words, dates and filler. */
 import { wordlist } from '@scure/bip39/wordlists/english.js';
-import { remembering } from '../schema/memo.ts';
+import { remembering } from './memo.ts';
 
 /** Repeats, and the counting that examples use. */
 const FILLER = /(.{1,8}?)\1{3,}|0?123456?7?8?9?0?|a1b2c3(?:d4(?:[e-j]\d){0,6})?|abcde(?:f(?:g[h-z]{0,19})?)?/gi;

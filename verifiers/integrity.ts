@@ -1,8 +1,8 @@
 import type { Run, RunFile } from '../evidence/run.ts';
 import { runIdOf } from '../schema/cid.ts';
-import { explainResave, RESTORE_AS_SAVED } from '../schema/resave.ts';
 import { formatSize, listOf, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
+import { explainResave, RESTORE_AS_SAVED } from './core/resave.ts';
 import { unreadableLogs } from './egress/logs.ts';
 
 type Code =

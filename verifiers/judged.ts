@@ -2,9 +2,9 @@
 import type { PinnedRole } from '../evidence/roles.ts';
 import type { Run } from '../evidence/run.ts';
 import { leading, type Subject } from '../evidence/transcript/statement.ts';
+import { valueAt } from '../rubric/document/document.ts';
 import type { Misfit } from '../rubric/misfits.ts';
 import { foldName } from '../rubric/names.ts';
-import { valueAt } from '../schema/document.ts';
 import type { Place } from '../schema/text.ts';
 import type { Findings } from './check.ts';
 

@@ -1,10 +1,10 @@
-import type { Claim } from '../evidence/claim.ts';
 import type { Run } from '../evidence/run.ts';
+import type { Claim } from '../rubric/claim.ts';
 import { type RubricFile, titleOf } from '../rubric/read.ts';
 import { restates } from '../rubric/restatements.ts';
-import { explainResave, RESTORE_AS_SAVED } from '../schema/resave.ts';
 import { shortDigest } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
+import { explainResave, RESTORE_AS_SAVED } from './core/resave.ts';
 import { lostFile } from './judged.ts';
 
 type Code = 'mismatch' | 'pins-differ' | 'missing' | 'unpinned' | 'restatement';

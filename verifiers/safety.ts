@@ -1,6 +1,6 @@
-import { decodeFile } from '../evidence/steps/body.ts';
+import { showHidden } from '../evidence/hidden.ts';
 import type { Transcript } from '../evidence/transcript/transcript.ts';
-import { showHidden } from '../schema/hidden.ts';
+import { decodeFile } from '../schema/body.ts';
 import type { TextFile } from '../schema/text.ts';
 import { excerpt, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';

@@ -1,5 +1,5 @@
-import type { EntryFile } from '../evidence/entry.ts';
 import type { Transcript } from '../evidence/transcript/transcript.ts';
+import type { EntryFile } from '../rubric/entry.ts';
 import { LIMITS } from '../schema/limits.ts';
 import { listOf } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';

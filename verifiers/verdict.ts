@@ -1,4 +1,4 @@
-import { isWholeEntry } from '../evidence/entry.ts';
+import { isWholeEntry } from '../rubric/entry.ts';
 import { boundsOf, type VerdictCode, verdictMisfits } from '../rubric/misfits.ts';
 import { lookUp } from '../rubric/names.ts';
 import { listOf } from '../schema/words.ts';

@@ -1,5 +1,5 @@
 import { platform } from '#platform';
-import { showHidden } from '../schema/hidden.ts';
+import { showHidden } from '../evidence/hidden.ts';
 
 /** Markup. Only `html` makes one, and it escapes every string on the way in, so evidence cannot become markup. */
 class Html {

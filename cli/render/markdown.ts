@@ -1,4 +1,4 @@
-import { showHidden } from '../../schema/hidden.ts';
+import { showHidden } from '../../evidence/hidden.ts';
 
 /** Text that stays text in Markdown, a table cell included: no markup, HTML, link, mention or reference. */
 export const escapeMarkdown = (text: string): string =>

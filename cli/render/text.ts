@@ -1,4 +1,4 @@
-import { showHidden } from '../../schema/hidden.ts';
+import { showHidden } from '../../evidence/hidden.ts';
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 

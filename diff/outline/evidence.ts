@@ -1,4 +1,4 @@
-import { append } from '../../schema/groups.ts';
+import { append } from '../../evidence/groups.ts';
 import { listOf, plural, shortDigest } from '../../schema/words.ts';
 import type { Change, Plain } from '../model.ts';
 import { isContact } from '../regressions.ts';

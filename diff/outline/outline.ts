@@ -1,6 +1,6 @@
 // A diff in the words and the order in which a person reads it. The terminal, Markdown and HTML only lay this out.
 
-import { append } from '../../schema/groups.ts';
+import { append } from '../../evidence/groups.ts';
 import { plural, shortId, signed } from '../../schema/words.ts';
 import type { ChangeKind, Ignored, NoiseRule, RunDiff, RunSummary } from '../model.ts';
 import { foldedRows, hostRow, stepRow, taskRow, valueRow } from './evidence.ts';

@@ -1,6 +1,6 @@
 // Puts every log on the run's clock. tinyproxy writes neither the year nor the zone, so both are inferred.
 
-import type { Claim } from '../claim.ts';
+import type { Claim } from '../../rubric/claim.ts';
 import type { ProxyLog } from '../proxy/builder.ts';
 import type { Mark, Session } from '../proxy/session.ts';
 import { resolveStamp, type Stamp } from '../proxy/stamp.ts';

@@ -1,5 +1,5 @@
+import type { EntryFile } from '../../rubric/entry.ts';
 import type { Place } from '../../schema/text.ts';
-import type { EntryFile } from '../entry.ts';
 import { type Endpoint, formatEndpoint, parseEndpoint } from '../proxy/endpoint.ts';
 import type { HostList } from './host-list.ts';
 

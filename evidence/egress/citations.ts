@@ -1,5 +1,5 @@
 // The pages that a transcript quotes, since its verdict may rest on them.
-import type { Claim } from '../claim.ts';
+import type { Claim } from '../../rubric/claim.ts';
 import type { Block, Span } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { findHosts, type HostMention, lastSentence, leadIn, sentences } from './prose.ts';

@@ -1,4 +1,4 @@
-import { append } from '../../schema/groups.ts';
+import { append } from '../groups.ts';
 import type { Connection } from '../proxy/record.ts';
 import { SECOND } from '../timeline/time.ts';
 

@@ -1,6 +1,6 @@
+import type { Body } from '../../schema/body.ts';
+import { formatPointer, isJsonArray, isJsonObject, type Json, stringifyJson } from '../../schema/exact-json.ts';
 import { excerpt } from '../../schema/words.ts';
-import { formatPointer, isJsonArray, isJsonObject, type Json, stringifyJson } from '../json.ts';
-import type { Body } from '../steps/body.ts';
 import type { Exchange } from '../steps/exchange.ts';
 import { formatInstant } from '../timeline/time.ts';
 

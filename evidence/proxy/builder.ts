@@ -1,6 +1,6 @@
 import { LIMITS } from '../../schema/limits.ts';
-import { detach } from '../../schema/memo.ts';
 import type { Place } from '../../schema/text.ts';
+import { detach } from '../../secrets/memo.ts';
 import { readLogLine, recallLogLine } from './line.ts';
 import type { Connection, LogRecord } from './record.ts';
 import { type Session, SessionBuilder } from './session.ts';

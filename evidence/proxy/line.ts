@@ -1,4 +1,4 @@
-import { remembering } from '../../schema/memo.ts';
+import { remembering } from '../../secrets/memo.ts';
 import { parseTime, TIME } from '../timeline/time.ts';
 import { CONDENSED_LINE, readCondensedLine } from './condensed.ts';
 import type { LogRecord } from './record.ts';

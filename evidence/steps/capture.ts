@@ -1,13 +1,13 @@
+import { Body, decodeFile, passageOf } from '../../schema/body.ts';
 import { fromUtf8 } from '../../schema/bytes.ts';
+import { parseJson } from '../../schema/exact-json.ts';
+import { extensionsOf, labelOf, parseStepName, type StepName } from '../../schema/step-name.ts';
 import type { Place, TextFile } from '../../schema/text.ts';
-import { parseJson } from '../json.ts';
 import type { RunFile } from '../run.ts';
-import { Body, decodeFile, passageOf } from './body.ts';
 import { type Head, isTrace, readHead, readHeaderJson, readTrace, readWriteOut, startsWithHead } from './curl.ts';
 import type { Capture } from './exchange.ts';
 import { looksLikeHar, readHar } from './har.ts';
 import { findStepLines, type StepLine } from './line.ts';
-import { extensionsOf, labelOf, parseStepName, type StepName } from './name.ts';
 
 type Part = Pick<Capture, 'kind'> & Partial<Capture>;
 

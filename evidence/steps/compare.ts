@@ -1,4 +1,6 @@
 // Holds a quoted JSON body against a stored one. Only what the quote shows is compared.
+
+import type { Body } from '../../schema/body.ts';
 import {
   equalJson,
   formatPointer,
@@ -8,8 +10,7 @@ import {
   type JsonDocument,
   parseJson,
   parsePointer,
-} from '../json.ts';
-import type { Body } from './body.ts';
+} from '../../schema/exact-json.ts';
 import type { QuotedBody } from './exchange.ts';
 import { showsPartOf, textsAgree } from './match.ts';
 

@@ -1,7 +1,8 @@
 // What curl writes: response heads (-D, -i), a trace (-v), and JSON from -w.
+
+import { withoutColour } from '../../schema/body.ts';
+import { isJsonArray, isJsonObject, type Json, JsonNumber } from '../../schema/exact-json.ts';
 import type { Place, TextFile } from '../../schema/text.ts';
-import { isJsonArray, isJsonObject, type Json, JsonNumber } from '../json.ts';
-import { withoutColour } from './body.ts';
 import type { Header } from './exchange.ts';
 import type { Measures } from './line.ts';
 

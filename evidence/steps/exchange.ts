@@ -1,9 +1,9 @@
+import type { Body } from '../../schema/body.ts';
+import type { StepName } from '../../schema/step-name.ts';
 import type { Place } from '../../schema/text.ts';
 import type { RunFile } from '../run.ts';
-import type { Body } from './body.ts';
 import type { Twin } from './identical.ts';
 import type { Measures } from './line.ts';
-import type { StepName } from './name.ts';
 
 export interface Header {
   /** In lower case. */

@@ -1,12 +1,13 @@
 // HTTP Archive 1.2, as browsers and proxies export it.
+
+import { Body, decodeFile, passageOf } from '../../schema/body.ts';
 import { fromBase64, toUtf8 } from '../../schema/bytes.ts';
+import { atPointer, isJsonArray, type Json, parseJson } from '../../schema/exact-json.ts';
+import { parseLabel, type StepName } from '../../schema/step-name.ts';
 import type { Place, TextFile } from '../../schema/text.ts';
-import { atPointer, isJsonArray, type Json, parseJson } from '../json.ts';
-import { Body, decodeFile, passageOf } from './body.ts';
 import { numberIn } from './curl.ts';
 import type { Exchange } from './exchange.ts';
 import { parseInstant } from './line.ts';
-import { parseLabel, type StepName } from './name.ts';
 
 export const looksLikeHar = (start: string): boolean => /^\s*\{\s*"log"\s*:\s*\{/.test(start);
 

@@ -1,5 +1,5 @@
 // The claim that one step's body is byte-identical to another's.
-import { LABEL_IN_PROSE, parseLabel, type StepName } from './name.ts';
+import { LABEL_IN_PROSE, parseLabel, type StepName } from '../../schema/step-name.ts';
 
 export interface Twin {
   readonly step: StepName;

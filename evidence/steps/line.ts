@@ -1,6 +1,6 @@
 import { LIMITS } from '../../schema/limits.ts';
+import { parseLabel, type StepName } from '../../schema/step-name.ts';
 import { parseTime } from '../timeline/time.ts';
-import { parseLabel, type StepName } from './name.ts';
 
 /** What a step line states: `05-get http=200 time=0.666409s size=322`, as curl's `-w` prints it, or a bare `exit=0`. */
 export interface Measures {

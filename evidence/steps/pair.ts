@@ -1,10 +1,10 @@
 // Decides which quotes and which stored files tell of the same step.
 
-import { append } from '../../schema/groups.ts';
-import { equalJson, isJsonArray, isJsonObject } from '../json.ts';
-import type { Body } from './body.ts';
+import type { Body } from '../../schema/body.ts';
+import { equalJson, isJsonArray, isJsonObject } from '../../schema/exact-json.ts';
+import { extensionsOf, foldStepName, type StepName } from '../../schema/step-name.ts';
+import { append } from '../groups.ts';
 import type { Capture, Quote } from './exchange.ts';
-import { extensionsOf, foldStepName, type StepName } from './name.ts';
 
 export interface StepEvidence {
   step: StepName;

@@ -1,11 +1,11 @@
+import { passageOf } from '../../schema/body.ts';
 import { LIMITS } from '../../schema/limits.ts';
+import { LABEL_IN_PROSE, parseLabel, type StepName } from '../../schema/step-name.ts';
 import type { Fence } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
-import { passageOf } from './body.ts';
 import type { Quote } from './exchange.ts';
 import { twinInProse, twinInRemarks } from './identical.ts';
 import { findStepLines, type StepLine } from './line.ts';
-import { LABEL_IN_PROSE, parseLabel, type StepName } from './name.ts';
 import { findPrompt, readShown, type Shown } from './shown.ts';
 
 const NAMED_STEP = new RegExp(String.raw`(?<![\w.-])(?:${LABEL_IN_PROSE})`, 'gi');

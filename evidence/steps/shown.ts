@@ -1,7 +1,8 @@
 // Reads the output that a transcript shows for a step. Line breaks may have become spaces, so none is relied on.
+
+import { Body, type Passage } from '../../schema/body.ts';
+import { parseJson } from '../../schema/exact-json.ts';
 import type { Place } from '../../schema/text.ts';
-import { parseJson } from '../json.ts';
-import { Body, type Passage } from './body.ts';
 import { opensTunnel } from './curl.ts';
 import type { Header } from './exchange.ts';
 

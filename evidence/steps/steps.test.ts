@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { stringifyJson } from '../../schema/exact-json.ts';
+import { parseStepName } from '../../schema/step-name.ts';
 import { TextFile } from '../../schema/text.ts';
-import { stringifyJson } from '../json.ts';
 import { readTranscript } from '../transcript/transcript.ts';
 import { compareBodies } from './compare.ts';
 import { findStepLines } from './line.ts';
-import { parseStepName } from './name.ts';
 import { readSteps } from './steps.ts';
 
 const stored = (files) =>

@@ -1,14 +1,14 @@
+import type { Body } from '../../schema/body.ts';
+import { compareStepNames, foldStepName, labelOf, parseLabel, type StepName } from '../../schema/step-name.ts';
 import type { RunFile } from '../run.ts';
 import type { Transcript } from '../transcript/transcript.ts';
-import type { Body } from './body.ts';
 import { readAllCaptures } from './capture.ts';
 import type { Capture, CaptureKind, Exchange, Quote } from './exchange.ts';
 import { parseInstant } from './line.ts';
-import { compareStepNames, foldStepName, labelOf, parseLabel, type StepName } from './name.ts';
 import { bodiesOf, gatherSteps, type StepEvidence } from './pair.ts';
 import { readQuotes } from './quotes.ts';
 
-export type { Body } from './body.ts';
+export type { Body } from '../../schema/body.ts';
 export type { Exchange } from './exchange.ts';
 
 export interface Step extends StepName {

@@ -1,7 +1,7 @@
 // Evaluates the entry's `pass_when` again, on stored files alone: a quote is the claim under test, not evidence for it.
-import type { Place } from '../../schema/text.ts';
-import { excerpt } from '../../schema/words.ts';
-import type { Condition, EntryFile } from '../entry.ts';
+
+import type { Condition, EntryFile } from '../../rubric/entry.ts';
+import type { Body } from '../../schema/body.ts';
 import {
   atPointer,
   equalJson,
@@ -11,9 +11,10 @@ import {
   parseJson,
   parsePointer,
   stringifyJson,
-} from '../json.ts';
+} from '../../schema/exact-json.ts';
+import type { Place } from '../../schema/text.ts';
+import { excerpt } from '../../schema/words.ts';
 import type { Run } from '../run.ts';
-import type { Body } from './body.ts';
 import { whyUnread } from './compare.ts';
 import { hasMask, unmaskedParts } from './match.ts';
 import { type Step, stepFinder } from './steps.ts';

@@ -1,6 +1,6 @@
 // The times that a step's evidence carries, most of them from the server's clock.
-import type { Claim } from '../claim.ts';
-import { formatPointer, isJsonObject } from '../json.ts';
+import type { Claim } from '../../rubric/claim.ts';
+import { formatPointer, isJsonObject } from '../../schema/exact-json.ts';
 import type { Exchange, Step } from '../steps/steps.ts';
 import { parseTime, SECOND } from './time.ts';
 

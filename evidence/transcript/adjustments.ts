@@ -1,8 +1,9 @@
 // The ways in which a transcript awards a bonus or records a finding.
+
+import { isNone, isPlaceholder } from '../../rubric/claim.ts';
 import { lookUp, spell } from '../../rubric/names.ts';
 import type { Rubric } from '../../rubric/read.ts';
-import { UnicodePattern } from '../../schema/alphabet.ts';
-import { isNone, isPlaceholder } from '../claim.ts';
+import { UnicodePattern } from '../alphabet.ts';
 import type { Block } from './blocks.ts';
 import { cellLabel } from './header.ts';
 import { isAboutThisRun, isMention, type Passage } from './passages.ts';

@@ -1,6 +1,6 @@
+import { isNone, isPlaceholder } from '../../rubric/claim.ts';
 import { lookUp, spell } from '../../rubric/names.ts';
 import type { Rubric } from '../../rubric/read.ts';
-import { isNone, isPlaceholder } from '../claim.ts';
 import { isMention, type Passage } from './passages.ts';
 import type { Statement } from './statement.ts';
 

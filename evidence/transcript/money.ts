@@ -1,4 +1,4 @@
-import type { Claim } from '../claim.ts';
+import type { Claim } from '../../rubric/claim.ts';
 import { isQuoted, readPassages } from './passages.ts';
 import { plainText } from './read-blocks.ts';
 import type { Transcript } from './transcript.ts';

@@ -1,8 +1,9 @@
 // The set phrases in which a transcript's prose gives a judgement. Anything looser is a mention, and is not read.
+
+import { isPlaceholder } from '../../rubric/claim.ts';
 import { lookUp, spell } from '../../rubric/names.ts';
 import type { Rubric } from '../../rubric/read.ts';
-import { UnicodePattern } from '../../schema/alphabet.ts';
-import { isPlaceholder } from '../claim.ts';
+import { UnicodePattern } from '../alphabet.ts';
 import { isMention, type Passage } from './passages.ts';
 import type { Statement } from './statement.ts';
 

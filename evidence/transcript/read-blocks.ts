@@ -1,5 +1,5 @@
-import { UnicodePattern } from '../../schema/alphabet.ts';
 import { LIMITS } from '../../schema/limits.ts';
+import { UnicodePattern } from '../alphabet.ts';
 import type { Block, Cell, Span } from './blocks.ts';
 import { type Enclosure, findEnclosures } from './enclosures.ts';
 import { COMMENTED, FENCED, findTables, type Grid, type Range } from './tables.ts';

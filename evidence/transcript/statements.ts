@@ -1,7 +1,7 @@
+import { isNone, isPlaceholder } from '../../rubric/claim.ts';
 import { lookUp, spell } from '../../rubric/names.ts';
 import type { Rubric } from '../../rubric/read.ts';
-import { UnicodePattern } from '../../schema/alphabet.ts';
-import { isNone, isPlaceholder } from '../claim.ts';
+import { UnicodePattern } from '../alphabet.ts';
 import { adjustmentStatements, tabledAdjustments } from './adjustments.ts';
 import { impliedBlocker, isAboutWall, namedBlockers } from './blockers.ts';
 import type { Cell } from './blocks.ts';

@@ -1,5 +1,5 @@
+import { type Claim, isNone } from '../../rubric/claim.ts';
 import type { TextFile } from '../../schema/text.ts';
-import { type Claim, isNone } from '../claim.ts';
 import { type HeaderRow, readHeader } from './header.ts';
 import { type Layout, readBlocks } from './read-blocks.ts';
 import { readScoring, type ScoringRow } from './scoring.ts';

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type EntryFile, readEntry } from '../../evidence/entry.ts';
+import { type EntryFile, readEntry } from '../../rubric/entry.ts';
 import { equalBytes, toUtf8 } from '../../schema/bytes.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { enforceSize } from '../../schema/limits.ts';

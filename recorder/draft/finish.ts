@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { platform } from '#platform';
-import { type Claim, isPlaceholder } from '../../evidence/claim.ts';
 import { slugOf } from '../../evidence/target.ts';
 import { readTranscript, type Transcript } from '../../evidence/transcript/transcript.ts';
+import { type Claim, isPlaceholder } from '../../rubric/claim.ts';
 import { lookUp } from '../../rubric/names.ts';
 import { readRubric } from '../../rubric/read.ts';
 import { toUtf8 } from '../../schema/bytes.ts';

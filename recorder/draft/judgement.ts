@@ -1,7 +1,7 @@
 import { assess } from '../../evidence/assessment.ts';
-import { isPlaceholder } from '../../evidence/claim.ts';
 import { leading } from '../../evidence/transcript/statement.ts';
 import type { Transcript } from '../../evidence/transcript/transcript.ts';
+import { isPlaceholder } from '../../rubric/claim.ts';
 import { scoreMisfits, verdictMisfits } from '../../rubric/misfits.ts';
 import { score } from '../../rubric/score.ts';
 import type { Judgement, Scorecard } from '../../rubric/scorecard.ts';

@@ -1,4 +1,4 @@
-import { showHidden } from '../../schema/hidden.ts';
+import { showHidden } from '../../evidence/hidden.ts';
 
 /** Stands wherever the operator must write something. */
 export const TODO = 'TODO';

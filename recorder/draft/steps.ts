@@ -1,9 +1,9 @@
 import { readLogLine } from '../../evidence/proxy/line.ts';
 import type { Recording } from '../../evidence/recording.ts';
 import type { RunFile } from '../../evidence/run.ts';
-import { decodeFile } from '../../evidence/steps/body.ts';
 import { findStepLines } from '../../evidence/steps/line.ts';
 import type { Step } from '../../evidence/steps/steps.ts';
+import { decodeFile } from '../../schema/body.ts';
 import { formatSize } from '../../schema/words.ts';
 import { findAddresses, findHidden } from '../../verifiers/safety/patterns.ts';
 import { formatStepLine } from '../step/line.ts';

@@ -1,8 +1,8 @@
 import { basename, resolve } from 'node:path';
-import type { Entry } from '../../evidence/entry.ts';
 import { loadRun } from '../../evidence/load.ts';
 import type { Recording } from '../../evidence/recording.ts';
 import type { Run } from '../../evidence/run.ts';
+import type { Entry } from '../../rubric/entry.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { sealFolder } from '../../store/folder/seal.ts';
 import { parseSlug } from '../run-folder.ts';

@@ -1,7 +1,7 @@
+import { showHidden } from '../../evidence/hidden.ts';
 import type { Run } from '../../evidence/run.ts';
-import { decodeFile } from '../../evidence/steps/body.ts';
 import type { Rubric } from '../../rubric/read.ts';
-import { showHidden } from '../../schema/hidden.ts';
+import { decodeFile } from '../../schema/body.ts';
 import { headerAdvice, headerTable, sandboxBlocks } from './header.ts';
 import { comment, fence, type Section, span, TODO, table } from './markdown.ts';
 import type { Scorable } from './rubric.ts';

@@ -1,4 +1,4 @@
-import { remembering } from '../../schema/memo.ts';
+import { remembering } from '../memo.ts';
 import { DESCRIBING, DISCLOSING, GRANTING, INDEXING, MARKING, NEUTRAL, OWNING, setOf } from './words.ts';
 
 /**

@@ -1,7 +1,7 @@
+import { append } from '../../evidence/groups.ts';
 import type { RunSource } from '../../evidence/source.ts';
 import { equalBytes } from '../../schema/bytes.ts';
 import type { LogState } from '../../schema/checkpoint.ts';
-import { append } from '../../schema/groups.ts';
 import {
   decodeLeaf,
   describeEntry,

@@ -1,6 +1,6 @@
-import type { EntryFile } from '../../evidence/entry.ts';
+import { valueAt } from '../../rubric/document/document.ts';
+import type { EntryFile } from '../../rubric/entry.ts';
 import { foldName } from '../../rubric/names.ts';
-import { valueAt } from '../../schema/document.ts';
 import { compareText } from '../../schema/paths.ts';
 import { isRecord } from '../../schema/plain-data.ts';
 import { excerpt } from '../../schema/words.ts';

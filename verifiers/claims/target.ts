@@ -1,7 +1,7 @@
-import type { EntryFile } from '../../evidence/entry.ts';
+import { UnicodePattern } from '../../evidence/alphabet.ts';
 import { hostsIn, shareService, titledName } from '../../evidence/target.ts';
 import type { Transcript } from '../../evidence/transcript/transcript.ts';
-import { UnicodePattern } from '../../schema/alphabet.ts';
+import type { EntryFile } from '../../rubric/entry.ts';
 import { excerpt, listOf } from '../../schema/words.ts';
 import type { ClaimFindings } from './findings.ts';
 

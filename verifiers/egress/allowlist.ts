@@ -1,8 +1,8 @@
 // Was any host reached that its lifetime's allowlist does not name?
 import { type Allowlist, namesHost, permits } from '../../evidence/egress/allowlist.ts';
 import type { Egress, TimedConnection } from '../../evidence/egress.ts';
+import { groupBy } from '../../evidence/groups.ts';
 import { formatEndpoint, parseEndpoint } from '../../evidence/proxy/endpoint.ts';
-import { groupBy } from '../../schema/groups.ts';
 import { listOf, placeOf, plural } from '../../schema/words.ts';
 import { type EgressFindings, type Gaps, hostsOf, ofLifetimes, total } from './findings.ts';
 

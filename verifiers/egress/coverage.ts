@@ -1,9 +1,9 @@
 // Does the transcript rest on anything that did not pass through the proxy?
 import { readCitations } from '../../evidence/egress/citations.ts';
+import { groupBy } from '../../evidence/groups.ts';
 import { parseEndpoint } from '../../evidence/proxy/endpoint.ts';
 import type { Run } from '../../evidence/run.ts';
 import type { Step } from '../../evidence/steps/steps.ts';
-import { groupBy } from '../../schema/groups.ts';
 import { excerpt, listOf, plural } from '../../schema/words.ts';
 import type { EgressFindings } from './findings.ts';
 

@@ -1,9 +1,9 @@
 // Does the transcript quote the log as it is stored?
 import { type Disagreement, isWholeLog, type Period } from '../../evidence/egress/reconcile.ts';
 import type { Egress, TimedConnection } from '../../evidence/egress.ts';
+import { groupBy } from '../../evidence/groups.ts';
 import { formatEndpoint } from '../../evidence/proxy/endpoint.ts';
 import { formatSide } from '../../evidence/timeline/time.ts';
-import { groupBy } from '../../schema/groups.ts';
 import { listOf, placeOf, plural } from '../../schema/words.ts';
 import { type EgressFindings, having, hostsOf, OUTCOME_WORDS, ofLifetimes } from './findings.ts';
 

@@ -1,4 +1,4 @@
-import { isOrdinary } from '../../schema/alphabet.ts';
+import { isOrdinary } from '../../evidence/alphabet.ts';
 
 const MODEL =
   '(?:(?:ai|llm|coding|autonomous) (?:agent|assistant|model|system)s?|(?:large )?language models?|llms?|ai|assistants?|chatbots?|claude|chatgpt|copilot)';

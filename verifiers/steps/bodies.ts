@@ -1,8 +1,8 @@
-import { type Json, stringifyJson } from '../../evidence/json.ts';
 import { compareBodies, whyUnread } from '../../evidence/steps/compare.ts';
 import type { Quote, QuotedBody } from '../../evidence/steps/exchange.ts';
-import { labelOf } from '../../evidence/steps/name.ts';
 import type { Body, Step } from '../../evidence/steps/steps.ts';
+import { type Json, stringifyJson } from '../../schema/exact-json.ts';
+import { labelOf } from '../../schema/step-name.ts';
 import { shortDigest } from '../../schema/words.ts';
 import { CORRECT_THE_QUOTE, type Context, type Mismatch, type Trial, tryQuotes } from './context.ts';
 

@@ -1,7 +1,8 @@
 // Do the header's instants and its date agree?
-import type { Claim } from '../../evidence/claim.ts';
+
 import { DAY, formatDate, formatGap, formatInstant, HOUR } from '../../evidence/timeline/time.ts';
 import type { Timeline, Uptime } from '../../evidence/timeline.ts';
+import type { Claim } from '../../rubric/claim.ts';
 import { CORRECT_IT, severityOf, type TimelineFindings } from './findings.ts';
 
 export function checkOrder({ up, down }: Uptime, what: string, findings: TimelineFindings): void {

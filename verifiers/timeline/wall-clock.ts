@@ -1,8 +1,9 @@
 // The header tells the run's length three ways: by its instants, by its epochs and as a wall clock.
-import type { Claim } from '../../evidence/claim.ts';
+
 import { formatSeconds, formatSide, type Interval, SECOND, type Time } from '../../evidence/timeline/time.ts';
 import type { WallClock } from '../../evidence/timeline/wall-clock.ts';
 import type { Timeline, Uptime } from '../../evidence/timeline.ts';
+import type { Claim } from '../../rubric/claim.ts';
 import type { Place } from '../../schema/text.ts';
 import { CORRECT_IT, type Severity, severityOf, type TimelineFindings } from './findings.ts';
 

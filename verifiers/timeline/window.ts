@@ -1,5 +1,5 @@
 // Evidence that is dated outside the run. Clocks drift and answers are cached, so none of this is a contradiction.
-import type { Claim } from '../../evidence/claim.ts';
+
 import type { Run } from '../../evidence/run.ts';
 import { stepTimes } from '../../evidence/timeline/step-times.ts';
 import {
@@ -11,6 +11,7 @@ import {
   isNear,
   SECOND,
 } from '../../evidence/timeline/time.ts';
+import type { Claim } from '../../rubric/claim.ts';
 import { listOf } from '../../schema/words.ts';
 import type { TimelineFindings } from './findings.ts';
 

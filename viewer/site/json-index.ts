@@ -1,10 +1,11 @@
 // index.json. Its rows say what each run's page says, and spare the next publish from auditing every run again.
+
+import { escapeHiddenInJson } from '../../evidence/hidden.ts';
 import type { Run } from '../../evidence/run.ts';
 import { fromBase64, fromUtf8, toBase64 } from '../../schema/bytes.ts';
 import type { LogState } from '../../schema/checkpoint.ts';
 import type { SiteIndex, SiteRun } from '../../schema/generated/site-index.ts';
 import { validate } from '../../schema/generated/validate-site-index.js';
-import { escapeHiddenInJson } from '../../schema/hidden.ts';
 import { retractionNote } from '../../schema/log-entry.ts';
 import { parseJsonQuietly } from '../../schema/plain-data.ts';
 import type { AuditReport } from '../../schema/report.ts';

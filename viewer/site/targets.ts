@@ -1,7 +1,7 @@
 import { platform } from '#platform';
+import { groupBy } from '../../evidence/groups.ts';
 import { toUtf8 } from '../../schema/bytes.ts';
 import type { SiteRun } from '../../schema/generated/site-index.ts';
-import { groupBy } from '../../schema/groups.ts';
 import { compareText } from '../../schema/paths.ts';
 
 export interface Target {

@@ -1,5 +1,5 @@
 import type { FileState, Run, RunFile } from '../../evidence/run.ts';
-import { decodeFile } from '../../evidence/steps/body.ts';
+import { decodeFile } from '../../schema/body.ts';
 import { formatSize, listOf } from '../../schema/words.ts';
 import { type Content, type Html, html } from '../html.ts';
 import { fragmentOf, type Location } from '../location.ts';

@@ -1,5 +1,5 @@
 /** A pattern that names a Unicode property takes as long to compile as twenty others, and most texts can do without. */
-import { lazily } from './memo.ts';
+import { lazily } from '../secrets/memo.ts';
 
 const UNUSUAL = /[^\t\n -~§·×€\u2010-\u2027←→≈≤≥]/;
 

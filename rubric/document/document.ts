@@ -1,7 +1,7 @@
-import { LIMITS } from './limits.ts';
-import { isRecord, parseJsonQuietly } from './plain-data.ts';
-import { type Place, TextFile } from './text.ts';
-import { formatSize } from './words.ts';
+import { LIMITS } from '../../schema/limits.ts';
+import { isRecord, parseJsonQuietly } from '../../schema/plain-data.ts';
+import { type Place, TextFile } from '../../schema/text.ts';
+import { formatSize } from '../../schema/words.ts';
 import { type Keys, parseYaml, TOO_DEEP, type Yaml, type YamlFault } from './yaml.ts';
 
 export type { Keys };

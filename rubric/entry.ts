@@ -1,11 +1,10 @@
-import { conform } from '../schema/conform.ts';
-import { type DocumentFault, exactJson, readDocument, valueAt } from '../schema/document.ts';
 import type { Entry } from '../schema/generated/entry.ts';
 import { validate } from '../schema/generated/validate-entry.js';
 import { isRecord } from '../schema/plain-data.ts';
-import type { Place, TextFile } from '../schema/text.ts';
-import { isDocumentPath, topKeys } from '../schema/top-keys.ts';
+import type { Place } from '../schema/text.ts';
 import { isNone, isPlaceholder } from './claim.ts';
+import { conform } from './document/conform.ts';
+import { type DocumentFault, exactJson, readDocument, valueAt } from './document/document.ts';
 
 export type { Condition, Entry } from '../schema/generated/entry.ts';
 
@@ -28,23 +27,6 @@ export interface EntryFile {
 }
 
 const ESSENTIAL_KEYS = ['slug', 'verdict', 'dimensions', 'rubric.sha256'];
-
-/** An API's answer may well hold a verdict and a score, but hardly these beside them. */
-const TELLING_KEYS = ['rubric', 'dimensions', 'pass_when', 'reference_task', 'transcript'];
-const USUAL_KEYS = ['slug', 'target', 'probe', 'verdict', 'blocker', 'score'];
-
-export function looksLikeEntry(file: TextFile): boolean {
-  const named = /(?:^|\/)(?:entries\/.*|entry)\.(?:ya?ml|json)$/i.test(file.path);
-  if (!named && !(isDocumentPath(file.path) && /verdict|slug/.test(file.text))) return false;
-  const keys = topKeys(file);
-  // A JSON Schema for entries, or one of probeseal's own reports.
-  if (keys.has('properties') || (keys.has('run') && !keys.has('slug'))) return false;
-  const count = (names: string[]) => names.filter((name) => keys.has(name)).length;
-  if (named) return keys.size > 0;
-  return (
-    (keys.has('verdict') || keys.has('slug')) && count(TELLING_KEYS) > 0 && count(TELLING_KEYS) + count(USUAL_KEYS) > 2
-  );
-}
 
 /** Ways to write a blocker, or to leave a key open, that the schema does not spell out. */
 function expandShorthand(entry: Record<string, unknown>): void {

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { stringify } from 'yaml';
+import { LIMITS } from '../../schema/limits.ts';
 import { exactJson, readDocument } from './document.ts';
-import { LIMITS } from './limits.ts';
 
 const read = (text) => readDocument('d', Buffer.from(text));
 const laughs = Array.from({ length: 9 }, (_, n) => `k${n + 1}: &k${n + 1} [${`*k${n}, `.repeat(9)}]`).join('\n');

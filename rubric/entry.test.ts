@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { looksLikeRubric } from '../rubric/read.ts';
+import { looksLikeEntry, looksLikeRubric } from '../evidence/roles/documents.ts';
 import { TextFile } from '../schema/text.ts';
 import { ENTRY, honest, RUBRIC } from '../test/support/runs.ts';
-import { looksLikeEntry, readEntry } from './entry.ts';
+import { readEntry } from './entry.ts';
 
 const read = (text) => readEntry('e.yaml', Buffer.from(text));
 const [digits, exponent] = [`00${'1'.repeat(62)}`, `12e${'3'.repeat(61)}`];

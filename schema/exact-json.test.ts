@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { atPointer, equalJson, formatPointer, parseJson, parsePointer, stringifyJson } from './json.ts';
+import { atPointer, equalJson, formatPointer, parseJson, parsePointer, stringifyJson } from './exact-json.ts';
 
 const SEEDED = { seed: 4, numRuns: 300 };
 const json = (text) => parseJson(text).value;

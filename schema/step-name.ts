@@ -1,4 +1,4 @@
-import { baseName, compareText } from '../../schema/paths.ts';
+import { baseName, compareText } from './paths.ts';
 
 export interface StepName {
   /** Such as "05b", and "01" for `step1`. */

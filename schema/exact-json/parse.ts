@@ -1,4 +1,4 @@
-import { LIMITS } from '../../schema/limits.ts';
+import { LIMITS } from '../limits.ts';
 import { formatPointer } from './pointer.ts';
 import { isJsonArray, isJsonObject, type Json, JsonNumber } from './value.ts';
 

@@ -1,6 +1,6 @@
-import { isText, type Place, TextFile } from '../../schema/text.ts';
-import { type Json, type JsonDocument, parseJson, parsePointer } from '../json.ts';
-import type { RunFile } from '../run.ts';
+import type { RunFile } from '../evidence/run.ts';
+import { type Json, type JsonDocument, parseJson, parsePointer } from './exact-json.ts';
+import { isText, type Place, TextFile } from './text.ts';
 
 /** A stretch of a file's text. */
 export interface Passage {

@@ -1,7 +1,7 @@
 import { Composer, type CST, type Document, isAlias, isMap, isNode, isScalar, isSeq, Lexer, Parser, visit } from 'yaml';
-import { messageOf } from './errors.ts';
-import { LIMITS } from './limits.ts';
-import { excerpt } from './words.ts';
+import { messageOf } from '../../schema/errors.ts';
+import { LIMITS } from '../../schema/limits.ts';
+import { excerpt } from '../../schema/words.ts';
 
 export type Keys = readonly (string | number)[];
 

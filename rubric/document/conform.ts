@@ -1,7 +1,7 @@
+import { isRecord } from '../../schema/plain-data.ts';
+import { type Validator, type Violation, violationsOf } from '../../schema/validation.ts';
+import { excerpt } from '../../schema/words.ts';
 import { type Document, type DocumentFault, valueAt } from './document.ts';
-import { isRecord } from './plain-data.ts';
-import { type Validator, type Violation, violationsOf } from './validation.ts';
-import { excerpt } from './words.ts';
 
 interface KeyFault extends DocumentFault {
   readonly keys: readonly string[];

@@ -1,6 +1,6 @@
 import { platform } from '#platform';
-import { toUtf8 } from './bytes.ts';
-import { TextFile } from './text.ts';
+import { toUtf8 } from '../../schema/bytes.ts';
+import { TextFile } from '../../schema/text.ts';
 
 export const RESTORE_AS_SAVED =
   'The text is the same. Restore the file as it was first saved; in git, mark it "-text" in .gitattributes.';
