@@ -1,4 +1,5 @@
-import type { Run, RunFile } from '../evidence/run.ts';
+import type { Run } from '../evidence/run.ts';
+import type { RunFile } from '../evidence/run-file.ts';
 import { Body } from '../schema/body.ts';
 import { contentDifferences } from './contents.ts';
 import { type Ledger, type StepTitle, whichRun } from './ledger.ts';

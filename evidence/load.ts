@@ -1,13 +1,15 @@
 import { readEntry } from '../rubric/entry.ts';
 import { readRubric } from '../rubric/read.ts';
 import { decodeManifest, type Manifest } from '../schema/manifest.ts';
+import type { OutsideFile } from '../schema/sealed-run.ts';
 import { listOf } from '../schema/words.ts';
 import { KnownSecrets } from '../secrets/known.ts';
 import { assess } from './assessment.ts';
 import { readEgress } from './egress.ts';
 import { type ReadFile, readFiles } from './read-files.ts';
 import { deriveRoles, enforcePinnedSize, isPinned, type PinnedPaths, type PinnedRole, type Roles } from './roles.ts';
-import type { OutsideFile, Run, RunFile } from './run.ts';
+import type { Run } from './run.ts';
+import type { RunFile } from './run-file.ts';
 import type { RunSource } from './source.ts';
 import { readSteps } from './steps/steps.ts';
 import { readTimeline } from './timeline.ts';

@@ -7,7 +7,7 @@ import type { KnownSecrets } from '../secrets/known.ts';
 import { SecretScanner } from '../secrets/scan.ts';
 import { looksLikeProxyLog, type ProxyLog, ProxyLogReader } from './proxy/log.ts';
 import { isPinned } from './roles.ts';
-import type { RunFile } from './run.ts';
+import type { RunFile } from './run-file.ts';
 import type { RunSource } from './source.ts';
 
 /** A file after its one pass. Its role is still the manifest's. */

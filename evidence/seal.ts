@@ -3,7 +3,6 @@ import { runIdOf } from '../schema/cid.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { encodeManifest, type Role, type SealedFile, type Waiver, type WithheldFile } from '../schema/manifest.ts';
 import { pathFault } from '../schema/paths.ts';
-import type { KnownSecrets } from '../secrets/known.ts';
 import { redactRun } from '../secrets/redact-run.ts';
 import type { FileScan } from '../secrets/scan.ts';
 import { isPinned } from './roles.ts';
@@ -24,16 +23,6 @@ interface SealOptions {
   readonly excludes?: readonly string[];
   /** The transcript among the files, if it is parsed already. */
   readonly transcript?: Transcript | undefined;
-}
-
-/** What sealing a folder learned, so that auditing it need not learn it again. */
-export interface FolderFacts {
-  /** By stored path: the scan of each file as it would be stored. */
-  readonly scans: ReadonlyMap<string, FileScan>;
-  readonly known: KnownSecrets;
-  /** The stored paths of the files whose originals, in the folder, still hold live secrets. */
-  readonly live: readonly string[];
-  readonly transcript: Transcript | undefined;
 }
 
 /** A mask may be longer than what it hides. */

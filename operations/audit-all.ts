@@ -1,7 +1,8 @@
 import { loadRun } from '../evidence/load.ts';
-import type { OutsideFile, Run } from '../evidence/run.ts';
+import type { Run } from '../evidence/run.ts';
 import type { ErrorData } from '../schema/errors.ts';
 import type { Outcome } from '../schema/report.ts';
+import type { OutsideFile } from '../schema/sealed-run.ts';
 import { withRuns } from '../store/open.ts';
 import type { ProgressOption } from '../store/progress.ts';
 import { auditRun } from '../verifiers/audit.ts';

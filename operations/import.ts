@@ -1,8 +1,9 @@
 import { loadRun } from '../evidence/load.ts';
 import type { Run } from '../evidence/run.ts';
-import type { Attachments, RunSource } from '../evidence/source.ts';
+import type { RunSource } from '../evidence/source.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { lacking } from '../schema/log-entry.ts';
+import type { Attachments } from '../schema/sealed-run.ts';
 import { openBundleFile } from '../store/bundle/file.ts';
 import { kindOfPath, type RunOpener, type StoreLocation, withRuns } from '../store/open.ts';
 import type { ProgressOption } from '../store/progress.ts';

@@ -1,8 +1,8 @@
 import { headingOf, type RunHeading } from '../evidence/heading.ts';
 import { loadRun } from '../evidence/load.ts';
-import type { FileState } from '../evidence/run.ts';
 import type { Correction } from '../schema/log-entry.ts';
 import type { Role, Waiver } from '../schema/manifest.ts';
+import type { FileState } from '../schema/sealed-run.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
 import { type StoreLocation, withRuns } from '../store/open.ts';
 import { manifestOf } from '../store/verified.ts';

@@ -1,5 +1,5 @@
-import type { RunFile } from '../evidence/run.ts';
 import { type Json, type JsonDocument, parseJson, parsePointer } from './exact-json.ts';
+import type { StoredFile } from './sealed-run.ts';
 import { isText, type Place, TextFile } from './text.ts';
 
 /** A stretch of a file's text. */
@@ -16,7 +16,7 @@ export const passageOf = (file: TextFile, start: number, end?: number): Passage 
 });
 
 /** A stored file as text, unless it is binary (gzip starts 1f 8b) or its bytes are not at hand. */
-export function decodeFile({ path, bytes }: Pick<RunFile, 'path' | 'bytes'>): TextFile | undefined {
+export function decodeFile({ path, bytes }: Pick<StoredFile, 'path' | 'bytes'>): TextFile | undefined {
   return bytes && isText(bytes) && !(bytes[0] === 0x1f && bytes[1] === 0x8b) ? new TextFile(path, bytes) : undefined;
 }
 
@@ -42,7 +42,7 @@ function embeddedJson(text: string): JsonDocument[] {
 
 interface BodySource {
   /** The stored file, if the body is the whole of it. */
-  readonly whole?: RunFile;
+  readonly whole?: StoredFile;
   readonly passage?: Passage | undefined;
   /** A quote comes parsed. */
   readonly document?: JsonDocument | undefined;
@@ -53,7 +53,7 @@ interface BodySource {
 export class Body {
   /** A stored file, or the transcript. */
   readonly place: Place;
-  readonly whole: RunFile | undefined;
+  readonly whole: StoredFile | undefined;
   #passage: Passage | undefined;
   #documents: readonly JsonDocument[] | undefined;
 

@@ -2,7 +2,6 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { OutsideFile } from '../evidence/run.ts';
 import { toUtf8 } from '../schema/bytes.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import {
@@ -14,6 +13,7 @@ import {
   type SigningKey,
   signingKeyOf,
 } from '../schema/keys.ts';
+import type { OutsideFile } from '../schema/sealed-run.ts';
 import { readNamedFile, syncFolder, writeAtomically, writeNew } from './system/disk.ts';
 import { explainError } from './system/errors.ts';
 

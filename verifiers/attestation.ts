@@ -1,8 +1,8 @@
 // What a signature says of a run. The signer and the auditor both derive it here, so they cannot drift apart.
 import { platform } from '#platform';
 import type { Run } from '../evidence/run.ts';
-import type { Attachments } from '../evidence/source.ts';
 import type { Decoded } from '../schema/cbor.ts';
+import type { Attachments } from '../schema/sealed-run.ts';
 import {
   MANIFEST_NAME,
   openStatement,

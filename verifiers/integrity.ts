@@ -1,4 +1,5 @@
-import type { Run, RunFile } from '../evidence/run.ts';
+import type { Run } from '../evidence/run.ts';
+import type { RunFile } from '../evidence/run-file.ts';
 import { runIdOf } from '../schema/cid.ts';
 import { formatSize, listOf, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';

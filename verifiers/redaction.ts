@@ -1,4 +1,5 @@
-import type { Run, RunFile } from '../evidence/run.ts';
+import type { Run } from '../evidence/run.ts';
+import type { RunFile } from '../evidence/run-file.ts';
 import { listOf, plural } from '../schema/words.ts';
 import { secretsInNotes } from '../secrets/notes.ts';
 import { SECRET_RULES_VERSION, type SecretFinding } from '../secrets/scan.ts';

@@ -1,7 +1,7 @@
 import type { Body } from '../../schema/body.ts';
 import { formatPointer, isJsonArray, isJsonObject, type Json, stringifyJson } from '../../schema/exact-json.ts';
+import type { Exchange } from '../../schema/exchange.ts';
 import { excerpt } from '../../schema/words.ts';
-import type { Exchange } from '../steps/exchange.ts';
 import { formatInstant } from '../timeline/time.ts';
 
 export interface BodyView {

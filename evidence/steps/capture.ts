@@ -3,7 +3,7 @@ import { fromUtf8 } from '../../schema/bytes.ts';
 import { parseJson } from '../../schema/exact-json.ts';
 import { extensionsOf, labelOf, parseStepName, type StepName } from '../../schema/step-name.ts';
 import type { Place, TextFile } from '../../schema/text.ts';
-import type { RunFile } from '../run.ts';
+import type { RunFile } from '../run-file.ts';
 import { type Head, isTrace, readHead, readHeaderJson, readTrace, readWriteOut, startsWithHead } from './curl.ts';
 import type { Capture } from './exchange.ts';
 import { looksLikeHar, readHar } from './har.ts';

@@ -2,9 +2,8 @@
 
 import { withoutColour } from '../../schema/body.ts';
 import { isJsonArray, isJsonObject, type Json, JsonNumber } from '../../schema/exact-json.ts';
+import type { Header, Measures } from '../../schema/exchange.ts';
 import type { Place, TextFile } from '../../schema/text.ts';
-import type { Header } from './exchange.ts';
-import type { Measures } from './line.ts';
 
 export interface Head {
   readonly status: number;

@@ -1,26 +1,9 @@
 import type { Body } from '../../schema/body.ts';
+import type { Exchange } from '../../schema/exchange.ts';
 import type { StepName } from '../../schema/step-name.ts';
 import type { Place } from '../../schema/text.ts';
-import type { RunFile } from '../run.ts';
+import type { RunFile } from '../run-file.ts';
 import type { Twin } from './identical.ts';
-import type { Measures } from './line.ts';
-
-export interface Header {
-  /** In lower case. */
-  readonly name: string;
-  readonly value: string;
-  readonly place: Place;
-}
-
-/** One account of a step. */
-export interface Exchange extends Measures {
-  /** The final response's headers. */
-  readonly headers: readonly Header[];
-  readonly body?: Body | undefined;
-  /** The request or command, as shown after `$`. */
-  readonly command?: string | undefined;
-  readonly place: Place;
-}
 
 export type CaptureKind = 'headers' | 'trace' | 'step-line' | 'har' | 'body';
 

@@ -3,10 +3,10 @@
 import { Body, decodeFile, passageOf } from '../../schema/body.ts';
 import { fromBase64, toUtf8 } from '../../schema/bytes.ts';
 import { atPointer, isJsonArray, type Json, parseJson } from '../../schema/exact-json.ts';
+import type { Exchange } from '../../schema/exchange.ts';
 import { parseLabel, type StepName } from '../../schema/step-name.ts';
 import type { Place, TextFile } from '../../schema/text.ts';
 import { numberIn } from './curl.ts';
-import type { Exchange } from './exchange.ts';
 import { parseInstant } from './line.ts';
 
 export const looksLikeHar = (start: string): boolean => /^\s*\{\s*"log"\s*:\s*\{/.test(start);

@@ -1,18 +1,7 @@
+import type { Measures } from '../../schema/exchange.ts';
 import { LIMITS } from '../../schema/limits.ts';
 import { parseLabel, type StepName } from '../../schema/step-name.ts';
 import { parseTime } from '../timeline/time.ts';
-
-/** What a step line states: `05-get http=200 time=0.666409s size=322`, as curl's `-w` prints it, or a bare `exit=0`. */
-export interface Measures {
-  /** The HTTP status; 0 if curl got no answer. */
-  readonly status?: number | undefined;
-  readonly exit?: number | undefined;
-  readonly durationMs?: number | undefined;
-  /** Bytes received, which is not the body's length if it came compressed. */
-  readonly size?: number | undefined;
-  /** Epoch milliseconds. */
-  readonly at?: number | undefined;
-}
 
 export interface StepLine {
   readonly step: StepName | undefined;

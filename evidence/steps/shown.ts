@@ -2,9 +2,9 @@
 
 import { Body, type Passage } from '../../schema/body.ts';
 import { parseJson } from '../../schema/exact-json.ts';
+import type { Header } from '../../schema/exchange.ts';
 import type { Place } from '../../schema/text.ts';
 import { opensTunnel } from './curl.ts';
-import type { Header } from './exchange.ts';
 
 export interface Shown {
   readonly status?: { readonly value: number; readonly place: Place } | undefined;

@@ -1,15 +1,16 @@
 import type { Body } from '../../schema/body.ts';
+import type { Exchange } from '../../schema/exchange.ts';
 import { compareStepNames, foldStepName, labelOf, parseLabel, type StepName } from '../../schema/step-name.ts';
-import type { RunFile } from '../run.ts';
+import type { RunFile } from '../run-file.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { readAllCaptures } from './capture.ts';
-import type { Capture, CaptureKind, Exchange, Quote } from './exchange.ts';
+import type { Capture, CaptureKind, Quote } from './exchange.ts';
 import { parseInstant } from './line.ts';
 import { bodiesOf, gatherSteps, type StepEvidence } from './pair.ts';
 import { readQuotes } from './quotes.ts';
 
 export type { Body } from '../../schema/body.ts';
-export type { Exchange } from './exchange.ts';
+export type { Exchange } from '../../schema/exchange.ts';
 
 export interface Step extends StepName {
   /** Such as "05b-create-replay". */

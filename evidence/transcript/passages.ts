@@ -1,6 +1,7 @@
 // Prose, prepared for reading claims from. Only `isQuoted` tells a line break from a space, so both forms read alike.
+
+import type { TextFile } from '../../schema/text.ts';
 import type { Block } from './blocks.ts';
-import type { Transcript } from './transcript.ts';
 
 export interface Passage {
   readonly start: number;
@@ -44,7 +45,7 @@ const IN_LIST = /^(?:\s|[-*+] |\d{1,3}[.)] )/;
 const FLAT_BLOCKQUOTE = /\s>\s(?![\d$])[^.#]*(?:\.[^.#]*)?$/;
 
 /** Whether a place is in a blockquote or in indented code, where the words may be a target's. */
-export function isQuoted({ file, flattened }: Transcript, at: number): boolean {
+export function isQuoted({ file, flattened }: { file: TextFile; flattened: boolean }, at: number): boolean {
   const before = file.text.slice(Math.max(0, at - (flattened ? 200 : 2000)), at + 1);
   if (flattened) return FLAT_BLOCKQUOTE.test(before);
   const lines = before.split('\n');

@@ -4,8 +4,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import type { RunOpener } from '../../store/open.ts';
 import type { Progress } from '../../store/progress.ts';
-import { type Attempt, attemptAll, type Task } from './task.ts';
-import type { WorkerSetup } from './worker.ts';
+import { type Attempt, attemptAll, type Task, type WorkerSetup } from './task.ts';
 
 /** A thread takes about as long to start and warm up as this many batches take to do. */
 const BATCHES_WORTH_A_THREAD = 6;

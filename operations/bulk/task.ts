@@ -1,5 +1,5 @@
 import { type ErrorData, ProbesealError } from '../../schema/errors.ts';
-import type { RunOpener } from '../../store/open.ts';
+import type { RunOpener, StoreLocation } from '../../store/open.ts';
 import { explainError } from '../../store/system/errors.ts';
 
 export type TaskName = 'archive' | 'import' | 'audit' | 'fsck' | 'reindex' | 'rescore';
@@ -11,6 +11,13 @@ export interface Task<Options, Result> {
   /** How many items make about 30 ms of work, which is what one message to a thread should carry. */
   readonly batch: number;
   run(item: string, runs: RunOpener, options: Options): Promise<Result>;
+}
+
+/** What a worker thread is started with. */
+export interface WorkerSetup {
+  readonly name: TaskName;
+  readonly location: StoreLocation;
+  readonly options: unknown;
 }
 
 /** One item's refusal does not stop the others. */

@@ -1,12 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { RunOpener, type StoreLocation } from '../../store/open.ts';
-import { attemptAll, type Task, type TaskName } from './task.ts';
-
-export interface WorkerSetup {
-  readonly name: TaskName;
-  readonly location: StoreLocation;
-  readonly options: unknown;
-}
+import { RunOpener } from '../../store/open.ts';
+import { attemptAll, type Task, type TaskName, type WorkerSetup } from './task.ts';
 
 const TASKS: Record<TaskName, () => Promise<Task<never, unknown>>> = {
   archive: async () => (await import('../archive.ts')).archiveTask,

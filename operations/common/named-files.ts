@@ -1,6 +1,7 @@
 // Files that an option may name.
-import type { OutsideFile } from '../../evidence/run.ts';
+
 import { readCheckpoint } from '../../schema/checkpoint.ts';
+import type { OutsideFile } from '../../schema/sealed-run.ts';
 import { readNamedFile } from '../../store/system/disk.ts';
 
 export const readIfNamed = (path: string | undefined): OutsideFile | undefined =>

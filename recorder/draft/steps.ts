@@ -1,6 +1,6 @@
 import { readLogLine } from '../../evidence/proxy/line.ts';
 import type { Recording } from '../../evidence/recording.ts';
-import type { RunFile } from '../../evidence/run.ts';
+import type { RunFile } from '../../evidence/run-file.ts';
 import { findStepLines } from '../../evidence/steps/line.ts';
 import type { Step } from '../../evidence/steps/steps.ts';
 import { decodeFile } from '../../schema/body.ts';

@@ -1,4 +1,4 @@
-import type { Measures } from '../../evidence/steps/line.ts';
+import type { Measures } from '../../schema/exchange.ts';
 
 /** `04-create http=200 time=0.123456s size=100 exit=0 at=2026-09-05T13:00:02.120Z`, less whatever was not measured. */
 export function formatStepLine(label: string, { status, durationMs, size, exit, at }: Measures): string {

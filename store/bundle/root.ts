@@ -1,10 +1,10 @@
-import type { Attachments } from '../../evidence/source.ts';
 import { decodeCbor, encodeCbor } from '../../schema/cbor.ts';
 import { CID, cidOf, cidOfDigest, codecOf } from '../../schema/cid.ts';
 import { unsupportedVersion } from '../../schema/errors.ts';
 import { type Correction, correctionsIn, leafText, purgedDigests } from '../../schema/log-entry.ts';
 import type { Manifest, SealedFile } from '../../schema/manifest.ts';
 import { isRecord } from '../../schema/plain-data.ts';
+import type { Attachments } from '../../schema/sealed-run.ts';
 
 const BUNDLE_VERSION = 1;
 

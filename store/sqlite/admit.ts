@@ -1,10 +1,10 @@
 // The one way into a store, for `archive`, `import` and `pull`: stage a run with no lock held, then commit.
 import { rmSync } from 'node:fs';
 import type { Run } from '../../evidence/run.ts';
-import type { Attachments } from '../../evidence/source.ts';
 import { collect, equalBytes } from '../../schema/bytes.ts';
 import { type Addition, lacking } from '../../schema/log-entry.ts';
 import type { AuditReport } from '../../schema/report.ts';
+import type { Attachments } from '../../schema/sealed-run.ts';
 import { formatTime } from '../../schema/words.ts';
 import { writeNew } from '../system/disk.ts';
 import { explainError } from '../system/errors.ts';

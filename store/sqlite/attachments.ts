@@ -1,7 +1,7 @@
 import { platform } from '#platform';
-import type { Attachments } from '../../evidence/source.ts';
 import { encodeCbor } from '../../schema/cbor.ts';
 import { correctionsIn, leafText } from '../../schema/log-entry.ts';
+import type { Attachments } from '../../schema/sealed-run.ts';
 import type { Database } from './database.ts';
 
 interface Row {

@@ -13,10 +13,10 @@ import {
   writeSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { OutsideFile } from '../../evidence/run.ts';
 import { type Chunks, concat } from '../../schema/bytes.ts';
 import { changedWhileRead, ProbesealError } from '../../schema/errors.ts';
 import { enforceSize, LIMITS } from '../../schema/limits.ts';
+import type { OutsideFile } from '../../schema/sealed-run.ts';
 import { explainError, naming } from './errors.ts';
 import { hugeReadWatchers } from './huge-reads.ts';
 import { collectEarly } from './v8.ts';

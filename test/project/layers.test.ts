@@ -4,21 +4,22 @@ import { posix } from 'node:path';
 import { test } from 'node:test';
 import { filesUnder, root, SOURCE_FOLDERS } from '../../scripts/files.mjs';
 
-/** Each folder may import from itself and from those of a lower rank. */
-const RANK = { schema: 0, rubric: 1, evidence: 2, verifiers: 3, store: 4, recorder: 5, viewer: 5, cli: 6 };
-const PURE = ['schema', 'rubric', 'evidence', 'verifiers'];
+/** Each folder may import from itself and from those before it. */
+const ORDER = ['schema', 'rubric', 'verifiers/core', 'secrets', 'evidence', 'verifiers', 'diff', 'store', 'operations'];
+const RANK = { ...Object.fromEntries(ORDER.map((folder, rank) => [folder, rank])), recorder: 9, viewer: 9, cli: 10 };
+const PURE = ORDER.slice(0, ORDER.indexOf('store'));
 
 const sources = SOURCE_FOLDERS.flatMap(filesUnder).filter(
   (path) => /(?<!\.test)\.ts$/.test(path) && !path.includes('/generated/'),
 );
 const textOf = (path) => readFileSync(`${root}/${path}`, 'utf8');
-const folderOf = (path) => path.split('/')[0];
+const folderOf = (path) => (path.startsWith('verifiers/core/') ? 'verifiers/core' : path.split('/')[0]);
 
 function importsOf(path) {
-  const found = textOf(path).matchAll(/^(?:import|export)( type)?\b[^;]*?from '([^']+)'|\bimport\('([^']+)'\)/gm);
-  return [...found].map(([, typeOnly, named, lazy]) => {
+  const found = textOf(path).matchAll(/^(?:import|export)\b[^;]*?from '([^']+)'|\bimport\('([^']+)'\)/gm);
+  return [...found].map(([, named, lazy]) => {
     const name = named ?? lazy;
-    return { typeOnly, target: name.startsWith('.') ? posix.join(posix.dirname(path), name) : name };
+    return { target: name.startsWith('.') ? posix.join(posix.dirname(path), name) : name };
   });
 }
 
@@ -36,21 +37,12 @@ test('imports point one way', () => {
   assert.deepEqual(upward, []);
 });
 
-test("nothing that the store's operations are built from imports one of them", () => {
-  // A worker thread starts an operation's task, as a command would.
-  const parts = sources.filter((path) => /^store\/(?!operations\/|parallel\/worker)/.test(path));
-  assert.deepEqual(
-    parts.filter((path) => importsOf(path).some(({ target }) => target.startsWith('store/operations/'))),
-    [],
-  );
-});
-
-test('no file imports itself, however indirectly', () => {
+test('no file imports itself, however indirectly, even for a type', () => {
   const finished = new Set();
   const visit = (path, trail) => {
     assert.ok(!trail.includes(path), [...trail, path].join(' -> '));
     if (finished.has(path) || !sources.includes(path)) return;
-    for (const { target, typeOnly } of importsOf(path)) if (!typeOnly) visit(target, [...trail, path]);
+    for (const { target } of importsOf(path)) visit(target, [...trail, path]);
     finished.add(path);
   };
   for (const path of sources) visit(path, []);

@@ -1,7 +1,8 @@
 // Is there a log of every lifetime, and could it show a breach if there had been one?
 import { isWholeLog } from '../../evidence/egress/reconcile.ts';
 import type { Egress } from '../../evidence/egress.ts';
-import type { Run, RunFile } from '../../evidence/run.ts';
+import type { Run } from '../../evidence/run.ts';
+import type { RunFile } from '../../evidence/run-file.ts';
 import { listOf, plural } from '../../schema/words.ts';
 import { type EgressFindings, type Gaps, ofLifetimes } from './findings.ts';
 

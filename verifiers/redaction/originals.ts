@@ -1,4 +1,5 @@
-import type { Run, RunFile } from '../../evidence/run.ts';
+import type { Run } from '../../evidence/run.ts';
+import type { RunFile } from '../../evidence/run-file.ts';
 import { type Chunks, type Content, concat } from '../../schema/bytes.ts';
 import { sha256Of } from '../../schema/digest.ts';
 import type { Mask } from '../../schema/manifest.ts';

@@ -1,5 +1,7 @@
-import type { FileState, Run, RunFile } from '../../evidence/run.ts';
+import type { Run } from '../../evidence/run.ts';
+import type { RunFile } from '../../evidence/run-file.ts';
 import { decodeFile } from '../../schema/body.ts';
+import type { FileState } from '../../schema/sealed-run.ts';
 import { formatSize, listOf } from '../../schema/words.ts';
 import { type Content, type Html, html } from '../html.ts';
 import { fragmentOf, type Location } from '../location.ts';

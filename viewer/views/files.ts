@@ -1,4 +1,5 @@
-import type { FileState, RunFile } from '../../evidence/run.ts';
+import type { RunFile } from '../../evidence/run-file.ts';
+import type { FileState } from '../../schema/sealed-run.ts';
 import { formatSize, plural, shortDigest } from '../../schema/words.ts';
 import { type Content, type Html, html } from '../html.ts';
 import { badge, type Tone } from './badge.ts';
