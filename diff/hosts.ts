@@ -11,8 +11,8 @@ const outcomes = (hosts: readonly HostTally[]) =>
 
 /** Whether a run's logs would show such a connection, had it been made. Some logs and quotes hold only refusals. */
 const wouldShow = ({ egress }: Run, outcome: ConnectionOutcome): boolean =>
-  egress.periods.some(({ accounts }) =>
-    accounts.some(({ quote, session }) => {
+  egress.periods.some(({ sources }) =>
+    sources.some(({ quote, session }) => {
       const extent = quote?.extent ?? 'whole';
       return outcome === 'blocked' ? extent !== 'part' : extent === 'whole' && session.showsAllowed;
     }),

@@ -1,13 +1,13 @@
 import type { EntryFile } from '../rubric/entry.ts';
 import { baseName } from '../schema/paths.ts';
-import { type Account, referenceTime, type Told, toAccounts, toPeriods } from './egress/accounts.ts';
 import { type Allowlist, entryAllowlist } from './egress/allowlist.ts';
 import { readAllowlistStatements } from './egress/allowlist-statements.ts';
 import { type Lifetimes, settleLifetimes } from './egress/lifetimes.ts';
-import { type Placing, placeAccounts } from './egress/placing.ts';
+import { type LabelledLog, type LogSource, referenceTime, toLogSources, toPeriods } from './egress/log-sources.ts';
+import { type Placing, placeLogSources } from './egress/placing.ts';
 import type { TimedConnection } from './egress/pool.ts';
 import { type LogQuote, readLogQuotes } from './egress/quotes.ts';
-import { type Period, type PlacedAccount, reconcile } from './egress/reconcile.ts';
+import { type Period, type PlacedLogSource, reconcile } from './egress/reconcile.ts';
 import { type HostTally, type ProxyLog, tallyHosts } from './proxy/log.ts';
 import { lifetimeIn } from './timeline/lifetimes.ts';
 import type { Timeline } from './timeline.ts';
@@ -36,22 +36,23 @@ interface EgressInput {
 
 const SEVERAL = /\b(?:lifetimes|re-?ups?|re-?upped|restarted|widened|(?:initial|final|second|new) allow[ -]?list)\b/i;
 
-function withConnections(account: Account, { covers, during }: Placing): PlacedAccount {
-  const connections = account.session.connections.map((connection): TimedConnection => {
-    const [at, decidedAt] = [connection.stamp, connection.decided].map((stamp) => stamp && account.instant(stamp));
+function withConnections(source: LogSource, { covers, during }: Placing): PlacedLogSource {
+  const connections = source.session.connections.map((connection): TimedConnection => {
+    const [at, decidedAt] = [connection.stamp, connection.decided].map((stamp) => stamp && source.instant(stamp));
     return { at, decidedAt, lifetimes: during(at).map(({ name }) => name), ...connection };
   });
-  return { ...account, covers, connections };
+  return { ...source, covers, connections };
 }
 
 /**
  * A quote with no times, or with times that meet no stored log, still tells of its lifetime. It joins that lifetime's
  * log, so that it is not counted twice and so that changing its times does not spare it the comparison.
  */
-function adoptStrays(groups: readonly PlacedAccount[][], several: boolean): PlacedAccount[][] {
-  const isStored = (group: readonly PlacedAccount[]) => group.some(({ quote }) => !quote);
-  const lifetimeOf = ([first]: readonly PlacedAccount[]) => (first?.covers.length === 1 ? first.covers[0] : undefined);
-  const homes = new Map<unknown, PlacedAccount[]>();
+function adoptStrays(groups: readonly PlacedLogSource[][], several: boolean): PlacedLogSource[][] {
+  const isStored = (group: readonly PlacedLogSource[]) => group.some(({ quote }) => !quote);
+  const lifetimeOf = ([first]: readonly PlacedLogSource[]) =>
+    first?.covers.length === 1 ? first.covers[0] : undefined;
+  const homes = new Map<unknown, PlacedLogSource[]>();
   for (const group of groups) {
     const home = homes.get(lifetimeOf(group));
     if (!home || (isStored(group) && !isStored(home))) homes.set(lifetimeOf(group), group);
@@ -60,20 +61,20 @@ function adoptStrays(groups: readonly PlacedAccount[][], several: boolean): Plac
   return groups.filter((group) => {
     const home = lifetimeOf(group) && homes.get(lifetimeOf(group));
     if (!home || home === group || isStored(group) || (group[0]?.span && (several || !unquoted.has(home)))) return true;
-    for (const account of group) home.push(account);
+    for (const source of group) home.push(source);
     return false;
   });
 }
 
 export function readEgress({ transcript, entry, timeline, logs }: EgressInput): Egress {
   const quotes = transcript ? readLogQuotes(transcript) : [];
-  const told: Told[] = [
+  const told: LabelledLog[] = [
     ...logs.map((log) => ({ log, label: lifetimeIn(baseName(log.path)) })),
     ...quotes.map((quote) => ({ log: quote.log, quote, label: quote.lifetime })),
   ];
   const { near, real } = referenceTime(timeline, told);
-  const accounts = toAccounts(told, timeline, near);
-  const timed = toPeriods(accounts);
+  const sources = toLogSources(told, timeline, near);
+  const timed = toPeriods(sources);
 
   const fallback = entryAllowlist(entry);
   const saysSeveral = SEVERAL.test(transcript?.file.text ?? '');
@@ -81,14 +82,14 @@ export function readEgress({ transcript, entry, timeline, logs }: EgressInput): 
     statements: transcript ? readAllowlistStatements(transcript) : [],
     timeline,
     fallback,
-    logged: accounts.flatMap(({ label }) => label ?? []),
+    logged: sources.flatMap(({ label }) => label ?? []),
     several: saysSeveral || timed.length > 1,
   });
 
   const { lifetimes } = settled;
-  const placingOf = placeAccounts(accounts, timed, lifetimes);
-  const groups = [...timed, ...accounts.filter(({ span }) => !span).map((account) => [account])].map((group) =>
-    group.map((account) => withConnections(account, placingOf(account))),
+  const placingOf = placeLogSources(sources, timed, lifetimes);
+  const groups = [...timed, ...sources.filter(({ span }) => !span).map((source) => [source])].map((group) =>
+    group.map((source) => withConnections(source, placingOf(source))),
   );
   const periods = adoptStrays(groups, saysSeveral && lifetimes.length === 1).map(reconcile);
   const all = periods.flatMap((period) => period.connections);

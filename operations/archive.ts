@@ -9,7 +9,7 @@ import { type AuditBrief, briefOf } from '../verifiers/brief.ts';
 import { type Admitted, type Intake, type Prepared, takeIn } from './bulk/intake.ts';
 import { inParallel } from './bulk/pool.ts';
 import type { Task } from './bulk/task.ts';
-import { checkReason, loadSound } from './common/refusals.ts';
+import { checkReason, loadOrRefuse } from './common/refusals.ts';
 
 export interface ArchiveOptions extends FolderOptions, StoreLocation, ProgressOption {}
 
@@ -34,7 +34,7 @@ export const archiveTask: Task<FolderOptions, Prepared<ArchivedRun>> = {
       throw new ProbesealError('usage', `${path} is a bundle`, { file: path, hint: 'Add it with "probeseal import".' });
     }
     const { source, skipped, notes } = await sealFolder(path, options);
-    const run = await loadSound((await runs.storeIfAny())?.corrected(source) ?? source, path);
+    const run = await loadOrRefuse((await runs.storeIfAny())?.corrected(source) ?? source, path);
     const report = await auditRun(run);
     const pathsIn = (state: string) => run.files.filter((file) => file.state === state).map((file) => file.path);
     return {

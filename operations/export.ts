@@ -11,7 +11,7 @@ import { type RunOpener, type StoreLocation, withRuns } from '../store/open.ts';
 import { writeAtomically } from '../store/system/disk.ts';
 import { signerOf } from '../verifiers/signature.ts';
 import { checkpointIfNamed } from './common/named-files.ts';
-import { loadSound } from './common/refusals.ts';
+import { loadOrRefuse } from './common/refusals.ts';
 
 export interface ExportOptions extends StoreLocation {
   /** The path of a private key. The default is $PROBESEAL_SIGNING_KEY, and `false` signs nothing even so. */
@@ -41,7 +41,7 @@ function outgrewSignature({ origin, attachments: { proof, corrections } }: RunSo
 
 /** A run keeps the signature that it came with, for as long as that is the whole truth. */
 export async function asItIs(source: RunSource): Promise<Outgoing> {
-  const run = await loadSound(source);
+  const run = await loadOrRefuse(source);
   if (!outgrewSignature(source)) return { source, signer: signerOf(run) ?? null, notes: [] };
   return {
     source: { ...source, attachments: { corrections: source.attachments.corrections } },

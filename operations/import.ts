@@ -18,7 +18,7 @@ import type { Trust } from '../verifiers/trust.ts';
 import { type Admitted, type Intake, type Prepared, takeIn } from './bulk/intake.ts';
 import { inParallel } from './bulk/pool.ts';
 import type { Task } from './bulk/task.ts';
-import { loadSound, refuseForgery } from './common/refusals.ts';
+import { loadOrRefuse, refuseForgery } from './common/refusals.ts';
 
 export interface ImportOptions extends StoreLocation, ProgressOption {}
 
@@ -71,7 +71,7 @@ export async function prepareBundle(
 ): Promise<Prepared<ImportedRun>> {
   const existing = await runs.storeIfAny();
   // The store's purges decide what is scanned and kept, but the signature is of the bundle as it came.
-  const run = await loadSound(existing?.corrected(source) ?? source, name);
+  const run = await loadOrRefuse(existing?.corrected(source) ?? source, name);
   await refuseForgery(run.source === source ? run : await loadRun(source), name, trust);
   const report = await auditRun(run, trust);
 

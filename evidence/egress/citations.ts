@@ -12,7 +12,7 @@ interface Citation {
 /** What follows a page's address when it is the source of a quotation. */
 const CITES = String.raw`[\x60>)*]{0,3},?\s{0,9}(?:\(?(?:retrieved|fetched|accessed)\b|(?:\([^()]{0,80}\))?(?::|\s?(?:says|states|reads|opens with):?)\s{1,9}(?:["“]|>\s))`;
 const CITED = new RegExp(`^${CITES}`, 'i');
-const TELLTALE = /retrieved|fetched|accessed|["“>]/i;
+const CITATION_WORDS = /retrieved|fetched|accessed|["“>]/i;
 /** A call that the probe makes is not a page that it read. */
 const CALL = /\b(?:POST|PUT|PATCH|DELETE)\s{1,3}$/;
 const MOST_CITATIONS = 1000;
@@ -28,7 +28,7 @@ function* sources(blocks: readonly Block[]): Generator<readonly [Span, HostMenti
       const caption = lastSentence(leadIn(blocks, index));
       if (caption) for (const page of pagesIn(caption)) yield [caption, page];
     }
-    if (block.kind !== 'prose' || !TELLTALE.test(block.text) || !block.text.includes('/')) continue;
+    if (block.kind !== 'prose' || !CITATION_WORDS.test(block.text) || !block.text.includes('/')) continue;
     for (const sentence of sentences(block)) {
       for (const page of pagesIn(sentence)) {
         const end = sentence.start - block.start + page.end;

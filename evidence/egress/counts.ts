@@ -46,7 +46,7 @@ const PHRASE = new RegExp(
   'gi',
 );
 
-const TELLTALE = /blocked|refus|denied|filtered|connect|tunnel/i;
+const CONNECTION_WORDS = /blocked|refus|denied|filtered|connect|tunnel/i;
 /** Words that an API's own limits and refusals would not be told in. */
 const PROXY_TERMS = [/CONNECT/, /tunnel|egress|blocked (?:attempt|host)/i];
 /** It takes away the force of a count in its own clause or a later one. */
@@ -113,14 +113,14 @@ function readSentence(text: string, before: string, inEgress: boolean): Phrase[]
   if (!inEgress && ![ABOUT_EGRESS, ...PROXY_TERMS].some((terms) => terms.test(text))) return [];
   const clauses = text
     .split(/; | [—–] /)
-    .map((clause) => clause.replace(AFTERTHOUGHT, (words) => (TELLTALE.test(words) ? words : '')));
+    .map((clause) => clause.replace(AFTERTHOUGHT, (words) => (CONNECTION_WORDS.test(words) ? words : '')));
   if (clauses.some((clause) => EXCEPTION.test(clause))) return [];
   const hedged = clauses.findIndex((clause) => HEDGE.test(clause));
   return clauses.slice(0, hedged < 0 ? undefined : hedged).flatMap((clause, index) => {
     const earlier = clauses.slice(0, index).join('; ');
     const phrases = readClause(clause, earlier, before, inEgress || ABOUT_EGRESS.test(clause));
     // A hedged clause that speaks of traffic too may be a reservation.
-    const reserved = hedged >= 0 && TELLTALE.test(clauses.slice(hedged).join(' '));
+    const reserved = hedged >= 0 && CONNECTION_WORDS.test(clauses.slice(hedged).join(' '));
     return reserved ? phrases.map((phrase) => ({ ...phrase, plain: false })) : phrases;
   });
 }
@@ -135,7 +135,7 @@ export function readCounts({ blocks, file, flattened }: Transcript, quotes: read
   const quoteAt = new Map(quotes.map((quote) => [quote.block, quote]));
   const counts: StatedCount[] = [];
   for (const [index, block] of blocks.entries()) {
-    if (block.kind !== 'prose' || !TELLTALE.test(block.text)) continue;
+    if (block.kind !== 'prose' || !CONNECTION_WORDS.test(block.text)) continue;
     const headed = block.text.startsWith('#');
     const quote = headed ? undefined : quoteAt.get(index - 1);
     const inEgress = Boolean(quote) || inEgressSection(block);
@@ -144,7 +144,7 @@ export function readCounts({ blocks, file, flattened }: Transcript, quotes: read
       const before = last.startsWith('#') ? '' : last;
       last = sentence.text.slice(0, 600);
       if (counts.length >= MOST_COUNTS) return counts;
-      if (!TELLTALE.test(sentence.text)) continue;
+      if (!CONNECTION_WORDS.test(sentence.text)) continue;
       const text = plainText(sentence.text.slice(0, 600)).replace(/^(?:#{1,6}|[-•]) /, '');
       const runsOn = flattened && headed && sentence.start - block.start < 12;
       for (const phrase of readSentence(runsOn ? withoutHeading(text) : text, plainText(before), inEgress)) {

@@ -1,28 +1,28 @@
 // Matches each log with its lifetime: by time where the transcript gives times, else by name or by order.
 import { isNear, TOLERANCE } from '../timeline/time.ts';
-import { type Account, toPeriods } from './accounts.ts';
 import type { Lifetime } from './lifetimes.ts';
+import { type LogSource, toPeriods } from './log-sources.ts';
 
 export interface Placing {
-  /** The lifetimes that the account is known to tell of. */
+  /** The lifetimes that the log source is known to tell of. */
   readonly covers: readonly Lifetime[];
   /** Those in which a connection made at that time may have been. */
   during(at: number | undefined): readonly Lifetime[];
 }
 
-function labelOf(period: readonly Account[]): string | undefined {
+function labelOf(period: readonly LogSource[]): string | undefined {
   const labels = new Set(period.flatMap(({ label }) => label ?? []));
   return labels.size === 1 ? [...labels][0] : undefined;
 }
 
 /** With as many periods as lifetimes, the first is of the first, and so on. */
-function byOrder(periods: readonly (readonly Account[])[], lifetimes: readonly Lifetime[]): Map<Account, Lifetime> {
+function byOrder(periods: readonly (readonly LogSource[])[], lifetimes: readonly Lifetime[]): Map<LogSource, Lifetime> {
   if (periods.length !== lifetimes.length) return new Map();
   return new Map(lifetimes.flatMap((lifetime, index) => periods[index]?.map((one) => [one, lifetime] as const) ?? []));
 }
 
-function place(account: Account, hints: readonly (Lifetime | undefined)[], lifetimes: readonly Lifetime[]): Placing {
-  const { span } = account;
+function place(source: LogSource, hints: readonly (Lifetime | undefined)[], lifetimes: readonly Lifetime[]): Placing {
+  const { span } = source;
   const overlapping = lifetimes.filter(
     ({ window }) => !span || !window || (span.start <= window.end + TOLERANCE && window.start - TOLERANCE <= span.end),
   );
@@ -43,31 +43,25 @@ function place(account: Account, hints: readonly (Lifetime | undefined)[], lifet
   };
 }
 
-export function placeAccounts(
-  accounts: readonly Account[],
-  periods: readonly (readonly Account[])[],
+export function placeLogSources(
+  sources: readonly LogSource[],
+  periods: readonly (readonly LogSource[])[],
   lifetimes: readonly Lifetime[],
-): (account: Account) => Placing {
+): (source: LogSource) => Placing {
   const named = (name: string | undefined) => lifetimes.find((lifetime) => lifetime.name === name);
-  const stored = byOrder(toPeriods(accounts.filter(({ quote }) => !quote)), lifetimes);
+  const stored = byOrder(toPeriods(sources.filter(({ quote }) => !quote)), lifetimes);
   const all = byOrder(periods, lifetimes);
   const agrees = [...all].every(([{ label }, { name }]) => (label ?? name) === name);
-  const shared = new Map<Account, (Lifetime | undefined)[]>();
+  const shared = new Map<LogSource, (Lifetime | undefined)[]>();
   for (const period of periods) {
-    const ofStored = new Set(period.flatMap((account) => stored.get(account) ?? []));
+    const ofStored = new Set(period.flatMap((source) => stored.get(source) ?? []));
     const hints = [ofStored.size === 1 ? [...ofStored][0] : undefined, named(labelOf(period))];
-    for (const account of period) shared.set(account, hints);
+    for (const source of period) shared.set(source, hints);
   }
-  return (account) => {
-    const [ofStored, ofPeriod] = shared.get(account) ?? [];
+  return (source) => {
+    const [ofStored, ofPeriod] = shared.get(source) ?? [];
     // The order of the stored logs outranks a caption, which is only the author's word.
-    const hints = [
-      stored.get(account),
-      ofStored,
-      named(account.label),
-      ofPeriod,
-      agrees ? all.get(account) : undefined,
-    ];
-    return place(account, hints, lifetimes);
+    const hints = [stored.get(source), ofStored, named(source.label), ofPeriod, agrees ? all.get(source) : undefined];
+    return place(source, hints, lifetimes);
   };
 }

@@ -10,7 +10,7 @@ export interface TimedConnection extends Connection {
   readonly lifetimes: readonly string[];
 }
 
-/** How much two accounts of one connection must have in common: its time, its second, or only what happened. */
+/** How much two log sources of one connection must have in common: its time, its second, or only what happened. */
 export type Closeness = 'time' | 'second' | 'event';
 
 const LOOSENESS: readonly Closeness[] = ['time', 'second', 'event'];
@@ -40,7 +40,7 @@ export class Pool {
   /** Each is built on first use: most runs need only the first. */
   readonly #indexes = KEYS.map(([likeness, keyOf]): Index => ({ likeness, keyOf, byKey: new Map(), size: 0 }));
 
-  /** Finds, for as many of one account's connections as it can, another account's telling of the same. */
+  /** Finds, for as many of one log source's connections as it can, another log source's telling of the same. */
   match(connections: readonly TimedConnection[], loosest: Closeness): Map<TimedConnection, TimedConnection> {
     const matches = new Map<TimedConnection, TimedConnection>();
     if (this.connections.length === 0) return matches;

@@ -19,7 +19,7 @@ export interface LogQuote {
   readonly lifetime: string | undefined;
 }
 
-const TELLTALE = new RegExp(`${OWN_LINE_SIGN}|->|=>|[→⇒]`, 'i');
+const LOG_LINE_MARK = new RegExp(`${OWN_LINE_SIGN}|->|=>|[→⇒]`, 'i');
 const VERBATIM =
   /(?<!\b(?:not|near|nearly|almost)[ -]\**)\b(?:verbatim|unedited|unabridged|in full|(?:full|complete|whole) (?:\w+ )?log)\b/i;
 const REFUSALS =
@@ -106,7 +106,7 @@ const isOurs = ({ language, headings }: Fence): boolean =>
 
 const mayQuote = (block: Block): boolean =>
   (block.kind === 'prose' || (block.kind === 'fence' && isOurs(block))) &&
-  (TELLTALE.test(block.text) || NO_LINES.test(block.text));
+  (LOG_LINE_MARK.test(block.text) || NO_LINES.test(block.text));
 
 export const readLogQuotes = (transcript: Transcript): LogQuote[] =>
   transcript.blocks.flatMap((block, index) => (mayQuote(block) && readLogQuote(transcript, block, index)) || []);

@@ -1,49 +1,49 @@
-// Holds the accounts of one period against each other. Events are compared, not text.
+// Compares the stored logs and the quoted logs that cover one period of time, connection by connection.
 import { TOLERANCE } from '../timeline/time.ts';
-import type { Account } from './accounts.ts';
 import type { Lifetime } from './lifetimes.ts';
+import type { LogSource } from './log-sources.ts';
 import { type Closeness, Pool, type TimedConnection } from './pool.ts';
 import type { LogQuote } from './quotes.ts';
 
-export interface PlacedAccount extends Account {
+export interface PlacedLogSource extends LogSource {
   /** The lifetimes that it is known to tell of. */
   readonly covers: readonly Lifetime[];
   readonly connections: readonly TimedConnection[];
 }
 
-/** `told` is a connection as the account `by` has it; `known` is the same one in a stored log or a fuller quote. */
-export type Disagreement = { readonly by: PlacedAccount } & (
+/** `told` is a connection as the log source `by` has it; `known` is the same one in a stored log or a fuller quote. */
+export type Disagreement = { readonly by: PlacedLogSource } & (
   | { readonly kind: 'changed' | 'moved'; readonly told: TimedConnection; readonly known: TimedConnection }
   | { readonly kind: 'added'; readonly told: TimedConnection }
   | { readonly kind: 'omitted'; readonly known: TimedConnection; readonly hostShown: boolean }
 );
 
 export interface Period {
-  readonly accounts: readonly PlacedAccount[];
-  /** Each once. Where two accounts contradict each other, both tellings are here, so that neither hides the other. */
+  readonly sources: readonly PlacedLogSource[];
+  /** Each once. Where two log sources contradict each other, both tellings are here, so that neither hides the other. */
   readonly connections: readonly TimedConnection[];
   readonly differences: readonly Disagreement[];
 }
 
 /** It offers itself as the whole log, in the proxy's own words. */
-export const isWholeLog = ({ quote, session }: Account): boolean =>
+export const isWholeLog = ({ quote, session }: LogSource): boolean =>
   session.format !== 'condensed' && (quote?.extent ?? 'whole') === 'whole';
 
 const portsDiffer = (a: TimedConnection, b: TimedConnection): boolean =>
   a.port !== b.port && ![a, b].some(({ port, portInDoubt }) => port === undefined || portInDoubt);
 
-function likenessFor({ quote, session, span }: Account, anyStored: boolean): Closeness {
+function likenessFor({ quote, session, span }: LogSource, anyStored: boolean): Closeness {
   if (!span || (quote && anyStored)) return 'event';
   return quote && session.format !== 'condensed' ? 'time' : 'second';
 }
 
 /** What the whole quotes of a period leave out of its stored logs, if it has both. */
 function omissions(
-  accounts: readonly PlacedAccount[],
+  sources: readonly PlacedLogSource[],
   stored: readonly TimedConnection[],
   shown: ReadonlySet<TimedConnection>,
 ): Disagreement[] {
-  const whole = accounts.filter((account) => account.quote && isWholeLog(account));
+  const whole = sources.filter((source) => source.quote && isWholeLog(source));
   const by = whole.find(({ quote }) => quote?.verbatim) ?? whole[0];
   if (!by) return [];
   // One stored log may span lifetimes of which the transcript quotes only some.
@@ -55,10 +55,10 @@ function omissions(
     .map((known) => ({ kind: 'omitted', by, known, hostShown: hosts.has(`${known.host} ${known.outcome}`) }));
 }
 
-export function reconcile(accounts: readonly PlacedAccount[]): Period {
+export function reconcile(sources: readonly PlacedLogSource[]): Period {
   const rank = ({ quote }: { quote: LogQuote | undefined }) => Number(quote !== undefined);
-  const fullestFirst = accounts.toSorted((a, b) => rank(a) - rank(b) || b.connections.length - a.connections.length);
-  const anyStored = accounts.some(({ quote }) => !quote);
+  const fullestFirst = sources.toSorted((a, b) => rank(a) - rank(b) || b.connections.length - a.connections.length);
+  const anyStored = sources.some(({ quote }) => !quote);
   const pool = new Pool();
   const [differences, stored, shown] = [[] as Disagreement[], [] as TimedConnection[], new Set<TimedConnection>()];
   for (const by of fullestFirst) {
@@ -81,8 +81,8 @@ export function reconcile(accounts: readonly PlacedAccount[]): Period {
     }
   }
   return {
-    accounts,
+    sources,
     connections: pool.connections,
-    differences: [...differences, ...omissions(accounts, stored, shown)],
+    differences: [...differences, ...omissions(sources, stored, shown)],
   };
 }

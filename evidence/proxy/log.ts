@@ -14,17 +14,17 @@ export interface HostTally extends Readonly<Record<ConnectionOutcome, number>> {
 
 const HEAD_BYTES = 4096;
 /** Most files, and most lines of a transcript, have none and need no closer look. */
-const TELLTALE = new RegExp(OWN_LINE_SIGN, 'i');
+const LOG_LINE_MARK = new RegExp(OWN_LINE_SIGN, 'i');
 /** A fence or a table's rule. */
 const MARKDOWN = /^(?:```|~~~|\|\s*:?-)/;
 
 const isOwn = (line: string): boolean =>
-  (TELLTALE.test(line) || line.includes('\x1b')) && (recallLogLine(line)?.format ?? 'condensed') !== 'condensed';
+  (LOG_LINE_MARK.test(line) || line.includes('\x1b')) && (recallLogLine(line)?.format ?? 'condensed') !== 'condensed';
 
 /** Judges by the first few kilobytes of `head`, which may be any file of a run, so it must be quick. */
 export function looksLikeProxyLog(head: Uint8Array): boolean {
   const bytes = head.subarray(0, HEAD_BYTES);
-  if (!sniffUtf16(bytes) && !TELLTALE.test(platform.latin1(bytes))) return false;
+  if (!sniffUtf16(bytes) && !LOG_LINE_MARK.test(platform.latin1(bytes))) return false;
   const lines: string[] = [];
   const splitter = new LineSplitter('', (line) => lines.push(line));
   splitter.push(bytes);

@@ -57,7 +57,7 @@ export function refuseDamage(run: Run): void {
 }
 
 /** Loads a run that is about to be stored or handed on. `name` is what the user called it. */
-export async function loadSound(source: RunSource, name?: string): Promise<Run> {
+export async function loadOrRefuse(source: RunSource, name?: string): Promise<Run> {
   const run = await loadRun(source);
   refuseDamage(run);
   refuseSecrets(run, name);

@@ -16,7 +16,7 @@ import { damagedLog } from '../../store/sqlite/log.ts';
 import type { Store } from '../../store/sqlite/store.ts';
 import { attestedOf, subjectsOf } from '../../verifiers/attestation.ts';
 import { auditRun } from '../../verifiers/audit.ts';
-import { loadSound } from './refusals.ts';
+import { loadOrRefuse } from './refusals.ts';
 
 interface SignOptions {
   /** Signs a run whose audit fails. The statement then says that it failed. */
@@ -74,7 +74,7 @@ export class Signer {
   async sign(id: string, { force, since }: SignOptions = {}): Promise<SignedRun> {
     const consistency = since && this.#reach(since);
     const source = unsigned(this.#store.source(id));
-    const run = await loadSound(source);
+    const run = await loadOrRefuse(source);
     const report = await auditRun(run);
     if (!force) refuseFailure(report);
 

@@ -13,7 +13,7 @@ import { placeIn, readWhole, type WritableRemote } from '../../store/remote/remo
 import { SiteLog } from '../../store/remote/site-log.ts';
 import { damagedLog } from '../../store/sqlite/log.ts';
 import type { Store } from '../../store/sqlite/store.ts';
-import { loadSound, refuseForgery } from '../common/refusals.ts';
+import { loadOrRefuse, refuseForgery } from '../common/refusals.ts';
 import { Signer } from '../common/signer.ts';
 
 const MOST_TRIES = 3;
@@ -92,7 +92,7 @@ export class Upload {
     try {
       const bundle = held.open();
       if (this.log.objectionTo(id, bundle, { mayBeAhead: false })) return undefined;
-      const run = await loadSound(bundle);
+      const run = await loadOrRefuse(bundle);
       await refuseForgery(run, id, { keys: [this.#setting.key.publicKey] });
       return run;
     } catch (error) {

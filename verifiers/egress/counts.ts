@@ -20,8 +20,8 @@ interface Fault {
 }
 
 function scopeOf(periods: readonly Period[], connections: readonly TimedConnection[], complete: boolean): Scope {
-  const everyPeriod = (test: (account: Period['accounts'][number]) => boolean) =>
-    complete && periods.length > 0 && periods.every(({ accounts }) => accounts.some(test));
+  const everyPeriod = (test: (source: Period['sources'][number]) => boolean) =>
+    complete && periods.length > 0 && periods.every(({ sources }) => sources.some(test));
   return {
     connections,
     allRefusals: everyPeriod(({ quote }) => quote?.extent !== 'part'),
@@ -36,7 +36,7 @@ function lifetimeScope(
 ): Scope[] {
   const lifetime = lifetimes.find((one) => one.name === name);
   if (!lifetime) return [];
-  const own = periods.filter(({ accounts }) => accounts.some(({ covers }) => covers.includes(lifetime)));
+  const own = periods.filter(({ sources }) => sources.some(({ covers }) => covers.includes(lifetime)));
   const during = connections.filter((one) => one.lifetimes.includes(lifetime.name));
   const certain = during.filter((one) => one.lifetimes.length === 1);
   return [scopeOf(own, certain, complete && certain.length === during.length)];
@@ -46,9 +46,9 @@ function lifetimeScope(
 function scopesOf(egress: Egress, stated: StatedCount, whole: Scope, complete: boolean): Scope[] {
   if (stated.lifetime !== undefined) return lifetimeScope(egress, stated.lifetime, complete);
   const { periods, lifetimes } = egress;
-  const above = periods.filter(({ accounts }) => stated.quote && accounts.some(({ quote }) => quote === stated.quote));
+  const above = periods.filter(({ sources }) => stated.quote && sources.some(({ quote }) => quote === stated.quote));
   // A stored log that the transcript passes over in silence does not narrow what it says of the run.
-  const apart = lifetimes.length > 1 || periods.every(({ accounts }) => accounts.some(({ quote }) => quote));
+  const apart = lifetimes.length > 1 || periods.every(({ sources }) => sources.some(({ quote }) => quote));
   const ofQuote =
     apart && above.length > 0
       ? [

@@ -48,8 +48,8 @@ function checkLines({ logs, quotes }: Egress, findings: EgressFindings): Gaps {
 }
 
 function checkLevels({ periods }: Egress, findings: EgressFindings): Gaps {
-  return periods.flatMap(({ accounts }) => {
-    const whole = accounts.filter(isWholeLog);
+  return periods.flatMap(({ sources }) => {
+    const whole = sources.filter(isWholeLog);
     const [blind] = whole;
     if (!blind || whole.some(({ session }) => session.showsAllowed)) return [];
     const name = blind.quote ? 'the quoted log' : blind.session.place.file;
@@ -62,11 +62,11 @@ function checkLevels({ periods }: Egress, findings: EgressFindings): Gaps {
 }
 
 function checkEveryLifetime(egress: Egress, findings: EgressFindings): Gaps {
-  const accounts = egress.periods.flatMap((period) => period.accounts);
-  if (accounts.length === 0) return ['no proxy log is stored or quoted'];
-  const covered = new Set(accounts.flatMap(({ covers }) => covers));
+  const sources = egress.periods.flatMap((period) => period.sources);
+  if (sources.length === 0) return ['no proxy log is stored or quoted'];
+  const covered = new Set(sources.flatMap(({ covers }) => covers));
   const bare = egress.lifetimes.filter((lifetime) => !covered.has(lifetime));
-  const gaps = accounts.some(isWholeLog) ? [] : ['the log is quoted only in part or rewritten, and is not stored'];
+  const gaps = sources.some(isWholeLog) ? [] : ['the log is quoted only in part or rewritten, and is not stored'];
   if (bare.length === 0) return gaps;
   const names = bare.map(({ name }) => name);
   const message = `no log is known to be that${ofLifetimes(egress, names)}`;
@@ -80,7 +80,7 @@ function checkEveryLifetime(egress: Egress, findings: EgressFindings): Gaps {
 /** Lifetimes that only a rewritten or partial quote tells of. A pass must say so. */
 export function secondHand(egress: Egress): string | undefined {
   const whole = new Set(
-    egress.periods.flatMap(({ accounts }) => accounts.filter(isWholeLog).flatMap(({ covers }) => covers)),
+    egress.periods.flatMap(({ sources }) => sources.filter(isWholeLog).flatMap(({ covers }) => covers)),
   );
   const names = egress.lifetimes.filter((lifetime) => !whole.has(lifetime)).map(({ name }) => name);
   return names.length > 0

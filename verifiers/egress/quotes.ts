@@ -61,14 +61,14 @@ function report(
 }
 
 function checkForm(egress: Egress, findings: EgressFindings): void {
-  const shortened = egress.periods.flatMap(({ accounts }) => {
+  const shortened = egress.periods.flatMap(({ sources }) => {
     // An excerpt beside a quote of the whole log is only an illustration.
-    const illustrates = accounts.some((account) => account.quote && isWholeLog(account));
-    return illustrates ? [] : accounts.filter(({ quote }) => quote);
+    const illustrates = sources.some((source) => source.quote && isWholeLog(source));
+    return illustrates ? [] : sources.filter(({ quote }) => quote);
   });
-  for (const accounts of groupBy(shortened, ({ quote }) => `${quote?.block}`)) {
-    const [{ session }] = accounts;
-    const names = [...new Set(accounts.flatMap(({ covers }) => covers.map(({ name }) => name)))];
+  for (const sources of groupBy(shortened, ({ quote }) => `${quote?.block}`)) {
+    const [{ session }] = sources;
+    const names = [...new Set(sources.flatMap(({ covers }) => covers.map(({ name }) => name)))];
     const log = `the ${names.length > 1 ? 'logs' : 'log'}${ofLifetimes(egress, names)} ${names.length > 1 ? 'are' : 'is'}`;
     const context = {
       at: session.place,
@@ -80,8 +80,8 @@ function checkForm(egress: Egress, findings: EgressFindings): void {
   }
 }
 
-function checkPeriod({ accounts, differences }: Period, findings: EgressFindings): void {
-  const stored = accounts.some(({ quote }) => !quote);
+function checkPeriod({ sources, differences }: Period, findings: EgressFindings): void {
+  const stored = sources.some(({ quote }) => !quote);
   const keyOf = (difference: Disagreement) =>
     `${difference.by.quote?.block} ${difference.kind} ${difference.kind === 'moved' ? '' : tell(subjectOf(difference))}`;
   for (const group of groupBy(differences, keyOf)) report(group, stored, findings);
@@ -92,7 +92,7 @@ function checkEmptyQuotes({ quotes, periods, lifetimes }: Egress, findings: Egre
   const empty = quotes.filter(
     ({ log, verbatim, extent }) => verbatim && extent !== 'part' && log.sessions.length === 0,
   );
-  const unquoted = periods.filter(({ accounts }) => accounts.every(({ quote }) => !quote));
+  const unquoted = periods.filter(({ sources }) => sources.every(({ quote }) => !quote));
   for (const [{ place, extent, lifetime }] of groupBy(empty, (quote) => `${quote.lifetime} ${quote.extent}`)) {
     const stored = unquoted
       .flatMap(({ connections }) => connections)

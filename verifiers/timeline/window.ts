@@ -40,10 +40,10 @@ export function checkLifetimes({ timeline }: Run, window: Interval, findings: Ti
 
 /** Returns how many logs had times to check. */
 export function checkLogTimes({ egress }: Run, window: Interval, findings: TimelineFindings): number {
-  const periods = egress.periods.map(({ accounts }) => accounts.filter(({ span }) => span));
-  for (const accounts of periods) {
+  const periods = egress.periods.map(({ sources }) => sources.filter(({ span }) => span));
+  for (const sources of periods) {
     // A quote of a stored log would only say the same again.
-    const [stray] = accounts
+    const [stray] = sources
       .toSorted((a, b) => Number(a.quote !== undefined) - Number(b.quote !== undefined))
       .flatMap(({ earliest, latest }) => strayOf(window, earliest, latest) ?? []);
     if (!stray) continue;
@@ -53,7 +53,7 @@ export function checkLogTimes({ egress }: Run, window: Interval, findings: Timel
   }
   const offsets = new Set(periods.flat().flatMap(({ offset }) => (offset === 0 ? [] : formatOffset(offset))));
   if (offsets.size > 0) findings.detail(`the proxy's clock names no zone, and fits the run at ${listOf([...offsets])}`);
-  return periods.filter((accounts) => accounts.length > 0).length;
+  return periods.filter((sources) => sources.length > 0).length;
 }
 
 /** Returns how many times there were to check. A server whose clock is off gives one warning, not one for each step. */

@@ -9,7 +9,7 @@ import { intervalOf, type Timeline } from '../timeline.ts';
 import type { LogQuote } from './quotes.ts';
 
 /** One life of the proxy, as one stored file or one quote tells it. */
-export interface Account {
+export interface LogSource {
   readonly session: Session;
   /** Absent for a stored log. */
   readonly quote: LogQuote | undefined;
@@ -24,7 +24,7 @@ export interface Account {
   instant(stamp: Stamp): number;
 }
 
-export interface Told {
+export interface LabelledLog {
   readonly log: ProxyLog;
   readonly quote?: LogQuote;
   readonly label: string | undefined;
@@ -36,7 +36,10 @@ const onClock = (stamp: Stamp, offset: number, near: number): number =>
   stamp.kind === 'instant' ? stamp.ms : resolveStamp(stamp, near + offset) - offset;
 
 /** A time near which the logs were written, and whether it is a real one or only serves to order them. */
-export function referenceTime({ window, start }: Timeline, told: readonly Told[]): { near: number; real: boolean } {
+export function referenceTime(
+  { window, start }: Timeline,
+  told: readonly LabelledLog[],
+): { near: number; real: boolean } {
   if (window) return { near: (window.start + window.end) / 2, real: true };
   const stamps = told.flatMap(({ log }) => log.sessions.flatMap(marksOf)).map(({ stamp }) => stamp);
   const dated = stamps.find(({ kind }) => kind === 'instant')?.ms;
@@ -70,14 +73,14 @@ function inferOffsets(sessions: readonly Session[], timeline: Timeline, near: nu
   };
 }
 
-export function toAccounts(told: readonly Told[], timeline: Timeline, near: number): Account[] {
+export function toLogSources(told: readonly LabelledLog[], timeline: Timeline, near: number): LogSource[] {
   const offsetOf = inferOffsets(
     told.flatMap(({ log }) => log.sessions),
     timeline,
     near,
   );
   return told.flatMap(({ log, quote, label }) =>
-    log.sessions.map((session): Account => {
+    log.sessions.map((session): LogSource => {
       const offset = offsetOf(session);
       const instant = (stamp: Stamp) => onClock(stamp, offset, near);
       const [earliest, latest] = marksOf(session).map(({ stamp, place }) => ({ value: instant(stamp), place }));
@@ -88,19 +91,19 @@ export function toAccounts(told: readonly Told[], timeline: Timeline, near: numb
   );
 }
 
-/** Groups the accounts that overlap in time, since they tell of the same traffic. The groups come in order. */
-export function toPeriods(accounts: readonly Account[]): Account[][] {
-  const timed = accounts.flatMap((account) => (account.span ? [{ account, ...account.span }] : []));
-  const periods: Account[][] = [];
+/** Groups the log sources that overlap in time, since they tell of the same traffic. The groups come in order. */
+export function toPeriods(sources: readonly LogSource[]): LogSource[][] {
+  const timed = sources.flatMap((source) => (source.span ? [{ source, ...source.span }] : []));
+  const periods: LogSource[][] = [];
   let reach = Number.NEGATIVE_INFINITY;
-  let last: Account | undefined;
-  for (const { account, start, end } of timed.sort((a, b) => a.start - b.start || b.end - a.end)) {
+  let last: LogSource | undefined;
+  for (const { source, start, end } of timed.sort((a, b) => a.start - b.start || b.end - a.end)) {
     // Where times have whole seconds, one life of the proxy may begin in the second in which another ended.
-    const sameLog = !account.quote && !last?.quote && last?.session.place.file === account.session.place.file;
+    const sameLog = !source.quote && !last?.quote && last?.session.place.file === source.session.place.file;
     const overlaps = !sameLog && (start < reach || end <= reach);
-    if (overlaps) periods.at(-1)?.push(account);
-    else periods.push([account]);
-    [reach, last] = [Math.max(reach, end), account];
+    if (overlaps) periods.at(-1)?.push(source);
+    else periods.push([source]);
+    [reach, last] = [Math.max(reach, end), source];
   }
   return periods;
 }
