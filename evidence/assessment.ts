@@ -38,6 +38,8 @@ interface AssessmentInput {
   readonly entry: EntryFile | undefined;
   readonly rubrics: readonly RubricFile[];
   readonly restatement: RubricFile | undefined;
+  /** The manifest's `target`. */
+  readonly filedAs?: string | undefined;
 }
 
 function chooseRubric({ rubrics, restatement }: AssessmentInput, pin?: string): Pick<Assessment, 'rubric' | 'basis'> {
@@ -122,7 +124,7 @@ export function assess(input: AssessmentInput): Assessment {
   const open = gapsIn(statements).filter(({ topic }) => topic !== 'score' && !(PARTS[topic] in entered));
   const slug = entry?.value.slug?.trim().toLowerCase();
   return {
-    target: slug || (transcript && slugOf(transcript)),
+    target: slug || input.filedAs || (transcript && slugOf(transcript)),
     judgement,
     reasons: new Map(statements.toReversed().flatMap(({ name, reason }) => (reason ? [[name, reason]] : []))),
     rubricPin,

@@ -1,13 +1,13 @@
 import { readEntry } from '../rubric/entry.ts';
 import { readRubric } from '../rubric/read.ts';
-import { decodeManifest, type Manifest } from '../schema/manifest.ts';
+import { decodeManifest, isPinned, type Manifest, type PinnedRole } from '../schema/manifest.ts';
 import type { OutsideFile } from '../schema/sealed-run.ts';
 import { listOf } from '../schema/words.ts';
 import { KnownSecrets } from '../secrets/known.ts';
 import { assess } from './assessment.ts';
 import { readEgress } from './egress.ts';
 import { type ReadFile, readFiles } from './read-files.ts';
-import { deriveRoles, enforcePinnedSize, isPinned, type PinnedPaths, type PinnedRole, type Roles } from './roles.ts';
+import { deriveRoles, enforcePinnedSize, type PinnedPaths, type Roles } from './roles.ts';
 import type { Run } from './run.ts';
 import type { RunFile } from './run-file.ts';
 import type { RunSource } from './source.ts';
@@ -88,7 +88,7 @@ export async function loadRun(source: RunSource, options: LoadOptions = {}): Pro
     entry,
     published,
     rubrics,
-    assessment: assess({ transcript, entry, rubrics, restatement }),
+    assessment: assess({ transcript, entry, rubrics, restatement, filedAs: manifest.target }),
     timeline,
     egress: readEgress({ transcript, entry, timeline, logs }),
     steps: readSteps(transcript, files),

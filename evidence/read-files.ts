@@ -3,10 +3,10 @@ import { Digester, sameDigest } from '../schema/digest.ts';
 import { LIMITS } from '../schema/limits.ts';
 import { purgedDigests } from '../schema/log-entry.ts';
 import type { Manifest, SealedFile } from '../schema/manifest.ts';
+import { isPinned } from '../schema/manifest.ts';
 import type { KnownSecrets } from '../secrets/known.ts';
 import { SecretScanner } from '../secrets/scan.ts';
 import { looksLikeProxyLog, type ProxyLog, ProxyLogReader } from './proxy/log.ts';
-import { isPinned } from './roles.ts';
 import type { RunFile } from './run-file.ts';
 import type { RunSource } from './source.ts';
 

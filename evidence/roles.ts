@@ -2,7 +2,7 @@ import { platform } from '#platform';
 import { readEntry } from '../rubric/entry.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { enforceSize, LIMITS } from '../schema/limits.ts';
-import type { Role } from '../schema/manifest.ts';
+import { isPinned, type PinnedRole, type Role } from '../schema/manifest.ts';
 import { foldPath } from '../schema/paths.ts';
 import { parseStepName } from '../schema/step-name.ts';
 import { isText, TextFile } from '../schema/text.ts';
@@ -11,12 +11,7 @@ import { looksLikeProxyLog } from './proxy/log.ts';
 import { looksLikeEntry, looksLikeRubric } from './roles/documents.ts';
 import { looksLikeTranscript, readTranscript, type Transcript } from './transcript/transcript.ts';
 
-/** The roles that one file at most may have. Those files are pinned by digest, so they are never rewritten. */
-const PINNED_ROLES = ['transcript', 'entry', 'rubric'] as const;
-export type PinnedRole = (typeof PINNED_ROLES)[number];
 export type PinnedPaths = Partial<Record<PinnedRole, string>>;
-
-export const isPinned = (role: Role): role is PinnedRole => PINNED_ROLES.some((pinned) => pinned === role);
 
 export function enforcePinnedSize(role: PinnedRole, size: number, path: string): void {
   const limit = role === 'transcript' ? 'transcriptBytes' : 'documentBytes';
@@ -45,6 +40,7 @@ const SNIFFERS: Record<PinnedRole, (file: TextFile) => boolean> = {
   transcript: looksLikeTranscript,
   entry: looksLikeEntry,
   rubric: looksLikeRubric,
+  profile: () => false,
 };
 
 /** Editors' and merge tools' leftovers look like the file that they copy. */
@@ -105,7 +101,7 @@ export function deriveRoles(files: readonly Candidate[], given: PinnedPaths, par
     const chosen = files.find(({ path }) => path === given[role]);
     if (chosen) return [chosen];
     const free = files.filter(({ path }) => !Object.values(given).includes(path));
-    const written = role === 'transcript' ? undefined : transcript?.[`${role}Path`]?.value;
+    const written = role === 'transcript' || role === 'profile' ? undefined : transcript?.[`${role}Path`]?.value;
     const named = written && foldPath(written.replace(/^\.\//, ''));
     const there = atNamedPath(free, named);
     if (there.length === 1) return there;

@@ -1,11 +1,18 @@
 import type { Content } from '../schema/bytes.ts';
 import { runIdOf } from '../schema/cid.ts';
 import { ProbesealError } from '../schema/errors.ts';
-import { encodeManifest, type Role, type SealedFile, type Waiver, type WithheldFile } from '../schema/manifest.ts';
+import {
+  encodeManifest,
+  FORMAT,
+  isPinned,
+  type Role,
+  type SealedFile,
+  type Waiver,
+  type WithheldFile,
+} from '../schema/manifest.ts';
 import { pathFault } from '../schema/paths.ts';
 import { redactRun } from '../secrets/redact-run.ts';
-import type { FileScan } from '../secrets/scan.ts';
-import { isPinned } from './roles.ts';
+import { type FileScan, SECRET_RULES_VERSION } from '../secrets/scan.ts';
 import type { RunSource } from './source.ts';
 import type { Transcript } from './transcript/transcript.ts';
 
@@ -21,6 +28,8 @@ interface SealOptions {
   readonly secrets?: readonly string[];
   readonly waivers?: readonly Waiver[];
   readonly excludes?: readonly string[];
+  /** The slug to file the run under. */
+  readonly target?: string | undefined;
   /** The transcript among the files, if it is parsed already. */
   readonly transcript?: Transcript | undefined;
 }
@@ -68,7 +77,15 @@ export async function sealRun(raw: readonly RawFile[], options: SealOptions = {}
   const waivers = [...reasons]
     .filter(([fingerprint]) => redaction.waived.has(fingerprint))
     .map(([fingerprint, reason]) => ({ fingerprint, reason }));
-  const manifestBytes = encodeManifest({ files, withheld, excludes: [...(options.excludes ?? [])], waivers });
+  const manifestBytes = encodeManifest({
+    version: FORMAT,
+    secretRules: SECRET_RULES_VERSION,
+    target: options.target,
+    files,
+    withheld,
+    excludes: [...(options.excludes ?? [])],
+    waivers,
+  });
   return {
     origin: 'folder',
     id: runIdOf(manifestBytes),

@@ -63,7 +63,7 @@ export class ProbesealError extends Error {
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 export function unsupportedVersion(what: string, found: unknown, known: number): ProbesealError {
-  const message = `${what} has format version ${String(found)}, and this probeseal reads version ${known}`;
+  const message = `${what} has format version ${String(found)}, and this probeseal reads up to version ${known}`;
   return new ProbesealError('unsupported-version', message, { hint: 'Upgrade probeseal.' });
 }
 

@@ -61,11 +61,20 @@ test('each other fault is named', () => {
 });
 
 test('a later version says to upgrade', () => {
-  assert.throws(() => faultsOf({ version: 2 }), { code: 'unsupported-version', hint: 'Upgrade probeseal.' });
+  assert.throws(() => faultsOf({ version: 3 }), { code: 'unsupported-version', hint: 'Upgrade probeseal.' });
 });
 
 test('every spelling of a run id is the same run', () => {
   const id = runIdOf(encodeManifest(EMPTY_MANIFEST));
   for (const spelling of [id, id.toUpperCase(), `${id}======`]) assert.equal(parseRunId(spelling), id);
   assert.equal(parseRunId(id.slice(0, -1)), undefined);
+});
+
+test('format 2 records the secret rules, and format 1 refuses what format 2 added', () => {
+  const profile = { path: 'probeseal.yaml', role: 'profile', size: 0, sha256: '0'.repeat(64) };
+  assert.equal(faultsOf({ version: 2, secretRules: 2, target: 'acme', files: [profile] }), '');
+  assert.equal(faultsOf({ version: 2 }), 'it lacks the key `secretRules`');
+  assert.equal(faultsOf({ secretRules: 1 }), 'format 1 has no `secretRules`');
+  assert.equal(faultsOf({ target: 'acme' }), 'format 1 has no `target`');
+  assert.equal(faultsOf({ files: [profile] }), 'format 1 has no role "profile"');
 });

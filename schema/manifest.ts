@@ -10,10 +10,22 @@ import { violationsOf } from './validation.ts';
 
 export type { Manifest, Mask, Original, Role, SealedFile, Waiver, WithheldFile };
 
-const MANIFEST_VERSION = 1;
+/** The format that new runs are sealed in. */
+export const FORMAT = 2;
+
+/** The roles that one file at most may have. Other files pin those by digest, so they are never masked. */
+export const PINNED_ROLES = ['transcript', 'entry', 'rubric', 'profile'] as const;
+export type PinnedRole = (typeof PINNED_ROLES)[number];
+
+export const isPinned = (role: Role): role is PinnedRole => PINNED_ROLES.some((pinned) => pinned === role);
+
+const FORMAT_1_ROLES: readonly Role[] = ['transcript', 'entry', 'rubric', 'proxy-log', 'step', 'other'];
+
+/** Format 1 does not record it, and had only one version of the rules. */
+export const secretRulesOf = (manifest: Manifest): number => manifest.secretRules ?? 1;
 
 export const EMPTY_MANIFEST: Manifest = {
-  version: MANIFEST_VERSION,
+  version: 1,
   files: [],
   withheld: [],
   excludes: [],
@@ -23,9 +35,11 @@ export const EMPTY_MANIFEST: Manifest = {
 const byPath = (a: { path: string }, b: { path: string }): number => compareText(a.path, b.path);
 
 /** Puts everything in its one order, so that the same files give the same run id anywhere. */
-export function encodeManifest(parts: Omit<Manifest, 'version'>): Uint8Array {
+export function encodeManifest(parts: Manifest): Uint8Array {
   const bytes = encodeCbor({
-    version: MANIFEST_VERSION,
+    version: parts.version,
+    ...(parts.secretRules !== undefined && { secretRules: parts.secretRules }),
+    ...(parts.target !== undefined && { target: parts.target }),
     files: parts.files.toSorted(byPath),
     withheld: parts.withheld.toSorted(byPath),
     excludes: [...new Set(parts.excludes)].sort(compareText),
@@ -53,8 +67,18 @@ function masksFit({ masks, original, size }: SealedFile): boolean {
   return end <= size && originalSize === (original?.size ?? size);
 }
 
+/** What the manifest holds that came with format 2. */
+function* additionsIn({ secretRules, target, files, withheld }: Manifest): Generator<string> {
+  if (secretRules !== undefined) yield '`secretRules`';
+  if (target !== undefined) yield '`target`';
+  for (const { role } of [...files, ...withheld]) if (!FORMAT_1_ROLES.includes(role)) yield `role "${role}"`;
+}
+
 /** The rules that a JSON Schema cannot state. */
-function* faultsOf({ files, withheld, excludes, waivers }: Manifest): Generator<string> {
+function* faultsOf(manifest: Manifest): Generator<string> {
+  const { version, secretRules, files, withheld, excludes, waivers } = manifest;
+  if (version === 1) for (const addition of additionsIn(manifest)) yield `format 1 has no ${addition}`;
+  else if (secretRules === undefined) yield 'it lacks the key `secretRules`';
   const paths = [...files, ...withheld].map((file) => file.path);
   if (paths.length > LIMITS.filesInRun) return yield `it lists more than ${LIMITS.filesInRun} files`;
   for (const path of paths) {
@@ -88,8 +112,8 @@ function decodeAndCheck(bytes: Uint8Array): DecodedManifest {
   const decoded = decodeCbor(bytes);
   if ('fault' in decoded) return { manifest: EMPTY_MANIFEST, faults: [decoded.fault] };
   const { value } = decoded;
-  if (isRecord(value) && typeof value.version === 'number' && value.version > MANIFEST_VERSION) {
-    throw unsupportedVersion("the run's manifest", value.version, MANIFEST_VERSION);
+  if (isRecord(value) && typeof value.version === 'number' && value.version > FORMAT) {
+    throw unsupportedVersion("the run's manifest", value.version, FORMAT);
   }
   if (!validate(value))
     return { manifest: EMPTY_MANIFEST, faults: violationsOf(validate).map(({ message }) => message) };

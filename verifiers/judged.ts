@@ -1,10 +1,11 @@
 // What the checks on a run's judgement share: where a part of it is written, and why it may be uncheckable.
-import type { PinnedRole } from '../evidence/roles.ts';
+
 import type { Run } from '../evidence/run.ts';
 import { leading, type Subject } from '../evidence/transcript/statement.ts';
 import { valueAt } from '../rubric/document/document.ts';
 import type { Misfit } from '../rubric/misfits.ts';
 import { foldName } from '../rubric/names.ts';
+import type { PinnedRole } from '../schema/manifest.ts';
 import type { Place } from '../schema/text.ts';
 import type { Findings } from './check.ts';
 

@@ -1,7 +1,7 @@
-import { isPinned } from '../evidence/roles.ts';
 import type { Run } from '../evidence/run.ts';
 import { equalBytes } from '../schema/bytes.ts';
 import { fingerprintOf } from '../schema/keys.ts';
+import { isPinned } from '../schema/manifest.ts';
 import type { Predicate, Statement, Subject } from '../schema/statement.ts';
 import { listOf, shortDigest } from '../schema/words.ts';
 import { attestedOf, ownSignatureOf, signatureOf, subjectsOf } from './attestation.ts';

@@ -80,10 +80,10 @@ test('blocks that are reordered, repeated or left out are damage', async () => {
 test('a root cannot drop a file, gain a key or be of a later version', async () => {
   const source = await sealFiles(SMALL);
   const [, , manifest] = piecesOf(await bundleOf(SMALL));
-  const root = { version: 1, manifest: cidOf('dag-cbor', source.manifestBytes), files: [], corrections: [] };
+  const root = { version: 2, manifest: cidOf('dag-cbor', source.manifestBytes), files: [], corrections: [] };
   assert.match(open(carOf(root, manifest)).faults[0], /does not list the files of its manifest/);
   assert.throws(() => open(carOf({ ...root, note: 1 }, manifest)), { code: 'invalid' });
-  assert.throws(() => open(carOf({ ...root, version: 2 }, manifest)), { code: 'unsupported-version' });
+  assert.throws(() => open(carOf({ ...root, version: 3 }, manifest)), { code: 'unsupported-version' });
 });
 
 test('a root or a header that is not exactly as it would be written is refused', async () => {

@@ -71,6 +71,7 @@ function readSections(file: Slices, start: number, links: readonly CID[], faults
 function* rootFaults(root: Root, manifestBytes: Uint8Array): Generator<string> {
   const { manifest, faults } = decodeManifest(manifestBytes);
   if (faults.length > 0) return;
+  if (root.version !== manifest.version) yield 'its root and its manifest are in different formats';
   const expected = bundledFiles(manifest, root.corrections).map(({ sha256 }) => sha256);
   if (expected.join() !== root.files.map(digestOf).join()) yield 'its root does not list the files of its manifest';
   const digests = new Set(manifest.files.map(({ sha256 }) => sha256));

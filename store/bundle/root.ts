@@ -2,14 +2,14 @@ import { decodeCbor, encodeCbor } from '../../schema/cbor.ts';
 import { CID, cidOf, cidOfDigest, codecOf } from '../../schema/cid.ts';
 import { unsupportedVersion } from '../../schema/errors.ts';
 import { type Correction, correctionsIn, leafText, purgedDigests } from '../../schema/log-entry.ts';
-import type { Manifest, SealedFile } from '../../schema/manifest.ts';
+import { decodeManifest, FORMAT, type Manifest, type SealedFile } from '../../schema/manifest.ts';
 import { isRecord } from '../../schema/plain-data.ts';
 import type { Attachments } from '../../schema/sealed-run.ts';
 
-const BUNDLE_VERSION = 1;
-
 /** The first block of a bundle. It links every other block, so that IPFS tools see a complete graph. */
 export interface Root {
+  /** The manifest's format. */
+  readonly version: number;
   readonly manifest: CID;
   readonly signature: CID | undefined;
   readonly proof: CID | undefined;
@@ -24,6 +24,7 @@ export function bundledFiles({ files }: Manifest, corrections: readonly Correcti
 }
 
 export const rootOf = (manifestBytes: Uint8Array, files: readonly SealedFile[], attachments: Attachments): Root => ({
+  version: decodeManifest(manifestBytes).manifest.version,
   manifest: cidOf('dag-cbor', manifestBytes),
   signature: attachments.signature && cidOf('raw', attachments.signature),
   proof: attachments.proof && cidOf('dag-cbor', attachments.proof),
@@ -35,9 +36,9 @@ export const rootOf = (manifestBytes: Uint8Array, files: readonly SealedFile[], 
 export const linksOf = ({ manifest, signature, proof, files }: Root): CID[] =>
   [manifest, signature, proof, ...files].filter((link) => link !== undefined);
 
-export const encodeRoot = ({ manifest, signature, proof, files, corrections }: Root): Uint8Array =>
+export const encodeRoot = ({ version, manifest, signature, proof, files, corrections }: Root): Uint8Array =>
   encodeCbor({
-    version: BUNDLE_VERSION,
+    version,
     manifest,
     files,
     corrections: corrections.map(leafText),
@@ -52,10 +53,11 @@ export function decodeRoot(bytes: Uint8Array, name: string): Root | undefined {
   const decoded = decodeCbor(bytes);
   if (!('value' in decoded) || !isRecord(decoded.value)) return undefined;
   const { version, manifest, signature, proof, files, corrections: leaves, ...surplus } = decoded.value;
-  if (typeof version === 'number' && version > BUNDLE_VERSION) throw unsupportedVersion(name, version, BUNDLE_VERSION);
+  if (typeof version === 'number' && version > FORMAT) throw unsupportedVersion(name, version, FORMAT);
   const corrections = correctionsIn(leaves);
   const exact =
-    version === BUNDLE_VERSION &&
+    typeof version === 'number' &&
+    version >= 1 &&
     Object.keys(surplus).length === 0 &&
     isLink(manifest, 'dag-cbor') &&
     (signature === undefined || isLink(signature, 'raw')) &&
@@ -65,5 +67,5 @@ export function decodeRoot(bytes: Uint8Array, name: string): Root | undefined {
     Array.isArray(leaves) &&
     leaves.length === corrections.length &&
     corrections.every((entry, index) => leafText(entry) === leaves[index]);
-  return exact ? { manifest, signature, proof, files, corrections } : undefined;
+  return exact ? { version, manifest, signature, proof, files, corrections } : undefined;
 }

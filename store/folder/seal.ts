@@ -1,19 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { platform } from '#platform';
-import {
-  deriveRoles,
-  enforcePinnedSize,
-  isPinned,
-  type PinnedPaths,
-  type PinnedRole,
-  refuseTies,
-  transcriptPinIn,
-} from '../../evidence/roles.ts';
+import { deriveRoles, enforcePinnedSize, type PinnedPaths, refuseTies, transcriptPinIn } from '../../evidence/roles.ts';
 import { sealRun } from '../../evidence/seal.ts';
 import type { RunSource } from '../../evidence/source.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import type { Waiver } from '../../schema/manifest.ts';
+import { isPinned, type PinnedRole } from '../../schema/manifest.ts';
 import { pathFault } from '../../schema/paths.ts';
 import { isText } from '../../schema/text.ts';
 import { KnownSecrets } from '../../secrets/known.ts';

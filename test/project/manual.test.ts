@@ -10,6 +10,8 @@ import { cleanEnv, PROJECT, probeseal, scratch, shellIn } from '../support/cli.t
 import { blocksOf, exampleHome } from '../support/docs.ts';
 
 const read = (path) => readFileSync(join(PROJECT, path), 'utf8');
+/** A run's id changes with each version of the secret rules. */
+const withoutIds = (text) => text.replace(/bafyrei[a-z2-7]+/g, 'RUN');
 const PAGES = ['README.md', ...filesUnder('docs').filter((path) => path.endsWith('.md'))];
 
 test("the README's commands run, and print what it shows", () => {
@@ -19,10 +21,10 @@ test("the README's commands run, and print what it shows", () => {
   );
   assert.ok(sessions.length >= 6);
   for (const session of sessions) {
-    const [command, ...shown] = session.trimEnd().split('\n');
+    const [command, ...shown] = withoutIds(session).trimEnd().split('\n');
     const { status, stdout, stderr } = run(...command.replace(/ +#.*/, '').split(' '));
     assert.deepEqual([status, stderr], [command.startsWith('diff') ? 1 : 0, ''], command);
-    const printed = stdout.split('\n');
+    const printed = withoutIds(stdout).split('\n');
     for (const line of shown.filter((line) => line !== '…')) {
       assert.ok(printed.includes(line), `"${command}" does not print: ${line}`);
       printed.splice(0, printed.indexOf(line) + 1);

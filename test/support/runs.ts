@@ -5,6 +5,8 @@ import { deriveRoles } from '../../evidence/roles.ts';
 import { sealRun } from '../../evidence/seal.ts';
 import { BLOCKED, buildRun, sha256 } from '../../examples/synthetic-run.mjs';
 import { contentOf } from '../../schema/bytes.ts';
+import { runIdOf } from '../../schema/cid.ts';
+import { decodeManifest, encodeManifest } from '../../schema/manifest.ts';
 import { auditRun } from '../../verifiers/audit.ts';
 
 export { createRandom } from '../../examples/random.mjs';
@@ -56,8 +58,17 @@ export const asBundle = (source, attachments = {}) => ({
   attachments: { ...source.attachments, ...attachments },
 });
 
+/** The same files under a manifest with these keys changed. */
+export function withManifest(source, changes) {
+  const manifestBytes = encodeManifest({ ...decodeManifest(source.manifestBytes).manifest, ...changes });
+  return { ...source, manifestBytes, id: runIdOf(manifestBytes) };
+}
+
+/** `options.manifest` changes keys of the manifest: `FORMAT_1` gives a run as the first release sealed it. */
 export const loadFiles = async (files, options = {}) =>
-  loadRun(asBundle(await sealFiles(files, options), options.attachments), options);
+  loadRun(asBundle(withManifest(await sealFiles(files, options), options.manifest), options.attachments), options);
+
+export const FORMAT_1 = { version: 1, secretRules: undefined };
 
 /** `options` may hold anything that sealing, loading or auditing takes. */
 export const auditFiles = async (files, options = {}) => auditRun(await loadFiles(files, options), options);
