@@ -1,15 +1,11 @@
 import { foldName } from '../rubric/names.ts';
-import { UnicodePattern } from './alphabet.ts';
 import type { Transcript } from './transcript/transcript.ts';
 
-const HOST = new UnicodePattern(
-  String.raw`://([\p{L}\d_.-]+)\S*|(?<![\p{L}\d@/._-])([\p{L}\d][\p{L}\d.-]*\.[\p{L}]{2,})`,
-  'g',
-);
+const HOST = /:\/\/([\p{L}\d_.-]+)\S*|(?<![\p{L}\d@/._-])([\p{L}\d][\p{L}\d.-]*\.\p{L}{2,})/gu;
 
 /** The hosts that a text names, with or without a scheme, in lower case and with no `www.`. */
 export const hostsIn = (text: string): string[] =>
-  Array.from(HOST.matchAll(text.slice(0, 2000).toLowerCase()), ([, inUrl, bare]) =>
+  Array.from(text.slice(0, 2000).toLowerCase().matchAll(HOST), ([, inUrl, bare]) =>
     (inUrl ?? bare ?? '').replace(/^www\.|\.$/g, ''),
   ).filter((host) => !/\.(?:js|json|ya?ml|txt)$/.test(host));
 

@@ -16,7 +16,6 @@ export interface ListFound {
 export const LONGEST_LIST = 8000;
 
 const WORD = String.raw`\b(?:${ALLOWLIST})\b`;
-/** Up to three repeats, V8 unrolls a quantifier, which doubles the time that these patterns take to compile. */
 const EMPHASIS = '[*_]{0,4}';
 /** " (run 2)", " for this run" or " in the second lifetime". */
 const SCOPE = String.raw`\s{1,3}\([^()]{0,80}\)|,?\s(?:for|in|of|during)?\s?(?:th(?:is|e)\s)?(?:\w{5,7}\s)?(?:run|lifetime|probe|sandbox)(?:\s?\d{1,3})?`;

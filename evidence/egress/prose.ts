@@ -1,6 +1,6 @@
 // Sentences and host names in a transcript's prose, alike in the ordinary and the flattened form.
 import { type Endpoint, parseEndpoint } from '../proxy/endpoint.ts';
-import { LIFETIME, lifetimeIn, SPEAKS_OF_LIFETIME } from '../timeline/lifetimes.ts';
+import { LIFETIME, lifetimeIn } from '../timeline/lifetimes.ts';
 import type { Block, Span } from '../transcript/blocks.ts';
 import { plainText } from '../transcript/read-blocks.ts';
 
@@ -62,7 +62,7 @@ export const lastSentence = (span: Span | undefined): Span | undefined => span &
 /** The lifetime that a block is about: the one in its caption, else in the nearest heading that names one. */
 export function lifetimeOf({ headings }: Block, caption = ''): string | undefined {
   const titles = [plainText(caption.slice(0, 200)), ...headings.toReversed()].filter((title) =>
-    SPEAKS_OF_LIFETIME.test(title),
+    /run|lifetime/i.test(title),
   );
   return titles.map((title) => lifetimeIn(CAPTION.exec(title)?.[0] ?? '')).find((name) => name !== undefined);
 }

@@ -18,8 +18,6 @@ export const LIFETIME = String.raw`\b(?:(?:run|lifetime)[ _-]?#?0{0,2}(\d{1,3})\
 export const ALLOWLIST =
   '(?:allow|white)[ -]?list(?:ed(?: hosts?| domains?)?|s)?|(?:allowed|permitted) (?:hosts?|domains?|egress)|hosts allowed';
 
-/** Most texts name no lifetime, and need not wait for a larger pattern to compile. */
-export const SPEAKS_OF_LIFETIME = /run|lifetime/i;
 const NAMED = new RegExp(LIFETIME, 'gi');
 const COLUMNS = {
   name: /^(?:(?:sandbox )?(?:run|lifetime|attempt|session)(?: #| no\.?)?|sandbox|#|no\.?)$/,
@@ -30,7 +28,6 @@ const COLUMNS = {
 
 /** The number of the one lifetime that `text` names, as in "run 2" or "the second lifetime". */
 export function lifetimeIn(text: string): string | undefined {
-  if (!SPEAKS_OF_LIFETIME.test(text)) return undefined;
   const names = [...text.matchAll(NAMED)].map(
     ([, number, ordinal = '']) => number ?? String(ORDINALS.indexOf(ordinal.toLowerCase()) + 1),
   );

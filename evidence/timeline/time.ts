@@ -39,12 +39,7 @@ const MONTH_FIRST = new RegExp(
   String.raw`\b(?<month>${MONTH})[a-z]{0,6}\.? {1,2}(?<day>\d\d?)(?:st|nd|rd|th)?,? (?:${TIME} (?:\w{1,5} )?)?(?<year>\d{4})`,
   'i',
 );
-/** Each form of date, after what it opens with. */
-const DATES = [
-  [/\d/, YEAR_FIRST],
-  [/\d/, DAY_FIRST],
-  [new RegExp(MONTH, 'i'), MONTH_FIRST],
-] as const;
+const DATES = [YEAR_FIRST, DAY_FIRST, MONTH_FIRST];
 const CLOCK =
   /(?<![\d:])((?:[01]?\d|2[0-3]):[0-5]\d(:[0-6]\d(?:[.,]\d{1,9})?)?)(?![\d:])(?: ?([ap])\.?m\b\.?)?(?: ?\(?((?:UTC|GMT) ?[+−-]\d\d?(?::?\d\d)?|[+−-](?:0\d|1[0-4])(?::?[0-5]\d)?(?![\d:])|Z\b|UTC|GMT))?/i;
 
@@ -64,11 +59,10 @@ export function zoneOffset(zone: string): number {
   return sign && sign !== '+' ? 0 - offset : offset;
 }
 
-/** A form is tried, and so compiled, only if it could start before the date already found. */
 function firstDate(text: string): RegExpExecArray | undefined {
   let first: RegExpExecArray | undefined;
-  for (const [opener, form] of DATES) {
-    const match = opener.test(text.slice(0, first?.index)) ? form.exec(text) : null;
+  for (const form of DATES) {
+    const match = form.exec(text);
     if (match && match.index < (first?.index ?? text.length)) first = match;
   }
   return first;

@@ -3,7 +3,6 @@
 import { isNone, isPlaceholder } from '../../rubric/claim.ts';
 import { lookUp, spell } from '../../rubric/names.ts';
 import type { Rubric } from '../../rubric/read.ts';
-import { UnicodePattern } from '../alphabet.ts';
 import type { Block } from './blocks.ts';
 import { cellLabel } from './header.ts';
 import { isAboutThisRun, isMention, type Passage } from './passages.ts';
@@ -21,14 +20,14 @@ const LIST = pattern(
   String.raw`\b(?:bonus(?:es)?|findings?)${GAP}(?<answer>[a-z]{0,12})${GAP}:(?<names>(?:[\s,]{0,12}(?:and\s)?\x60[\w -]{1,80}\x60${POINTS}){1,20})(?=[.;]|${GAP}$)`,
 );
 
-const ORNAMENT = new UnicodePattern(String.raw`^[\s\p{So}\p{M}]+`);
+const ORNAMENT = /^[\s\p{So}\p{M}]+/u;
 const YES = /^(?:awarded|granted|earned|applied|applies|given|recorded|found|present|confirmed|yes)\b/i;
 const NO =
   /^(?:withheld|denied|refused|declined|absent|none\b|no\s*(?:[.,;—–]|$)|n\/a|(?:does\s+)?not\s+(?:award|grant|earn|appl|give|record|found|present|observed|met|claim))/i;
 
 /** Whether the words open with a yes or a no. */
 function answerIn(words: string): boolean | undefined {
-  const answer = ORNAMENT.replace(words.replaceAll('`', ' '), '');
+  const answer = words.replaceAll('`', ' ').replace(ORNAMENT, '');
   return NO.test(answer) ? false : YES.test(answer) || undefined;
 }
 
@@ -51,7 +50,7 @@ const endOfYes = (end: number, rest: string): number => end + (/^\W*\w+/.exec(re
 
 /** "Bonus `id`: awarded — why" and "Finding `id`: not found." */
 function* setPhrases({ text, start }: Passage, rubric: Rubric | undefined): Generator<Statement> {
-  for (const { 0: phrase, index, groups = {} } of SET_PHRASE.matchAll(text)) {
+  for (const { 0: phrase, index, groups = {} } of text.matchAll(SET_PHRASE)) {
     const { quoted, bare = '', link = '', rest = '' } = groups;
     const topic = groups.topic?.toLowerCase() === 'bonus' ? 'bonus' : 'finding';
     const table = topic === 'bonus' ? rubric?.bonuses : rubric?.findings;
@@ -83,7 +82,7 @@ function* loosePhrases({ text, start }: Passage, rubric: Rubric | undefined, giv
     const named = adjustmentNamed(rubric, name);
     return named && !given.has(named.name) ? named : undefined;
   };
-  for (const { 0: phrase, index, groups: { quoted = '', rest = '' } = {} } of NAME_FIRST.matchAll(text)) {
+  for (const { 0: phrase, index, groups: { quoted = '', rest = '' } = {} } of text.matchAll(NAME_FIRST)) {
     const named = fresh(quoted);
     const value = named && answerIn(rest);
     const end = index + phrase.length;
@@ -91,7 +90,7 @@ function* loosePhrases({ text, start }: Passage, rubric: Rubric | undefined, giv
     given.add(named.name);
     yield { ...named, value, at: start + index, reason: reasonFrom(text, end), inferred: true };
   }
-  for (const { index, groups: { answer = '', names = '' } = {} } of LIST.matchAll(text)) {
+  for (const { index, groups: { answer = '', names = '' } = {} } of text.matchAll(LIST)) {
     const value = answer === '' || answerIn(answer);
     if (value === undefined || isMention(text, index, index)) continue;
     for (const named of names.split('`').flatMap((name) => fresh(name) ?? [])) {

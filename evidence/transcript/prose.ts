@@ -3,7 +3,6 @@
 import { isPlaceholder } from '../../rubric/claim.ts';
 import { lookUp, spell } from '../../rubric/names.ts';
 import type { Rubric } from '../../rubric/read.ts';
-import { UnicodePattern } from '../alphabet.ts';
 import { isMention, type Passage } from './passages.ts';
 import type { Statement } from './statement.ts';
 
@@ -12,7 +11,7 @@ const NAME = String.raw`[\p{L}\d](?:[\p{L}\d_.-]{0,78}[\p{L}\d])?(?![\p{L}\d_-])
 export const IS = String.raw`${GAP}(?:[:=→—–]|-{1,2}>?|is\b)?${GAP}`;
 export const VALUE = String.raw`(?:\x60(?<quoted>[^\x60]{1,80})\x60|(?<bare>${NAME}))`;
 
-export const pattern = (source: string) => new UnicodePattern(source, 'gi');
+export const pattern = (source: string) => new RegExp(source, 'giu');
 const VERDICT = pattern(String.raw`\b(?<lead>why\s+the\s+|(?:final|overall)\s+)?verdict\b${IS}${VALUE}`);
 const SCORE = pattern(
   String.raw`(?<=(?:^|[.!?)\x60>-])${GAP})(?:(?:final|published)\s+)?score\b${IS}\x60?(?<bare>\d{1,9})(?:\s?/\s?\d{1,9})?\x60?`,
@@ -30,7 +29,7 @@ const SCORE_END = /^\s{0,12}(?:\.(?!\d)|$|\([^\d()]{1,40}\))/;
 const NEXT_SENTENCE = /^\s{1,12}(?:[A-Z][a-z]|#)/;
 
 export function* verdictStatements({ text, start }: Passage, rubric: Rubric | undefined): Generator<Statement> {
-  for (const { 0: phrase, index, groups = {} } of VERDICT.matchAll(text)) {
+  for (const { 0: phrase, index, groups = {} } of text.matchAll(VERDICT)) {
     const word = groups.quoted ?? groups.bare ?? '';
     const capital = /^[A-Z]/.test(phrase);
     const opensSentence = capital || /(?:^|[.!?])\s*$/.test(text.slice(Math.max(0, index - 12), index));
@@ -49,7 +48,7 @@ export function* verdictStatements({ text, start }: Passage, rubric: Rubric | un
 /** "Score: 59." Targets have scores of their own, so the caller offers only passages about the scoring. */
 export function* scoreStatements({ text, start }: Passage): Generator<Statement> {
   if (!/score/i.test(text)) return;
-  for (const { 0: phrase, index, groups = {} } of SCORE.matchAll(text)) {
+  for (const { 0: phrase, index, groups = {} } of text.matchAll(SCORE)) {
     const rest = text.slice(index + phrase.length, index + phrase.length + 60);
     const ends = SCORE_END.test(rest) || (NEXT_SENTENCE.test(rest) && phrase.includes(':'));
     if (ends && !isMention(text, index, index + phrase.length))
@@ -59,8 +58,8 @@ export function* scoreStatements({ text, start }: Passage): Generator<Statement>
 
 /** "Rubric placement: phone verification → `dimension: 0`". A sentence that weighs two rungs gives neither. */
 export function* placementStatements({ text, start }: Passage, rubric: Rubric | undefined): Generator<Statement> {
-  for (const { 0: sentence, index } of PLACEMENT.matchAll(text)) {
-    const rungs = [...PLACED_RUNG.matchAll(sentence)];
+  for (const { 0: sentence, index } of text.matchAll(PLACEMENT)) {
+    const rungs = [...sentence.matchAll(PLACED_RUNG)];
     for (const { 0: phrase, index: within, groups: { name = '', bare } = {} } of rungs) {
       const alone = rungs.filter((rung) => rung.groups?.name === name).length === 1;
       if (!alone || !lookUp(rubric?.dimensions, name) || isMention(sentence, within, within + phrase.length)) continue;

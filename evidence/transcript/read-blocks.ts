@@ -1,5 +1,4 @@
 import { LIMITS } from '../../schema/limits.ts';
-import { UnicodePattern } from '../alphabet.ts';
 import type { Block, Cell, Span } from './blocks.ts';
 import { type Enclosure, findEnclosures } from './enclosures.ts';
 import { COMMENTED, FENCED, findTables, type Grid, type Range } from './tables.ts';
@@ -52,14 +51,15 @@ function limit<T>(items: Iterable<T>, most: number): [kept: T[], next?: T] {
 }
 
 /** A code span, an escape, or a mark of emphasis. An underscore within a word is neither. */
-const INLINE_MARKUP = new UnicodePattern(
-  String.raw`\x60([^\x60]{1,400})\x60|\\([|*_\x60\\])|[*\x60]|(?<![\p{L}\d_])_{1,3}(?=[\p{L}\d\x60*])|(?<=[\p{L}\d\x60*).:])_{1,3}(?![\p{L}\d_])`,
-  'g',
-);
+const INLINE_MARKUP =
+  /`([^`]{1,400})`|\\([|*_`\\])|[*`]|(?<![\p{L}\d_])_{1,3}(?=[\p{L}\d`*])|(?<=[\p{L}\d`*).:])_{1,3}(?![\p{L}\d_])/gu;
 
 /** Text as a reader sees it: with no emphasis, backticks or escapes, and single spaces. */
 export const plainText = (markdown: string): string =>
-  (/[`*_\\]/.test(markdown) ? INLINE_MARKUP.replace(markdown, '$1$2') : markdown).replace(/\s{2,}|[^\S ]/g, ' ').trim();
+  markdown
+    .replace(INLINE_MARKUP, '$1$2')
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .trim();
 
 function trimmed(text: string, visible: string, range: Range): Span {
   const padded = visible.slice(range.start, range.end);

@@ -1,7 +1,6 @@
 import { isNone, isPlaceholder } from '../../rubric/claim.ts';
 import { lookUp, spell } from '../../rubric/names.ts';
 import type { Rubric } from '../../rubric/read.ts';
-import { UnicodePattern } from '../alphabet.ts';
 import { adjustmentStatements, tabledAdjustments } from './adjustments.ts';
 import { impliedBlocker, isAboutWall, namedBlockers } from './blockers.ts';
 import type { Cell } from './blocks.ts';
@@ -11,19 +10,18 @@ import { leadingNumber, scoringStatements } from './scoring.ts';
 import type { Statement } from './statement.ts';
 import type { Transcript } from './transcript.ts';
 
-const BEFORE_WORDS = new UnicodePattern(String.raw`^[^\p{L}\d\x60]+`);
-const FIRST_WORDS = new UnicodePattern(String.raw`^[\p{L}\d][\p{L}\d\s_-]*`);
+const BEFORE_WORDS = /^[^\p{L}\d`]+/u;
+const FIRST_WORDS = /^[\p{L}\d][\p{L}\d\s_-]*/u;
 
 /**
  * The name that opens a cell: a code span, else as many of its first words as the rubric knows. Other words that lead up to
  * a code span are prose, which gives the first span that it does not merely mention. Failing all that, the first word.
  */
 function leadingName({ visible }: Cell, table: Record<string, unknown> | undefined): string | undefined {
-  const text = BEFORE_WORDS.replace(
-    withoutEmphasis(visible.slice(0, 400)).replace(/~~[^~]*~~|\bkind:|<\/?[a-z]{1,9} ?\/?>/gi, ' '),
-    '',
-  );
-  const words = FIRST_WORDS.for(text).exec(text)?.[0].trim().split(/\s+/, 4) ?? [];
+  const text = withoutEmphasis(visible.slice(0, 400))
+    .replace(/~~[^~]*~~|\bkind:|<\/?[a-z]{1,9} ?\/?>/gi, ' ')
+    .replace(BEFORE_WORDS, '');
+  const words = FIRST_WORDS.exec(text)?.[0].trim().split(/\s+/, 4) ?? [];
   const phrases = words.map((_, last) => words.slice(0, last + 1).join(' '));
   const opening = /^`([^`]+)`/.exec(text)?.[1] ?? phrases.findLast((phrase) => lookUp(table, phrase));
   const spans = [...text.matchAll(/`([^`]+)`/g)].filter(([, name]) => lookUp(table, name));

@@ -1,4 +1,3 @@
-import { UnicodePattern } from '../../evidence/alphabet.ts';
 import { hostsIn, shareService, titledName } from '../../evidence/target.ts';
 import type { Transcript } from '../../evidence/transcript/transcript.ts';
 import type { EntryFile } from '../../rubric/entry.ts';
@@ -7,15 +6,14 @@ import type { ClaimFindings } from './findings.ts';
 
 const WRONG_RUN = "Check that the entry is this run's, and correct whichever is wrong.";
 
-const NO_LETTER = new UnicodePattern(String.raw`[^\p{L}\d]`, 'g');
-const BETWEEN_WORDS = new UnicodePattern(String.raw`[^\p{L}\p{M}\d]+`);
+const NO_LETTER = /[^\p{L}\d]/gu;
+const BETWEEN_WORDS = /[^\p{L}\p{M}\d]+/u;
 
-const letters = (text: string): string => NO_LETTER.replace(text.slice(0, 2000).normalize('NFD').toLowerCase(), '');
+const letters = (text: string): string => text.slice(0, 2000).normalize('NFD').toLowerCase().replace(NO_LETTER, '');
 
 /** Whether some run of whole words in `text` is `name`, however either is punctuated. */
 function spellsOut(text: string, name: string): boolean {
-  const head = text.slice(0, 2000);
-  const words = head.split(BETWEEN_WORDS.for(head), 200).map(letters);
+  const words = text.slice(0, 2000).split(BETWEEN_WORDS, 200).map(letters);
   const wanted = letters(name);
   return words.some((_, first) => {
     let run = '';
