@@ -1,0 +1,10 @@
+/** The names of the files that the capturing proxy writes. No step's file has four digits, so none is taken for one. */
+export const CAPTURE_FOLDER = 'capture';
+
+export const sessionName = (number: number): string => `session-${number}.json`;
+
+export const recordName = (number: number): string => `${String(number).padStart(4, '0')}.json`;
+
+/** `record` is a record's name or path. */
+export const bodyName = (record: string, side: 'request' | 'response'): string =>
+  record.replace(/json$/, `${side}.body`);
