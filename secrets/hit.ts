@@ -19,11 +19,26 @@ const RULES = {
   email: 'an email address that looks real',
 } as const;
 
+/** A `certain` secret is known by its own shape or checksum, or by the operator's word; a `likely` one by its setting. */
+export type Tier = 'certain' | 'likely';
+
+const CERTAIN_RULES: readonly string[] = ['jwt', 'private-key', 'wallet-key', 'seed-phrase'];
+
+/** The finding from which a value is known. */
+export interface Source {
+  readonly file: string;
+  readonly rule: string;
+  readonly fingerprint: string;
+}
+
 /** What a rule found in a layer. */
 export interface Hit extends Span {
   readonly rule: string;
   /** What was found, as a noun phrase. It never quotes the evidence. */
   readonly what: string;
+  readonly tier: Tier;
+  /** Of a copy, unless the operator named its value. */
+  readonly copyOf?: Source | undefined;
   /** What to seek in the rest of the run, if that is not just the text of the span. */
   readonly values?: readonly string[];
   /** The work to guess the span, if that is not what its values suggest. */
@@ -32,13 +47,19 @@ export interface Hit extends Span {
 
 export type Detector = (text: string) => Hit[];
 
-export const hitOf = (rule: keyof typeof RULES, { start, end }: Span, more?: Pick<Hit, 'values' | 'bits'>): Hit => ({
+type Details = Partial<Pick<Hit, 'tier' | 'copyOf' | 'values' | 'bits'>>;
+
+export const hitOf = (rule: keyof typeof RULES, { start, end }: Span, more?: Details): Hit => ({
   rule,
   what: RULES[rule],
+  tier: CERTAIN_RULES.includes(rule) ? 'certain' : 'likely',
   start,
   end,
   ...more,
 });
+
+/** These go by a name alone. */
+export const isByName = (rule: string): boolean => rule === 'named-value' || rule === 'password' || rule === 'cookie';
 
 /** These are reported, and neither masked nor sought elsewhere. */
 export const isWarning = (rule: string): boolean => rule === 'partial-key' || rule === 'public-ip' || rule === 'email';

@@ -1,5 +1,6 @@
+import { standsInCode } from './code.ts';
 import type { Layer, Origin } from './decode/layer.ts';
-import { type Hit, isWarning } from './hit.ts';
+import { type Hit, isByName, isWarning } from './hit.ts';
 import { maskFor, mergeSpans } from './mask.ts';
 import { bitsOf, randomCharacters } from './randomness.ts';
 import { publicPrefix } from './rules/prefixes.ts';
@@ -9,14 +10,14 @@ import { MOST_SHOWN } from './rules/values.ts';
 const UNGUESSABLE_BITS = 96;
 
 /** A hit, in the bytes of its file. The span is what a mask replaces. */
-export interface Mark extends Origin {
-  readonly rule: string;
-  readonly what: string;
+export interface Mark extends Origin, Pick<Hit, 'rule' | 'what' | 'tier' | 'copyOf'> {
   /** Where the value starts, which is before `start` if its prefix stays. */
   readonly offset: number;
   readonly mask: string;
   readonly guessable: boolean;
   readonly values: readonly string[];
+  /** Only its name speaks for it, and it stands in a script or a stylesheet. */
+  readonly inCode: boolean;
 }
 
 /** No part of these is public, however it reads. */
@@ -39,6 +40,9 @@ export function markOf(layer: Layer, hit: Hit): Mark | undefined {
     form,
     rule: hit.rule,
     what: hit.what,
+    tier: hit.tier,
+    copyOf: hit.copyOf,
+    inCode: isByName(hit.rule) && standsInCode(layer.text, hit),
     offset: origin.start,
     mask: maskFor(layer.text, hit),
     guessable: (hit.bits ?? Math.min(...values.map(bitsOf))) < UNGUESSABLE_BITS,
@@ -46,15 +50,22 @@ export function markOf(layer: Layer, hit: Hit): Mark | undefined {
   };
 }
 
+/** What to seek for marks that overlap. A guess that lies on a certain secret has nothing to add to it. */
+function joinValues(first: Mark, second: Mark): readonly string[] {
+  if (first.tier !== second.tier && second.rule !== 'known-value')
+    return (first.tier === 'certain' ? first : second).values;
+  if (PARTLY_PUBLIC.test(first.rule) && second.end <= first.end) return first.values;
+  return [...new Set([...first.values, ...second.values])].slice(0, 1000);
+}
+
 /** One mask for marks that overlap. A fragment inside a wider secret tells nothing of how hard that is to guess. */
 export const joinMarks = <T extends Mark>(first: T, second: T): T => ({
   ...first,
   offset: Math.min(first.offset, second.offset),
   guessable: first.guessable || (second.guessable && (second.rule !== 'known-value' || second.end > first.end)),
-  values:
-    PARTLY_PUBLIC.test(first.rule) && second.end <= first.end
-      ? first.values
-      : [...new Set([...first.values, ...second.values])].slice(0, 1000),
+  tier: second.tier === 'certain' ? 'certain' : first.tier,
+  inCode: first.inCode && second.inCode,
+  values: joinValues(first, second),
 });
 
 /** One mark for each secret, in file order. What is packed has no span, so it is told apart by value. */

@@ -59,6 +59,9 @@ function piecesOf(text: string, positions: readonly number[], { text: needle }: 
 
 const isGlued = (text: string, { start, end }: Span): boolean => foldedAt(text, start - 1) + foldedAt(text, end) > 0;
 
+const copyOf = ({ provenance }: Needle, span: Span, bits: number): Hit =>
+  hitOf('known-value', span, { tier: provenance.tier, copyOf: provenance.from, values: [], bits });
+
 function copyAt(text: string, at: number, entry: Entry, index: number): Hit[] {
   const { skeleton, least } = entry;
   const back = follow(text, at, skeleton, index, -1);
@@ -78,7 +81,7 @@ function copyAt(text: string, at: number, entry: Entry, index: number): Hit[] {
   return pieces.map(({ start, end }, order) => {
     const from = order === 0 && text.endsWith(head, start) ? start - head.length : start;
     const to = order === pieces.length - 1 && text.startsWith(tail, end) ? end + tail.length : end;
-    return hitOf('known-value', { start: from, end: to }, { values: [], bits: (entry.bits * count) / skeleton.length });
+    return copyOf(entry, { start: from, end: to }, (entry.bits * count) / skeleton.length);
   });
 }
 
@@ -89,7 +92,7 @@ function copyAt(text: string, at: number, entry: Entry, index: number): Hit[] {
 export class NeedleIndex {
   readonly #grams = new Map<number, [Entry, number][]>();
   readonly #filter = new Uint8Array(2 ** 16);
-  /** Too few letters and digits to index: these are sought exactly, and as whole words. */
+  /** With too few letters and digits to index, or too few random ones: these are sought exactly, and as whole words. */
   readonly #short: Needle[] = [];
 
   get full(): boolean {
@@ -98,7 +101,7 @@ export class NeedleIndex {
 
   add(needle: Needle): void {
     const skeleton = skeletonOf(needle.text);
-    if (skeleton.length < GRAM) {
+    if (skeleton.length < GRAM || needle.exact) {
       if (this.#short.length < 1000) this.#short.push(needle);
       return;
     }
@@ -145,11 +148,12 @@ function sift(bytes: Uint8Array, filter: Uint8Array, grams: ReadonlyMap<number, 
   return candidates;
 }
 
-function exactCopies(text: string, { text: needle, bits }: Needle): Hit[] {
+function exactCopies(text: string, needle: Needle): Hit[] {
+  const { text: value, bits } = needle;
   const hits: Hit[] = [];
-  for (let start = text.indexOf(needle); start >= 0; start = text.indexOf(needle, start + needle.length)) {
-    const span = { start, end: start + needle.length };
-    if (!isGlued(text, span)) hits.push(hitOf('known-value', span, { values: [], bits }));
+  for (let start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + value.length)) {
+    const span = { start, end: start + value.length };
+    if (!isGlued(text, span)) hits.push(copyOf(needle, span, bits));
   }
   return hits;
 }

@@ -1,9 +1,16 @@
 import { platform } from '#platform';
 import { toBase64 } from '../schema/bytes.ts';
+import type { Source, Tier } from './hit.ts';
 import { bitsOf, bitsPerCharacter, isWordy, randomCharacters } from './randomness.ts';
 import { publicPrefix } from './rules/prefixes.ts';
-import { MOST_SHOWN } from './rules/values.ts';
+import { isUuid, MOST_SHOWN } from './rules/values.ts';
 import { PUBLIC_PART } from './rules/vendors.ts';
+
+/** How a value came to be known. It is `from` no finding if the operator named it. */
+export interface Provenance {
+  readonly tier: Tier;
+  readonly from?: Source | undefined;
+}
 
 /** One spelling of a secret, or of a part of it, to be sought. */
 export interface Needle {
@@ -12,12 +19,18 @@ export interface Needle {
   readonly share: number;
   /** The work to guess all of it. */
   readonly bits: number;
+  /** A person chose it, so other text may have the same letters. Only a copy to the character, as a word, counts. */
+  readonly exact?: boolean;
+  readonly provenance: Provenance;
 }
 
 /** A fragment counts once it is too long to be chance, and longer than a mask may show. */
 const FRAGMENT_BITS = 45;
 const PHRASE_FRAGMENT = 24;
 const LONGEST = 4096;
+/** A guess is sought in other spellings from this many bits, and a part of it from that many. */
+const RANDOM_BITS = 56;
+const RANDOM_PART_BITS = 80;
 
 export const skeletonOf = (text: string): string => text.replace(/[^A-Za-z\d]+/g, '').toLowerCase();
 
@@ -26,6 +39,21 @@ export function isDistinctive(value: string): boolean {
   if (/^[\d\W]*$/.test(value) || /^0x0*$/.test(value)) return /[1-9]/.test(value) && skeletonOf(value).length >= 10;
   if (/^[A-Za-z\s._/-]*$/.test(value)) return skeletonOf(value).length >= 12 || randomCharacters(value) >= 8;
   return value.length >= 6;
+}
+
+/** Digits alone are a time or an id as often as a secret. */
+const isRandom = (value: string, bits: number): boolean =>
+  /[A-Za-z]/.test(value) && bitsOf(value.replace(/\b\d+\b/g, ' ')) >= bits;
+
+/** A password that a person made up: letters with digits or marks among them, or four words and more. */
+const isMadeUp = (value: string): boolean =>
+  value.length >= 8 && /[A-Za-z]/.test(value) && (/[^A-Za-z\s._/-]/.test(value) || value.split(/[\s._-]/).length >= 4);
+
+/** A guess must show more than a certain secret does, since a wrong one would be masked all over the run. */
+export function isWorthSeeking(value: string, { tier, from }: Provenance): boolean {
+  if (tier === 'certain') return isDistinctive(value);
+  const password = /password|basic-auth/.test(from?.rule ?? '');
+  return isRandom(value, password ? 40 : RANDOM_BITS) || (password && isMadeUp(value));
 }
 
 /** The parts of a value that are random throughout. An id that leads a longer secret, as in `id.secret`, is not one. */
@@ -59,21 +87,35 @@ function spellings(needle: Needle): Needle[] {
     platform.hex(platform.fromLatin1(text)),
     ...(raw ? base64Spellings(raw) : []),
   ];
-  return [needle, ...encoded.map((spelling) => ({ ...needle, text: spelling }))];
+  return [needle, ...encoded.map((spelling) => ({ ...needle, text: spelling, exact: false }))];
 }
 
 /** What to seek for one value. Its public prefix is left out, so that prose which names the prefix is left alone. */
-export function needlesOf(whole: string): Needle[] {
+export function needlesOf(whole: string, provenance: Provenance): Needle[] {
   const value = whole.slice(0, LONGEST);
   const rest = value.slice(publicPrefix(value).length);
   const body = randomCharacters(rest) > 1.5 * MOST_SHOWN ? rest : value;
   const shared = PUBLIC_PART.exec(value)?.[0].length;
-  const parts = randomStretches(shared ? value.slice(shared) : body).map((text) => {
+  const stretches = randomStretches(shared ? value.slice(shared) : body);
+  const needles = provenance.tier === 'certain' ? withFragments(body, stretches) : wholeOnly(body, stretches);
+  return needles.flatMap((needle) => spellings({ ...needle, provenance }));
+}
+
+type Sought = Omit<Needle, 'provenance'>;
+
+/** A guess is sought whole. So is its longest part, if that is random enough to be the secret by itself. */
+function wholeOnly(body: string, stretches: readonly string[]): Sought[] {
+  const longest = stretches.reduce((most, part) => (part.length > most.length && !isUuid(part) ? part : most), '');
+  const texts = longest !== body && isRandom(longest, RANDOM_PART_BITS) ? [body, longest] : [body];
+  return texts.map((text) => ({ text, share: 1, bits: bitsOf(text), exact: !isRandom(text, RANDOM_BITS) }));
+}
+
+function withFragments(body: string, stretches: readonly string[]): Sought[] {
+  const parts = stretches.map((text) => {
     const skeleton = skeletonOf(text);
     const least = Math.ceil(FRAGMENT_BITS / bitsPerCharacter(skeleton));
     return { text, share: Math.min(1, least / skeleton.length), bits: bitsOf(text) };
   });
   const share = body.split(' ').length >= 8 ? Math.min(1, PHRASE_FRAGMENT / skeletonOf(body).length) : 1;
-  const all = parts[0]?.text === body ? parts : [{ text: body, share, bits: bitsOf(body) }, ...parts];
-  return all.flatMap(spellings);
+  return parts[0]?.text === body ? parts : [{ text: body, share, bits: bitsOf(body) }, ...parts];
 }

@@ -1,22 +1,27 @@
 import { toUtf8 } from '../schema/bytes.ts';
 import { LIMITS } from '../schema/limits.ts';
 import type { Severity } from '../schema/report.ts';
+import { isCodeFile } from './code.ts';
 import { Decoder } from './decode/decoder.ts';
 import type { Layer } from './decode/layer.ts';
 import { type Window, Windows } from './decode/windows.ts';
-import { isWarning } from './hit.ts';
+import { isByName, isWarning, type Source, type Tier } from './hit.ts';
 import { KnownSecrets } from './known.ts';
 import { detect } from './rules/detect.ts';
 import { type Found, maskPath, Search, searchName } from './search.ts';
 
-/** Rises whenever a rule changes what is found or how it is masked. */
-export const SECRET_RULES_VERSION = 1;
+/** Rises whenever a rule changes what is found or how it is masked. version.test.ts holds it to that. */
+export const SECRET_RULES_VERSION = 2;
 
 /** Never holds the value. */
 export interface SecretFinding {
   readonly file: string;
   readonly rule: string;
   readonly severity: Severity;
+  /** A remark, such as an email address, is no secret and has none. */
+  readonly tier?: Tier;
+  /** Of a copy, the finding that gave its value away. A value that the operator named has none. */
+  readonly copyOf?: Source;
   /** 0 if it is in the file's name. */
   readonly line: number;
   /** In bytes of the file as it is. */
@@ -31,11 +36,25 @@ export interface FileScan {
   readonly unscanned?: string;
 }
 
-export function findingOf(file: string, { rule, what, line, offset, form, fingerprint }: Found): SecretFinding {
+export function findingOf(file: string, found: Found): SecretFinding {
+  const { rule, tier, copyOf, line, offset, form, fingerprint } = found;
+  const what = copyOf ? `a copy of what the rule ${copyOf.rule} found in ${copyOf.file}` : found.what;
   const where = line === 0 ? ", in the file's name" : form === 'packed' ? ', in packed data' : '';
-  const severity = isWarning(rule) ? 'warning' : 'error';
-  return { file, rule, severity, line, offset: line === 0 ? 0 : offset, fingerprint, message: what + where };
+  return {
+    file,
+    rule,
+    ...(isWarning(rule) ? { severity: 'warning' } : { severity: 'error', tier }),
+    ...(copyOf && { copyOf }),
+    line,
+    offset: line === 0 ? 0 : offset,
+    fingerprint,
+    message: what + where,
+  };
 }
+
+/** Whether a finding fails a run that was sealed under this version of the rules. Later guesses do not. */
+export const isBinding = ({ severity, tier }: SecretFinding, sealedUnder: number): boolean =>
+  severity === 'error' && (tier === 'certain' || sealedUnder >= SECRET_RULES_VERSION);
 
 export const TOO_MANY = `it holds more than ${LIMITS.masksInFile} secrets`;
 
@@ -55,6 +74,7 @@ export class SecretScanner {
   readonly #waived: ReadonlySet<string> | undefined;
   readonly #windows = new Windows();
   readonly #search: Search;
+  #isCode = false;
 
   constructor(path: string, known: KnownSecrets, waived?: ReadonlySet<string>) {
     const named = searchName(path, detect);
@@ -71,7 +91,7 @@ export class SecretScanner {
   }
 
   push(chunk: Uint8Array): void {
-    for (const window of this.#windows.push(chunk)) this.#keep(this.#search.next(window, this.decoder.layers(window)));
+    for (const window of this.#windows.push(chunk)) this.#read(window, this.decoder.layers(window));
   }
 
   finish(): FileScan {
@@ -85,16 +105,24 @@ export class SecretScanner {
         yield layer;
       }
     }
-    this.#keep(this.#search.next(window, keeping(this.decoder.layers(window))));
+    this.#read(window, keeping(this.decoder.layers(window)));
     if (window.base === 0 && size <= MOST_KEPT) this.decoded = { window, layers };
     const unscanned = this.limit ?? this.decoder.coverage.gap;
     return { findings: this.found.map((found) => findingOf(this.path, found)), ...(unscanned && { unscanned }) };
   }
 
+  #read(window: Window, layers: Iterable<Layer>): void {
+    if (window.base === 0) this.#isCode = isCodeFile(this.path, window.text);
+    this.#keep(this.#search.next(window, layers));
+  }
+
   #keep(list: readonly Found[]): void {
     for (const found of list) {
-      const secret = !isWarning(found.rule) && !this.#waived?.has(found.fingerprint);
-      if (secret) for (const value of found.values) this.#known.learn(value);
+      const { rule, tier, fingerprint, values } = found;
+      const secret = !isWarning(rule) && !this.#waived?.has(fingerprint);
+      const guessInCode = tier === 'likely' && (found.inCode || (this.#isCode && isByName(rule)));
+      const from = { file: this.path, rule, fingerprint };
+      if (secret && !guessInCode) for (const value of values) this.#known.learn(value, { tier, from });
       this.found.push({ ...found, values: [] });
     }
   }

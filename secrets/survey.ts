@@ -79,7 +79,10 @@ export async function seekKnown(file: Scanned, known: KnownSecrets, waived: Read
   const inName = searchName(file.path, known.detect);
   const safePath = maskPath(file.path, [...inName, ...file.found.filter(({ line }) => line === 0)]);
   const search = new Search(safePath, known.detect);
-  const copies = [...inName, ...(await copiesIn(file, search))];
+  // The name of the file that a value came from may itself hold a value that was found later.
+  const copies = [...inName, ...(await copiesIn(file, search))].map((copy) =>
+    copy.copyOf ? { ...copy, copyOf: { ...copy.copyOf, file: known.scrub(copy.copyOf.file) } } : copy,
+  );
   if (copies.length === 0) return { ...file, overlapping: [] };
 
   const secrets = file.found.filter(({ rule }) => !isWarning(rule));

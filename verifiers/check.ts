@@ -13,6 +13,7 @@ export interface FindingContext {
   readonly at?: Partial<Place> | undefined;
   readonly claimed?: string | number | undefined;
   readonly computed?: string | number | undefined;
+  readonly tier?: Finding['tier'] | undefined;
   /** The remedy, as a sentence. */
   readonly hint: string;
 }
@@ -65,7 +66,7 @@ export class Findings<Code extends string> {
     return this.#result('not-applicable', reason);
   }
 
-  #add(severity: Severity, code: Code, message: string, { at, claimed, computed, hint }: FindingContext): void {
+  #add(severity: Severity, code: Code, message: string, { at, claimed, computed, tier, hint }: FindingContext): void {
     const key = `${severity} ${code}`;
     const count = (this.#counts.get(key) ?? 0) + 1;
     this.#counts.set(key, count);
@@ -79,6 +80,7 @@ export class Findings<Code extends string> {
       ...(at?.file !== undefined && { file: at.file }),
       ...(at?.line !== undefined && { line: at.line }),
       ...(at?.offset !== undefined && { offset: at.offset }),
+      ...(tier && { tier }),
       hint,
     });
   }

@@ -9,7 +9,9 @@ import {
   buildRun,
   checkOf,
   codesOf,
+  createRandom,
   edit,
+  FORMAT_1,
   findingOf,
   loadFiles,
   sealFiles,
@@ -25,7 +27,7 @@ const kept = (texts) => new Map(Object.entries(texts).map(([path, data]) => [pat
 
 test('a sealed run passes with no warning, and its folder warns of what it still holds', async () => {
   const { status, summary, findings } = checkOf(await auditFiles(files), 'redaction');
-  assert.deepEqual([status, summary, findings], ['pass', 'no secret detected by rules version 1', []]);
+  assert.deepEqual([status, summary, findings], ['pass', 'no secret detected by rules version 2', []]);
   const folder = await auditRun(await loadRun(await sealFiles(files)));
   assert.match(findingOf(folder, 'redaction.live-secrets').message, /01-apikey-request\.json/);
 });
@@ -39,6 +41,19 @@ test('a secret in a pinned file fails, and the report does not hold it', async (
   );
   assert.ok(!JSON.stringify(report).includes(secrets.key.slice(-10)));
   assert.deepEqual(errorsOf(JSON.stringify(report, null, 2)), []);
+});
+
+test('under newer rules than a run was sealed with, a likely secret warns and a certain one fails', async () => {
+  const guessed = edit(files, 'transcript.md', '## 0.', `X-Api-Key: ${createRandom(1).alnum(32)}\n\n## 0.`);
+  assert.equal(findingOf(await auditFiles(guessed), 'redaction.secret').tier, 'likely');
+  for (const manifest of [FORMAT_1, { secretRules: 1 }]) {
+    const { status, summary, findings } = checkOf(await auditFiles(guessed, { manifest }), 'redaction');
+    assert.deepEqual(
+      [status, summary, findings.map(({ code, severity, tier }) => [code, severity, tier])],
+      ['pass', 'no certain secret detected by rules version 2', [['redaction.newer-rules', 'warning', 'likely']]],
+    );
+    assert.equal(findingOf(await auditFiles(leaking, { manifest }), 'redaction.secret').tier, 'certain');
+  }
 });
 
 test('a waiver and an unscanned file warn, and a run that was not scanned is unchecked', async () => {

@@ -1,12 +1,22 @@
 import type { Run } from '../evidence/run.ts';
 import type { RunFile } from '../evidence/run-file.ts';
+import { secretRulesOf } from '../schema/manifest.ts';
 import { listOf, plural } from '../schema/words.ts';
 import { secretsInNotes } from '../secrets/notes.ts';
-import { SECRET_RULES_VERSION, type SecretFinding } from '../secrets/scan.ts';
+import { isBinding, SECRET_RULES_VERSION, type SecretFinding } from '../secrets/scan.ts';
 import { type Check, Findings } from './check.ts';
 import { checkOriginals, type OriginalsCode } from './redaction/originals.ts';
 
-type Code = 'secret' | 'waived' | 'unscanned' | 'live-secrets' | 'partial-key' | 'public-ip' | 'email' | OriginalsCode;
+type Code =
+  | 'secret'
+  | 'newer-rules'
+  | 'waived'
+  | 'unscanned'
+  | 'live-secrets'
+  | 'partial-key'
+  | 'public-ip'
+  | 'email'
+  | OriginalsCode;
 
 const REMARKS: Record<string, readonly [Code, string]> = {
   'partial-key': ['partial-key', 'Too little shows to use the key. Mask the rest if it should not be recognised.'],
@@ -23,6 +33,12 @@ function remedy(run: Run, { fingerprint }: SecretFinding): string {
   return `${fix} If it is harmless, archive with --waive ${fingerprint} --reason TEXT.`;
 }
 
+/** A likely secret that the run's own version of the rules may not have seen, and that nobody waived. */
+const isNewGuess = ({ manifest }: Run, found: SecretFinding): boolean =>
+  found.severity === 'error' &&
+  !isBinding(found, secretRulesOf(manifest)) &&
+  !manifest.waivers.some(({ fingerprint }) => fingerprint === found.fingerprint);
+
 /** Returns the fingerprints of the waivers that the file uses. */
 function checkFile(run: Run, { path, scan }: RunFile, findings: Findings<Code>): string[] {
   if (scan?.unscanned) {
@@ -31,18 +47,31 @@ function checkFile(run: Run, { path, scan }: RunFile, findings: Findings<Code>):
       hint: 'Look at it yourself before publishing, or leave it out with --exclude.',
     });
   }
+  const sealedUnder = secretRulesOf(run.manifest);
   return (scan?.findings ?? []).flatMap((found) => {
-    const at = placeOf(found);
+    const [at, { tier }] = [placeOf(found), found];
     const holds = `${found.file} holds ${found.message}`;
     const waiver = run.manifest.waivers.find(({ fingerprint }) => fingerprint === found.fingerprint);
     const remark = REMARKS[found.rule];
     if (waiver) {
       findings.warn('waived', `${holds}, which the operator waived: ${waiver.reason}`, {
         at,
+        tier,
         hint: 'It is stored unmasked. Judge the reason for yourself.',
       });
     } else if (remark) findings.warn(remark[0], holds, { at, hint: remark[1] });
-    else findings.error('secret', holds, { at, hint: remedy(run, found) });
+    else if (isBinding(found, sealedUnder)) findings.error('secret', holds, { at, tier, hint: remedy(run, found) });
+    else {
+      findings.warn(
+        'newer-rules',
+        `${holds}, by newer rules than the version ${sealedUnder} that it was sealed under`,
+        {
+          at,
+          tier,
+          hint: 'This is a guess, and blocks nothing. If it is a secret, revoke it and erase the file with "probeseal purge".',
+        },
+      );
+    }
     return waiver ? [waiver.fingerprint] : [];
   });
 }
@@ -56,8 +85,11 @@ export const checkRedaction: Check = async (run, { originals }) => {
       hint: 'What it names is stored unmasked, though these rules do not find it. Judge the reason for yourself.',
     });
   }
-  for (const { file, message } of secretsInNotes(run.manifest)) {
-    findings.error('secret', `${file} holds ${message}`, { hint: 'Revoke it, and archive the run again without it.' });
+  for (const { file, message, tier } of secretsInNotes(run.manifest)) {
+    findings.error('secret', `${file} holds ${message}`, {
+      tier,
+      hint: 'Revoke it, and archive the run again without it.',
+    });
   }
   const live = run.source.folder?.live ?? [];
   if (live.length > 0) {
@@ -76,5 +108,6 @@ export const checkRedaction: Check = async (run, { originals }) => {
     .map(({ path }) => path);
   if (unread.length > 0) return findings.unchecked(`${listOf(unread, 5)} could not be searched`);
   if (unproved) return findings.unchecked(unproved);
-  return findings.pass(`no secret detected by rules version ${SECRET_RULES_VERSION}`);
+  const guessed = run.files.some(({ scan }) => scan?.findings.some((found) => isNewGuess(run, found)));
+  return findings.pass(`no ${guessed ? 'certain ' : ''}secret detected by rules version ${SECRET_RULES_VERSION}`);
 };

@@ -22,7 +22,7 @@ test("a folder's findings have fingerprints that archive accepts", () => {
 test('standard input is scanned, a named value is sought, and a waived finding passes', () => {
   const options = { input: `one\nsaw ${secrets.claim}\n`, env: { SPARE: secrets.claim } };
   const clean = probeseal(['scan'], options);
-  assert.deepEqual([clean.status, clean.stdout], [0, 'no secret detected by rules version 1 in 1 file\n']);
+  assert.deepEqual([clean.status, clean.stdout], [0, 'no secret detected by rules version 2 in 1 file\n']);
   const found = probeseal(['scan', '-', '--secret-env', 'SPARE'], options);
   const [, fingerprint] = /^\(stdin\):2: error: .* \[known-value, byte 8, fingerprint (\w+)\]/.exec(found.stdout);
   assert.equal(found.status, 1);

@@ -5,9 +5,10 @@ import type { Run } from '../../evidence/run.ts';
 import type { RunSource } from '../../evidence/source.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { LIMITS } from '../../schema/limits.ts';
+import { secretRulesOf } from '../../schema/manifest.ts';
 import { plural, shortId } from '../../schema/words.ts';
 import { secretsInNotes } from '../../secrets/notes.ts';
-import { type SecretFinding, scanText } from '../../secrets/scan.ts';
+import { isBinding, type SecretFinding, scanText } from '../../secrets/scan.ts';
 import { damagedRun } from '../../store/verified.ts';
 import { checkLog } from '../../verifiers/log.ts';
 import { checkSignature } from '../../verifiers/signature.ts';
@@ -33,8 +34,8 @@ export function refuseSecrets(run: Run, name = `run ${shortId(run.id)}`): void {
     .flatMap((file) => file.scan?.findings ?? [])
     .filter(({ fingerprint }) => !waived.has(fingerprint));
   // No waiver covers the operator's own words, which can simply be put otherwise.
-  const leaks = [...inFiles, ...secretsInNotes(run.manifest), ...corrections].filter(
-    ({ severity }) => severity === 'error',
+  const leaks = [...inFiles, ...secretsInNotes(run.manifest), ...corrections].filter((finding) =>
+    isBinding(finding, secretRulesOf(run.manifest)),
   );
   const [first] = leaks;
   if (!first) return;

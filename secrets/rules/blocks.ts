@@ -19,7 +19,7 @@ export function byteListAt(text: string, at: number): Hit | undefined {
   const bytes = text.slice(start, end).split(',').map(Number);
   if (new Set(bytes).size < 20 || bytes.some((byte) => byte > 255)) return undefined;
   const hex = bytes.slice(0, 32).map((byte) => byte.toString(16).padStart(2, '0'));
-  return hitOf('private-key', { start, end }, { values: [hex.join('')] });
+  return hitOf('private-key', { start, end }, { tier: 'likely', values: [hex.join('')] });
 }
 
 /** What a parent's name passes on to a member. A member whose own name is a credential's needs nothing from it. */

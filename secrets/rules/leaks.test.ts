@@ -5,7 +5,7 @@ import { entropyToMnemonic } from '@scure/bip39';
 import { wordlist } from '@scure/bip39/wordlists/english.js';
 import { base58btc } from 'multiformats/bases/base58';
 import { createRandom } from '../../test/support/runs.ts';
-import { b64, errorsOf, maskedText, scanOf } from '../../test/support/secrets.ts';
+import { b64, errorsOf, maskedText, sampleOf, scanOf } from '../../test/support/secrets.ts';
 import { VENDORS } from './vendors.ts';
 
 const g = createRandom('leaks');
@@ -162,20 +162,11 @@ for (const [rule, make, layouts] of LAYOUTS) {
   }
 }
 
-/** A string that a vendor's pattern matches, with each class at its least count. */
-const sampleOf = (body) =>
-  body.replace(/(\[[^\]]+\])(?:\{(\d+)(?:,\d+)?\})?|\\(.)/g, (_, set, count = 1, literal) => {
-    const alphabet = [...'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789'].filter(
-      (c) => set && new RegExp(set).test(c),
-    );
-    return literal ?? g.from(alphabet)(Number(count));
-  });
-
 test("every prefix of every vendor is found with nothing around it, and not as the vendor's placeholder", () => {
   assert.ok(new Set(VENDORS.map(([name]) => name)).size >= 60);
   for (const [name, prefixes, body] of VENDORS) {
     for (const prefix of prefixes.split(' ')) {
-      const tail = sampleOf(body);
+      const tail = sampleOf(body, g);
       const found = errorsOf(`saw ${prefix}${tail} there`).map(({ message, offset }) => [message, offset]);
       assert.deepEqual(found, [[`a token in the format of ${name}`, 4]], prefix + tail);
       for (const lead of ['+', 'Logging in...']) assert.equal(errorsOf(lead + prefix + tail).length, 1, lead + prefix);

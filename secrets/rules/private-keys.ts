@@ -89,7 +89,8 @@ function keyPairs(text: string): Hit[] {
     if (!hit) continue;
     const bytes = Uint8Array.from(text.slice(hit.start, hit.end).split(','), Number);
     const named = /keypair|wallet|id\.json|keygen/i.test(before(text, at, 120));
-    if (named || equalBytes(platform.ed25519PublicKey(bytes.subarray(0, 32)), bytes.subarray(32))) hits.push(hit);
+    const paired = equalBytes(platform.ed25519PublicKey(bytes.subarray(0, 32)), bytes.subarray(32));
+    if (named || paired) hits.push(paired ? { ...hit, tier: 'certain' } : hit);
   }
   return hits;
 }

@@ -53,7 +53,8 @@ function phrasesIn(text: string, run: readonly Word[]): Hit[] {
   const named = NAMED.test(before(text, (run[0]?.start ?? 0) + 20, 140));
   return (valid.length === 0 && named ? [run] : valid).map((words) => {
     const span = { start: words[0]?.start ?? 0, end: words.at(-1)?.end ?? 0 };
-    return hitOf('seed-phrase', span, { values: [words.map(({ index }) => wordlist[index]).join(' ')], bits: 128 });
+    const values = [words.map(({ index }) => wordlist[index]).join(' ')];
+    return hitOf('seed-phrase', span, { tier: valid.length > 0 ? 'certain' : 'likely', values, bits: 128 });
   });
 }
 

@@ -45,7 +45,7 @@ function vendorToken(text: string, start: number, { text: prefix, vendor }: Pref
   if (!body || isAccidental(text, start, prefix)) return undefined;
   if (randomCharacters(body) <= Math.max(MOST_SHOWN, Math.min(whole.length, 200) / 3)) return undefined;
   const rule = `${vendor[0].toLowerCase().replace(/\W+/g, '-')}-token`;
-  return { rule, what: `a token in the format of ${vendor[0]}`, start, end: at + body.length };
+  return { rule, what: `a token in the format of ${vendor[0]}`, tier: 'certain', start, end: at + body.length };
 }
 
 function vendorTokenAt(text: string, start: number): Hit | undefined {
@@ -96,13 +96,15 @@ function prefixedTokenAt(text: string, start: number): Hit | undefined {
   const likely = SAYS_KEY.test(prefix) && /[A-Z]/.test(body) && body.length >= 28 && !holdsAt(/\.\w/y, text, end);
   const name = matchAt(NAME_BEFORE, text, start)?.[1] ?? '';
   const described = /(?:id|hash|digest)$/i.test(name) || (!sure && describes(name) && !/message|log|out/i.test(name));
-  return (sure || likely) && !described ? hitOf('prefixed-token', { start, end }) : undefined;
+  return (sure || likely) && !described
+    ? hitOf('prefixed-token', { start, end }, { tier: sure ? 'certain' : 'likely' })
+    : undefined;
 }
 
 function unprefixedAt(text: string, start: number): Hit | undefined {
   const token = matchAt(UNPREFIXED, text, start)?.[0];
   const random = token !== undefined && randomCharacters(token) > 2 * MOST_SHOWN;
-  return random ? hitOf('prefixed-token', { start, end: start + token.length }) : undefined;
+  return random ? hitOf('prefixed-token', { start, end: start + token.length }, { tier: 'certain' }) : undefined;
 }
 
 const PASETO = [1, 2, 3, 4].map((version) => `v${version}.local.`);

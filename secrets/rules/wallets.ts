@@ -29,5 +29,8 @@ function hasChecksum(key: string): boolean {
 export function walletKeyAt(text: string, start: number): Hit | undefined {
   const wif = matchAt(WIF, text, start)?.[0];
   const key = wif && hasChecksum(wif) ? wif : matchAt(SELF_DESCRIBING, text, start)?.[0];
-  return key && randomCharacters(key) >= 32 ? hitOf('wallet-key', { start, end: start + key.length }) : undefined;
+  if (!key || randomCharacters(key) < 32) return undefined;
+  // Plain hex is known only by what stands around it.
+  const tier = /^(?:0x)?[\da-f]+$/i.test(key) ? 'likely' : 'certain';
+  return hitOf('wallet-key', { start, end: start + key.length }, { tier });
 }

@@ -36,3 +36,12 @@ export async function redactAll(files, { secrets = [], waived = [], pinned = [] 
 }
 
 export const maskedText = async (data, options = {}) => (await redactAll({ file: data }, options))[0].text;
+
+/** A string that a vendor's pattern matches, with each class at its least count. */
+export const sampleOf = (body, g) =>
+  body.replace(/(\[[^\]]+\])(?:\{(\d+)(?:,\d+)?\})?|\\(.)/g, (_, set, count = 1, literal) => {
+    const alphabet = [...'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789'].filter(
+      (c) => set && new RegExp(set).test(c),
+    );
+    return literal ?? g.from(alphabet)(Number(count));
+  });
