@@ -85,7 +85,7 @@ function startup() {
   });
   // Measuring takes a few milliseconds itself, which would flatter a ratio of such short times.
   const net = (result) => ({ ...result, seconds: result.seconds - nothing.seconds });
-  ratioRow('Audit one bundle, whole process', net(us), 'node -e 0', net(node), 4);
+  ratioRow('Audit one bundle, whole process', net(us), 'node -e 0', net(node), 5);
 }
 
 function large() {

@@ -2,8 +2,8 @@
 import { type Content, collect, equalBytes, fromUtf8, toBase64, toUtf8 } from '../schema/bytes.ts';
 import { enforceSize } from '../schema/limits.ts';
 import { TextFile } from '../schema/text.ts';
-import { stdout } from './outlet.ts';
 import { printBytes, printLines } from './output.ts';
+import { stdout } from './streams.ts';
 
 function hold(path: string, content: Content): Promise<Uint8Array> {
   enforceSize('heldFileBytes', content.size, path, 'Send it to a file or a pipe, without --json.');
@@ -20,7 +20,7 @@ export async function contentJson(path: string, content: Content): Promise<{ enc
 
 /** A pipe gets the exact bytes, and a terminal gets them as harmless text. */
 export async function printContent(path: string, content: Content): Promise<void> {
-  if (!stdout.isTerminal) return printBytes(content.chunks());
+  if (!stdout.isTTY) return printBytes(content.chunks());
   const { text } = new TextFile(path, await hold(path, content));
   printLines(text.replace(/\n$/, '').replaceAll('\t', '    ').split('\n'));
 }

@@ -5,11 +5,10 @@ import { COMMANDS, type CommandName, GROUPS } from './catalogue.ts';
 import { type Define, examples } from './command.ts';
 import { EXIT } from './exit.ts';
 import { reportFailure } from './failure.ts';
-import { stderr, stdout } from './outlet.ts';
-import { showHugeReads } from './progress.ts';
+import { stderr, stdout } from './streams.ts';
 
-/** The code of the commands that a program holds. */
-export type Loaders = Partial<Record<CommandName, () => Promise<{ define: Define }>>>;
+/** Gives each command's code. */
+export type Loaders = Record<CommandName, () => Promise<{ define: Define }>>;
 
 const FOOTER = `${examples(
   'probeseal archive runs/acme',
@@ -36,9 +35,8 @@ async function buildProgram(args: readonly string[], loaders: Loaders): Promise<
   const named = COMMANDS.filter(([name]) => name === args[0]);
   for (const [name, group, summary] of named.length > 0 ? named : COMMANDS) {
     const command = program.command(name).summary(summary).description(`${summary}.`).helpGroup(GROUPS[group]);
-    const load = name === args[0] && loaders[name];
-    if (!load) continue;
-    const { define } = await load();
+    if (name !== args[0]) continue;
+    const { define } = await loaders[name]();
     define(command);
     command.option('--json', 'print one JSON document, errors too');
   }
@@ -52,7 +50,6 @@ function usageError({ message }: CommanderError, name: string | undefined): Prob
 }
 
 export async function main(given: readonly string[], loaders: Loaders): Promise<void> {
-  showHugeReads();
   const args = given[0] === 'help' ? [...given.slice(1, 2), '--help'] : given;
   try {
     await (await buildProgram(args, loaders)).parseAsync(args, { from: 'user' });

@@ -1,18 +1,18 @@
 import { escapeHiddenInJson } from '../evidence/hidden.ts';
 import type { Chunks } from '../schema/bytes.ts';
 import type { JsonOption } from './command.ts';
-import { type Outlet, stderr, stdout } from './outlet.ts';
 import { join, type Piece } from './render/text.ts';
+import { stderr, stdout } from './streams.ts';
 
-function wantsColour(outlet: Outlet): boolean {
+function wantsColour(stream: NodeJS.WriteStream): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   if (NO_COLOR) return false;
-  return FORCE_COLOR ? FORCE_COLOR !== '0' : outlet.isTerminal && TERM !== 'dumb';
+  return FORCE_COLOR ? FORCE_COLOR !== '0' : stream.isTTY && TERM !== 'dumb';
 }
 
-function write(outlet: Outlet, lines: readonly Piece[]): void {
-  const form = wantsColour(outlet) ? 'coloured' : 'plain';
-  if (lines.length > 0) outlet.write(lines.map((piece) => `${join([piece])[form]}\n`).join(''));
+function write(stream: NodeJS.WriteStream, lines: readonly Piece[]): void {
+  const form = wantsColour(stream) ? 'coloured' : 'plain';
+  if (lines.length > 0) stream.write(lines.map((piece) => `${join([piece])[form]}\n`).join(''));
 }
 
 /** A command's result, on stdout. Each piece is one line. */
@@ -34,7 +34,7 @@ export function print<T>({ json }: JsonOption, result: T, render: (result: T) =>
 /** Writes bytes to stdout as they are, no faster than it takes them. */
 export async function printBytes(chunks: Chunks): Promise<void> {
   for await (const chunk of chunks) {
-    const failure = await new Promise((resolve) => stdout.stream.write(chunk, resolve));
+    const failure = await new Promise((resolve) => stdout.write(chunk, resolve));
     if (failure) return;
   }
 }

@@ -6,7 +6,7 @@ import { isCorruption } from '../store/sqlite/database.ts';
 import { pageFaults } from '../store/sqlite/index-pages.ts';
 import type { Store } from '../store/sqlite/store.ts';
 import { HUGE_BYTES } from '../store/system/disk.ts';
-import { collectEarly } from '../store/system/v8.ts';
+import { collectEarly } from '../store/system/memory.ts';
 import { inParallel } from './bulk/pool.ts';
 import { checkpointIfNamed } from './common/named-files.ts';
 import { findLogDamage } from './fsck/log.ts';

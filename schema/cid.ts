@@ -48,6 +48,9 @@ export function parseCid(text: string): CID | undefined {
   }
 }
 
+/** In characters: the letter `b`, and the CID in base32. */
+export const RUN_ID_LENGTH = 1 + Math.ceil((CID_BYTES * 8) / 5);
+
 /** A run's id is the CID of its manifest. */
 export const runIdOf = (manifestBytes: Uint8Array): string => cidOf('dag-cbor', manifestBytes).toString();
 

@@ -51,9 +51,11 @@ export function retractionNote(corrections: readonly Correction[]): RetractionNo
 export const purgedDigests = (corrections: readonly Correction[]): Set<string> =>
   new Set(corrections.flatMap((entry) => (entry.kind === 'purge' ? entry.sha256 : [])));
 
+export const LEAF_HEADER = 'probeseal-log/v1';
+
 /** An entry's leaf in the log: lines of text, so that any tool can read and hash one. */
 export function leafText(entry: LogEntry): string {
-  const lines = ['probeseal-log/v1', `${entry.kind} ${entry.run}`, `time ${entry.time}`];
+  const lines = [LEAF_HEADER, `${entry.kind} ${entry.run}`, `time ${entry.time}`];
   if (entry.kind === 'purge') lines.push(`sha256 ${entry.sha256}`);
   if (entry.kind === 'retract' && entry.supersededBy) lines.push(`superseded-by ${entry.supersededBy}`);
   if (isCorrection(entry)) lines.push(`reason ${JSON.stringify(entry.reason)}`);

@@ -5,7 +5,7 @@ import { build } from 'esbuild';
 import { compileSieve } from './compile-sieve.mjs';
 import { root } from './files.mjs';
 import { generate } from './generate.mjs';
-import { buildPrograms, writeCodeCaches } from './programs.mjs';
+import { buildProgram, writeCodeCache } from './program.mjs';
 
 const shared = { absWorkingDir: root, bundle: true, metafile: true, logLevel: 'warning', legalComments: 'none' };
 const forNode = { ...shared, platform: 'node', target: 'node20.19', format: 'esm' };
@@ -70,14 +70,14 @@ function writeLicences(results) {
 rmSync(`${root}/dist`, { recursive: true, force: true });
 await Promise.all([generate(), compileSieve()]);
 const results = await Promise.all([
-  ...buildPrograms(forNode),
+  buildProgram(forNode),
   buildLauncher(),
   buildSandboxInit(),
   buildLibrary(),
   buildViewer(),
 ]);
 chmodSync(`${root}/dist/cli/probeseal.cjs`, 0o755);
-writeCodeCaches();
+writeCodeCache();
 writeEmptyPage();
 emitTypes();
 writeLicences(results);

@@ -1,6 +1,5 @@
 import { Option } from 'commander';
 import type { AuditOptions } from '../../operations/audit.ts';
-import { compileLate } from '../../store/system/v8.ts';
 import { type Define, examples, type JsonOption, repeatable, requireRunOrAll, storeOption } from '../command.ts';
 import { exitFor } from '../exit.ts';
 import { addFolderFlags, type FolderFlags, waiversOf } from '../folder-options.ts';
@@ -24,7 +23,6 @@ async function run(reference: string | undefined, flags: Flags): Promise<void> {
     print(flags, result, flags.markdown ? storeAuditMarkdown : renderStoreAudit);
     process.exitCode = exitFor(result.outcome);
   } else {
-    compileLate(reference);
     const { audit } = await import('../../operations/audit.ts');
     const report = await audit(reference, options);
     print(flags, report, flags.markdown ? auditMarkdown : renderAudit);

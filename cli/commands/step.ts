@@ -1,7 +1,7 @@
 import { runStep } from '../../recorder/step/step.ts';
 import { type Define, examples, type JsonOption } from '../command.ts';
-import { type Outlet, stderr, stdout } from '../outlet.ts';
 import { printJson } from '../output.ts';
+import { stderr, stdout } from '../streams.ts';
 
 interface Options extends JsonOption {
   readonly output?: string;
@@ -16,10 +16,8 @@ ${examples(
   'probeseal step 04b-replay -o runs/acme -- acme-cli create --name demo',
 )}`;
 
-const passTo =
-  ({ stream }: Outlet) =>
-  (chunk: Uint8Array) =>
-    new Promise<boolean>((resolve) => stream.write(chunk, (failure) => resolve(!failure)));
+const passTo = (stream: NodeJS.WriteStream) => (chunk: Uint8Array) =>
+  new Promise<boolean>((resolve) => stream.write(chunk, (failure) => resolve(!failure)));
 
 export const define: Define = (command) => {
   command

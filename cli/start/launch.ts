@@ -1,20 +1,16 @@
 #!/usr/bin/env node
 /**
- * Starts a command, or a worker thread, from the program that holds it. Compiling that is much of a short command's time,
- * so the build leaves V8's code cache beside it. Another version of V8 rejects the cache, and compiles as usual.
+ * Starts a command, or a worker thread, from the bundled program. Compiling that is much of a short command's time, so
+ * the build leaves V8's code cache beside it. Another version of V8 rejects the cache, and compiles as usual.
  * This file is built as CommonJS, since starting Node's loader of ES modules takes a fifth as long as starting Node.
  */
 import { existsSync, readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 
-const program = process.argv[2] === 'audit' && !process.env.PROBESEAL_DEBUG ? 'audit' : 'program';
-export const filename = `${__dirname}/${program}.js`;
+export const filename = `${__dirname}/program.js`;
 const cachedData = existsSync(`${filename}.cache`) ? readFileSync(`${filename}.cache`) : undefined;
 
-/** The build takes the cache from this, once it has run. A program is ASCII, so it needs no decoding. */
+/** The build takes the cache from this, once it has run. The program is ASCII, so it needs no decoding. */
 export const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
 
-/** `require` would first look for a package.json, even for one of Node's own modules. */
-const load = (name: string): unknown => process.getBuiltinModule?.(name) ?? require(name);
-
-script.runInThisContext()(load, filename);
+script.runInThisContext()(require, filename);

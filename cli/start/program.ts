@@ -3,7 +3,7 @@ import { isMainThread } from 'node:worker_threads';
 import type { Loaders } from '../main.ts';
 
 /** A command's code is loaded only when it is run. */
-const LOADERS: Required<Loaders> = {
+const LOADERS: Loaders = {
   archive: () => import('../commands/archive.ts'),
   audit: () => import('../commands/audit.ts'),
   cat: () => import('../commands/cat.ts'),

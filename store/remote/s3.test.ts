@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { put, remoteContract } from '../../test/support/remote-contract.ts';
-import { awsEnv, IMPATIENT, memoryBucket, serve } from '../../test/support/servers.ts';
+import { awsEnv, memoryBucket, QUICK_RETRIES, serve } from '../../test/support/servers.ts';
 import { readWhole } from './remote.ts';
 import { S3Remote } from './s3.ts';
 import { s3Settings } from './s3-settings.ts';
 
 async function open(t, handle = memoryBucket(), envOf = awsEnv) {
   const env = envOf(await serve(t, handle));
-  return { env, remote: new S3Remote(s3Settings('s3://bucket/site', env), IMPATIENT) };
+  return { env, remote: new S3Remote(s3Settings('s3://bucket/site', env), QUICK_RETRIES) };
 }
 remoteContract('S3 in memory', open);
 

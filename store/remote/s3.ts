@@ -3,7 +3,7 @@ import { type Chunks, collect, fromUtf8 } from '../../schema/bytes.ts';
 import { digestChunks } from '../../schema/digest.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { enforceSize } from '../../schema/limits.ts';
-import { type Answer, exchange, PATIENCE, type Patience, type Question } from './exchange.ts';
+import { DEFAULT_RETRIES, type HttpRequest, type HttpResponse, type RetryPolicy, sendWithRetries } from './http.ts';
 import { headersFor } from './layout.ts';
 import { bounded, type Consumer, placeIn, type Version, type WritableRemote } from './remote.ts';
 import type { S3Settings } from './s3-settings.ts';
@@ -18,13 +18,13 @@ const HINTS: Record<number, string> = {
 };
 
 /** An error's code alone is safe to show: the rest of its body may quote the request, credentials and all. */
-async function codeOf({ body }: Answer, place: string): Promise<string | undefined> {
+async function codeOf({ body }: HttpResponse, place: string): Promise<string | undefined> {
   const text = fromUtf8(await collect(bounded(body, 'documentBytes', place)));
   return /<Code>([A-Z][a-z][A-Za-z]{1,60})<\/Code>/.exec(text)?.[1];
 }
 
 /** Returns if the answer says that the object is not there, and throws if it says anything else. */
-async function expectAbsence(answer: Answer, place: string): Promise<undefined> {
+async function expectAbsence(answer: HttpResponse, place: string): Promise<undefined> {
   const { status } = answer;
   const code = await codeOf(answer, place);
   if (status === 404 && code !== 'NoSuchBucket') return undefined;
@@ -36,13 +36,13 @@ async function expectAbsence(answer: Answer, place: string): Promise<undefined> 
 export class S3Remote implements WritableRemote {
   readonly name: string;
   readonly #settings: S3Settings;
-  readonly #patience: Patience;
+  readonly #retries: RetryPolicy;
   readonly #signingKeys = new Map<string, ArrayBuffer>();
 
-  constructor(settings: S3Settings, patience = PATIENCE) {
+  constructor(settings: S3Settings, retries = DEFAULT_RETRIES) {
     this.name = settings.name;
     this.#settings = settings;
-    this.#patience = patience;
+    this.#retries = retries;
   }
 
   async has(path: string): Promise<boolean> {
@@ -64,13 +64,13 @@ export class S3Remote implements WritableRemote {
       'content-length': String(size),
       'x-amz-content-sha256': sha256,
     };
-    const ask = async () => ({ ...(await this.#question('PUT', path, headers)), body: chunks() });
-    const judge = async (answer: Answer) => {
+    const makeRequest = async () => ({ ...(await this.#signedRequest('PUT', path, headers)), body: chunks() });
+    const judge = async (answer: HttpResponse) => {
       if (answer.status === 200) return 'written';
       if (answer.status !== 412) await expectAbsence(answer, place);
       return answer.retried || expected === undefined ? 'unsure' : 'refused';
     };
-    const result = await exchange(place, ask, judge, this.#patience);
+    const result = await sendWithRetries(place, makeRequest, judge, this.#retries);
     if (result === 'refused') return false;
     const stored = await this.read(path, (body) => digestChunks(bounded(body, 'uploadBytes', place)));
     if (stored?.sha256 === sha256) return true;
@@ -82,12 +82,16 @@ export class S3Remote implements WritableRemote {
 
   #get<T>(method: 'GET' | 'HEAD', path: string, consume: Consumer<T>): Promise<T | undefined> {
     const place = placeIn(this, path);
-    const use = (answer: Answer) =>
+    const use = (answer: HttpResponse) =>
       answer.status === 200 ? consume(answer.body, answer.headers.etag ?? '') : expectAbsence(answer, place);
-    return exchange(place, () => this.#question(method, path, {}), use, this.#patience);
+    return sendWithRetries(place, () => this.#signedRequest(method, path, {}), use, this.#retries);
   }
 
-  async #question(method: Question['method'], path: string, headers: Question['headers']): Promise<Question> {
+  async #signedRequest(
+    method: HttpRequest['method'],
+    path: string,
+    headers: HttpRequest['headers'],
+  ): Promise<HttpRequest> {
     const { base, region, credentials } = this.#settings;
     const url = `${base}/${path}`;
     if (!credentials) return { method, url: new URL(url), headers };

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { scratch } from '../../test/support/cli.ts';
 import { remoteContract } from '../../test/support/remote-contract.ts';
-import { filesIn, IMPATIENT, serve } from '../../test/support/servers.ts';
+import { filesIn, QUICK_RETRIES, serve } from '../../test/support/servers.ts';
 import { FolderRemote } from './folder.ts';
 import { openDestination, openSource } from './open.ts';
 import { readWhole } from './remote.ts';
@@ -16,12 +16,12 @@ async function open(t) {
 remoteContract('web', open, { writable: false });
 
 /** A server that gives these answers in turn, and then the last for ever. */
-async function scripted(t, answers, patience = IMPATIENT) {
+async function scripted(t, answers, retries = QUICK_RETRIES) {
   const asked = [];
   const url = await serve(t, (request, response) =>
     answers[Math.min(asked.push(request), answers.length) - 1](response),
   );
-  const remote = new WebRemote(new URL(`${url.replace('//', '//reader:hunter2@')}/site/`), patience);
+  const remote = new WebRemote(new URL(`${url.replace('//', '//reader:hunter2@')}/site/`), retries);
   const read = async () => Buffer.from((await readWhole(remote, 'checkpoint', 'documentBytes')).bytes).toString();
   return { asked, remote, read };
 }
@@ -45,7 +45,7 @@ test('tries again after a busy server or a broken transfer', async (t) => {
 
 test('gives up on silence, before or within a body', async (t) => {
   for (const answer of [() => {}, half]) {
-    const { read } = await scripted(t, [answer], { ...IMPATIENT, idleMs: 40 });
+    const { read } = await scripted(t, [answer], { ...QUICK_RETRIES, idleMs: 40 });
     await assert.rejects(read(), { code: 'network', message: /checkpoint: nothing came for 0.04 s, after 3 tries$/ });
   }
 });

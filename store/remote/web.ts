@@ -1,5 +1,5 @@
 import { ProbesealError } from '../../schema/errors.ts';
-import { type Answer, exchange, PATIENCE, type Patience } from './exchange.ts';
+import { DEFAULT_RETRIES, type HttpResponse, type RetryPolicy, sendWithRetries } from './http.ts';
 import { type Consumer, placeIn, type Remote } from './remote.ts';
 
 const MOST_REDIRECTS = 5;
@@ -22,19 +22,19 @@ function redirected(from: URL, location: string | undefined): URL | undefined {
 export class WebRemote implements Remote {
   readonly name: string;
   readonly #base: URL;
-  readonly #patience: Patience;
+  readonly #retries: RetryPolicy;
 
-  constructor(url: URL, patience = PATIENCE) {
+  constructor(url: URL, retries = DEFAULT_RETRIES) {
     const prefix = url.pathname.replace(/\/index\.html$|\/$/, '');
     this.name = url.origin + prefix;
     this.#base = new URL(url);
     this.#base.pathname = `${prefix}/`;
-    this.#patience = patience;
+    this.#retries = retries;
   }
 
   async has(path: string): Promise<boolean> {
     // Some hosts answer any unknown path with their front page.
-    const isFile = async ({ headers }: Answer) =>
+    const isFile = async ({ headers }: HttpResponse) =>
       path.endsWith('.html') || !headers['content-type']?.startsWith('text/html');
     return (await this.#get('HEAD', path, isFile)) ?? false;
   }
@@ -43,10 +43,14 @@ export class WebRemote implements Remote {
     return this.#get('GET', path, ({ body, headers }) => consume(body, headers.etag ?? ''));
   }
 
-  async #get<T>(method: 'GET' | 'HEAD', path: string, use: (answer: Answer) => Promise<T>): Promise<T | undefined> {
+  async #get<T>(
+    method: 'GET' | 'HEAD',
+    path: string,
+    use: (answer: HttpResponse) => Promise<T>,
+  ): Promise<T | undefined> {
     const place = placeIn(this, path);
     let url = new URL(path, this.#base);
-    const follow = async (answer: Answer): Promise<URL | { found: T | undefined }> => {
+    const follow = async (answer: HttpResponse): Promise<URL | { found: T | undefined }> => {
       if (answer.status === 200) return { found: await use(answer) };
       if (ABSENT.includes(answer.status)) return { found: undefined };
       if (!REDIRECTS.includes(answer.status)) throw refusal(place, `the server answered ${answer.status}`);
@@ -55,7 +59,7 @@ export class WebRemote implements Remote {
       throw refusal(place, 'the server redirects to an address that is malformed or less secure');
     };
     for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
-      const step = await exchange(place, () => ({ method, url, headers: HEADERS }), follow, this.#patience);
+      const step = await sendWithRetries(place, () => ({ method, url, headers: HEADERS }), follow, this.#retries);
       if ('found' in step) return step.found;
       url = step;
     }

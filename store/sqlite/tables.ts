@@ -1,3 +1,6 @@
+import { RUN_ID_LENGTH } from '../../schema/cid.ts';
+import { LEAF_HEADER } from '../../schema/log-entry.ts';
+
 /** Of the layout in this file. A change to it is a new format version. */
 export const DATABASE_VERSION = 1;
 
@@ -13,6 +16,10 @@ const appendOnly = (table: string): string => refuse(table, 'UPDATE') + refuse(t
 const IS_REPAIR = 'NOT OLD.erased AND sha256(NEW.bytes) IS OLD.sha256';
 const IS_PURGED =
   "EXISTS (SELECT 1 FROM log WHERE kind = 'purge' AND instr(leaf, char(10) || 'sha256 ' || OLD.sha256))";
+
+/** A leaf's second line is its kind, its first space, and its run's id. SQL counts characters from 1. */
+const KIND_AT = `${LEAF_HEADER}\n`.length + 1;
+const SPACE_AT = "instr(leaf, ' ')";
 
 /** Nothing is deleted. The only updates are a repair, which puts back the bytes that the digest names, and a logged purge. */
 export const EVIDENCE_TABLES = `
@@ -35,8 +42,8 @@ export const EVIDENCE_TABLES = `
   CREATE TABLE log (
     position INTEGER PRIMARY KEY,
     leaf TEXT NOT NULL,
-    kind TEXT AS (substr(leaf, 18, instr(leaf, ' ') - 18)),
-    run TEXT AS (substr(leaf, instr(leaf, ' ') + 1, 59))
+    kind TEXT AS (substr(leaf, ${KIND_AT}, ${SPACE_AT} - ${KIND_AT})),
+    run TEXT AS (substr(leaf, ${SPACE_AT} + 1, ${RUN_ID_LENGTH}))
   ) STRICT;
   CREATE TABLE log_nodes (
     level INTEGER NOT NULL, position INTEGER NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (level, position)

@@ -18,8 +18,7 @@ import { changedWhileRead, ProbesealError } from '../../schema/errors.ts';
 import { enforceSize, LIMITS } from '../../schema/limits.ts';
 import type { OutsideFile } from '../../schema/sealed-run.ts';
 import { explainError, naming } from './errors.ts';
-import { hugeReadWatchers } from './huge-reads.ts';
-import { collectEarly } from './v8.ts';
+import { collectEarly } from './memory.ts';
 
 /** A file up to this size is read whole, which spares joining its pieces. */
 export const WHOLE_BYTES = 2 ** 20;
@@ -57,7 +56,6 @@ export function fileContent(
         const same = now.size === stats.size && now.mtimeMs === stats.mtimeMs && now.ino === stats.ino;
         if (!same || chunk.length === 0) throw changedWhileRead(path);
         done += chunk.length;
-        if (size > HUGE_BYTES) for (const watch of hugeReadWatchers) watch(done, size);
         yield chunk;
       }
     } finally {

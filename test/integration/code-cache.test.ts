@@ -4,14 +4,8 @@ import { spawnSync } from 'node:child_process';
 import { test } from 'node:test';
 import { BIN, cleanEnv } from '../support/cli.ts';
 
-test('V8 accepts the code cache of each program', () => {
-  const report = `const { filename, script } = require(process.argv[1]); console.error(filename, script.cachedDataRejected)`;
-  for (const [command, program] of [
-    ['audit', 'audit'],
-    ['fsck', 'program'],
-  ]) {
-    const args = ['-e', report, BIN, command, '--help'];
-    const { stderr } = spawnSync(process.execPath, args, { env: cleanEnv(), encoding: 'utf8' });
-    assert.match(stderr, new RegExp(`${program}\\.js false\\n$`));
-  }
+test('V8 accepts the code cache', () => {
+  const report = 'console.error(require(process.argv[1]).script.cachedDataRejected)';
+  const args = ['-e', report, BIN, 'audit', '--help'];
+  assert.equal(spawnSync(process.execPath, args, { env: cleanEnv(), encoding: 'utf8' }).stderr, 'false\n');
 });

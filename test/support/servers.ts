@@ -10,7 +10,7 @@ import { buffer } from 'node:stream/consumers';
 import { headersFor } from '../../store/remote/layout.ts';
 
 /** Short enough for a test to sit through every try. */
-export const IMPATIENT = { idleMs: 10_000, tries: 3, pauseMs: 1 };
+export const QUICK_RETRIES = { idleMs: 10_000, tries: 3, pauseMs: 1 };
 
 /** Serves until the test ends, and gives the URL. `tls` holds a `key` and a `cert`. */
 export async function serve(t, handle, tls) {

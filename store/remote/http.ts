@@ -8,7 +8,7 @@ import type { Chunks } from '../../schema/bytes.ts';
 import { messageOf, ProbesealError } from '../../schema/errors.ts';
 import { plural } from '../../schema/words.ts';
 
-export interface Patience {
+export interface RetryPolicy {
   /** How long a connection may stay silent. A transfer that moves may take any time. */
   readonly idleMs: number;
   readonly tries: number;
@@ -16,16 +16,16 @@ export interface Patience {
   readonly pauseMs: number;
 }
 
-export const PATIENCE: Patience = { idleMs: 30_000, tries: 5, pauseMs: 400 };
+export const DEFAULT_RETRIES: RetryPolicy = { idleMs: 30_000, tries: 5, pauseMs: 400 };
 
-export interface Question {
+export interface HttpRequest {
   readonly method: 'GET' | 'HEAD' | 'PUT';
   readonly url: URL;
   readonly headers: Record<string, string>;
   readonly body?: Chunks | undefined;
 }
 
-export interface Answer {
+export interface HttpResponse {
   readonly status: number;
   readonly headers: IncomingHttpHeaders;
   readonly body: AsyncIterable<Uint8Array>;
@@ -34,7 +34,7 @@ export interface Answer {
 }
 
 /** A failure that another try may not meet. */
-class Hiccup extends Error {
+class RetryableError extends Error {
   readonly waitMs: number;
 
   constructor(cause: unknown, waitMs = 0) {
@@ -45,14 +45,14 @@ class Hiccup extends Error {
 }
 
 /** S3 answers 409 when two conditional writes overlap. */
-const PASSING = [408, 409, 429, 500, 502, 503, 504];
+const RETRYABLE_STATUSES = [408, 409, 429, 500, 502, 503, 504];
 
-function send({ method, url, headers, body = [] }: Question, idleMs: number): Promise<IncomingMessage> {
+function send({ method, url, headers, body = [] }: HttpRequest, idleMs: number): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
     const request = (url.protocol === 'https:' ? https : http)(url, { method, headers, timeout: idleMs });
     let response: IncomingMessage | undefined;
     request.on('timeout', () => (response ?? request).destroy(new Error(`nothing came for ${idleMs / 1000} s`)));
-    request.on('error', (error) => reject(new Hiccup(error)));
+    request.on('error', (error) => reject(new RetryableError(error)));
     request.on('response', (arrived) => {
       response = arrived.on('close', () => request.writableEnded || request.destroy());
       resolve(response);
@@ -70,38 +70,39 @@ async function* bodyOf(response: IncomingMessage): AsyncGenerator<Uint8Array> {
   try {
     yield* response.headers['content-encoding'] === 'gzip' ? pipeline(response, createGunzip(), () => {}) : response;
   } catch (error) {
-    throw new Hiccup(error);
+    throw new RetryableError(error);
   }
 }
 
-/** `ask` is called for each try, since a signature ages and a body is spent. `place` names the file in an error. */
-export async function exchange<T>(
+/** `makeRequest` is called for each try, since a signature ages and a body is spent. `place` names the file in an error. */
+export async function sendWithRetries<T>(
   place: string,
-  ask: () => Question | Promise<Question>,
-  use: (answer: Answer) => Promise<T>,
-  { idleMs, tries, pauseMs }: Patience,
+  makeRequest: () => HttpRequest | Promise<HttpRequest>,
+  use: (answer: HttpResponse) => Promise<T>,
+  { idleMs, tries, pauseMs }: RetryPolicy,
 ): Promise<T> {
   for (let tried = 1; ; tried++) {
     let response: IncomingMessage | undefined;
-    let hiccup: Hiccup;
+    let failure: RetryableError;
     try {
-      response = await send(await ask(), idleMs);
+      response = await send(await makeRequest(), idleMs);
       const { statusCode: status = 0, headers } = response;
-      if (!PASSING.includes(status)) return await use({ status, headers, body: bodyOf(response), retried: tried > 1 });
-      hiccup = new Hiccup(`the server answered ${status}`, Number(headers['retry-after']) * 1000 || 0);
+      if (!RETRYABLE_STATUSES.includes(status))
+        return await use({ status, headers, body: bodyOf(response), retried: tried > 1 });
+      failure = new RetryableError(`the server answered ${status}`, Number(headers['retry-after']) * 1000 || 0);
     } catch (error) {
-      if (!(error instanceof Hiccup)) throw error;
-      hiccup = error;
+      if (!(error instanceof RetryableError)) throw error;
+      failure = error;
     } finally {
       if (response?.complete) response.resume();
       else response?.destroy();
     }
     if (tried >= tries) {
-      throw new ProbesealError('network', `${place}: ${hiccup.message}, after ${plural(tries, 'try', 'tries')}`, {
+      throw new ProbesealError('network', `${place}: ${failure.message}, after ${plural(tries, 'try', 'tries')}`, {
         hint: 'Check the address and the connection, and run the command again: it carries on where it stopped.',
       });
     }
     const backOff = pauseMs * 2 ** (tried - 1) * (0.5 + Math.random() / 2);
-    await sleep(Math.max(backOff, Math.min(hiccup.waitMs, idleMs)));
+    await sleep(Math.max(backOff, Math.min(failure.waitMs, idleMs)));
   }
 }
