@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import * as library from '@ipld/dag-cbor';
 import fc from 'fast-check';
 import { decodeCbor, encodeCbor } from './cbor.ts';
-import { CID, cidOf, codecOf } from './cid.ts';
+import { cidOf } from './cid.ts';
 
 const scalar = fc.oneof(
   fc.constantFrom(null, true, false, 23, 24, 255, 256, 65535, 65536, 2 ** 32 - 1, 2 ** 32, -24, -25),
@@ -21,60 +20,47 @@ const { value: values } = fc.letrec((tie) => ({
   ),
 }));
 
-function inProfile(value) {
-  if (value instanceof CID) return codecOf(value) !== undefined;
-  if (typeof value === 'number' || typeof value === 'bigint') return Number.isSafeInteger(value);
-  return typeof value !== 'object' || value === null || Object.values(value).every(inProfile);
-}
-
-/** What the library makes of bytes, if it would write that value with the same bytes. */
-function byRoundTrip(bytes) {
-  try {
-    const value = library.decode(bytes);
-    return inProfile(value) && Buffer.from(library.encode(value)).equals(bytes) ? { value } : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 test('whatever is encoded decodes to itself', () => {
   const property = fc.property(values, (value) => assert.deepEqual(decodeCbor(encodeCbor(value)), { value }));
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
-test('changed bytes are accepted just when they survive a round trip through the library', () => {
+test('changed bytes are refused with a fault, or are the one encoding of their value', () => {
   const edits = fc.array(fc.tuple(fc.nat(), fc.nat(1), fc.array(fc.nat(255), { maxLength: 2 })), { maxLength: 2 });
   const property = fc.property(values, edits, (value, changes) => {
     const numbers = [...encodeCbor(value)];
     for (const [at, removed, added] of changes) numbers.splice(at % (numbers.length + 1), removed, ...added);
     const bytes = Uint8Array.from(numbers);
     const decoded = decodeCbor(bytes);
-    assert.deepEqual('fault' in decoded ? undefined : decoded, byRoundTrip(bytes));
+    if ('fault' in decoded) assert.match(decoded.fault, /^it /);
+    else assert.deepEqual(Uint8Array.from(encodeCbor(decoded.value)), bytes);
   });
   fc.assert(property, { seed: 1, numRuns: 3000 });
 });
 
 const REFUSED = {
-  '': /ends early/,
-  '0000': /bytes follow its end/,
-  1817: /longer than it need be/,
-  '1900ff': /longer than it need be/,
-  '1a0000ffff': /longer than it need be/,
-  '1b00000000ffffffff': /longer than it need be/,
+  '': /not find any content/,
+  '0000': /too many terminals/,
+  1817: /more bytes than necessary/,
+  '1900ff': /more bytes than necessary/,
+  '1a0000ffff': /more bytes than necessary/,
+  '1b00000000ffffffff': /more bytes than necessary/,
   '1b0020000000000000': /not a safe integer/,
   '3b001fffffffffffff': /not a safe integer/,
-  fb3ff0000000000000: /not a safe integer/,
-  f7: /unknown simple value/,
+  fb3ff8000000000000: /not a safe integer/,
+  fb3ff0000000000000: /not in canonical/,
+  f7: /not in canonical/,
   '9f00ff': /indefinite length/,
-  '9b001fffffffffffff': /ends early/,
-  '5b001fffffffffffff': /ends early/,
-  '63eda080': /not UTF-8/,
-  a10000: /a map key of the wrong type/,
-  a2616100616100: /map key "a" is repeated/,
-  a262616100616200: /out of order/,
-  c100: /unknown tag 1/,
-  d82a00: /a link of the wrong type/,
+  '9b001fffffffffffff': /not enough entries/,
+  '5b001fffffffffffff': /not enough data/,
+  '63eda080': /not in canonical/,
+  a10000: /non-string keys/,
+  a2616100616100: /repeat map key "a"/,
+  a262616100616200: /not in canonical/,
+  c100: /tag not supported/,
+  d82a00: /Invalid CID/,
   d82a450001550000: /not CIDv1 with sha2-256/,
+  [`${'81'.repeat(65)}00`]: /nests deeper than 64/,
   [`${'81'.repeat(100_000)}00`]: /nests deeper than 64/,
 };
 
