@@ -33,9 +33,8 @@ test('every saved form reads as the same text, and a place is the byte at which 
   fc.assert(property, { seed: 1 });
 });
 
-test('UTF-16 with no mark, windows-1252 and a stray byte are read', () => {
-  assert.equal(new TextFile('f', Buffer.from('slug: café', 'utf16le')).text, 'slug: café');
-  assert.equal(new TextFile('f', Buffer.from('caf\xe9 \x97', 'latin1')).text, 'café —');
+test('an invalid byte spoils only itself, and a zero character shows that a file is no text', () => {
+  assert.equal(isText(FORMS['big-endian']('slug: café')), true);
   assert.equal(new TextFile('f', Buffer.concat([Buffer.from('é →'), Buffer.of(0xff)])).text, 'é →\ufffd');
   assert.equal(isText(Buffer.of(0x89, 0x50, 0x4e, 0x47, 0, 0, 0, 13)), false);
 });

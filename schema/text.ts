@@ -1,5 +1,4 @@
-import { platform } from '#platform';
-import { fromUtf8, fromValidUtf8 } from './bytes.ts';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
 /** Where something stands in a file: `line` counts from 1, and `offset` is in bytes from the start of the file. */
 export interface Place {
@@ -8,7 +7,7 @@ export interface Place {
   readonly offset: number;
 }
 
-export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252';
+export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 
 interface Cursor {
   /** Into the text as saved. */
@@ -20,41 +19,15 @@ interface Cursor {
 const STRIDE = 64;
 const [LF, CR, SPACE, TILDE] = [10, 13, 32, 126];
 const PRINTABLE_RUN = /[ -~]{1,64}/y;
-/** What windows-1252 puts at 0x80 to 0x9f. Node's TextDecoder takes that label for Latin-1 in some versions. */
-const WINDOWS_1252 = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
+const HEAD_BYTES = 8192;
 
-/** UTF-16 is known by its byte order mark or, without one, by the zero bytes of its ASCII characters. */
-export function sniffUtf16(bytes: Uint8Array): 'utf-16le' | 'utf-16be' | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
-  const pairs = Math.min(bytes.length >> 1, 128);
-  if (pairs < 2 || !bytes.subarray(0, 2 * pairs).includes(0)) return undefined;
-  let [little, big] = [0, 0];
-  for (let pair = 0; pair < pairs; pair++) {
-    const [first, second] = [bytes[2 * pair], bytes[2 * pair + 1]];
-    if (first !== 0 && second === 0) little++;
-    if (first === 0 && second !== 0) big++;
-  }
-  return little > pairs * 0.7 ? 'utf-16le' : big > pairs * 0.7 ? 'utf-16be' : undefined;
-}
+/** Whether the start of a file reads as text. */
+export const isText = (bytes: Uint8Array): boolean => !legacyHookDecode(bytes.subarray(0, HEAD_BYTES)).includes('\0');
 
-/** Whether the start of a file reads as text in one of the encodings that `TextFile` knows. */
-export const isText = (bytes: Uint8Array): boolean =>
-  !bytes.subarray(0, 8192).includes(0) || sniffUtf16(bytes) !== undefined;
-
-function decode(bytes: Uint8Array): [Encoding, string] {
-  const wide = sniffUtf16(bytes);
-  if (wide) return [wide, new TextDecoder(wide, { ignoreBOM: true }).decode(bytes)];
-  const valid = fromValidUtf8(bytes);
-  if (valid !== undefined) return ['utf-8', valid];
-  // A stray byte must not garble a file that is UTF-8 elsewhere.
-  const loose = fromUtf8(bytes);
-  if (/[^\0-\x7f\ufffd]/.test(loose)) return ['utf-8', loose];
-  const text = platform.latin1(bytes).replace(/[\x80-\x9f]/g, (c) => WINDOWS_1252.charAt(c.charCodeAt(0) - 0x80));
-  return ['windows-1252', text];
-}
-
-/** A file as text, however it was saved. Every reader starts here, so none of them knows of BOMs, UTF-16 or CRLF. */
+/**
+ * A file as text, by the WHATWG's "decode": UTF-8, or the UTF-16 that a byte order mark names, with U+FFFD for an invalid
+ * byte. Every reader starts here, so none of them knows of marks, UTF-16 or CRLF.
+ */
 export class TextFile {
   readonly path: string;
   readonly encoding: Encoding;
@@ -65,13 +38,12 @@ export class TextFile {
   readonly #cursors: Cursor[];
 
   constructor(path: string, bytes: Uint8Array) {
-    const [encoding, raw] = decode(bytes);
-    const mark = raw.startsWith('\ufeff') ? 1 : 0;
+    const marked = getBOMEncoding(bytes);
     this.path = path;
-    this.encoding = encoding;
-    this.text = raw.includes('\r') ? raw.slice(mark).replace(/\r\n?/g, '\n') : raw.slice(mark);
-    this.#raw = raw;
-    this.#cursors = [{ raw: mark, line: 1, offset: mark * this.#width(0xfeff) }];
+    this.encoding = marked ?? 'utf-8';
+    this.#raw = legacyHookDecode(bytes);
+    this.text = this.#raw.replace(/\r\n?/g, '\n');
+    this.#cursors = [{ raw: 0, line: 1, offset: marked ? this.#width(0xfeff) : 0 }];
   }
 
   /** The place of an index into `text`. */
@@ -104,7 +76,7 @@ export class TextFile {
 
   /** Bytes for one UTF-16 code unit. U+FFFD is taken to stand for one invalid byte. */
   #width(code: number): number {
-    if (this.encoding !== 'utf-8') return this.encoding === 'windows-1252' ? 1 : 2;
+    if (this.encoding !== 'utf-8') return 2;
     if (code < 0x80 || code === 0xfffd) return 1;
     return code < 0x800 || (code >= 0xd800 && code < 0xe000) ? 2 : 3;
   }

@@ -1,9 +1,9 @@
 import { platform } from '#platform';
 import { fromUtf8, toUtf8 } from '../schema/bytes.ts';
 import { LIMITS } from '../schema/limits.ts';
-import { sniffUtf16 } from '../schema/text.ts';
 import { unescaping } from './decode/escapes.ts';
 import { type Layer, plainLayer, type Span } from './decode/layer.ts';
+import { sniffUtf16 } from './decode/wide.ts';
 import type { Window } from './decode/windows.ts';
 import { Fingerprints, fingerprintOf } from './fingerprint.ts';
 import { type Detector, isWarning } from './hit.ts';

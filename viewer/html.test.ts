@@ -6,7 +6,7 @@ import { fragmentOf, parseFragment } from './location.ts';
 
 test('strings are escaped, markup is kept, and nothing stands for nothing', () => {
   const items = ['<b>', html`<i>${`"'&`}</i>`, [0, false, null, undefined]];
-  assert.equal(`${html`<p>${items}</p>`}`, '<p>&lt;b&gt;<i>&quot;&#39;&amp;</i>0</p>');
+  assert.equal(`${html`<p>${items}</p>`}`, '<p>&lt;b&gt;<i>&quot;&apos;&amp;</i>0</p>');
 });
 
 test('hidden characters are spelled out, and marked in verbatim text', () => {

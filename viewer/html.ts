@@ -1,3 +1,4 @@
+import { escapeUTF8 } from 'entities/escape';
 import { platform } from '#platform';
 import { showHidden } from '../evidence/hidden.ts';
 
@@ -19,12 +20,11 @@ export type { Html };
 /** `false`, `null` and `undefined` stand for nothing, so that a part can be conditional. */
 export type Content = Html | string | number | false | null | undefined | readonly Content[];
 
-/** All but the printable ASCII that means nothing to HTML, tabs and line breaks. */
-const UNSAFE = /[&<>"']|[^\t\n -~]/gu;
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
+/** All but printable ASCII, tabs and line breaks. */
+const MAY_BE_HIDDEN = /[^\t\n -~]/gu;
 
 const escapeText = (text: string, spell = showHidden): string =>
-  text.replace(UNSAFE, (character) => ENTITIES[character] ?? spell(character));
+  escapeUTF8(text).replace(MAY_BE_HIDDEN, (character) => spell(character));
 
 function markupOf(content: Content): string {
   if (content instanceof Html) return content.toString();

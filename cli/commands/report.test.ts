@@ -34,7 +34,7 @@ test('a folder and its stored run give one page, which holds no secret and allow
     return `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
   };
   assert.equal(
-    /Content-Security-Policy" content="([^"]+)/.exec(page)[1].replaceAll('&#39;', "'"),
+    /Content-Security-Policy" content="([^"]+)/.exec(page)[1].replaceAll('&apos;', "'"),
     `default-src 'none'; style-src ${hashOf('style')}; script-src ${hashOf('script')}; worker-src blob:; base-uri 'none'; form-action 'none'`,
   );
 });

@@ -1,5 +1,5 @@
 import { platform } from '#platform';
-import { sniffUtf16 } from '../../schema/text.ts';
+import { sniffUtf16 } from '../../secrets/decode/wide.ts';
 import { LogBuilder, type ProxyLog } from './builder.ts';
 import { OWN_LINE_SIGN, recallLogLine } from './line.ts';
 import type { Connection, ConnectionOutcome } from './record.ts';

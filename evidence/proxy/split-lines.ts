@@ -1,6 +1,7 @@
 import { platform } from '#platform';
 import { concat } from '../../schema/bytes.ts';
-import { type Place, sniffUtf16 } from '../../schema/text.ts';
+import type { Place } from '../../schema/text.ts';
+import { sniffUtf16 } from '../../secrets/decode/wide.ts';
 
 /** Longer than any line that a proxy writes. The rest of such a line is dropped. */
 const LONGEST_LINE = 16_384;

@@ -1,6 +1,5 @@
 import { platform } from '#platform';
 import { LIMITS } from '../../schema/limits.ts';
-import { sniffUtf16 } from '../../schema/text.ts';
 import { formatSize } from '../../schema/words.ts';
 import { matchAt } from '../patterns.ts';
 import { displayed } from './display.ts';
@@ -8,7 +7,7 @@ import { unescaping } from './escapes.ts';
 import type { Layer, Origin } from './layer.ts';
 import { payloadsOf } from './payloads.ts';
 import { type Packing, packingAt, Unpacker } from './unpack.ts';
-import { wideLayers } from './wide.ts';
+import { sniffUtf16, wideLayers } from './wide.ts';
 import { type Window, Windows } from './windows.ts';
 import { unwrapped } from './wraps.ts';
 

@@ -1,3 +1,4 @@
+import { decodeHTMLStrict } from 'entities/decode';
 import { anyOf } from '../patterns.ts';
 import { asciiFor } from './display.ts';
 import { type Layer, Rewrite } from './layer.ts';
@@ -7,19 +8,12 @@ const ESCAPE = anyOf(
   'g',
   /\\{1,16}(?:u[\da-fA-F]{4}|x[\da-fA-F]{2}|033|e(?=\[)|["'/nrt])/,
   /%(?:25){0,8}[\da-fA-F]{2}/,
-  /&(?:amp;){0,8}(?:#\d{1,5}|#[xX][\da-fA-F]{1,4}|[a-z]{2,6});/,
+  /&(?:amp;){0,8}(?:#\d{1,5}|#[xX][\da-fA-F]{1,4}|[A-Za-z][A-Za-z\d]{1,30});/,
   // Of quoted-printable (RFC 2045, 6.7), only the escape that no other text is likely to hold.
   /=3D/,
 );
 
 const LETTERS: Record<string, string> = { n: '\n', r: '\r', t: '\t', e: '\x1b', '033': '\x1b' };
-
-const ENTITIES = new Map(
-  Object.entries({
-    ...{ amp: '&', quot: '"', apos: "'", lt: '<', gt: '>', nbsp: ' ', hellip: '*', bull: '*', ast: '*' },
-    ...{ sol: '/', plus: '+', equals: '=', colon: ':', lowbar: '_', period: '.', commat: '@', num: '#', excl: '!' },
-  }),
-);
 
 function characterOf(sequence: string): string | undefined {
   if (sequence.startsWith('\\')) {
@@ -27,8 +21,8 @@ function characterOf(sequence: string): string | undefined {
     return /^[ux]/.test(body) ? asciiFor(Number.parseInt(body.slice(1), 16)) : (LETTERS[body] ?? body);
   }
   if (!sequence.startsWith('&')) return String.fromCharCode(Number.parseInt(sequence.slice(-2), 16));
-  const name = sequence.slice(Math.max(1, sequence.lastIndexOf(';', sequence.length - 2) + 1), -1);
-  return name.startsWith('#') ? asciiFor(Number(`0${name.slice(1)}`)) : ENTITIES.get(name);
+  const decoded = decodeHTMLStrict(sequence.replace(/^&(?:amp;)+(?=.)/, '&'));
+  return decoded.length === 1 ? asciiFor(decoded.charCodeAt(0)) : undefined;
 }
 
 const mayEscape = (text: string): boolean => ['\\', '%', '&', '=3D'].some((lead) => text.includes(lead));

@@ -7,6 +7,21 @@ const WIDE_ASCII = /(?:[\t-~]\0){6}/g;
 /** After this many code units with no ASCII among them, a stretch of UTF-16 is taken to have ended. */
 const LONGEST_GAP = 32;
 
+/** Whether a file starts as UTF-16. A key leaks without a byte order mark too, so the zero bytes of ASCII also count. */
+export function sniffUtf16(bytes: Uint8Array): 'utf-16le' | 'utf-16be' | undefined {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
+  const pairs = Math.min(bytes.length >> 1, 128);
+  if (pairs < 2 || !bytes.subarray(0, 2 * pairs).includes(0)) return undefined;
+  let [little, big] = [0, 0];
+  for (let pair = 0; pair < pairs; pair++) {
+    const [first, second] = [bytes[2 * pair], bytes[2 * pair + 1]];
+    if (first !== 0 && second === 0) little++;
+    if (first === 0 && second !== 0) big++;
+  }
+  return little > pairs * 0.7 ? 'utf-16le' : big > pairs * 0.7 ? 'utf-16be' : undefined;
+}
+
 /** Every stretch of UTF-16, wherever it starts: a shell may append it to a file that began as UTF-8. */
 export function* wideLayers(source: Layer): Generator<Layer> {
   const { text } = source;

@@ -211,7 +211,7 @@ test('a secret in the name of an excluded file is neither reported nor recorded'
 test('a lone file that cannot be a transcript is refused, and not audited as a run that fails', async () => {
   const transcript = Buffer.from(files['transcript.md']);
   const others = { 'run.car.gz': gzipSync(transcript), 'report.html': '<!doctype html>', 'entry.yaml': 'slug: a' };
-  const kept = { 'wide.md': Buffer.from(`${transcript}`, 'utf16le'), 'stray.md': `${transcript}\0` };
+  const kept = { 'wide.md': Buffer.from(`\ufeff${transcript}`, 'utf16le'), 'stray.md': `${transcript}\0` };
   const folder = folderOf({ ...others, ...kept });
   for (const name of Object.keys(others)) {
     await assert.rejects(audit(join(folder, name)), { code: 'usage', message: /is no transcript, bundle or folder$/ });

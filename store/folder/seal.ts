@@ -57,7 +57,9 @@ function refuseOtherKinds({ location, head }: FolderFile): void {
     /\.(?:ya?ml|json)$/i.test(location) &&
       "Name the run's folder or its transcript. An entry goes with --entry, and a rubric with --rubric.",
     /\.html?$/i.test(location) && 'If it is a report, open it in a browser, and download the bundle from it.',
-    head && !isText(head.subarray(0, 256)) && 'If it is compressed, unpack it first.',
+    head &&
+      !isText(head.subarray(0, 256)) &&
+      'If it is compressed, unpack it first. If it is UTF-16, save it with a byte order mark, or as UTF-8.',
   ].find(Boolean);
   if (!hint) return;
   throw new ProbesealError('usage', `${location} is no transcript, bundle or folder`, { file: location, hint });

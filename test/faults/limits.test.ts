@@ -108,7 +108,7 @@ test('a manifest of very many tiny values fails its check', () => {
     const manifest = Buffer.alloc(5 + count, empty).fill(0x9a, 0, 1);
     manifest.writeUInt32BE(count, 1);
     const link = cidOf('dag-cbor', manifest);
-    const root = encodeRoot({ manifest: link, files: [], corrections: [] });
+    const root = encodeRoot({ version: 1, manifest: link, files: [], corrections: [] });
     const cid = cidOf('dag-cbor', root);
     const file = join(scratch(), 'run.car');
     const blocks = [encodeFrame(cid, root.length), root, encodeFrame(link, manifest.length), manifest];
