@@ -8,8 +8,10 @@ export const LIMITS = {
   transcriptBytes: 16 * MiB,
   /** Fences and comments. Each costs the readers of logs and steps a few kilobytes. */
   transcriptFences: 20_000,
-  /** Outside them: table cells, headings and whatever could open a claim. */
+  /** Outside them: table cells and headings. */
   transcriptMarks: 100_000,
+  /** Paragraphs and list items. */
+  transcriptParagraphs: 500_000,
   /** An entry or a rubric. */
   documentBytes: MiB,
   documentTokens: 300_000,

@@ -20,7 +20,7 @@ testCheck(checkSchema, {
   "another index's entry": ['pass entry-shape', { ...honest(), [ENTRY]: 'name: a\nverdict: { ok: true }' }],
   'no header': ['fail no-header', inTranscript(/\| \| \|\n[\s\S]*?\n\n/, '')],
   'a scoring table in a comment': ['fail no-scoring-table', inTranscript(/\| dimension[\s\S]*?\n\n/, '<!--\n$&-->\n')],
-  'too much markup': ['fail transcript-limit', appended('|'.repeat(LIMITS.transcriptMarks))],
+  'too much markup': ['fail transcript-limit', appended('# a\n'.repeat(LIMITS.transcriptMarks))],
   'no transcript': ['unchecked no-transcript', without(honest(), 'transcript.md')],
   'two files that could be the entry': [
     'pass role',

@@ -25,7 +25,7 @@ const IN_BOTH_FORMS = {
   'a table in a fence': [`\`\`\`\n${TABLE}\n\`\`\``, [`fence: ${flatten(TABLE)}`]],
   'a table in a comment': [`<!--\n${TABLE}\n-->\nb`, [`comment: ${flatten(TABLE)}`, 'prose: b']],
   'a comment mark in a code span': ['a `<!--` b `-->`\nc', ['prose: a `<!--` b `-->` c']],
-  'a comment that never ends': ['a\n<!-- b', ['prose: a <!-- b']],
+  'a comment that never ends': ['a <!-- b', ['prose: a <!-- b']],
   'front matter': ['---\ntitle: x\n---\n# T', ['front-matter: title: x', 'prose: # T']],
   'a table between two breaks': [`---\n\n${TABLE}\n\n---`, ['prose: ---', 'a¦b / 1¦2', 'prose: ---']],
   'padding, emphasis and colons': ['|  **a**  | _b_ |\n| :--- | ---: |\n| `x_y` | __2__ |', ['a¦b / x_y¦2']],
@@ -37,9 +37,15 @@ const IN_BOTH_FORMS = {
     `${TABLE}\n| 3 |\n| 4 | 5 | 6 |\n| 7 | 8 |`,
     ['a¦b / 1¦2 / 3 / 4¦5¦6 / 7¦8'],
   ],
-  'a row in a comment': [
-    `${TABLE}\n<!-- | 3 | 4 | -->\n| 5 | <!-- 0 --> 6 |`,
-    ['a¦b / 1¦2 / 5¦6', 'comment: | 3 | 4 |', 'comment: 0'],
+  'a comment in a cell': [`${TABLE}\n| 5 | <!-- 0 | 1 --> 6 |`, ['a¦b / 1¦2 / 5¦6', 'comment: 0 | 1']],
+  'hidden words in cells': [
+    `${TABLE}\n| <span hidden>25 </span>0 | [](yes) no |\n| ~~1~~ 2<!-- -->&#53; | ![x](y)<b>z</b> |`,
+    ['a¦b / 1¦2 / 0¦no / 25¦z', 'comment: '],
+  ],
+  'a fence that cites a step': ['```json from=04-poll\n{}\n```', ['fence(json): {}']],
+  'a fence straight after a tag': [
+    '<details>\n```\nx\n```\n</details>',
+    ['prose: <details>', 'fence: x', 'prose: </details>'],
   ],
   'two tables in a row': [`${TABLE}\n\n${TABLE}`, ['a¦b / 1¦2', 'a¦b / 1¦2']],
   'a pipe in the prose after a table': [`${TABLE}\n\nx | y`, ['a¦b / 1¦2', 'prose: x | y']],
@@ -68,7 +74,40 @@ test('each block has the headings above it', () => {
 });
 
 test('says where it stopped in a text with too much markup', () => {
-  assert.equal(readBlocks('|'.repeat(LIMITS.transcriptMarks + 5)).unreadFrom, LIMITS.transcriptMarks);
+  assert.equal(readBlocks('# a\n'.repeat(LIMITS.transcriptMarks + 5)).unreadFrom, 4 * LIMITS.transcriptMarks);
+});
+
+test('a fence gives its whole info string, and indented code is a fence with none', () => {
+  const fences = (text) => readBlocks(text).blocks.map(({ language, info, text }) => [language, info, text]);
+  const text = '```JSON from=04-poll\n{}\n```\n\n``` from=none\na\n```\n\n    b\n    c\n';
+  const expected = [
+    ['json', 'JSON from=04-poll', '{}'],
+    ['', 'from=none', 'a'],
+    ['', '', '    b\n    c'],
+  ];
+  assert.deepEqual(fences(text), expected);
+  assert.deepEqual(fences(flatten(text)).slice(0, 2), expected.slice(0, 2));
+});
+
+test('the blocks within a hidden element are comments, and give no passage', () => {
+  const { blocks, passages } = readBlocks(`a\n\n<div style="display: none">\n\nb\n\n${TABLE}\n\n</div>\n\nc`);
+  assert.ok(!blocks.some(({ kind }) => kind === 'table'));
+  assert.deepEqual(
+    passages.map(({ shown }) => shown),
+    ['a', 'c'],
+  );
+});
+
+test('a block may be longer than the part of the text that the parser is given at a time', () => {
+  const many = (line) => `${line.padEnd(99)}\n`.repeat(4000);
+  const text = `${many('- item')}\n~~~x\n${many('# not a heading')}~~~\n${TABLE}\n${many('| 3 | 4 |')}\n<!--\n${many('a')}-->\n${'word '.repeat(99_000)}end`;
+  const { blocks, passages } = readBlocks(text);
+  assert.deepEqual(
+    blocks.map(({ kind }) => kind),
+    ['prose', 'fence', 'table', 'comment', 'prose'],
+  );
+  assert.deepEqual([blocks[1].text.length, blocks[1].closed, blocks[2].rows.length], [399_999, true, 4001]);
+  assert.deepEqual([passages.length, passages.at(-1).shown.length], [4001, 495_003]);
 });
 
 test('any text gives blocks that are in order and are slices of it', () => {

@@ -1,124 +1,181 @@
 import { LIMITS } from '../../schema/limits.ts';
-import type { Block, Cell, Span } from './blocks.ts';
-import { type Enclosure, findEnclosures } from './enclosures.ts';
-import { COMMENTED, FENCED, findTables, type Grid, type Range } from './tables.ts';
+import type { Block, Cell, Fence, Passage, Range, Span } from './blocks.ts';
+import { cellsOf } from './cells.ts';
+import { isFlattened, restoreLineBreaks } from './line-breaks.ts';
+import { endOfLine, findLeaves, type Leaf } from './markdown.ts';
+import { blankOut, commentsIn, Renderer, withoutMarks } from './rendered.ts';
 
 export interface Layout {
   /** Its line breaks were replaced by spaces. */
   readonly flattened: boolean;
   readonly blocks: readonly Block[];
+  /** What the blocks of prose hold, as it renders. */
+  readonly passages: readonly Passage[];
   /** Where reading stopped, in a text with more markup than the limits allow. */
   readonly unreadFrom: number | undefined;
 }
 
-type Heading = { readonly kind: 'heading'; readonly level: number; readonly words: string };
-type Mark = Enclosure | ({ readonly from: number; readonly to: number } & (Heading | { kind: 'table'; grid: Grid }));
-
-/** Each of these costs a reader an object or a look at its surroundings, so their number is bounded. */
-const COUNTED = /\||#\s|\n[=-]{3}|`[\w: -]{1,80}`|verdict|blocker|bonus|finding|score|placement/gi;
 const HEADING_CHARACTERS = 200;
-const HEADING = {
-  ordinary:
-    /^[ \v]{0,3}(?<hashes>#{1,6})[ \t]+(?<words>.*)|(?<=^|\n\n)(?<title>[^\s|\0#].{0,200})\n(?<rule>[=-])\k<rule>{2,200} *(?![^\n])/gm,
-  // Within a sentence, one # more often means "number".
-  flattened: /(?<!\S)(?<hashes>#{2,6}|(?<=(?:^|[\0\v]|---)\s{0,9})#|#(?=\s\d{1,2}\.\s))\s(?=(?<words>.{0,200}))/g,
-};
 
-/** The first table's rule either has a line to itself or follows the table's head on one. */
-function isFlattened(text: string): boolean {
-  const rule = /(?<inline>\| {1,9}\| {0,9}:?--)|^[ \t>|:]{0,40}-{1,9999}[ :]{0,9}\|[-|: \t]*$/m.exec(text);
-  return rule ? rule.groups?.inline !== undefined : !text.trim().includes('\n');
+/** Text as a reader sees it: with no markup or backticks, and single spaces. */
+export const plainText = (markdown: string): string => withoutMarks(new Renderer().render(markdown));
+
+function findFrontMatter(text: string, flattened: boolean): (Range & { after: number }) | undefined {
+  const start = /^\s{0,9}(?:---|\+\+\+)[ \t]*\s/.exec(text)?.[0].length;
+  const closer = flattened ? /(?<=\s)(?:---|\+\+\+|\.\.\.)(?!\S)/ : /^(?:---|\+\+\+|\.\.\.) *$/m;
+  const { 0: mark = '', index = 0 } = (start && closer.exec(text.slice(start))) || {};
+  // Two thematic breaks with a table or a fence between them are no front matter.
+  if (!start || !mark || /\|.{0,200}\|\s{1,9}\||```/.test(text.slice(start, start + index + 1))) return undefined;
+  return { start, end: start + index, after: start + index + mark.length };
 }
 
-function blankOut(text: string, enclosures: readonly Enclosure[]): string {
-  let at = 0;
-  const parts = enclosures.map(({ kind, from, to }) => {
-    const before = text.slice(at, from);
-    at = to;
-    return before + (kind === 'comment' ? COMMENTED : FENCED).repeat(to - from);
-  });
-  return parts.join('') + text.slice(at);
-}
+/** Turns leaves into blocks and passages. `lines` is `text` with its line breaks restored. */
+class LayoutBuilder {
+  readonly blocks: Block[] = [];
+  readonly passages: Passage[] = [];
+  readonly #renderer = new Renderer();
+  readonly #text: string;
+  readonly #lines: string;
+  #outline: { level: number; words: string }[] = [];
+  #headings: readonly string[] = [];
+  /** Where the prose starts that is in no block yet. */
+  #at = 0;
+  #fences = 0;
+  #marks = 0;
 
-/** The first `most` items, and the one after them. */
-function limit<T>(items: Iterable<T>, most: number): [kept: T[], next?: T] {
-  const kept: T[] = [];
-  for (const item of items) {
-    if (kept.length === most) return [kept, item];
-    kept.push(item);
+  constructor(text: string, lines: string) {
+    this.#text = text;
+    this.#lines = lines;
   }
-  return [kept];
-}
 
-/** A code span, an escape, or a mark of emphasis. An underscore within a word is neither. */
-const INLINE_MARKUP =
-  /`([^`]{1,400})`|\\([|*_`\\])|[*`]|(?<![\p{L}\d_])_{1,3}(?=[\p{L}\d`*])|(?<=[\p{L}\d`*).:])_{1,3}(?![\p{L}\d_])/gu;
+  get isFull(): boolean {
+    const { transcriptFences, transcriptMarks, transcriptParagraphs } = LIMITS;
+    return (
+      this.#fences > transcriptFences || this.#marks > transcriptMarks || this.passages.length > transcriptParagraphs
+    );
+  }
 
-/** Text as a reader sees it: with no emphasis, backticks or escapes, and single spaces. */
-export const plainText = (markdown: string): string =>
-  markdown
-    .replace(INLINE_MARKUP, '$1$2')
-    .replace(/\s{2,}|[^\S ]/g, ' ')
-    .trim();
+  add(leaf: Leaf): void {
+    const isText = leaf.kind === 'paragraph' || leaf.kind === 'html';
+    if (this.#renderer.isHiding && !isText) this.addUnseen('comment', leaf, leaf);
+    else if (leaf.kind === 'fence' || leaf.kind === 'code') this.#addFence(leaf);
+    else if (leaf.kind === 'table') this.#addTable(leaf);
+    else this.#addPassage(leaf);
+  }
 
-function trimmed(text: string, visible: string, range: Range): Span {
-  const padded = visible.slice(range.start, range.end);
-  const start = range.end - padded.trimStart().length;
-  const end = start + padded.trim().length;
-  return { start, end, text: text.slice(start, end) };
-}
+  addUnseen(kind: 'comment' | 'front-matter', whole: Range, inner: Range): void {
+    this.#push(whole, { kind, ...this.#located(inner) });
+    this.#fences++;
+  }
 
-function findHeadings(visible: string, flattened: boolean): Mark[] {
-  return [...visible.matchAll(flattened ? HEADING.flattened : HEADING.ordinary)].map(({ index, groups = {} }) => {
-    const level = groups.hashes?.length ?? (groups.rule === '=' ? 1 : 2);
-    const [words = ''] = (groups.words ?? groups.title ?? '').slice(0, HEADING_CHARACTERS).split(/\0|\s#{2,6}\s|\s\|/);
-    return { kind: 'heading', from: index, to: index, level, words: plainText(words) };
-  });
-}
+  endProse(end: number): void {
+    const padded = this.#text.slice(this.#at, end);
+    const start = end - padded.trimStart().length;
+    if (start < end)
+      this.blocks.push({ kind: 'prose', ...this.#located({ start, end: start + padded.trim().length }) });
+    this.#at = Math.max(this.#at, end);
+  }
 
-function toBlock(text: string, visible: string, mark: Exclude<Mark, Heading>, headings: readonly string[]): Block {
-  const located = ({ start, end }: Range) => ({ start, end, text: text.slice(start, end), headings });
-  if (mark.kind === 'fence') return { kind: 'fence', language: mark.language, closed: mark.closed, ...located(mark) };
-  if (mark.kind !== 'table') return { kind: mark.kind, ...located(mark) };
-  const cell = (range: Range): Cell => {
-    const { start, end, text: written } = trimmed(text, visible, range);
-    const shown = visible.slice(start, end).replaceAll(COMMENTED, ' ');
-    return { start, end, text: written, visible: shown, plain: plainText(shown) };
-  };
-  const { grid } = mark;
-  return { kind: 'table', head: grid.head.map(cell), rows: grid.rows.map((row) => row.map(cell)), ...located(grid) };
-}
+  #located({ start, end }: Range): Span & { headings: readonly string[] } {
+    return { start, end, text: this.#text.slice(start, end), headings: this.#headings };
+  }
 
-/** One reader for both forms: they differ only in how a mark is known to start a line. */
-export function readBlocks(text: string): Layout {
-  const flattened = isFlattened(text);
-  const [enclosures, surplus] = limit(findEnclosures(text, flattened), LIMITS.transcriptFences);
-  const blanked = blankOut(text.slice(0, surplus?.from), enclosures);
-  const visible = blanked.slice(0, limit(blanked.matchAll(COUNTED), LIMITS.transcriptMarks)[1]?.index);
-  const tables = findTables(visible, flattened).map(
-    (grid): Mark => ({ kind: 'table', from: grid.start, to: grid.end, grid }),
-  );
-  const marks = [...findHeadings(visible, flattened), ...tables, ...enclosures].sort((a, b) => a.from - b.from);
+  #push(whole: Range, block: Block): void {
+    this.endProse(whole.start);
+    this.blocks.push(block);
+    this.#at = Math.max(this.#at, whole.end);
+  }
 
-  const blocks: Block[] = [];
-  let outline: Heading[] = [];
-  let headings: readonly string[] = [];
-  let at = 0;
-  const addProse = (end: number) => {
-    const span = end > at && trimmed(text, visible, { start: at, end });
-    if (span && span.text !== '') blocks.push({ kind: 'prose', headings, ...span });
-  };
-  for (const mark of marks) {
-    if (mark.from >= visible.length || (mark.kind === 'heading' && mark.from < at)) continue;
-    addProse(mark.from);
-    at = Math.max(at, mark.to);
-    if (mark.kind === 'heading') {
-      outline = [...outline.filter(({ level }) => level < mark.level), mark];
-      headings = outline.map(({ words }) => words);
-    } else {
-      blocks.push(toBlock(text, visible, mark, headings));
+  #addFence(leaf: Leaf): void {
+    const { kind, content: info, closed } = leaf;
+    const written = this.#lines.slice(leaf.start, leaf.end);
+    const end = leaf.start + (closed ? written.trimEnd().lastIndexOf('\n') : written.length);
+    const start = kind === 'code' ? leaf.start : Math.min(endOfLine(this.#lines, leaf.start) + 1, end);
+    const language = /^[^\s=]*(?!\S)/.exec(info)?.[0].toLowerCase() ?? '';
+    const fence: Fence = {
+      kind: 'fence',
+      info,
+      language,
+      closed: closed || kind === 'code',
+      ...this.#located({ start, end }),
+    };
+    this.#push(leaf, fence);
+    this.#fences++;
+  }
+
+  /** It ends at the first line with no pipe, though CommonMark would make a row of that. */
+  #addTable(leaf: Leaf): void {
+    const rows: Cell[][] = [];
+    let end = leaf.start - 1;
+    while (end < leaf.end && !this.isFull) {
+      const [start, lineEnd] = [end + 1, endOfLine(this.#lines, end + 1)];
+      const cells = this.#cellsIn({ start, end: lineEnd });
+      if (cells.length === 0) break;
+      rows.push(cells);
+      this.#marks += Math.max(cells.length, rows[0]?.length ?? 0);
+      end = lineEnd;
+    }
+    const [head, , ...body] = rows;
+    const table = { start: leaf.start, end };
+    if (head) this.#push(table, { kind: 'table', head, rows: body, ...this.#located(table) });
+    this.#addComments(table);
+    const content = this.#lines.slice(end + 1, leaf.end);
+    if (content && !this.isFull) this.#addPassage({ ...leaf, kind: 'paragraph', start: end + 1, content });
+  }
+
+  #cellsIn(line: Range): Cell[] {
+    const written = this.#text.slice(line.start, line.end);
+    const blanked = blankOut(written, commentsIn(written), ' ');
+    return cellsOf(blanked).map(({ start, end }) => {
+      const text = written.slice(start, end);
+      const shown = this.#renderer.render(text.replaceAll('\\|', '|'));
+      const visible = blanked.slice(start, end);
+      return { start: line.start + start, end: line.start + end, text, visible, shown, plain: withoutMarks(shown) };
+    });
+  }
+
+  #addPassage(leaf: Leaf): void {
+    const { kind, start, end, level, quoted } = leaf;
+    const wasHiding = this.#renderer.isHiding;
+    const shown = this.#renderer.render(kind === 'html' ? this.#lines.slice(start, end) : leaf.content).trim();
+    if (kind === 'heading') {
+      this.endProse(start);
+      const words = withoutMarks(shown.slice(0, HEADING_CHARACTERS));
+      this.#outline = [...this.#outline.filter((outer) => outer.level < level), { level, words }];
+      this.#headings = this.#outline.map((heading) => heading.words);
+      this.#marks++;
+    }
+    if (wasHiding && shown === '') this.addUnseen('comment', leaf, leaf);
+    else this.#addComments(leaf);
+    const [role, depth] = kind === 'heading' ? ([kind, 0] as const) : (['paragraph', level] as const);
+    if (shown) this.passages.push({ kind: role, start, end, shown, depth, quoted, headings: this.#headings });
+  }
+
+  #addComments({ start: offset, end: last }: Range): void {
+    const written = this.#text.slice(offset, last);
+    for (const { start, end } of commentsIn(written)) {
+      if (this.isFull) return;
+      const innerEnd = offset + (written.endsWith('-->', end) ? end - 3 : end);
+      const inner = { start: Math.min(offset + start + 4, innerEnd), end: innerEnd };
+      this.addUnseen('comment', { start: offset + start, end: offset + end }, inner);
     }
   }
-  addProse(visible.length);
-  return { flattened, blocks, unreadFrom: visible.length < text.length ? visible.length : undefined };
+}
+
+export function readBlocks(text: string): Layout {
+  const flattened = isFlattened(text);
+  const frontMatter = findFrontMatter(text, flattened);
+  const from = frontMatter?.after ?? 0;
+  const lines = flattened ? text.slice(0, from) + restoreLineBreaks(text.slice(from)) : text;
+  const builder = new LayoutBuilder(text, lines);
+  if (frontMatter) builder.addUnseen('front-matter', { start: 0, end: from }, frontMatter);
+  let unreadFrom: number | undefined;
+  for (const leaf of findLeaves(lines, from)) {
+    builder.add(leaf);
+    if (!builder.isFull) continue;
+    unreadFrom = leaf.start;
+    break;
+  }
+  builder.endProse(unreadFrom ?? text.length);
+  return { flattened, blocks: builder.blocks, passages: builder.passages, unreadFrom };
 }
