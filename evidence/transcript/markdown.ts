@@ -110,7 +110,13 @@ export function* findLeaves(text: string, from: number): Generator<Leaf> {
     if (open && first) leaves[0] = { ...first, start: open.leaf.start };
     const tail = leaves[last];
     const reachesEnd = tail && tail.end >= from - lead.length + window.length;
-    if (reachesEnd && to > tail.end) leaves[last] = { ...tail, end: to, ...cutShort(text, tail, to) };
+    // The parser sees only the start of a very long line.
+    if (reachesEnd && to > tail.end)
+      leaves[last] = {
+        ...tail,
+        end: to,
+        content: tail.kind === 'paragraph' ? text.slice(tail.start, to) : tail.content,
+      };
 
     const more = to < text.length - 1;
     const next = more && lastStart > from ? lastStart : to + 1;
@@ -121,7 +127,3 @@ export function* findLeaves(text: string, from: number): Generator<Leaf> {
     from = next;
   }
 }
-
-/** The parser saw only the start of a paragraph's last line. */
-const cutShort = (text: string, { kind, content, end }: Leaf, to: number) =>
-  kind === 'paragraph' ? { content: content + text.slice(end, to) } : {};
