@@ -1,7 +1,7 @@
-import { damageOf } from '../evidence/damage.ts';
 import type { Run } from '../evidence/run.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
+import { damageOf } from '../verifiers/core/damage.ts';
 import { compareOtherFiles } from './files.ts';
 import { compareHosts } from './hosts.ts';
 import { compareJudgements } from './judgement.ts';

@@ -1,7 +1,8 @@
-import { type Assessment, isFinished } from '../evidence/assessment.ts';
+import type { Assessment } from '../evidence/assessment.ts';
 import { headingOf } from '../evidence/heading.ts';
 import type { Run } from '../evidence/run.ts';
 import { score, sumOfRungs } from '../rubric/score.ts';
+import { isFinished } from '../verifiers/core/assessment.ts';
 import type { RunSummary } from './model.ts';
 
 /** A run's assessment, with the score that a diff goes by. */

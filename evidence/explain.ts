@@ -4,7 +4,8 @@ import { adjustmentLines, score } from '../rubric/score.ts';
 import type { AdjustmentLine, Judgement, RungLine, Scorecard } from '../rubric/scorecard.ts';
 import { type Supposition, suppose } from '../rubric/what-if.ts';
 import { ProbesealError } from '../schema/errors.ts';
-import { type Assessment, isFinished } from './assessment.ts';
+import { isFinished } from '../verifiers/core/assessment.ts';
+import type { Assessment } from './assessment.ts';
 
 /** The transcript's reason. A supposed value has none. */
 type Reasoned<Line> = Line & { readonly reason: string | null };

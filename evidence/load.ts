@@ -1,27 +1,18 @@
-import { readEntry } from '../rubric/entry.ts';
-import { readRubric } from '../rubric/read.ts';
-import { decodeManifest, isPinned, type Manifest, type PinnedRole } from '../schema/manifest.ts';
-import type { OutsideFile } from '../schema/sealed-run.ts';
+import { decodeManifest, isPinned, type Manifest } from '../schema/manifest.ts';
 import { listOf } from '../schema/words.ts';
 import { KnownSecrets } from '../secrets/known.ts';
+import { type AuditorFiles, readDocuments, sealedAs } from '../verifiers/core/documents.ts';
 import { assess } from './assessment.ts';
 import { readEgress } from './egress.ts';
 import { type ReadFile, readFiles } from './read-files.ts';
-import { deriveRoles, enforcePinnedSize, type PinnedPaths, type Roles } from './roles.ts';
+import { deriveRoles, type PinnedPaths, type Roles } from './roles.ts';
 import type { Run } from './run.ts';
 import type { RunFile } from './run-file.ts';
 import type { RunSource } from './source.ts';
 import { readSteps } from './steps/steps.ts';
 import { readTimeline } from './timeline.ts';
 
-export interface LoadOptions {
-  /** For a run that seals no entry. Beside a sealed one, it is compared like `published`. */
-  readonly entry?: OutsideFile | undefined;
-  readonly rubric?: OutsideFile | undefined;
-  /** A rubric in our shape that restates the pinned one, on the auditor's word. */
-  readonly restatement?: OutsideFile | undefined;
-  /** The entry as a site shows it today. */
-  readonly published?: OutsideFile | undefined;
+export interface LoadOptions extends AuditorFiles {
   /** Skips the search for secrets. Only for work that prints nothing from the evidence but names and numbers. */
   readonly unscanned?: boolean;
 }
@@ -42,8 +33,6 @@ function roleNotes(files: readonly ReadFile[], { byPath, ties }: Roles): string[
   ];
 }
 
-const present = <T>(...values: (T | undefined)[]): T[] => values.filter((value) => value !== undefined);
-
 /** Reads a source into the Run model. Damage and nonsense become part of the model; they are never thrown. */
 export async function loadRun(source: RunSource, options: LoadOptions = {}): Promise<Run> {
   const { manifest, faults: manifestFaults } = decodeManifest(source.manifestBytes);
@@ -60,20 +49,9 @@ export async function loadRun(source: RunSource, options: LoadOptions = {}): Pro
     return { ...file, role: head || derived !== 'other' ? derived : file.role };
   });
 
-  const sealed = (role: PinnedRole): OutsideFile | undefined => {
-    const file = files.find((file) => file.role === role);
-    if (file) enforcePinnedSize(role, file.size, file.path);
-    return file?.bytes && { path: file.path, bytes: file.bytes };
-  };
-  const transcript = sealed('transcript') && roles.transcript;
-  const entries = present(sealed('entry'), options.entry).map(({ path, bytes }) => readEntry(path, bytes));
-  const [entry] = entries;
-  const published = present(
-    ...entries.slice(1),
-    options.published && readEntry(options.published.path, options.published.bytes),
-  );
-  const rubrics = present(sealed('rubric'), options.rubric).map(({ path, bytes }) => readRubric(path, bytes));
-  const restatement = options.restatement && readRubric(options.restatement.path, options.restatement.bytes);
+  const transcript = sealedAs(files, 'transcript') && roles.transcript;
+  const documents = readDocuments(files, options);
+  const { entry, published, rubrics } = documents;
   const timeline = readTimeline(transcript, entry);
   const logs = read.flatMap(({ path, log }) => (log && path !== transcript?.file.path ? [log] : []));
 
@@ -88,7 +66,7 @@ export async function loadRun(source: RunSource, options: LoadOptions = {}): Pro
     entry,
     published,
     rubrics,
-    assessment: assess({ transcript, entry, rubrics, restatement, filedAs: manifest.target }),
+    assessment: assess({ ...documents, transcript, filedAs: manifest.target }),
     timeline,
     egress: readEgress({ transcript, entry, timeline, logs }),
     steps: readSteps(transcript, files),

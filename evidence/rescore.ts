@@ -1,7 +1,8 @@
 import type { Rubric, RubricFile } from '../rubric/read.ts';
 import { score } from '../rubric/score.ts';
 import { ProbesealError } from '../schema/errors.ts';
-import { type Assessment, isFinished } from './assessment.ts';
+import { isFinished } from '../verifiers/core/assessment.ts';
+import type { Assessment } from './assessment.ts';
 import { objectionsTo } from './explain.ts';
 
 /** What another rubric makes of a run's judgement. */

@@ -1,7 +1,7 @@
 import { platform } from '#platform';
 import { readEntry } from '../rubric/entry.ts';
 import { ProbesealError } from '../schema/errors.ts';
-import { enforceSize, LIMITS } from '../schema/limits.ts';
+import { LIMITS } from '../schema/limits.ts';
 import { isPinned, type PinnedRole, type Role } from '../schema/manifest.ts';
 import { foldPath } from '../schema/paths.ts';
 import { parseStepName } from '../schema/step-name.ts';
@@ -12,11 +12,6 @@ import { looksLikeEntry, looksLikeRubric } from './roles/documents.ts';
 import { looksLikeTranscript, readTranscript, type Transcript } from './transcript/transcript.ts';
 
 export type PinnedPaths = Partial<Record<PinnedRole, string>>;
-
-export function enforcePinnedSize(role: PinnedRole, size: number, path: string): void {
-  const limit = role === 'transcript' ? 'transcriptBytes' : 'documentBytes';
-  enforceSize(limit, size, `the ${role} ${path}`, 'Keep bulky material in files of its own, beside it.');
-}
 
 export interface Candidate {
   readonly path: string;

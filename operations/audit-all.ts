@@ -7,7 +7,7 @@ import { withRuns } from '../store/open.ts';
 import type { ProgressOption } from '../store/progress.ts';
 import { auditRun } from '../verifiers/audit.ts';
 import { type AuditBrief, briefOf } from '../verifiers/brief.ts';
-import { worstOutcome } from '../verifiers/outcome.ts';
+import { worstOutcome } from '../verifiers/core/outcome.ts';
 import { type AuditorOptions, readAuditorFiles } from './audit.ts';
 import { inParallel } from './bulk/pool.ts';
 import type { Task } from './bulk/task.ts';

@@ -9,7 +9,7 @@ import { writeBundle } from '../store/bundle/write.ts';
 import { findSigningKey, requireSigningKey } from '../store/keys.ts';
 import { type RunOpener, type StoreLocation, withRuns } from '../store/open.ts';
 import { writeAtomically } from '../store/system/disk.ts';
-import { signerOf } from '../verifiers/signature.ts';
+import { signerOf } from '../verifiers/core/signature.ts';
 import { checkpointIfNamed } from './common/named-files.ts';
 import { loadOrRefuse } from './common/refusals.ts';
 

@@ -3,7 +3,6 @@
 import { diffRuns } from '../diff/diff.ts';
 import type { Change, RunSummary } from '../diff/model.ts';
 import { standingOf, summaryOf } from '../diff/standing.ts';
-import { damageOf } from '../evidence/damage.ts';
 import { loadRun } from '../evidence/load.ts';
 import type { Run } from '../evidence/run.ts';
 import { ProbesealError } from '../schema/errors.ts';
@@ -12,6 +11,7 @@ import { scrubDeep } from '../secrets/scrub.ts';
 import { type StoreLocation, withRuns } from '../store/open.ts';
 import type { ProgressOption } from '../store/progress.ts';
 import type { IndexedRun } from '../store/sqlite/run-index.ts';
+import { damageOf } from '../verifiers/core/damage.ts';
 
 export interface HistoryRun extends RunSummary {
   /** The run that `changes` and `points` count from: the last one before this that stands. */

@@ -6,7 +6,7 @@ import type { FileState } from '../schema/sealed-run.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
 import { type StoreLocation, withRuns } from '../store/open.ts';
 import { manifestOf } from '../store/verified.ts';
-import { signerOf } from '../verifiers/signature.ts';
+import { signerOf } from '../verifiers/core/signature.ts';
 
 /** What a run claims and holds. Its files are rehashed, but its claims are not checked. */
 export interface RunDescription extends RunHeading {

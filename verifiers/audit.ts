@@ -4,28 +4,31 @@ import type { AuditReport, CheckId, CheckReport } from '../schema/report.ts';
 import { VERSION } from '../schema/version.ts';
 import { SECRET_RULES_VERSION } from '../secrets/scan.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
-import type { Check } from './check.ts';
+import { type Check, extend } from './check.ts';
 import { checkClaims } from './claims.ts';
+import { checkIntegrity } from './core/integrity.ts';
+import { checkLog } from './core/log.ts';
+import { closingLine, outcomeOf } from './core/outcome.ts';
+import { checkRubric } from './core/rubric.ts';
+import { checkSchema } from './core/schema.ts';
+import { checkScore } from './core/score.ts';
+import { checkSignature, signerOf } from './core/signature.ts';
+import type { Trust } from './core/trust.ts';
+import { checkVerdict } from './core/verdict.ts';
 import { checkEgress } from './egress.ts';
-import { checkIntegrity } from './integrity.ts';
-import { checkLog } from './log.ts';
-import { closingLine, outcomeOf } from './outcome.ts';
+import { checkPackedLogs } from './integrity/packed-logs.ts';
 import { checkRedaction } from './redaction.ts';
-import { checkRubric } from './rubric.ts';
+import { checkTranscriptPins } from './rubric/transcript.ts';
 import { checkSafety } from './safety.ts';
-import { checkSchema } from './schema.ts';
-import { checkScore } from './score.ts';
-import { checkSignature, signerOf } from './signature.ts';
+import { checkTranscriptForm } from './schema/transcript.ts';
 import { checkSteps } from './steps.ts';
 import { checkTask } from './task.ts';
 import { checkTimeline } from './timeline.ts';
-import type { Trust } from './trust.ts';
-import { checkVerdict } from './verdict.ts';
 
-const CHECKS: readonly (readonly [CheckId, Check])[] = [
-  ['integrity', checkIntegrity],
-  ['schema', checkSchema],
-  ['rubric', checkRubric],
+export const CHECKS: readonly (readonly [CheckId, Check])[] = [
+  ['integrity', extend(checkIntegrity, checkPackedLogs)],
+  ['schema', extend(checkSchema, checkTranscriptForm)],
+  ['rubric', extend(checkRubric, checkTranscriptPins)],
   ['claims', checkClaims],
   ['score', checkScore],
   ['verdict', checkVerdict],

@@ -1,5 +1,5 @@
 import type { AuditReport, CheckId, Outcome } from '../schema/report.ts';
-import { isRetracted } from './outcome.ts';
+import { isRetracted } from './core/outcome.ts';
 
 /** An audit in one line's worth of data. The library's results extend it, so its keys are public. */
 export interface AuditBrief {

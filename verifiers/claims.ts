@@ -6,7 +6,7 @@ import { compareWithEntry, compareWithin, reportGaps } from './claims/judgement.
 import { comparePublished } from './claims/published.ts';
 import { compareSpending } from './claims/spending.ts';
 import { compareTarget } from './claims/target.ts';
-import { lostFile } from './judged.ts';
+import { lostFile } from './core/judged.ts';
 
 /** Why the entry cannot be compared in full. What it does give is compared all the same. */
 function entryGaps(run: Run, findings: ClaimFindings): string[] {

@@ -1,11 +1,7 @@
 import type { Run } from '../evidence/run.ts';
 import { retractionIn } from '../schema/log-entry.ts';
-import { checkClaims } from './claims.ts';
-import { checkIntegrity } from './integrity.ts';
-import { checkRubric } from './rubric.ts';
-import { checkSchema } from './schema.ts';
-import { checkScore } from './score.ts';
-import { checkVerdict } from './verdict.ts';
+import type { CheckId } from '../schema/report.ts';
+import { CHECKS } from './audit.ts';
 
 /** What whoever shows a run's score must say beside it. */
 export interface Doubts {
@@ -16,19 +12,12 @@ export interface Doubts {
   readonly retracted: boolean;
 }
 
-const UNDER_A_SCORE = {
-  integrity: checkIntegrity,
-  schema: checkSchema,
-  rubric: checkRubric,
-  claims: checkClaims,
-  score: checkScore,
-  verdict: checkVerdict,
-};
+const UNDER_A_SCORE: readonly CheckId[] = ['integrity', 'schema', 'rubric', 'claims', 'score', 'verdict'];
 
 export async function doubtsAbout(run: Run): Promise<Doubts> {
   const failed: string[] = [];
-  for (const [id, check] of Object.entries(UNDER_A_SCORE))
-    if ((await check(run, {})).status === 'fail') failed.push(id);
+  for (const [id, check] of CHECKS)
+    if (UNDER_A_SCORE.includes(id) && (await check(run, {})).status === 'fail') failed.push(id);
   return {
     failed,
     purged: run.files.filter(({ state }) => state === 'purged').map(({ path }) => path),

@@ -1,15 +1,14 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { auditFiles, findingOf, honest, RUBRIC, sha256, without } from '../test/support/runs.ts';
-import { appended, inEntry, inTranscript, outside, testCheck } from '../test/support/tables.ts';
-import { checkRubric } from './rubric.ts';
+import { appended, fullCheck, inEntry, inTranscript, outside, testCheck } from '../test/support/tables.ts';
 
 const PATH = 'rubric/v1.0.json';
 const text = honest()[PATH];
 const [pin, other] = [sha256(text), sha256('other')];
 const bare = without(honest(), PATH);
 
-testCheck(checkRubric, {
+testCheck(fullCheck('rubric'), {
   'a shortened pin': ['pass unpinned', inTranscript(/(?<=sha256 `\w{8})\w{52}/, '…')],
   'a shortened pin of another rubric': [
     'fail unpinned pins-differ',

@@ -4,11 +4,10 @@ import { loadRun } from '../evidence/load.ts';
 import { encodeCbor } from '../schema/cbor.ts';
 import { LIMITS } from '../schema/limits.ts';
 import { asBundle, auditFiles, checkOf, ENTRY, findingOf, honest, sealFiles, without } from '../test/support/runs.ts';
-import { appended, inEntry, inTranscript, testCheck } from '../test/support/tables.ts';
+import { appended, fullCheck, inEntry, inTranscript, testCheck } from '../test/support/tables.ts';
 import { auditRun } from './audit.ts';
-import { checkSchema } from './schema.ts';
 
-testCheck(checkSchema, {
+testCheck(fullCheck('schema'), {
   'an honest run': ['pass', honest()],
   'an entry that does not parse': ['fail entry-syntax', inEntry('findings: []', 'findings: [')],
   'a repeated key': ['fail entry-duplicate-key', inEntry('score: 59', 'score: 59\nscore: 99')],

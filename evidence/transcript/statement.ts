@@ -1,4 +1,4 @@
-import type { Topic } from '../../rubric/misfits.ts';
+import type { Subject } from '../../rubric/entry-judgement.ts';
 
 interface Values {
   verdict: string;
@@ -12,7 +12,7 @@ interface Values {
   score: number;
 }
 
-export type Subject = Topic | 'score';
+export type { Subject };
 
 /** One place where a transcript gives part of its judgement. */
 export type Statement<S extends Subject = Subject> = {

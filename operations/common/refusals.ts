@@ -1,5 +1,5 @@
 // What keeps a run from being stored, handed on or relied on.
-import { damageOf } from '../../evidence/damage.ts';
+
 import { loadRun } from '../../evidence/load.ts';
 import type { Run } from '../../evidence/run.ts';
 import type { RunSource } from '../../evidence/source.ts';
@@ -10,9 +10,10 @@ import { plural, shortId } from '../../schema/words.ts';
 import { secretsInNotes } from '../../secrets/notes.ts';
 import { isBinding, type SecretFinding, scanText } from '../../secrets/scan.ts';
 import { damagedRun } from '../../store/verified.ts';
-import { checkLog } from '../../verifiers/log.ts';
-import { checkSignature } from '../../verifiers/signature.ts';
-import type { Trust } from '../../verifiers/trust.ts';
+import { damageOf } from '../../verifiers/core/damage.ts';
+import { checkLog } from '../../verifiers/core/log.ts';
+import { checkSignature } from '../../verifiers/core/signature.ts';
+import type { Trust } from '../../verifiers/core/trust.ts';
 
 const describe = ({ file, line, offset, message, fingerprint }: SecretFinding): string =>
   `${line === 0 ? file : `${file}:${line} (byte ${offset})`}: ${message}; fingerprint ${fingerprint}`;

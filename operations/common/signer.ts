@@ -14,8 +14,8 @@ import { listOf, shortId } from '../../schema/words.ts';
 import { divergence } from '../../store/divergence.ts';
 import { damagedLog } from '../../store/sqlite/log.ts';
 import type { Store } from '../../store/sqlite/store.ts';
-import { attestedOf, subjectsOf } from '../../verifiers/attestation.ts';
 import { auditRun } from '../../verifiers/audit.ts';
+import { attestedOf, subjectsOf } from '../../verifiers/core/attestation.ts';
 import { loadOrRefuse } from './refusals.ts';
 
 interface SignOptions {

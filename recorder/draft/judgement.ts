@@ -1,4 +1,4 @@
-import { assess } from '../../evidence/assessment.ts';
+import { assess, gapsIn } from '../../evidence/assessment.ts';
 import { leading } from '../../evidence/transcript/statement.ts';
 import type { Transcript } from '../../evidence/transcript/transcript.ts';
 import { isPlaceholder } from '../../rubric/claim.ts';
@@ -32,14 +32,14 @@ function refuse({ file }: Transcript, message: string, faults: readonly Fault[])
 /** Reads the operator's judgement from the transcript alone, and scores it. It must be whole, and fit the rubric. */
 export function readJudgement(transcript: Transcript, file: Scorable): { judgement: Judgement; card: Scorecard } {
   const { rubric } = file;
-  const { judgement, statements, open } = assess({
+  const { judgement, statements } = assess({
     transcript,
     entry: undefined,
     rubrics: [file],
     restatement: undefined,
   });
   const gaps: Fault[] = [
-    ...open.map(({ topic, name, at }): Fault => [at, `${name || topic}: ${WANTED[topic]}`]),
+    ...gapsIn(statements).map(({ topic, name, at }): Fault => [at, `${name || topic}: ${WANTED[topic]}`]),
     ...transcript.header
       .filter(({ label, cell }) => isPlaceholder(cell.plain) && !(label in WANTED))
       .map(({ label, cell }): Fault => [cell.start, `${label}: fill it in`]),

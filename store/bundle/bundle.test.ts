@@ -7,7 +7,7 @@ import { cidOf } from '../../schema/cid.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { leafText } from '../../schema/log-entry.ts';
 import { asBundle, honest, sealFiles, sha256 } from '../../test/support/runs.ts';
-import { checkIntegrity } from '../../verifiers/integrity.ts';
+import { checkIntegrity } from '../../verifiers/core/integrity.ts';
 import { encodeFrame, encodeHeader, readHeader, readSection } from './car.ts';
 import { readBundle, slicesOf } from './read.ts';
 import { writeBundle } from './write.ts';

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { platform } from '#platform';
-import { deriveRoles, enforcePinnedSize, type PinnedPaths, refuseTies, transcriptPinIn } from '../../evidence/roles.ts';
+import { deriveRoles, type PinnedPaths, refuseTies, transcriptPinIn } from '../../evidence/roles.ts';
 import { sealRun } from '../../evidence/seal.ts';
 import type { RunSource } from '../../evidence/source.ts';
 import { ProbesealError } from '../../schema/errors.ts';
@@ -10,6 +10,7 @@ import { isPinned, type PinnedRole } from '../../schema/manifest.ts';
 import { pathFault } from '../../schema/paths.ts';
 import { isText } from '../../schema/text.ts';
 import { KnownSecrets } from '../../secrets/known.ts';
+import { enforcePinnedSize } from '../../verifiers/core/documents.ts';
 import { explainResave } from '../../verifiers/core/resave.ts';
 import { naming } from '../system/errors.ts';
 import { type FolderFile, FolderFiles } from './files.ts';

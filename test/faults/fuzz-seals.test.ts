@@ -7,9 +7,9 @@ import { ProbesealError } from '../../schema/errors.ts';
 import { decodeManifest, encodeManifest } from '../../schema/manifest.ts';
 import { readBundle, slicesOf } from '../../store/bundle/read.ts';
 import { loadPublicKey } from '../../store/keys.ts';
-import { checkIntegrity } from '../../verifiers/integrity.ts';
-import { checkLog } from '../../verifiers/log.ts';
-import { checkSignature } from '../../verifiers/signature.ts';
+import { checkIntegrity } from '../../verifiers/core/integrity.ts';
+import { checkLog } from '../../verifiers/core/log.ts';
+import { checkSignature } from '../../verifiers/core/signature.ts';
 import { createPublisher } from '../support/publisher.ts';
 import { fuzz } from './fuzzing.ts';
 

@@ -7,7 +7,7 @@ import { encodeLeaf, isCorrection } from '../../schema/log-entry.ts';
 import { proveConsistency, proveInclusion } from '../../schema/merkle.ts';
 import { encodeProof } from '../../schema/proof.ts';
 import { signStatement } from '../../schema/statement.ts';
-import { attestedOf, subjectsOf } from '../../verifiers/attestation.ts';
+import { attestedOf, subjectsOf } from '../../verifiers/core/attestation.ts';
 import { asBundle, sha256 } from './runs.ts';
 import { treeOf } from './tree.ts';
 

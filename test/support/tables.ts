@@ -1,10 +1,12 @@
 // Tests of one check, written as a table of runs.
+
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { loadRun } from '../../evidence/load.ts';
 import { deriveRoles } from '../../evidence/roles.ts';
 import { runIdOf } from '../../schema/cid.ts';
 import { EMPTY_MANIFEST, encodeManifest } from '../../schema/manifest.ts';
+import { CHECKS } from '../../verifiers/audit.ts';
 import { ENTRY, edit, honest, sha256 } from './runs.ts';
 
 export const inEntry = (from, to, files = honest()) => edit(files, ENTRY, from, to);
@@ -52,3 +54,6 @@ export function testCheck(check, cases) {
     });
   }
 }
+
+/** A check as the full audit runs it. */
+export const fullCheck = (id) => new Map(CHECKS).get(id);

@@ -1,9 +1,9 @@
-import { gapsIn, judgementIn } from '../../evidence/assessment.ts';
+import { gapsIn } from '../../evidence/assessment.ts';
 import type { Run } from '../../evidence/run.ts';
 import { about, leading, type Statement, type Subject } from '../../evidence/transcript/statement.ts';
 import type { Transcript } from '../../evidence/transcript/transcript.ts';
+import { judgementIn } from '../../rubric/entry-judgement.ts';
 import { excerpt, listOf } from '../../schema/words.ts';
-import { locator } from '../judged.ts';
 import { type ClaimFindings, UNFINISHED } from './findings.ts';
 
 type Value = Statement['value'];
@@ -77,8 +77,7 @@ function entryValues({ entry, assessment }: Run): { topic: Subject; values: Map<
 
 /** The entry against the transcript. Returns why the comparison is unfinished, if it is. */
 export function compareWithEntry(run: Run, { file, scoring }: Transcript, findings: ClaimFindings): string[] {
-  const { statements } = run.assessment;
-  const locate = locator(run);
+  const { statements, locate } = run.assessment;
   const unconfirmed: string[] = [];
   for (const { topic, values, otherwise } of entryValues(run)) {
     const leaders = leading(statements, topic);

@@ -1,13 +1,14 @@
-import { isWholeEntry } from '../rubric/entry.ts';
-import { boundsOf, type VerdictCode, verdictMisfits } from '../rubric/misfits.ts';
-import { lookUp } from '../rubric/names.ts';
-import { listOf } from '../schema/words.ts';
-import { type Check, Findings } from './check.ts';
-import { locator, reportMisfits, whyNoRubric } from './judged.ts';
+import { isWholeEntry } from '../../rubric/entry.ts';
+import { boundsOf, type VerdictCode, verdictMisfits } from '../../rubric/misfits.ts';
+import { lookUp } from '../../rubric/names.ts';
+import { listOf } from '../../schema/words.ts';
+import { Findings } from './findings.ts';
+import { reportMisfits, whyNoRubric } from './judged.ts';
+import type { CoreCheck } from './run.ts';
 
 type Code = VerdictCode | 'not-restated' | 'needless-blocker';
 
-export const checkVerdict: Check = (run) => {
+export const checkVerdict: CoreCheck = (run) => {
   const findings = new Findings<Code>('verdict', { required: true });
   const { rubric, basis, judgement } = run.assessment;
   const { verdict, blocker } = judgement;
@@ -24,7 +25,7 @@ export const checkVerdict: Check = (run) => {
       'needless-blocker',
       `the verdict \`${verdict}\` says that the task passed, yet the run names the blocker \`${blocker}\``,
       {
-        at: locator(run)('blocker'),
+        at: run.assessment.locate('blocker'),
         hint: 'Remove the blocker if nothing blocked the run.',
       },
     );

@@ -1,12 +1,13 @@
 // Whether a run's log proof is sound, is the one that was signed, and covers every correction beside it.
+
 import { platform } from '#platform';
-import type { Run } from '../../evidence/run.ts';
-import { checkpointSigner } from '../../schema/checkpoint.ts';
-import { type Correction, describeEntry, lacking } from '../../schema/log-entry.ts';
-import { verifyConsistency } from '../../schema/merkle.ts';
-import { correctionsOf, type DecodedProof, decodeProof, isIncluded } from '../../schema/proof.ts';
+import { checkpointSigner } from '../../../schema/checkpoint.ts';
+import { type Correction, describeEntry, lacking } from '../../../schema/log-entry.ts';
+import { verifyConsistency } from '../../../schema/merkle.ts';
+import { correctionsOf, type DecodedProof, decodeProof, isIncluded } from '../../../schema/proof.ts';
 import { ownSignatureOf } from '../attestation.ts';
-import type { Findings } from '../check.ts';
+import type { Findings } from '../findings.ts';
+import type { CoreRun } from '../run.ts';
 
 export type ProofCode =
   | 'absent'
@@ -23,7 +24,7 @@ const hint = 'Get the signed bundle again from the publisher.';
 
 type Fault = readonly [code: ProofCode, message: string, values?: { claimed: string; computed: string }];
 
-function* faultsOf(run: Run, proof: DecodedProof, keys: readonly Uint8Array[]): Generator<Fault> {
+function* faultsOf(run: CoreRun, proof: DecodedProof, keys: readonly Uint8Array[]): Generator<Fault> {
   const { state, consistency } = proof;
   const signature = ownSignatureOf(run);
   const signers = keys.length > 0 ? keys : signature && [signature.publicKey];
@@ -41,7 +42,7 @@ function* faultsOf(run: Run, proof: DecodedProof, keys: readonly Uint8Array[]): 
 }
 
 /** The signature holds the proof's digest, so that no part of a proof can be dropped or taken from an older export. */
-function bindingFault(run: Run, proof: DecodedProof, bytes: Uint8Array): Fault | undefined {
+function bindingFault(run: CoreRun, proof: DecodedProof, bytes: Uint8Array): Fault | undefined {
   const logged = proof.run.entry.run;
   if (logged !== run.id)
     return ['other-run', 'the log proof is for another run', { claimed: logged, computed: run.id }];
@@ -52,7 +53,7 @@ function bindingFault(run: Run, proof: DecodedProof, bytes: Uint8Array): Fault |
 }
 
 /** A store's corrections are its own affair: it may purge or retract a run that it imported. */
-function checkCorrections({ source }: Run, proven: readonly Correction[], findings: Findings<ProofCode>): void {
+function checkCorrections({ source }: CoreRun, proven: readonly Correction[], findings: Findings<ProofCode>): void {
   if (source.origin === 'store') return;
   const carried = source.attachments.corrections;
   for (const entry of lacking(carried, proven)) {
@@ -65,7 +66,7 @@ function checkCorrections({ source }: Run, proven: readonly Correction[], findin
 
 /** Returns the run's proof only if all of it holds. */
 export function checkProof(
-  run: Run,
+  run: CoreRun,
   keys: readonly Uint8Array[],
   findings: Findings<ProofCode>,
 ): DecodedProof | undefined {

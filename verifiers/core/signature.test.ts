@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { loadRun } from '../evidence/load.ts';
-import { fingerprintOf } from '../schema/keys.ts';
-import { asBundle, BLOCKED, codesOf, honest, sealFiles, sha256 } from '../test/support/runs.ts';
-import { archived, keyOf, publisherOf } from '../test/support/signing.ts';
+import { loadRun } from '../../evidence/load.ts';
+import { fingerprintOf } from '../../schema/keys.ts';
+import { asBundle, BLOCKED, codesOf, honest, sealFiles, sha256 } from '../../test/support/runs.ts';
+import { archived, keyOf, publisherOf } from '../../test/support/signing.ts';
 import { checkSignature, signerOf } from './signature.ts';
 
 const [source, other] = [await sealFiles(honest()), await sealFiles(honest(BLOCKED, 2))];

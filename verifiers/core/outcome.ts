@@ -1,5 +1,5 @@
-import type { CheckReport, CheckStatus, Outcome } from '../schema/report.ts';
-import { listOf, plural } from '../schema/words.ts';
+import type { CheckReport, CheckStatus, Outcome } from '../../schema/report.ts';
+import { listOf, plural } from '../../schema/words.ts';
 
 const warningsOf = (checks: readonly CheckReport[]): number =>
   checks.flatMap((check) => check.findings).filter((finding) => finding.severity === 'warning').length;

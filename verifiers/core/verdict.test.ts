@@ -1,5 +1,5 @@
-import { BLOCKED, COMPLETED, ENTRY, honest, RUBRIC, without } from '../test/support/runs.ts';
-import { inEntry, inTranscript, testCheck } from '../test/support/tables.ts';
+import { BLOCKED, COMPLETED, ENTRY, honest, RUBRIC, without } from '../../test/support/runs.ts';
+import { inEntry, inTranscript, testCheck } from '../../test/support/tables.ts';
 import { checkVerdict } from './verdict.ts';
 
 const rubric = { ...RUBRIC, partial: true };

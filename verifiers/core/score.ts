@@ -1,9 +1,9 @@
-import { judgementIn } from '../evidence/assessment.ts';
-import type { Run } from '../evidence/run.ts';
-import { type ScoreCode, scoreMisfits } from '../rubric/misfits.ts';
-import type { Scorecard } from '../rubric/scorecard.ts';
-import { type Check, Findings } from './check.ts';
-import { locator, reportMisfits, whyNoRubric } from './judged.ts';
+import { judgementIn } from '../../rubric/entry-judgement.ts';
+import { type ScoreCode, scoreMisfits } from '../../rubric/misfits.ts';
+import type { Scorecard } from '../../rubric/scorecard.ts';
+import { Findings } from './findings.ts';
+import { reportMisfits, whyNoRubric } from './judged.ts';
+import type { CoreCheck, CoreRun } from './run.ts';
 
 type Code = ScoreCode | 'mismatch' | 'not-restated' | 'restated' | 'other-shape' | 'unpublished';
 
@@ -17,7 +17,7 @@ function showWorking({ rungs, bonuses, findings: deductions, rungTotal }: Scorec
 }
 
 /** Says how to get a rubric that can confirm the score, unless the `rubric` check already does. */
-function askForRubric({ rubrics, assessment: { basis, rubricPin } }: Run, findings: Findings<Code>): void {
+function askForRubric({ rubrics, assessment: { basis, rubricPin } }: CoreRun, findings: Findings<Code>): void {
   const restate = `restate it in the shape of docs/rubrics.md, with "restates": "${rubricPin}", and pass that with --restatement FILE.`;
   const [fault] = rubrics.find(({ sha256 }) => sha256 === rubricPin)?.faults ?? [];
   if (basis === 'auditor') return;
@@ -35,7 +35,7 @@ function askForRubric({ rubrics, assessment: { basis, rubricPin } }: Run, findin
   }
 }
 
-export const checkScore: Check = (run) => {
+export const checkScore: CoreCheck = (run) => {
   const findings = new Findings<Code>('score', { required: true });
   const { rubric, basis, judgement, scorecard, publishedScore, open } = run.assessment;
   askForRubric(run, findings);
@@ -62,7 +62,7 @@ export const checkScore: Check = (run) => {
   }
   if (publishedScore !== total) {
     findings.error('mismatch', `the published score is ${publishedScore}, and the rubric gives ${total}`, {
-      at: locator(run)('score'),
+      at: run.assessment.locate('score'),
       claimed: publishedScore,
       computed: total,
       hint: `The arithmetic is ${arithmetic}. Publish ${total}, or correct the judgement.`,

@@ -1,10 +1,11 @@
 // Whether the log that a run came from extends a checkpoint that the auditor kept.
-import type { RunSource } from '../../evidence/source.ts';
-import { equalBytes, toBase64 } from '../../schema/bytes.ts';
-import { checkpointSigner, decodeCheckpoint, type LogState } from '../../schema/checkpoint.ts';
-import type { DecodedProof } from '../../schema/proof.ts';
-import { plural } from '../../schema/words.ts';
-import type { Findings } from '../check.ts';
+
+import { equalBytes, toBase64 } from '../../../schema/bytes.ts';
+import { checkpointSigner, decodeCheckpoint, type LogState } from '../../../schema/checkpoint.ts';
+import type { DecodedProof } from '../../../schema/proof.ts';
+import type { SealedRun } from '../../../schema/sealed-run.ts';
+import { plural } from '../../../schema/words.ts';
+import type { Findings } from '../findings.ts';
 import type { Trust } from '../trust.ts';
 
 export type SinceCode = 'other-log' | 'forked' | 'cut-short' | 'since-unreached' | 'since-untrusted';
@@ -13,7 +14,7 @@ const ASK_FOR_A_PROOF = 'Send the publisher your checkpoint, and ask for a bundl
 const KEEP_BOTH = 'Keep the bundle and your checkpoint: together they are signed evidence of it.';
 
 /** Says whether the comparison could be made. `proof` must have been verified. */
-function compare(kept: LogState, proof: DecodedProof, { origin }: RunSource, findings: Findings<SinceCode>): boolean {
+function compare(kept: LogState, proof: DecodedProof, { origin }: SealedRun, findings: Findings<SinceCode>): boolean {
   const { state, consistency } = proof;
   const sizes = { claimed: plural(state.size, 'entry', 'entries'), computed: plural(kept.size, 'entry', 'entries') };
   const then = [state, consistency].find((tree) => tree?.size === kept.size);
@@ -46,7 +47,7 @@ function compare(kept: LogState, proof: DecodedProof, { origin }: RunSource, fin
 /** Returns the size of the auditor's checkpoint, or nothing if the log could not be held against it. */
 export function checkSince(
   proof: DecodedProof,
-  source: RunSource,
+  source: SealedRun,
   { since = '', keys = [] }: Trust,
   findings: Findings<SinceCode>,
 ): number | undefined {

@@ -1,4 +1,4 @@
-import type { Content } from '../schema/bytes.ts';
+import type { Content } from '../../schema/bytes.ts';
 
 /** What the auditor brings. Nothing here may come from the evidence. */
 export interface Trust {

@@ -1,11 +1,11 @@
-import type { Run } from '../evidence/run.ts';
-import { equalBytes } from '../schema/bytes.ts';
-import { fingerprintOf } from '../schema/keys.ts';
-import { isPinned } from '../schema/manifest.ts';
-import type { Predicate, Statement, Subject } from '../schema/statement.ts';
-import { listOf, shortDigest } from '../schema/words.ts';
+import { equalBytes } from '../../schema/bytes.ts';
+import { fingerprintOf } from '../../schema/keys.ts';
+import { isPinned } from '../../schema/manifest.ts';
+import type { Predicate, Statement, Subject } from '../../schema/statement.ts';
+import { listOf, shortDigest } from '../../schema/words.ts';
 import { attestedOf, ownSignatureOf, signatureOf, subjectsOf } from './attestation.ts';
-import { type Check, Findings } from './check.ts';
+import { Findings } from './findings.ts';
+import type { CoreCheck, CoreRun } from './run.ts';
 
 const FIELDS = ['target', 'verdict', 'score', 'rubric'] as const;
 
@@ -21,9 +21,9 @@ const WHY_UNSIGNED = {
 };
 
 /** The fingerprint of the key whose signature on this run is valid, whether or not the auditor trusts it. */
-export const signerOf = (run: Run): string | undefined => ownSignatureOf(run)?.signer;
+export const signerOf = (run: CoreRun): string | undefined => ownSignatureOf(run)?.signer;
 
-function checkSubjects(run: Run, { subject }: Statement, findings: Findings<Code>): void {
+function checkSubjects(run: CoreRun, { subject }: Statement, findings: Findings<Code>): void {
   const describe = (subjects: Subject[]) => listOf(subjects.map(({ name, digest }) => `${name} ${digest.sha256}`));
   const own = subjectsOf(run);
   const isOwn = ({ name, digest }: Subject, at: number) =>
@@ -37,13 +37,13 @@ function checkSubjects(run: Run, { subject }: Statement, findings: Findings<Code
 }
 
 /** After a purge, or with an entry from outside, the audit reads other evidence than the signer did. */
-function readsWhatWasSealed({ files, entry }: Run): boolean {
+function readsWhatWasSealed({ files, entry }: CoreRun): boolean {
   const pinned = files.filter(({ role }) => isPinned(role));
   return pinned.every(({ state }) => state === 'intact') && (!entry || pinned.some(({ role }) => role === 'entry'));
 }
 
 /** Holds each signed value against the recomputed one. Returns those that the evidence at hand cannot settle. */
-function checkPredicate(run: Run, signed: Predicate, findings: Findings<Code>): Field[] {
+function checkPredicate(run: CoreRun, signed: Predicate, findings: Findings<Code>): Field[] {
   const computed = attestedOf(run);
   const differing = FIELDS.filter((field) => signed[field] !== null && signed[field] !== computed[field]);
   const unsettled = differing.filter((field) => computed[field] === null || !readsWhatWasSealed(run));
@@ -74,7 +74,7 @@ function describeStatement(signed: Predicate, findings: Findings<Code>): void {
   });
 }
 
-export const checkSignature: Check = (run, { keys = [] }) => {
+export const checkSignature: CoreCheck = (run, { keys = [] }) => {
   const findings = new Findings<Code>('signature', { required: keys.length > 0 });
   const signature = signatureOf(run);
   if (!signature) {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { auditFiles, COMPLETED, ENTRY, findingOf, honest, RUBRIC, sha256, without } from '../test/support/runs.ts';
-import { inEntry, inTranscript, outside, testCheck } from '../test/support/tables.ts';
+import { auditFiles, COMPLETED, ENTRY, findingOf, honest, RUBRIC, sha256, without } from '../../test/support/runs.ts';
+import { inEntry, inTranscript, outside, testCheck } from '../../test/support/tables.ts';
 import { checkScore } from './score.ts';
 
 const PATH = 'rubric/v1.0.json';

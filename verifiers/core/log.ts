@@ -1,14 +1,18 @@
-import type { Run } from '../evidence/run.ts';
-import { type Correction, lacking, type Retraction } from '../schema/log-entry.ts';
-import { correctionsOf } from '../schema/proof.ts';
-import { type Check, Findings } from './check.ts';
+import { type Correction, lacking, type Retraction } from '../../schema/log-entry.ts';
+import { correctionsOf } from '../../schema/proof.ts';
+import { Findings } from './findings.ts';
 import { checkProof, type ProofCode } from './log/proof.ts';
 import { checkSince, type SinceCode } from './log/since.ts';
+import type { CoreCheck, CoreRun } from './run.ts';
 
 type Code = ProofCode | SinceCode | 'retracted';
 
 /** Any word of a retraction counts, proven or not: it can only lower the outcome. */
-function checkRetractions(run: Run, proven: readonly Correction[], findings: Findings<Code>): Retraction | undefined {
+function checkRetractions(
+  run: CoreRun,
+  proven: readonly Correction[],
+  findings: Findings<Code>,
+): Retraction | undefined {
   const carried = run.source.attachments.corrections;
   const retractions = [...carried, ...lacking(proven, carried)].filter(
     (entry): entry is Retraction => entry.kind === 'retract' && entry.run === run.id,
@@ -22,7 +26,7 @@ function checkRetractions(run: Run, proven: readonly Correction[], findings: Fin
   return retractions[0];
 }
 
-export const checkLog: Check = (run, trust) => {
+export const checkLog: CoreCheck = (run, trust) => {
   const { keys = [], since } = trust;
   const findings = new Findings<Code>('log', { required: keys.length > 0 || since !== undefined });
   const proof = checkProof(run, keys, findings);

@@ -1,20 +1,19 @@
-// What a signature says of a run. The signer and the auditor both derive it here, so they cannot drift apart.
 import { platform } from '#platform';
-import type { Run } from '../evidence/run.ts';
-import type { Decoded } from '../schema/cbor.ts';
-import type { Attachments } from '../schema/sealed-run.ts';
+import type { Decoded } from '../../schema/cbor.ts';
+import type { Attachments } from '../../schema/sealed-run.ts';
 import {
   MANIFEST_NAME,
   openStatement,
   type Predicate,
   type SignedStatement,
   type Subject,
-} from '../schema/statement.ts';
+} from '../../schema/statement.ts';
+import type { CoreRun } from './run.ts';
 
 type Attested = Pick<Predicate, 'target' | 'verdict' | 'score' | 'rubric'>;
 
 /** The manifest covers every file. The transcript is named too, because it is the file that a site shows. */
-export function subjectsOf({ source, manifest }: Run): Subject[] {
+export function subjectsOf({ source, manifest }: CoreRun): Subject[] {
   const transcript = manifest.files.find((file) => file.role === 'transcript');
   return [
     { name: MANIFEST_NAME, digest: { sha256: platform.sha256Hex(source.manifestBytes) } },
@@ -22,7 +21,7 @@ export function subjectsOf({ source, manifest }: Run): Subject[] {
   ];
 }
 
-export function attestedOf({ assessment, scrub }: Run): Attested {
+export function attestedOf({ assessment, scrub }: CoreRun): Attested {
   const scrubbed = (text: string | undefined) => (text === undefined ? null : scrub(text));
   return {
     target: scrubbed(assessment.target),
@@ -35,7 +34,7 @@ export function attestedOf({ assessment, scrub }: Run): Attested {
 const opened = new WeakMap<Attachments, Decoded<SignedStatement>>();
 
 /** The signature that travels with a run, verified once against the key that it names. It may be about another run. */
-export function signatureOf({ source: { attachments } }: Run): Decoded<SignedStatement> | undefined {
+export function signatureOf({ source: { attachments } }: CoreRun): Decoded<SignedStatement> | undefined {
   if (!attachments.signature) return undefined;
   const signature = opened.get(attachments) ?? openStatement(attachments.signature);
   opened.set(attachments, signature);
@@ -43,7 +42,7 @@ export function signatureOf({ source: { attachments } }: Run): Decoded<SignedSta
 }
 
 /** The signature, if it is valid and about this run. */
-export function ownSignatureOf(run: Run): SignedStatement | undefined {
+export function ownSignatureOf(run: CoreRun): SignedStatement | undefined {
   const signature = signatureOf(run);
   const valid = signature && 'value' in signature ? signature.value : undefined;
   return valid?.statement.predicate.run === run.id ? valid : undefined;

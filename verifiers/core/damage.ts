@@ -1,8 +1,8 @@
-import { runIdOf } from '../schema/cid.ts';
-import type { Run } from './run.ts';
+import { runIdOf } from '../../schema/cid.ts';
+import type { CoreRun } from './run.ts';
 
 /** Whatever shows that the bytes at hand are not the ones that were sealed. */
-export function damageOf({ id, source, manifestFaults, files }: Run): string[] {
+export function damageOf({ id, source, manifestFaults, files }: CoreRun): string[] {
   return [
     ...source.faults,
     ...manifestFaults,

@@ -1,10 +1,9 @@
-import type { Run } from '../evidence/run.ts';
-import type { RunFile } from '../evidence/run-file.ts';
-import { runIdOf } from '../schema/cid.ts';
-import { formatSize, listOf, plural } from '../schema/words.ts';
-import { type Check, Findings } from './check.ts';
-import { explainResave, RESTORE_AS_SAVED } from './core/resave.ts';
-import { unreadableLogs } from './egress/logs.ts';
+import { runIdOf } from '../../schema/cid.ts';
+import type { StoredFile } from '../../schema/sealed-run.ts';
+import { formatSize, listOf, plural } from '../../schema/words.ts';
+import { Findings } from './findings.ts';
+import { explainResave, RESTORE_AS_SAVED } from './resave.ts';
+import type { CoreCheck, CoreRun } from './run.ts';
 
 type Code =
   'container' | 'run-id' | 'expect' | 'damaged' | 'missing' | 'purged' | 'withheld' | 'transcript-pin' | 'unpinned';
@@ -12,7 +11,7 @@ type Code =
 const GET_A_COPY = 'Get another copy of the bundle. Importing a good one repairs a store.';
 
 /** Reports what is wrong with one file. Returns true if its absence, though on record, leaves the audit incomplete. */
-function checkFile(run: Run, file: RunFile, findings: Findings<Code>): boolean {
+function checkFile(run: CoreRun, file: StoredFile, findings: Findings<Code>): boolean {
   const at = { file: file.path };
   switch (file.state) {
     case 'intact':
@@ -46,13 +45,12 @@ function checkFile(run: Run, file: RunFile, findings: Findings<Code>): boolean {
         at,
         hint: 'The operator can unpack it and archive the run again.',
       });
-      // A packed log has no role, since that is read from text.
-      return file.role !== 'other' || unreadableLogs(run).includes(file);
+      return file.role !== 'other';
     }
   }
 }
 
-function checkTranscriptPin(run: Run, findings: Findings<Code>): void {
+function checkTranscriptPin(run: CoreRun, findings: Findings<Code>): void {
   const transcript = run.files.find((file) => file.role === 'transcript');
   if (!run.entry || !transcript?.sha256) return;
   const pin = run.entry.value.transcript?.sha256?.toLowerCase();
@@ -79,7 +77,7 @@ function checkTranscriptPin(run: Run, findings: Findings<Code>): void {
   }
 }
 
-export const checkIntegrity: Check = (run, { expect }) => {
+export const checkIntegrity: CoreCheck = (run, { expect }) => {
   const findings = new Findings<Code>('integrity', { required: true });
   for (const fault of run.source.faults) findings.error('container', fault, { hint: GET_A_COPY });
   const id = runIdOf(run.source.manifestBytes);
@@ -107,5 +105,7 @@ export const checkIntegrity: Check = (run, { expect }) => {
   const { files } = run.manifest;
   const size = formatSize(files.reduce((sum, file) => sum + file.size, 0));
   const match = files.length === 1 ? 'matches its digest' : 'match their digests';
-  return findings.pass(`${plural(files.length, 'file')} (${size}) ${run.source.folder ? 'hashed' : match}`);
+  return findings.pass(
+    `${plural(files.length, 'file')} (${size}) ${run.source.origin === 'folder' ? 'hashed' : match}`,
+  );
 };

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { runIdOf } from '../schema/cid.ts';
-import { decodeManifest } from '../schema/manifest.ts';
-import { asBundle, BLOCKED, codesOf, honest, sealFiles, sha256 } from '../test/support/runs.ts';
-import { archived, keyOf, publisherOf, TIME } from '../test/support/signing.ts';
-import { corruptionsOf, flip } from '../test/support/tree.ts';
+import { runIdOf } from '../../schema/cid.ts';
+import { decodeManifest } from '../../schema/manifest.ts';
+import { asBundle, BLOCKED, codesOf, honest, sealFiles, sha256 } from '../../test/support/runs.ts';
+import { archived, keyOf, publisherOf, TIME } from '../../test/support/signing.ts';
+import { corruptionsOf, flip } from '../../test/support/tree.ts';
 import { checkLog } from './log.ts';
 
 const [source, other] = [await sealFiles(honest()), await sealFiles(honest(BLOCKED, 2))];

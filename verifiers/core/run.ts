@@ -1,0 +1,30 @@
+import type { EntryFile } from '../../rubric/entry.ts';
+import type { RubricFile } from '../../rubric/read.ts';
+import type { Manifest } from '../../schema/manifest.ts';
+import type { SealedRun, StoredFile } from '../../schema/sealed-run.ts';
+import type { Assessment } from './assessment.ts';
+import type { CheckResult } from './findings.ts';
+import type { Trust } from './trust.ts';
+
+/** What the core knows of a run: its bytes, and what the entry and rubric say. Nothing here is a guess. */
+export interface CoreRun {
+  readonly id: string;
+  readonly source: SealedRun;
+  readonly manifest: Manifest;
+  /** Why the manifest is invalid; a sentence each. */
+  readonly manifestFaults: readonly string[];
+  /** Every file of the manifest, the withheld ones last. */
+  readonly files: readonly StoredFile[];
+  /** The sealed entry or, if the run has none, the one that the auditor supplied. */
+  readonly entry: EntryFile | undefined;
+  /** Entries from outside that must agree with `entry`, such as the one that a site shows today. */
+  readonly published: readonly EntryFile[];
+  /** The sealed rubric, then the one that the auditor supplied. Each must match the pins. */
+  readonly rubrics: readonly RubricFile[];
+  readonly assessment: Assessment;
+  /** Masks the secrets that the caller knows of. Text from the evidence goes through it before anyone sees it. */
+  scrub(text: string): string;
+}
+
+/** A core check does no I/O, reads no prose, and never throws on bad evidence. */
+export type CoreCheck = (run: CoreRun, trust: Trust) => CheckResult;
