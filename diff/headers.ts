@@ -1,10 +1,10 @@
 import { append } from '../evidence/groups.ts';
-import type { Exchange } from '../evidence/steps/steps.ts';
+import type { Account } from '../evidence/steps/accounts.ts';
 import type { NoiseRule, Sides } from './model.ts';
 import { Position } from './position.ts';
 import type { Comparer, Difference } from './values.ts';
 
-type Headers = Exchange['headers'];
+type Headers = Account['headers'];
 
 /** Headers that tell how a response travelled and not what it says. Framing, such as the length, follows from the body. */
 const TRANSPORT = [

@@ -10,9 +10,9 @@ import type { Comparer } from './values.ts';
 
 export interface StepPair extends Sides<Step | undefined>, StepTitle {}
 
-export const statusOf = (step: Step | undefined) => step?.stored?.status ?? step?.quoted?.status;
-export const exitOf = (step: Step | undefined) => step?.stored?.exit ?? step?.quoted?.exit;
-const bodyOf = ({ stored, quoted }: Step) => stored?.body ?? quoted?.body;
+export const statusOf = (step: Step | undefined) => step?.response?.status ?? step?.quoted?.status;
+export const exitOf = (step: Step | undefined) => step?.response?.exit ?? step?.quoted?.exit;
+const bodyOf = ({ response, quoted }: Step) => response?.body ?? quoted?.body;
 
 /** `step1` has no name of its own, so it takes that of the other run's step with its number, if that one is free. */
 function byName(steps: readonly Step[], others: readonly Step[]): Map<string, Step[]> {

@@ -1,5 +1,5 @@
 import type { Run } from '../evidence/run.ts';
-import type { Capture } from '../evidence/steps/exchange.ts';
+import type { Fragment } from '../evidence/steps/accounts.ts';
 import type { Step } from '../evidence/steps/steps.ts';
 import { extensionsOf } from '../schema/step-name.ts';
 import { type ComparedBody, contentDifferences, extentOf } from './contents.ts';
@@ -20,13 +20,13 @@ function compareOutcome(ledger: Ledger, { from, to }: Sides<Step>, { key, label 
   } else if (!answered && (statusA ?? exitA ?? statusB ?? exitB) !== undefined) {
     ledger.skip(label, 'a status that only one run shows');
   }
-  const [msA, msB] = [from, to].map(({ stored, quoted }) => stored?.durationMs ?? quoted?.durationMs);
+  const [msA, msB] = [from, to].map(({ response, quoted }) => response?.durationMs ?? quoted?.durationMs);
   if (msA !== undefined && msB !== undefined && msA !== msB)
     ledger.add({ ...changeOf('step', key, msA, msB), steps, rule: 'latency' });
 }
 
 function compareHeaders(ledger: Ledger, { from, to }: Sides<Step>, step: StepTitle): void {
-  const [storedA, storedB] = [from.stored?.headers ?? [], to.stored?.headers ?? []];
+  const [storedA, storedB] = [from.response?.headers ?? [], to.response?.headers ?? []];
   const selected = { from: storedA.length === 0, to: storedB.length === 0 };
   const headers = {
     from: selected.from ? (from.quoted?.headers ?? []) : storedA,
@@ -39,8 +39,8 @@ function compareHeaders(ledger: Ledger, { from, to }: Sides<Step>, step: StepTit
 }
 
 /** A body whose file is damaged or purged is no body. */
-function storedContent({ stored }: Step): ComparedBody | undefined {
-  const body = stored?.body;
+function storedContent({ response }: Step): ComparedBody | undefined {
+  const body = response?.body;
   return body && (body.whole?.state ?? 'intact') === 'intact' ? { body, form: 'stored' } : undefined;
 }
 
@@ -72,11 +72,11 @@ function compareBodies(ledger: Ledger, steps: Sides<Step>, step: StepTitle): voi
 }
 
 /** A step's files of errors and of further output, by what follows the step's name. */
-function sideFiles({ captures, stored }: Step): Map<string, Capture> {
-  const side = captures.filter(
-    ({ kind, file }) => (kind === 'trace' || kind === 'body') && file.path !== stored?.body?.place.file,
+function sideFiles({ fragments, response }: Step): Map<string, Fragment> {
+  const side = fragments.filter(
+    ({ kind, file }) => (kind === 'trace' || kind === 'body') && file.path !== response?.body?.place.file,
   );
-  return new Map(side.map((capture) => [`.${extensionsOf(capture.file.path).join('.')}`, capture]));
+  return new Map(side.map((fragment) => [`.${extensionsOf(fragment.file.path).join('.')}`, fragment]));
 }
 
 function compareSideFiles(ledger: Ledger, steps: Sides<Step>, step: StepTitle): void {

@@ -1,6 +1,6 @@
 import type { Run } from '../evidence/run.ts';
-import { stepFinder } from '../evidence/steps/steps.ts';
 import { type ConditionResult, evaluateTask } from '../evidence/steps/task.ts';
+import { stepFinder } from '../schema/step-name.ts';
 import { changeOf, type Ledger, whichRun } from './ledger.ts';
 import type { Sides } from './model.ts';
 import { pairByName } from './pair-by-name.ts';

@@ -12,8 +12,8 @@ import type { HostTally } from './proxy/log.ts';
 import type { Run } from './run.ts';
 import type { RunFile } from './run-file.ts';
 import { sealRun } from './seal.ts';
-import { readCaptures } from './steps/capture.ts';
-import { mergeCaptures } from './steps/steps.ts';
+import { readFragments } from './steps/fragments.ts';
+import { mergeFragments } from './steps/steps.ts';
 import { evaluateTask } from './steps/task.ts';
 import { formatInstant } from './timeline/time.ts';
 
@@ -86,8 +86,8 @@ function claimsOf(run: Run): ClaimsView {
 
 const storyOf = (run: Run): Pick<Inspection, 'claims' | 'steps' | 'hosts'> => ({
   claims: claimsOf(run),
-  steps: run.steps.flatMap(({ label, command, stored, quoted }) => {
-    const exchange = stored ?? quoted;
+  steps: run.steps.flatMap(({ label, command, response, quoted }) => {
+    const exchange = response ?? quoted;
     return exchange ? [viewExchange(label, { ...exchange, command })] : [];
   }),
   hosts: run.egress.hosts,
@@ -98,15 +98,15 @@ const located = (faults: readonly { message: string; place: { line: number } }[]
 
 /** Any file is read as a step's would be, whatever its name. */
 function readLoose(file: RunFile): Reading {
-  const captures = readCaptures(file, true);
-  const kinds = new Set(captures.map(({ kind }) => kind));
+  const fragments = readFragments(file, true);
+  const kinds = new Set(fragments.map(({ kind }) => kind));
   if (kinds.has('har') || (kinds.size === 1 && kinds.has('step-line'))) {
-    const steps = captures.map((capture) => viewExchange(capture.step && labelOf(capture.step), capture));
+    const steps = fragments.map((fragment) => viewExchange(fragment.step && labelOf(fragment.step), fragment));
     return { kind: kinds.has('har') ? 'har' : 'step-lines', steps };
   }
-  const { stored } = mergeCaptures(captures);
-  const step = captures[0]?.step;
-  const view = stored && viewExchange(step && labelOf(step), stored);
+  const { response } = mergeFragments(fragments);
+  const step = fragments[0]?.step;
+  const view = response && viewExchange(step && labelOf(step), response);
   if (!view) return { kind: 'other' };
   const steps = [view];
   if (kinds.has('trace')) return { kind: 'trace', steps };

@@ -9,7 +9,7 @@ import { deriveRoles, type PinnedPaths, type Roles } from './roles.ts';
 import type { Run } from './run.ts';
 import type { RunFile } from './run-file.ts';
 import type { RunSource } from './source.ts';
-import { readSteps } from './steps/steps.ts';
+import { readTraffic } from './steps/steps.ts';
 import { readTimeline } from './timeline.ts';
 
 export interface LoadOptions extends AuditorFiles {
@@ -69,7 +69,7 @@ export async function loadRun(source: RunSource, options: LoadOptions = {}): Pro
     assessment: assess({ ...documents, transcript, filedAs: manifest.target }),
     timeline,
     egress: readEgress({ transcript, entry, timeline, logs }),
-    steps: readSteps(transcript, files),
+    ...readTraffic(transcript, files),
     scrub: (text) => known.scrub(text),
   };
 }

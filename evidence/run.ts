@@ -1,3 +1,4 @@
+import type { Exchange } from '../schema/exchange.ts';
 import type { CoreRun } from '../verifiers/core/run.ts';
 import type { Assessment } from './assessment.ts';
 import type { Egress } from './egress.ts';
@@ -18,4 +19,6 @@ export interface Run extends CoreRun {
   readonly timeline: Timeline;
   readonly egress: Egress;
   readonly steps: readonly Step[];
+  /** Those of the steps, and then those that belong to none. */
+  readonly exchanges: readonly Exchange[];
 }

@@ -2,6 +2,17 @@ import { type Json, type JsonDocument, parseJson, parsePointer } from './exact-j
 import type { StoredFile } from './sealed-run.ts';
 import { isText, type Place, TextFile } from './text.ts';
 
+/** `length` bytes of a stored file, from `offset`. The manifest gives a mask's range in the same terms. */
+export interface Span extends Place {
+  readonly length: number;
+}
+
+/** The bytes behind `file.text.slice(start, end)`. */
+export function spanOf(file: TextFile, start: number, end: number): Span {
+  const place = file.place(start);
+  return { ...place, length: file.place(end).offset - place.offset };
+}
+
 /** A stretch of a file's text. */
 export interface Passage {
   readonly file: TextFile;
@@ -47,6 +58,7 @@ interface BodySource {
   /** A quote comes parsed. */
   readonly document?: JsonDocument | undefined;
   readonly place: Place;
+  readonly cut?: boolean | undefined;
 }
 
 /** A response's body or a command's output. Nothing is decoded or parsed until it is asked for. */
@@ -54,10 +66,15 @@ export class Body {
   /** A stored file, or the transcript. */
   readonly place: Place;
   readonly whole: StoredFile | undefined;
+  /** Its end, or a part of it, was not kept. */
+  readonly cut: boolean;
+  /** It is not the stored bytes themselves, but was decoded from them, as from a string in a HAR file. */
+  readonly decoded: boolean = false;
   #passage: Passage | undefined;
   #documents: readonly JsonDocument[] | undefined;
 
-  constructor({ whole, passage, document, place }: BodySource) {
+  constructor({ whole, passage, document, place, cut = false }: BodySource) {
+    this.cut = cut;
     this.place = place;
     this.whole = whole;
     this.#passage = passage;
@@ -66,6 +83,21 @@ export class Body {
 
   static of(passage: Passage, document?: JsonDocument): Body {
     return new Body({ passage, document, place: passage.file.place(passage.start) });
+  }
+
+  static ofFile(whole: StoredFile, cut = false): Body {
+    return new Body({ whole, cut, place: { file: whole.path, line: 1, offset: 0 } });
+  }
+
+  /** The stored bytes that hold it. */
+  get span(): Span {
+    return this.whole ? { ...this.place, length: this.whole.size } : this.spanOf(0, this.text?.length ?? 0);
+  }
+
+  /** The stored bytes behind `text.slice(start, end)`, or more where a decoding cannot be traced so closely. */
+  spanOf(start: number, end: number): Span {
+    if (this.text === undefined || !this.#passage) return { ...this.place, length: this.whole?.size ?? 0 };
+    return spanOf(this.#passage.file, this.#passage.start + start, this.#passage.start + end);
   }
 
   /** Of the stored file; absent for a quote, and for a body that shares its file with other output. */

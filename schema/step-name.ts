@@ -43,3 +43,19 @@ export function compareStepNames(a: StepName, b: StepName): number {
   const [first, second] = [`${a.number} ${a.name}`, `${b.number} ${b.name}`];
   return Number.parseInt(first, 10) - Number.parseInt(second, 10) || compareText(first, second);
 }
+
+/** Equal for two names of one step. */
+export const keyOfStep = ({ number, name }: StepName): string => `${number}-${foldStepName(name)}`;
+
+/** Returns a search for the step that a label, a number or a bare name means. It finds none if several could be meant. */
+export function stepFinder<Step extends StepName>(steps: readonly Step[]): (label: string) => Step | undefined {
+  const index = new Map<string, Step | undefined>();
+  for (const step of steps) {
+    for (const key of [keyOfStep(step), step.number, keyOfStep({ number: '', name: step.name })])
+      index.set(key, index.has(key) ? undefined : step);
+  }
+  return (label) => {
+    const { number = '', name = label } = parseLabel(label) ?? {};
+    return name ? (index.get(keyOfStep({ number, name })) ?? index.get(`${number}-`)) : index.get(number);
+  };
+}

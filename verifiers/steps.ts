@@ -1,6 +1,7 @@
 import { hasTooManyStepLines } from '../evidence/steps/line.ts';
-import { type Step, stepFinder } from '../evidence/steps/steps.ts';
+import type { Step } from '../evidence/steps/steps.ts';
 import { LIMITS } from '../schema/limits.ts';
+import { stepFinder } from '../schema/step-name.ts';
 import { excerpt, listOf, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
 import { checkBodies, checkIdentical } from './steps/bodies.ts';
@@ -22,7 +23,7 @@ export const checkSteps: Check = (run) => {
   if (quoted.length === 0)
     return cut ? findings.unchecked(cut) : findings.notApplicable('the transcript quotes no step');
 
-  const backed = quoted.filter((step) => step.stored);
+  const backed = quoted.filter((step) => step.response);
   const share = `${backed.length} of ${plural(quoted.length, 'quoted step')} ${backed.length === 1 ? 'has' : 'have'} a stored file`;
   if (backed.length === 0) return findings.unchecked(`${share}, so the quotes rest on the transcript's word`);
 
@@ -51,7 +52,7 @@ export const checkSteps: Check = (run) => {
     }
   }
 
-  const unbacked = quoted.filter((step) => !step.stored);
+  const unbacked = quoted.filter((step) => !step.response);
   if (unbacked.length > 0) {
     findings.warn('no-stored-file', `no stored file is behind ${labels(unbacked)}`, {
       at: unbacked[0]?.quoted?.place,
@@ -59,7 +60,7 @@ export const checkSteps: Check = (run) => {
     });
   }
   const statusless = backed.filter(
-    ({ quoted, stored }) => quoted?.status !== undefined && stored?.status === undefined,
+    ({ quoted, response }) => quoted?.status !== undefined && response?.status === undefined,
   );
   if (statusless.length > 0) findings.detail(`no stored file gives the status of ${labels(statusless)}`);
   if (cut) return findings.unchecked(`${share}, but ${cut}`);

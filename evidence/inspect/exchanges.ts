@@ -1,7 +1,7 @@
 import type { Body } from '../../schema/body.ts';
 import { formatPointer, isJsonArray, isJsonObject, type Json, stringifyJson } from '../../schema/exact-json.ts';
-import type { Exchange } from '../../schema/exchange.ts';
 import { excerpt } from '../../schema/words.ts';
+import type { Account } from '../steps/accounts.ts';
 import { formatInstant } from '../timeline/time.ts';
 
 export interface BodyView {
@@ -48,7 +48,7 @@ function viewBody({ text, json, elided, documents }: Body): BodyView {
   };
 }
 
-export function viewExchange(step: string | undefined, exchange: Exchange): ExchangeView {
+export function viewExchange(step: string | undefined, exchange: Account): ExchangeView {
   const { command, status, exit, durationMs, at, headers, body, place } = exchange;
   return {
     step: step ?? null,

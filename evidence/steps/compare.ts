@@ -11,7 +11,7 @@ import {
   parseJson,
   parsePointer,
 } from '../../schema/exact-json.ts';
-import type { QuotedBody } from './exchange.ts';
+import type { QuotedBody } from './accounts.ts';
 import { showsPartOf, textsAgree } from './match.ts';
 
 interface Difference {

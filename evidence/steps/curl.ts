@@ -1,92 +1,25 @@
 // What curl writes: response heads (-D, -i), a trace (-v), and JSON from -w.
 
-import { withoutColour } from '../../schema/body.ts';
+import { type Span, withoutColour } from '../../schema/body.ts';
 import { isJsonArray, isJsonObject, type Json, JsonNumber } from '../../schema/exact-json.ts';
 import type { Header, Measures } from '../../schema/exchange.ts';
-import type { Place, TextFile } from '../../schema/text.ts';
+import type { TextFile } from '../../schema/text.ts';
+import { type Head, HeadReader, isStatusLine, linesOf } from '../../verifiers/core/steps/heads.ts';
 
-export interface Head {
-  readonly status: number;
-  readonly headers: readonly Header[];
-  readonly maybeProxy: boolean;
-  readonly place: Place;
-  /** Where what follows the head starts. */
-  readonly end: number;
-}
-
-const STATUS_LINE = /^HTTP\/\d(?:\.\d)? +(\d{3})(?!\S)(.*)/i;
-const HEADER_LINE = /^([\w!#$%&'*+.^`|~-]{1,200}):(.*)/s;
-const MOST_HEADERS = 1000;
-
-export const startsWithHead = (text: string): boolean => STATUS_LINE.test(text.slice(0, 200).trimStart());
+export const startsWithHead = (text: string): boolean => isStatusLine(text.slice(0, 200).trimStart());
 
 export const isTrace = (text: string): boolean =>
   /^(?:[\d:.]{15} )?(?:< HTTP\/\d|> [A-Z]{3,7} \S+ HTTP\/\d)/m.test(text);
 
-/** A proxy's yes to CONNECT. It comes before the answer, and is not one. */
-export const opensTunnel = (reason: string): boolean => /^\s*connection established/i.test(reason);
+/** A paste may have made its spaces no-break ones. */
+const clean = (line: string): string => withoutColour(line).replaceAll('\xa0', ' ');
 
-function* linesOf(text: string): Generator<[line: string, start: number]> {
-  for (let start = 0; start < text.length; ) {
-    const newline = text.indexOf('\n', start);
-    const end = newline < 0 ? text.length : newline;
-    // A paste may have made its spaces no-break ones.
-    yield [withoutColour(text.slice(start, end)).replaceAll('\xa0', ' '), start];
-    start = end + 1;
-  }
-}
-
-/** Gathers heads line by line and keeps the last, since tunnels, `100 Continue` and redirects come before the answer. */
-class Heads {
-  readonly #file: TextFile;
-  #last: { status: number; start: number; lines: [name: string, value: string, start: number][] } | undefined;
-  /** The latest head is the first, or follows a redirect, so curl may have asked a proxy for a tunnel. */
-  #connects = false;
-  /** No blank line has ended the latest head. */
-  open = false;
-
-  constructor(file: TextFile) {
-    this.#file = file;
-  }
-
-  /** Returns false for a line that is no part of a head. */
-  take(line: string, start: number, answersConnect = false): boolean {
-    if (line.trim() === '') {
-      this.open = false;
-      return true;
-    }
-    const [, code, reason = ''] = STATUS_LINE.exec(line) ?? [];
-    if (code) {
-      const unanswered = code.startsWith('2') && (answersConnect || opensTunnel(reason));
-      this.#connects = !this.#last || Math.floor(this.#last.status / 100) === 3;
-      this.#last = { status: unanswered ? 0 : Number(code), start, lines: [] };
-      this.open = true;
-      return true;
-    }
-    const lines = this.#last?.lines;
-    if (!this.open || !lines) return false;
-    const [, name, value = ''] = HEADER_LINE.exec(line) ?? [];
-    const folded = /^[ \t]/.test(line) ? lines.at(-1) : undefined;
-    if (folded) folded[1] += ` ${line.trim()}`;
-    else if (name && lines.length < MOST_HEADERS) lines.push([name.toLowerCase(), value.trim(), start]);
-    return Boolean(folded ?? name);
-  }
-
-  finish(end: number): Head | undefined {
-    if (!this.#last) return undefined;
-    const { status, start, lines } = this.#last;
-    const headers =
-      status === 0 ? [] : lines.map(([name, value, at]) => ({ name, value, place: this.#file.place(at) }));
-    return { status, headers, maybeProxy: this.#connects && status >= 400, place: this.#file.place(start), end };
-  }
-}
-
-/** The final head of `-D` or `-i` output. Where no body can follow, a stray line does not end the reading. */
-export function readHead(file: TextFile, bodyFollows: boolean): Head | undefined {
-  const heads = new Heads(file);
-  for (const [line, start] of linesOf(file.text))
-    if (!heads.take(line, start) && bodyFollows) return heads.finish(start);
-  return heads.finish(file.text.length);
+/** The heads of `-D` or `-i` output, and where they end. Where no body can follow, a stray line does not end the reading. */
+export function readHeads(file: TextFile, bodyFollows: boolean): { heads: Head[]; end: number } {
+  const reader = new HeadReader(file);
+  for (const [line, start, end] of linesOf(file.text))
+    if (!reader.take(clean(line), start, end) && bodyFollows) return { heads: reader.finish(), end: start };
+  return { heads: reader.finish(), end: file.text.length };
 }
 
 const TRACE_LINE = /^(?:[\d:.]{15} )?(?:([<>])(?: |$)|\* |[{}] \[\d+ bytes data\]|curl: \(\d+\))/;
@@ -95,7 +28,7 @@ const METER = /^ {0,2}\d{1,3} [\d .kMG]{20,60}[\d -]{2}:[\d-]{2}:[\d-]{2} /;
 const LAST_REMARK = /\* (?:Connection #\d+ to host \S+ left intact|Closing connection[ #\d]*)$/;
 
 interface Trace {
-  readonly head: Head | undefined;
+  readonly heads: readonly Head[];
   /** The last request, such as "GET /v1/key". */
   readonly request: string | undefined;
   /** The span of the body, if stdout went to the same file and came in one piece. */
@@ -103,14 +36,15 @@ interface Trace {
 }
 
 export function readTrace(file: TextFile): Trace {
-  const heads = new Heads(file);
+  const reader = new HeadReader(file);
   let request: string | undefined;
   let pieces: [number, number][] = [];
-  for (const [line, start] of linesOf(file.text)) {
+  for (const [raw, start, stop] of linesOf(file.text)) {
+    const line = clean(raw);
     const [prefix, direction] = TRACE_LINE.exec(line) ?? [];
     const rest = line.slice(prefix?.length);
     if (direction === '>') request = /^([A-Z]{3,7} \S+) HTTP\/\d/.exec(rest)?.[1] ?? request;
-    if (direction === '<' && heads.take(rest, start, request?.startsWith('CONNECT '))) pieces = [];
+    if (direction === '<' && reader.take(rest, start, stop, request?.startsWith('CONNECT '))) pieces = [];
     else if (prefix === undefined && line !== '' && !METER.test(line) && pieces.length < 2) {
       const end = start + line.length - (LAST_REMARK.exec(line.slice(-300))?.[0].length ?? 0);
       const last = pieces.at(-1);
@@ -118,8 +52,8 @@ export function readTrace(file: TextFile): Trace {
       else pieces.push([start, end]);
     }
   }
-  const head = heads.finish(file.text.length);
-  return { head, request, output: head && pieces.length === 1 ? pieces[0] : undefined };
+  const heads = reader.finish();
+  return { heads, request, output: heads.length > 0 && pieces.length === 1 ? pieces[0] : undefined };
 }
 
 export const numberIn = (value: Json | undefined): number | undefined =>
@@ -138,7 +72,7 @@ export function readWriteOut(json: Json | undefined): Measures | undefined {
 }
 
 /** Reads `-w '%{header_json}'`: every member is a list of strings, named as a header is. */
-export function readHeaderJson(json: Json | undefined, place: Place): Header[] | undefined {
+export function readHeaderJson(json: Json | undefined, place: Span): Header[] | undefined {
   if (!isJsonObject(json) || !(json.has('content-type') || json.has('content-length'))) return undefined;
   const headers: Header[] = [];
   for (const [name, values] of json) {

@@ -1,6 +1,6 @@
 // HTTP Archive 1.2, as browsers and proxies export it.
 
-import { Body, decodeFile, passageOf } from '../../schema/body.ts';
+import { Body, decodeFile, passageOf, spanOf } from '../../schema/body.ts';
 import { fromBase64, toUtf8 } from '../../schema/bytes.ts';
 import { atPointer, isJsonArray, type Json, parseJson } from '../../schema/exact-json.ts';
 import type { Exchange } from '../../schema/exchange.ts';
@@ -48,6 +48,9 @@ export function readHar(file: TextFile): (Exchange & { step: StepName | undefine
       const status = numberIn(atPointer(entry, '/response/status'));
       const comment = textAt(entry, '/comment') ?? '';
       return {
+        origin: 'har',
+        method: textAt(entry, '/request/method'),
+        url: textAt(entry, '/request/url'),
         step: /^\S+$/.test(comment) ? parseLabel(comment) : undefined,
         command: `${textAt(entry, '/request/method') ?? 'GET'} ${textAt(entry, '/request/url') ?? ''}`,
         status: status && Math.max(status, 0),
@@ -56,7 +59,7 @@ export function readHar(file: TextFile): (Exchange & { step: StepName | undefine
         headers: listAt(entry, '/response/headers').map((header) => ({
           name: textAt(header, '/name')?.toLowerCase() ?? '',
           value: textAt(header, '/value') ?? '',
-          place,
+          place: spanOf(file, 0, file.text.length),
         })),
         body: bodyOf(entry, place),
         place,

@@ -4,12 +4,12 @@ import type { Body } from '../../schema/body.ts';
 import { equalJson, isJsonArray, isJsonObject } from '../../schema/exact-json.ts';
 import { extensionsOf, foldStepName, type StepName } from '../../schema/step-name.ts';
 import { append } from '../groups.ts';
-import type { Capture, Quote } from './exchange.ts';
+import type { Fragment, Quote } from './accounts.ts';
 
 export interface StepEvidence {
   step: StepName;
   readonly quotes: Quote[];
-  readonly captures: Capture[];
+  readonly fragments: Fragment[];
   /** No label says that the quotes and the files belong together; only a likeness does. */
   inferred: boolean;
 }
@@ -21,20 +21,20 @@ const MOST_ALIKE = 16;
 const MOST_UNLABELLED = 1000;
 
 /** Lower is likelier to be the step's answer. Files of the same rank are several attempts at the step. */
-function bodyRank({ body, file }: Capture): number {
+function bodyRank({ body, file }: Fragment): number {
   if (!body) return NO_BODY;
   const known = BODY_EXTENSIONS.indexOf(extensionsOf(file.path).at(-1) ?? '');
   return (file.size === 0 ? EMPTY : 0) + (known < 0 ? BODY_EXTENSIONS.length : known);
 }
 
-const bestRank = ({ captures }: { readonly captures: readonly Capture[] }): number =>
-  captures.reduce((best, one) => Math.min(best, bodyRank(one)), NO_BODY);
+const bestRank = ({ fragments }: { readonly fragments: readonly Fragment[] }): number =>
+  fragments.reduce((best, one) => Math.min(best, bodyRank(one)), NO_BODY);
 const hasBody = (pairing: StepEvidence): boolean => bestRank(pairing) < EMPTY;
 
 /** Whether an outranked file tells another answer. Unless named as JSON it must share a key, which a `-w` report does not. */
-function isRival(capture: Capture, answer: Body | undefined): boolean {
-  const rank = bodyRank(capture);
-  const json = rank < BODY_EXTENSIONS.length ? capture.body?.json : undefined;
+function isRival(fragment: Fragment, answer: Body | undefined): boolean {
+  const rank = bodyRank(fragment);
+  const json = rank < BODY_EXTENSIONS.length ? fragment.body?.json : undefined;
   if (json === undefined || equalJson(answer?.json, json)) return false;
   if (BODY_EXTENSIONS[rank] === 'json') return true;
   const other = answer?.json;
@@ -43,10 +43,10 @@ function isRival(capture: Capture, answer: Body | undefined): boolean {
 }
 
 /** Each body that could be a step's answer, the likeliest last. A better name cannot silence a file that contradicts it. */
-export function bodiesOf(captures: readonly Capture[]): Body[] {
-  const best = bestRank({ captures });
-  const likeliest = captures.filter((capture) => bodyRank(capture) === best);
-  const rivals = captures.filter((capture) => bodyRank(capture) > best && isRival(capture, likeliest.at(-1)?.body));
+export function bodiesOf(fragments: readonly Fragment[]): Body[] {
+  const best = bestRank({ fragments });
+  const likeliest = fragments.filter((fragment) => bodyRank(fragment) === best);
+  const rivals = fragments.filter((fragment) => bodyRank(fragment) > best && isRival(fragment, likeliest.at(-1)?.body));
   return [...rivals, ...likeliest].flatMap(({ body }) => body ?? []);
 }
 
@@ -64,12 +64,12 @@ function joinNamesakes(namesakes: StepEvidence[]): StepEvidence[] {
     const others = [...kept].filter((host) => host !== guest && !(hasBody(host) && hasBody(guest)));
     const alike = others.filter((host) => areAlike(host.step, guest.step));
     const quoted = alike.filter(({ quotes }) => quotes.length > 0);
-    const lone = namesakes.length === 2 ? others.filter(({ captures }) => captures.length === 0) : [];
+    const lone = namesakes.length === 2 ? others.filter(({ fragments }) => fragments.length === 0) : [];
     const [host, rival] = [quoted, alike, lone].find((hosts) => hosts.length > 0) ?? [];
     if (!host || rival) continue;
     host.inferred ||= alike.length === 0 || bestRank(guest) === BODY_EXTENSIONS.length;
     if (!host.step.name) host.step = guest.step;
-    for (const capture of guest.captures) host.captures.push(capture);
+    for (const fragment of guest.fragments) host.fragments.push(fragment);
     kept.delete(guest);
   }
   return [...kept];
@@ -85,8 +85,8 @@ function requestOf(command = ''): { method: string; path: string } | undefined {
 }
 
 /** Gives each quoted step the HAR entries that made its request: its own, if the counts agree, or else all of them. */
-function pairByRequest(pairings: readonly StepEvidence[], unlabelled: readonly Capture[]): void {
-  const entries = unlabelled.map((capture) => ({ capture, request: requestOf(capture.command) }));
+function pairByRequest(pairings: readonly StepEvidence[], unlabelled: readonly Fragment[]): void {
+  const entries = unlabelled.map((fragment) => ({ fragment, request: requestOf(fragment.command) }));
   const askers = new Map<string, StepEvidence[]>();
   let previous: string | undefined;
   for (const pairing of pairings.slice(0, MOST_UNLABELLED)) {
@@ -103,7 +103,7 @@ function pairByRequest(pairings: readonly StepEvidence[], unlabelled: readonly C
       if (hasBody(pairing)) return;
       const own = made.length === steps.length ? made.slice(index, index + 1) : made.slice(0, MOST_ALIKE);
       pairing.inferred ||= own.length > 0 && made.length < steps.length;
-      for (const { capture } of own) pairing.captures.push(capture);
+      for (const { fragment } of own) pairing.fragments.push(fragment);
     });
   }
 }
@@ -123,19 +123,19 @@ function pairByCommand(pairings: readonly StepEvidence[], unlabelled: readonly Q
   }
 }
 
-export function gatherSteps(quotes: readonly Quote[], captures: readonly Capture[]): StepEvidence[] {
+export function gatherSteps(quotes: readonly Quote[], fragments: readonly Fragment[]): StepEvidence[] {
   const numbers = new Map<string, Map<string, StepEvidence>>();
   const pairingOf = (step: StepName): StepEvidence => {
     const [names, name] = [numbers.get(step.number) ?? new Map<string, StepEvidence>(), foldStepName(step.name)];
-    const pairing = names.get(name) ?? { step, quotes: [], captures: [], inferred: false };
+    const pairing = names.get(name) ?? { step, quotes: [], fragments: [], inferred: false };
     numbers.set(step.number, names.set(name, pairing));
     return pairing;
   };
   for (const quote of quotes) if (quote.step) pairingOf(quote.step).quotes.push(quote);
-  for (const capture of captures) if (capture.step) pairingOf(capture.step).captures.push(capture);
+  for (const fragment of fragments) if (fragment.step) pairingOf(fragment.step).fragments.push(fragment);
 
   const pairings = [...numbers.values()].flatMap((names) => joinNamesakes([...names.values()]));
-  const [entries, commands] = [captures.filter(({ step }) => !step), quotes.filter(({ step }) => !step)];
+  const [entries, commands] = [fragments.filter(({ step }) => !step), quotes.filter(({ step }) => !step)];
   if (entries.length > 0) pairByRequest(pairings, entries);
   if (commands.length > 0) pairByCommand(pairings, commands);
   return pairings;

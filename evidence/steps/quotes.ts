@@ -3,7 +3,7 @@ import { LIMITS } from '../../schema/limits.ts';
 import { LABEL_IN_PROSE, parseLabel, type StepName } from '../../schema/step-name.ts';
 import type { Fence } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
-import type { Quote } from './exchange.ts';
+import type { Quote } from './accounts.ts';
 import { twinInProse, twinInRemarks } from './identical.ts';
 import { findStepLines, type StepLine } from './line.ts';
 import { findPrompt, readShown, type Shown } from './shown.ts';

@@ -2,9 +2,11 @@
 
 import { Body, type Passage } from '../../schema/body.ts';
 import { parseJson } from '../../schema/exact-json.ts';
-import type { Header } from '../../schema/exchange.ts';
 import type { Place } from '../../schema/text.ts';
-import { opensTunnel } from './curl.ts';
+import { opensTunnel } from '../../verifiers/core/steps/heads.ts';
+import type { Account } from './accounts.ts';
+
+type Header = Account['headers'][number];
 
 export interface Shown {
   readonly status?: { readonly value: number; readonly place: Place } | undefined;

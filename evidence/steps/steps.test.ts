@@ -7,7 +7,9 @@ import { TextFile } from '../../schema/text.ts';
 import { readTranscript } from '../transcript/transcript.ts';
 import { compareBodies } from './compare.ts';
 import { findStepLines } from './line.ts';
-import { readSteps } from './steps.ts';
+import { readTraffic } from './steps.ts';
+
+const readSteps = (transcript, files) => readTraffic(transcript, files).steps;
 
 const stored = (files) =>
   Object.entries(files).map(([path, data]) => {
@@ -71,7 +73,7 @@ test("the recorder's files make one step", () => {
     [step.label, step.command, step.at, more],
     ['02-ping', 'curl -o x https://a.test', 1788613202120, []],
   );
-  const { status, exit, durationMs, headers, body } = step.stored;
+  const { status, exit, durationMs, headers, body } = step.response;
   assert.deepEqual([status, exit, durationMs, headers[0].value, body.text], [200, 0, 500, 'one, two', '{"ok":1}']);
 });
 
@@ -85,7 +87,7 @@ test('a recorded body cannot pass for a trace, a head or a step line', () => {
   ]) {
     for (const out of [page, head + page]) {
       const files = stored({ '01-a.step': '$ curl x\n01-a http=200 exit=0\n', '01-a.headers': head, '01-a.out': out });
-      const read = readSteps(undefined, files).map(({ captures, stored }) => [captures.length, stored.body.text]);
+      const read = readSteps(undefined, files).map(({ fragments, response }) => [fragments.length, response.body.text]);
       assert.deepEqual(read, [[3, page]]);
     }
   }
@@ -109,7 +111,7 @@ test('a stored file reads the same however it was saved', () => {
   const text = 'HTTP/2 201\nx-a: é\n\n{"a":\n1}\n03-x http=201 time=1s\n';
   const wide = Buffer.from(`\ufeff${text}`, 'utf16le');
   for (const data of [text, `\ufeff${text}`, text.replaceAll('\n', '\r\n'), wide, Buffer.from(wide).swap16()]) {
-    const { status, durationMs, headers, body } = readSteps(undefined, stored({ '03-x.txt': data }))[0].stored;
+    const { status, durationMs, headers, body } = readSteps(undefined, stored({ '03-x.txt': data }))[0].response;
     assert.deepEqual([status, durationMs, headers[0].value, stringifyJson(body.json)], [201, 1000, 'é', '{"a":1}']);
   }
 });
@@ -128,7 +130,7 @@ test('any honest elision of a body agrees with it', () => {
       const quote = `{"v":${elide(value, () => dice.next().value === 0)}}`;
       const files = stored({ '01-a.json': JSON.stringify({ v: value, pad: ' '.repeat(dice.next().value * 2000) }) });
       const [step] = readSteps(transcriptOf(`01-a http=200\n${quote}`), files);
-      assert.equal(compareBodies(step.quotes[0].bodies[0], step.stored.body).result, 'same', quote);
+      assert.equal(compareBodies(step.quotes[0].bodies[0], step.response.body).result, 'same', quote);
     }),
     { seed: 4, numRuns: 300 },
   );
@@ -151,7 +153,7 @@ test('no mixture of tokens makes a reader throw', () => {
   fc.assert(
     fc.property(fc.string({ unit, maxLength: 30 }), (text) => {
       for (const step of readSteps(transcriptOf(text), stored({ '01-a.out': text, 'b.har': text }))) {
-        assert.ok(step.stored ?? step.quoted);
+        assert.ok(step.response ?? step.quoted);
         for (const quoted of step.quotes.flatMap(({ bodies }) => bodies)) {
           for (const body of step.bodies) assert.ok(compareBodies(quoted, body).result);
         }

@@ -1,30 +1,27 @@
 import type { Body } from '../../schema/body.ts';
-import type { Exchange } from '../../schema/exchange.ts';
-import { compareStepNames, foldStepName, labelOf, parseLabel, type StepName } from '../../schema/step-name.ts';
+import type { Exchange, StoredStep, Traffic } from '../../schema/exchange.ts';
+import { compareStepNames, keyOfStep, labelOf } from '../../schema/step-name.ts';
+import { purposeOf, readPlainSteps } from '../../verifiers/core/steps/plain.ts';
 import type { RunFile } from '../run-file.ts';
 import type { Transcript } from '../transcript/transcript.ts';
-import { readAllCaptures } from './capture.ts';
-import type { Capture, CaptureKind, Quote } from './exchange.ts';
+import type { Account, Fragment, FragmentKind, Quote } from './accounts.ts';
+import { readAllFragments } from './fragments.ts';
 import { parseInstant } from './line.ts';
 import { bodiesOf, gatherSteps, type StepEvidence } from './pair.ts';
 import { readQuotes } from './quotes.ts';
 
 export type { Body } from '../../schema/body.ts';
-export type { Exchange } from '../../schema/exchange.ts';
 
-export interface Step extends StepName {
-  /** Such as "05b-create-replay". */
-  readonly label: string;
+/** A step as its files hold it and as the transcript tells it. At least one of `response` and `quoted` is present. */
+export interface Step extends StoredStep {
   /** The request or command, as shown after `$`. */
   readonly command: string | undefined;
   /** Epoch milliseconds, if any evidence dates the step. */
   readonly at: number | undefined;
-  /** What the step's files hold, and what the transcript says. At least one is present. */
-  readonly stored: Exchange | undefined;
-  readonly quoted: Exchange | undefined;
+  readonly quoted: Account | undefined;
   readonly files: readonly RunFile[];
-  /** The accounts behind `stored` and `quoted`, one by one. A step that was tried again has several of a kind. */
-  readonly captures: readonly Capture[];
+  /** The accounts behind `response` and `quoted`, one by one. A step that was tried again has several of a kind. */
+  readonly fragments: readonly Fragment[];
   readonly quotes: readonly Quote[];
   /** The stored body, or one for each attempt or rival file. */
   readonly bodies: readonly Body[];
@@ -33,67 +30,96 @@ export interface Step extends StepName {
 }
 
 /** Whose word counts first. A step line is curl's own verdict, where a head may be a proxy's. */
-const PRECEDENCE: readonly CaptureKind[] = ['step-line', 'headers', 'har', 'trace', 'body'];
+const PRECEDENCE: readonly FragmentKind[] = ['step-line', 'headers', 'har', 'trace', 'body'];
 
-/** One account from several files. Of several attempts, the last speaks. */
-export function mergeCaptures(captures: readonly Capture[]): { stored: Exchange | undefined; bodies: Body[] } {
-  const ranked = captures.toReversed().sort((a, b) => PRECEDENCE.indexOf(a.kind) - PRECEDENCE.indexOf(b.kind));
-  const stating = (key: keyof Exchange) => ranked.find((capture) => capture[key] !== undefined);
-  const bodies = bodiesOf(captures);
-  const lead = stating('status') ?? ranked[0];
-  const stored = lead && {
+type Answers = Pick<StoredStep, 'exchanges' | 'response' | 'rivals' | 'output'>;
+
+/** Each way in which a file differs from the response, as an answer of its own. */
+function rivalsOf(response: Exchange, fragments: readonly Fragment[], bodies: readonly Body[]): Exchange[] {
+  const key = response.status === undefined ? 'exit' : 'status';
+  const dissenting = fragments.filter(
+    (one) => one[key] !== undefined && one[key] !== response[key] && !(one.maybeProxy && response.status === 0),
+  );
+  return [
+    ...dissenting.map((one) => ({ ...response, [key]: one[key], place: one.place })),
+    ...bodies.slice(0, -1).map((body) => ({ ...response, body })),
+  ];
+}
+
+/** One answer from several files. Of several attempts, the last speaks. */
+export function mergeFragments(fragments: readonly Fragment[], label?: string): Answers {
+  const ranked = fragments.toReversed().sort((a, b) => PRECEDENCE.indexOf(a.kind) - PRECEDENCE.indexOf(b.kind));
+  const stated = <Key extends keyof Fragment>(key: Key) => ranked.find((one) => one[key] !== undefined)?.[key];
+  const lead = ranked.find(({ status }) => status !== undefined) ?? ranked[0];
+  if (!lead) return { exchanges: [], response: undefined, rivals: [], output: undefined };
+  const bodies = bodiesOf(fragments);
+  const response: Exchange = {
+    origin: lead.origin,
+    label,
+    command: stated('command'),
+    method: stated('method'),
+    url: stated('url'),
+    requestHeaders: stated('requestHeaders'),
+    requestBody: stated('requestBody'),
     status: lead.status,
-    exit: stating('exit')?.exit,
-    durationMs: stating('durationMs')?.durationMs,
-    size: stating('size')?.size,
-    at: stating('at')?.at,
-    command: stating('command')?.command,
+    exit: stated('exit'),
+    durationMs: stated('durationMs'),
+    size: stated('size'),
+    at: stated('at'),
     headers: ranked.find(({ headers }) => headers.length > 0)?.headers ?? [],
     body: bodies.at(-1),
     place: lead.place,
   };
-  return { stored, bodies };
+  return {
+    exchanges: [
+      ...(ranked.find(({ earlier }) => earlier?.length)?.earlier ?? []).map((one) => ({ ...one, label })),
+      response,
+    ],
+    response,
+    rivals: rivalsOf(response, fragments, bodies),
+    output: ranked.find(({ body, file }) => body && purposeOf(file.path) === 'output')?.body,
+  };
 }
 
-const dateOf = (exchange: Exchange | undefined): number | undefined =>
-  exchange?.at ?? parseInstant(exchange?.headers.find(({ name }) => name === 'date')?.value);
+const dateOf = (account: Account | undefined): number | undefined =>
+  account?.at ?? parseInstant(account?.headers.find(({ name }) => name === 'date')?.value);
 
-function toStep({ step, quotes, captures, inferred }: StepEvidence): Step {
-  const { stored, bodies } = mergeCaptures(captures);
+function toStep({ step, quotes, fragments, inferred }: StepEvidence, plain: StoredStep | undefined): Step {
+  const label = labelOf(step);
+  const files = [...new Set(fragments.map(({ file }) => file))];
+  // The core's reading stands unless other files have a say, so that the two audits test the same bytes.
+  const isPlain = plain?.response && files.every((file) => plain.files.includes(file));
+  const { exchanges, response, rivals, output } = isPlain ? plain : mergeFragments(fragments, label);
   const quoted = quotes.findLast(({ body }) => body) ?? quotes.at(-1);
   return {
     number: step.number,
     name: step.name,
-    label: labelOf(step),
-    command: quoted?.command ?? stored?.command,
-    at: dateOf(stored) ?? dateOf(quoted),
-    stored,
+    label,
+    command: quoted?.command ?? response?.command,
+    at: dateOf(response) ?? dateOf(quoted),
+    exchanges,
+    response,
+    rivals,
+    output,
     quoted,
-    files: [...new Set(captures.map(({ file }) => file))],
-    captures,
+    files,
+    fragments,
     quotes,
-    bodies,
+    bodies: bodiesOf(fragments),
     inferred,
   };
 }
 
-/** Every step that the transcript quotes or a file records, in the order of their numbers. */
-export function readSteps(transcript: Transcript | undefined, files: readonly RunFile[]): Step[] {
-  return gatherSteps(transcript ? readQuotes(transcript) : [], readAllCaptures(files))
-    .map(toStep)
+/** Every step that the transcript quotes or a file records, and every exchange. */
+export function readTraffic(transcript: Transcript | undefined, files: readonly RunFile[]): Traffic<Step> {
+  const plain = new Map(readPlainSteps(files).steps.map((step) => [keyOfStep(step), step]));
+  const fragments = readAllFragments(files);
+  const steps = gatherSteps(transcript ? readQuotes(transcript) : [], fragments)
+    .map((evidence) => toStep(evidence, plain.get(keyOfStep(evidence.step))))
     .sort(compareStepNames);
-}
-
-/** Returns a search for the step that a label, a number or a bare name means. It finds none if several could be meant. */
-export function stepFinder(steps: readonly Step[]): (label: string) => Step | undefined {
-  const index = new Map<string, Step | undefined>();
-  for (const step of steps) {
-    const name = foldStepName(step.name);
-    for (const key of [`${step.number}-${name}`, step.number, `-${name}`])
-      index.set(key, index.has(key) ? undefined : step);
-  }
-  return (label) => {
-    const { number = '', name = label } = parseLabel(label) ?? {};
-    return name ? (index.get(`${number}-${foldStepName(name)}`) ?? index.get(`${number}-`)) : index.get(number);
+  const placed = new Set(steps.flatMap((step) => step.fragments));
+  return {
+    steps,
+    exchanges: [...steps.flatMap((step) => step.exchanges), ...fragments.filter((one) => !placed.has(one))],
   };
 }

@@ -12,12 +12,13 @@ import {
   parsePointer,
   stringifyJson,
 } from '../../schema/exact-json.ts';
+import { stepFinder } from '../../schema/step-name.ts';
 import type { Place } from '../../schema/text.ts';
 import { excerpt } from '../../schema/words.ts';
 import type { Run } from '../run.ts';
 import { whyUnread } from './compare.ts';
 import { hasMask, unmaskedParts } from './match.ts';
-import { type Step, stepFinder } from './steps.ts';
+import type { Step } from './steps.ts';
 
 export interface ConditionResult {
   /** Such as `05-get /sandbox equals false`. */
@@ -97,10 +98,10 @@ function ofAll(outcomes: readonly Outcome[], missing: string): Outcome {
   return outcomes.every(({ result }) => result === first.result) ? first : unchecked("the step's files disagree on it");
 }
 
-function testStatus({ captures, stored, label }: Step, expected: number): Outcome {
-  const key = stored?.status === undefined ? 'exit' : 'status';
-  const statuses = captures
-    .filter(({ maybeProxy }) => !maybeProxy || stored?.status !== 0)
+function testStatus({ fragments, response, label }: Step, expected: number): Outcome {
+  const key = response?.status === undefined ? 'exit' : 'status';
+  const statuses = fragments
+    .filter(({ maybeProxy }) => !maybeProxy || response?.status !== 0)
     .flatMap((one) => one[key] ?? []);
   return ofAll(
     statuses.map((status) => decided(status === expected, String(status))),
@@ -133,7 +134,7 @@ function evaluate(entry: EntryFile, condition: Condition, index: number, step: S
   ];
 
   const outcomesOf = (): Outcome[] => {
-    if (!step?.stored) return [unchecked(`no stored file is step ${condition.step}`)];
+    if (!step?.response) return [unchecked(`no stored file is step ${condition.step}`)];
     if (!parsePointer(path)) return [unchecked('its path is no JSON Pointer, such as /data/0/id')];
     const ofBody = tests.map(({ test, operand }) => {
       if (operand === undefined) return unchecked('its value is not JSON');

@@ -1,7 +1,8 @@
 // The times that a step's evidence carries, most of them from the server's clock.
 import type { Claim } from '../../rubric/claim.ts';
 import { formatPointer, isJsonObject } from '../../schema/exact-json.ts';
-import type { Exchange, Step } from '../steps/steps.ts';
+import type { Account } from '../steps/accounts.ts';
+import type { Step } from '../steps/steps.ts';
 import { parseTime, SECOND } from './time.ts';
 
 interface StepTime extends Claim<number> {
@@ -24,7 +25,7 @@ function timeOfId(id: string): number | undefined {
 }
 
 /** Only a member of the top level: one further down may belong to an earlier request that the body lists. */
-function idsInBody({ body }: Exchange): Claim<string>[] {
+function idsInBody({ body }: Account): Claim<string>[] {
   if (!body || (body.whole?.size ?? 0) > LONGEST_BODY || !UUID_V7.test(body.text ?? '')) return [];
   const { json } = body;
   return [...(isJsonObject(json) ? json : [])].flatMap(([key, value]) =>
@@ -32,7 +33,7 @@ function idsInBody({ body }: Exchange): Claim<string>[] {
   );
 }
 
-function timesOf(step: string, exchange: Exchange): StepTime[] {
+function timesOf(step: string, exchange: Account): StepTime[] {
   const { headers } = exchange;
   // RFC 9111, section 5.1: a cache keeps the date of the answer that it stored, and says how long ago that was.
   const age = Number(/^\d{1,9}$/.exec(headers.find(({ name }) => name === 'age')?.value ?? '')?.[0] ?? 0) * SECOND;
@@ -49,8 +50,8 @@ function timesOf(step: string, exchange: Exchange): StepTime[] {
 /** Each time once, though it be both stored and quoted. */
 export function stepTimes(steps: readonly Step[]): StepTime[] {
   const times = new Map<string, StepTime>();
-  for (const { label, stored, quoted } of steps) {
-    for (const time of [stored, quoted].flatMap((exchange) => (exchange ? timesOf(label, exchange) : []))) {
+  for (const { label, response, quoted } of steps) {
+    for (const time of [response, quoted].flatMap((exchange) => (exchange ? timesOf(label, exchange) : []))) {
       const key = `${label} ${time.source} ${time.value}`;
       if (!times.has(key)) times.set(key, time);
     }

@@ -32,10 +32,10 @@ function quote(what: string, text: string | undefined, path: string): string {
 }
 
 /** The whole of the file that `step` kept it in or, for a step that was kept some other way, what its files hold. */
-function bodyOf({ stored }: Step, kept: RunFile | undefined): string {
+function bodyOf({ response }: Step, kept: RunFile | undefined): string {
   if (kept?.state === 'withheld') return `(body not shown: ${kept.path} is withheld from the archive)`;
   if (kept) return quote('body', decodeFile(kept)?.text, kept.path);
-  return stored?.body ? quote('body', stored.body.text, stored.body.place.file) : '';
+  return response?.body ? quote('body', response.body.text, response.body.place.file) : '';
 }
 
 function ranOutside({ at }: Step, recording: Recording | undefined): boolean {
@@ -44,22 +44,22 @@ function ranOutside({ at }: Step, recording: Recording | undefined): boolean {
 }
 
 /** Over plain HTTP a refusal comes back as a response, and a 403 could be judged as the target's. */
-const isProxysAnswer = ({ stored }: Step): boolean =>
-  stored?.headers.some(({ name, value }) => name === 'server' && value.startsWith('tinyproxy/')) ?? false;
+const isProxysAnswer = ({ response }: Step): boolean =>
+  response?.headers.some(({ name, value }) => name === 'server' && value.startsWith('tinyproxy/')) ?? false;
 
 export function stepSection(step: Step, files: readonly RunFile[], recording: Recording | undefined): Section {
-  const { label, stored } = step;
+  const { label, response } = step;
   const own = (extension: string) => files.find(({ path }) => path === `${label}.${extension}`);
   const [record, errors] = [own('step'), own('err')];
-  const answered = stored?.exit !== undefined || stored?.status !== undefined;
-  const command = stored?.command ?? (record && /^\$ (.*)/.exec(decodeFile(record)?.text ?? '')?.[1]);
-  const prompt = command ? [`$ ${quote('command', command, record?.path ?? stored?.place.file ?? label)}`] : [];
+  const answered = response?.exit !== undefined || response?.status !== undefined;
+  const command = response?.command ?? (record && /^\$ (.*)/.exec(decodeFile(record)?.text ?? '')?.[1]);
+  const prompt = command ? [`$ ${quote('command', command, record?.path ?? response?.place.file ?? label)}`] : [];
   if (!answered) {
     const blocks = [...prompt.map((line) => fence(line)), 'This step did not finish, or its status was not kept.'];
     return { title: `Step ${label}`, blocks };
   }
-  const lines = [...prompt, formatStepLine(label, stored), bodyOf(step, record && (own('body') ?? own('out')))];
-  const failure = stored.exit && errors?.size ? quote('stderr', decodeFile(errors)?.text, errors.path) : '';
+  const lines = [...prompt, formatStepLine(label, response), bodyOf(step, record && (own('body') ?? own('out')))];
+  const failure = response.exit && errors?.size ? quote('stderr', decodeFile(errors)?.text, errors.path) : '';
   return {
     title: `Step ${label}`,
     blocks: [

@@ -39,7 +39,7 @@ export async function readSubject(folder: string, { target, secretEnv }: Subject
   const recording = await settledRecording(folder);
   const { source, notes } = await sealFolder(folder, { secretEnv });
   const run = await loadRun(source);
-  if (!recording && !run.steps.some(({ stored }) => stored)) {
+  if (!recording && !run.steps.some(({ response }) => response)) {
     throw new ProbesealError('not-found', `${folder} holds no recorded probe and no step`, {
       file: folder,
       hint: 'Name the folder that "probeseal record" or "probeseal step" wrote to.',

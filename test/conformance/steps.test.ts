@@ -37,9 +37,9 @@ for (const [name, status, headers, body] of [
   ['w-json.json', 200, 0],
 ]) {
   test(`curl's ${name}`, async () => {
-    const [{ stored }] = (await loadFiles({ [`09-glued.${name.split('.')[1]}`]: read(`curl/${name}`) })).steps;
-    const form = stored.body && (stored.body.json ? 'json' : stored.body.text ? 'text' : 'binary');
-    assert.deepEqual([stored.status, stored.headers.length, form], [status, headers, body]);
+    const [{ response }] = (await loadFiles({ [`09-glued.${name.split('.')[1]}`]: read(`curl/${name}`) })).steps;
+    const form = response.body && (response.body.json ? 'json' : response.body.text ? 'text' : 'binary');
+    assert.deepEqual([response.status, response.headers.length, form], [status, headers, body]);
   });
 }
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { assess } from '../../evidence/assessment.ts';
 import { readEgress } from '../../evidence/egress.ts';
-import { readSteps } from '../../evidence/steps/steps.ts';
+import { readTraffic } from '../../evidence/steps/steps.ts';
 import { readTimeline } from '../../evidence/timeline.ts';
 import { readTranscript } from '../../evidence/transcript/transcript.ts';
 import { validate } from '../../schema/generated/validate-report.js';
@@ -27,7 +27,7 @@ fuzz(
       timeline,
       assessment: assess({ transcript, entry, rubrics }),
       egress: readEgress({ transcript, entry, timeline, logs: [] }),
-      steps: readSteps(transcript, files),
+      ...readTraffic(transcript, files),
     });
     assert.ok(validate(report), JSON.stringify(validate.errors));
     assert.notEqual(report.outcome, 'verified');

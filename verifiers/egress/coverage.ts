@@ -11,8 +11,8 @@ const HTTP_CALL = /^(?:\$ )?(?:curl|wget|GET|HEAD|POST|PUT|PATCH|DELETE)\s/;
 const URL_ARGUMENT = /(?<=\s["']?)https?:\/\/[\w.:[\]-]{1,300}(?=[/?\s"']|$)/g;
 
 /** The hosts that a step's command addresses, if a server answered it. A proxy gives only 403, 407 and 5xx itself. */
-function hostsCalled({ command = '', stored, quoted }: Step): string[] {
-  const status = stored?.status ?? quoted?.status ?? 0;
+function hostsCalled({ command = '', response, quoted }: Step): string[] {
+  const status = response?.status ?? quoted?.status ?? 0;
   if (status < 200 || status >= 400 || !HTTP_CALL.test(command)) return [];
   return [...command.slice(0, 4000).matchAll(URL_ARGUMENT)].flatMap(([url]) => parseEndpoint(url)?.host ?? []);
 }
@@ -43,7 +43,7 @@ export function checkCoverage({ egress, transcript, steps }: Run, findings: Egre
     const names = calls.map(({ step }) => step.label);
     const labels = `${names.length > 1 ? 'steps' : 'step'} ${listOf(names, 4)}`;
     findings.warn('coverage', `${labels} got an answer from ${host}, which no log shows as reached`, {
-      at: (step.quoted ?? step.stored)?.place,
+      at: (step.quoted ?? step.response)?.place,
       claimed: excerpt(step.command ?? ''),
       computed: `no connection to ${host}`,
       hint: 'Either the request went round the proxy, or part of the log is missing.',

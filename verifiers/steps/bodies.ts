@@ -1,5 +1,5 @@
+import type { Quote, QuotedBody } from '../../evidence/steps/accounts.ts';
 import { compareBodies, whyUnread } from '../../evidence/steps/compare.ts';
-import type { Quote, QuotedBody } from '../../evidence/steps/exchange.ts';
 import type { Body, Step } from '../../evidence/steps/steps.ts';
 import { type Json, stringifyJson } from '../../schema/exact-json.ts';
 import { labelOf } from '../../schema/step-name.ts';
@@ -89,7 +89,7 @@ export function checkIdentical(
   tryQuotes(step, context, (quote): Trial => {
     if (!quote.identicalTo) return undefined;
     const label = labelOf(quote.identicalTo.step);
-    const [body, twin] = [step.stored?.body, find(label)?.stored?.body];
+    const [body, twin] = [step.response?.body, find(label)?.response?.body];
     const unread = [body, twin].find((one) => one && one.text === undefined && !one.sha256);
     if (!body || !twin || unread) {
       context.skip(
@@ -102,7 +102,7 @@ export function checkIdentical(
     const computed = differenceOf(body, twin);
     const alike =
       computed && quote.identicalTo.implied && body.sha256
-        ? steps.find((other) => other !== step && other.stored?.body?.sha256 === body.sha256)
+        ? steps.find((other) => other !== step && other.response?.body?.sha256 === body.sha256)
         : undefined;
     const mismatch: Mismatch = {
       doubt: alike && `no step is named, and ${alike.label} may be meant`,

@@ -1,4 +1,4 @@
-import type { Quote } from '../../evidence/steps/exchange.ts';
+import type { Quote } from '../../evidence/steps/accounts.ts';
 import type { Step } from '../../evidence/steps/steps.ts';
 import type { FindingContext, Findings } from '../check.ts';
 

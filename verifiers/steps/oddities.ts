@@ -1,5 +1,5 @@
 // These only ever warn: Markdown tools mangle headers, compression changes sizes, and plain words may be a summary.
-import type { Quote } from '../../evidence/steps/exchange.ts';
+import type { Quote } from '../../evidence/steps/accounts.ts';
 import { showsPartOf, textsAgree } from '../../evidence/steps/match.ts';
 import type { Body, Step } from '../../evidence/steps/steps.ts';
 import { CORRECT_THE_QUOTE, type Context } from './context.ts';
@@ -18,7 +18,7 @@ function valuesAgree(quoted: string, stored: string): boolean {
 }
 
 export function checkHeaders(step: Step, quote: Quote, { findings, show }: Context): void {
-  const stored = step.captures.flatMap(({ headers }) => headers).slice(0, MOST_HEADERS * 5);
+  const stored = step.fragments.flatMap(({ headers }) => headers).slice(0, MOST_HEADERS * 5);
   const file = stored[0]?.place.file;
   if (file === undefined) return;
   for (const { name, value, place } of quote.headers.slice(0, MOST_HEADERS)) {
@@ -46,9 +46,9 @@ function receivedSize({ whole, text }: Body): number | undefined {
 
 export function checkSize(step: Step, { size, place, command }: Quote, { findings }: Context): void {
   if (size === undefined) return;
-  const recorded = step.captures.flatMap((capture) => capture.size ?? []);
+  const recorded = step.fragments.flatMap((fragment) => fragment.size ?? []);
   const compressed =
-    command?.includes('--compressed') || step.stored?.headers.some(({ name }) => name === 'content-encoding');
+    command?.includes('--compressed') || step.response?.headers.some(({ name }) => name === 'content-encoding');
   const lengths = compressed ? [] : step.bodies.flatMap((body) => receivedSize(body) ?? []);
   // An editor adds or drops a final line end.
   const slack = recorded.length === 0 && step.bodies.some(({ text }) => text?.endsWith('\n')) ? 1 : 0;
@@ -66,7 +66,7 @@ const MOST_CHARACTERS = 65_536;
 
 /** Output that is not JSON is compared word by word, less the author's remarks in brackets. */
 export function checkWords(step: Step, { words, place }: Quote, { findings, show }: Context): void {
-  const body = step.stored?.body;
+  const body = step.response?.body;
   if (words === undefined || body?.text === undefined || body.json !== undefined) return;
   const shown = words.slice(0, MOST_CHARACTERS).replace(/\([^()]*\)|\s+/g, '…');
   if (showsPartOf(shown.replace(/…+/g, '…'), body.text)) return;

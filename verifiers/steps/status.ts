@@ -1,9 +1,9 @@
-import type { Capture, Quote } from '../../evidence/steps/exchange.ts';
+import type { Fragment, Quote } from '../../evidence/steps/accounts.ts';
 import type { Step } from '../../evidence/steps/steps.ts';
 import { CORRECT_THE_QUOTE, type Context, type Mismatch, type Trial, tryQuotes } from './context.ts';
 
 /** Headers, traces and step lines must each bear a claim out. Several of one kind are attempts, and one is enough. */
-function objector(witnesses: readonly Capture[], agrees: (witness: Capture) => boolean): Capture | undefined {
+function objector(witnesses: readonly Fragment[], agrees: (witness: Fragment) => boolean): Fragment | undefined {
   const satisfied = new Set(witnesses.filter(agrees).map(({ kind }) => kind));
   return witnesses.findLast(({ kind }) => !satisfied.has(kind));
 }
@@ -11,7 +11,7 @@ function objector(witnesses: readonly Capture[], agrees: (witness: Capture) => b
 const spell = (status: number | undefined): string => String(status).padStart(3, '0');
 
 function tryStatus(step: Step, { statuses }: Quote): Trial {
-  const witnesses = step.captures.filter(({ status }) => status !== undefined);
+  const witnesses = step.fragments.filter(({ status }) => status !== undefined);
   if (statuses.length === 0 || witnesses.length === 0) return undefined;
   // When a proxy refuses a tunnel, its own status stands in the headers, and curl reports 000 with no body.
   const answered = step.bodies.some(({ text }) => text !== '');
@@ -28,7 +28,7 @@ function tryStatus(step: Step, { statuses }: Quote): Trial {
 }
 
 function tryExit(step: Step, { exit: claimed, place }: Quote): Trial {
-  const witnesses = step.captures.filter(({ exit }) => exit !== undefined);
+  const witnesses = step.fragments.filter(({ exit }) => exit !== undefined);
   if (claimed === undefined || witnesses.length === 0) return undefined;
   const witness = objector(witnesses, ({ exit }) => exit === claimed);
   if (!witness) return [];

@@ -62,15 +62,15 @@ ${start !== undefined && html`<div class="lane axis"><div></div><p><span>${clock
 </div>`;
 }
 
-function stepRow(scene: Scene, { label, command, at, stored, quoted }: Step): Content[] {
+function stepRow(scene: Scene, { label, command, at, response, quoted }: Step): Content[] {
   const { scrub } = scene.run;
-  const measure = (key: 'status' | 'exit' | 'durationMs') => stored?.[key] ?? quoted?.[key];
+  const measure = (key: 'status' | 'exit' | 'durationMs') => response?.[key] ?? quoted?.[key];
   const [status, exit, durationMs] = [measure('status'), measure('exit'), measure('durationMs')];
   const result =
     status === undefined ? exit !== undefined && `exit ${exit}` : status === 0 ? 'no answer' : `HTTP ${status}`;
   const troubled = status === undefined ? !!exit : status === 0 || status >= 400;
   return [
-    linkTo(scene, stored?.body?.place ?? stored?.place ?? quoted?.place, scrub(label)),
+    linkTo(scene, response?.body?.place ?? response?.place ?? quoted?.place, scrub(label)),
     command && code(excerpt(scrub(command), 120)),
     result && html`<span class="tight">${troubled ? badge('warn', result) : result}</span>`,
     at !== undefined && html`<span class="tight">${clock(at)}</span>`,

@@ -1,20 +1,30 @@
 import type { Body } from '../../schema/body.ts';
-import type { Exchange } from '../../schema/exchange.ts';
+import type { Exchange, Measures } from '../../schema/exchange.ts';
 import type { StepName } from '../../schema/step-name.ts';
 import type { Place } from '../../schema/text.ts';
 import type { RunFile } from '../run-file.ts';
 import type { Twin } from './identical.ts';
 
-export type CaptureKind = 'headers' | 'trace' | 'step-line' | 'har' | 'body';
+export type FragmentKind = 'headers' | 'trace' | 'step-line' | 'har' | 'body';
 
-/** What one stored file holds of one step. */
-export interface Capture extends Exchange {
-  readonly kind: CaptureKind;
+/** What an exchange and a quote of one both have. */
+export interface Account extends Measures {
+  readonly headers: readonly { readonly name: string; readonly value: string; readonly place: Place }[];
+  readonly body?: Body | undefined;
+  readonly command?: string | undefined;
+  readonly place: Place;
+}
+
+/** What one stored file holds of one exchange. */
+export interface Fragment extends Exchange {
+  readonly kind: FragmentKind;
   readonly file: RunFile;
   /** Absent if only the request can tell which step it is, as with an entry of a HAR file. */
   readonly step: StepName | undefined;
   /** The status may be a proxy's answer to CONNECT, which curl reports as `http=000`. */
   readonly maybeProxy?: boolean | undefined;
+  /** The redirects and failed attempts that the file shows before it. */
+  readonly earlier?: readonly Exchange[] | undefined;
 }
 
 export interface QuotedBody {
@@ -28,7 +38,7 @@ export interface QuotedBody {
 }
 
 /** What the transcript says of a step in one place. */
-export interface Quote extends Exchange {
+export interface Quote extends Account {
   /** Absent for a command whose status line has no label. */
   readonly step: StepName | undefined;
   /** The step that the transcript shows just before it. */

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readEgress } from '../../evidence/egress.ts';
 import { looksLikeProxyLog } from '../../evidence/proxy/log.ts';
-import { readSteps } from '../../evidence/steps/steps.ts';
+import { readTraffic } from '../../evidence/steps/steps.ts';
 import { checkEgress } from '../../verifiers/egress.ts';
 import { checkSteps } from '../../verifiers/steps.ts';
 import { checkTask } from '../../verifiers/task.ts';
@@ -61,7 +61,7 @@ fuzz(
     const mutated = unmet.files.map((file) =>
       file.path === CAPTURES[index][0] ? { ...file, bytes, size: bytes.length } : file,
     );
-    const run = { ...unmet, files: mutated, steps: readSteps(unmet.transcript, mutated) };
+    const run = { ...unmet, files: mutated, ...readTraffic(unmet.transcript, mutated) };
     for (const check of [checkSteps, checkTimeline]) await check(run, {});
     assert.notEqual((await checkTask(run, {})).status, 'pass');
   },

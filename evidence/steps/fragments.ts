@@ -1,26 +1,26 @@
-import { Body, decodeFile, passageOf } from '../../schema/body.ts';
+import { Body, decodeFile, passageOf, spanOf } from '../../schema/body.ts';
 import { fromUtf8 } from '../../schema/bytes.ts';
 import { parseJson } from '../../schema/exact-json.ts';
 import { extensionsOf, labelOf, parseStepName, type StepName } from '../../schema/step-name.ts';
 import type { Place, TextFile } from '../../schema/text.ts';
+import type { Head } from '../../verifiers/core/steps/heads.ts';
+import { purposeOf } from '../../verifiers/core/steps/plain.ts';
+import { readRecord } from '../../verifiers/core/steps/record.ts';
 import type { RunFile } from '../run-file.ts';
-import { type Head, isTrace, readHead, readHeaderJson, readTrace, readWriteOut, startsWithHead } from './curl.ts';
-import type { Capture } from './exchange.ts';
+import type { Fragment } from './accounts.ts';
+import { isTrace, readHeaderJson, readHeads, readTrace, readWriteOut, startsWithHead } from './curl.ts';
 import { looksLikeHar, readHar } from './har.ts';
 import { findStepLines, type StepLine } from './line.ts';
 
-type Part = Pick<Capture, 'kind'> & Partial<Capture>;
+type Part = Pick<Fragment, 'kind'> & Partial<Fragment>;
 
 const GLANCE = 512;
-const HEADERS = /^(?:headers?|hdrs?)$/;
-const TRACE = /^(?:err|stderr|trace)$/;
-/** What was sent, and an editor's copy of an earlier state, say nothing of the answer. */
-const NO_ANSWER = /^(?:req|request|sh|cmd|bak|orig|old|swp|tmp)$|~$/;
 
-const headPart = (kind: Part['kind'], head: Head | undefined): Part => {
-  const { status, headers, maybeProxy, place } = head ?? {};
-  return place && headers ? { kind, status, headers, maybeProxy, place } : { kind };
-};
+const headPart = (kind: Part['kind'], heads: readonly Head[]): Part => ({
+  kind,
+  ...heads.at(-1),
+  earlier: heads.slice(0, -1).map((head) => ({ origin: 'step-files', ...head })),
+});
 
 const linePart = (file: TextFile, { measures, start }: StepLine): Part => ({
   kind: 'step-line',
@@ -30,9 +30,8 @@ const linePart = (file: TextFile, { measures, start }: StepLine): Part => ({
 
 const startOf = ({ path }: RunFile): Place => ({ file: path, line: 1, offset: 0 });
 
-const wholeBody = (file: RunFile): Body => new Body({ whole: file, place: startOf(file) });
-
-const toCapture = (file: RunFile, part: Part): Capture => ({
+const toFragment = (file: RunFile, part: Part): Fragment => ({
+  origin: 'step-files',
   file,
   step: parseStepName(file.path),
   headers: [],
@@ -77,12 +76,12 @@ function readOutput(stored: RunFile, file: TextFile, step: StepName | undefined)
 
   const [first] = findStepLines(text.slice(0, GLANCE));
   if (startsWithHead(text)) {
-    const head = readHead(file, true);
-    parts.push(headPart('headers', head));
-    addBody(head?.end ?? 0, end);
+    const { heads, end: bodyStart } = readHeads(file, true);
+    parts.push(headPart('headers', heads));
+    addBody(bodyStart, end);
   } else if (/^(?:[\d:.]{15} )?[*>] |^ {2}% Total/.test(text) && isTrace(text)) {
-    const { head, request, output } = readTrace(file);
-    parts.push({ ...headPart('trace', head), command: request });
+    const { heads, request, output } = readTrace(file);
+    parts.push({ ...headPart('trace', heads), command: request });
     if (output) addBody(...output);
   } else if (trailer) {
     // A record has the command before its step line, as `probeseal step` writes it.
@@ -98,7 +97,9 @@ function readOutput(stored: RunFile, file: TextFile, step: StepName | undefined)
     addBody(first.end + 1, end);
   } else {
     const place = file.place(0);
-    const headers = text.includes('"content-') ? readHeaderJson(parseJson(text)?.value, place) : undefined;
+    const headers = text.includes('"content-')
+      ? readHeaderJson(parseJson(text)?.value, spanOf(file, 0, text.length))
+      : undefined;
     const body = new Body({ whole: stored, passage: passageOf(file, 0), place });
     parts.push(headers ? { kind: 'headers', headers } : { kind: 'body', body });
   }
@@ -114,50 +115,51 @@ function readStepLines(file: TextFile): Part[] {
 }
 
 function readParts(stored: RunFile, step: StepName | undefined, asStep: boolean): Part[] {
-  const extensions = extensionsOf(stored.path);
-  const named = (pattern: RegExp) => extensions.some((extension) => pattern.test(extension));
-  if (named(NO_ANSWER)) return [];
-  const kind = named(HEADERS) ? 'headers' : named(TRACE) ? 'trace' : 'body';
+  const purpose = purposeOf(stored.path);
+  if (purpose === 'unread') return [];
+  const kind = purpose === 'headers' ? 'headers' : purpose === 'errors' ? 'trace' : 'body';
   const file = stored.bytes && !isPlainJson(stored.bytes) ? decodeFile(stored) : undefined;
-  if (!file) return asStep && kind === 'body' ? [{ kind, body: wholeBody(stored) }] : [];
+  if (!file) return asStep && kind === 'body' ? [{ kind, body: Body.ofFile(stored) }] : [];
 
+  const record = purpose === 'record' && readRecord(file);
+  if (record) return [{ kind: 'step-line', ...record }];
   const entries = looksLikeHar(file.text.slice(0, GLANCE)) ? readHar(file) : undefined;
   if (entries) return entries.map((entry) => ({ kind: 'har', ...entry, step: entry.step ?? step }));
   const lines = !asStep || /^(?:step|\d)/i.test(file.text) ? readStepLines(file) : [];
   if (!asStep || lines.length > 1) return lines;
-  const head = kind === 'headers' ? readHead(file, false) : undefined;
-  if (head) return [headPart(kind, head)];
+  const heads = kind === 'headers' ? readHeads(file, false).heads : [];
+  if (heads.length > 0) return [headPart(kind, heads)];
   const parts = readOutput(stored, file, step);
   if (kind === 'body') return parts;
   // Whatever else a file of headers or errors holds, it is not the body.
   const rest = parts.filter((part) => part.kind !== 'body');
-  return rest.length > 0 || !isTrace(file.text) ? rest : [headPart('trace', readTrace(file).head)];
+  return rest.length > 0 || !isTrace(file.text) ? rest : [headPart('trace', readTrace(file).heads)];
 }
 
 /**
  * What a stored file holds of any step. Its name says which step, and its content says what.
  * A file that is not named for a step can only be a HAR file or a list of step lines, unless `asStep` says otherwise.
  */
-export function readCaptures(file: RunFile, asStep = file.role === 'step'): Capture[] {
-  return readParts(file, parseStepName(file.path), asStep).map((part) => toCapture(file, part));
+export function readFragments(file: RunFile, asStep = file.role === 'step'): Fragment[] {
+  return readParts(file, parseStepName(file.path), asStep).map((part) => toFragment(file, part));
 }
 
 /** A file that is known to be a body, but for a copy of `headers` that `curl -i` put before it. */
-function readBareBody(file: RunFile, headers: RunFile | undefined): Capture {
+function readBareBody(file: RunFile, headers: RunFile | undefined): Fragment {
   const head = headers && decodeFile(headers)?.text;
   const text = head && file.bytes?.[0] === headers?.bytes?.[0] ? decodeFile(file) : undefined;
-  const body = head && text?.text.startsWith(head) ? Body.of(passageOf(text, head.length)) : wholeBody(file);
-  return toCapture(file, { kind: 'body', body });
+  const body = head && text?.text.startsWith(head) ? Body.of(passageOf(text, head.length)) : Body.ofFile(file);
+  return toFragment(file, { kind: 'body', body });
 }
 
 /** Where `probeseal step` recorded a response, its body is not sniffed: a target's page must not pass for curl's output. */
-export function readAllCaptures(files: readonly RunFile[]): Capture[] {
+export function readAllFragments(files: readonly RunFile[]): Fragment[] {
   const byPath = new Map(files.map((file) => [file.path, file]));
   return files.flatMap((file) => {
     if (file.role !== 'step' && file.role !== 'other') return [];
     const stem = /^(.*)\.(?:body|out)$/.exec(file.path)?.[1];
     const record = stem && byPath.get(`${stem}.step`);
-    const recorded = record && readCaptures(record).some(({ status }) => status !== undefined);
-    return recorded ? [readBareBody(file, byPath.get(`${stem}.headers`))] : readCaptures(file);
+    const recorded = record && readFragments(record).some(({ status }) => status !== undefined);
+    return recorded ? [readBareBody(file, byPath.get(`${stem}.headers`))] : readFragments(file);
   });
 }

@@ -1,0 +1,96 @@
+// Groups step files into steps, and reads the steps whose files are all plain.
+
+import { Body, decodeFile } from '../../../schema/body.ts';
+import type { Exchange, StoredStep, Traffic } from '../../../schema/exchange.ts';
+import type { StoredFile } from '../../../schema/sealed-run.ts';
+import {
+  compareStepNames,
+  extensionsOf,
+  keyOfStep,
+  labelOf,
+  parseStepName,
+  type StepName,
+} from '../../../schema/step-name.ts';
+import { isBare } from './bare.ts';
+import { readHeaderBlock } from './heads.ts';
+import { readRecord } from './record.ts';
+
+/** The first of these that matches any of a file's extensions says what the file is. With none, it is a body. */
+const PURPOSES = [
+  // What was sent, and an editor's copy of an earlier state, say nothing of the answer.
+  ['unread', /^(?:req|request|sh|cmd|bak|orig|old|swp|tmp)$|~$/],
+  ['headers', /^(?:headers?|hdrs?)$/],
+  ['errors', /^(?:err|stderr|trace)$/],
+  ['record', /^step$/],
+  ['output', /^(?:out|stdout)$/],
+] as const;
+
+type Purpose = (typeof PURPOSES)[number][0] | 'body';
+
+export function purposeOf(path: string): Purpose {
+  const extensions = extensionsOf(path);
+  return PURPOSES.find(([, pattern]) => extensions.some((extension) => pattern.test(extension)))?.[0] ?? 'body';
+}
+
+type Answers = Pick<StoredStep, 'exchanges' | 'output'>;
+
+/**
+ * Nothing unless the step is plain: it has at most one file for each purpose, each has the form of its purpose, and its
+ * record and its last head give one status.
+ */
+function readAnswers(label: string, files: readonly StoredFile[]): Answers | undefined {
+  const read = files.filter(({ path }) => purposeOf(path) !== 'unread');
+  const byPurpose = new Map(read.map((file) => [purposeOf(file.path), file]));
+  if (byPurpose.size < read.length) return undefined;
+  const [recordText, headText] = (['record', 'headers'] as const).map((purpose) => {
+    const file = byPurpose.get(purpose);
+    return file && decodeFile(file);
+  });
+  const record = recordText && readRecord(recordText);
+  const heads = headText && readHeaderBlock(headText);
+  if ((byPurpose.has('record') && !record) || (byPurpose.has('headers') && !heads)) return undefined;
+  const head = heads?.at(-1);
+  if (head && record?.status !== undefined && record.status !== head.status) return undefined;
+
+  const [kept, printed, errors] = [byPurpose.get('body'), byPurpose.get('output'), byPurpose.get('errors')];
+  // The recorder keeps a response's body apart from all else, so there a page about curl is not taken for its output.
+  const isRecorded = record?.status !== undefined && kept?.path.endsWith('.body');
+  if (!isRecorded && ![kept, printed, errors].every((file) => !file || isBare(file))) return undefined;
+  if (!isRecorded && kept && printed && printed.size > 0) return undefined;
+
+  const output = printed && Body.ofFile(printed);
+  // Under `-o /dev/null` a body was received, and not printed.
+  const isDiscarded = printed?.size === 0 && (record?.size ?? 0) > 0;
+  const body = kept ? Body.ofFile(kept) : isDiscarded ? undefined : output;
+  const place = (record ?? head ?? body)?.place;
+  if (!place) return undefined;
+  const shared = { origin: 'step-files', label } as const;
+  const earlier = (heads ?? []).slice(0, -1).map(({ maybeProxy, ...one }): Exchange => ({ ...shared, ...one }));
+  const status = record?.status ?? head?.status;
+  return {
+    exchanges: [...earlier, { ...shared, ...record, status, headers: head?.headers ?? [], body, place }],
+    output,
+  };
+}
+
+/**
+ * Every step that has a file. Files are of one step if their numbers and folded names are equal, in whatever folder. A step
+ * that is not plain is listed with no exchanges, so that a name which could mean it is not taken to mean another.
+ */
+export function readPlainSteps(files: readonly StoredFile[]): Traffic {
+  const groups = new Map<string, { name: StepName; files: StoredFile[] }>();
+  for (const file of files) {
+    const name = file.role === 'step' ? parseStepName(file.path) : undefined;
+    if (!name) continue;
+    const group = groups.get(keyOfStep(name)) ?? { name, files: [] };
+    groups.set(keyOfStep(name), group);
+    group.files.push(file);
+  }
+  const steps = [...groups.values()].map(({ name, files }): StoredStep => {
+    const label = labelOf(name);
+    const { exchanges = [], output } = readAnswers(label, files) ?? {};
+    return { ...name, label, files, exchanges, response: exchanges.at(-1), rivals: [], output };
+  });
+  steps.sort(compareStepNames);
+  return { steps, exchanges: steps.flatMap(({ exchanges }) => exchanges) };
+}
