@@ -13,6 +13,7 @@ export const COMMANDS = [
   ['audit', 'main', 'Check a verdict against its evidence, offline'],
   ['diff', 'main', 'Show what changed between two runs of a target'],
   ['record', 'operator', 'Run a probe in a sandbox whose only way out is a logged proxy'],
+  ['proxy', 'operator', 'Run that proxy alone, beside a sandbox of your own'],
   ['step', 'operator', 'Run one step of a probe, and keep its evidence'],
   ['draft', 'operator', 'Write the transcript and entry from recorded evidence'],
   ['scan', 'operator', 'Search files for secrets'],

@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { filterPatterns, parseDestination } from './allowlist.ts';
+import { covers, parseDestination } from './allowlist.ts';
+import { parseAbsolute, parseAuthority } from './proxy/target.ts';
 
-const allows = (entry, target) =>
-  filterPatterns(parseDestination(entry)).some((pattern) => new RegExp(pattern, 'i').test(target));
+function allows(entry, target) {
+  const destination = parseAbsolute(target)?.destination ?? parseAuthority(target, true);
+  return destination !== undefined && covers([parseDestination(entry)], destination);
+}
 
 test('a destination is spelled as a client will send it', () => {
   assert.deepEqual(parseDestination('API.Acme.test.'), { host: 'api.acme.test', port: undefined });

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { type Endpoint, formatEndpoint } from '../evidence/proxy/endpoint.ts';
+import { formatEndpoint } from '../evidence/proxy/endpoint.ts';
 import {
   type LifetimeEnd,
   RECORDING_FILE,
@@ -11,22 +11,21 @@ import {
 import { ProbesealError } from '../schema/errors.ts';
 import { isDistinctive } from '../secrets/needles.ts';
 import { naming } from '../store/system/errors.ts';
+import { ForwardProxy, type ProxySummary } from './proxy/proxy.ts';
+import { type ProxySettings, prepareCapture } from './proxy/settings.ts';
 import { isReserved, logName, PRIVATE_FOLDER, saveRecording, WORK_FOLDER } from './run-folder.ts';
 import { checkPassed, type Passed, probeEnvironment } from './sandbox/environment.ts';
 import { realPath } from './sandbox/mounts.ts';
-import { type Programs, requirePrograms } from './sandbox/programs.ts';
-import { startProxy } from './sandbox/proxy.ts';
+import { requireBubblewrap } from './sandbox/programs.ts';
 import { type Probe, type Sandbox, startSandbox } from './sandbox/sandbox.ts';
 import { isTooWide, planView, type View } from './sandbox/view.ts';
 import { commandLine } from './shell.ts';
 import { closeStage, openStage, removeStage, settledRecording, stageOf } from './stage.ts';
-import { valuesOf } from './variables.ts';
+import { CA_FILE, valuesOf } from './variables.ts';
 
-interface RecordOptions extends Passed {
+interface RecordOptions extends Passed, ProxySettings {
   readonly target: string;
   readonly folder: string;
-  readonly command: readonly string[];
-  readonly allowlist: readonly Endpoint[];
   readonly mode: RecordedLifetime['mode'];
   readonly timeoutMs: number | undefined;
   /** Paths to show the probe besides the usual ones, and paths to hide from it, such as the store. */
@@ -43,18 +42,22 @@ export interface Recorded extends RecordedLifetime {
   /** Counts from 1. */
   readonly lifetime: number;
   readonly end: LifetimeEnd;
+  readonly proxy: ProxySummary;
 }
 
 interface Setting {
-  readonly programs: Programs;
+  readonly bwrap: string;
   readonly folder: string;
   readonly probe: Probe;
+  readonly capture: Awaited<ReturnType<typeof prepareCapture>>;
 }
 
-function prepare(options: RecordOptions): Setting {
+const caFileOf = (folder: string): string => join(folder, WORK_FOLDER, CA_FILE);
+
+async function prepare(options: RecordOptions): Promise<Setting> {
   const given = resolve(options.folder);
   checkPassed(options, process.env);
-  const programs = requirePrograms(process.env.PATH ?? '');
+  const bwrap = requireBubblewrap(process.env.PATH ?? '');
   if (isTooWide(realPath(given) ?? given)) {
     throw new ProbesealError('usage', `${given} cannot be a run's folder, since the probe reads all that is in one`, {
       hint: `Give the run a folder of its own, as in "-o ${join(options.folder, options.target)}".`,
@@ -62,7 +65,9 @@ function prepare(options: RecordOptions): Setting {
   }
   naming(options.folder, () => mkdirSync(given, PRIVATE_FOLDER));
   const folder = realpathSync(given);
-  return { programs, folder, probe: { command: options.command, env: probeEnvironment(options, folder, process.env) } };
+  const capture = await prepareCapture(options, folder);
+  const env = probeEnvironment(options, folder, capture?.authority.spki, process.env);
+  return { bwrap, folder, probe: { command: options.command, env }, capture };
 }
 
 function viewFor(folder: string, options: RecordOptions): View {
@@ -70,7 +75,8 @@ function viewFor(folder: string, options: RecordOptions): View {
     .filter((entry) => (entry.isFile() || entry.isDirectory()) && !isReserved(entry.name))
     .map(({ name }) => join(folder, name));
   const run = { path: folder, stage: stageOf(folder), readable };
-  const view = planView({ ...options, workingFolder: process.cwd(), run });
+  const [credentials, ca] = [options.credentials.map(({ value }) => value), options.capture && caFileOf(folder)];
+  const view = planView({ ...options, workingFolder: process.cwd(), run, credentials, ca });
   if (!view.showsWorkingFolder) {
     options.warn(`${process.cwd()} holds too much to show a probe, which sees only its script there; see --read`);
   }
@@ -84,6 +90,7 @@ const describe = (options: RecordOptions, number: number): RecordedLifetime => (
   env: [...new Set(options.env)].filter((name) => !options.secretEnv.includes(name)),
   secret_env: [...new Set(options.secretEnv)],
   spend_cap_usd: options.spendCap,
+  ...(options.capture && { capture: true }),
   log: logName(number),
   up: new Date().toISOString(),
 });
@@ -102,19 +109,23 @@ async function watch(sandbox: Sandbox, { timeoutMs, interrupted }: RecordOptions
   return { cause, exit: await sandbox.ended };
 }
 
-async function runProbe({ programs, folder, probe }: Setting, view: View, log: string, options: RecordOptions) {
-  const proxy = await startProxy({ programs, allowlist: options.allowlist, log, folder: join(folder, WORK_FOLDER) });
+async function runProbe({ bwrap, folder, probe, capture }: Setting, view: View, log: string, options: RecordOptions) {
+  if (capture) writeFileSync(caFileOf(folder), capture.trusted);
+  // The operator names what a probe may reach, often a service of their own, and nobody else can use this proxy.
+  const proxy = new ForwardProxy({ ...options, privateAddresses: 'any', log, capture });
   try {
-    const frame = { bwrap: programs.bwrap, workingFolder: process.cwd(), proxyPort: proxy.port };
-    return await watch(await startSandbox(probe, { ...frame, mounts: view.mounts, stdout: options.stdout }), options);
-  } finally {
-    await proxy.stop();
+    const frame = { bwrap, workingFolder: process.cwd(), mounts: view.mounts, stdout: options.stdout };
+    const sandbox = await startSandbox(probe, { ...frame, serve: (listener) => proxy.serve(listener) });
+    return { ending: await watch(sandbox, options), proxy: await proxy.close() };
+  } catch (error) {
+    await proxy.close();
+    throw error;
   }
 }
 
 /** Runs a probe for one sandbox lifetime, and adds its evidence to a folder. A probe that never starts leaves none. */
 export async function record(options: RecordOptions): Promise<Recorded> {
-  const setting = prepare(options);
+  const setting = await prepare(options);
   const { folder } = setting;
   const before = await settledRecording(folder);
   if (before && before.target !== options.target) {
@@ -135,7 +146,7 @@ export async function record(options: RecordOptions): Promise<Recorded> {
   const log = join(folder, lifetime.log);
 
   const undo: (() => unknown)[] = [];
-  let ending: Ending;
+  let ran: { ending: Ending; proxy: ProxySummary };
   try {
     openStage(folder);
     undo.push(() => removeStage(folder));
@@ -143,11 +154,11 @@ export async function record(options: RecordOptions): Promise<Recorded> {
     undo.push(() => rmSync(log));
     await saveRecording(folder, recording);
     undo.push(() => (before ? saveRecording(folder, before) : rmSync(join(folder, RECORDING_FILE))));
-    ending = await runProbe(setting, view, log, options);
+    ran = await runProbe(setting, view, log, options);
   } catch (error) {
     for (const step of undo.reverse()) await step();
     throw error;
   }
-  const end = await closeStage(folder, recording, { down: new Date().toISOString(), ...ending }, secrets);
-  return { lifetime: number, ...lifetime, end };
+  const end = await closeStage(folder, recording, { down: new Date().toISOString(), ...ran.ending }, secrets);
+  return { lifetime: number, ...lifetime, end, proxy: ran.proxy };
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { RECORDING_FILE, type Recording, readRecording } from '../evidence/recording.ts';
 import { toUtf8 } from '../schema/bytes.ts';
+import { CAPTURE_FOLDER } from '../schema/capture-files.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { foldPath } from '../schema/paths.ts';
 import { STORE_FOLDER } from '../store/locate.ts';
@@ -17,7 +18,15 @@ export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 } as const;
 
 export const logName = (lifetime: number): string => (lifetime === 1 ? 'egress.log' : `egress-${lifetime}.log`);
 
-const RESERVED = new Set([RECORDING_FILE, TRANSCRIPT_FILE, WORK_FOLDER, 'entries', 'rubric', STORE_FOLDER]);
+const RESERVED = new Set([
+  RECORDING_FILE,
+  TRANSCRIPT_FILE,
+  WORK_FOLDER,
+  CAPTURE_FOLDER,
+  'entries',
+  'rubric',
+  STORE_FOLDER,
+]);
 
 /** Whether a name at the top of a run's folder belongs to the recorder or the operator, and so never to the probe. */
 export const isReserved = (name: string): boolean => RESERVED.has(foldPath(name)) || /^egress.*\.log$/i.test(name);

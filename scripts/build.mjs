@@ -16,6 +16,14 @@ const buildLauncher = () =>
 const buildSandboxInit = () =>
   build({ ...forNode, entryPoints: ['recorder/sandbox/init.ts'], outfile: 'dist/cli/sandbox-init.js' });
 
+const buildCertificates = () =>
+  build({
+    ...forNode,
+    entryPoints: ['recorder/proxy/certificates.ts'],
+    outfile: 'dist/cli/certificates.cjs',
+    format: 'cjs',
+  });
+
 const buildLibrary = () =>
   build({ ...forNode, entryPoints: ['index.ts'], outdir: 'dist/lib', packages: 'external', splitting: true });
 
@@ -73,6 +81,7 @@ const results = await Promise.all([
   buildProgram(forNode),
   buildLauncher(),
   buildSandboxInit(),
+  buildCertificates(),
   buildLibrary(),
   buildViewer(),
 ]);

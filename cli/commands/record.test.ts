@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { requirePrograms } from '../../recorder/sandbox/programs.ts';
+import { requireBubblewrap } from '../../recorder/sandbox/programs.ts';
 import { scratch, shellIn } from '../../test/support/cli.ts';
 
 /** The error of a `record` that must neither run its probe nor write anything. */
@@ -15,18 +15,18 @@ function refusal(options, env = {}) {
   return json.error;
 }
 
-test('without its programs, it says what to install and runs nothing', () => {
+test('without bubblewrap, it says what to install and runs nothing', () => {
   const { code, hint } = refusal([]);
   assert.equal(code, 'missing-program');
-  assert.match(hint, /bubblewrap (and )?tinyproxy/);
+  assert.match(hint, /install bubblewrap"|with bubblewrap/);
 });
 
 test('where namespaces are not allowed, it says so', () => {
   const bin = scratch();
   const script = `#!${process.execPath}\nconsole.error('bwrap: No permissions'); process.exit(1)`;
-  for (const name of ['bwrap', 'tinyproxy']) writeFileSync(join(bin, name), script, { mode: 0o755 });
-  assert.throws(() => requirePrograms(bin, 'linux'), { code: 'missing-program', details: ['bwrap: No permissions'] });
-  assert.throws(() => requirePrograms(bin, 'darwin'), { code: 'missing-program', message: /needs Linux/ });
+  writeFileSync(join(bin, 'bwrap'), script, { mode: 0o755 });
+  assert.throws(() => requireBubblewrap(bin, 'linux'), { code: 'missing-program', details: ['bwrap: No permissions'] });
+  assert.throws(() => requireBubblewrap(bin, 'darwin'), { code: 'missing-program', message: /needs Linux/ });
 });
 
 test('bad options are usage errors', () => {

@@ -1,34 +1,34 @@
 import { join } from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
-import { parseDestination } from '../../recorder/allowlist.ts';
+import { type ProxyFlags, readProxyFlags } from '../../recorder/proxy/settings.ts';
 import { type Recorded, record } from '../../recorder/record.ts';
 import { parseSlug } from '../../recorder/run-folder.ts';
 import { commandLine, STOP_SIGNALS, statusOfSignal } from '../../recorder/shell.ts';
 import { readLog, type Traffic, trafficOf } from '../../recorder/traffic.ts';
-import { plural } from '../../schema/words.ts';
 import { signingKeyFile } from '../../store/keys.ts';
 import { locateStore } from '../../store/locate.ts';
 import { type Define, examples, repeatable, type StoreOptions, storeOption } from '../command.ts';
-import { print, printNotes } from '../output.ts';
-import { type Piece, paint, table, warning } from '../render/text.ts';
+import { print } from '../output.ts';
+import { addProxyOptions, refusedIn, renderTraffic, warn, warnOfCap, warnOfFaults } from '../proxy-options.ts';
+import { type Piece, paint } from '../render/text.ts';
 
-interface Options extends StoreOptions {
+interface Options extends StoreOptions, ProxyFlags {
   readonly target: string;
-  readonly allow: string[];
   readonly output: string;
   readonly mode: Recorded['mode'];
   readonly env?: string[];
   readonly secretEnv?: string[];
   readonly read?: string[];
   readonly timeout?: number;
-  readonly spendCap: string;
 }
 
-interface Result extends Recorded {
+interface Result extends Omit<Recorded, 'proxy'> {
   readonly target: string;
   readonly folder: string;
   readonly traffic: readonly Traffic[];
   readonly refused: readonly string[];
+  /** How many requests, under --capture. */
+  readonly captured: number | undefined;
 }
 
 /** As timeout(1) has it. */
@@ -37,10 +37,10 @@ const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000 };
 
 const HELP = `
 The probe sees the system and the working folder, read-only, and may write to /tmp, $HOME and $PROBESEAL_RUN.
-Recording into the same folder again adds a sandbox lifetime. Needs Linux, bubblewrap and tinyproxy.
+Recording into the same folder again adds a sandbox lifetime. Needs Linux and bubblewrap.
 Exit status: the probe's; 124 after a time-out; 130 after Ctrl-C; 2 if it could not be run.
 ${examples(
-  'probeseal record --target acme --allow api.acme.test -o runs/acme -- sh probe.sh',
+  'probeseal record --target acme --allow api.acme.test --capture -o runs/acme -- sh probe.sh',
   'probeseal record --target acme --allow api.acme.test:443 --secret-env WALLET_KEY --timeout 5m -o runs/acme -- ./probe',
 )}`;
 
@@ -51,43 +51,30 @@ function parseDuration(text: string): number {
   throw new InvalidArgumentError('Give a time such as 90, 90s, 5m or 1h, of under 24 days.');
 }
 
-function parseDollars(text: string): string {
-  if (/^\d{1,9}(?:\.\d{1,6})?$/.test(text)) return text;
-  throw new InvalidArgumentError('Give US dollars as a number, such as 0 or 2.50.');
-}
-
-function render({ lifetime, folder, up, end, log, traffic }: Result): Piece[] {
+function render({ lifetime, folder, up, end, log, traffic, captured }: Result): Piece[] {
   const seconds = ((Date.parse(end.down) - Date.parse(up)) / 1000).toFixed(1);
   const ending = { exit: 'exited', timeout: 'timed out', interrupt: 'was interrupted', lost: 'was lost' }[end.cause];
-  const list = (title: Piece, outcome: 'allowed' | 'failed' | 'blocked'): Piece[] => {
-    const rows = traffic.filter((row) => row[outcome] > 0);
-    const cells = rows.map((row) => [row.destination, plural(row[outcome], 'connection')]);
-    return rows.length > 0 ? [title, ...table(cells, '  ')] : [];
-  };
-  const refused = list(paint('yellow', 'Refused:'), 'blocked');
   return [
     '',
     `Recorded lifetime ${lifetime} in ${folder}: the probe ${ending} after ${seconds} s, with status ${end.exit}.`,
     paint('dim', `The proxy's log is ${join(folder, log)}. Next: ${commandLine(['probeseal', 'draft', folder])}`),
-    ...list('Reached:', 'allowed'),
-    ...list('Allowed, but not reachable:', 'failed'),
-    ...(refused.length > 0 ? refused : ['Refused: no host.']),
+    ...renderTraffic(traffic, captured),
   ];
 }
-
-const warn = (message: string): void => printNotes([warning(message)]);
 
 async function run(command: string[], options: Options): Promise<void> {
   const { target, output: folder } = options;
   const interrupted = new Promise<NodeJS.Signals>((resolve) => {
     for (const signal of STOP_SIGNALS) process.on(signal, resolve);
   });
-  if (Number(options.spendCap) > 0) warn('the spend cap is told to the probe and recorded, but it is not enforced');
-  const recorded = await record({
+  const settings = readProxyFlags(options);
+  warnOfCap(options);
+  const { proxy, ...recorded } = await record({
     ...options,
+    ...settings,
     folder,
     command,
-    allowlist: options.allow.map(parseDestination),
+    credentials: settings.capture?.credentials ?? [],
     env: options.env ?? [],
     secretEnv: options.secretEnv ?? [],
     read: options.read ?? [],
@@ -100,8 +87,9 @@ async function run(command: string[], options: Options): Promise<void> {
   const { cause, exit, discarded } = recorded.end;
   for (const { path, reason } of discarded) warn(`the probe's ${path} was not kept: ${reason}`);
   const traffic = trafficOf(await readLog(join(folder, recorded.log)));
-  const refused = traffic.filter(({ blocked }) => blocked > 0).map(({ destination }) => destination);
-  print(options, { target, folder, ...recorded, traffic, refused }, render);
+  const captured = options.capture ? proxy.exchanges : undefined;
+  warnOfFaults(proxy);
+  print(options, { target, folder, ...recorded, traffic, refused: refusedIn(traffic), captured }, render);
   if (cause === 'interrupt') process.exitCode = statusOfSignal(await interrupted);
   else process.exitCode = cause === 'timeout' ? TIMED_OUT : (exit ?? undefined);
 }
@@ -110,13 +98,8 @@ export const define: Define = (command) => {
   command
     .usage('--target <slug> --allow <host[:port]> -o <dir> [options] -- <command...>')
     .argument('<command...>', 'the probe and its arguments')
-    .requiredOption('--target <slug>', "the target's short name in the index", parseSlug)
-    .requiredOption(
-      '--allow <host[:port]>',
-      'a whole host name to let through, on one port or any (repeatable)',
-      repeatable,
-    )
-    .requiredOption('-o, --output <dir>', "the run's folder")
+    .requiredOption('--target <slug>', "the target's short name in the index", parseSlug);
+  addProxyOptions(command)
     .addOption(new Option('--mode <mode>', 'the kind of probe').choices(['gate', 'e2e']).default('e2e'))
     .option('--env <name>', 'pass this variable to the probe (repeatable)', repeatable)
     .option(
@@ -126,7 +109,6 @@ export const define: Define = (command) => {
     )
     .option('--read <path>', 'show the probe this file or folder too, read-only (repeatable)', repeatable)
     .option('--timeout <time>', 'end the probe after this long, such as 90s or 5m', parseDuration)
-    .option('--spend-cap <usd>', 'passed on as PROBE_SPEND_CAP_USD and recorded; not enforced', parseDollars, '0')
     .addOption(storeOption())
     .addHelpText('after', HELP)
     .action(run);

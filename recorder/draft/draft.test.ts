@@ -82,7 +82,7 @@ test("the proxy's own answer is told from the target's", async () => {
   const files = { '01-key.headers': head('nginx'), ...step('02-ads', ''), '02-ads.headers': head('tinyproxy/1.11.1') };
   const { folder, read } = recorded(files);
   await draft(folder);
-  assert.deepEqual(read().match(/Step \S+|tinyproxy gave/g), ['Step 01-key', 'Step 02-ads', 'tinyproxy gave']);
+  assert.deepEqual(read().match(/Step \S+|proxy gave/g), ['Step 01-key', 'Step 02-ads', 'proxy gave']);
 });
 
 test('a judged draft is incomplete until it is finished, and then verified', async () => {

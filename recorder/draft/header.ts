@@ -80,7 +80,7 @@ export function sandboxBlocks(lifetimes: readonly RecordedLifetime[], scrub: (te
     ].join(' ');
   });
   return [
-    'Recorded by `probeseal record`, in a sandbox whose only way out is an allowlisting tinyproxy.',
+    'Recorded by `probeseal record`, in a sandbox whose only way out is an allowlisting proxy.',
     only ? `Allowlist: ${spans(only.allowlist)}.` : table(['run', 'allowlist', 'up', 'down'], rows),
     ...accounts,
   ];

@@ -45,7 +45,8 @@ function ranOutside({ at }: Step, recording: Recording | undefined): boolean {
 
 /** Over plain HTTP a refusal comes back as a response, and a 403 could be judged as the target's. */
 const isProxysAnswer = ({ response }: Step): boolean =>
-  response?.headers.some(({ name, value }) => name === 'server' && value.startsWith('tinyproxy/')) ?? false;
+  response?.headers.some(({ name, value }) => name === 'server' && /^(?:tinyproxy|probeseal-proxy)\//.test(value)) ??
+  false;
 
 export function stepSection(step: Step, files: readonly RunFile[], recording: Recording | undefined): Section {
   const { label, response } = step;
@@ -65,7 +66,7 @@ export function stepSection(step: Step, files: readonly RunFile[], recording: Re
     blocks: [
       fence(lines.filter(Boolean).join('\n')),
       ...(errors && failure ? [`Its stderr, from ${span(errors.path)}:`, fence(failure)] : []),
-      ...(isProxysAnswer(step) ? ['Its headers say that tinyproxy gave this answer: see the egress log.'] : []),
+      ...(isProxysAnswer(step) ? ['Its headers say that the proxy gave this answer: see the egress log.'] : []),
       ...(ranOutside(step, recording) ? ['This step ran outside the sandbox, so no log covers it.'] : []),
     ],
   };

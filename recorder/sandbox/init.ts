@@ -7,6 +7,8 @@ import { closeSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { signalProcess, waitUntil } from '../processes.ts';
 import { exitStatus, STOP_SIGNALS, startFailure } from '../shell.ts';
+import { IGNORED_PROXY_HINT } from '../variables.ts';
+import { ignoredProxy } from './bypass.ts';
 import type { Probe } from './sandbox.ts';
 
 /** Less than the recorder's own patience, and enough for a `step` to write down how it ended. */
@@ -49,6 +51,8 @@ async function run({ command: [program = '', ...args], env }: Probe): Promise<nu
   });
   signalAll('SIGTERM');
   await waitUntil(() => !signalAll(0), STRAGGLER_MS);
+  if (ignoredProxy(status))
+    console.error(`hint: The probe tried to reach the network without the proxy. ${IGNORED_PROXY_HINT}`);
   return status;
 }
 

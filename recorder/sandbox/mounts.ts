@@ -4,7 +4,7 @@ import { dirname, resolve } from 'node:path';
 /** What the sandbox has at an absolute path, and below it until another mount says otherwise. */
 export type Mount =
   | { readonly kind: 'shown' | 'hidden' | 'fresh'; readonly path: string }
-  | { readonly kind: 'writable' | 'link'; readonly path: string; readonly source: string };
+  | { readonly kind: 'writable' | 'link' | 'placed'; readonly path: string; readonly source: string };
 
 export const contains = (folder: string, path: string): boolean =>
   path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
@@ -38,7 +38,9 @@ export function settleMounts(mounts: readonly Mount[]): Mount[] {
   for (const mount of wanted.sort((a, b) => a.path.length - b.path.length)) {
     const parent = above(mount.path)?.kind;
     const visible = parent === 'shown' || parent === 'link';
-    const needed = { hidden: visible, shown: !visible, link: !visible, fresh: true, writable: true }[mount.kind];
+    const needed = { hidden: visible, shown: !visible, link: !visible, fresh: true, writable: true, placed: true }[
+      mount.kind
+    ];
     if (needed) settled.set(mount.path, mount);
   }
   return [...settled.values()];
@@ -56,6 +58,8 @@ function argumentsOf(mount: Mount): string[] {
       return ['--tmpfs', mount.path];
     case 'writable':
       return ['--bind', mount.source, mount.path];
+    case 'placed':
+      return ['--ro-bind', mount.source, mount.path];
     case 'link':
       return ['--symlink', mount.source, mount.path];
   }

@@ -38,16 +38,21 @@ function search(root: string, skips: readonly string[], isPrivate: (path: string
   return found;
 }
 
-const isPrivateKey = (path: string): boolean =>
-  lstatSync(path).size <= LARGEST_KEY && /^-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----/m.test(readFileSync(path, 'latin1'));
+function holdsKey(path: string, credentials: readonly string[]): boolean {
+  const text = lstatSync(path).size <= LARGEST_KEY ? readFileSync(path, 'utf8') : '';
+  return /^-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----/m.test(text) || credentials.some((value) => text.includes(value));
+}
 
 const isStoreOrRun = (path: string, { name }: Dirent): boolean =>
   name === STORE_FOLDER || [DATABASE_FILE, RECORDING_FILE].some((file) => existsSync(join(path, file)));
 
-/** Stores, other recorded runs, private keys, and sockets and pipes, which a read-only mount would leave open. */
-export const operatorsFiles = (root: string, skips: readonly string[]): string[] =>
+/**
+ * Stores, other recorded runs, small files that hold a private key or one of `credentials`, and sockets and pipes,
+ * which a read-only mount would leave open.
+ */
+export const operatorsFiles = (root: string, skips: readonly string[], credentials: readonly string[]): string[] =>
   search(root, skips, (path, entry) =>
-    entry.isDirectory() ? isStoreOrRun(path, entry) : !entry.isFile() || isPrivateKey(path),
+    entry.isDirectory() ? isStoreOrRun(path, entry) : !entry.isFile() || holdsKey(path, credentials),
   );
 
 /** The settings that not every user may read. A probe that root starts would read them as their owner. */

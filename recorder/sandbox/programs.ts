@@ -2,17 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { ProbesealError } from '../../schema/errors.ts';
-import { excerpt, listOf } from '../../schema/words.ts';
-
-export interface Programs {
-  readonly bwrap: string;
-  readonly tinyproxy: string;
-}
+import { excerpt } from '../../schema/words.ts';
 
 /** Every namespace, no privilege even for root, and no way to type into the operator's terminal. */
 export const ISOLATION = ['--unshare-all', '--cap-drop', 'ALL', '--new-session', '--die-with-parent'];
 
-const OWN_SANDBOX = 'Or probe in a sandbox of your own: "probeseal step" and "probeseal archive" work anywhere.';
+const OWN_SANDBOX = 'Or probe in a sandbox of your own: "probeseal proxy", "step" and "archive" work anywhere.';
 
 function isProgram(path: string): boolean {
   try {
@@ -42,20 +37,19 @@ function requireNamespaces(bwrap: string): void {
   });
 }
 
-/** Finds what a sandbox needs, and tries it. There is no lesser sandbox to fall back on. */
-export function requirePrograms(path: string, platform = process.platform): Programs {
+/** Finds bubblewrap, and tries it. There is no lesser sandbox to fall back on. */
+export function requireBubblewrap(path: string, platform = process.platform): string {
   if (platform !== 'linux') {
     throw new ProbesealError('missing-program', `the sandbox needs Linux namespaces, and this is ${platform}`, {
-      hint: `Record in a Linux virtual machine, with bubblewrap and tinyproxy installed. ${OWN_SANDBOX}`,
+      hint: `Record in a Linux virtual machine, with bubblewrap installed. ${OWN_SANDBOX}`,
     });
   }
-  const [bwrap, tinyproxy] = [findProgram('bwrap', path), findProgram('tinyproxy', path)];
-  if (!bwrap || !tinyproxy) {
-    const missing = [...(bwrap ? [] : ['bubblewrap']), ...(tinyproxy ? [] : ['tinyproxy'])];
-    throw new ProbesealError('missing-program', `the sandbox needs ${listOf(missing)}, not found on PATH`, {
-      hint: `On Debian or Ubuntu, run "sudo apt install ${missing.join(' ')}". ${OWN_SANDBOX}`,
+  const bwrap = findProgram('bwrap', path);
+  if (!bwrap) {
+    throw new ProbesealError('missing-program', 'the sandbox needs bubblewrap, not found on PATH', {
+      hint: `On Debian or Ubuntu, run "sudo apt install bubblewrap". ${OWN_SANDBOX}`,
     });
   }
   requireNamespaces(bwrap);
-  return { bwrap, tinyproxy };
+  return bwrap;
 }

@@ -2,12 +2,11 @@ import { once } from 'node:events';
 import { Server } from 'node:net';
 import { ProbesealError } from '../../schema/errors.ts';
 import { packageFile } from '../package.ts';
-import { bridge } from './bridge.ts';
+import { LOOPBACK } from '../variables.ts';
 import { type Confined, confine } from './bwrap.ts';
 import { INSIDE } from './environment.ts';
 import { type Mount, mountArguments } from './mounts.ts';
 import { ISOLATION } from './programs.ts';
-import { LOOPBACK } from './proxy.ts';
 
 export interface Probe {
   readonly command: readonly string[];
@@ -18,14 +17,15 @@ interface SandboxOptions {
   readonly bwrap: string;
   readonly mounts: readonly Mount[];
   readonly workingFolder: string;
-  readonly proxyPort: number;
+  /** Takes the socket that the probe knows as its proxy. */
+  serve(listener: Server): void;
   /** The descriptor for the probe's standard output. */
   readonly stdout: number;
 }
 
 export type Sandbox = Pick<Confined, 'ended' | 'stop'>;
 
-/** Starts the probe with no network but a bridge to the proxy. If this throws, the probe has not run. */
+/** Starts the probe with no network but the proxy. If this throws, the probe has not run. */
 export async function startSandbox(probe: Probe, options: SandboxOptions): Promise<Sandbox> {
   const init = [process.execPath, packageFile('dist/cli/sandbox-init.js'), LOOPBACK, String(INSIDE.proxyPort)];
   const view = mountArguments(options.mounts, options.workingFolder);
@@ -37,7 +37,7 @@ export async function startSandbox(probe: Probe, options: SandboxOptions): Promi
       hint: 'Its own message, above, names the cause.',
     });
   }
-  const closeBridge = bridge(listener, options.proxyPort);
+  options.serve(listener);
   child.send(probe, () => child.connected && child.disconnect());
-  return { ended: ended.finally(closeBridge), stop };
+  return { ended, stop };
 }

@@ -25,6 +25,10 @@ interface ViewOptions {
   readonly read: readonly string[];
   /** More to hide. */
   readonly secret: readonly string[];
+  /** Values that the probe must not find in a file, such as `.env`. */
+  readonly credentials: readonly string[];
+  /** The file of the certificates that it is to trust. */
+  readonly ca: string | undefined;
 }
 
 export interface View {
@@ -81,12 +85,12 @@ function requireShowable(path: string, run: string): string {
 }
 
 /** Decides what the probe sees of this machine. */
-export function planView({ command, workingFolder, run, read, secret }: ViewOptions): View {
+export function planView({ command, workingFolder, run, read, secret, credentials, ca }: ViewOptions): View {
   const showsWorkingFolder = !isTooWide(workingFolder);
   const folders = [...(showsWorkingFolder ? [workingFolder] : []), ...read.map((p) => requireShowable(p, run.path))];
   const alwaysHidden = [...homeFolders(), ...secret].flatMap(hide);
   const skips = [run.path, dirname(run.stage), ...alwaysHidden.map(({ path }) => path)];
-  const found = [...new Set([...folders, run.path])].flatMap((folder) => operatorsFiles(folder, skips));
+  const found = [...new Set([...folders, run.path])].flatMap((folder) => operatorsFiles(folder, skips, credentials));
   const mounts = settleMounts([
     ...[...SYSTEM, ...SYSTEM_ELSEWHERE, ...folders, ...run.readable, ...scriptsOf(command)].flatMap(show),
     ...ownMounts(),
@@ -94,6 +98,7 @@ export function planView({ command, workingFolder, run, read, secret }: ViewOpti
     ...read.flatMap(show),
     ...alwaysHidden,
     ...SCRATCH.map((path) => ({ kind: 'fresh', path }) as const),
+    ...(ca ? [{ kind: 'placed', path: INSIDE.ca, source: ca } as const] : []),
     { kind: 'writable', path: run.path, source: run.stage },
   ]);
   return { mounts, showsWorkingFolder };

@@ -10,6 +10,7 @@ import { runChild, type Sink } from './child.ts';
 import { CurlCall, isCurl, type Transfer } from './curl.ts';
 import { claimLabel } from './label.ts';
 import { formatStepLine } from './line.ts';
+import { labelled } from './proxy-label.ts';
 
 interface StepOptions {
   readonly label: string;
@@ -55,6 +56,7 @@ export async function runStep({ command, ...options }: StepOptions): Promise<Ste
     mkdirSync(folder, PRIVATE_FOLDER);
     return claimLabel(folder, options.label, `$ ${commandLine(command, secrets)}\n`);
   });
+  Object.assign(process.env, labelled(process.env, label));
   const stem = resolve(folder, label);
   const [out, err] = [tee(`${stem}.out`, options.stdout), tee(`${stem}.err`, options.stderr)];
   try {

@@ -1,4 +1,4 @@
-// Needs bubblewrap, tinyproxy, curl and openssl. Every probe here talks to this file's own servers, or is refused by the proxy.
+// Needs bubblewrap, curl and openssl. Every probe here talks to this file's own servers, or is refused by the proxy.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { generateKeyPairSync, randomBytes, randomUUID } from 'node:crypto';
@@ -64,8 +64,7 @@ for (const [name, user] of Object.entries(users)) {
       const { stdout } = await record(probe, ['--allow', 'listed.test', '--allow', 'listed.test.test', '--json']);
       assert.deepEqual(JSON.parse(stdout).refused, [other.host, 'listedxtest.test:80', 'x.listed.test:80']);
       assert.deepEqual([api.asked, other.asked], [['/in', '/in'], []]);
-      assert.match(read('egress.log'), /^NOTICE .* Proxying refused on filtered url "x.listed.test:80"$/m);
-      assert.match(read('egress.log'), /^INFO .* Added address \[127.0.0.1\] to listen addresses/m);
+      assert.match(read('egress.log'), /^NOTICE .* refused on filtered url "x.listed.test:80" .*not on the allowlist/m);
     });
 
     test('carries TLS through a tunnel in both directions, and logs its host and nothing more', async () => {
@@ -102,7 +101,7 @@ for (const [name, user] of Object.entries(users)) {
       const { api, record } = await operator(user);
       const direct = `curl -s --noproxy '*'`;
       const { stdout } = await record(`${direct} ${api.url}; echo $?; ${direct} -H 'Host: ${api.host}' $http_proxy`);
-      assert.match(stdout, /^7\nThis is an HTTP proxy.*\n[^$]*Refused: no host\.\n$/);
+      assert.match(stdout, /^7\n.*this is an HTTP proxy.*\n[^$]*Refused: no host\.\n$/);
       assert.deepEqual(api.asked, []);
     });
 

@@ -1,4 +1,4 @@
-// The walk-through of docs/recording.md. Needs bubblewrap, tinyproxy and curl.
+// The walk-through of docs/recording.md. Needs bubblewrap and curl.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';

@@ -1,0 +1,57 @@
+import { type ProxyFlags, readProxyFlags } from '../../recorder/proxy/settings.ts';
+import { STOP_SIGNALS } from '../../recorder/shell.ts';
+import { type Sidecar, startSidecar } from '../../recorder/sidecar.ts';
+import { readLog, trafficOf } from '../../recorder/traffic.ts';
+import { IGNORED_PROXY_HINT } from '../../recorder/variables.ts';
+import { type Define, examples, type JsonOption } from '../command.ts';
+import { EXIT } from '../exit.ts';
+import { print, printNotes } from '../output.ts';
+import { addProxyOptions, renderTraffic, warn, warnOfCap, warnOfFaults } from '../proxy-options.ts';
+import type { Piece } from '../render/text.ts';
+
+interface Options extends ProxyFlags, JsonOption {
+  readonly output: string;
+  readonly listen?: string;
+  readonly caDir?: string;
+}
+
+const HELP = `
+It runs until Ctrl-C or SIGTERM. Keep the run's folder out of the probe's reach, and give the probe no other way out.
+A name that resolves to a private or loopback address is refused, unless that address is allowed too.
+${examples(
+  'probeseal proxy --allow api.acme.test:443 -o runs/acme',
+  'probeseal proxy --allow api.acme.test --capture --credential API_KEY@api.acme.test --listen 0.0.0.0:3128 -o /run',
+)}`;
+
+const render = ({ address, log, ca, env }: Omit<Sidecar, 'close'>): Piece[] => [
+  `Listening on ${address}`,
+  ...(ca ? [`CA certificate: ${ca}`] : []),
+  `Log: ${log}`,
+  'Give the probe these variables:',
+  ...Object.entries(env).map(([name, value]) => `  ${name}=${value}`),
+];
+
+async function run(options: Options): Promise<void> {
+  const stopped = new Promise((resolve) => {
+    for (const signal of STOP_SIGNALS) process.on(signal, resolve);
+  });
+  const place = { folder: options.output, listen: options.listen, caFolder: options.caDir };
+  const { close, ...sidecar } = await startSidecar({ ...readProxyFlags(options), ...place });
+  warnOfCap(options);
+  print(options, sidecar, render);
+  await stopped;
+  const summary = await close();
+  printNotes(renderTraffic(trafficOf(await readLog(sidecar.log)), options.capture ? summary.exchanges : undefined));
+  if (summary.visits === 0) warn(`no request came. ${IGNORED_PROXY_HINT}`);
+  warnOfFaults(summary);
+  if (summary.faults.length > 0) process.exitCode = EXIT.couldNotRun;
+}
+
+export const define: Define = (command) => {
+  addProxyOptions(command)
+    .usage('--allow <host[:port]> -o <dir> [options]')
+    .option('--listen <address>', 'HOST:PORT, or a port on loopback (default: any free port there)')
+    .option('--ca-dir <dir>', "write the CA's certificate here, for the probe to read (default: the run's folder)")
+    .addHelpText('after', HELP)
+    .action(run);
+};

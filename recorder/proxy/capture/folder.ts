@@ -1,0 +1,92 @@
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { bodyName, recordName, sessionName } from '../../../schema/capture-files.ts';
+import type { CaptureRecord } from '../../../schema/generated/capture.ts';
+import type { CaptureSession } from '../../../schema/generated/capture-session.ts';
+import { explainError, naming } from '../../../store/system/errors.ts';
+import { PRIVATE_FOLDER } from '../../run-folder.ts';
+import { BodyFile } from './body-file.ts';
+
+/** A header, range or other small object keeps to one line, as people read them and as `diff` tools compare them. */
+const textOf = (value: object): string =>
+  `${JSON.stringify(value, null, 2).replace(/\{\n\s*("(?:name|offset)": [^\n]*\n[^\n]*(?:\n\s*"substituted": true)?)\n\s*\}/g, (_all, members: string) => `{ ${members.replace(/\n\s*/g, ' ')} }`)}\n`;
+
+/**
+ * The files of one session. A record is written first as `open`, and is replaced whole at the end, so neither a kill
+ * nor a full disk can leave one that says more than was kept. Earlier sessions' files are never touched.
+ */
+export class CaptureFolder {
+  readonly #path: string;
+  readonly #session: CaptureSession;
+  readonly number: number;
+  #last: number;
+  exchanges = 0;
+  /** The first thing that could not be written. */
+  fault: unknown;
+
+  constructor(path: string, session: CaptureSession) {
+    this.#path = path;
+    this.#session = session;
+    naming(path, () => mkdirSync(path, PRIVATE_FOLDER));
+    this.#last = readdirSync(path).reduce((last, name) => Math.max(last, Number.parseInt(name, 10) || 0), 0);
+    this.number = naming(path, () => this.#create(sessionName, 1, session));
+  }
+
+  /** Returns the record's name, or nothing if it could not be written. */
+  open(record: CaptureRecord): string | undefined {
+    try {
+      this.#last = this.#create(recordName, this.#last + 1, record);
+      this.exchanges++;
+      return recordName(this.#last);
+    } catch (error) {
+      this.#fail(error);
+      return undefined;
+    }
+  }
+
+  body(record: string, side: 'request' | 'response'): BodyFile {
+    return new BodyFile(join(this.#path, bodyName(record, side)), (error) => this.#fail(error));
+  }
+
+  replace(name: string, value: CaptureRecord | CaptureSession): void {
+    const fresh = join(this.#path, `${name}.new`);
+    try {
+      this.#write(fresh, value);
+      renameSync(fresh, join(this.#path, name));
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  close(): void {
+    const end = { at: new Date().toISOString(), exchanges: this.exchanges };
+    this.replace(sessionName(this.number), { ...this.#session, end });
+  }
+
+  #fail(error: unknown): void {
+    this.fault ??= explainError(error, this.#path);
+  }
+
+  #write(path: string, value: object): void {
+    try {
+      writeFileSync(path, textOf(value), { flag: 'wx' });
+    } catch (error) {
+      if (!isTaken(error)) rmSync(path, { force: true });
+      throw error;
+    }
+  }
+
+  /** Takes the first free number. */
+  #create(nameOf: (number: number) => string, from: number, value: object): number {
+    for (let number = from; ; number++) {
+      try {
+        this.#write(join(this.#path, nameOf(number)), value);
+        return number;
+      } catch (error) {
+        if (!isTaken(error)) throw error;
+      }
+    }
+  }
+}
+
+const isTaken = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'EEXIST';

@@ -1,0 +1,96 @@
+/** What follows a CONNECT that was allowed: the bytes are passed on as they are, or read as HTTP. */
+import type { Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { formatEndpoint } from '../../evidence/proxy/endpoint.ts';
+import type { Authority } from './authority.ts';
+import { type Incoming, type Outgoing, refuse, relay } from './client.ts';
+import type { Dialer } from './dial.ts';
+import { fieldsOf, valuesOf } from './headers.ts';
+import type { Visit } from './log.ts';
+import { type Destination, type Layer, Refusal } from './message.ts';
+import { Origin } from './origin.ts';
+import { plainServer, secureServer } from './servers.ts';
+import { parseAbsolute, parseAuthority } from './target.ts';
+
+/** The first byte of a TLS handshake (RFC 8446, section 5.1). */
+const HANDSHAKE = 22;
+
+/** Either side may stop sending and still receive. */
+export function splice(client: Duplex, server: Socket): void {
+  for (const [from, to] of [
+    [client, server],
+    [server, client],
+  ] as const) {
+    from.allowHalfOpen = true;
+    from.on('close', () => (from.readableEnded ? to.end(() => to.destroy()) : to.destroy())).pipe(to);
+  }
+}
+
+export interface Interception {
+  readonly endpoint: Destination;
+  readonly step: string | undefined;
+  readonly visit: Visit;
+  readonly dialer: Dialer;
+  readonly authority: Authority;
+  readonly layer: Layer;
+}
+
+/** The request's path, unless it names another host: one server may serve many, and only this one was allowed. */
+function pathWithin(tunnel: Destination, { method, url = '', rawHeaders, headers }: Incoming): string | undefined {
+  const absolute = parseAbsolute(url);
+  const names = [...valuesOf(fieldsOf(rawHeaders), 'host'), ...[headers[':authority'] ?? []].flat()];
+  const named = [
+    ...names.map((name) => parseAuthority(name, tunnel.secure)),
+    ...(absolute ? [absolute.destination] : []),
+  ];
+  if (method === 'CONNECT' || named.some((one) => one?.host !== tunnel.host)) return undefined;
+  return absolute?.path ?? (/^(?:\/|\*$)/.test(url) ? url : undefined);
+}
+
+/** Nothing if the client leaves without a word. */
+const firstByte = (client: Duplex): Promise<number | undefined> =>
+  new Promise((resolve) => {
+    client.once('close', () => resolve(undefined)).once('end', () => resolve(undefined));
+    client.once('data', (chunk: Buffer) => {
+      client.pause().unshift(chunk);
+      resolve(chunk[0]);
+    });
+  });
+
+/** Stands in for the target, to which `server` is connected, and passes each request on through `layer`. */
+export async function intercept(client: Duplex, server: Socket, options: Interception): Promise<void> {
+  const { endpoint, step, visit, dialer, authority, layer } = options;
+  const first = await firstByte(client);
+  const destination = { ...endpoint, secure: first === HANDSHAKE };
+  const origin = new Origin(destination, dialer, visit, server);
+  const prepared = origin.prepare().catch(visit.failed);
+  const identity = destination.secure ? await authority.identityOf(destination.host) : undefined;
+  // The log is to have the target's outcome, before anything that the client does wrong.
+  await prepared;
+  if (first === undefined || client.destroyed) {
+    client.destroy();
+    return origin.close();
+  }
+  client.once('close', () => origin.close());
+
+  function request(incoming: Incoming, outgoing: Outgoing): void {
+    const path = pathWithin(destination, incoming);
+    if (path !== undefined) {
+      const send = (request: Parameters<Layer>[0]) => layer(request, (passed) => origin.send(passed));
+      relay(incoming, outgoing, { destination, path, step, send, failed: visit.failed });
+      return;
+    }
+    const refusal = new Refusal(421, `it is not for ${formatEndpoint(destination)}, to which its tunnel leads`);
+    visit.failed(refusal);
+    refuse(outgoing, refusal);
+  }
+
+  const handlers = { request, unreadable: visit.failed };
+  if (identity) {
+    client.allowHalfOpen = false;
+    secureServer(identity, handlers).emit('connection', client);
+  } else {
+    plainServer(handlers).emit('connection', client);
+    client.resume();
+  }
+}
