@@ -8,3 +8,7 @@ export const recordName = (number: number): string => `${String(number).padStart
 /** `record` is a record's name or path. */
 export const bodyName = (record: string, side: 'request' | 'response'): string =>
   record.replace(/json$/, `${side}.body`);
+
+/** Only the folder at the top of a run is the proxy's. A body there may look like anything, and has no other role. */
+export const isCapturePath = (path: string): boolean =>
+  /^capture\/(?:\d{4,}\.(?:json|(?:request|response)\.body)|session-\d+\.json)$/.test(path);
