@@ -1,6 +1,6 @@
-import { standsInCode } from './code.ts';
+import { type Code, codeAround, isLiteral } from './code.ts';
 import type { Layer, Origin } from './decode/layer.ts';
-import { type Hit, isByName, isWarning } from './hit.ts';
+import { type Hit, isWarning } from './hit.ts';
 import { maskFor, mergeSpans } from './mask.ts';
 import { bitsOf, randomCharacters } from './randomness.ts';
 import { publicPrefix } from './rules/prefixes.ts';
@@ -16,7 +16,7 @@ export interface Mark extends Origin, Pick<Hit, 'rule' | 'what' | 'tier' | 'copy
   readonly mask: string;
   readonly guessable: boolean;
   readonly values: readonly string[];
-  /** Only its name speaks for it, and it stands in a script or a stylesheet. */
+  /** Only its name speaks for it, and it stands in a program, a script or a stylesheet. */
   readonly inCode: boolean;
 }
 
@@ -26,28 +26,23 @@ const HAS_NO_PREFIX = /password|known-value|seed-phrase|private-key/;
 /** These rules say which part of their span is worth seeking elsewhere, since the rest is no secret. */
 const PARTLY_PUBLIC = /^(?:jwt|private-key)$/;
 
-export function markOf(layer: Layer, hit: Hit): Mark | undefined {
-  const origin = layer.locate(hit);
-  if (!origin) return undefined;
+/** The marks for a hit: one, or one for each piece if it is written in pieces. `file` is the code that its file is. */
+export function marksOf(layer: Layer, hit: Hit, file?: Code): Mark[] {
+  const code = codeAround(layer.text, hit, file);
+  if (code && !isLiteral(layer.text, hit, code)) return [];
   const value = layer.text.slice(hit.start, hit.end);
   const prefix = HAS_NO_PREFIX.test(hit.rule) ? 0 : publicPrefix(value).length;
   const kept = prefix > 0 && randomCharacters(value.slice(prefix)) > MOST_SHOWN;
-  const { start, end, form } = (kept && layer.locate({ start: hit.start + prefix, end: hit.end })) || origin;
-  const values = hit.values ?? [value];
-  return {
-    start,
-    end,
-    form,
-    rule: hit.rule,
-    what: hit.what,
-    tier: hit.tier,
-    copyOf: hit.copyOf,
-    inCode: isByName(hit.rule) && standsInCode(layer.text, hit),
-    offset: origin.start,
-    mask: maskFor(layer.text, hit),
-    guessable: (hit.bits ?? Math.min(...values.map(bitsOf))) < UNGUESSABLE_BITS,
-    values,
-  };
+  const hidden = { start: hit.start + (kept ? prefix : 0), end: hit.end };
+  const { rule, what, tier, copyOf, values = [value] } = hit;
+  return (layer.piecesOf?.(hidden) ?? [hidden]).flatMap((piece, order) => {
+    const whole = layer.locate(order === 0 ? { start: hit.start, end: piece.end } : piece);
+    if (!whole) return [];
+    const { start, end, form } = layer.locate(piece) ?? whole;
+    const guessable = (hit.bits ?? Math.min(...values.map(bitsOf))) < UNGUESSABLE_BITS;
+    const mask = maskFor(layer.text, hit);
+    return { start, end, form, offset: whole.start, rule, what, tier, copyOf, inCode: !!code, mask, guessable, values };
+  });
 }
 
 /** What to seek for marks that overlap. A guess that lies on a certain secret has nothing to add to it. */

@@ -30,6 +30,13 @@ function isSayable(word: string): boolean {
   return odd <= word.length / 7;
 }
 
+/** As "syntax" is in `syntaxHeading`: it has its vowels, and every word after it is a long one. */
+const isFirstOfName = (part: string, [first, ...rest]: readonly string[]): boolean =>
+  part === first &&
+  /^(?![a-z]*[^aeiouy]{4})[a-z]{4,10}$/.test(part) &&
+  rest.length > 0 &&
+  rest.every((word) => word.length > 3 && isSayable(word));
+
 /** Whether a run of letters and digits reads as words, a short number or both, as `oauth2Token` does. */
 export function isWordy(piece: string): boolean {
   if (piece.length <= 2) return true;
@@ -40,7 +47,11 @@ export function isWordy(piece: string): boolean {
   let [said, unsaid, numbers] = [0, 0, 0];
   for (const part of parts) {
     if (/\d/.test(part)) unsaid += ++numbers > 1 || part.length > 4 ? part.length : 0;
-    else if (part.length >= 3 && (isSayable(part) || (parts.length > 1 && CAPITALISED.test(part)))) said += part.length;
+    else if (
+      part.length >= 3 &&
+      (isSayable(part) || (parts.length > 1 && CAPITALISED.test(part)) || isFirstOfName(part, parts))
+    )
+      said += part.length;
     else unsaid += part.length;
   }
   return said >= 3 * unsaid;

@@ -1,11 +1,10 @@
 import { toUtf8 } from '../schema/bytes.ts';
 import { LIMITS } from '../schema/limits.ts';
 import type { Severity } from '../schema/report.ts';
-import { isCodeFile } from './code.ts';
 import { Decoder } from './decode/decoder.ts';
 import type { Layer } from './decode/layer.ts';
 import { type Window, Windows } from './decode/windows.ts';
-import { isByName, isWarning, type Source, type Tier } from './hit.ts';
+import { isWarning, type Source, type Tier } from './hit.ts';
 import { KnownSecrets } from './known.ts';
 import { detect } from './rules/detect.ts';
 import { type Found, maskPath, Search, searchName } from './search.ts';
@@ -74,7 +73,6 @@ export class SecretScanner {
   readonly #waived: ReadonlySet<string> | undefined;
   readonly #windows = new Windows();
   readonly #search: Search;
-  #isCode = false;
 
   constructor(path: string, known: KnownSecrets, waived?: ReadonlySet<string>) {
     const named = searchName(path, detect);
@@ -91,7 +89,7 @@ export class SecretScanner {
   }
 
   push(chunk: Uint8Array): void {
-    for (const window of this.#windows.push(chunk)) this.#read(window, this.decoder.layers(window));
+    for (const window of this.#windows.push(chunk)) this.#keep(this.#search.next(window, this.decoder.layers(window)));
   }
 
   finish(): FileScan {
@@ -105,24 +103,18 @@ export class SecretScanner {
         yield layer;
       }
     }
-    this.#read(window, keeping(this.decoder.layers(window)));
+    this.#keep(this.#search.next(window, keeping(this.decoder.layers(window))));
     if (window.base === 0 && size <= MOST_KEPT) this.decoded = { window, layers };
     const unscanned = this.limit ?? this.decoder.coverage.gap;
     return { findings: this.found.map((found) => findingOf(this.path, found)), ...(unscanned && { unscanned }) };
-  }
-
-  #read(window: Window, layers: Iterable<Layer>): void {
-    if (window.base === 0) this.#isCode = isCodeFile(this.path, window.text);
-    this.#keep(this.#search.next(window, layers));
   }
 
   #keep(list: readonly Found[]): void {
     for (const found of list) {
       const { rule, tier, fingerprint, values } = found;
       const secret = !isWarning(rule) && !this.#waived?.has(fingerprint);
-      const guessInCode = tier === 'likely' && (found.inCode || (this.#isCode && isByName(rule)));
       const from = { file: this.path, rule, fingerprint };
-      if (secret && !guessInCode) for (const value of values) this.#known.learn(value, { tier, from });
+      if (secret && !found.inCode) for (const value of values) this.#known.learn(value, { tier, from });
       this.found.push({ ...found, values: [] });
     }
   }

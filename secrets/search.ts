@@ -1,13 +1,14 @@
 import { platform } from '#platform';
 import { fromUtf8, toUtf8 } from '../schema/bytes.ts';
 import { LIMITS } from '../schema/limits.ts';
+import { type Code, codeOfFile } from './code.ts';
 import { unescaping } from './decode/escapes.ts';
 import { type Layer, plainLayer, type Span } from './decode/layer.ts';
 import { sniffUtf16 } from './decode/wide.ts';
 import type { Window } from './decode/windows.ts';
 import { Fingerprints, fingerprintOf } from './fingerprint.ts';
 import { type Detector, isWarning } from './hit.ts';
-import { distinctMarks, type Mark, markOf } from './marks.ts';
+import { distinctMarks, type Mark, marksOf } from './marks.ts';
 import { encodeMask, MASK, maskText } from './mask.ts';
 
 /** A mark that has been given its place and name. `line` is 0 for one in the file's name. */
@@ -16,8 +17,8 @@ export interface Found extends Mark {
   readonly fingerprint: string;
 }
 
-const marksIn = (layer: Layer, detect: Detector): Mark[] =>
-  detect(layer.text).flatMap((hit) => markOf(layer, hit) ?? []);
+const marksIn = (layer: Layer, detect: Detector, code?: Code): Mark[] =>
+  detect(layer.text).flatMap((hit) => marksOf(layer, hit, code));
 
 /** A path with spans of its UTF-8 masked. */
 export const maskPath = (path: string, spans: readonly Span[], mask = MASK): string =>
@@ -45,21 +46,25 @@ export class Search {
   readonly #fingerprints: Fingerprints;
   /** An address is worth one warning, however often it stands in a file. */
   readonly #warned = new Set<string>();
+  readonly #path: string;
+  #code: Code | undefined;
   #count = 0;
   #line = 1;
   #newline = '\n';
 
   /** `path` must hold no secret, since fingerprints hash it. */
   constructor(path: string, detect: Detector) {
+    this.#path = path;
     this.#detect = detect;
     this.#fingerprints = new Fingerprints(path);
   }
 
   next(window: Window, layers: Iterable<Layer>): Found[] {
     if (this.overflowed) return [];
+    if (window.base === 0) this.#code = codeOfFile(this.#path, window.text);
     const all: Mark[] = [];
     for (const layer of layers) {
-      for (const mark of marksIn(layer, this.#detect)) if (this.#isNews(mark)) all.push(mark);
+      for (const mark of marksIn(layer, this.#detect, this.#code)) if (this.#isNews(mark)) all.push(mark);
       if (all.length > 4 * LIMITS.masksInFile) break;
     }
     const marks = distinctMarks(all);

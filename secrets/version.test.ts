@@ -10,7 +10,7 @@ import { SECRET_RULES_VERSION } from './scan.ts';
 /** Of the findings on the corpus below, by version. The digest of a released version never changes. */
 const DIGESTS = {
   1: '7c3913a7a59d5c25',
-  2: '3ef3341e2c61d00a',
+  2: 'c1c9b47cd6b69af3',
 };
 
 const g = createRandom('rules version');

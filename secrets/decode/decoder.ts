@@ -2,10 +2,15 @@ import { platform } from '#platform';
 import { LIMITS } from '../../schema/limits.ts';
 import { formatSize } from '../../schema/words.ts';
 import { matchAt } from '../patterns.ts';
+import { unchunked } from './chunks.ts';
 import { displayed } from './display.ts';
+import { undumped } from './dumps.ts';
 import { unescaping } from './escapes.ts';
+import { unfolded } from './folds.ts';
 import type { Layer, Origin } from './layer.ts';
 import { payloadsOf } from './payloads.ts';
+import { joinedStreams } from './streams.ts';
+import { withStringsApart } from './strings.ts';
 import { type Packing, packingAt, Unpacker } from './unpack.ts';
 import { sniffUtf16, wideLayers } from './wide.ts';
 import { type Window, Windows } from './windows.ts';
@@ -73,7 +78,7 @@ export class Decoder {
   }
 
   *#text(source: Layer, depth: number): Generator<Layer> {
-    let layer = displayed(source);
+    let layer = withStringsApart(unfolded(displayed(source)));
     for (let round = 0; ; round++) {
       const rewrite = unescaping(layer);
       const plain = rewrite.result();
@@ -86,7 +91,9 @@ export class Decoder {
       yield rewrite.source();
       layer = displayed(plain);
     }
+    layer = unchunked(layer);
     yield layer;
+    yield* [...joinedStreams(layer), ...undumped(layer)];
     const joined = unwrapped(layer);
     if (joined) yield joined;
     for (const payload of payloadsOf(joined ?? layer)) {

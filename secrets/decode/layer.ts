@@ -18,6 +18,8 @@ export interface Layer {
   readonly text: string;
   /** The bytes behind a span of `text`; nothing if another layer answers for that span. */
   locate(span: Span): Origin | undefined;
+  /** If the text was gathered from places far apart: a span, cut wherever other things stand within it in the file. */
+  piecesOf?(span: Span): Span[];
 }
 
 /** The index of the last number that is at most `limit`, or -1. */
@@ -64,6 +66,11 @@ export class Rewrite {
     this.#widths.push(character.length);
   }
 
+  /** The length of the result, up to the last replacement. */
+  get written(): number {
+    return this.#text.length;
+  }
+
   /** Nothing if nothing was replaced. */
   result(): Layer | undefined {
     if (this.#starts.length === 0) return undefined;
@@ -93,6 +100,38 @@ export class Rewrite {
     const start = (this.#ends[last] ?? 0) + at - (this.#resumes[last] ?? 0);
     return { start, end: start + 1 };
   }
+}
+
+/** A span of a layer that belongs to a text which is written there in parts. */
+export interface Part extends Span {
+  /** It goes on from the part before it. Otherwise it starts a new line. */
+  readonly continues: boolean;
+  /** What it stands for, if not for itself. */
+  readonly character?: string;
+}
+
+/** Parts this near each other are masked as one, as the bytes in a row of a dump are. */
+const NEAR = 2;
+
+/** The text of some parts of a layer, which are in order. Nothing if none goes on from another. */
+export function gathered(source: Layer, parts: readonly Part[]): Layer | undefined {
+  if (!parts.some(({ continues }) => continues)) return undefined;
+  const rewrite = new Rewrite(source);
+  const cuts: number[] = [];
+  let copied = 0;
+  for (const { start, end, continues, character } of parts) {
+    rewrite.replace(copied, start, continues ? '' : '\n');
+    if (character === undefined || start - copied > NEAR) cuts.push(rewrite.written);
+    if (character !== undefined) rewrite.replace(start, end, character);
+    copied = end;
+  }
+  rewrite.replace(copied, source.text.length, '\n');
+  const piecesOf = ({ start, end }: Span): Span[] => {
+    const edges = [start, ...cuts.slice(lastAtMost(cuts, start) + 1, lastAtMost(cuts, end - 1) + 1), end];
+    return edges.slice(1).map((edge, at) => ({ start: edges[at] ?? start, end: edge }));
+  };
+  const layer = rewrite.result();
+  return layer && { ...layer, piecesOf };
 }
 
 /** A text that stands for itself. */

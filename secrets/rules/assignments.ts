@@ -12,6 +12,9 @@ const CALL = /(?=\(\s{0,40}["'])/y;
 const NEXT_STRING = /["'],\s{0,40}(?=["'][^"'\n]{1,8192}["'](?!\s{0,4}:))/y;
 const OPEN_TAG = /(?:\s[^<>]{0,200})?>\s{0,80}(?=[^<]{0,8192}<[/!]|<\w)/y;
 const NEXT_CELL = /<\/t><\/si>\s{0,8}<si><t>|:?<\/(?:td|th|dt|key|label|name|span|b|strong)>\s{0,80}(?=<)/iy;
+/** What a browser is told to type into the field that a selector names. */
+const TYPED_IN =
+  /[\]"' })]{1,8}\.(?:fill|type|send_?[kK]eys|pressSequentially)\((?=["'])|(?<=\.(?:fill|type)\([^(),]{1,80})[\]"']{1,3}, ?(?=["'])/y;
 const BLOCK_SCALAR = /[|>][+-]?[ \t]{0,8}\r?\n\s{0,80}|\\\r?\n\s{0,80}/y;
 /** A value that was masked, with the real one left in a comment beside it. */
 const FORMER_VALUE =
@@ -36,6 +39,7 @@ export function valueStart({ text, start, end, name }: Label): number | undefine
   const match =
     (/<(?:\w+:)?$/.test(lead) ? matchAt(OPEN_TAG, text, end) : null) ??
     matchAt(NEXT_CELL, text, end) ??
+    matchAt(TYPED_IN, text, end) ??
     matchAt(SIGN, text, end) ??
     (name.startsWith('-') ? matchAt(AFTER_FLAG, text, end) : null) ??
     (/[[(]\s*["']$/.test(lead) ? matchAt(IN_TUPLE, text, end) : null) ??
@@ -55,7 +59,8 @@ export function assignedHits(label: Label): Hit[] | undefined {
 }
 
 const NAMES_A_FIELD =
-  /(?:name|key|\bk|type|scheme|kind|label|id|field|header|variable|class)["']?\s{0,4}(?:[:=>]\s{0,4}["']?[\w/:. -]{0,60}|(?<=variable )")$/i;
+  /(?:name|key|\bk|type|scheme|kind|label|id|field|header|variable|class|element|selector|locator|placeholder|target)["']?\s{0,4}(?:[:=>]\s{0,4}["']?[\w/:.#[=' -]{0,60}|(?<=variable )")$/i;
+const ENDS_THE_NAME = /(?: (?:text ?)?(?:field|input|box)|\])?["'<\r\n,]|\/versions\//iy;
 const HOLDS_THE_VALUE =
   /(?:[Vv]alue|VALUE|\bv(?:al)?|\bcontent|\bdata|\btext|\bdefault|stringData)["']?[ \t]{0,4}[:=>][ \t]{0,4}/g;
 /** Where one record ends and another begins. */
@@ -77,7 +82,7 @@ export function pairedValueStart(text: string, start: number, end: number): numb
 
 export function pairedHits(label: Label): Hit[] {
   const { text, start, end } = label;
-  if (!matchAt(/["'<\r\n,]|\/versions\//y, text, end) || !NAMES_A_FIELD.test(before(text, start, 80))) return [];
+  if (!matchAt(ENDS_THE_NAME, text, end) || !NAMES_A_FIELD.test(before(text, start, 80))) return [];
   const at = pairedValueStart(text, start, end);
   const content = matchAt(/["'][^<>\n]{0,200}>\s{0,80}/y, text, end)?.[0];
   // To a lexer, a token is any piece of text.

@@ -10,7 +10,7 @@ const MEMBER =
   /([\s,;]{0,200})(?:([[{(])|([\]})])|(?:- |\* |\d{1,2}[.)] )?(?:["']?([\w.@/ -]{1,64}?)["']?[ \t]{0,8}(?::(?=[\s"'[{])|=>?(?!=|\s*$))[ \t]{0,40})?("(?:[^"\\\n]|\\.){0,8192}"|'[^'\n]{0,8192}'|[^\s,;[\]{}()]{1,8192})?)/y;
 const BYTE_LIST = /\[\s{0,40}(\d{1,3}(?:,\s{0,40}\d{1,3}){31,63})\s{0,40}\]/dy;
 const MOST_MISSES = 24;
-const DEEPEST = 3;
+const DEEPEST = 4;
 
 /** A key written out as a list of byte values. */
 export function byteListAt(text: string, at: number): Hit | undefined {

@@ -1,49 +1,75 @@
 import { cued } from '../cues.ts';
+import type { Span } from '../decode/layer.ts';
 import { type Hit, hitOf } from '../hit.ts';
 import { before, matchAt, matchesOf } from '../patterns.ts';
 import { pairedValueStart, valueStart } from './assignments.ts';
+import { isSessionCookie } from './cookie-values.ts';
 import { hitAt, type Label } from './label.ts';
-import { isSecret, isUuid } from './values.ts';
 
-const SIGNS_IN = /sess|sid$|auth|token|jwt|login|logged|remember|secret|key$|ident|ticket|sso|access|refresh/i;
-/** Cookies that count, route, remember a choice or guard a form. */
-const HARMLESS =
-  /csrf|xsrf|forgery|^_{1,2}(?:ga|gid|gat|gcl|fbp|fbc|utm|hj|cf|clck|clsk|uet|pk_|stripe_|dd_)|^(?:ajs|amp|mp|ph)_|^aws(?:alb|elb)|affinity|^(?:cf_|bm_|ak_bmsc|_abck)|consent|optanon|visitor|guest|unauth|cart|ingress|anon|device|track|analytics|experiment|variant|bucket|^ab_|locale|lang|theme|timezone|pref|route|server|sticky|^lb|region|version|build|request|trace|nonce|redirect|return/i;
 const ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite|priority|version|comment)$/i;
+const ATTRIBUTES =
+  /"?(?:; ?(?:(?:path|domain|expires|max-age|samesite|priority|version|comment)=[^;"'\n]{0,100}|httponly|secure|partitioned)){0,10}/iy;
+const MOST_OF_A_PROGRAM = 3;
+const BROWSER = /Mozilla\/5|"httpOnly": ?false/;
 
-function cookieHit(text: string, name: string, start: number, length: number): Hit[] {
-  const value = text.slice(start, start + length);
-  if (ATTRIBUTE.test(name) || (HARMLESS.test(name) && !/sess(?:ion)?(?:_?id)?$|(?<!un)auth/i.test(name))) return [];
-  const secret = SIGNS_IN.test(name)
-    ? isSecret(value, 'credential')
-    : isSecret(value, 'cookie') &&
-      ((!isUuid(value) && !/id$/i.test(name)) || /httponly/i.test(text.slice(start, start + length + 120)));
-  return secret ? [hitOf('cookie', { start, end: start + length })] : [];
+/** A cookie's name, and where its value stands. */
+interface Placed extends Span {
+  readonly name: string;
+  readonly attributes?: string;
 }
 
+function hitsAmong(text: string, placed: readonly Placed[]): Hit[] {
+  const cookies = placed.filter(({ name }) => !ATTRIBUTE.test(name));
+  const at = cookies[0]?.start;
+  if (at === undefined) return [];
+  const browsing = cookies.length > MOST_OF_A_PROGRAM || BROWSER.test(text.slice(Math.max(0, at - 1500), at + 1500));
+  return cookies.flatMap(({ name, start, end, attributes = matchAt(ATTRIBUTES, text, end)?.[0] ?? '' }) => {
+    const fromBrowser = browsing && !/secure|path/i.test(attributes);
+    return isSessionCookie({ name, value: text.slice(start, end), attributes, fromBrowser })
+      ? hitOf('cookie', { start, end })
+      : [];
+  });
+}
+
+const placedAt = (name: string, start: number, value: string): Placed => ({ name, start, end: start + value.length });
+
+/** A list, a quote, or the wrapping that OpenTelemetry gives a value. */
+const OPENING = /(?:(?:[[{]\s{0,40}|"\w{0,8}[vV]alues?": ?){1,8}|\r?\n {0,40}- )?\s{0,40}["'`]?/y;
 const PAIR = /([\w.$%[\]-]{1,80})=("?)([^\s;,"'`\\<>]{0,8192})\2/y;
-/** To the next pair, past attributes that have no value and the rest of a date. */
+/** To the next pair, past attributes that have no value and the rest of a date. A recorder may put each on a line. */
 const BETWEEN =
-  /(?:, \d\d[ -]\w{3}[ -][\d :]{10,14} ?\w{3})?(?:; ?[A-Za-z]{1,12}(?=[;,"']))*(?:[;,] ?|["'],\s{0,40}["'])/y;
+  /(?:, \d\d[ -]\w{3}[ -][\d :]{10,14} ?\w{3})?(?:; ?[A-Za-z]{1,12}(?=[;,"']))*(?:[;,] ?|["'],\s{0,40}["']|\n(?: {0,40}- )?(?=[\w.-]{1,80}=[^\s;]*; ?(?:[Pp]ath|[Dd]omain|[Ee]xpires|[Mm]ax-|[Hh]ttp|[Ss]ecure|[Ss]ame)))/y;
 const MOST_PAIRS = 200;
 
 /** The secrets in `a=1; b=2`, as a Cookie or Set-Cookie header writes it. */
 export function cookieListHits(text: string, from: number): Hit[] {
-  const hits: Hit[] = [];
-  let at = from + (matchAt(/\[?\s{0,40}["'`]?/y, text, from)?.[0].length ?? 0);
+  const cookies: Placed[] = [];
+  let at = from + (matchAt(OPENING, text, from)?.[0].length ?? 0);
   for (let count = 0; count < MOST_PAIRS; count++) {
     const [pair, name = '', quote = '', value = ''] = matchAt(PAIR, text, at) ?? [];
     if (!pair || /^(?:set-)?cookies?$/i.test(name)) break;
-    hits.push(...cookieHit(text, name, at + name.length + 1 + quote.length, value.length));
+    cookies.push(placedAt(name, at + name.length + 1 + quote.length, value));
     const gap = matchAt(BETWEEN, text, at + pair.length)?.[0];
     if (!gap) break;
     at += pair.length + gap.length;
   }
-  return hits;
+  return hitsAmong(text, cookies);
 }
 
 const RECORD = /["']?\b([\w.$-]{1,80})["']?[ \t]{0,4}[:=][ \t]{0,4}["']?([^\s"',;{}[\]]{1,4096})/g;
 const REACH = 8192;
+
+/** The other members of a cookie's record, as a header would write them. */
+function attributesOfRecord(text: string, { end }: Span): string {
+  const rest = text.slice(end, end + 400).split(/\}|\n\s*- /, 1)[0] ?? '';
+  return matchesOf(RECORD, rest)
+    .filter(
+      ([, key, value = '']) =>
+        !/^(?:false|null|-1)$/i.test(value) && key !== 'path' && (key !== 'domain' || value.startsWith('.')),
+    )
+    .map(([, key]) => `; ${key}=`)
+    .join('');
+}
 
 /** Cookies as data: a map of names to values, or a list of records with a name and a value each. */
 function jarHits(text: string, from: number): Hit[] {
@@ -52,21 +78,26 @@ function jarHits(text: string, from: number): Hit[] {
   const jar = reach.slice(0, Math.max(0, reach.search(end)) || (end.test(reach) ? 0 : REACH));
   const members = matchesOf(RECORD, jar);
   const records = members.some(([, key = '']) => /^value$/i.test(key));
-  return members.flatMap(({ 0: member, 1: key = '', 2: value = '', index }) => {
+  const cookies = members.flatMap(({ 0: member, 1: key = '', 2: value = '', index }) => {
     const at = from + index + member.length - value.length;
-    if (!records) return cookieHit(text, key, at, value.length);
+    if (!records) return placedAt(key, at, value);
     const start = /^(?:name|key)$/i.test(key) ? pairedValueStart(text, at, at + value.length) : undefined;
     const held = start === undefined ? null : matchAt(/(["']?)([^\s"',;}]{1,8192})/y, text, start);
-    return held ? cookieHit(text, value, held.index + (held[1]?.length ?? 0), held[2]?.length ?? 0) : [];
+    if (!held) return [];
+    const cookie = placedAt(value, held.index + (held[1]?.length ?? 0), held[2] ?? '');
+    return { ...cookie, attributes: attributesOfRecord(text, cookie) };
   });
+  return hitsAmong(text, cookies);
 }
 
 /** The secrets that follow the word "cookie", in a header, an option, a record or a sentence. */
 export function cookieHits(label: Label): Hit[] {
   const { text, start, end } = label;
   const [call, name = '', value = ''] = matchAt(/\(["']([\w.-]{1,80})["'], ?["']([^\s"']{1,8192})/y, text, end) ?? [];
-  if (call) return cookieHit(text, name, end + call.length - value.length, value.length);
-  const paired = /name["']?: ?["']?$/.test(before(text, start, 12)) ? pairedValueStart(text, start, end) : undefined;
+  if (call) return hitsAmong(text, [placedAt(name, end + call.length - value.length, value)]);
+  const paired = /(?:name|key)["']?: ?["']?$/.test(before(text, start, 12))
+    ? pairedValueStart(text, start, end)
+    : undefined;
   const at = valueStart(label) ?? paired ?? end + (matchAt(/(?: \w{2,8}){0,2}:? /y, text, end)?.[0].length ?? 0);
   const listed = [at, end + 1].map((from) => cookieListHits(text, from)).find((hits) => hits.length > 0);
   if (listed) return listed;
@@ -80,5 +111,5 @@ const jarLines = cued(['\tTRUE', '\tFALSE'], /\t(?:TRUE|FALSE)\t\d{1,20}\t([^\t\
 /** The cookie file of curl and wget. */
 export const cookieFiles = (text: string): Hit[] =>
   jarLines(text).flatMap(({ 0: line, 1: name = '', 2: value = '', index }) =>
-    cookieHit(text, name, index + line.length - value.length, value.length),
+    hitsAmong(text, [placedAt(name, index + line.length - value.length, value)]),
   );

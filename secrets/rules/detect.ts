@@ -10,12 +10,14 @@ import { secretRecords } from './records.ts';
 import { seedPhrases } from './seed-phrases.ts';
 import { shapedTokens } from './shapes.ts';
 import { urlSecrets } from './urls.ts';
+import { azureKeys } from './vendor-tokens.ts';
 
 /** Where two find the same span, the earlier names it. */
 const DETECTORS: readonly Detector[] = [
   privateKeys,
   seedPhrases,
   shapedTokens,
+  azureKeys,
   basicCredentials,
   urlSecrets,
   cookieFiles,

@@ -4,7 +4,7 @@ import type { Hit } from '../hit.ts';
 import { anyOf, before, matchAt } from '../patterns.ts';
 import { isGuess, type NameKind } from './names.ts';
 import { publicPrefix } from './prefixes.ts';
-import { isUuid, looksLikeId, namedHit, shownBy } from './values.ts';
+import { isIdOf, isUuid, looksLikeId, namedHit, shownBy } from './values.ts';
 
 /** A credential's name, where it stands in a text. */
 export interface Label extends Span {
@@ -35,7 +35,7 @@ const BARE = new RegExp(
   `(?:\\*?\\[[A-Za-z]{4,10}\\](?=[\\w*.]))?${PART}(?:[=:|]{1,2}${PART}){0,4}={0,2}(?:\\[[A-Za-z]{4,10}\\])?`,
   'y',
 );
-const REST_OF_LINE = /[^\s"'`\\]{6,200}?(?=[,;]?[ \t]{0,8}(?:\r?\n|$))/y;
+const REST_OF_LINE = /[^\s"'`\\]{6,200}?(?=[,;']?[ \t]{0,8}(?:\r?\n|$))/y;
 const BRACKETED = /[[<](?:redacted|masked|hidden)[: ]{1,2}(?!sha|md5|hash|fingerprint|fp)/iy;
 
 /** The ways to read the value that starts at a position, the widest first. */
@@ -101,6 +101,8 @@ function isNamesake(text: string, { start, end }: Span, name: string): boolean {
   const value = text.slice(start, end);
   // OpenPGP names a key by its fingerprint.
   if (/^(?:[\w.]*signing.?)?key$/i.test(name) && /^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value)) return true;
+  // To a card issuer, an authorization is an object.
+  if (name === 'authorization' && looksLikeId(value) && isIdOf(name, value)) return true;
   if (isGuess(name) && isLookup(value)) return !SUPPORT.test(before(text, start - name.length - 2, 120));
   if (/secret|priv|api|auth.+token|access|pass|refresh|session|bearer/i.test(name)) return false;
   const around = `${before(text, start, 200)} ${text.slice(end, end + 200)}`;

@@ -84,6 +84,8 @@ const LAYOUTS = [
       '{"masked_key":"§"}',
       'EXAMPLE_API_KEY=§ # probeseal:ignore, not a secret',
       '{"secret":"§…[redacted]"}',
+      '{"key":"http.request.header.authorization","value":{"arrayValue":{"values":[{"stringValue":"Bearer §"}]}}}',
+      '{"key":"api_key","value":{"stringValue":"§"}}',
     ],
   ],
   [
@@ -107,6 +109,10 @@ const LAYOUTS = [
       'Admin credentials: ci / §',
       'Content-Disposition: form-data; name="password"\r\n\r\n§\r\n',
       'smtp.login("ci", "§")',
+      '{"name":"browser_type","input":{"element":"Password field","ref":"e14","text":"§"}}',
+      '{"action":"fill","selector":"input[type=password]","value":"§"}',
+      "await page.getByLabel('Password').fill('§');",
+      "page.fill('#password', '§')",
     ],
   ],
   ['password', () => 'Winter%FB2031!x', ['{"password":"§"}', 'db_pass: §\n']],
@@ -128,6 +134,11 @@ const LAYOUTS = [
       '{"name":"Set-Cookie","value":"sid=§; Path=/"}',
       'new Cookie("auth", "§")',
       'curl --cookie "sid=§" a.test',
+      'Cookie: zz=§',
+      'Set-Cookie: zz=§; Domain=.a.test; Max-Age=86400; Secure; HttpOnly',
+      '{"cookies":[{"name":"zz","value":"§","domain":".a.test","expires":1900000000,"httpOnly":true,"secure":true}]}',
+      '{"key":"http.request.header.cookie","value":{"arrayValue":{"values":[{"stringValue":"sid=§"}]}}}',
+      'Set-Cookie:\n- sid=§; Path=/\n',
     ],
   ],
   [
@@ -145,6 +156,12 @@ const LAYOUTS = [
       'Claim your project:\n  https://a.test/p#§',
     ],
   ],
+  [
+    'capability-url',
+    () => g.hex(32),
+    ['GET /weather?q=Oslo&appid=§', '> POST /v3/§ HTTP/1.1', 'wss://eth.a.test/ws/v3/§'],
+  ],
+  ['password', () => `${g.alnum(6)}(${g.alnum(7)})`, ["line 9: `export PASSWORD=§'\n"]],
   ['named-value', () => `${g.hex(5)}-${g.hex(5)}`, ['{"recovery_codes":["§"]}', 'Backup codes:\n  §\n']],
   ['wallet-key', () => g.hex(64), ["new Wallet('0x§')", 'accounts: ["0x§"]', 'sign_transaction(tx, "§")']],
 ];
@@ -173,6 +190,14 @@ test("every prefix of every vendor is found with nothing around it, and not as t
       assert.deepEqual(errorsOf(`saw ${prefix}${'x'.repeat(tail.length)} there`), [], prefix);
     }
   }
+});
+
+test("Slack's cookie is masked past its slashes and escapes, and Azure's keys are known by their middle", async () => {
+  const [head, tail] = [g.alnum(30), g.alnum(30)];
+  for (const joint of ['/', '+', '%2F', '%2B'])
+    await assertMasked('slack-token', head + tail, `saw ${['xoxd', head].join('-')}${joint}${tail}%3D`);
+  const random = g.alnum(52);
+  await assertMasked('azure-token', random, `saw ${random}${['JQQJ', '99'].join('')}${g.alnum(26)}`);
 });
 
 test('base64 that starts like a path, and secrets that are UUIDs', async () => {

@@ -7,6 +7,23 @@ const g = createRandom('lookalikes');
 
 /** §A stands for random letters and digits, §I for an id's shorter run of them, §H for a digest and §U for a UUID. */
 const CLEAN = {
+  'recorded traffic': [
+    'Set-Cookie: s_vi=[CS]v1|§I-§I[CE]; path=/',
+    'Set-Cookie: zz=§A; Domain=.a.test; Expires=Thu, 01 Jan 2032 00:00:00 GMT',
+    'Cookie: a=1; b=2; zz=§A; yy=§I.1788615016123; c=3',
+    'https://ads.a.test/pcs/view?xai=§A&sig=§I&urlfix=1',
+    '[\n  "Vary",\n  "Authorization,Accept,Origin",\n  "X-Request-Id",\n  "§I"\n]',
+    '{"account":null,"authorization":"iauth_§I"}',
+    '{"meter":"mtr_test_§A"}',
+  ],
+  'documentation and code': [
+    '| Token | Purpose |\n|---|---|\n| `buttonBackground` | Buttons |\n| `syntaxHeading` | Headings |\n',
+    'curl -H "X-Acme-OTP: 2FA-CODE" https://a.test/',
+    'readonly STENCIL_PASS_DEPTH_PASS: 0x0B96;',
+    'function f(e){var t=e&&e.x;return{token:qZx7Handler$k,y:t||void 0}}',
+    '\x7fELF\0invalid key sizeTLSv1.3-SHA256xq7zkw\0',
+    'border-left.border-left-color.border-left-style.border-left-width.border-right.border-right-color.box-shadow',
+  ],
   ids: [
     '{"token_id":"§A","apiKeyId":"§U","secretArn":"arn:aws:secretsmanager:eu:1:secret:db-§I"}',
     '{"api_key":{"id":"key_§I","name":"ci","project":"§U"}}',

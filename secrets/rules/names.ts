@@ -29,7 +29,7 @@ const HEADS: Record<string, NameKind> = {
     cookie: 'cookie',
   },
   ...{ secret: 'credential', credential: 'credential', cred: 'credential', authorization: 'credential' },
-  ...{ bearer: 'credential', jwt: 'credential', psk: 'credential', privkey: 'credential', wif: 'credential' },
+  ...{ bearer: 'credential', psk: 'credential', privkey: 'credential', wif: 'credential' },
   ...{ auth: 'likely', authentication: 'likely', pat: 'likely', private: 'likely', priv: 'likely' },
   ...{
     mnemonic: 'likely',
@@ -69,6 +69,7 @@ function kindOfHead(head: string, qualifiers: readonly string[]): NameKind | und
       if (nearest === 'pass') return 'possible';
       if (any(INDEXING) || MARKING_END.test(nearest)) return undefined;
       return nearest.length < 2 || nearest === 'ssh' || nearest === 'client' ? 'possible' : 'likely';
+    case 'jwt':
     case 'token':
       if (granting) return 'credential';
       if (any(MARKING) || MARKING_END.test(nearest)) return undefined;

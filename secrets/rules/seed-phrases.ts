@@ -37,6 +37,16 @@ function hasChecksum(words: readonly Word[]): boolean {
   return (platform.sha256(entropy)[0] ?? 0) >> (8 - size) === Number.parseInt(bits.slice(-size), 2);
 }
 
+/**
+ * Code has rows of plain words too, and one in 16 of them has a valid checksum. But a phrase seldom repeats a word, and
+ * its words are not joined into names by more than one sort of mark.
+ */
+function isWrittenOut(text: string, words: readonly Word[]): boolean {
+  const gaps = new Set(words.slice(1).map(({ start }, at) => text.slice(words[at]?.end, start)));
+  const joined = gaps.size > 1 && ['-', '.', '_'].some((mark) => gaps.has(mark));
+  return !joined && new Set(words.map(({ index }) => index)).size >= 0.75 * words.length;
+}
+
 function phrasesIn(text: string, run: readonly Word[]): Hit[] {
   const indexes = run.map(({ index }) => index);
   // The list itself is in order, and the phrases that tools ship for tests repeat one word.
@@ -46,12 +56,14 @@ function phrasesIn(text: string, run: readonly Word[]): Hit[] {
     indexes.filter((index, at) => index < (indexes[at - 1] ?? 0)).length < 2
   )
     return [];
-  const candidates = LENGTHS.flatMap((length) => run.slice(length - 1).map((_, at) => run.slice(at, at + length)));
+  const candidates = LENGTHS.flatMap((length) =>
+    run.slice(length - 1).map((_, at) => run.slice(at, at + length)),
+  ).filter((words) => isWrittenOut(text, words));
   // A grid may be numbered down its columns.
   const inOrder = (words: Word[]) => words.toSorted((a, b) => a.number - b.number);
   const valid = candidates.filter((words) => hasChecksum(words) || (words[1]?.number && hasChecksum(inOrder(words))));
   const named = NAMED.test(before(text, (run[0]?.start ?? 0) + 20, 140));
-  return (valid.length === 0 && named ? [run] : valid).map((words) => {
+  return (valid.length === 0 && candidates.length > 0 && named ? [run] : valid).map((words) => {
     const span = { start: words[0]?.start ?? 0, end: words.at(-1)?.end ?? 0 };
     const values = [words.map(({ index }) => wordlist[index]).join(' ')];
     return hitOf('seed-phrase', span, { tier: valid.length > 0 ? 'certain' : 'likely', values, bits: 128 });

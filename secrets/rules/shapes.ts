@@ -12,51 +12,16 @@ import {
   STARTS_TOKEN,
 } from '../sieve/loops/layout.ts';
 import { defineClass, definePairs, sift } from '../sieve/sieve.ts';
-import { describes } from './names.ts';
-import { PREFIXES, type Prefix, vendorPrefixesAt } from './prefixes.ts';
+import { describes, kindOf } from './names.ts';
+import { PREFIXES } from './prefixes.ts';
 import { bareKeyAt } from './private-keys.ts';
-import { MOST_SHOWN } from './values.ts';
-import type { Vendor } from './vendors.ts';
+import { isIdOf, MOST_SHOWN } from './values.ts';
+import { vendorTokenAt } from './vendor-tokens.ts';
 import { walletKeyAt } from './wallets.ts';
 
-const bodies = new Map<Vendor, RegExp>();
-
-/** A token that a mask interrupts still counts, if too much of it shows. */
-const AROUND_MASK =
-  /[\w-]{0,512}(?:(?:\*{1,80}|\.{3})(?:\[[a-z]{4,10}\])?|#{2,80}|\?{3,80}|x{3}|[[<][a-z.*]{1,10}[\]>])[\w-]{0,512}/iy;
-const WORD_BEFORE = /(?<=([A-Za-z\d]{1,12})[+/_-])/y;
-
-/** A short prefix turns up by chance inside base64, and as a word inside a longer name. */
-function isAccidental(text: string, start: number, prefix: string): boolean {
-  const word = matchAt(WORD_BEFORE, text, start)?.[1];
-  if (word === undefined) return false;
-  return !/[_.-]/.test(prefix) || (prefix.length < 5 && (text[start - 1] !== '/' || randomCharacters(word) > 4));
-}
-
-function vendorToken(text: string, start: number, { text: prefix, vendor }: Prefix): Hit | undefined {
-  const pattern = bodies.get(vendor) ?? new RegExp(`${vendor[2]}(?![A-Za-z0-9])`, 'y');
-  bodies.set(vendor, pattern);
-  const at = start + prefix.length;
-  const whole = matchAt(pattern, text, at)?.[0].replace(/\.+$/, '') ?? '';
-  const masked = prefix.length > 3 && /[_.-]/.test(prefix) ? matchAt(AROUND_MASK, text, at)?.[0] : undefined;
-  // No word starts as a long prefix does, so a token that was cut short counts too.
-  const cut = prefix.length >= 8 ? (matchAt(/[A-Za-z\d]{12,512}/y, text, at)?.[0] ?? '') : '';
-  const body = masked && masked.length > whole.length && (!whole || /\w$/.test(masked)) ? masked : whole || cut;
-  if (!body || isAccidental(text, start, prefix)) return undefined;
-  if (randomCharacters(body) <= Math.max(MOST_SHOWN, Math.min(whole.length, 200) / 3)) return undefined;
-  const rule = `${vendor[0].toLowerCase().replace(/\W+/g, '-')}-token`;
-  return { rule, what: `a token in the format of ${vendor[0]}`, tier: 'certain', start, end: at + body.length };
-}
-
-function vendorTokenAt(text: string, start: number): Hit | undefined {
-  for (const prefix of vendorPrefixesAt(text, start)) {
-    const hit = vendorToken(text, start, prefix);
-    if (hit) return hit;
-  }
-  return undefined;
-}
-
 const JWT = /(eyJ[\w-]{8,4096})\.[\w-]{0,16384}\.(?:(?:[\w-]{0,16384}\.){2})?([\w-]{16,2048})/y;
+
+const GUARDS_A_FORM = /(?<=[cx]srf[\w-]{0,12}(?:=|"?: ?"?|",\s{0,40}"value": ?"))/iy;
 
 /** RFC 7519. Only the signature is secret: the rest is shared with other tokens, and names public things. */
 function jwtAt(text: string, start: number): Hit | undefined {
@@ -64,6 +29,7 @@ function jwtAt(text: string, start: number): Hit | undefined {
   if (
     !token ||
     signature.startsWith('eyJ') ||
+    holdsAt(GUARDS_A_FORM, text, start) ||
     !fromAnyBase64(header)?.includes('"alg"') ||
     randomCharacters(signature) <= MOST_SHOWN
   )
@@ -95,7 +61,8 @@ function prefixedTokenAt(text: string, start: number): Hit | undefined {
   const end = start + token.length;
   const likely = SAYS_KEY.test(prefix) && /[A-Z]/.test(body) && body.length >= 28 && !holdsAt(/\.\w/y, text, end);
   const name = matchAt(NAME_BEFORE, text, start)?.[1] ?? '';
-  const described = /(?:id|hash|digest)$/i.test(name) || (!sure && describes(name) && !/message|log|out/i.test(name));
+  const names = (describes(name) && !/message|log|out/i.test(name)) || (!kindOf(name) && isIdOf(name, token));
+  const described = /(?:id|hash|digest)$/i.test(name) || (!sure && names);
   return (sure || likely) && !described
     ? hitOf('prefixed-token', { start, end }, { tier: sure ? 'certain' : 'likely' })
     : undefined;
@@ -111,7 +78,7 @@ const PASETO = [1, 2, 3, 4].map((version) => `v${version}.local.`);
 const LISTED = PREFIXES.map(({ text }) => text);
 const prefixesIn = cued(
   [...LISTED.filter(({ length }) => length > 2), 'eyJ', ...PASETO],
-  /(?<![A-Za-z\d])\w(?=[\w+/.-]{15})/y,
+  /(?<![A-Za-z\d])\w(?=[\w+/.~!:%-]{15})/y,
 );
 
 // How the other shapes start, and how the telling words of a prefix end. Few runs have either.

@@ -17,7 +17,7 @@ const STYLES: readonly (readonly [parting: RegExp, cell: RegExp])[] = [
   [/\S;\S/, /(?<=^|;)[^;]*/g],
   [/^[A-Z_]+(?: [A-Z_]+)+$/, /\S+/g],
 ];
-const HEADING = /^["*`]{0,2}[A-Za-z#][A-Za-z\d ()#./_-]{0,30}["*`]{0,2}$|^$/;
+const HEADING = /^("?)[*`]{0,2}[A-Za-z#][A-Za-z\d ()#./_-]{0,30}[*`]{0,2}\1$|^$/;
 const RULED = /^[\s|+:=-]*$/;
 const MOST_MISSES = 12;
 const WIDEST = 1000;
@@ -64,6 +64,8 @@ export function columnHits(label: Label): Hit[] {
   const heading = headings?.cells[column];
   const kind = heading && kindOf(heading.text.replace(/\(.*\)/, ''));
   if (!headings || !heading || !kind) return [];
+  // Only padding puts a cell under its heading.
+  const aligned = / {2}|\|/.test(text.slice(top.start, top.end).trim());
   const hits: Hit[] = [];
   for (let row = top, misses = 0; misses < MOST_MISSES; ) {
     const start = row.end + (text[row.end] === '\r' ? 2 : 1);
@@ -82,7 +84,7 @@ export function columnHits(label: Label): Hit[] {
     const cell =
       cells.length === headings.cells.length
         ? cells[column]
-        : cells.find(({ start }) => start - row.start === heading.start - top.start);
+        : cells.find(({ start }) => aligned && start - row.start === heading.start - top.start);
     const hit = cell && hitAt({ ...label, name: heading.text, kind }, cell.start);
     if (hit) hits.push(hit);
     misses = hit ? 0 : misses + 1;

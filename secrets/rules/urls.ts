@@ -20,11 +20,18 @@ const ACTS =
 const POSTS = /(?:^|[/.])(?:web)?hooks?(?:b2)?[/.]|incoming-?webhook/i;
 const INTRODUCES =
   /anyone (?:with|who|holding)|whoever (?:has|holds|opens)|\bclaim|magic.?link|one.click|(?:sign|log).?in[ _-](?:link|url|with|here|at|using|to)|to (?:sign|log).?in|one.time|single.use|(?:reset|set|choose) (?:your|a|the)(?: new)? password|(?:verify|confirm|activate) your|accept (?:the|your|this) invit|(?:invite|invitation|reset|onboarding|account|activation|verification)[ _-]link|make it yours|take (?:over|ownership)|(?:do not|don't|never) share|secret (?:link|url)|finish (?:setting|signing) up|link (?:expires|is valid|signs|logs)|keep your (?:project|account|workspace|database)/i;
-const OPENS_BY_ITSELF = /^(?:sig|signature|x-(?:amz|goog)-signature|ticket|oobcode|otp|hmac)$/i;
+const OPENS_BY_ITSELF = /^(?:signature|x-(?:amz|goog)-signature|ticket|oobcode|otp|hmac)$/i;
+/** A signed link that grants something says what, or until when. An advertisement's is signed against tampering. */
+const GRANTS =
+  /[?&](?:s[evp]|e|ex|exp\w*|\w*expir\w*|valid\w*|until|ttl|policy)=|download|\/(?:files?|exports?|share)\//i;
 /** A link's other parameters only say where to go next, or whom it is for. */
 const CARRIES = /^(?![uv]$)[a-z]{1,2}$|^(?:token_)?hash$|(?:code|tok|tkn|token|key|secret|auth|link|jwt|guid|data)$/i;
 const COLLECTION =
   /\/(?:accounts|users|orgs|organizations|projects|teams|workspaces|apps|tenants|customers|orders|tx|commit|assets|static|avatars?|docs|requests|events|logs|deliveries)\/$/;
+
+/** A gateway to a blockchain takes its key right after the version, where other services name a collection. */
+const KEY_FOLLOWS =
+  /^[\w.:-]*(?:\/ws)?\/v\d\/$|^[\w.-]*(?:quiknode\.pro|chainstack\.com|p2pify\.com|getblock\.\w+|rpc\.ankr\.com\/\w+)\/$/;
 
 /** A parameter, in which base64 keeps its slashes, or a part of the path. */
 const LONG_PART = /[?&#;]([\w.-]{1,40})=([^&#;]{16,})|[/#?](?![\w.-]{1,40}=[^=&])([^/?&#;]{16,})/g;
@@ -57,6 +64,7 @@ function isIntroduced(text: string, at: number): boolean {
 
 /** Whether a random part of a path is what opens the link. `lead` is the link up to it. */
 function opensInPath(lead: string, token: string, introduced: () => boolean): boolean {
+  if (KEY_FOLLOWS.test(lead) && /^[\w-]{21,64}$/.test(token) && !publicPrefix(token)) return true;
   // An id names a resource, which asks for a key besides.
   const id = isUuid(token) || publicPrefix(token) !== '';
   if (
@@ -69,6 +77,8 @@ function opensInPath(lead: string, token: string, introduced: () => boolean): bo
 }
 
 function opensInQuery(link: string, name: string, introduced: () => boolean): boolean {
+  if (/^appid$/i.test(name)) return /[?&]appid=[\da-f]{32}\b/i.test(link);
+  if (name === 'sig') return GRANTS.test(link) || acts(link.split('?', 1)[0] ?? '') || introduced();
   if (OPENS_BY_ITSELF.test(name) || (name === 'code' && /[?&]state=|auth|\/api\//.test(link))) return true;
   if (/^id$|page|next|cursor/i.test(name) || !(CARRIES.test(name) || (ACTS.test(name) && !describes(name))))
     return false;

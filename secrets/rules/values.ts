@@ -35,7 +35,10 @@ const PUBLIC = anyOf(
 );
 const MASKED = /\*{2}|\*(?:$|\[|\()|^\*|\.{3}|[xX#]{4}|[[<(](?:redacted|hidden|masked|removed|filtered)/i;
 /** Data or code, of which each part is judged on its own. */
-const STRUCTURE = /["']\s?[:,]\s?["']|[{[]"|^(?:this|self)\.\w|^[a-z][\w.]{3,}\([\w.]*\)$/;
+const STRUCTURE = /["']\s?[:,]\s?["']|[{[]"|^(?:this|self)\.\w/;
+const CALL = /^[\w.$]+[([]/;
+/** A call shows this many random characters only if it is a password that happens to hold a bracket. */
+const MOST_IN_A_CALL = 10;
 /** Any large binary file has a short name followed by a few bytes somewhere. A letter in UTF-8 is not such a byte. */
 const BINARY = /[^ -~]/;
 const ACCENTED = /[\xc3-\xc5\xd0\xd1][\x80-\xbf]/g;
@@ -43,7 +46,7 @@ const LABELLED_DIGEST = /(?:sha-?\d*|md5|hash|digest|fingerprint|fp)[:= ]{1,2}[\
 const REFERENCE =
   /^\$[A-Za-z_(]|\$\{|\{\{|^%\w+%$|^[<[{(!@#].*[>\]})]$|^<|\w[([]|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$|^\$\d$|^@[a-z]+$|^\/\/|^U?[Ii]nt\d/;
 const PLACEHOLDER =
-  /your|(?:^|[^a-z])(?:my|here|todo|tbd|none|null|foo|bar|xxx|not|no)(?![a-z])|example|placeholder|change.?(?:me|it|this)|replace|insert|dummy|sample|redacted|hidden|masked|removed|^pass(?:word|wd)?\d{0,3}$|^(?:sha|aes|argon|pbkdf|base|utf|u?int|[hre]s)-?\d+\w{0,4}$/i;
+  /your|(?:^|[^a-z])(?:my|here|todo|tbd|none|null|foo|bar|xxx|not|no)(?![a-z])|example|placeholder|change.?(?:me|it|this)|replace|insert|dummy|sample|redacted|hidden|masked|removed|^pass(?:word|wd)?\d{0,3}$|[_-](?:code|pin|otp)$|^0x[\da-f]{1,8}$|^(?:sha|aes|argon|pbkdf|base|utf|u?int|[hre]s)-?\d+\w{0,4}$/i;
 /** The name of a variable or an algorithm, or a rule for passwords. */
 const TECHNICAL =
   /^(?:[#%@]?[{(_%]{1,2}\w+[})_%]{1,2}[#%@]?|(?:[a-z]+\d?[_.-]){0,4}(?:password|secret|token|key)(?:[_.-][a-z]{0,12}\d{0,2}){0,3}|[a-z]+\d?(?:[A-Z][a-z]+)*(?:Password|Secret|Token|Key)\d?|[a-z_]{4,}=\d{1,4})$/;
@@ -61,6 +64,14 @@ export const shownBy = (value: string): number =>
 export function looksLikeId(value: string): boolean {
   const prefix = publicPrefix(value);
   return isUuid(value) || (prefix !== '' && !/sec|sk|live|test|pat|0x/.test(prefix) && shownBy(value) <= 26);
+}
+
+/** Whether a value is the id of what its name says: its prefix shortens that name, as in `"meter": "mtr_…"`. */
+export function isIdOf(name: string, value: string): boolean {
+  const [, prefix = ''] = /^([a-z]{3,8})_/.exec(value) ?? [];
+  // A letter before it may say which product the object belongs to.
+  const shortens = (letters: string) => new RegExp(`^${[...letters].join('.*')}`).test(name);
+  return prefix !== '' && (shortens(prefix) || (prefix.length > 4 && shortens(prefix.slice(1))));
 }
 
 /** Chosen by a person: a word with digits or marks in it, or several unrelated words. */
@@ -95,13 +106,20 @@ export function isSecret(written: string, kind: NameKind): boolean {
   const spaced = /\s/.test(value);
   const shown = spaced ? 0 : shownBy(value);
   const masked = MASKED.test(value);
+  if (
+    kind === 'password' &&
+    /^[A-Za-z\d]+\([A-Za-z\d]+\)$/.test(value) &&
+    shownBy(value.replace('(', '')) > MOST_IN_A_CALL
+  )
+    return true;
+  if (/^[a-z][\w.]{3,}\([\w.]*\)$/.test(value)) return false;
   if (needsLength) return shown >= LONG && !/^[\d.:-]+$/.test(value);
   if (shown >= LONG || (masked && shown > MOST_SHOWN)) return true;
   if (masked || PLACEHOLDER.test(value) || BINARY.test(value.replace(ACCENTED, ''))) return false;
   if (TECHNICAL.test(value) && /password|secret|token|key|=/i.test(value)) return false;
   if (JARGON.test(value)) return false;
   // A generated password may hold any mark, and so read like code.
-  const literal = !REFERENCE.test(value) || (kind === 'password' && !/^[\w.$]+[([]|^[$%]\{|^\{\{/.test(value));
+  const literal = !REFERENCE.test(value) || (kind === 'password' && !/^[$%]\{|^\{\{/.test(value) && !CALL.test(value));
   if (shown > MOST_SHOWN && literal && (kind !== 'credential' || /\D/.test(value))) return true;
   if (REFERENCE.test(value)) return false;
   // Codes, and the passwords that services issue to programs, come in groups.

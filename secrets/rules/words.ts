@@ -54,8 +54,8 @@ export const NEUTRAL = setOf(`
 
 /** Under a credential's name, these hold the credential itself. */
 export const CARRYING = setOf(`
-  access b64 base64 cleartext content current data full hex live material new payload plain plaintext previous
-  primary raw refresh secondary string test text val value`);
+  access array b64 base64 cleartext content current data full hex live material new payload plain plaintext previous
+  primary raw refresh secondary string test text val value values`);
 
 /** In a sentence, these say whose the next value is. */
 export const OWNING = setOf(`

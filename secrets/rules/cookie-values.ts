@@ -1,0 +1,38 @@
+/** Judges one cookie. Most that a browser holds count visitors or pick advertisements, and sign nobody in. */
+import { bitsOf } from '../randomness.ts';
+import { isSecret, isUuid } from './values.ts';
+
+export interface Cookie {
+  readonly name: string;
+  readonly value: string;
+  /** What a header or a record says of it besides, such as `Secure`. */
+  readonly attributes: string;
+  /** A browser sent it, and sends whatever it was given. A program sends only those that it needs. */
+  readonly fromBrowser: boolean;
+}
+
+const SIGNS_IN = /sess|sid$|auth|token|jwt|login|logged|remember|secret|key$|ident|ticket|sso|access|refresh/i;
+/** Cookies that count, route, remember a choice or guard a form. */
+const HARMLESS =
+  /csrf|xsrf|forgery|^_{1,3}(?:ga|gid|gat|gcl|fbp|fbc|utm|hj|cf|clck|clsk|uet|pk_|stripe_|dd_|sp_)|^(?:ajs|amp|mp|ph|s)_(?!sess)|^aws(?:alb|elb)|affinity|^(?:cf_|bm_|ak_bmsc|_abck)|incap_|consent|optanon|visitor|guest|unauth|cart|ingress|anon|device|track|analytics|uniq|experiment|variant|bucket|^ab_|locale|lang|theme|timezone|pref|route|server|sticky|^lb|region|version|build|request|trace|nonce|redirect|return/i;
+/** Fields with names of their own, a time, or packed data: a record about a visitor. */
+const RECORD = /=[^=]|%3D.*%3D|(?<![A-Za-z\d])1[3-9]\d{8}(?:\d{3})?(?![A-Za-z\d])|^H4sI|^eJ|^\[/i;
+/** More than it takes to tell visitors apart. */
+const BROWSER_BITS = 200;
+
+/** A name that says nothing leaves it to how the cookie is guarded, and to its value. */
+function seemsToSignIn({ name, value, attributes, fromBrowser }: Cookie): boolean {
+  const id = isUuid(value) || /id[\d_]*$/i.test(name);
+  const shared = /domain=/i.test(attributes);
+  const lasting = /(?:expires|max-age)=/i.test(attributes);
+  const secure = /\bsecure\b/i.test(attributes);
+  if (/httponly/i.test(attributes)) return secure || !(shared && lasting);
+  if (id || RECORD.test(value) || ((shared || lasting) && !secure) || (shared && lasting)) return false;
+  return !fromBrowser || (bitsOf(value) >= BROWSER_BITS && /[g-z]/.test(value) && /[G-Z]/.test(value));
+}
+
+export function isSessionCookie(cookie: Cookie): boolean {
+  const { name, value } = cookie;
+  if (HARMLESS.test(name) && !/sess(?:ion)?(?:_?id)?$|(?<!un)auth/i.test(name)) return false;
+  return SIGNS_IN.test(name) ? isSecret(value, 'credential') : seemsToSignIn(cookie) && isSecret(value, 'cookie');
+}
