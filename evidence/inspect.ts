@@ -6,6 +6,7 @@ import { labelOf } from '../schema/step-name.ts';
 import type { Encoding } from '../schema/text.ts';
 import { formatSize, listOf, plural } from '../schema/words.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
+import { isAgentLog } from '../verifiers/core/steps/bare.ts';
 import { type ExchangeView, viewExchange } from './inspect/exchanges.ts';
 import { loadRun } from './load.ts';
 import type { HostTally } from './proxy/log.ts';
@@ -26,6 +27,7 @@ export type FileKind =
   | 'headers'
   | 'trace'
   | 'har'
+  | 'agent-log'
   | 'step-lines'
   | 'response'
   | 'json'
@@ -97,12 +99,14 @@ const located = (faults: readonly { message: string; place: { line: number } }[]
   faults.map(({ message, place }) => `line ${place.line}: ${message}`);
 
 /** Any file is read as a step's would be, whatever its name. */
-function readLoose(file: RunFile): Reading {
+function readLoose(file: RunFile, run: Run): Reading {
+  const log = isAgentLog(file) ? 'agent-log' : run.exchanges.some(({ origin }) => origin === 'har') && 'har';
+  if (log) return { kind: log, steps: run.exchanges.map((exchange) => viewExchange(exchange.label, exchange)) };
   const fragments = readFragments(file, true);
   const kinds = new Set(fragments.map(({ kind }) => kind));
-  if (kinds.has('har') || (kinds.size === 1 && kinds.has('step-line'))) {
+  if (kinds.size === 1 && kinds.has('step-line')) {
     const steps = fragments.map((fragment) => viewExchange(fragment.step && labelOf(fragment.step), fragment));
-    return { kind: kinds.has('har') ? 'har' : 'step-lines', steps };
+    return { kind: 'step-lines', steps };
   }
   const { response } = mergeFragments(fragments);
   const step = fragments[0]?.step;
@@ -132,7 +136,7 @@ function read(run: Run, file: RunFile): Reading {
   }
   if (rubrics[0]) return { kind: 'rubric', rubric: rubrics[0].rubric, notes: located(rubrics[0].faults) };
   const [log] = run.egress.logs;
-  if (!log) return readLoose(file);
+  if (!log) return readLoose(file, run);
   const notes = [
     `it is in the format of ${listOf([...new Set(log.sessions.map(({ format }) => format))])}`,
     ...(log.sessions.length > 1 ? [`the proxy was started ${log.sessions.length} times`] : []),

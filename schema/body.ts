@@ -7,20 +7,25 @@ export interface Span extends Place {
   readonly length: number;
 }
 
+/** Text that knows where each of its characters is stored: a file's, or some that was decoded from a file's. */
+export interface PlacedText extends Pick<TextFile, 'path' | 'text' | 'place'> {
+  readonly decoded?: boolean;
+}
+
 /** The bytes behind `file.text.slice(start, end)`. */
-export function spanOf(file: TextFile, start: number, end: number): Span {
+export function spanOf(file: PlacedText, start: number, end: number): Span {
   const place = file.place(start);
   return { ...place, length: file.place(end).offset - place.offset };
 }
 
 /** A stretch of a file's text. */
 export interface Passage {
-  readonly file: TextFile;
+  readonly file: PlacedText;
   readonly start: number;
   readonly text: string;
 }
 
-export const passageOf = (file: TextFile, start: number, end?: number): Passage => ({
+export const passageOf = (file: PlacedText, start: number, end?: number): Passage => ({
   file,
   start,
   text: file.text.slice(start, end),
@@ -69,12 +74,13 @@ export class Body {
   /** Its end, or a part of it, was not kept. */
   readonly cut: boolean;
   /** It is not the stored bytes themselves, but was decoded from them, as from a string in a HAR file. */
-  readonly decoded: boolean = false;
+  readonly decoded: boolean;
   #passage: Passage | undefined;
   #documents: readonly JsonDocument[] | undefined;
 
   constructor({ whole, passage, document, place, cut = false }: BodySource) {
     this.cut = cut;
+    this.decoded = passage?.file.decoded ?? false;
     this.place = place;
     this.whole = whole;
     this.#passage = passage;

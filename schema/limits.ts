@@ -23,6 +23,8 @@ export const LIMITS = {
   jsonValues: 1_000_000,
   /** In one file. */
   stepLines: 20_000,
+  /** Later entries of a HAR file or an agent's log belong to no step. */
+  stepNumber: 999,
   fileBytes: 16 * 1024 * MiB,
   pathBytes: 1024,
   manifestBytes: 32 * MiB,

@@ -13,6 +13,7 @@ const KINDS: Record<FileKind, string> = {
   headers: 'response headers',
   trace: 'a curl trace',
   har: 'a HAR file',
+  'agent-log': "an agent's log",
   'step-lines': 'step lines',
   response: 'a response',
   json: 'a JSON body',
@@ -64,12 +65,13 @@ const timeOf = ({ durationMs }: ExchangeView): string => (durationMs === null ? 
 function formOf(body: BodyView | null): string {
   if (!body) return '';
   const form = { json: 'JSON', text: 'text', unread: 'binary or too large' }[body.form];
-  return `${form}${body.elided ? ', elided' : ''}${body.duplicates.length > 0 ? `, repeats ${body.duplicates[0]}` : ''}`;
+  return `${form}${body.elided ? ', elided' : ''}${body.cut ? ', cut short' : ''}${body.duplicates.length > 0 ? `, repeats ${body.duplicates[0]}` : ''}`;
 }
 
 const exchangeFacts = (exchange: ExchangeView): Fact[] => [
   ['step', exchange.step],
   ['request', exchange.command],
+  ['url', exchange.url],
   ['status', statusOf(exchange)],
   ['took', timeOf(exchange)],
   ['at', exchange.at],

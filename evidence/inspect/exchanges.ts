@@ -1,5 +1,6 @@
 import type { Body } from '../../schema/body.ts';
 import { formatPointer, isJsonArray, isJsonObject, type Json, stringifyJson } from '../../schema/exact-json.ts';
+import type { Exchange } from '../../schema/exchange.ts';
 import { excerpt } from '../../schema/words.ts';
 import type { Account } from '../steps/accounts.ts';
 import { formatInstant } from '../timeline/time.ts';
@@ -8,6 +9,8 @@ export interface BodyView {
   /** `unread` is binary, compressed or too large to hold. */
   readonly form: 'json' | 'text' | 'unread';
   readonly elided: boolean;
+  /** A part of it was not kept. */
+  readonly cut: boolean;
   /** Pointers to repeated keys. */
   readonly duplicates: readonly string[];
   /** The first values, as JSON text, each at the pointer that a `pass_when` condition would name. */
@@ -19,6 +22,8 @@ export interface BodyView {
 export interface ExchangeView {
   readonly step: string | null;
   readonly command: string | null;
+  readonly method: string | null;
+  readonly url: string | null;
   readonly status: number | null;
   readonly exit: number | null;
   readonly durationMs: number | null;
@@ -36,23 +41,29 @@ function* leaves(value: Json, keys: readonly (string | number)[]): Generator<Bod
   for (const [key, child] of children) yield* leaves(child, [...keys, key]);
 }
 
-function viewBody({ text, json, elided, documents }: Body): BodyView {
+function viewBody({ text, json, elided, cut, documents }: Body): BodyView {
   const values: BodyView['values'][number][] = [];
   for (const leaf of json === undefined ? [] : leaves(json, [])) if (values.push(leaf) > MOST_VALUES) break;
   return {
     form: json !== undefined ? 'json' : text === undefined ? 'unread' : 'text',
     elided,
+    cut,
     duplicates: documents.flatMap(({ duplicates }) => duplicates),
     values: values.slice(0, MOST_VALUES),
     more: values.length > MOST_VALUES,
   };
 }
 
-export function viewExchange(step: string | undefined, exchange: Account): ExchangeView {
-  const { command, status, exit, durationMs, at, headers, body, place } = exchange;
+export function viewExchange(
+  step: string | undefined,
+  exchange: Account & Pick<Exchange, 'method' | 'url'>,
+): ExchangeView {
+  const { command, method, url, status, exit, durationMs, at, headers, body, place } = exchange;
   return {
     step: step ?? null,
     command: command === undefined ? null : excerpt(command, 200),
+    method: method ?? null,
+    url: url ?? null,
     status: status ?? null,
     exit: exit ?? null,
     durationMs: durationMs ?? null,

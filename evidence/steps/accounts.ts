@@ -5,7 +5,7 @@ import type { Place } from '../../schema/text.ts';
 import type { RunFile } from '../run-file.ts';
 import type { Twin } from './identical.ts';
 
-export type FragmentKind = 'headers' | 'trace' | 'step-line' | 'har' | 'body';
+export type FragmentKind = 'headers' | 'trace' | 'step-line' | 'har' | 'agent-log' | 'body';
 
 /** What an exchange and a quote of one both have. */
 export interface Account extends Measures {
@@ -25,7 +25,15 @@ export interface Fragment extends Exchange {
   readonly maybeProxy?: boolean | undefined;
   /** The redirects and failed attempts that the file shows before it. */
   readonly earlier?: readonly Exchange[] | undefined;
+  /** Of an entry of a HAR file or a log: words to name it by, and the label that it printed, if any. */
+  readonly title?: string | undefined;
+  readonly ownName?: StepName | undefined;
+  /** All that a tool printed, of which `body` may be a part. */
+  readonly output?: Body | undefined;
 }
+
+/** A fragment, before it is known which file it is of. */
+export type Part = Pick<Fragment, 'kind'> & Partial<Fragment>;
 
 export interface QuotedBody {
   readonly body: Body;

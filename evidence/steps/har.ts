@@ -1,68 +1,77 @@
-// HTTP Archive 1.2, as browsers and proxies export it.
+// HTTP Archive 1.2, as browsers and proxies really write it: any member may be missing, or of another type.
 
-import { Body, decodeFile, passageOf, spanOf } from '../../schema/body.ts';
-import { fromBase64, toUtf8 } from '../../schema/bytes.ts';
-import { atPointer, isJsonArray, type Json, parseJson } from '../../schema/exact-json.ts';
-import type { Exchange } from '../../schema/exchange.ts';
-import { parseLabel, type StepName } from '../../schema/step-name.ts';
-import type { Place, TextFile } from '../../schema/text.ts';
-import { numberIn } from './curl.ts';
+import { Body, type PlacedText, passageOf } from '../../schema/body.ts';
+import { fromBase64, fromValidUtf8 } from '../../schema/bytes.ts';
+import type { Header } from '../../schema/exchange.ts';
+import { parseLabel } from '../../schema/step-name.ts';
+import type { Part } from './accounts.ts';
+import { EncodedBody } from './derived-text.ts';
+import { JsonNode } from './json-node.ts';
 import { parseInstant } from './line.ts';
 
-export const looksLikeHar = (start: string): boolean => /^\s*\{\s*"log"\s*:\s*\{/.test(start);
+/** HTTP/2's pseudo-headers, such as `:status`, repeat what the entry says elsewhere. */
+const headersOf = (message: JsonNode | undefined): Header[] =>
+  (message?.get('headers')?.items ?? []).flatMap((header) => {
+    const [name = '', value] = [header.get('name')?.string, header.get('value')];
+    if (!/^[^:]/.test(name)) return [];
+    return { name: name.toLowerCase(), value: value?.string ?? value?.written ?? '', place: header.span };
+  });
 
-function textAt(json: Json, pointer: string): string | undefined {
-  const value = atPointer(json, pointer);
-  return typeof value === 'string' ? value : undefined;
+/** Some tools mark plain text as base64. A short word may be valid base64 too, and then only its size tells. */
+function encodedBody(text: JsonNode, size: number | undefined): Body | undefined {
+  const digits = (text.string ?? '').replaceAll(/[\r\n]/g, '');
+  const bytes = fromBase64(digits.padEnd(Math.ceil(digits.length / 4) * 4, '='));
+  if (bytes && size === digits.length && fromValidUtf8(bytes) === undefined) return undefined;
+  const isDamaged = /^[A-Za-z\d+/]{64}/.test(digits);
+  return bytes || isDamaged ? new EncodedBody(bytes, text.span) : undefined;
 }
 
-function listAt(json: Json | undefined, pointer: string): readonly Json[] {
-  const value = atPointer(json, pointer);
-  return isJsonArray(value) ? value : [];
+function bodyOf(content: JsonNode | undefined): Body | undefined {
+  const [text, size] = [content?.get('text'), content?.get('size')?.number];
+  const plain = JsonNode.textOf(text);
+  // A tool that did not keep a body may still write an empty text.
+  if (!text || !plain || (plain.text === '' && (size ?? 0) !== 0)) return undefined;
+  const encoded = content?.get('encoding')?.string?.toLowerCase() === 'base64' ? encodedBody(text, size) : undefined;
+  return encoded ?? Body.of(passageOf(plain, 0));
 }
 
-/** The body is a string inside the archive, so it has no place of its own but its entry's. */
-class HarBody extends Body {
-  override locate(): Place {
-    return this.place;
-  }
+/** Such as "get-v1-key": the method, and the end of the path. */
+function titleOf(method: string, url = ''): string {
+  const path = /^[^/]*\/\/[^/?#]*([^?#]*)/.exec(url.slice(0, 2000))?.[1] ?? '';
+  return [method, ...path.split('/').filter(Boolean).slice(-2)].join('-');
 }
 
-function bodyOf(entry: Json, place: Place): Body | undefined {
-  const text = textAt(entry, '/response/content/text');
-  if (text === undefined) return undefined;
-  const bytes = textAt(entry, '/response/content/encoding') === 'base64' ? fromBase64(text) : toUtf8(text);
-  const file = decodeFile({ path: place.file, bytes });
-  return new HarBody({ passage: file && passageOf(file, 0), place });
+function readEntry(entry: JsonNode): Part {
+  const [request, response] = [entry.get('request'), entry.get('response')];
+  const [method = 'GET', url] = [request?.get('method')?.string, request?.get('url')?.string];
+  const [status, time] = [response?.get('status'), entry.get('time')?.number ?? -1];
+  const comment = entry.get('comment')?.string ?? '';
+  // A request that was blocked or cut off has no response, or one with a status of 0 or -1.
+  const code = Math.max(status?.number ?? (Number(status?.string) || 0), 0);
+  return {
+    kind: 'har',
+    origin: 'har',
+    step: /^\S+$/.test(comment) ? parseLabel(comment) : undefined,
+    title: titleOf(method, url),
+    command: `${method} ${url ?? ''}`,
+    method,
+    url,
+    requestHeaders: headersOf(request),
+    requestBody: bodyOf(request?.get('postData')),
+    status: code,
+    durationMs: time < 0 ? undefined : time,
+    at: parseInstant(entry.get('startedDateTime')?.string),
+    headers: headersOf(response),
+    body: code === 0 ? undefined : bodyOf(response?.get('content')),
+    place: (status ?? entry).span,
+  };
 }
 
-/** Each entry, with the step that its `comment` names. Nothing if the file is no archive. */
-export function readHar(file: TextFile): (Exchange & { step: StepName | undefined })[] | undefined {
-  const entries = atPointer(parseJson(file.text)?.value, '/log/entries');
-  if (!isJsonArray(entries)) return undefined;
-  const responses = file.text.matchAll(/"response"\s{0,8}:/g);
-  return entries
-    .filter((entry) => atPointer(entry, '/response') !== undefined)
-    .map((entry) => {
-      const place = file.place(responses.next().value?.index ?? 0);
-      const status = numberIn(atPointer(entry, '/response/status'));
-      const comment = textAt(entry, '/comment') ?? '';
-      return {
-        origin: 'har',
-        method: textAt(entry, '/request/method'),
-        url: textAt(entry, '/request/url'),
-        step: /^\S+$/.test(comment) ? parseLabel(comment) : undefined,
-        command: `${textAt(entry, '/request/method') ?? 'GET'} ${textAt(entry, '/request/url') ?? ''}`,
-        status: status && Math.max(status, 0),
-        durationMs: numberIn(atPointer(entry, '/time')),
-        at: parseInstant(textAt(entry, '/startedDateTime')),
-        headers: listAt(entry, '/response/headers').map((header) => ({
-          name: textAt(header, '/name')?.toLowerCase() ?? '',
-          value: textAt(header, '/value') ?? '',
-          place: spanOf(file, 0, file.text.length),
-        })),
-        body: bodyOf(entry, place),
-        place,
-      };
-    });
+/** Each entry, with the step that its `comment` names. Nothing if the text is no archive. */
+export function readHar(file: PlacedText): Part[] | undefined {
+  const entries = new JsonNode(file).get('log', 'entries');
+  if (!entries?.written.startsWith('[')) return undefined;
+  const requests = entries.items.filter((entry) => entry.get('request') ?? entry.get('response'));
+  // A service's own answer may have a list of that name.
+  return requests.length > 0 || entries.items.length === 0 ? requests.map(readEntry) : undefined;
 }

@@ -3,16 +3,8 @@
 import type { Body } from '../../schema/body.ts';
 import { equalJson, isJsonArray, isJsonObject } from '../../schema/exact-json.ts';
 import { extensionsOf, foldStepName, type StepName } from '../../schema/step-name.ts';
-import { append } from '../groups.ts';
 import type { Fragment, Quote } from './accounts.ts';
-
-export interface StepEvidence {
-  step: StepName;
-  readonly quotes: Quote[];
-  readonly fragments: Fragment[];
-  /** No label says that the quotes and the files belong together; only a likeness does. */
-  inferred: boolean;
-}
+import { placeEntries, type StepEvidence } from './entries.ts';
 
 const BODY_EXTENSIONS = ['body', 'json', 'har', 'out', 'stdout', 'txt', 'html', 'xml', 'log'];
 const [EMPTY, NO_BODY] = [50, 100];
@@ -75,39 +67,6 @@ function joinNamesakes(namesakes: StepEvidence[]): StepEvidence[] {
   return [...kept];
 }
 
-/** The method and the path that a command asks for. The path may be only the end of the real one. */
-function requestOf(command = ''): { method: string; path: string } | undefined {
-  const words = command.slice(0, 2000);
-  const path = /(?:https?:\/\/[^\s/'"]+|^[A-Z]{3,7} )(\/[^\s'"#]*)/.exec(words)?.[1];
-  const named = /(?:^|(?:-X|--request) ?)([A-Z]{3,7}) /.exec(words)?.[1];
-  const method = named ?? (/ (?:-d|-F|--data[\w-]*|--json|--form) /.test(words) ? 'POST' : 'GET');
-  return path === undefined ? undefined : { method, path };
-}
-
-/** Gives each quoted step the HAR entries that made its request: its own, if the counts agree, or else all of them. */
-function pairByRequest(pairings: readonly StepEvidence[], unlabelled: readonly Fragment[]): void {
-  const entries = unlabelled.map((fragment) => ({ fragment, request: requestOf(fragment.command) }));
-  const askers = new Map<string, StepEvidence[]>();
-  let previous: string | undefined;
-  for (const pairing of pairings.slice(0, MOST_UNLABELLED)) {
-    const command = pairing.quotes[0]?.command;
-    const request = requestOf(command);
-    previous = request ? `${request.method} ${request.path}` : /^\(?same\b/i.test(command ?? '') ? previous : undefined;
-    if (previous) append(askers, previous, pairing);
-  }
-  for (const [asked, steps] of askers) {
-    const [method, path = ''] = asked.split(' ');
-    const fits = (made: string) => (path.includes('?') ? made : made.replace(/\?.*/, '')).endsWith(path);
-    const made = entries.filter(({ request }) => request && request.method === method && fits(request.path));
-    steps.forEach((pairing, index) => {
-      if (hasBody(pairing)) return;
-      const own = made.length === steps.length ? made.slice(index, index + 1) : made.slice(0, MOST_ALIKE);
-      pairing.inferred ||= own.length > 0 && made.length < steps.length;
-      for (const { fragment } of own) pairing.fragments.push(fragment);
-    });
-  }
-}
-
 /** Gives a command with no label to the one unquoted step whose name it spells, as `tool key create` does `05-key-create`. */
 function pairByCommand(pairings: readonly StepEvidence[], unlabelled: readonly Quote[]): void {
   const unquoted = pairings.filter(({ quotes, step }) => quotes.length === 0 && step.name.length > 2);
@@ -135,8 +94,8 @@ export function gatherSteps(quotes: readonly Quote[], fragments: readonly Fragme
   for (const fragment of fragments) if (fragment.step) pairingOf(fragment.step).fragments.push(fragment);
 
   const pairings = [...numbers.values()].flatMap((names) => joinNamesakes([...names.values()]));
-  const [entries, commands] = [fragments.filter(({ step }) => !step), quotes.filter(({ step }) => !step)];
-  if (entries.length > 0) pairByRequest(pairings, entries);
+  const further = placeEntries(pairings, fragments, (pairing) => !hasBody(pairing));
+  const commands = quotes.filter(({ step }) => !step);
   if (commands.length > 0) pairByCommand(pairings, commands);
-  return pairings;
+  return [...pairings, ...further];
 }

@@ -5,9 +5,10 @@ import { purposeOf, readPlainSteps } from '../../verifiers/core/steps/plain.ts';
 import type { RunFile } from '../run-file.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import type { Account, Fragment, FragmentKind, Quote } from './accounts.ts';
+import type { StepEvidence } from './entries.ts';
 import { readAllFragments } from './fragments.ts';
 import { parseInstant } from './line.ts';
-import { bodiesOf, gatherSteps, type StepEvidence } from './pair.ts';
+import { bodiesOf, gatherSteps } from './pair.ts';
 import { readQuotes } from './quotes.ts';
 
 export type { Body } from '../../schema/body.ts';
@@ -30,7 +31,7 @@ export interface Step extends StoredStep {
 }
 
 /** Whose word counts first. A step line is curl's own verdict, where a head may be a proxy's. */
-const PRECEDENCE: readonly FragmentKind[] = ['step-line', 'headers', 'har', 'trace', 'body'];
+const PRECEDENCE: readonly FragmentKind[] = ['step-line', 'headers', 'har', 'agent-log', 'trace', 'body'];
 
 type Answers = Pick<StoredStep, 'exchanges' | 'response' | 'rivals' | 'output'>;
 
@@ -70,14 +71,14 @@ export function mergeFragments(fragments: readonly Fragment[], label?: string): 
     body: bodies.at(-1),
     place: lead.place,
   };
+  // An entry of a HAR file or a log is a whole exchange.
+  const entries = fragments.filter((one) => one.title !== undefined && one.kind === lead.kind && one !== lead);
+  const earlier = ranked.find((one) => one.earlier?.length)?.earlier ?? [];
   return {
-    exchanges: [
-      ...(ranked.find(({ earlier }) => earlier?.length)?.earlier ?? []).map((one) => ({ ...one, label })),
-      response,
-    ],
+    exchanges: [...[...entries, ...earlier].map((one) => ({ ...one, label })), response],
     response,
     rivals: rivalsOf(response, fragments, bodies),
-    output: ranked.find(({ body, file }) => body && purposeOf(file.path) === 'output')?.body,
+    output: stated('output') ?? ranked.find(({ body, file }) => body && purposeOf(file.path) === 'output')?.body,
   };
 }
 

@@ -24,6 +24,8 @@ interface ParseOptions {
   readonly only?: Json | undefined;
 }
 
+type Member = readonly [key: string | number, start: number, end: number];
+
 const MOST_DUPLICATES = 100;
 const NO_MEMBERS: Json = new Map();
 const SPACE = /[ \t\n\r]*/y;
@@ -89,6 +91,22 @@ class Parser {
     if (!this.#pass(SCALAR)) throw INVALID;
     const text = this.#text.slice(start, this.at);
     return text in LITERALS ? (LITERALS[text] ?? null) : new JsonNumber(text);
+  }
+
+  /** Goes over an object or a list without reading its values. */
+  members(): Member[] {
+    const members: Member[] = [];
+    const opener = this.peek();
+    if (opener !== '{' && opener !== '[') return members;
+    const item = () => {
+      const key = opener === '[' ? members.length : this.#string();
+      if ((opener === '{' && !this.#take(':')) || this.peek() === undefined) throw INVALID;
+      const start = this.at;
+      this.#skip();
+      if (members.push([key, start, this.at]) > LIMITS.jsonValues) throw INVALID;
+    };
+    this.#each(opener === '{' ? '}' : ']', () => {}, item);
+    return members;
   }
 
   #array(only: Json | undefined): Json {
@@ -221,6 +239,16 @@ export function parseJson(
     return prefix || parser.peek() === undefined ? { value, end, duplicates, gaps } : undefined;
   } catch (error) {
     if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
+/** Where each value of an object or a list is written. None for any other text. The values are not validated. */
+export function membersAt(text: string): Member[] {
+  try {
+    return new Parser(text, false).members();
+  } catch (error) {
+    if (error instanceof SyntaxError) return [];
     throw error;
   }
 }

@@ -1,9 +1,9 @@
 // Response heads, as curl's `-D` writes them. A head is a status line, then `name: value` lines, then a blank line.
 // A line that starts with a space or a tab continues a value. Fields after the blank line are trailers, and are not read.
 
-import { spanOf } from '../../../schema/body.ts';
+import { type PlacedText, spanOf } from '../../../schema/body.ts';
 import type { Header } from '../../../schema/exchange.ts';
-import type { Place, TextFile } from '../../../schema/text.ts';
+import type { Place } from '../../../schema/text.ts';
 
 export interface Head {
   /** 0 for a proxy's yes to CONNECT, which comes before an answer and is not one. */
@@ -41,11 +41,11 @@ interface Field {
 
 /** Gathers heads line by line. Of very many it keeps the last ones. */
 export class HeadReader {
-  readonly #file: TextFile;
+  readonly #file: PlacedText;
   readonly #heads: { status: number; start: number; fields: Field[] }[] = [];
   #open = false;
 
-  constructor(file: TextFile) {
+  constructor(file: PlacedText) {
     this.#file = file;
   }
 
@@ -83,7 +83,7 @@ export class HeadReader {
 }
 
 /** The heads of a file that holds nothing else. */
-export function readHeaderBlock(file: TextFile): Head[] | undefined {
+export function readHeaderBlock(file: PlacedText): Head[] | undefined {
   const reader = new HeadReader(file);
   for (const [line, start, end] of linesOf(file.text)) {
     if (!reader.take(line, start, end) && !(isStatusLine(file.text.slice(0, 200)) && FIELD.test(line)))
