@@ -27,6 +27,7 @@ export const platform: Platform = {
   },
   // The page's content security policy allows no code but its one script.
   instantiate: () => undefined,
+  unbrotli: () => undefined,
   verifyEd25519(publicKey, message, signature) {
     try {
       return ed25519.verify(signature, message, publicKey, { zip215: false });

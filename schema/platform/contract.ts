@@ -19,6 +19,8 @@ export interface Platform {
   writeLatin1(text: string, target: Uint8Array, offset: number): void;
   /** The exports of a WebAssembly module that imports nothing. Nothing where it cannot or may not run. */
   instantiate(base64: string): unknown;
+  /** The brotli stream that starts `bytes`, and its length. Nothing if there is none, and nothing in a browser. */
+  unbrotli(bytes: Uint8Array, mostBytes: number): { plain: Uint8Array; used: number } | 'too-large' | undefined;
   /** Pure Ed25519 (RFC 8032). A malformed key or signature is `false`. */
   verifyEd25519(publicKey: Uint8Array, message: Uint8Array, signature: Uint8Array): boolean;
   signEd25519(seed: Uint8Array, message: Uint8Array): Uint8Array;

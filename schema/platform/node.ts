@@ -45,6 +45,17 @@ export const platform: Platform = {
       return undefined;
     }
   },
+  unbrotli(bytes, maxOutputLength) {
+    try {
+      const options = { maxOutputLength, info: true };
+      // With `info`, the result is not the Buffer that the types say.
+      const result: unknown = process.getBuiltinModule('node:zlib').brotliDecompressSync(bytes, options);
+      const { buffer, engine } = result as { buffer: Uint8Array; engine: { bytesWritten: number } };
+      return { plain: buffer, used: engine.bytesWritten };
+    } catch (error) {
+      return (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE' ? 'too-large' : undefined;
+    }
+  },
   verifyEd25519(publicKey, message, signature) {
     try {
       const key = createPublicKey({ key: Buffer.concat([SPKI_PREFIX, publicKey]), format: 'der', type: 'spki' });

@@ -1,8 +1,14 @@
+import { Archive } from './archive.ts';
+import { Coverage, TOO_DEEP } from './coverage.ts';
 import { platform } from '#platform';
 import { LIMITS } from '../../schema/limits.ts';
 import { formatSize } from '../../schema/words.ts';
+import { readBrotli } from '../packed/brotli.ts';
+import { type Input, type Reading, type Room, readWhole } from '../packed/input.ts';
+import { PACKED_INSIDE, type Packing, packingAt, READ } from '../packed/packing.ts';
 import { matchAt } from '../patterns.ts';
 import { unchunked } from './chunks.ts';
+import { brotliStartIn, writtenBodies } from './brotli.ts';
 import { displayed } from './display.ts';
 import { undumped } from './dumps.ts';
 import { unescaping } from './escapes.ts';
@@ -11,24 +17,16 @@ import type { Layer, Origin } from './layer.ts';
 import { payloadsOf } from './payloads.ts';
 import { joinedStreams } from './streams.ts';
 import { withStringsApart } from './strings.ts';
-import { type Packing, packingAt, Unpacker } from './unpack.ts';
+import { withTail } from './unpack.ts';
 import { sniffUtf16, wideLayers } from './wide.ts';
 import { type Window, Windows } from './windows.ts';
 import { unwrapped } from './wraps.ts';
 
-/** What decoding one file could not reach. The files packed inside it share it. */
-class Coverage {
-  /** The decoding limit that the file passes. */
-  limit: string | undefined;
-  /** Why some of it cannot be read as text. */
-  gap: string | undefined;
-  unpackedBytes = 0;
-}
-
-const TOO_DEEP = `it is encoded more than ${LIMITS.encodingLayers} layers deep`;
-const MEDIA = /^(?:\x89PNG|\xff\xd8\xff|GIF8[79]a|%PDF-|RIFF|\x28\xb5\x2f\xfd|\xfd7zXZ|BZh\d1AY|7z\xbc\xaf)/;
-const PACKED_INSIDE = /\x1f\x8b\x08|PK\x03\x04/g;
+const MEDIA = /^(?:\x89PNG|\xff\xd8\xff|GIF8[79]a|%PDF-|RIFF|\xfd7zXZ|BZh\d1AY|7z\xbc\xaf)/;
 const MOST_PACKED_INSIDE = 16;
+/** Room for what curl's `-w` prints after a body. */
+const MOST_AFTER_BROTLI = 256;
+const WHOLE_FILE: Origin = { start: 0, end: 0, form: 'packed' };
 
 function isOpaque({ text, bytes }: Window): boolean {
   const head = text.slice(0, 1024);
@@ -42,11 +40,15 @@ export class Decoder {
   /** The file is packed or opaque, so a mask would corrupt it. */
   binary = false;
   readonly #depth: number;
+  /** What the file is a member of. */
+  readonly #inside: Packing | undefined;
+  #packing: Packing | undefined;
   #archive: Archive | undefined;
   /** The offset at which the present window cuts the file short. */
   #edge = Number.POSITIVE_INFINITY;
 
-  constructor(coverage = new Coverage(), depth = 0) {
+  constructor(coverage = new Coverage(), depth = 0, inside?: Packing) {
+    this.#inside = inside;
     this.coverage = coverage;
     this.#depth = depth;
   }
@@ -54,25 +56,44 @@ export class Decoder {
   *layers(window: Window): Generator<Layer> {
     if (window.base === 0) this.#identify(window);
     this.#edge = window.final ? Number.POSITIVE_INFINITY : window.base + window.text.length;
-    if (!this.#archive) return yield* this.#bytes(window, this.#depth);
-    // Names and comments are not packed.
-    yield window;
+    if (!this.#archive) return yield* this.#unpacked(window);
+    // Names and comments are not packed. A tar gives its own as members.
+    if (this.#packing !== 'tar') yield window;
     yield* this.#archive.push(window.bytes.subarray(window.coreStart, window.coreEnd), window.final);
-    if (this.#archive.damaged) this.coverage.gap ??= 'its packed data is damaged, encrypted or of an unknown kind';
+    if (this.#archive.unpacker.damaged) this.coverage.gap ??= 'its packed data is damaged, encrypted or of an unknown kind';
   }
 
   #identify(window: Window): void {
     const packing = packingAt(window.text, 0);
-    if (packing) this.#archive = new Archive(packing, { start: 0, end: 0, form: 'packed' }, this.coverage, this.#depth);
     this.binary = packing !== undefined || isOpaque(window);
-    if (!this.binary || packing) return;
-    this.coverage.gap ??= `${this.#depth > 0 ? 'a file in it' : 'it'} is binary, so only the text among its bytes was searched`;
+    if (!packing) return;
+    // A compressed tar is one layer, as it is to the tar program.
+    const compressed = packing === 'tar' && (this.#inside === 'gzip' || this.#inside === 'zstd');
+    const read = (input: Input) => withTail(READ[packing], input);
+    this.#archive = this.#open(read, () => WHOLE_FILE, this.#depth - Number(compressed), packing);
+    this.#packing = packing;
+  }
+
+  /** A window of a file that has no signature of packed data. */
+  *#unpacked(window: Window): Generator<Layer> {
+    const start = window.base === 0 && window.final ? brotliStartIn(window.text) : undefined;
+    const brotli = start !== undefined && (yield* this.#brotli(window, start, this.#depth));
+    if (this.binary && !brotli) {
+      this.coverage.gap ??= `${this.#depth > 0 ? 'a file in it' : 'it'} is binary, so only the text among its bytes was searched`;
+    }
+    this.binary ||= brotli;
+    yield* this.#bytes(window, this.#depth);
   }
 
   *#bytes(layer: Layer, depth: number): Generator<Layer> {
     yield* this.#text(layer, depth);
     for (const wide of wideLayers(layer)) yield* this.#text(wide, depth);
-    if (layer.text.includes('\x08') || layer.text.includes('\x03') || packingAt(layer.text, 0)) {
+    if (
+      layer.text.includes('\x08') ||
+      layer.text.includes('\x03') ||
+      layer.text.includes('\xfd') ||
+      packingAt(layer.text, 0)
+    ) {
       yield* this.#packed(layer, depth);
     }
   }
@@ -96,6 +117,7 @@ export class Decoder {
     yield* [...joinedStreams(layer), ...undumped(layer)];
     const joined = unwrapped(layer);
     if (joined) yield joined;
+    for (const body of writtenBodies(joined ?? layer)) yield* this.#brotli(body, 0, depth + 1);
     for (const payload of payloadsOf(joined ?? layer)) {
       if (depth < LIMITS.encodingLayers) yield* this.#bytes(payload, depth + 1);
       // Filler such as "AAAA" decodes too, and hides nothing.
@@ -115,67 +137,50 @@ export class Decoder {
         this.coverage.gap ??= `only the first ${MOST_PACKED_INSIDE} packed parts in it were searched`;
         return;
       }
-      // Packed data that is written out as text can be masked, as a whole.
       const written = depth > this.#depth;
-      const archive = new Archive(packing, written ? origin : { ...origin, form: 'packed' }, this.coverage, depth);
-      yield* archive.push(platform.fromLatin1(text.slice(start)), true);
+      const bytes = platform.fromLatin1(text.slice(start));
+      // What follows the data may be the next word of a document, which a mask must leave.
+      const length = () => readWhole(READ[packing], bytes, { bytes: LIMITS.unpackedBytes })?.used ?? bytes.length;
+      const archive = this.#open(READ[packing], this.#origin(layer, start, length, depth), depth, packing);
+      yield* archive.push(bytes, true);
       // A zlib header is two bytes, which chance supplies too often to call a failure damage.
-      if (archive.damaged && packing !== 'zlib') {
+      if (archive.unpacker.damaged && packing !== 'zlib') {
         if (written && origin.end > this.#edge - 8) this.coverage.limit ??= 'packed data in it is too long to follow';
         else this.coverage.gap ??= 'packed data in it could not be read to its end';
       }
       if (packing === 'zip') return;
+      if (!archive.unpacker.damaged) start += Math.max(0, archive.unpacker.used - 1);
     }
   }
-}
 
-/** The layers of the files in a gzip or zip stream. Whatever is found in them stands at `origin`. */
-class Archive {
-  readonly #unpacker: Unpacker;
-  readonly #origin: Origin;
-  readonly #coverage: Coverage;
-  readonly #depth: number;
-  #member: { windows: Windows; decoder: Decoder } | undefined;
+  /** Says whether there is brotli at `start`. */
+  *#brotli(layer: Layer, start: number, depth: number): Generator<Layer, boolean> {
+    const bytes = platform.fromLatin1(layer.text.slice(start));
+    const stream = layer.locate({ start, end: start + 1 }) && readBrotli(bytes, this.coverage.room);
+    this.coverage.spend(0);
+    // Bytes that merely begin like a stream are not one.
+    if (!stream || bytes.length - stream.used > MOST_AFTER_BROTLI) return false;
+    const origin = this.#origin(layer, start, () => stream.used, depth);
+    // The archive counts these bytes again.
+    this.coverage.room.bytes += stream.plain.length;
+    const read = (input: Input) => input.copy(stream.plain.length);
+    yield* this.#open(read, origin, depth).push(stream.plain, true);
+    return true;
+  }
 
-  constructor(packing: Packing, origin: Origin, coverage: Coverage, depth: number) {
-    this.#unpacker = new Unpacker(packing);
-    this.#origin = origin;
-    this.#coverage = coverage;
-    this.#depth = depth;
+  #open(read: (input: Input) => Reading, origin: () => Origin | undefined, depth: number, packing?: Packing): Archive {
+    const { coverage } = this;
     if (depth >= LIMITS.encodingLayers) coverage.limit ??= TOO_DEEP;
+    return new Archive(read, { origin, coverage, newDecoder: () => new Decoder(coverage, depth + 1, packing) });
   }
 
-  get damaged(): boolean {
-    return this.#unpacker.damaged;
-  }
-
-  *push(bytes: Uint8Array, final: boolean): Generator<Layer> {
-    const coverage = this.#coverage;
-    if (coverage.limit) return;
-    for (const piece of this.#unpacker.push(bytes, final)) {
-      if (piece === 'next-member') {
-        yield* this.#endMember();
-        continue;
-      }
-      coverage.unpackedBytes += piece.length;
-      if (coverage.unpackedBytes > LIMITS.unpackedBytes) {
-        coverage.limit ??= `it unpacks to more than ${formatSize(LIMITS.unpackedBytes)}`;
-      }
-      if (coverage.limit) break;
-      this.#member ??= { windows: new Windows(), decoder: new Decoder(coverage, this.#depth + 1) };
-      for (const window of this.#member.windows.push(piece)) yield* this.#layers(this.#member.decoder, window);
-    }
-    if (final) yield* this.#endMember();
-  }
-
-  *#endMember(): Generator<Layer> {
-    if (this.#member) yield* this.#layers(this.#member.decoder, this.#member.windows.finish());
-    this.#member = undefined;
-  }
-
-  *#layers(decoder: Decoder, window: Window): Generator<Layer> {
-    for (const layer of decoder.layers(window)) {
-      yield { text: layer.text, locate: (span) => layer.locate(span) && this.#origin };
-    }
+  /** Where packed data stands, worked out only if something is found in it. Written out as text, it can be masked whole. */
+  #origin(layer: Layer, start: number, length: () => number, depth: number): () => Origin | undefined {
+    let origin: Origin | undefined;
+    return () => {
+      origin ??= layer.locate({ start, end: start + length() });
+      return origin && (depth > this.#depth ? origin : { ...origin, form: 'packed' });
+    };
   }
 }
+

@@ -20,13 +20,13 @@ function radix(bits: number, ...alphabets: string[]): Radix {
 const ALPHANUMERIC = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
 const BASE64 = radix(6, `${ALPHANUMERIC}+/`, `${ALPHANUMERIC}-_`);
 const HEX = radix(4, '0123456789abcdef', '0123456789ABCDEF');
-/** How gzip, zip and zlib data begin in base64, and gzip in hex. */
-const PACKED = /H4sI|UEsDB|e[JN][w-z0-9p-r]|1f8b08/y;
+/** How gzip, zip, zlib and zstd data begin in base64, and gzip in hex. */
+const PACKED = /H4sI|UEsDB|e[JN][w-z0-9p-r]|KLUv\/|1f8b08/y;
 
 defineTable(BASE64_DIGITS, (code) => BASE64.digits[code] ?? -1);
 defineTable(HEX_DIGITS, (code) => HEX.digits[code] ?? -1);
 defineClass(TEXTUAL, /[\0\t\n\r\x1b -~]/g);
-definePairs(STARTS_PACKED, ['H4', 'UE', 'eJ', 'eN', '1f']);
+definePairs(STARTS_PACKED, ['H4', 'UE', 'eJ', 'eN', 'KL', '1f']);
 
 function decode(text: string, start: number, end: number, { bits, digits }: Radix): string {
   const bytes = new Uint8Array(Math.floor(((end - start) * bits) / 8));
@@ -51,6 +51,10 @@ function layerOf(source: Layer, first: number, last: number, radix: Radix): Laye
       }),
   };
 }
+
+/** The bytes that one run stands for, whatever they are. */
+export const payloadAt = (source: Layer, start: number, end: number): Layer =>
+  layerOf(source, start, end, /^[\da-f]{16}/.test(source.text.slice(start, start + 16)) ? HEX : BASE64);
 
 /** What each run of base64 or hex says, if that is text or packed data. */
 export function payloadsOf(source: Layer): Layer[] {
