@@ -11,6 +11,7 @@ import {
   type WithheldFile,
 } from '../schema/manifest.ts';
 import { pathFault } from '../schema/paths.ts';
+import { costOf } from '../secrets/masking/cost.ts';
 import { redactRun } from '../secrets/redact-run.ts';
 import { type FileScan, SECRET_RULES_VERSION } from '../secrets/scan.ts';
 import type { RunSource } from './source.ts';
@@ -92,7 +93,14 @@ export async function sealRun(raw: readonly RawFile[], options: SealOptions = {}
     manifestBytes,
     attachments: { corrections: [] },
     faults: [],
-    folder: { scans, known: redaction.known, live, transcript: options.transcript },
+    folder: {
+      scans,
+      known: redaction.known,
+      live,
+      masking: costOf(redaction.files),
+      originals: new Map(raw.map(({ path, content }) => [path, content])),
+      transcript: options.transcript,
+    },
     readUnverified: ({ path }) => contents.get(path)?.chunks(),
   };
 }

@@ -1,3 +1,5 @@
+import type { Content } from '../schema/bytes.ts';
+import type { MaskingReport } from '../schema/report.ts';
 import type { SealedRun } from '../schema/sealed-run.ts';
 import type { KnownSecrets } from '../secrets/known.ts';
 import type { FileScan } from '../secrets/scan.ts';
@@ -10,6 +12,9 @@ interface FolderFacts {
   readonly known: KnownSecrets;
   /** The stored paths of the files whose originals, in the folder, still hold live secrets. */
   readonly live: readonly string[];
+  readonly masking: MaskingReport;
+  /** The files as the operator left them, by their own paths. */
+  readonly originals: ReadonlyMap<string, Content>;
   readonly transcript: Transcript | undefined;
 }
 

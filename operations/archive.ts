@@ -1,4 +1,6 @@
 import { ProbesealError } from '../schema/errors.ts';
+import type { MaskingReport } from '../schema/report.ts';
+import { recordedCost } from '../secrets/masking/cost.ts';
 import { requireSecretNames } from '../store/folder/named-secrets.ts';
 import { type FolderOptions, sealFolder } from '../store/folder/seal.ts';
 import { kindOfPath, type StoreLocation, withRuns } from '../store/open.ts';
@@ -9,6 +11,7 @@ import { type AuditBrief, briefOf } from '../verifiers/brief.ts';
 import { type Admitted, type Intake, type Prepared, takeIn } from './bulk/intake.ts';
 import { inParallel } from './bulk/pool.ts';
 import type { Task } from './bulk/task.ts';
+import { findInFormat1 } from './common/format-1.ts';
 import { checkReason, loadOrRefuse } from './common/refusals.ts';
 
 export interface ArchiveOptions extends FolderOptions, StoreLocation, ProgressOption {}
@@ -19,6 +22,8 @@ export interface ArchivedRun extends AuditBrief, Admitted {
   /** Files that were stored with secrets masked, and files that could not be. The originals still hold their secrets. */
   readonly masked: readonly string[];
   readonly withheld: readonly string[];
+  /** How many values were masked in each of them, and why. */
+  readonly masking: MaskingReport;
   /** What lay in the folder and is no part of the run, such as a link. */
   readonly skipped: readonly { readonly path: string; readonly reason: string }[];
   readonly notes: readonly string[];
@@ -34,7 +39,9 @@ export const archiveTask: Task<FolderOptions, Prepared<ArchivedRun>> = {
       throw new ProbesealError('usage', `${path} is a bundle`, { file: path, hint: 'Add it with "probeseal import".' });
     }
     const { source, skipped, notes } = await sealFolder(path, options);
-    const run = await loadOrRefuse((await runs.storeIfAny())?.corrected(source) ?? source, path);
+    const store = await runs.storeIfAny();
+    const earlier = store && (await findInFormat1(store, source));
+    const run = earlier ?? (await loadOrRefuse(store?.corrected(source) ?? source, path));
     const report = await auditRun(run);
     const pathsIn = (state: string) => run.files.filter((file) => file.state === state).map((file) => file.path);
     return {
@@ -44,6 +51,7 @@ export const archiveTask: Task<FolderOptions, Prepared<ArchivedRun>> = {
         files: run.manifest.files.length,
         masked: run.files.filter(({ masks }) => masks.length > 0).map((file) => file.path),
         withheld: pathsIn('withheld'),
+        masking: run.source.folder?.masking ?? recordedCost(run.manifest),
         skipped,
         notes: [
           ...notes,

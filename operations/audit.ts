@@ -94,13 +94,13 @@ function refuseFolderOptions(reference: string, { transcript, exclude, secretEnv
 }
 
 /** Auditing a folder is a dry run of `archive`, so it says as much of how the run was put together. */
-function withAssembly(report: AuditReport, { skipped, notes }: SealedFolder): AuditReport {
+function withAssembly(report: AuditReport, { source, skipped, notes }: SealedFolder): AuditReport {
   const passed = skipped.map(({ path, reason }) => `${path} (${reason})`);
   const lines = passed.length > 0 ? [`skipped ${listOf(passed)}`, ...notes] : notes;
   const checks = report.checks.map((check) =>
     check.id === 'integrity' && lines.length > 0 ? { ...check, details: [...(check.details ?? []), ...lines] } : check,
   );
-  return { ...report, checks };
+  return { ...report, checks, ...(source.folder && { masking: source.folder.masking }) };
 }
 
 /** Audits a stored run, a bundle, a folder or a transcript. It writes nothing and opens no socket. */

@@ -50,5 +50,8 @@ export async function redactFile(location: string, options: RedactFileOptions = 
   const hint = 'Unpack or decode it, and redact what it holds. "probeseal archive" leaves such a file out.';
   throw file?.reason === 'limit'
     ? new ProbesealError('limit', `${name} cannot be fully searched: ${file.before.unscanned}`, { file: name, hint })
-    : new ProbesealError('secret', `${name} holds a secret that cannot be masked in place`, { file: name, hint });
+    : new ProbesealError('secret', `${name} holds a secret that cannot be masked in place: ${file?.why}`, {
+        file: name,
+        hint,
+      });
 }

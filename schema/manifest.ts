@@ -57,20 +57,25 @@ export function encodeManifest(parts: Manifest): Uint8Array {
 const isAscending = (keys: readonly string[]): boolean =>
   keys.every((key, index) => index === 0 || compareText(keys[index - 1] ?? '', key) < 0);
 
-function masksFit({ masks, original, size }: SealedFile): boolean {
-  let [end, originalSize] = [0, size];
-  for (const mask of masks ?? []) {
-    if (mask.offset < end) return false;
-    end = mask.offset + mask.length;
-    originalSize += mask.replaces - mask.length;
+/** The sizes of a packed file say nothing of its members', so there only the order can be checked. */
+function masksFit({ masks = [], original, size }: SealedFile): boolean {
+  const ends = new Map<string, number>();
+  let originalSize = size;
+  for (const { offset, length, replaces, member } of masks) {
+    const key = member ? JSON.stringify(member) : '';
+    if (offset < (ends.get(key) ?? 0)) return false;
+    ends.set(key, offset + length);
+    originalSize += replaces - length;
   }
-  return end <= size && originalSize === (original?.size ?? size);
+  const isPacked = masks.some(({ member }) => member);
+  return (ends.get('') ?? 0) <= size && (isPacked || originalSize === (original?.size ?? size));
 }
 
 /** What the manifest holds that came with format 2. */
 function* additionsIn({ secretRules, target, files, withheld }: Manifest): Generator<string> {
   if (secretRules !== undefined) yield '`secretRules`';
   if (target !== undefined) yield '`target`';
+  if (files.some(({ masks }) => masks?.some(({ member }) => member))) yield 'mask with a `member`';
   for (const { role } of [...files, ...withheld]) if (!FORMAT_1_ROLES.includes(role)) yield `role "${role}"`;
 }
 

@@ -1,1 +1,10 @@
-export type { AuditReport, CheckId, CheckReport, CheckStatus, Finding, Outcome, Severity } from './generated/report.ts';
+export type {
+  AuditReport,
+  CheckId,
+  CheckReport,
+  CheckStatus,
+  Finding,
+  MaskingReport,
+  Outcome,
+  Severity,
+} from './generated/report.ts';

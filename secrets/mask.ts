@@ -1,14 +1,21 @@
-import { type Chunks, type Content, concat, equalBytes, toUtf8 } from '../schema/bytes.ts';
+import { type Chunks, type Content, concat, toUtf8 } from '../schema/bytes.ts';
 import type { Form, Span } from './decode/layer.ts';
 import { before } from './patterns.ts';
 
 export const MASK = '…[redacted]';
 /** For an unquoted value in a YAML flow collection, where a square bracket would end it. */
-const FLOW_MASK = '…(redacted)';
+export const FLOW_MASK = '…(redacted)';
 /** For a bare number or a list of numbers, where no text is valid. */
-const NUMBER_MASK = '0';
+export const NUMBER_MASK = '0';
 
 export const TEXT_MASKS = [MASK, FLOW_MASK];
+
+/** For names and keys that would otherwise collide. The first has no number. */
+export const numberedMask = (mask: string, number: number): string =>
+  number === 1 ? mask : `${mask.slice(0, -1)}-${number}${mask.slice(-1)}`;
+
+/** For a file that states the lengths of its parts. It is ASCII, since a length may count bytes or characters. */
+export const maskOfLength = (length: number): string => (length < 10 ? '' : '[redacted]').padEnd(length, '*');
 
 function isBareInFlow(text: string, { start, end }: Span): boolean {
   const lead = before(text, start, 400);
@@ -36,12 +43,6 @@ export function encodeMask(mask: string, form: Form): Uint8Array {
   for (let at = 0; at < mask.length; at++) view.setUint16(2 * at, mask.charCodeAt(at), form === 'utf-16le');
   return new Uint8Array(view.buffer);
 }
-
-/** Whether bytes are a mask and nothing else. */
-export const isMask = (bytes: Uint8Array): boolean =>
-  [...TEXT_MASKS, NUMBER_MASK].some((mask) =>
-    (['bytes', 'utf-16le', 'utf-16be'] as const).some((form) => equalBytes(bytes, encodeMask(mask, form))),
-  );
 
 /** Spans in order, with those that overlap made one. `join` is given the earlier or wider of two first. */
 export function mergeSpans<T extends Span>(spans: readonly T[], join = (first: T, _second: T) => first): T[] {

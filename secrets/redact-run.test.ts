@@ -115,7 +115,13 @@ test('names are masked, and stay distinct', async () => {
 
 test('what cannot be masked or searched is withheld, and a pinned file is only reported', async () => {
   const deep = b64(b64(b64(b64(b64('nothing but words')))));
-  const files = { minted, packed: gzipSync(`saw ${body}`), deep, clean: gzipSync('nothing'), pinned: `\nsaw ${body}` };
+  const files = {
+    minted,
+    packed: gzipSync(`saw ${body}`).subarray(0, -4),
+    deep,
+    clean: gzipSync('nothing'),
+    pinned: `\nsaw ${body}`,
+  };
   const [, packed, limited, clean, pinned] = await redactAll(files, { pinned: ['pinned'] });
   assert.deepEqual(
     [packed.reason, limited.reason, limited.original, clean.kind],

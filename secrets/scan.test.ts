@@ -35,8 +35,8 @@ test('a secret is found under any two encodings of text and any of a file, and w
         ['named-value'],
       );
       const [stored] = await redactAll({ file: bytes });
-      assert.equal(stored.kind === 'withheld', /zip/.test(saved) || stored.reason === 'secret');
-      if (stored.bytes) assert.deepEqual(errorsOf(stored.bytes), []);
+      assert.equal(stored.why, undefined);
+      assert.deepEqual(errorsOf(stored.bytes), []);
     }),
     { seed: 1, numRuns: 300 },
   );

@@ -1,15 +1,17 @@
 import { type ArchivedRun, archive } from '../../operations/archive.ts';
 import { listOf, plural, shortId } from '../../schema/words.ts';
+import { describeCost, describeSpread } from '../../secrets/masking/cost.ts';
 import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
 import { addFolderFlags, type FolderFlags, waiversOf } from '../folder-options.ts';
 import { reportIntake } from '../intake.ts';
 import { withProgress } from '../progress.ts';
 
-function describe({ run, outcome, files, masked, withheld, skipped }: ArchivedRun): string[] {
+function describe({ run, outcome, files, masked, withheld, masking, skipped }: ArchivedRun): string[] {
   const live = masked.length + withheld.length > 0;
   return [
     masked.length > 0 ? `${plural(files, 'file')}; secrets masked in ${listOf(masked, 5)}` : plural(files, 'file'),
-    withheld.length > 0 && `withheld ${listOf(withheld, 5)}, which could not be masked`,
+    ...describeCost(masking).map((line) => `  ${line}`),
+    ...masking.spreads.map(describeSpread).map(({ message, hint }) => `warning: ${message}. ${hint}`),
     live && 'the folder itself is unchanged, and still holds those secrets',
     skipped.length > 0 && `skipped ${listOf(skipped.map(({ path, reason }) => `${path} (${reason})`))}`,
     outcome !== 'verified' && `to see why: probeseal audit ${shortId(run)}`,

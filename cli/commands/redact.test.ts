@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { gzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { probeseal, scratch } from '../../test/support/cli.ts';
 import { buildRun, writeRun } from '../../test/support/runs.ts';
 
@@ -20,8 +20,11 @@ test("--from learns a run's secrets, and -o may replace the file", () => {
   assert.equal(readFileSync(`${cwd}/notes.md`, 'utf8'), 'saw …[redacted]\n');
 });
 
-test('a secret in packed data is refused, and nothing is written', () => {
-  const cwd = writeRun(scratch(), { body: gzipSync(`token=${secrets.key}`) });
+test('packed data is masked inside; if it is cut short it is refused, and nothing is written', () => {
+  const packed = gzipSync(`token=${secrets.key}`);
+  const cwd = writeRun(scratch(), { whole: packed, body: packed.subarray(0, -4) });
+  probeseal(['redact', 'whole', '-o', 'whole'], { cwd });
+  assert.equal(gunzipSync(readFileSync(`${cwd}/whole`)).toString(), 'token=qb_sec_…[redacted]');
   const { status, json } = probeseal(['redact', 'body', '-o', 'out', '--json'], { cwd });
   assert.deepEqual([status, json.error.code, existsSync(`${cwd}/out`)], [1, 'secret', false]);
 });

@@ -1,14 +1,13 @@
-import { Archive } from './archive.ts';
-import { Coverage, TOO_DEEP } from './coverage.ts';
 import { platform } from '#platform';
 import { LIMITS } from '../../schema/limits.ts';
-import { formatSize } from '../../schema/words.ts';
 import { readBrotli } from '../packed/brotli.ts';
-import { type Input, type Reading, type Room, readWhole } from '../packed/input.ts';
+import { type Input, type Reading, readWhole } from '../packed/input.ts';
 import { PACKED_INSIDE, type Packing, packingAt, READ } from '../packed/packing.ts';
 import { matchAt } from '../patterns.ts';
-import { unchunked } from './chunks.ts';
+import { Archive } from './archive.ts';
 import { brotliStartIn, writtenBodies } from './brotli.ts';
+import { unchunked } from './chunks.ts';
+import { Coverage, TOO_DEEP } from './coverage.ts';
 import { displayed } from './display.ts';
 import { undumped } from './dumps.ts';
 import { unescaping } from './escapes.ts';
@@ -19,7 +18,7 @@ import { joinedStreams } from './streams.ts';
 import { withStringsApart } from './strings.ts';
 import { withTail } from './unpack.ts';
 import { sniffUtf16, wideLayers } from './wide.ts';
-import { type Window, Windows } from './windows.ts';
+import type { Window } from './windows.ts';
 import { unwrapped } from './wraps.ts';
 
 const MEDIA = /^(?:\x89PNG|\xff\xd8\xff|GIF8[79]a|%PDF-|RIFF|\xfd7zXZ|BZh\d1AY|7z\xbc\xaf)/;
@@ -60,7 +59,8 @@ export class Decoder {
     // Names and comments are not packed. A tar gives its own as members.
     if (this.#packing !== 'tar') yield window;
     yield* this.#archive.push(window.bytes.subarray(window.coreStart, window.coreEnd), window.final);
-    if (this.#archive.unpacker.damaged) this.coverage.gap ??= 'its packed data is damaged, encrypted or of an unknown kind';
+    if (this.#archive.unpacker.damaged)
+      this.coverage.gap ??= 'its packed data is damaged, encrypted or of an unknown kind';
   }
 
   #identify(window: Window): void {
@@ -183,4 +183,3 @@ export class Decoder {
     };
   }
 }
-

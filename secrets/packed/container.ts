@@ -32,7 +32,8 @@ function openStream(name: keyof typeof WRITE, bytes: Uint8Array, room: Room): Co
 /** Where a packed body starts after blocks of headers, as `curl -i` saves one. */
 export function packedBodyIn(text: string): number | undefined {
   const head = /^(?:HTTP\/.*\r?\n(?:.+\r?\n)*\r?\n)+/.exec(text.slice(0, HEAD_BYTES))?.[0];
-  return head && (packingAt(text, head.length) || SAYS_BROTLI.test(head)) ? head.length : undefined;
+  if (!head || head.length === text.length) return undefined;
+  return packingAt(text, head.length) || SAYS_BROTLI.test(head) ? head.length : undefined;
 }
 
 function openResponse(bytes: Uint8Array, bodyAt: number): Container {
@@ -46,13 +47,13 @@ function openResponse(bytes: Uint8Array, bodyAt: number): Container {
 /** An archive may hold one name twice, as a log that is added to does. Each later member gets a number. */
 function namedApart(members: readonly Member[]): Member[] {
   const counts = new Map<string | undefined, number>();
-  return members.map(({ name, read }) => {
+  return members.map(({ name, ...member }) => {
     let unique = name;
     for (let count = counts.get(name); count !== undefined && counts.has(unique); counts.set(name, count)) {
       unique = `${name}#${++count}`;
     }
     counts.set(unique, 1);
-    return { name: unique, read };
+    return { ...member, name: unique };
   });
 }
 

@@ -2,6 +2,8 @@
 export interface Member {
   /** Absent for bytes that start the outer file and are not packed: their offsets are that file's own. */
   readonly name: string | undefined;
+  /** Its bytes as they stand in a zip. */
+  readonly packed?: Uint8Array;
   /** Nothing if it is encrypted, damaged or packed by an unknown method, or if the room has run out. */
   read(): Uint8Array | undefined;
 }

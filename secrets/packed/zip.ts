@@ -120,7 +120,11 @@ export function openZip(bytes: Uint8Array, room: Room): Container | undefined {
   const { entries, comment } = directoryOf(bytes) ?? {};
   if (!entries || !comment) return undefined;
   return {
-    members: entries.map((entry) => ({ name: fromUtf8(entry.name), read: () => plainOf(entry, room) })),
+    members: entries.map((entry) => ({
+      name: fromUtf8(entry.name),
+      packed: entry.data,
+      read: () => plainOf(entry, room),
+    })),
     pack: (changed) =>
       write(
         entries.map((entry, index) => {

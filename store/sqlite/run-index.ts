@@ -152,6 +152,12 @@ export class RunIndex {
     return this.#database.all<Row>(sql, target.toLowerCase(), count).map(fromRow);
   }
 
+  /** The runs whose transcript has this digest, or that have none; oldest first. */
+  withTranscript(sha256: string | undefined): string[] {
+    const sql = 'SELECT run FROM run_index WHERE transcript IS ? ORDER BY seq';
+    return this.#database.all<{ run: string }>(sql, sha256 ?? null).map(({ run }) => run);
+  }
+
   /** The first other run that holds the same transcript. */
   twinOf({ run, transcript }: IndexedRun): string | undefined {
     const sql = 'SELECT run FROM run_index WHERE transcript = ? AND run != ? ORDER BY seq LIMIT 1';

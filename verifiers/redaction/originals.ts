@@ -1,11 +1,11 @@
 import type { Run } from '../../evidence/run.ts';
 import type { RunFile } from '../../evidence/run-file.ts';
-import { type Chunks, type Content, concat } from '../../schema/bytes.ts';
+import type { Content } from '../../schema/bytes.ts';
 import { sha256Of } from '../../schema/digest.ts';
-import type { Mask } from '../../schema/manifest.ts';
+import type { Manifest } from '../../schema/manifest.ts';
 import { listOf, plural } from '../../schema/words.ts';
-import { isMask, type Replacement, splice } from '../../secrets/mask.ts';
 import type { Findings } from '../check.ts';
+import { type Masking, maskingOf } from './replacements.ts';
 
 export type OriginalsCode = 'original-differs' | 'original-missing' | 'original-unpinned' | 'not-a-mask';
 
@@ -28,36 +28,39 @@ function candidatesFor({ path }: RunFile, originals: ReadonlyMap<string, Content
   return [...originals].filter(([name]) => fitsName(name, parts)).map(([, content]) => content);
 }
 
-/** What the stored file has at each mask, and the span of the original that it stands for. */
-async function replacementsOf(stored: Chunks, masks: readonly Mask[]): Promise<Replacement[]> {
-  const parts = masks.map((): Uint8Array[] => []);
-  let [base, next] = [0, 0];
-  for await (const chunk of stored) {
-    for (let mask = masks[next]; mask && mask.offset < base + chunk.length; mask = masks[++next]) {
-      // No mask is this long, so there is no need to hold more of one that claims to be.
-      const end = mask.offset + Math.min(mask.length, 64);
-      parts[next]?.push(Uint8Array.from(chunk.subarray(Math.max(0, mask.offset - base), end - base)));
-      if (end > base + chunk.length) break;
-    }
-    base += chunk.length;
-  }
-  let shift = 0;
-  return masks.map(({ offset, length, replaces }, index) => {
-    const start = offset + shift;
-    shift += replaces - length;
-    return { start, end: start + replaces, bytes: concat(parts[index] ?? []) };
-  });
+/** Nothing if the file has no mask, or its bytes are not at hand. */
+async function maskingIn(run: Run, file: RunFile): Promise<Masking | undefined> {
+  const sealed = file.state === 'intact' && run.manifest.files.find(({ path }) => path === file.path);
+  const stored = sealed && file.masks.length > 0 && run.source.readUnverified(sealed);
+  return stored ? maskingOf(file, stored) : undefined;
 }
 
 /** How a kept file differs from the original of a sealed one, if it does. */
-async function difference(file: RunFile, kept: Content, replacements?: Replacement[]): Promise<string | undefined> {
+async function difference(file: RunFile, kept: Content, masking?: Masking): Promise<string | undefined> {
   const { size, sha256 } = file.original ?? file;
   if (kept.size !== size) return `it has ${plural(kept.size, 'byte')}, and the original had ${size}`;
   if (sha256 !== undefined && (await sha256Of(kept)) !== sha256) return 'its sha256 is not the one recorded';
-  if (replacements && (await sha256Of(splice(kept, replacements))) !== file.sha256) {
-    return 'it differs from the sealed file outside the masks';
+  return masking && !(await masking.explains(kept)) ? 'it differs from the sealed file outside the masks' : undefined;
+}
+
+/** Whether these raw files, and no others, gave the run. `fresh` is their manifest under the present rules. */
+export async function wasSealedFrom(
+  run: Run,
+  originals: ReadonlyMap<string, Content>,
+  fresh: Manifest,
+): Promise<boolean> {
+  const digests = new Map(fresh.files.map(({ path, sha256 }) => [path, sha256]));
+  if (run.files.length !== originals.size) return false;
+  for (const file of run.files) {
+    // With a purged file, only its digest can show that nothing has changed, in the file or in what is masked.
+    if (file.state === 'purged' && digests.get(file.path) !== file.sha256) return false;
+    const masking = await maskingIn(run, file);
+    const differences = await Promise.all(
+      candidatesFor(file, originals).map((kept) => difference(file, kept, masking)),
+    );
+    if (masking?.forged || !differences.includes(undefined)) return false;
   }
-  return undefined;
+  return true;
 }
 
 /**
@@ -84,10 +87,8 @@ export async function checkOriginals(
       });
       continue;
     }
-    const sealed = file.state === 'intact' && run.manifest.files.find(({ path }) => path === file.path);
-    const stored = sealed && file.masks.length > 0 ? run.source.readUnverified(sealed) : undefined;
-    const replacements = stored && (await replacementsOf(stored, file.masks));
-    const forged = file.masks[replacements?.findIndex(({ bytes }) => !isMask(bytes)) ?? -1];
+    const masking = await maskingIn(run, file);
+    const forged = masking?.forged;
     if (forged) {
       findings.error('not-a-mask', `what the manifest calls a mask in ${file.path} is other text`, {
         at: { ...at, offset: forged.offset },
@@ -96,13 +97,13 @@ export async function checkOriginals(
       continue;
     }
     const differences: (string | undefined)[] = [];
-    for (const kept of candidates) differences.push(await difference(file, kept, replacements));
+    for (const kept of candidates) differences.push(await difference(file, kept, masking));
     if (!differences.includes(undefined)) {
       findings.error('original-differs', `the file given for ${file.path} is not its original: ${differences[0]}`, {
         at,
         hint: 'Either the kept file changed after it was archived, or the sealed one was changed by more than masking.',
       });
-    } else if (file.original && !replacements && (file.masks.length > 0 || !file.original.sha256)) {
+    } else if (file.original && !masking && (file.masks.length > 0 || !file.original.sha256)) {
       unproved.push(file.path);
       findings.warn(
         'original-unpinned',

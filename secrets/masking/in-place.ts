@@ -1,0 +1,99 @@
+import { platform } from '#platform';
+import { type Content, collect, contentOf } from '../../schema/bytes.ts';
+import { LIMITS } from '../../schema/limits.ts';
+import type { Mask } from '../../schema/manifest.ts';
+import type { Form, Span } from '../decode/layer.ts';
+import { CORE_BYTES } from '../decode/windows.ts';
+import { statesLengths } from '../formats/lengths.ts';
+import { joinMarks } from '../marks.ts';
+import { encodeMask, maskOfLength, mergeSpans, type Replacement, splice } from '../mask.ts';
+import { TOO_MANY } from '../scan.ts';
+import type { Found } from '../search.ts';
+import { type NamedContent, scanContent } from '../survey.ts';
+import { fitMasks, type Target } from './fit.ts';
+import { type Masked, type MaskingContext, toMaskInBytes, type Unmaskable } from './outcome.ts';
+
+/** Masking one value can change how its neighbours read, so what was masked is scanned again, this often at most. */
+export const MOST_ROUNDS = 4;
+
+/** A copy of a secret may take in the words around it. Only a long key of plain words can itself be a certain secret. */
+const SPARES_KEYS = { likely: Number.POSITIVE_INFINITY, certain: 11 };
+
+/** The offset in the original of an offset in the masked file. One within a mask goes to an end of what that replaced. */
+function unmasked(masks: readonly Mask[], offset: number, side: 'start' | 'end'): number {
+  let shift = 0;
+  for (const mask of masks) {
+    if (offset <= mask.offset) break;
+    if (offset < mask.offset + mask.length) return mask.offset + shift + (side === 'end' ? mask.replaces : 0);
+    shift += mask.replaces - mask.length;
+  }
+  return offset + shift;
+}
+
+function masksOf(replacements: readonly (Replacement & { rule: string })[]): Mask[] {
+  let shift = 0;
+  return replacements.map(({ start, end, rule, bytes }) => {
+    const offset = start + shift;
+    shift += bytes.length - (end - start);
+    return { offset, length: bytes.length, replaces: end - start, rule };
+  });
+}
+
+/** One character for each byte, or for each unit of UTF-16. */
+async function textOf(content: Content, form: Form): Promise<string> {
+  const decoder = form === 'bytes' ? undefined : new TextDecoder(form, { ignoreBOM: true });
+  let text = '';
+  for await (const chunk of content.chunks())
+    text += decoder?.decode(chunk, { stream: true }) ?? platform.latin1(chunk);
+  return text;
+}
+
+const scaled = <T extends Span>(span: T, by: number): T => ({ ...span, start: span.start * by, end: span.end * by });
+
+/** A file that is too large to hold, or that mixes encodings, gets the masks that its marks suggest. */
+async function applyMasks({ path, content: original }: NamedContent, marks: readonly (Found & Target)[]) {
+  const form = marks[0]?.form ?? 'bytes';
+  const unit = form === 'bytes' ? 1 : 2;
+  const uniform = marks.every((mark) => mark.form === form && mark.start % unit === 0);
+  const text = uniform && original.size <= LIMITS.outlinedBytes ? await textOf(original, form) : '';
+  const keepsLength = form === 'bytes' && statesLengths(text);
+  const inText = marks.map((mark) => scaled(mark, 1 / unit));
+  const fitting = keepsLength ? undefined : fitMasks(path, text, inText);
+  const edits = marks.flatMap(
+    (mark, index) => fitting?.edits[index]?.map((edit) => ({ ...mark, ...scaled(edit, unit) })) ?? mark,
+  );
+  const replacements = mergeSpans(edits).map(({ start, end, rule, mask, form }) => ({
+    start,
+    end,
+    rule,
+    bytes: encodeMask(keepsLength ? maskOfLength(end - start) : mask, form),
+  }));
+  const masks = masksOf(replacements);
+  const spliced = splice(original, replacements);
+  const content = spliced.size <= CORE_BYTES ? contentOf(await collect(spliced.chunks())) : spliced;
+  const spans = masks.map(({ offset, length }) => scaled({ start: offset, end: offset + length }, 1 / unit));
+  return { content, masks, keepsLength, broken: fitting?.broken(await textOf(content, form), spans) };
+}
+
+/** Masks a text file, and checks that it is still of its format and that the rules find nothing more in it. */
+export async function maskInPlace(
+  file: NamedContent,
+  found: readonly Found[],
+  { known, waived }: MaskingContext,
+): Promise<Masked | Unmaskable> {
+  let marks = mergeSpans(found, joinMarks).map((mark) => ({ ...mark, sparesKeys: SPARES_KEYS[mark.tier] }));
+  for (let round = 0; round < MOST_ROUNDS && marks.every(({ form }) => form !== 'packed'); round++) {
+    const { broken, ...masked } = await applyMasks(file, marks);
+    if (broken) return { why: `no mask would leave it valid ${broken} with the same keys`, marks };
+    if (masked.masks.length > LIMITS.masksInFile) return { why: TOO_MANY, marks };
+    const scan = await scanContent({ path: file.path, content: masked.content }, known, waived);
+    const left = toMaskInBytes(scan.found, waived);
+    if (left.length === 0) return { ...masked, marks, scan };
+    const back = ({ start, end }: Found) => ({
+      start: unmasked(masked.masks, start, 'start'),
+      end: unmasked(masked.masks, end, 'end'),
+    });
+    marks = [...marks, ...left.slice(0, 1000).map((mark) => ({ ...mark, ...back(mark), sparesKeys: 0 }))];
+  }
+  return { why: 'a secret in it could not be masked whole', marks };
+}

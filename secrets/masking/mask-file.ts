@@ -1,0 +1,68 @@
+import { collect, contentOf } from '../../schema/bytes.ts';
+import { LIMITS } from '../../schema/limits.ts';
+import type { Mask } from '../../schema/manifest.ts';
+import { formatSize } from '../../schema/words.ts';
+import { KnownSecrets } from '../known.ts';
+import { openContainer } from '../packed/container.ts';
+import type { Room } from '../packed/input.ts';
+import { TOO_MANY } from '../scan.ts';
+import type { Found } from '../search.ts';
+import { type NamedContent, type Surveyed, scanContent, seekKnown } from '../survey.ts';
+import { maskInPlace } from './in-place.ts';
+import { type Masked, type MaskingContext, toMaskInBytes, type Unmaskable } from './outcome.ts';
+
+/** A waiver names a finding by its number in the packed file, which masking the others would change. */
+const NO_WAIVERS: ReadonlySet<string> = new Set();
+
+/** The search of the whole file has learned what there is to learn, and it knew which findings are waived. */
+const survey = async (file: NamedContent, known: KnownSecrets): Promise<Surveyed> =>
+  seekKnown(await scanContent(file, new KnownSecrets(), NO_WAIVERS), known, NO_WAIVERS);
+
+const secretsIn = (file: Surveyed, waived = NO_WAIVERS): Found[] =>
+  toMaskInBytes([...file.found, ...file.overlapping], waived);
+
+/** Masks each member as the file that it is, packs them again, and searches the result as an audit will. */
+async function maskMembers(file: Surveyed, known: KnownSecrets, room: Room): Promise<Masked | Unmaskable> {
+  const unmaskable = (why: string): Unmaskable => ({ why, marks: secretsIn(file) });
+  const { size } = file.content;
+  const container = size <= LIMITS.unpackedBytes && openContainer(await collect(file.content.chunks()), room);
+  if (!container) {
+    if (secretsIn(file).every(({ form }) => form !== 'packed'))
+      return unmaskable('it is binary, so a mask could corrupt it');
+    return unmaskable(`its packed data is damaged, among other bytes, or over ${formatSize(LIMITS.unpackedBytes)}`);
+  }
+  const changed = new Map<number, Uint8Array>();
+  const [masks, marks]: [Mask[][], (readonly Found[])[]] = [[], []];
+  for (const [index, { name, read }] of container.members.entries()) {
+    const bytes = read();
+    const member = bytes && (await survey({ path: name ?? file.path, content: contentOf(bytes) }, known));
+    if (member?.limit) return unmaskable(`a file in it cannot be fully searched: ${member.limit}`);
+    if (!member || secretsIn(member).length === 0) continue;
+    const masked = await maskSurveyed(member, { known: new KnownSecrets(), waived: NO_WAIVERS }, known, room);
+    if ('why' in masked) return unmaskable(`a file in it cannot be masked: ${masked.why}`);
+    if (masked.masks.length === 0) continue;
+    changed.set(index, await collect(masked.content.chunks()));
+    marks.push(masked.marks);
+    masks.push(
+      name === undefined
+        ? masked.masks
+        : masked.masks.map((mask) => ({ ...mask, member: [name, ...(mask.member ?? [])] })),
+    );
+  }
+  if (masks.flat().length > LIMITS.masksInFile) return unmaskable(TOO_MANY);
+  const content = contentOf(container.pack(changed));
+  const scan = await survey({ path: file.path, content }, known);
+  return changed.size === 0 || scan.limit || secretsIn(scan).length > 0
+    ? unmaskable("a secret in it is in a member's name, a comment or a damaged part")
+    : { content, masks: masks.flat(), marks: marks.flat(), scan };
+}
+
+function maskSurveyed(file: Surveyed, context: MaskingContext, sought: KnownSecrets, room: Room) {
+  const found = secretsIn(file, context.waived);
+  const isText = !file.binary && found.every(({ form }) => form !== 'packed');
+  return isText ? maskInPlace(file, found, context) : maskMembers(file, sought, room);
+}
+
+/** A file with its secrets masked, still the kind of file that it was; or why that cannot be. */
+export const maskFile = (file: Surveyed, context: MaskingContext): Promise<Masked | Unmaskable> =>
+  maskSurveyed(file, context, context.known, { bytes: LIMITS.unpackedBytes });

@@ -1,0 +1,37 @@
+import type { Content } from '../../schema/bytes.ts';
+import type { Mask } from '../../schema/manifest.ts';
+import { isWarning } from '../hit.ts';
+import type { KnownSecrets } from '../known.ts';
+import type { Found } from '../search.ts';
+import type { Scanned } from '../survey.ts';
+
+export interface MaskingContext {
+  /** Where a value goes that comes to light only once its neighbours are masked. */
+  readonly known: KnownSecrets;
+  /** Fingerprints of findings to leave as they are. */
+  readonly waived: ReadonlySet<string>;
+}
+
+export interface Masked {
+  readonly content: Content;
+  readonly masks: Mask[];
+  /** What the masks hide. */
+  readonly marks: readonly Found[];
+  /** Of `content`. */
+  readonly scan: Scanned;
+  /** Each mask is as long as what it replaces, since the file states its lengths. */
+  readonly keepsLength?: boolean;
+}
+
+export interface Unmaskable {
+  /** A clause about the file, which never quotes it. */
+  readonly why: string;
+  readonly marks: readonly Found[];
+}
+
+export const toMask = (found: readonly Found[], waived: ReadonlySet<string>): Found[] =>
+  found.filter(({ rule, fingerprint }) => !isWarning(rule) && !waived.has(fingerprint));
+
+/** What to mask in a file's bytes, as opposed to its name. */
+export const toMaskInBytes = (found: readonly Found[], waived: ReadonlySet<string>): Found[] =>
+  toMask(found, waived).filter(({ line }) => line > 0);
