@@ -3,7 +3,14 @@ import { test } from 'node:test';
 import { readCurlOptions } from './curl-options.ts';
 
 test("the user's last -D and -w are found, however they are written", () => {
-  for (const args of [['-D', 'h'], ['-Dh'], ['-sSD', 'h'], ['-sSLDh'], ['-D', 'x', '--dump-header', 'h']]) {
+  for (const args of [
+    ['-D', 'h'],
+    ['-Dh'],
+    ['-sSD', 'h'],
+    ['-sSLDh'],
+    ['--dump-header=h'],
+    ['-D', 'x', '--dump-header', 'h'],
+  ]) {
     assert.equal(readCurlOptions(args).dumpHeader, 'h', args.join(' '));
   }
   assert.equal(readCurlOptions(['-sw', '%{http_code}']).writeOut, '%{http_code}');

@@ -1,24 +1,18 @@
-import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { basename } from 'node:path';
-import { collect, equalBytes } from '../../schema/bytes.ts';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { fileContent, writeNew } from '../../store/system/disk.ts';
 import { naming } from '../../store/system/errors.ts';
 import type { Sink } from './child.ts';
-import { type CurlOptions, readCurlOptions } from './curl-options.ts';
+import { findBody, lastHeadOf } from './curl-body.ts';
+import { type CurlOptions, isStdout, readCurlOptions } from './curl-options.ts';
+import { type Report, ReportFilter } from './curl-report.ts';
 
-export interface Transfer {
-  /** The HTTP status; 0 if no answer came. */
-  readonly status: number;
-  /** Of the body, as it was sent. */
-  readonly size: number;
+export interface Transfer extends Pick<Report, 'status' | 'size'>, Partial<Pick<Report, 'method' | 'url'>> {
+  /** Neither `.body` nor `.out` is the response's body. */
+  readonly lacksBody?: true;
 }
 
-const STDOUT = ['-', '/dev/stdout', '/dev/fd/1'];
 const STDERR = ['%', '/dev/stderr', '/dev/fd/2'];
-/** Opens and closes curl's report to us, on its standard error. */
-const SEPARATOR = '\x1e';
-const LONGEST_REPORT = 8192;
 
 export const isCurl = ([program = '']: readonly string[]): boolean => /^curl(?:\.exe)?$/i.test(basename(program));
 
@@ -30,18 +24,20 @@ function formatOf(writeOut = ''): string {
 }
 
 /**
- * Has curl keep its headers and report its status, size and output file. It honours only the last `-D` and `-w`, so
- * ours go last, and do the work of the user's too.
+ * Has curl keep its headers and report on its transfer. It honours only the last `-D` and `-w`, so ours go last, and do
+ * the work of the user's too.
  */
 export class CurlCall {
   readonly #command: readonly string[];
   readonly #options: CurlOptions;
   readonly #format: string;
-  readonly #mark = `${SEPARATOR}${randomBytes(8).toString('hex')}`;
-  readonly #reports: (Transfer & { readonly file: string })[] = [];
+  readonly #filter = new ReportFilter();
   #stem = '';
-  #pending = '';
   #headersSent = 0;
+  /** How many bytes have gone to the standard output, and how many had when the last attempt began and ended. */
+  #printed = 0;
+  #attempt = { heads: '', from: 0 };
+  #last: (Report & { readonly to: number }) | undefined;
 
   constructor(command: readonly string[]) {
     this.#command = command;
@@ -49,55 +45,70 @@ export class CurlCall {
     this.#format = formatOf(this.#options.writeOut);
   }
 
+  /** A decoded body's length is not reported, so its start must be seen as it is printed. */
+  get #watchesAttempts(): boolean {
+    return this.#options.retries && this.#options.decodes;
+  }
+
   /** The command to run, for a step whose files are named `stem` and an extension. */
   commandFor(stem: string): string[] {
     this.#stem = stem;
-    const report = `%{stderr}${this.#mark} %{http_code} %{size_download} %{filename_effective}${SEPARATOR}`;
-    const ours = ['--dump-header', `${stem}.headers`, '--write-out', `${report}%{stdout}${this.#format}`];
-    return this.#command.toSpliced(1 + this.#options.end, 0, ...ours);
+    const ours = ['--dump-header', `${stem}.headers`, '--write-out', this.#filter.format + this.#format];
+    return this.#command.toSpliced(
+      1 + this.#options.end,
+      0,
+      ...ours,
+      ...(this.#watchesAttempts ? ['--no-buffer'] : []),
+    );
   }
 
-  /** Headers that the user wants on standard output come before the body. */
+  /** Takes our reports out. Headers that the user wants on standard output come before the body, and trailers after it. */
   stdout(sink: Sink): Sink {
-    return async (chunk) => {
-      if (STDOUT.includes(this.#options.dumpHeader ?? '')) await this.#sendHeaders(sink);
+    const print: Sink = (chunk) => {
+      this.#printed += chunk.length;
       return sink(chunk);
     };
-  }
-
-  /** Takes our report out, however the pieces cut it. */
-  stderr(sink: Sink): Sink {
-    const report = new RegExp(`${this.#mark} (\\d+) (\\d+) ([^${SEPARATOR}]*)${SEPARATOR}`, 'g');
-    return (chunk) => {
-      const text = (this.#pending + chunk.toString('latin1')).replace(report, (_, status, size, file) => {
-        this.#reports.push({
-          status: Number(status),
-          size: Number(size),
-          file: Buffer.from(file, 'latin1').toString(),
-        });
-        return '';
-      });
-      const open = text.indexOf(SEPARATOR, Math.max(0, text.length - LONGEST_REPORT));
-      this.#pending = open < 0 ? '' : text.slice(open);
-      return sink(Buffer.from(open < 0 ? text : text.slice(0, open), 'latin1'));
+    return async (chunk) => {
+      let wanted = true;
+      for (const piece of this.#filter.push(chunk)) {
+        const isOutput = Buffer.isBuffer(piece);
+        if (isStdout(this.#options.dumpHeader)) await this.#sendHeaders(print, !isOutput);
+        if (isOutput && !this.#last && this.#watchesAttempts) this.#watchAttempt();
+        if (isOutput) wanted = await print(piece);
+        else this.#last = { ...piece, to: this.#printed };
+      }
+      return wanted;
     };
   }
 
   /** Delivers what is still owed to the user, and keeps the body. Of several transfers, the last is the step's. */
   async finish(stdout: Sink, stderr: Sink): Promise<Transfer | undefined> {
-    await stderr(Buffer.from(this.#pending, 'latin1'));
-    const { dumpHeader } = this.#options;
-    if (STDOUT.includes(dumpHeader ?? '')) await this.#sendHeaders(stdout);
-    else if (STDERR.includes(dumpHeader ?? '')) await this.#sendHeaders(stderr);
-    const last = this.#reports.at(-1);
-    if (last && last.size > 0 && !existsSync(`${this.#stem}.body`)) await this.#keepBody(last.file, last.size);
-    return last && { status: last.status, size: last.size };
+    await stdout(this.#filter.finish());
+    const { dumpHeader = '' } = this.#options;
+    if (isStdout(dumpHeader)) await this.#sendHeaders(stdout, true);
+    else if (STDERR.includes(dumpHeader)) await this.#sendHeaders(stderr, true);
+    if (!this.#last) return undefined;
+    const { status, size, method, url, file, to } = this.#last;
+    const isKept = size > 0 ? await this.#keepBody(file, size, to) : this.#printed === 0;
+    const request = /^[A-Z-]{1,20} [a-z]{1,10}:\/\/\S+$/.test(`${method} ${url}`) && { method, url: this.#shown(url) };
+    return { status, size, ...request, ...(!isKept && { lacksBody: true }) };
   }
 
   /** Writes the file that the user's own `-D` names. It may fail, so it comes after the step is written down. */
   writeUsersHeaders(): void {
-    const path = this.#options.dumpHeader;
-    if (path && ![...STDOUT, ...STDERR].includes(path)) naming(path, () => writeFileSync(path, this.#headers()));
+    const { dumpHeader: path, createsFolders } = this.#options;
+    if (!path || isStdout(path) || STDERR.includes(path)) return;
+    naming(path, () => {
+      if (createsFolders) mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, this.#headers());
+    });
+  }
+
+  /** curl adds logins to the URL, and data that it read from files. Those are kept nowhere else, so they are left out. */
+  #shown(url: string): string {
+    const [, address = '', query = ''] = /^([^?#]*)([^#]*)/.exec(url.replace(/(?<=:\/\/)[^/?#]*@/, '')) ?? [];
+    const isKnown = [...this.#command, this.#headers().toString()].some((text) => text.includes(query.slice(1)));
+    return isKnown ? address + query : address;
   }
 
   #headers(): Buffer {
@@ -105,24 +116,33 @@ export class CurlCall {
     return existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
   }
 
-  async #sendHeaders(sink: Sink): Promise<void> {
-    const unsent = this.#headers().subarray(this.#headersSent);
+  #watchAttempt(): void {
+    const heads = lastHeadOf(this.#headers()).upToTrailers.toString('latin1');
+    if (heads !== this.#attempt.heads) this.#attempt = { heads, from: this.#printed };
+  }
+
+  async #sendHeaders(sink: Sink, withTrailers: boolean): Promise<void> {
+    const all = this.#headers();
+    const unsent = (withTrailers ? all : lastHeadOf(all).upToTrailers).subarray(this.#headersSent);
     this.#headersSent += unsent.length;
     await sink(unsent);
   }
 
-  /** Copies the body out of the user's file, or out of an output that `-i`, `-D -` or `-w` added to. */
-  async #keepBody(file: string, size: number): Promise<void> {
-    const toFile = file !== '' && !STDOUT.includes(file);
+  /** Copies the body to `.body`, unless it is the whole of `.out`. Returns false if it is nowhere. */
+  async #keepBody(file: string, size: number, printed: number): Promise<boolean> {
+    const toFile = file !== '' && !isStdout(file);
     const source = toFile ? file : `${this.#stem}.out`;
     const stats = statSync(source, { throwIfNoEntry: false });
-    if (!stats?.isFile()) return;
-    const headers = this.#headers();
-    const head = await collect(fileContent(source, stats, 0, Math.min(stats.size, headers.length)).chunks());
-    const start = equalBytes(head, headers) ? headers.length : 0;
-    const isMeasured = !this.#options.compressed && this.#reports.length === 1;
-    const length = !toFile && isMeasured ? Math.min(size, stats.size - start) : stats.size - start;
-    if (!toFile && length === stats.size) return;
-    await writeNew(`${this.#stem}.body`, fileContent(source, stats, start, length).chunks(), { volatile: true });
+    if (existsSync(`${this.#stem}.body`)) return true;
+    if (!stats?.isFile() || (!toFile && this.#options.losesBody)) return false;
+    const last = lastHeadOf(this.#headers());
+    const isDecoded = this.#options.decodes && /^(?:content|transfer)-encoding:/im.test(last.head.toString('latin1'));
+    const [from, to] = toFile ? [0, stats.size] : [this.#attempt.from, printed];
+    const body = await findBody(source, last, { from, to, length: isDecoded ? undefined : size });
+    if (body && (toFile || body.length < stats.size))
+      await writeNew(`${this.#stem}.body`, fileContent(source, stats, body.start, body.length).chunks(), {
+        volatile: true,
+      });
+    return body !== undefined;
   }
 }

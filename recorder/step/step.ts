@@ -21,7 +21,7 @@ interface StepOptions {
   readonly stderr: Sink;
 }
 
-interface StepResult extends Partial<Transfer> {
+interface StepResult extends Partial<Pick<Transfer, 'status' | 'size'>> {
   readonly label: string;
   readonly exit: number;
   readonly durationMs: number;
@@ -46,6 +46,16 @@ function tee(path: string, next: Sink): { sink: Sink; close(): void } {
   };
 }
 
+/** A URL with the value of each of `secrets` written as its variable. */
+const withVariables = (url: string, secrets: Readonly<Record<string, string>>): string =>
+  Object.entries(secrets)
+    .filter(([, value]) => value !== '')
+    .sort(([, a], [, b]) => b.length - a.length)
+    .reduce(
+      (text, [name, value]) => text.split(value).join(`$${name}`).split(encodeURIComponent(value)).join(`$${name}`),
+      url,
+    );
+
 /** Runs one step of a probe and keeps its evidence. The command is written first, so that a killed step still shows. */
 export async function runStep({ command, ...options }: StepOptions): Promise<StepResult> {
   if (!command[0]) throw new ProbesealError('usage', 'the command is empty', { hint: 'Give it after "--".' });
@@ -61,10 +71,14 @@ export async function runStep({ command, ...options }: StepOptions): Promise<Ste
   const [out, err] = [tee(`${stem}.out`, options.stdout), tee(`${stem}.err`, options.stderr)];
   try {
     const ran = await (curl
-      ? runChild(curl.commandFor(stem), curl.stdout(out.sink), curl.stderr(err.sink))
+      ? runChild(curl.commandFor(stem), curl.stdout(out.sink), err.sink)
       : runChild(command, out.sink, err.sink));
-    const transfer = await curl?.finish(out.sink, err.sink);
-    appendFileSync(`${stem}.step`, `${formatStepLine(label, { ...ran, ...transfer })}\n`);
+    const { method, url, lacksBody, ...transfer } = (await curl?.finish(out.sink, err.sink)) ?? {};
+    const request = url ? `> ${method} ${withVariables(url, secrets)}\n` : '';
+    appendFileSync(
+      `${stem}.step`,
+      `${request}${formatStepLine(label, { ...ran, ...transfer })}${lacksBody ? ' body=none' : ''}\n`,
+    );
     curl?.writeUsersHeaders();
     const files = readdirSync(folder).filter((name) => name.startsWith(`${label}.`));
     return { label, ...transfer, ...ran, at: new Date(ran.at).toISOString(), files };

@@ -54,13 +54,13 @@ function readAnswers(label: string, files: readonly StoredFile[]): Answers | und
 
   const [kept, printed, errors] = [byPurpose.get('body'), byPurpose.get('output'), byPurpose.get('errors')];
   // The recorder keeps a response's body apart from all else, so there a page about curl is not taken for its output.
-  const isRecorded = record?.status !== undefined && kept?.path.endsWith('.body');
+  const isRecorded = record?.status !== undefined && (record.lacksBody || kept?.path.endsWith('.body'));
   if (!isRecorded && ![kept, printed, errors].every((file) => !file || isBare(file))) return undefined;
   if (!isRecorded && kept && printed && printed.size > 0) return undefined;
 
   const output = printed && Body.ofFile(printed);
-  // Under `-o /dev/null` a body was received, and not printed.
-  const isDiscarded = printed?.size === 0 && (record?.size ?? 0) > 0;
+  // An empty output is not a body of which bytes were received.
+  const isDiscarded = record?.lacksBody || (printed?.size === 0 && (record?.size ?? 0) > 0);
   const body = kept ? Body.ofFile(kept) : isDiscarded ? undefined : output;
   const place = (record ?? head ?? body)?.place;
   if (!place) return undefined;
