@@ -12,6 +12,7 @@ export const COMMANDS = [
   ['archive', 'main', "Seal a run's folder into the store, with its secrets masked"],
   ['audit', 'main', 'Check a verdict against its evidence, offline'],
   ['diff', 'main', 'Show what changed between two runs of a target'],
+  ['init', 'operator', "Write the profile that lets an index's own entries and rubrics be read"],
   ['record', 'operator', 'Run a probe in a sandbox whose only way out is a logged proxy'],
   ['proxy', 'operator', 'Run that proxy alone, beside a sandbox of your own'],
   ['step', 'operator', 'Run one step of a probe, and keep its evidence'],

@@ -23,6 +23,14 @@ function pinnedPaths(manifest: Manifest): PinnedPaths {
   return paths;
 }
 
+/** A folder's roles were derived a moment ago, as it was sealed. Anyone else's manifest is not taken on trust. */
+function rolesOf({ folder }: RunSource, manifest: Manifest, files: readonly ReadFile[]): Roles {
+  if (folder?.transcript)
+    return { byPath: new Map(files.map(({ path, role }) => [path, role])), transcript: folder.transcript, ties: [] };
+  const candidates = files.map(({ path, size, head, log }) => ({ path, size, head, isLog: log !== undefined }));
+  return deriveRoles(candidates, pinnedPaths(manifest), { format: manifest.version });
+}
+
 function roleNotes(files: readonly ReadFile[], { byPath, ties }: Roles): string[] {
   const changed = files.filter(({ path, role, state }) => state === 'intact' && byPath.get(path) !== role);
   return [
@@ -38,11 +46,7 @@ export async function loadRun(source: RunSource, options: LoadOptions = {}): Pro
   const { manifest, faults: manifestFaults } = decodeManifest(source.manifestBytes);
   const known = source.folder?.known ?? new KnownSecrets();
   const read = await readFiles(source, manifest, options.unscanned ? undefined : known);
-  const roles = deriveRoles(
-    read.map(({ path, size, head, log }) => ({ path, size, head, isLog: log !== undefined })),
-    pinnedPaths(manifest),
-    source.folder?.transcript,
-  );
+  const roles = rolesOf(source, manifest, read);
   const files: RunFile[] = read.map(({ head, log, ...file }) => {
     // With no bytes to go by, the manifest's word is all there is.
     const derived = roles.byPath.get(file.path) ?? file.role;
@@ -51,7 +55,7 @@ export async function loadRun(source: RunSource, options: LoadOptions = {}): Pro
 
   const transcript = sealedAs(files, 'transcript') && roles.transcript;
   const documents = readDocuments(files, options);
-  const { entry, published, rubrics } = documents;
+  const { profile, entry, published, rubrics } = documents;
   const timeline = readTimeline(transcript, entry);
   const logs = read.flatMap(({ path, log }) => (log && path !== transcript?.file.path ? [log] : []));
 
@@ -63,6 +67,7 @@ export async function loadRun(source: RunSource, options: LoadOptions = {}): Pro
     roleNotes: roleNotes(read, roles),
     files,
     transcript,
+    profile,
     entry,
     published,
     rubrics,

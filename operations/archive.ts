@@ -1,5 +1,5 @@
 import { ProbesealError } from '../schema/errors.ts';
-import type { MaskingReport } from '../schema/report.ts';
+import type { AuditReport, MaskingReport } from '../schema/report.ts';
 import { recordedCost } from '../secrets/masking/cost.ts';
 import { requireSecretNames } from '../store/folder/named-secrets.ts';
 import { type FolderOptions, sealFolder } from '../store/folder/seal.ts';
@@ -31,6 +31,16 @@ export interface ArchivedRun extends AuditBrief, Admitted {
 
 export type ArchiveResult = Intake<ArchivedRun>;
 
+/** What keeps an index's own files from being read is said at once, since every later run would meet it too. */
+function adviceIn({ checks }: AuditReport): string[] {
+  const findings = checks.flatMap((check) => check.findings);
+  const misfits = findings.filter(({ code }) => code === 'schema.profile').map(({ message }) => message);
+  const foreign = findings.some(({ code }) => code === 'score.other-shape' || code === 'schema.entry-shape');
+  return misfits.length === 0 && foreign
+    ? ['the entry or rubric is in a shape of its own: run "probeseal init" in the repository']
+    : misfits.slice(0, 5);
+}
+
 export const archiveTask: Task<FolderOptions, Prepared<ArchivedRun>> = {
   name: 'archive',
   batch: 3,
@@ -55,6 +65,7 @@ export const archiveTask: Task<FolderOptions, Prepared<ArchivedRun>> = {
         skipped,
         notes: [
           ...notes,
+          ...adviceIn(report),
           ...pathsIn('purged').map((file) => `${file} was purged from this store, so its bytes were left out`),
         ],
       },
@@ -64,7 +75,7 @@ export const archiveTask: Task<FolderOptions, Prepared<ArchivedRun>> = {
 
 /** Seals each folder or lone transcript as a run, with its secrets masked, and stores it. Archiving again changes nothing. */
 export async function archive(paths: readonly string[], options: ArchiveOptions = {}): Promise<ArchiveResult> {
-  const { transcript, entry, rubric, exclude, secretEnv, waivers, onProgress } = options;
+  const { transcript, entry, rubric, profile, exclude, secretEnv, waivers, onProgress } = options;
   requireSecretNames(secretEnv);
   for (const { reason } of waivers ?? []) checkReason(reason);
   if (paths.length > 1 && transcript && /[\\/]/.test(transcript)) {
@@ -72,6 +83,6 @@ export async function archive(paths: readonly string[], options: ArchiveOptions 
       hint: "Archive them one by one, or give --transcript a name that each run's folder holds.",
     });
   }
-  const folderOptions = { transcript, entry, rubric, exclude, secretEnv, waivers };
+  const folderOptions = { transcript, entry, rubric, profile, exclude, secretEnv, waivers };
   return withRuns(options, (runs) => takeIn(inParallel(archiveTask, paths, runs, folderOptions, onProgress), runs));
 }

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type LoadOptions, loadRun } from '../evidence/load.ts';
+import { refuseBrokenProfile } from '../rubric/profile/profile.ts';
 import type { Content } from '../schema/bytes.ts';
 import { parseRunId } from '../schema/cid.ts';
 import { ProbesealError } from '../schema/errors.ts';
@@ -21,6 +22,8 @@ export interface AuditorOptions extends StoreLocation {
   readonly rubric?: string | undefined;
   /** A rubric in our shape that restates the pinned one. */
   readonly restatement?: string | undefined;
+  /** The auditor's own profile, which governs in place of a sealed one. */
+  readonly profile?: string | undefined;
   /** Public keys, any one of which may have signed. With one, the signature and the log are required. */
   readonly keys?: readonly string[] | undefined;
   /** An earlier checkpoint, which the publisher's log must extend. */
@@ -57,8 +60,11 @@ export function readAuditorFiles(options: AuditorOptions): { load: LoadOptions; 
     );
   }
 
+  const profile = readIfNamed(options.profile);
+  if (profile) refuseBrokenProfile(profile);
+
   return {
-    load: { rubric: readIfNamed(options.rubric), restatement: readIfNamed(options.restatement) },
+    load: { profile, rubric: readIfNamed(options.rubric), restatement: readIfNamed(options.restatement) },
     rules: { keys, since: checkpointIfNamed(options.since)?.signed, strict: options.strict },
   };
 }

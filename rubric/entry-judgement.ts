@@ -1,6 +1,6 @@
 import type { Place } from '../schema/text.ts';
 import { valueAt } from './document/document.ts';
-import { type EntryFile, isWholeEntry } from './entry.ts';
+import { type Entry, type EntryFile, isWholeEntry } from './entry.ts';
 import type { Topic } from './misfits.ts';
 import { foldName, lookUp, spell } from './names.ts';
 import type { Rubric } from './read.ts';
@@ -23,23 +23,25 @@ export function judgementIn(
   rubric: Rubric | undefined,
 ): Partial<Judgement> & { readonly score?: number } {
   const { verdict, blocker, dimensions, bonuses, findings, score } = entry?.value ?? {};
-  const counts = (table: Record<string, unknown> | undefined, names: readonly string[]) =>
-    !entry?.lacks.length || names.length === 0 || names.some((name) => lookUp(table, name));
+  const counts = (key: keyof Entry, table: Record<string, unknown> | undefined, names: readonly string[]) =>
+    !entry?.isForeign(key) || names.length === 0 || names.some((name) => lookUp(table, name));
   const listed = (table: Rubric['bonuses'], names: readonly string[]) => names.map((name) => spell(table, name));
   const rungs = Object.entries(dimensions ?? {}).map(
     ([name, points]) => [spell(rubric?.dimensions, name), points] as const,
   );
   const judged = {
-    ...(verdict !== undefined && counts(rubric?.verdicts, [verdict]) && { verdict: spell(rubric?.verdicts, verdict) }),
-    ...(dimensions && counts(rubric?.dimensions, Object.keys(dimensions)) && { rungs: new Map(rungs) }),
+    ...(verdict !== undefined &&
+      counts('verdict', rubric?.verdicts, [verdict]) && { verdict: spell(rubric?.verdicts, verdict) }),
+    ...(dimensions && counts('dimensions', rubric?.dimensions, Object.keys(dimensions)) && { rungs: new Map(rungs) }),
   };
   const kind = blocker?.kind;
   return {
     ...(entry && isWholeEntry(entry) && { blocker: undefined, bonuses: [], findings: [] }),
     ...judged,
-    ...(kind !== undefined && counts(rubric?.blockers, [kind]) && { blocker: spell(rubric?.blockers, kind) }),
-    ...(bonuses && counts(rubric?.bonuses, bonuses) && { bonuses: listed(rubric?.bonuses, bonuses) }),
-    ...(findings && counts(rubric?.findings, findings) && { findings: listed(rubric?.findings, findings) }),
+    ...(kind !== undefined &&
+      counts('blocker', rubric?.blockers, [kind]) && { blocker: spell(rubric?.blockers, kind) }),
+    ...(bonuses && counts('bonuses', rubric?.bonuses, bonuses) && { bonuses: listed(rubric?.bonuses, bonuses) }),
+    ...(findings && counts('findings', rubric?.findings, findings) && { findings: listed(rubric?.findings, findings) }),
     ...(score !== undefined && Object.keys(judged).length > 0 && { score }),
   };
 }

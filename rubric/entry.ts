@@ -3,8 +3,10 @@ import { validate } from '../schema/generated/validate-entry.js';
 import { isRecord } from '../schema/plain-data.ts';
 import type { Place } from '../schema/text.ts';
 import { isNone, isPlaceholder } from './claim.ts';
-import { conform } from './document/conform.ts';
-import { type DocumentFault, exactJson, readDocument, valueAt } from './document/document.ts';
+import { conform, type KeyFault } from './document/conform.ts';
+import { type Document, type DocumentFault, exactJson, readDocument, valueAt } from './document/document.ts';
+import { bareDigest, mapEntry } from './profile/entry.ts';
+import type { ProfileFile } from './profile/profile.ts';
 
 export type { Condition, Entry } from '../schema/generated/entry.ts';
 
@@ -20,13 +22,21 @@ export interface EntryFile {
   readonly quoted: readonly DocumentFault[];
   /** The keys that every entry in our shape has, and this one does not. */
   readonly lacks: readonly string[];
+  /** Where the profile's pointers do not fit the file. Each has the place of the profile's line. */
+  readonly misfits: readonly DocumentFault[];
+  /** Whether the file is in another shape, and so may use this key of ours for something else. */
+  isForeign(key: keyof Entry): boolean;
   /** Where the value at these keys stands, or else its nearest parent. */
   place(...keys: (string | number)[]): Place;
   /** The value at these keys as JSON text, with every number exactly as written, however large. */
   exactJson(...keys: (string | number)[]): string | undefined;
 }
 
+const CONDITIONS = ['pass_when', 'because'];
 const ESSENTIAL_KEYS = ['slug', 'verdict', 'dimensions', 'rubric.sha256'];
+
+/** An index may give a target's slug only as the name of its entry's file, or of that file's folder. */
+const slugFor = (path: string): string | undefined => /([^/\\]+?)(?:[/\\](?:entry|index))?\.\w+$/.exec(path)?.[1];
 
 /** Ways to write a blocker, or to leave a key open, that the schema does not spell out. */
 function expandShorthand(entry: Record<string, unknown>): void {
@@ -38,26 +48,56 @@ function expandShorthand(entry: Record<string, unknown>): void {
     if (typeof value === 'string' && isPlaceholder(value)) delete entry[key];
 }
 
-export function readEntry(path: string, bytes: Uint8Array): EntryFile {
-  const document = readDocument(path, bytes);
+/** The keys that hold valid values. A list with an item left out would say something else, so a fault anywhere under a key voids all of it. */
+function validKeys(document: Document) {
   const root = document.value;
   if (isRecord(root)) expandShorthand(root);
   const { faults, quoted } =
     root === undefined || root === null ? { faults: [], quoted: [] } : conform(document, validate);
-  // A list with an item left out would say something else, so a fault anywhere under a key voids all of it.
   const invalid = new Set(faults.map(({ keys }) => keys[0]));
   const valid = Object.fromEntries(Object.entries(isRecord(root) ? root : {}).filter(([key]) => !invalid.has(key)));
+  const lacks = ESSENTIAL_KEYS.filter((key) => valueAt(root, key.split('.')) === undefined);
+  return { value: validate(valid) ? valid : {}, faults, quoted, lacks };
+}
+
+/** A list where ours is a map, or a digest with a prefix, is another way to write an entry. A word for a number is a slip. */
+function isOtherShape(document: Document, { keys, message }: KeyFault): boolean {
+  const value = valueAt(document.value, keys);
+  return (
+    !CONDITIONS.includes(keys[0] ?? '') &&
+    keys.length > 0 &&
+    (typeof value === 'object' || /a list|a mapping/.test(message) || bareDigest(value) !== value)
+  );
+}
+
+/** `transcript` is the sha256 of the run's transcript, by which a profile picks one probe of several. */
+export function readEntry(path: string, bytes: Uint8Array, profile?: ProfileFile, transcript?: string): EntryFile {
+  const source = readDocument(path, bytes);
+  // Reading in our shape rewrites values, which the profile must see as they are written.
+  const copy = profile ? { ...source, value: structuredClone(source.value) } : source;
+  const own = validKeys(copy);
+  const foreign = own.lacks.length > 0 || own.faults.some((fault) => isOtherShape(copy, fault));
+  const mapped =
+    profile && isRecord(source.value) ? mapEntry(source, { ...own.value }, profile, transcript) : undefined;
+  const document = mapped?.document ?? source;
+  if (mapped && isRecord(document.value)) document.value.slug ??= slugFor(path);
+  const { value, lacks } = mapped ? validKeys(document) : own;
+  const stands = ({ keys: [key = ''] }: KeyFault) =>
+    !mapped || ((!foreign || CONDITIONS.includes(key)) && !mapped.keys.includes(key));
   return {
     path,
-    value: validate(valid) ? valid : {},
-    parsed: root === null || isRecord(root),
-    faults: [...document.faults, ...faults],
-    quoted,
-    lacks: ESSENTIAL_KEYS.filter((key) => valueAt(root, key.split('.')) === undefined),
+    value,
+    parsed: source.value === null || isRecord(source.value),
+    faults: [...source.faults, ...own.faults.filter(stands)],
+    quoted: mapped ? [] : own.quoted,
+    lacks,
+    misfits: mapped?.misfits ?? [],
+    isForeign: (key) => lacks.length > 0 || (foreign && !mapped?.keys.includes(key)),
     place: (...keys) => document.place(keys),
     exactJson: (...keys) => exactJson(document, keys),
   };
 }
 
 /** In our shape and free of faults, so that a list that it leaves out is an empty one. */
-export const isWholeEntry = (entry: EntryFile): boolean => entry.lacks.length === 0 && entry.faults.length === 0;
+export const isWholeEntry = ({ lacks, faults, misfits }: EntryFile): boolean =>
+  lacks.length + faults.length + misfits.length === 0;

@@ -2,8 +2,10 @@ import { platform } from '#platform';
 import type { Rubric } from '../schema/generated/rubric.ts';
 import { validate } from '../schema/generated/validate-rubric.js';
 import { conform } from './document/conform.ts';
-import { type DocumentFault, type Keys, readDocument } from './document/document.ts';
+import { type Document, type DocumentFault, type Keys, readDocument, valueAt } from './document/document.ts';
 import { foldName } from './names.ts';
+import type { ProfileFile } from './profile/profile.ts';
+import { type MappedRubric, mapRubric } from './profile/rubric.ts';
 
 export type { Rubric };
 
@@ -16,6 +18,8 @@ export interface RubricFile {
   readonly rubric: Rubric | undefined;
   /** Why it is not. */
   readonly faults: readonly DocumentFault[];
+  /** Present if it was read through a profile. */
+  readonly mapped?: MappedRubric | undefined;
 }
 
 /** The rules that a JSON Schema cannot state. */
@@ -32,29 +36,58 @@ function* brokenRules(rubric: Rubric): Generator<[keys: Keys, complaint: string]
   }
 }
 
-function parse(path: string, bytes: Uint8Array): Pick<RubricFile, 'rubric' | 'faults'> {
-  const document = readDocument(path, bytes);
-  const { value } = document;
-  const faults = value === undefined ? document.faults : conform(document, validate).faults;
-  if (!validate(value)) return { rubric: undefined, faults };
-  const broken = Array.from(brokenRules(value), ([keys, complaint]): DocumentFault => {
+type Parsed = Pick<RubricFile, 'rubric' | 'faults' | 'mapped'>;
+
+function checked(document: Document, rubric: Rubric): Parsed {
+  const broken = Array.from(brokenRules(rubric), ([keys, complaint]): DocumentFault => {
     return { kind: 'type', message: `\`${keys.join('.')}\` ${complaint}`, place: document.place(keys) };
   });
-  if (typeof value.version === 'number') value.version = document.written(['version']) ?? value.version;
-  return { rubric: broken.length > 0 ? undefined : value, faults: broken };
+  const version = typeof rubric.version === 'number' && document.written(['version']);
+  return { rubric: broken.length > 0 ? undefined : { ...rubric, ...(version && { version }) }, faults: broken };
+}
+
+/** The keys of ours that a rubric in another shape shares. A restatement's are not among them. */
+const SHARED_KEYS = ['name', 'version', 'max', 'dimensions', 'bonuses', 'findings', 'verdicts', 'blockers', 'bands'];
+
+function parse(path: string, bytes: Uint8Array, profile?: ProfileFile): Parsed {
+  const source = readDocument(path, bytes);
+  const value = structuredClone(source.value);
+  if (value === undefined) return { rubric: undefined, faults: source.faults };
+  const { faults } = conform({ ...source, value }, validate);
+  if (validate(value) && !profile?.value.rubrics?.length) return checked(source, value);
+
+  const own = SHARED_KEYS.filter(
+    (key) => valueAt(value, [key]) !== undefined && !faults.some(({ keys }) => keys[0] === key),
+  );
+  const mapped =
+    profile && mapRubric(source, Object.fromEntries(own.map((key) => [key, valueAt(value, [key])])), profile);
+  const rubric = mapped?.admit({});
+  if (mapped && rubric) return { ...checked(mapped.document, rubric), mapped };
+  return validate(value) ? checked(source, value) : { rubric: undefined, faults, mapped };
 }
 
 /** Thousands of runs share a few rubrics. */
-const recent = new Map<string, Rubric>();
+const recent = new Map<string, Parsed>();
 const MOST_REMEMBERED = 16;
 
-export function readRubric(path: string, bytes: Uint8Array): RubricFile {
+export function readRubric(path: string, bytes: Uint8Array, profile?: ProfileFile): RubricFile {
   const sha256 = platform.sha256Hex(bytes);
-  const known = recent.get(sha256);
-  const read = known ? { rubric: known, faults: [] } : parse(path, bytes);
+  const key = JSON.stringify([path, sha256, profile?.path, profile?.sha256]);
+  const parsed = recent.get(key) ?? parse(path, bytes, profile);
   if (recent.size >= MOST_REMEMBERED) recent.clear();
-  if (read.rubric) recent.set(sha256, read.rubric);
-  return { path, bytes, sha256, ...read };
+  recent.set(key, parsed);
+  return { path, bytes, sha256, ...parsed };
+}
+
+/** The file's rubric, for a run that names this verdict and blocker. */
+export function rubricFor(
+  file: RubricFile | undefined,
+  named: Parameters<MappedRubric['admit']>[0],
+): Rubric | undefined {
+  const admitted = file?.rubric && file.mapped?.admit(named);
+  return admitted && file.rubric
+    ? { ...file.rubric, verdicts: admitted.verdicts, blockers: admitted.blockers ?? {} }
+    : file?.rubric;
 }
 
 /** "example 1.0", or as much of that as the rubric gives. */

@@ -38,6 +38,7 @@ function complaint({ keyword, params, message }: ErrorObject): string {
     case 'enum':
       return `must be one of ${String(values.allowedValues).replaceAll(',', ', ')}`;
     case 'pattern':
+      if (String(values.pattern).includes('~[01]')) return 'must be a JSON Pointer, such as /data/0/id';
       return String(values.pattern).includes('{64}') ? 'must be 64 hexadecimal digits' : 'has the wrong form';
     default:
       return message ?? 'is invalid';
@@ -51,6 +52,10 @@ export function violationsOf(validator: Validator<unknown>): Violation[] {
       .split('/')
       .slice(1)
       .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
-    return { keys, message: `${keys.length > 0 ? `\`${keys.join('.')}\`` : 'the top level'} ${complaint(error)}` };
+    const surplus: unknown = error.params.additionalProperty;
+    return {
+      keys: typeof surplus === 'string' ? [...keys, surplus] : keys,
+      message: `${keys.length > 0 ? `\`${keys.join('.')}\`` : 'the top level'} ${complaint(error)}`,
+    };
   });
 }

@@ -21,6 +21,7 @@ import { checkRedaction } from './redaction.ts';
 import { checkTranscriptPins } from './rubric/transcript.ts';
 import { checkSafety } from './safety.ts';
 import { checkTranscriptForm } from './schema/transcript.ts';
+import { checkUnusedNumbers } from './score/unused.ts';
 import { checkSteps } from './steps.ts';
 import { checkTask } from './task.ts';
 import { checkTimeline } from './timeline.ts';
@@ -30,7 +31,7 @@ export const CHECKS: readonly (readonly [CheckId, Check])[] = [
   ['schema', extend(checkSchema, checkTranscriptForm)],
   ['rubric', extend(checkRubric, checkTranscriptPins)],
   ['claims', checkClaims],
-  ['score', checkScore],
+  ['score', extend(checkScore, checkUnusedNumbers)],
   ['verdict', checkVerdict],
   ['redaction', checkRedaction],
   ['egress', checkEgress],

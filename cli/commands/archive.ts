@@ -22,6 +22,7 @@ export const define: Define = (command) => {
   command
     .argument('<path...>', "a run's folder, or a lone transcript")
     .option('--entry <file>', 'the entry, if the transcript does not lead to it')
+    .option('--profile <file>', 'the profile, if it is not the nearest probeseal.yaml')
     .option('--rubric <file>', 'the rubric, if the transcript does not lead to it');
   addFolderFlags(command)
     .addOption(storeOption())

@@ -40,6 +40,7 @@ export const define: Define = (command) => {
     .option('--published <file>', 'the entry as a site shows it today')
     .option('--entry <file>', 'the entry, if the run does not hold it')
     .option('--rubric <file>', 'the pinned rubric, if the run does not hold it')
+    .option('--profile <file>', "your own profile, which governs in place of the publisher's")
     .option('--restatement <file>', "your restatement of a pinned rubric that is not in probeseal's shape")
     .option('--originals <dir>', 'prove that these raw files are the sealed ones, but for masking')
     .option('--strict', 'any warning or unchecked check makes the outcome incomplete')

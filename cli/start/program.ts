@@ -16,6 +16,7 @@ const LOADERS: Loaders = {
   fsck: () => import('../commands/fsck.ts'),
   history: () => import('../commands/history.ts'),
   import: () => import('../commands/import.ts'),
+  init: () => import('../commands/init.ts'),
   inspect: () => import('../commands/inspect.ts'),
   keygen: () => import('../commands/keygen.ts'),
   list: () => import('../commands/list.ts'),

@@ -1,9 +1,9 @@
-// Tells an entry or a rubric at a glance.
+// Tells an entry, a rubric or a file of conditions at a glance.
 import { isRecord, parseJsonQuietly } from '../../schema/plain-data.ts';
 import type { TextFile } from '../../schema/text.ts';
 
 /** YAML or JSON by its extension, or a file with none. */
-const isDocumentPath = (path: string): boolean => /\.(?:ya?ml|json)$|(?:^|\/)[^./]+$/i.test(path);
+export const isDocumentPath = (path: string): boolean => /\.(?:ya?ml|json)$|(?:^|\/)[^./]+$/i.test(path);
 
 /** The top-level keys of YAML or JSON, at a glance: enough to tell what a file is, even one that does not parse. */
 function topKeys({ text }: TextFile): Set<string> {
@@ -37,4 +37,11 @@ export function looksLikeRubric(file: TextFile): boolean {
   const keys = topKeys(file);
   if (['restates', 'properties', 'slug', 'verdict'].some((key) => keys.has(key))) return false;
   return named ? keys.size > 0 : ['dimensions', 'criteria', 'axes', 'ladders'].some((key) => keys.has(key));
+}
+
+/** A file that holds conditions and nothing else, for an index that cannot add them to its entries. */
+export function looksLikeConditions(file: TextFile): boolean {
+  if (!isDocumentPath(file.path) || !/because|pass_when/.test(file.text)) return false;
+  const keys = [...topKeys(file)];
+  return keys.length > 0 && keys.every((key) => key === 'because' || key === 'pass_when');
 }

@@ -23,8 +23,16 @@ const ONE_OR_TWO: Kind = [
     Array.isArray(value) && value.length <= 2 && isString(value[0]) && (value[1] === undefined || isString(value[1])),
 ];
 
-const FOLDER = { transcript: TEXT, entry: TEXT, rubric: TEXT, exclude: TEXTS, secretEnv: TEXTS, waivers: WAIVERS };
-const AUDITOR = { store: TEXT, rubric: TEXT, restatement: TEXT, keys: TEXTS, since: TEXT, strict: FLAG };
+const FOLDER = {
+  transcript: TEXT,
+  entry: TEXT,
+  rubric: TEXT,
+  profile: TEXT,
+  exclude: TEXTS,
+  secretEnv: TEXTS,
+  waivers: WAIVERS,
+};
+const AUDITOR = { store: TEXT, rubric: TEXT, profile: TEXT, restatement: TEXT, keys: TEXTS, since: TEXT, strict: FLAG };
 const BULK = { store: TEXT, onProgress: CALLBACK };
 
 /** Seals each folder or lone transcript as a run, with its secrets masked, and stores it. */

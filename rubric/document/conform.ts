@@ -3,7 +3,7 @@ import { type Validator, type Violation, violationsOf } from '../../schema/valid
 import { excerpt } from '../../schema/words.ts';
 import { type Document, type DocumentFault, valueAt } from './document.ts';
 
-interface KeyFault extends DocumentFault {
+export interface KeyFault extends DocumentFault {
   readonly keys: readonly string[];
 }
 
@@ -14,7 +14,7 @@ interface Conformed {
   readonly quoted: readonly KeyFault[];
 }
 
-function shown(value: unknown): string {
+export function shown(value: unknown): string {
   if (typeof value === 'object' && value !== null) return Array.isArray(value) ? 'a list' : 'a mapping';
   return typeof value === 'string' ? `"${excerpt(value, 40)}"` : String(value);
 }

@@ -27,7 +27,10 @@ export interface Document {
 /** Follows own keys only, so that `constructor` is a name like any other. */
 export const valueAt = (root: unknown, keys: Keys): unknown =>
   keys.reduce<unknown>(
-    (node, key) => (typeof node === 'object' && node && Object.hasOwn(node, key) ? Reflect.get(node, key) : undefined),
+    (node, key) =>
+      typeof node === 'object' && node && Object.prototype.propertyIsEnumerable.call(node, key)
+        ? Reflect.get(node, key)
+        : undefined,
     root,
   );
 

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Candidate } from '../../evidence/roles.ts';
+import type { Candidate } from '../../evidence/roles/candidate.ts';
 import { type Content, concat, contentOf } from '../../schema/bytes.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { enforceSize, LIMITS } from '../../schema/limits.ts';
@@ -39,7 +39,9 @@ export class FolderFiles {
     const { size } = stats;
     const streamed = fileContent(location, stats);
     // Whatever could be a pinned file is held even in a crowded run, since roles are read from whole files.
-    const room = /\.(?:md|markdown)$|^(?:entries|rubric)\//i.test(path) ? this.#room + LIMITS.heldRunBytes : this.#room;
+    const room = /\.(?:md|markdown)$|^(?:entries|rubric)\/|\.ya?ml$/i.test(path)
+      ? this.#room + LIMITS.heldRunBytes
+      : this.#room;
     if (size > Math.min(LIMITS.heldFileBytes, room)) {
       const [head] = fileContent(location, stats, 0, Math.min(size, this.#room > 0 ? HEAD_BYTES : 4096)).chunks();
       return { path, location, size, head, content: streamed };
@@ -47,6 +49,11 @@ export class FolderFiles {
     this.#room -= size;
     const head = concat([...streamed.chunks()]);
     return { path, location, size, head, content: contentOf(head) };
+  }
+
+  /** Reads a document that is only a candidate, and so takes none of the run's room. */
+  peek(path: string, location: string): FolderFile {
+    return new FolderFiles(this.#name).read(path, location);
   }
 
   add(file: FolderFile): FolderFile {

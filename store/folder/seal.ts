@@ -1,21 +1,19 @@
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { platform } from '#platform';
-import { deriveRoles, type PinnedPaths, refuseTies, transcriptPinIn } from '../../evidence/roles.ts';
+import { deriveRoles, type PinnedPaths, refuseTies } from '../../evidence/roles.ts';
 import { sealRun } from '../../evidence/seal.ts';
 import type { RunSource } from '../../evidence/source.ts';
+import { refuseBrokenProfile } from '../../rubric/profile/profile.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import type { Waiver } from '../../schema/manifest.ts';
-import { isPinned, type PinnedRole } from '../../schema/manifest.ts';
-import { pathFault } from '../../schema/paths.ts';
+import { isPinned } from '../../schema/manifest.ts';
 import { isText } from '../../schema/text.ts';
 import { KnownSecrets } from '../../secrets/known.ts';
 import { enforcePinnedSize } from '../../verifiers/core/documents.ts';
-import { explainResave } from '../../verifiers/core/resave.ts';
 import { naming } from '../system/errors.ts';
 import { type FolderFile, FolderFiles } from './files.ts';
-import { findNeighbour } from './neighbours.ts';
 import { maskError, maskName, secretsOf } from './secrets.ts';
+import { surroundingsOf, takeFlagged } from './surroundings.ts';
 import { EXCLUDED, walk } from './walk.ts';
 
 /** How a folder becomes a run. */
@@ -24,6 +22,7 @@ export interface FolderOptions {
   readonly transcript?: string | undefined;
   readonly entry?: string | undefined;
   readonly rubric?: string | undefined;
+  readonly profile?: string | undefined;
   /** Patterns, as in .gitignore, of files to leave out. They are recorded in the manifest. */
   readonly exclude?: readonly string[] | undefined;
   /** Environment variables whose values are secret, beside PROBE_WALLET_KEY. */
@@ -36,20 +35,6 @@ export interface SealedFolder {
   readonly skipped: readonly { readonly path: string; readonly reason: string }[];
   /** What the operator should know of how the run was put together. */
   readonly notes: readonly string[];
-}
-
-/** The file that a flag names, relative to the working folder or else the run's. One from outside joins the run. */
-function takeFlagged(files: FolderFiles, folder: string, role: PinnedRole, flag: string, named?: string): string {
-  const location = existsSync(flag) || !existsSync(join(folder, flag)) ? flag : join(folder, flag);
-  const inside = files.at(location);
-  if (inside) return inside.path;
-  const free = [named, basename(location)].find((path) => path && !pathFault(path) && !files.has(path));
-  return files.add(files.read(free ?? `${role}/${basename(location)}`, location)).path;
-}
-
-function pinsAnother(entry: FolderFile, transcript: Uint8Array): boolean {
-  const pin = transcriptPinIn(entry);
-  return !!pin && pin !== platform.sha256Hex(transcript) && !explainResave(transcript, pin);
 }
 
 /** A lone file is read as a transcript, so one that cannot be would seem to be a run that fails its audit. */
@@ -85,7 +70,7 @@ function assemble(files: FolderFiles, path: string, options: FolderOptions) {
   const notes: string[] = [];
   const given: PinnedPaths = {};
   const chosen = options.transcript ?? (lone ? path : undefined);
-  if (chosen) given.transcript = takeFlagged(files, folder, 'transcript', chosen);
+  if (chosen) given.transcript = takeFlagged(files, folder, 'transcript', chosen).path;
   if (files.list.length === 0) {
     throw new ProbesealError('not-found', `${path} holds no files`, {
       file: path,
@@ -93,33 +78,18 @@ function assemble(files: FolderFiles, path: string, options: FolderOptions) {
     });
   }
 
-  const { transcript, byPath, isTied } = deriveRoles(files.list, given);
-  const holder = (role: PinnedRole) => files.list.find((file) => byPath.get(file.path) === role);
-  const transcriptBytes = holder('transcript')?.head;
-  for (const role of ['entry', 'rubric'] as const) {
-    const flag = options[role];
-    const named = transcript?.[`${role}Path`]?.value.replace(/^\.\//, '');
-    if (flag) given[role] = takeFlagged(files, folder, role, flag, named);
-    if (flag || !named || files.has(named)) continue;
-    const excluded = skipped.some(({ path, reason }) => reason === EXCLUDED && `${named}/`.startsWith(`${path}/`));
-    const own = holder(role);
-    const location = excluded || (own && isTied(role, own)) ? undefined : findNeighbour(folder, named);
-    if (!location) continue;
-    const file = files.read(named, location);
-    if (role === 'entry' && transcriptBytes && pinsAnother(file, transcriptBytes)) {
-      notes.push(`${location} pins another transcript, so it belongs to another run and was left out`);
-    } else {
-      files.add(file);
-      notes.push(`took the ${role} from ${location}`);
-    }
-  }
+  const { entry, rubric, profile } = options;
+  const isExcluded = (named: string) =>
+    skipped.some(({ path, reason }) => reason === EXCLUDED && `${named}/`.startsWith(`${path}/`));
+  const around = surroundingsOf(files, { folder, flags: { entry, rubric, profile }, isExcluded, notes });
+  const roles = deriveRoles([...files.list], given, { around });
   files.refuseCollisions();
-
-  const roles = deriveRoles(files.list, given, transcript);
   refuseTies(roles, path);
   const raw = files.list.map((file) => ({ ...file, role: roles.byPath.get(file.path) ?? 'other' }));
   for (const { role, size, location } of raw) if (isPinned(role)) enforcePinnedSize(role, size, location);
-  return { raw, transcript, skipped, notes };
+  for (const { role, location, head } of raw)
+    if (role === 'profile' && head) refuseBrokenProfile({ path: location, bytes: head });
+  return { raw, transcript: roles.transcript, skipped, notes };
 }
 
 async function seal(files: FolderFiles, path: string, options: FolderOptions): Promise<SealedFolder> {

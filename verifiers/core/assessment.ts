@@ -2,6 +2,7 @@ import type { Claim } from '../../rubric/claim.ts';
 import type { EntryFile } from '../../rubric/entry.ts';
 import { judgementIn, type Part, placesIn, type Subject } from '../../rubric/entry-judgement.ts';
 import type { Rubric, RubricFile } from '../../rubric/read.ts';
+import { rubricFor } from '../../rubric/read.ts';
 import { restates, shippedRestatement } from '../../rubric/restatements.ts';
 import { score } from '../../rubric/score.ts';
 import type { Judgement, Scorecard } from '../../rubric/scorecard.ts';
@@ -48,6 +49,9 @@ const NOTHING: Fallback = {
   locate: () => undefined,
 };
 
+export const pinnedIn = (rubrics: readonly RubricFile[], pin: string | undefined): RubricFile | undefined =>
+  rubrics.find(({ sha256 }) => sha256 === pin);
+
 type Chosen = Pick<Assessment, 'pin' | 'rubricPin' | 'rubric' | 'basis'>;
 
 /** The rubric that the entry pins or, if it pins none, that `otherPin` does. */
@@ -55,7 +59,8 @@ export function chooseRubric({ entry, rubrics, restatement }: Documents, otherPi
   const value = entry?.value.rubric?.sha256?.toLowerCase();
   const pin = entry && value ? { value, place: entry.place('rubric', 'sha256'), by: 'the entry' } : otherPin;
   const rubricPin = pin?.value;
-  const pinned = rubrics.find(({ sha256 }) => sha256 === rubricPin)?.rubric;
+  const { verdict, blocker } = entry?.value ?? {};
+  const pinned = rubricFor(pinnedIn(rubrics, rubricPin), { verdict, blocker: blocker?.kind });
   if (pinned) return { pin, rubricPin, rubric: pinned, basis: 'pinned' };
   if (restates(restatement?.rubric, rubricPin))
     return { pin, rubricPin, rubric: restatement?.rubric, basis: 'auditor' };
@@ -68,14 +73,15 @@ export const isFinished = (open: readonly Part[]): boolean => open.every(({ topi
 
 /** Where the entry and the fallback disagree, the entry speaks. */
 export function assessEntry(documents: Documents, chosen = chooseRubric(documents), fallback = NOTHING): Assessment {
-  const { entry, restatement } = documents;
-  const { rubric } = chosen;
-  const { score: enteredScore, ...entered } = judgementIn(entry, rubric);
+  const { entry, rubrics, restatement } = documents;
+  const { score: enteredScore, ...entered } = judgementIn(entry, chosen.rubric);
   const judgement = { ...fallback.judgement, ...entered };
+  const rubric = rubricFor(pinnedIn(rubrics, chosen.rubricPin), judgement) ?? chosen.rubric;
   const open = fallback.open.filter(({ topic }) => topic !== 'score' && !(PARTS[topic] in entered));
   const inEntry = placesIn(entry);
   return {
     ...chosen,
+    rubric,
     target: entry?.value.slug?.trim().toLowerCase() || fallback.target,
     judgement,
     open,

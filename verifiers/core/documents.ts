@@ -1,4 +1,5 @@
 import { readEntry } from '../../rubric/entry.ts';
+import { readProfile } from '../../rubric/profile/profile.ts';
 import { readRubric } from '../../rubric/read.ts';
 import { enforceSize } from '../../schema/limits.ts';
 import type { PinnedRole } from '../../schema/manifest.ts';
@@ -13,6 +14,8 @@ export interface AuditorFiles {
   readonly rubric?: OutsideFile | undefined;
   /** A rubric in our shape that restates the pinned one, on the auditor's word. */
   readonly restatement?: OutsideFile | undefined;
+  /** Governs in place of the sealed one. */
+  readonly profile?: OutsideFile | undefined;
   /** The entry as a site shows it today. */
   readonly published?: OutsideFile | undefined;
 }
@@ -31,17 +34,23 @@ export function sealedAs(files: readonly StoredFile[], role: PinnedRole): Outsid
 
 const present = <T>(...values: (T | undefined)[]): T[] => values.filter((value) => value !== undefined);
 
-/** Reads the entries and rubrics: the run's own, and then the auditor's. */
+/** Reads the profile, and through it the entries and rubrics: the run's own, and then the auditor's. */
 export function readDocuments(
   files: readonly StoredFile[],
   given: AuditorFiles,
-): Documents & Pick<CoreRun, 'published'> {
-  const asEntry = ({ path, bytes }: OutsideFile) => readEntry(path, bytes);
+): Documents & Pick<CoreRun, 'published' | 'profile'> {
+  const governing = given.profile ?? sealedAs(files, 'profile');
+  const profile = governing && { ...readProfile(governing.path, governing.bytes), sealed: !given.profile };
+  const transcript = files.find(({ role }) => role === 'transcript')?.sha256;
+  const asEntry = ({ path, bytes }: OutsideFile) => readEntry(path, bytes, profile, transcript);
   const [entry, ...others] = present(sealedAs(files, 'entry'), given.entry).map(asEntry);
   return {
+    profile,
     entry,
     published: [...others, ...present(given.published).map(asEntry)],
-    rubrics: present(sealedAs(files, 'rubric'), given.rubric).map(({ path, bytes }) => readRubric(path, bytes)),
+    rubrics: present(sealedAs(files, 'rubric'), given.rubric).map(({ path, bytes }) =>
+      readRubric(path, bytes, profile),
+    ),
     restatement: given.restatement && readRubric(given.restatement.path, given.restatement.bytes),
   };
 }

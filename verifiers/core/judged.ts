@@ -5,6 +5,9 @@ import type { PinnedRole } from '../../schema/manifest.ts';
 import type { Findings } from './findings.ts';
 import type { CoreRun } from './run.ts';
 
+export const RUN_INIT =
+  'Run "probeseal init" in the index\'s repository, and archive the run again; or audit with --profile FILE.';
+
 /** "entry.yaml is damaged", if the run lists a file in this role whose bytes cannot be read. `integrity` reports it. */
 export function lostFile(run: CoreRun, role: PinnedRole): string | undefined {
   const file = run.files.find((candidate) => candidate.role === role);

@@ -1,4 +1,5 @@
 import type { EntryFile } from '../../rubric/entry.ts';
+import type { ProfileFile } from '../../rubric/profile/profile.ts';
 import type { RubricFile } from '../../rubric/read.ts';
 import type { Manifest } from '../../schema/manifest.ts';
 import type { SealedRun, StoredFile } from '../../schema/sealed-run.ts';
@@ -15,6 +16,8 @@ export interface CoreRun {
   readonly manifestFaults: readonly string[];
   /** Every file of the manifest, the withheld ones last. */
   readonly files: readonly StoredFile[];
+  /** The auditor's profile, or else the sealed one. */
+  readonly profile: (ProfileFile & { readonly sealed: boolean }) | undefined;
   /** The sealed entry or, if the run has none, the one that the auditor supplied. */
   readonly entry: EntryFile | undefined;
   /** Entries from outside that must agree with `entry`, such as the one that a site shows today. */

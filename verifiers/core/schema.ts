@@ -1,10 +1,14 @@
 import type { EntryFile } from '../../rubric/entry.ts';
 import { Findings } from './findings.ts';
-import { lostFile } from './judged.ts';
-import type { CoreCheck } from './run.ts';
+import { lostFile, RUN_INIT } from './judged.ts';
+import type { CoreCheck, CoreRun } from './run.ts';
 
 type Code =
-  'manifest' | `entry-${'syntax' | 'duplicate-key' | 'limit' | 'type' | 'shape'}` | 'quoted-number' | 'no-transcript';
+  | 'manifest'
+  | `entry-${'syntax' | 'duplicate-key' | 'limit' | 'type' | 'shape'}`
+  | 'quoted-number'
+  | 'profile'
+  | 'no-transcript';
 
 const ENTRY_HINTS = {
   syntax: 'Correct the YAML or JSON there. Text that holds ": " or starts with a bracket needs quotes.',
@@ -14,11 +18,9 @@ const ENTRY_HINTS = {
 };
 
 function checkEntry(entry: EntryFile, findings: Findings<Code>): void {
-  // Another index may use our key names for other things.
-  const foreign = entry.parsed && entry.lacks.length > 0;
   for (const { kind, message, place: at } of entry.faults) {
-    if (foreign) {
-      const hint = 'The entry is in another shape, so that key is ignored. docs/runs.md gives the shape that is read.';
+    if (entry.parsed && entry.isForeign('slug')) {
+      const hint = `The entry is in another shape, so that key is ignored. ${RUN_INIT}`;
       findings.warn('entry-shape', `in the entry, ${message}`, { at, hint });
     } else {
       const lead = kind === 'type' ? 'in the entry,' : 'the entry cannot be read:';
@@ -27,6 +29,22 @@ function checkEntry(entry: EntryFile, findings: Findings<Code>): void {
   }
   for (const { message, place: at } of entry.quoted)
     findings.warn('quoted-number', message, { at, hint: 'Remove the quotes.' });
+}
+
+/** A broken profile says nothing against the run. It only keeps the entry or the rubric from being read. */
+function checkProfile({ profile, entry, rubrics }: CoreRun, findings: Findings<Code>): boolean {
+  const faults = [
+    ...(profile?.faults ?? []),
+    ...(entry?.misfits ?? []),
+    ...rubrics.flatMap(({ mapped }) => mapped?.misfits ?? []),
+  ];
+  for (const { message, place: at } of faults) {
+    findings.warn('profile', `${at.file}:${at.line}: ${message}`, {
+      at,
+      hint: 'Correct that line of the profile. docs/profiles.md describes its keys.',
+    });
+  }
+  return faults.length === 0;
 }
 
 export const checkSchema: CoreCheck = (run) => {
@@ -39,8 +57,11 @@ export const checkSchema: CoreCheck = (run) => {
   }
   if (entry) checkEntry(entry, findings);
 
-  const lost = lostFile(run, 'transcript') ?? lostFile(run, 'entry');
+  const fits = checkProfile(run, findings);
+
+  const lost = lostFile(run, 'transcript') ?? lostFile(run, 'entry') ?? lostFile(run, 'profile');
   if (lost) return findings.unchecked(lost);
+  if (!fits) return findings.unchecked('the profile does not fit the files');
   if (files.some(({ role }) => role === 'transcript'))
     return findings.pass(`the manifest ${entry ? 'and entry are' : 'is'} well formed`);
   if (manifestFaults.length === 0) {

@@ -1,8 +1,10 @@
 import { judgementIn } from '../../rubric/entry-judgement.ts';
 import { type ScoreCode, scoreMisfits } from '../../rubric/misfits.ts';
+import { rulesIn } from '../../rubric/profile/profile.ts';
 import type { Scorecard } from '../../rubric/scorecard.ts';
+import { shortDigest } from '../../schema/words.ts';
 import { Findings } from './findings.ts';
-import { reportMisfits, whyNoRubric } from './judged.ts';
+import { RUN_INIT, reportMisfits, whyNoRubric } from './judged.ts';
 import type { CoreCheck, CoreRun } from './run.ts';
 
 type Code = ScoreCode | 'mismatch' | 'not-restated' | 'restated' | 'other-shape' | 'unpublished';
@@ -23,7 +25,7 @@ function askForRubric({ rubrics, assessment: { basis, rubricPin } }: CoreRun, fi
   if (basis === 'auditor') return;
   if (fault) {
     const message = `the pinned rubric is not in the shape that probeseal scores by: ${fault.message}`;
-    findings.warn('other-shape', message, { at: fault.place, hint: `To check the score, ${restate}` });
+    findings.warn('other-shape', message, { at: fault.place, hint: `${RUN_INIT} Or ${restate}` });
   } else if (basis === 'shipped') {
     findings.warn(
       'restated',
@@ -39,6 +41,12 @@ export const checkScore: CoreCheck = (run) => {
   const findings = new Findings<Code>('score', { required: true });
   const { rubric, basis, judgement, scorecard, publishedScore, open } = run.assessment;
   askForRubric(run, findings);
+  if (run.profile && basis === 'pinned') {
+    const { path, sha256, sealed, value } = run.profile;
+    findings.detail(
+      `${sealed ? "the publisher's" : 'your'} rules, in ${path} (${shortDigest(sha256)}): ${rulesIn(value).join('; ')}`,
+    );
+  }
   if (!rubric || !scorecard) return findings.unchecked(whyNoRubric(run));
   if (judgement.rungs.size === 0 && !judgementIn(run.entry, rubric).rungs)
     return findings.unchecked('the run gives no rungs');

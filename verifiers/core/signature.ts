@@ -36,9 +36,10 @@ function checkSubjects(run: CoreRun, { subject }: Statement, findings: Findings<
   });
 }
 
-/** After a purge, or with an entry from outside, the audit reads other evidence than the signer did. */
-function readsWhatWasSealed({ files, entry }: CoreRun): boolean {
+/** After a purge, or with an entry or a profile from outside, the audit reads other evidence than the signer did. */
+function readsWhatWasSealed({ files, entry, profile }: CoreRun): boolean {
   const pinned = files.filter(({ role }) => isPinned(role));
+  if (profile && !pinned.some(({ sha256 }) => sha256 === profile.sha256)) return false;
   return pinned.every(({ state }) => state === 'intact') && (!entry || pinned.some(({ role }) => role === 'entry'));
 }
 

@@ -1,0 +1,112 @@
+// Finds an entry's rungs, bonuses and findings by the names that its rubric gives them.
+import { foldName } from '../../rubric/names.ts';
+import type { Rubric } from '../../rubric/read.ts';
+import { best, isUnder, isWhole, keyOf, type Node, rank, wordsOf } from './outline.ts';
+import { POINTS, TABLES, YES } from './words.ts';
+
+/** The nodes of an entry that tell of one probe. */
+export interface Scope {
+  readonly nodes: readonly Node[];
+  /** With `*` for the probe among several, and for the keys at these depths. */
+  pointer(node: Node, stars?: readonly number[]): string;
+  /** Higher for a node that lies closer to the probe's own pin, or else to the top. */
+  nearness(node: Node): number;
+}
+
+/** One way in which an entry lists some of a table's names: as the keys of a map, or as values. */
+interface Listing {
+  readonly name: string;
+  readonly stars: readonly number[];
+  /** The first item, and its members. */
+  readonly item: Node;
+  readonly members: readonly Node[];
+  readonly count: number;
+}
+
+function listings({ nodes, pointer }: Scope, table: object | undefined): Listing[] {
+  const names = new Set(Object.keys(table ?? {}).map(foldName));
+  const found = nodes.flatMap((node) => {
+    const isKey = names.has(foldName(node.keys.at(-1) ?? ''));
+    const inList = Array.isArray(node.parent?.value);
+    const item = isKey || inList ? node : names.has(foldName(String(node.value))) ? node.parent : undefined;
+    if (!item || (!isKey && !(typeof node.value === 'string' && names.has(foldName(node.value))))) return [];
+    // Items may be grouped, as dimensions are in categories.
+    const grouped = item.steps.flatMap((step, at) => (step === '*' && at > 0 && at >= item.keys.length - 3 ? at : []));
+    const stars = [...grouped, item.keys.length - 1];
+    return [{ name: pointer(node, stars) + (isKey ? '#' : ''), stars, item }];
+  });
+  return found
+    .filter(({ name }, index) => found.findIndex((other) => other.name === name) === index)
+    .map((listing) => ({
+      ...listing,
+      members: nodes.filter(({ keys }) => keys.length > listing.item.keys.length && isUnder(keys, listing.item.keys)),
+      count: found.filter(({ name }) => name === listing.name).length,
+    }));
+}
+
+export function rungs(scope: Scope, rubric: Rubric | undefined) {
+  const priced = listings(scope, rubric?.dimensions).flatMap((listing) => {
+    const numbers = listing.members.filter(({ value }) => isWhole(value));
+    const points = isWhole(listing.item.value)
+      ? listing.item
+      : best(numbers, (node) => rank(keyOf(node), POINTS) || Number(numbers.length === 1));
+    return points ? [{ ...listing, points }] : [];
+  });
+  const chosen = best(
+    priced,
+    ({ count, item }) =>
+      10 * count +
+      scope.nearness(item) -
+      Number(/\b(?:max\w*|possible|weights?)\b/.test(item.keys.map(wordsOf).join(' '))),
+  );
+  const known = Object.keys(rubric?.dimensions ?? {}).map(foldName);
+  const beside = chosen?.name.endsWith('#') ? Object.keys(chosen.item.parent?.value ?? {}) : [];
+  const others = beside.filter((key) => !known.includes(foldName(key)));
+  const list = chosen?.item.keys.slice(0, -1);
+  return {
+    'dimensions.name': chosen?.name,
+    'dimensions.points': chosen && scope.pointer(chosen.points, chosen.stars),
+    others,
+    under: ({ keys }: Node) =>
+      list !== undefined &&
+      keys.length > list.length &&
+      isUnder(keys, list) &&
+      !others.includes(keys[list.length] ?? ''),
+  };
+}
+
+const isFlag = ({ value }: Node): boolean =>
+  typeof value === 'boolean' ||
+  /^(?:yes|no|y|n|awarded|granted|withheld|denied|earned|met|unmet)$/i.test(String(value));
+
+/** `unsure` names the fields that were guessed from an empty list, and that any fuller entry knows better. */
+export function awards(scope: Scope, list: 'bonuses' | 'findings', rubric: Rubric | undefined) {
+  const isCalled = ({ keys }: Node) => TABLES[list].test(keys.map(wordsOf).join(' '));
+  const isWithheld = ({ keys }: Node) =>
+    /\b(?:withheld|denied|missed|not|rejected|unmet)\b/.test(keys.slice(0, -1).map(wordsOf).join(' '));
+  const chosen = best(listings(scope, rubric?.[list]), ({ item, count }) =>
+    isWithheld(item) ? 0 : 10 * Number(isCalled(item)) + count + scope.nearness(item),
+  );
+  if (!chosen) {
+    const empty =
+      rubric?.[list] &&
+      scope.nodes.find((node) => isCalled(node) && Array.isArray(node.value) && node.value.length === 0);
+    return {
+      layout: empty ? { [`${list}.name`]: `${scope.pointer(empty)}/*` } : {},
+      counted: [],
+      unsure: empty ? [`${list}.name`] : [],
+    };
+  }
+  const { name, item, members, stars } = chosen;
+  const own = name.endsWith('#') && (isFlag(item) || isWhole(item.value)) ? item : undefined;
+  const flag =
+    own ?? members.find(isFlag) ?? members.find((node) => isWhole(node.value) && rank(keyOf(node), POINTS) > 0);
+  const pointer = flag && scope.pointer(flag, stars);
+  const words = scope.nodes.filter((node) => typeof node.value === 'string' && scope.pointer(node, stars) === pointer);
+  const counted = words.map(({ value }) => String(value)).filter((word) => YES.test(word.toLowerCase()));
+  return {
+    layout: { [`${list}.name`]: name, [`${list}.if`]: pointer },
+    counted: words.length > 0 && counted.length === 0 ? ['yes', 'awarded'] : counted,
+    unsure: [],
+  };
+}

@@ -1,0 +1,87 @@
+// A document in an unknown shape, as a list of its values and of the collections that hold them.
+import { formatPointer } from '../../schema/exact-json.ts';
+import { isRecord } from '../../schema/plain-data.ts';
+
+export interface Node {
+  readonly keys: readonly string[];
+  /** The keys, with `*` for each that picks an item of a collection. */
+  readonly steps: readonly string[];
+  readonly value: unknown;
+  readonly parent: Node | undefined;
+}
+
+/** `maxScore`, `max_score` and `max-score` are all "max score". */
+export const wordsOf = (key: string): string =>
+  key
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .replace(/[^\p{L}\d]+/gu, ' ')
+    .trim()
+    .toLowerCase();
+
+/** The words of the keys that lead to a node, without the names of a collection's items. */
+export const trailOf = ({ steps }: Node): string =>
+  steps
+    .filter((step) => step !== '*')
+    .map(wordsOf)
+    .join(' ');
+
+export const keyOf = ({ keys }: Node): string => wordsOf(keys.at(-1) ?? '');
+
+export const pointerOf = ({ steps }: Node): string => formatPointer(steps);
+
+export const isUnder = (keys: readonly string[], above: readonly string[]): boolean =>
+  above.every((key, at) => key === keys[at]);
+
+export const isWhole = (value: unknown): boolean =>
+  Number.isInteger(value) || (typeof value === 'string' && /^-?\d{1,9}$/.test(value));
+
+/** Words by which a document names its own parts, as opposed to the things that it lists. */
+const STRUCTURAL =
+  /^(?:id|key|name|title|label|description|notes?|kind|type|version|rubric|transcript|path|file|url|sha256|digest|hash|date|mode|when|rules?)$|\b(?:dimensions|criteria|axes|categories|rungs|levels|ladders?|bonus(?:es)?|penalties|findings|deductions|verdicts|blockers|bands|grades|caps?|ceiling|threshold|points?|pts|score|scoring|value|weight|max(?:imum)?|min(?:imum)?|total)\b/;
+
+const kindOf = (value: unknown): string => (Array.isArray(value) ? 'list' : value === null ? 'number' : typeof value);
+
+/** A list, or a map whose keys are names of its author's choosing and whose values are mostly alike. */
+function isCollection(value: unknown): boolean {
+  if (!isRecord(value)) return Array.isArray(value);
+  const members = Object.entries(value);
+  const named = members.filter(([key]) => !STRUCTURAL.test(wordsOf(key)));
+  const kinds = new Set(named.map(([, member]) => kindOf(member)));
+  const records = named.flatMap(([, member]) => (isRecord(member) ? [Object.keys(member)] : []));
+  const shared = records[0]?.some((key) => records.filter((keys) => keys.includes(key)).length * 2 > records.length);
+  const tables = named.every(([, member]) => isCollection(member));
+  return named.length * 2 > members.length && kinds.size === 1 && (shared !== false || tables);
+}
+
+/** Every value beneath the root, parents first. */
+export function outline(root: unknown): Node[] {
+  const nodes: Node[] = [];
+  const visit = (node: Node) => {
+    const { keys, steps, value } = node;
+    if (typeof value !== 'object' || value === null) return;
+    const items = Array.isArray(value) || (keys.length > 0 && isCollection(value));
+    for (const [key, member] of Object.entries(value)) {
+      const child = { keys: [...keys, key], steps: [...steps, items ? '*' : key], value: member, parent: node };
+      nodes.push(child);
+      visit(child);
+    }
+  };
+  visit({ keys: [], steps: [], value: root, parent: undefined });
+  return nodes;
+}
+
+/** The items with the highest score above 0, and of those the first. */
+export function best<T>(items: readonly T[], score: (item: T) => number): T | undefined {
+  let [chosen, most]: [T | undefined, number] = [undefined, 0];
+  for (const item of items) {
+    const points = score(item);
+    if (points > most) [chosen, most] = [item, points];
+  }
+  return chosen;
+}
+
+/** Higher for an earlier pattern that matches, and 0 if none does. */
+export const rank = (text: string, patterns: readonly RegExp[]): number => {
+  const index = patterns.findIndex((pattern) => pattern.test(text));
+  return index < 0 ? 0 : patterns.length - index;
+};

@@ -1,0 +1,113 @@
+// Guesses a profile from all of an index's entries, rubrics and transcripts. No guess looks at whether a score comes out right.
+import { readDocument } from '../../rubric/document/document.ts';
+import { foldName } from '../../rubric/names.ts';
+import type { Profile } from '../../rubric/profile/profile.ts';
+import { mapRubric } from '../../rubric/profile/rubric.ts';
+import type { OutsideFile } from '../../schema/sealed-run.ts';
+import { type EntryPointers, guessEntry } from './entry.ts';
+import { outline, wordsOf } from './outline.ts';
+import { guessRubric } from './rubric.ts';
+import { PASSED, TABLES } from './words.ts';
+
+/** An entry, with a transcript that it pins. One that holds several probes comes once for each. */
+export interface Probed {
+  readonly entry: OutsideFile;
+  readonly transcript?: { readonly sha256: string; readonly verdict: string | undefined } | undefined;
+}
+
+export interface Index {
+  readonly probes: readonly Probed[];
+  /** By sha256. */
+  readonly rubrics: ReadonlyMap<string, OutsideFile>;
+}
+
+export type Pointers = Readonly<Record<string, string>>;
+
+export interface GuessedProfile {
+  readonly entries: readonly Pointers[];
+  readonly rubrics: readonly Pointers[];
+  readonly rules: NonNullable<Profile['rules']>;
+}
+
+const defined = (layout: EntryPointers): Pointers =>
+  Object.fromEntries(Object.entries(layout).flatMap(([field, pointer]) => (pointer ? [[field, pointer]] : [])));
+const unique = (names: readonly string[]): string[] => [
+  ...new Map(names.map((name) => [foldName(name), name])).values(),
+];
+
+/** For an index in which nothing has passed yet. */
+const OPPOSITES = new Map(
+  Object.entries({ fail: 'pass', failed: 'passed', failure: 'success', unverified: 'verified' }),
+);
+
+/** The top folder that holds a file, or the file itself at the top. */
+const homeOf = ({ path }: OutsideFile): string => path.split('/')[0] ?? path;
+
+/** Entries leave out what they have no use for, so layouts that never disagree are one. */
+function joinLayouts(guesses: readonly { layout: Pointers; unsure: readonly string[] }[]): Pointers[] {
+  const joined: Record<string, string>[] = [];
+  for (const { layout, unsure } of guesses.toSorted((a, b) => a.unsure.length - b.unsure.length)) {
+    const agrees = (other: Pointers) =>
+      Object.entries(layout).every(
+        ([field, pointer]) => unsure.includes(field) || (other[field] ?? pointer) === pointer,
+      );
+    const same = joined.find(agrees);
+    if (same) Object.assign(same, { ...layout, ...same });
+    else joined.push({ ...layout });
+  }
+  return joined;
+}
+
+export function guessProfile({ probes, rubrics }: Index): GuessedProfile {
+  const read = ({ path, bytes }: OutsideFile) => readDocument(path, bytes);
+  const values = new Map(probes.map(({ entry }) => [entry, read(entry).value]));
+  const nodes = [...values.values()].flatMap(outline);
+  const spoken = new Set(
+    nodes
+      .flatMap(({ keys, value }) => [keys.at(-1), value])
+      .flatMap((word) => (typeof word === 'string' ? foldName(word) : [])),
+  );
+  const verdicts = nodes
+    .filter(({ keys }) => TABLES.verdicts.test(wordsOf(keys.at(-1) ?? '')))
+    .map(({ value }) => foldName(String(value)));
+
+  const scales = new Map(
+    Array.from(rubrics, ([sha256, file]) => {
+      const document = read(file);
+      const guess = guessRubric(document.value, spoken, new Set(verdicts));
+      const layout = defined({ in: homeOf(file), ...guess.layout });
+      const { 'dimensions.name': names = '/', 'rungs.points': points = '/' } = layout;
+      const value = { rubrics: [{ ...layout, 'dimensions.name': names, 'rungs.points': points }] };
+      const rubric = mapRubric(document, {}, { value, place: () => document.place([]) })?.admit({});
+      return [sha256, { ...guess, layout, rubric }];
+    }),
+  );
+  const rubricOf = (sha256: string | undefined) => (scales.get(sha256 ?? '') ?? [...scales.values()].at(-1))?.rubric;
+  const entries = probes.map(({ entry, transcript }) => {
+    const clues = { transcript: transcript?.sha256, verdict: transcript?.verdict, rubrics: new Set(rubrics.keys()) };
+    const guess = guessEntry(values.get(entry), clues, rubricOf);
+    return { ...guess, layout: defined({ in: homeOf(entry), ...guess.layout }) };
+  });
+
+  const given = entries.flatMap(({ verdict }) =>
+    typeof verdict === 'string' && PASSED.test(wordsOf(verdict)) ? verdict : [],
+  );
+  const passed = unique([...[...scales.values()].flatMap((scale) => scale.passed), ...given]);
+  const [counted, others] = [
+    unique(entries.flatMap((entry) => entry.counted)),
+    unique(entries.flatMap((entry) => entry.others)),
+  ];
+  const layouts = new Map(Array.from(scales.values(), ({ layout }) => [JSON.stringify(layout), layout]));
+  return {
+    entries: joinLayouts(entries),
+    // The first layout that fits is used, and one with fewer pointers fits more files.
+    rubrics: [...layouts.values()].sort((a, b) => Object.keys(b).length - Object.keys(a).length),
+    rules: {
+      passed:
+        passed.length > 0 ? passed : [verdicts.map((verdict) => OPPOSITES.get(verdict)).find(Boolean) ?? 'completed'],
+      cap: [...scales.values()].some(({ below }) => below) ? 'below' : 'value',
+      ...(counted.length > 0 && { counted }),
+      ...(others.length > 0 && { not_dimensions: others }),
+    },
+  };
+}

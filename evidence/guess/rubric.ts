@@ -1,0 +1,135 @@
+// Guesses where a rubric in an unknown shape keeps its parts, by the names of its keys and the types of their values.
+
+import { foldName } from '../../rubric/names.ts';
+import type { RubricLayout } from '../../rubric/profile/profile.ts';
+import { select, stepsOf } from '../../rubric/profile/select.ts';
+import { capKind } from './caps.ts';
+import { best, isUnder, isWhole, keyOf, outline, pointerOf, rank, trailOf, wordsOf } from './outline.ts';
+import { isMap, labelOf, nameOf, pointsOf, requiresOf, starsIn, type Table, tablesIn } from './tables.ts';
+import { passedIn, verdictsOf } from './verdicts.ts';
+import { CAP, MAXIMUM, MOST, PASSED, TABLES } from './words.ts';
+
+type Layout = { -readonly [Field in keyof RubricLayout]?: string | undefined };
+
+export interface RubricGuess {
+  readonly layout: Layout;
+  /** Whether the cap is a line that a capped score stays below. */
+  readonly below: boolean;
+  /** The verdicts of which the rubric itself says that they passed. */
+  readonly passed: readonly string[];
+}
+
+/** The dimensions are a table each of whose items holds a table of points. */
+function ladders(tables: readonly Table[], spoken: ReadonlySet<string>): Layout {
+  const pairs = tables.flatMap((rungs) => {
+    const above = rungs.pointer.slice(0, rungs.pointer.slice(0, -1).lastIndexOf('*') + 1);
+    const dimensions = tables.find(({ pointer }) => pointer === above);
+    const points = pointsOf(rungs);
+    const other =
+      CAP.test(rungs.trail) ||
+      TABLES.bonuses.test(rungs.trail) ||
+      TABLES.findings.test(rungs.trail) ||
+      /requires/.test(rungs.trail);
+    return dimensions && points && !other ? [{ dimensions, rungs, points }] : [];
+  });
+  const { dimensions, rungs, points } = best(pairs, (pair) => pair.rungs.items.length) ?? {};
+  if (!dimensions || !rungs) return {};
+  const named = points === rungs.pointer && isMap(rungs) ? `${rungs.pointer}#` : undefined;
+  return {
+    'dimensions.name': nameOf(dimensions, spoken),
+    'rungs.points': points,
+    'rungs.label': labelOf(rungs, points) ?? named,
+    'rungs.requires': requiresOf(rungs),
+  };
+}
+
+function lists(tables: readonly Table[], spoken: ReadonlySet<string>): Layout {
+  const layout: Layout = {};
+  const called = (list: keyof typeof TABLES) =>
+    tables.filter(
+      ({ trail, items }) => TABLES[list].test(trail) && !CAP.test(trail) && items.every((item) => starsIn(item) === 1),
+    );
+  for (const list of ['bonuses', 'findings', 'verdicts', 'blockers'] as const) {
+    const priced = list === 'bonuses' || list === 'findings';
+    const table = called(list).find(
+      (each) =>
+        nameOf(each, spoken) &&
+        (priced
+          ? pointsOf(each)
+          : !each.items.some(({ value }) => isWhole(value)) &&
+            !/\b(?:pass\w*|success\w*|verified|exempt|uncapped)\b/.test(each.trail)),
+    );
+    if (!table) continue;
+    const name = nameOf(table, spoken);
+    layout[`${list}.name`] = name;
+    if (priced) layout[`${list}.points`] = pointsOf(table);
+    layout[`${list}.label`] = labelOf(table, name);
+    if (list !== 'verdicts') layout[`${list}.requires`] = requiresOf(table);
+  }
+  for (const table of called('bands').slice(0, 1)) {
+    const from = pointsOf(table, [/\b(?:from|min|minimum|least|floor|threshold|gte)\b/]);
+    const label = labelOf(table, from) ?? nameOf(table, spoken);
+    if (from && label && from !== label) Object.assign(layout, { 'bands.from': from, 'bands.label': label });
+  }
+  return layout;
+}
+
+/** `spoken` holds the words of the index's entries, folded, and `verdicts` those that they give as a verdict. */
+export function guessRubric(root: unknown, spoken: ReadonlySet<string>, verdicts: ReadonlySet<string>): RubricGuess {
+  const nodes = outline(root);
+  const tables = tablesIn(nodes);
+  const scored = ladders(tables, spoken);
+  const layout = { ...scored, ...lists(tables, spoken) };
+  const listed = new Set(
+    layout['verdicts.name'] ? select(root, layout['verdicts.name']).map(({ value }) => foldName(String(value))) : [],
+  );
+  const isVerdict = (name: unknown) =>
+    typeof name === 'string' && (verdicts.has(foldName(name)) || listed.has(foldName(name)) || PASSED.test(name));
+
+  const ladderRoot = stepsOf(scored['rungs.points'] ?? '/*');
+  const outside = nodes.filter(
+    (node) =>
+      !isUnder(node.steps, ladderRoot.slice(0, ladderRoot.indexOf('*') + 1)) &&
+      !TABLES.bonuses.test(trailOf(node)) &&
+      !TABLES.findings.test(trailOf(node)),
+  );
+  const single = outside.filter((node) => starsIn(node) === 0);
+  const top = single.filter(
+    (node) =>
+      Number.isInteger(node.value) && (MAXIMUM.test(keyOf(node)) || (MOST.test(keyOf(node)) && node.keys.length === 1)),
+  );
+  const max = best(top, (node) => (capKind(node) ? 0 : Number(node.value)));
+  const caps = outside.filter((node) => capKind(node) && node !== max);
+  const cap = best(caps, (node) => (capKind(node) === 'cap' ? 2 : 1) + 1 / (2 + Number(node.value)));
+  const beside = wordsOf(
+    Object.entries(cap?.parent?.value ?? {})
+      .flatMap(([key, value]) => (value === true ? key : typeof value === 'string' && cap?.parent?.parent ? value : []))
+      .join(' '),
+  );
+  const said = /\b(?:below|under|less than|exclusive|lt)\b/.test(beside);
+  const plain = (patterns: RegExp[]) =>
+    best(
+      single.filter(({ value, keys }) => typeof value !== 'object' && keys.length <= 2),
+      (node) => rank(keyOf(node), patterns) / node.keys.length,
+    );
+  const [name, version] = [
+    plain([/^name$/, /^(?:title|id|rubric)$/]),
+    plain([/^(?:rubric )?(?:version|revision|rev)$/]),
+  ];
+  return {
+    layout: {
+      name: name && pointerOf(name),
+      version: version && pointerOf(version),
+      max: max && pointerOf(max),
+      ...layout,
+      'cap.points': cap && pointerOf(cap),
+      'cap.verdict': cap && verdictsOf(cap, nodes, isVerdict),
+    },
+    below:
+      cap !== undefined &&
+      (capKind(cap) === 'threshold'
+        ? !/\b(?:capped at|at most|inclusive)\b/.test(beside) || said
+        : said && !caps.some(({ value }) => value === Number(cap.value) + 1)),
+    passed: [...passedIn(nodes, isVerdict), ...[...listed].filter((verdict) => PASSED.test(wordsOf(verdict)))],
+  };
+}

@@ -1,0 +1,140 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { unusedNumbers } from '../evidence/guess/caps.ts';
+import { guessProfile, type Index, type Pointers } from '../evidence/guess/profile.ts';
+import { readDocument } from '../rubric/document/document.ts';
+import { readEntry } from '../rubric/entry.ts';
+import { PROFILE_NAME, type ProfileFile, readProfile, rulesIn } from '../rubric/profile/profile.ts';
+import { select } from '../rubric/profile/select.ts';
+import { readRubric } from '../rubric/read.ts';
+import { toUtf8 } from '../schema/bytes.ts';
+import { ProbesealError } from '../schema/errors.ts';
+import { formatPointer } from '../schema/exact-json.ts';
+import type { OutsideFile } from '../schema/sealed-run.ts';
+import { excerpt } from '../schema/words.ts';
+import { KnownSecrets } from '../secrets/known.ts';
+import { SecretScanner } from '../secrets/scan.ts';
+import { writeNew } from '../store/system/disk.ts';
+import { naming } from '../store/system/errors.ts';
+import { indexIn } from './init/index-files.ts';
+import { missingFrom, profileText } from './init/profile-text.ts';
+
+/** One layout of the profile. A field that was not found has no pointer. */
+export interface ShownLayout {
+  readonly of: 'entries' | 'rubrics';
+  readonly in: string;
+  readonly fields: readonly {
+    readonly field: string;
+    readonly pointer: string | null;
+    readonly file: string | null;
+    readonly found: string | null;
+  }[];
+}
+
+export interface InitResult {
+  /** Null if there was nothing to describe, and so nothing was written. */
+  readonly profile: string | null;
+  readonly layouts: readonly ShownLayout[];
+  readonly rules: readonly string[];
+  /** What keeps a score from being checked until the profile is edited. */
+  readonly missing: readonly string[];
+}
+
+const EXAMPLES = 20;
+
+/** Each field with its values in the first of the files that has any. */
+function show(
+  of: ShownLayout['of'],
+  { in: home = '', ...layout }: Pointers,
+  files: readonly OutsideFile[],
+): ShownLayout {
+  const known = new KnownSecrets();
+  const examples = files
+    .filter(({ path }) => `${path}/`.startsWith(`${home}/`))
+    .slice(0, EXAMPLES)
+    .map(({ path, bytes }) => {
+      const scanner = new SecretScanner(path, known);
+      scanner.push(bytes);
+      scanner.finish();
+      return { path, root: readDocument(path, bytes).value };
+    });
+  const found = Object.entries(layout).map(([field, pointer]) => {
+    const example = examples.find(({ root }) => select(root, pointer).length > 0);
+    const values = select(example?.root, pointer).map(({ value }) =>
+      typeof value === 'string' ? value : JSON.stringify(value),
+    );
+    return {
+      field,
+      pointer,
+      file: example?.path ?? null,
+      found: example ? excerpt(known.scrub(values.join(', ')), 64) : null,
+    };
+  });
+  return {
+    of,
+    in: home,
+    fields: [...found, ...missingFrom(of, layout).map((field) => ({ field, pointer: null, file: null, found: null }))],
+  };
+}
+
+/** Reads the index through the new profile, as an audit will. */
+function* gapsUnder(profile: ProfileFile, { probes, rubrics }: Index): Generator<string> {
+  if (probes.length === 0) yield 'no entry was found: none pins a transcript or a rubric of this folder by its sha256';
+  if (rubrics.size === 0)
+    yield 'no rubric was found: no file that an entry or a transcript pins has dimensions with points';
+  for (const { entry, transcript } of probes) {
+    if (transcript)
+      for (const { message } of readEntry(entry.path, entry.bytes, profile, transcript.sha256).misfits) yield message;
+  }
+  for (const { path, bytes } of rubrics.values()) {
+    const { mapped, rubric } = readRubric(path, bytes, profile);
+    for (const { message } of mapped?.misfits ?? []) yield message;
+    for (const { keys, value } of mapped && rubric ? unusedNumbers(mapped, rubric) : []) {
+      yield `${path} has ${value} at ${formatPointer(keys)}, which looks like part of the score, and no field uses it`;
+    }
+  }
+}
+
+/** Writes a repository's profile from what its entries and rubrics look like. An existing one is never touched. */
+export async function init(folder = '.'): Promise<InitResult> {
+  if (!naming(folder, () => statSync(folder)).isDirectory()) {
+    throw new ProbesealError('usage', `${folder} is not a folder`, {
+      file: folder,
+      hint: "Name the root of the index's repository.",
+    });
+  }
+  const path = join(folder, PROFILE_NAME);
+  if (existsSync(path)) {
+    throw new ProbesealError('exists', `${path} already exists`, {
+      file: path,
+      hint: 'Edit it, or move it away to have it guessed afresh.',
+    });
+  }
+  const index = indexIn(folder);
+  const guessed = guessProfile(index);
+  const bytes = toUtf8(profileText(guessed));
+  const profile = readProfile(PROFILE_NAME, bytes);
+  const layouts = [
+    ...guessed.entries.map((layout) =>
+      show(
+        'entries',
+        layout,
+        index.probes.map(({ entry }) => entry),
+      ),
+    ),
+    ...guessed.rubrics.map((layout) => show('rubrics', layout, [...index.rubrics.values()])),
+  ];
+  const unfound = layouts.flatMap(({ of, fields }) =>
+    fields.flatMap(({ field, pointer }) => (pointer ? [] : `\`${field}\` was not found in the ${of}`)),
+  );
+  const missing = [
+    ...new Set([...unfound, ...profile.faults.map(({ message }) => message), ...gapsUnder(profile, index)]),
+  ];
+  if (layouts.length > 0) await writeNew(path, [bytes]);
+  return {
+    profile: layouts.length > 0 ? path : null,
+    layouts,
+    rules: layouts.length > 0 ? rulesIn(profile.value) : [],
+    missing,
+  };
+}

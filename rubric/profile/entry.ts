@@ -1,0 +1,108 @@
+// An index's own entry, in our shape.
+import { validate } from '../../schema/generated/validate-entry.js';
+import { shown } from '../document/conform.ts';
+import { type Document, type DocumentFault, valueAt } from '../document/document.ts';
+import { foldName } from '../names.ts';
+import { bestFit, type Found, Mapping, type Tree } from './mapping.ts';
+import type { EntryLayout, Profile, ProfileFile } from './profile.ts';
+
+type Field = keyof EntryLayout;
+
+export interface MappedEntry {
+  readonly document: Document;
+  /** The keys that the profile gave a value. */
+  readonly keys: readonly string[];
+  readonly misfits: readonly DocumentFault[];
+}
+
+/** A pointer to one of these that leads nowhere is a fault. Any other field may be absent. */
+const NEEDED = {
+  verdict: 'verdict',
+  'dimensions.points': 'dimensions',
+  'rubric.sha256': 'rubric.sha256',
+  score: 'score',
+} as const;
+
+/** "sha256:0123…" is "0123…". */
+export const bareDigest = (value: unknown): unknown =>
+  typeof value === 'string' ? value.replace(/^sha-?256[:=-]\s*/i, '') : value;
+
+/** Keeps the mapping to the probe that pins this transcript, where the entry holds several. False if none does. */
+function chooseProbe(mapping: Mapping<Field>, transcript: string | undefined): boolean {
+  const pins = mapping.all('transcript.sha256');
+  const own =
+    pins.length > 1 ? pins.filter(({ value }) => String(bareDigest(value)).toLowerCase() === transcript) : pins;
+  mapping.within = own.slice(0, 1);
+  if (own.length === 1 || pins.length === 0) return true;
+  mapping.fault(
+    'transcript.sha256',
+    `${pins.length} probes, of which ${own.length || 'none'} pin this run's transcript`,
+  );
+  return false;
+}
+
+function namesThatCount(mapping: Mapping<Field>, list: 'bonuses' | 'findings', { rules }: Profile): Tree {
+  if (!mapping.layout[`${list}.name`]) return undefined;
+  const counts = ({ field, keys, value }: Found): boolean => {
+    if (typeof value === 'object') mapping.fault(field, `${shown(value)}, which says neither yes nor no`, keys);
+    return typeof value === 'string' ? (rules?.counted ?? []).map(foldName).includes(foldName(value)) : Boolean(value);
+  };
+  const names = mapping.all(`${list}.name`);
+  const counted = mapping.layout[`${list}.if`]
+    ? names.filter((name) => mapping.all(`${list}.if`, name).some(counts))
+    : names;
+  return names.length > 0 ? counted : undefined;
+}
+
+function treeOf(mapping: Mapping<Field>, profile: Profile): Record<string, Tree> {
+  const one = (field: Field) => mapping.one(field);
+  const digest = (found?: Found) => found?.as(bareDigest(found.value));
+  const others = (profile.rules?.not_dimensions ?? []).map(foldName);
+  const dimensions = mapping.all('dimensions.name').filter(({ value }) => !others.includes(foldName(String(value))));
+  // Of several blockers, the first is the one that stopped the run.
+  const [blocker] = mapping.all('blocker.kind');
+  return {
+    slug: one('slug'),
+    target: one('target'),
+    reference_task: one('reference_task'),
+    probe: { id: one('probe.id'), mode: one('probe.mode'), date: one('probe.date') },
+    rubric: { path: one('rubric.path'), sha256: digest(one('rubric.sha256')) },
+    transcript: { sha256: digest(one('transcript.sha256')) },
+    verdict: one('verdict'),
+    blocker: blocker?.value ? { kind: blocker } : undefined,
+    dimensions: mapping.table(dimensions, (name) => mapping.one('dimensions.points', name)),
+    bonuses: namesThatCount(mapping, 'bonuses', profile),
+    findings: namesThatCount(mapping, 'findings', profile),
+    score: one('score'),
+    egress: { allowlist: one('egress.allowlist'), blocked_hosts: one('egress.blocked_hosts') },
+    hosts: one('hosts'),
+    pass_when: one('pass_when'),
+    because: one('because'),
+  };
+}
+
+const isEmpty = (value: unknown): boolean =>
+  value === undefined || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);
+
+/** `own` holds the keys that the file has in our shape, and `transcript` is the sha256 of the run's. */
+export function mapEntry(
+  source: Document,
+  own: Record<string, unknown>,
+  profile: ProfileFile,
+  transcript?: string,
+): MappedEntry | undefined {
+  const readings = (profile.value.entries ?? []).map((layout, index) => {
+    const mapping = new Mapping<Field>(source, layout, (field) => profile.place('entries', index, field));
+    const known = chooseProbe(mapping, transcript);
+    const tree = known ? treeOf(mapping, profile.value) : {};
+    const document = mapping.finish(tree, known ? own : {}, validate);
+    for (const [field, key] of mapping.faults.length === 0 ? Object.entries(NEEDED) : []) {
+      if (field in layout && isEmpty(valueAt(document.value, key.split('.')))) mapping.fault(field, 'nothing');
+    }
+    return { document, keys: Object.keys(tree).filter((key) => tree[key]), misfits: mapping.faults };
+  });
+  const pinning = readings.filter(
+    ({ document }) => String(valueAt(document.value, ['transcript', 'sha256'])).toLowerCase() === transcript,
+  );
+  return bestFit(pinning.length > 0 ? pinning : readings);
+}
