@@ -1,4 +1,5 @@
 // Reads from the transcript the parts of a judgement that the entry does not give.
+import type { Part } from '../rubric/entry-judgement.ts';
 import { boundsOf } from '../rubric/misfits.ts';
 import { lookUp } from '../rubric/names.ts';
 import type { Rubric } from '../rubric/read.ts';
@@ -11,7 +12,7 @@ import {
   type Fallback,
 } from '../verifiers/core/assessment.ts';
 import { slugOf } from './target.ts';
-import { leading, type Statement, type Subject } from './transcript/statement.ts';
+import { about, leading, type Statement, type Subject } from './transcript/statement.ts';
 import { readStatements } from './transcript/statements.ts';
 import type { Transcript } from './transcript/transcript.ts';
 
@@ -57,6 +58,12 @@ export const gapsIn = (statements: readonly Statement[]): Statement[] =>
     [...leading(statements, topic).values()].filter(({ value }) => value === undefined),
   );
 
+/** The dimensions of which nothing can be read. A transcript may still give them, so they are open and not missing. */
+function unstated(statements: readonly Statement[], rubric: Rubric | undefined): Part[] {
+  const stated = leading(statements, 'rung');
+  return Object.keys(rubric?.dimensions ?? {}).flatMap((name) => (stated.has(name) ? [] : [{ topic: 'rung', name }]));
+}
+
 function locator(transcript: Transcript | undefined, statements: readonly Statement[]): Fallback['locate'] {
   const leaders = new Map<Subject, Map<string, Statement>>();
   return (topic, name = '') => {
@@ -75,8 +82,8 @@ export function assess(input: AssessmentInput): Assessment {
     ...assessEntry(input, chosen, {
       target: filedAs ?? (transcript && slugOf(transcript)),
       judgement: judgementOf(statements, chosen.rubric),
-      open: gapsIn(statements),
-      publishedScore: leading(statements, 'score').get('')?.value,
+      open: [...gapsIn(statements), ...(transcript ? unstated(statements, chosen.rubric) : [])],
+      publishedScore: about(statements, 'score').find(({ inferred }) => !inferred)?.value,
       locate: locator(transcript, statements),
     }),
     reasons: new Map(statements.toReversed().flatMap(({ name, reason }) => (reason ? [[name, reason]] : []))),

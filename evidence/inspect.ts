@@ -125,8 +125,8 @@ function read(run: Run, file: RunFile): Reading {
   if (transcript) {
     const notes = [
       ...(transcript.flattened ? ['its line breaks were flattened to spaces'] : []),
-      ...(transcript.header.length === 0 ? ['no header table was found'] : []),
-      ...(transcript.scoring.length === 0 ? ['no scoring table was found'] : []),
+      ...(transcript.header.length === 0 ? ['no header was found'] : []),
+      ...(run.assessment.judgement.rungs.size === 0 ? ['no rungs were found'] : []),
     ];
     return { kind: 'transcript', ...storyOf(run), notes };
   }

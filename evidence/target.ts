@@ -30,7 +30,5 @@ export function slugOf(transcript: Transcript): string | undefined {
   const stem = /([^/\\]+)\.\w+$/.exec(transcript.entryPath?.value ?? '')?.[1]?.toLowerCase();
   if (stem && stem !== 'entry') return stem;
   const name = titledName(transcript);
-  return name
-    ? foldName(name)
-    : hostsIn(transcript.header.find(({ label }) => label === 'target')?.cell.plain ?? '')[0];
+  return name ? foldName(name) : hostsIn(transcript.header.find(({ fact }) => fact === 'target')?.cell.plain ?? '')[0];
 }

@@ -1,6 +1,6 @@
 import type { Claim } from '../rubric/claim.ts';
 import type { EntryFile } from '../rubric/entry.ts';
-import { rowsAbout, type Topic } from './timeline/header-rows.ts';
+import { readTimeRows } from './timeline/header-rows.ts';
 import { lifetimeNamed, readLifetimeRows } from './timeline/lifetimes.ts';
 import {
   DAY,
@@ -39,6 +39,8 @@ export interface Timeline extends Uptime {
   readonly wallClocks: readonly Claim<WallClock>[];
   /** The header's date and the entry's, each as the start of that day in UTC. */
   readonly dates: readonly Claim<number>[];
+  /** `up` and `down` are from a sentence, which may be about something other than the whole run. */
+  readonly inferred: boolean;
   /** Cells that should hold a time, and hold none that can be read. */
   readonly unread: readonly Claim<{ readonly label: string; readonly text: string }>[];
 }
@@ -93,17 +95,17 @@ export function readTimeline(transcript: Transcript | undefined, entry: EntryFil
     if (value === undefined && /\d/.test(text)) unread.push({ value: { label, text }, place });
     return value === undefined ? undefined : { value, place };
   };
-  const rows = (topic: Topic) => rowsAbout(topic, transcript?.header ?? []);
+  const rows = readTimeRows(transcript);
 
   const entryDate = parseDate(entry?.value.probe?.date?.slice(0, 400) ?? '');
   const dates = present([
-    ...rows('date').map(({ label, cell }) => read(label, cell, parseDate)),
+    ...rows.date.map(({ label, cell }) => read(label, cell, parseDate)),
     entry && entryDate !== undefined ? { value: entryDate, place: entry.place('probe', 'date') } : undefined,
   ]);
-  const wallClocks = present(rows('wallClock').map(({ label, cell }) => read(label, cell, parseWallClock)));
+  const wallClocks = present(rows.wallClock.map(({ label, cell }) => read(label, cell, parseWallClock)));
   const epochs = wallClocks[0]?.value.epochs;
 
-  const firstCell = rows('up')[0]?.cell;
+  const firstCell = rows.up[0]?.cell;
   const firstText = firstCell ? textOf(firstCell) : '';
   const day = parseDate(firstText) ?? dates[0]?.value;
   const first = parseTime(firstText, day);
@@ -116,7 +118,7 @@ export function readTimeline(transcript: Transcript | undefined, entry: EntryFil
   };
 
   const edges = (['up', 'down'] as const).flatMap((edge) =>
-    rows(edge).flatMap(({ label, remark, cell }) => {
+    rows[edge].flatMap(({ label, remark, cell }) => {
       const time = read(label, cell, (text) => parseEdge(edge === 'down' ? lastOfSeveral(text) : text));
       return time ? [{ edge, time, remark }] : [];
     }),
@@ -142,5 +144,6 @@ export function readTimeline(transcript: Transcript | undefined, entry: EntryFil
     wallClocks,
     dates,
     unread,
+    inferred: rows.inferred,
   };
 }

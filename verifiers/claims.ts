@@ -1,8 +1,12 @@
 import type { Run } from '../evidence/run.ts';
+import type { Claim } from '../rubric/claim.ts';
+import { valueAt } from '../rubric/document/document.ts';
 import { listOf, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
-import type { ClaimFindings } from './claims/findings.ts';
-import { compareWithEntry, compareWithin, reportGaps } from './claims/judgement.ts';
+import { compareWithEntry } from './claims/entry.ts';
+import { type ClaimFindings, Gaps } from './claims/findings.ts';
+import { compareInterventions } from './claims/interventions.ts';
+import { compareWithin, reportGaps, withoutSubtotals } from './claims/judgement.ts';
 import { comparePublished } from './claims/published.ts';
 import { compareSpending } from './claims/spending.ts';
 import { compareTarget } from './claims/target.ts';
@@ -35,12 +39,21 @@ function entryGaps(run: Run, findings: ClaimFindings): string[] {
   return [lacks];
 }
 
+/** A number that the entry may give at its top level or under `probe`. In format 1 those keys mean nothing. */
+function entered({ entry, manifest }: Run, key: string): Claim<number> | undefined {
+  const keys = [[key], ['probe', key]].find((path) => typeof valueAt(entry?.value, path) === 'number');
+  if (!entry || !keys || manifest.version === 1) return undefined;
+  return { value: Number(valueAt(entry.value, keys)), place: entry.place(...keys) };
+}
+
 export const checkClaims: Check = (run) => {
   const findings: ClaimFindings = new Findings('claims', { required: true });
   const { transcript, entry, published } = run;
-  const { statements, judgement } = run.assessment;
-  const gaps = entryGaps(run, findings);
-  if (entry?.parsed) gaps.push(...published.flatMap((other) => comparePublished(entry, other, findings)));
+  const { judgement } = run.assessment;
+  const statements = withoutSubtotals(run);
+  const gaps = new Gaps(run.manifest);
+  gaps.add(...entryGaps(run, findings));
+  if (entry?.parsed) gaps.add(...published.flatMap((other) => comparePublished(entry, other, findings)));
   for (const { path } of entry ? [] : published) {
     findings.warn('published-unused', `${path} was not compared, since the run has no entry of its own`, {
       at: { file: path },
@@ -51,10 +64,11 @@ export const checkClaims: Check = (run) => {
 
   compareTarget(transcript, entry, findings);
   compareWithin(transcript, statements, findings);
-  gaps.push(...compareSpending(transcript, findings));
-  gaps.push(...reportGaps(transcript, statements, findings), ...compareWithEntry(run, transcript, findings));
-  if (transcript.header.length === 0 || transcript.scoring.length === 0) gaps.push('the transcript lacks a table');
-  if (gaps.length > 0) return findings.unchecked([...new Set(gaps)].join('; '));
+  compareSpending(transcript, entered(run, 'spend_usd'), findings, gaps);
+  compareInterventions(transcript, entered(run, 'human_interventions'), findings, gaps);
+  reportGaps(transcript, statements, findings, gaps);
+  compareWithEntry(run, transcript, statements, findings, gaps);
+  if (gaps.reason) return findings.unchecked(gaps.reason);
 
   const parties = ['the transcript', 'the entry', ...published.map(({ path }) => path)];
   const { rungs, bonuses } = judgement;

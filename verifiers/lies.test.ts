@@ -44,8 +44,6 @@ const LIES = [
 
   ['schema.entry-duplicate-key', 'two scores in one entry', entered('score: 59', 'score: 59\nscore: 95')],
   ['schema.entry-type', 'a score in words', entered('score: 59', 'score: excellent')],
-  ['schema.no-header', 'no header table', told(/\| \| \|[\s\S]*?\n\n/, '')],
-  ['schema.no-scoring-table', 'no scoring table', told(/\| dimension [\s\S]*?\n\n/, '')],
 
   ['rubric.mismatch', 'a cap raised in the rubric', change(RUBRIC, '"cap": 59', '"cap": 99')],
   ['rubric.mismatch', 'a rung reworded in the rubric', change(RUBRIC, /(?<="points": 8,\s+"label": ")/, 'Fully ')],

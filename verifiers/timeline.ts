@@ -1,13 +1,13 @@
 import { formatInstant, formatSeconds } from '../evidence/timeline/time.ts';
 import { excerpt, listOf, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
-import type { TimelineFindings } from './timeline/findings.ts';
+import type { TimelineCode, TimelineFindings } from './timeline/findings.ts';
 import { checkDate, checkOrder, checkRepeats } from './timeline/header.ts';
 import { checkWallClock } from './timeline/wall-clock.ts';
-import { checkLifetimes, checkLogTimes, checkStepTimes } from './timeline/window.ts';
+import { checkLifetimes, checkLogTimes, checkStepTimes, isOutvoted } from './timeline/window.ts';
 
 export const checkTimeline: Check = (run) => {
-  const findings: TimelineFindings = new Findings('timeline', { required: false });
+  const findings = new Findings<TimelineCode>('timeline', { required: false });
   const { timeline } = run;
   const { start, end, window, lifetimes, unread } = timeline;
   if (!run.transcript) return findings.unchecked('there is no transcript to give the times');
@@ -18,20 +18,35 @@ export const checkTimeline: Check = (run) => {
       hint: 'Write a date as 2026-01-31, a time as 2026-01-31T13:12:18Z and a wall clock as 87 s.',
     });
   }
-  checkOrder(timeline, 'the sandbox', findings);
+  const doubts: string[] = [];
+  // A sentence may be about a part of the run, so what it contradicts is in doubt and no more.
+  const doubting: TimelineFindings = {
+    error(code, message, context) {
+      doubts.push(message);
+      findings.warn(code, message, context);
+    },
+    warn: findings.warn.bind(findings),
+    detail: findings.detail.bind(findings),
+  };
+  const stated = timeline.inferred ? doubting : findings;
+  checkOrder(timeline, 'the sandbox', stated);
   for (const lifetime of lifetimes) {
     const isTheRun = lifetime.up === timeline.up && lifetime.down === timeline.down;
     if (!isTheRun) checkOrder(lifetime, `lifetime ${lifetime.name}`, findings);
   }
   checkRepeats(timeline, findings);
-  for (const wallClock of timeline.wallClocks) checkWallClock(timeline, wallClock, findings);
-  for (const date of timeline.dates) checkDate(timeline, date, findings);
+  for (const wallClock of timeline.wallClocks) checkWallClock(timeline, wallClock, stated);
+  for (const date of timeline.dates) checkDate(timeline, date, stated);
+  if (isOutvoted(run)) doubts.push('the proxy log and the servers both put the run at another time');
+  // A format 1 run keeps its outcome.
+  findings.required = doubts.length > 0 && run.manifest.version > 1;
   if (!window || start === undefined || end === undefined) {
-    return findings.unchecked('the transcript does not say when the sandbox came up and went down');
+    return findings.unchecked(doubts[0] ?? 'the transcript does not say when the sandbox came up and went down');
   }
 
   checkLifetimes(run, window, findings);
   const [logs, times] = [checkLogTimes(run, window, findings), checkStepTimes(run, window, findings)];
+  if (doubts[0]) return findings.unchecked(doubts[0]);
   if (unread.length > 0) return findings.unchecked(`${plural(unread.length, 'time')} in the transcript cannot be read`);
   const against = [
     timeline.wallClocks.length > 0 && 'the wall clock',

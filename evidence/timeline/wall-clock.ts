@@ -3,10 +3,14 @@ import { HOUR, type Interval, MINUTE, type Reading, SECOND, timeOfDay } from './
 interface Duration extends Reading {
   /** Written as "about 90 s" or "~90 s". */
   readonly rough: boolean;
+  /** Words follow that may make it the length of a part, as in "22 s of API calls". */
+  readonly qualified: boolean;
 }
 
 export interface WallClock {
   readonly duration: Duration | undefined;
+  /** Those after a qualified one, of which one may be the whole: "22 s of API calls (65 s in all)". */
+  readonly others: readonly Duration[];
   /** Of the start and the end, in epoch milliseconds. */
   readonly epochs: Interval | undefined;
 }
@@ -23,6 +27,8 @@ const TERM = /(?<![\d.:])(\d{1,3}(?:[, ]\d{3}){1,2}(?!\d)|\d{1,9})(?:[.,](\d{1,9
 const STOPWATCH = /^\D{0,20}((?:\d\d?:)?\d\d?:[0-5]\d(?:\.\d{1,9})?)(?![\d:]| ?(?:Z|→|-|–))/;
 const BARE_SECONDS = /^(\d{1,6}(?:\.\d{1,9})?) ?(?:\(|$)/;
 const ROUGH = /^\s?(?:[~≈<>]|about|approx|roughly|around|under|over|nearly|just|ca\b)/i;
+const QUALIFIED =
+  /^[^\d]*[\d\s.,:]+[a-z]+(?: \d+ ?[a-z]+)? \(?(?:of (?!wall)|for (?!the (?:whole|run))|in (?!all|total)|on|spent|excluding|without|active|API|[a-z]+ only)/i;
 /** Seconds, or milliseconds, from 2001 to 2286. */
 const EPOCH = /(?<![\w.])(\d{10}|\d{13})(\.\d{1,9})?(?!\w)/g;
 /** Beside a wall clock any long number is meant as one, so that a digit too many or too few is seen. */
@@ -47,7 +53,7 @@ export function parseDuration(text: string): Duration | undefined {
   const hours = stopwatch?.split(':').length === 2 ? '0:' : '';
   const ms = stopwatch ? timeOfDay(hours + stopwatch) : bare && Number(bare) * SECOND;
   const reading = typeof ms === 'number' ? { ms, grain: SECOND } : sumTerms(text);
-  return reading && { ...reading, rough: ROUGH.test(text) };
+  return reading && { ...reading, rough: ROUGH.test(text), qualified: QUALIFIED.test(text) };
 }
 
 /** Unix times, in epoch milliseconds. Each three digits past the tenth make the unit a thousand times finer. */
@@ -62,5 +68,7 @@ export function parseWallClock(text: string): WallClock | undefined {
   // There may be a pair for each lifetime.
   const [start, end] = [all[0], all.length % 2 === 0 ? all.at(-1) : all[1]];
   const epochs = start === undefined || end === undefined ? undefined : { start, end };
-  return (duration ?? epochs) && { duration, epochs };
+  const parts = duration?.qualified ? text.split(/[(;,] ?(?!\d{3})/).slice(1) : [];
+  const others = parts.flatMap((part) => parseDuration(part) ?? []);
+  return (duration ?? epochs) && { duration, others, epochs };
 }

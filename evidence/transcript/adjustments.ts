@@ -1,119 +1,128 @@
-// The ways in which a transcript awards a bonus or records a finding.
+// Where a transcript awards a bonus or records a finding.
 
 import { isNone, isPlaceholder } from '../../rubric/claim.ts';
-import { lookUp, spell } from '../../rubric/names.ts';
-import type { Rubric } from '../../rubric/read.ts';
-import type { Block } from './blocks.ts';
-import { cellLabel } from './header.ts';
-import { isAboutThisRun, isMention, type Passage } from './passages.ts';
-import { GAP, IS, pattern, VALUE } from './prose.ts';
-import { plainText } from './read-blocks.ts';
-import type { Statement } from './statement.ts';
+import { foldName } from '../../rubric/names.ts';
+import type { Table } from './blocks.ts';
+import { cellLabel, type Field, upright } from './fields.ts';
+import { withoutMarks } from './rendered.ts';
+import { BOUND_COLUMN } from './rungs.ts';
+import { FIRM, HINT, INFERRED, isPlain, type Statement } from './statement.ts';
+import type { Setting } from './texts.ts';
+import type { Vocabulary } from './vocabulary.ts';
+import { firstClause, firstSentence, isDenied, isSupposed, lastClause } from './wording.ts';
 
-const REST = '(?=(?<rest>[^]{0,40}))';
-const POINTS = String.raw`(?:${GAP}\([^()a-z]{0,9}(?:pts|points?)?\))?`;
-const SET_PHRASE = pattern(
-  String.raw`\b(?<topic>bonus|finding)\b:?${GAP}${VALUE}${GAP}(?:\([^()]{0,20}\))?(?<link>${IS})${REST}`,
-);
-const NAME_FIRST = pattern(String.raw`\x60(?<quoted>[\w -]{1,80})\x60${GAP}(?:bonus|finding)?${POINTS}${IS}\(?${REST}`);
-const LIST = pattern(
-  String.raw`\b(?:bonus(?:es)?|findings?)${GAP}(?<answer>[a-z]{0,12})${GAP}:(?<names>(?:[\s,]{0,12}(?:and\s)?\x60[\w -]{1,80}\x60${POINTS}){1,20})(?=[.;]|${GAP}$)`,
-);
+type Topic = 'bonus' | 'finding';
 
-const ORNAMENT = /^[\s\p{So}\p{M}]+/u;
-const YES = /^(?:awarded|granted|earned|applied|applies|given|recorded|found|present|confirmed|yes)\b/i;
-const NO =
-  /^(?:withheld|denied|refused|declined|absent|none\b|no\s*(?:[.,;—–]|$)|n\/a|(?:does\s+)?not\s+(?:award|grant|earn|appl|give|record|found|present|observed|met|claim))/i;
+export const ADJUSTMENT_LABELS = ['bonus(?:es)?', 'findings?'];
 
-/** Whether the words open with a yes or a no. */
+const YES =
+  /\b(?:award(?:ed|s)?|grant(?:ed)?|earn(?:ed|s)|appl(?:ied|ies|y)|given|recorded|found|present|confirmed|claimed|met|yes|true)\b|[✅✓✔☑]|\[x\]/i;
+const NO = /\b(?:withh[eo]ld|denied|refused|declined|absent|missed|unmet|false|n\/a)\b|[❌✗✘✖☐]|\[ \]/i;
+const ANSWERS = new RegExp(`${YES.source}|${NO.source}`, 'gi');
+const POINTS = /(?<![\w§.])(?:[+−-] ?([1-9])|\+?0(?![\d.]\d))/;
+
+/** Whether some words say yes or no. Any denial outweighs a yes, and a word outweighs a number of points. */
 function answerIn(words: string): boolean | undefined {
-  const answer = words.replaceAll('`', ' ').replace(ORNAMENT, '');
-  return NO.test(answer) ? false : YES.test(answer) || undefined;
+  if (NO.test(words) || isDenied(words)) return false;
+  const points = POINTS.exec(words);
+  return YES.test(words) || (points ? points[1] !== undefined : undefined);
 }
 
-/** What the rubric knows by this name. */
-function adjustmentNamed(rubric: Rubric | undefined, name: string) {
-  if (lookUp(rubric?.bonuses, name)) return { topic: 'bonus', name: spell(rubric?.bonuses, name) } as const;
-  if (lookUp(rubric?.findings, name)) return { topic: 'finding', name: spell(rubric?.findings, name) } as const;
-  return undefined;
+/** The answer that a value opens with, in a clause that says no more: "not awarded", but not "no ban on bots". */
+function openingAnswer(value: string): boolean | undefined {
+  const [words = ''] = firstClause(value.replace(/^(?:[\s(`]|bonus\b|finding\b|is\b)+/i, '')).split(
+    /[.:,\n]| (?:and|as|for|per) /,
+    1,
+  );
+  const bare = words.replace(/\b(?:no|not|none|does|did|is|was|observed|applicable|pts|points)\b|n['’]t/gi, '');
+  return /[a-z]/i.test(bare.replace(ANSWERS, '')) ? undefined : answerIn(words);
 }
 
-function reasonFrom(text: string, start: number): string | undefined {
-  const [words = ''] = text
-    .slice(start, start + 1200)
-    .split(/\s(?:-\s+)?(?:Bonus|Finding|Verdict)\b[\s:]+(?:`|TODO)|\s-\s+`|\s---/);
-  return plainText(words).replace(/^[^.,;:—–(]{0,20}?(?:[.,;:—–]|\s-+\s|$)\s*/, '') || undefined;
+const reasonIn = (value: string): string | undefined =>
+  value.replace(/^[^.,;:—–(]{0,20}?(?:[.,;:—–]|\s-+\s|$)\s*/, '').replace(/\s(?:Bonus|Finding|Verdict)\b[\s\S]*/, '') ||
+  undefined;
+
+/** A line or a sentence with the name of a bonus or finding in it. The nearest words that answer decide. */
+export function* fieldAdjustments(field: Field, topic: Topic, name: string): Generator<Statement> {
+  const { cell, lead, remark, link, text } = field;
+  const stated = { topic, name, at: field.at, reason: reasonIn(cell.plain) };
+  const [before, after] = [
+    lastClause(lead)
+      .split(/\band\b/)
+      .at(-1) ?? '',
+    firstClause(cell.shown),
+  ];
+  if (isPlaceholder(cell.plain)) return yield { ...stated, value: undefined };
+  const opening = /\b(?:no|not|neither|nor) (?:the )?`?$/i.test(lead) ? false : openingAnswer(cell.shown);
+  if (isSupposed(lead) || (opening === undefined && isSupposed(link === 'mark' ? after : firstSentence(cell.shown))))
+    return;
+  // Points may be only what it is worth: "+2, not awarded".
+  const worded = opening !== undefined && !POINTS.test(after);
+  if (worded) return yield { ...stated, value: opening, ...(isPlain(field) && !isDenied(lead) ? FIRM : INFERRED) };
+
+  const later = cell.shown.slice(after.length).replace(/^[^\w]*/, '');
+  const around = [
+    before,
+    link === 'mark' ? '' : after,
+    POINTS.test(remark) ? '' : remark,
+    lead.split(':').at(-2) ?? '',
+    text?.intro ?? '',
+  ];
+  const value =
+    (opening !== undefined ? (openingAnswer(later) ?? opening) : undefined) ??
+    around.map(answerIn).find((one) => one !== undefined);
+  if (value !== undefined) return yield { ...stated, value, ...INFERRED };
+  // What is left is a name in a list, or one with only a reason after it.
+  const listed = new RegExp(`${topic}\\w*[^.]*:|^\\W*${topic}`, 'i').test(`${text?.intro ?? ''} ${lead}`);
+  const sentence = firstSentence(cell.shown);
+  if (!isDenied(sentence) && !NO.test(sentence)) yield { ...stated, value: true, ...(listed ? INFERRED : HINT) };
+  else if (topic === 'finding') yield { ...stated, value: false, ...INFERRED };
 }
 
-/** Where a yes ends, since what follows may take it back: "awarded last time". */
-const endOfYes = (end: number, rest: string): number => end + (/^\W*\w+/.exec(rest)?.[0].length ?? 0);
-
-/** "Bonus `id`: awarded — why" and "Finding `id`: not found." */
-function* setPhrases({ text, start }: Passage, rubric: Rubric | undefined): Generator<Statement> {
-  for (const { 0: phrase, index, groups = {} } of text.matchAll(SET_PHRASE)) {
-    const { quoted, bare = '', link = '', rest = '' } = groups;
-    const topic = groups.topic?.toLowerCase() === 'bonus' ? 'bonus' : 'finding';
-    const table = topic === 'bonus' ? rubric?.bonuses : rubric?.findings;
-    const value = answerIn(rest);
-    const known = lookUp(table, quoted ?? bare) !== undefined;
-    const formal = /^[A-Z]/.test(phrase) && link.includes(':');
-    const end = index + phrase.length;
-    if (!(known || quoted) || isNone(quoted ?? bare) || !(value !== undefined || formal)) continue;
-    if (isMention(text, index, value ? endOfYes(end, rest) : index)) continue;
-    const stated = {
-      topic,
-      name: spell(table, quoted ?? bare),
-      at: start + index,
-      reason: reasonFrom(text, end),
-    } as const;
-    if (value !== undefined || isPlaceholder(rest.trimStart())) yield { ...stated, value };
-    // "Finding `id`: the key travels in the URL" records it, most likely.
-    else if (known)
-      yield { ...stated, value: topic === 'finding' ? !/\b(?:no|not|never)\b/i.test(rest) : undefined, inferred: true };
+/** "Bonuses: none", and "Bonus `id`: awarded" of a name that no rubric at hand knows. */
+export function* topicAdjustments(field: Field, topic: Topic, vocabulary: Vocabulary): Generator<Statement> {
+  const { cell, lead, link } = field;
+  const [, name, rest = ''] = /^`([\w -]{1,80})`(?:\s?\([^()]*\))?\s?[:—–]\s*([\s\S]*)/.exec(cell.shown) ?? [];
+  if (name && !vocabulary[topic].get(name) && isPlain(field)) {
+    const value = openingAnswer(rest);
+    if (value !== undefined)
+      yield { topic, name: foldName(name), value, at: field.at, reason: reasonIn(withoutMarks(rest)) };
   }
+  const denied = link === 'mark' ? isNone(cell.plain || '?') : /^(?:no|neither)\s$/i.test(lead);
+  if (!denied || [...vocabulary[topic].within(firstSentence(cell.shown))].length > 0) return;
+  for (const one of vocabulary[topic].all) yield { topic, name: one, value: false, at: field.at, ...INFERRED };
 }
 
-/**
- * "The `id` bonus is awarded", "- `id`: withheld" and "Bonuses awarded: `a`, `b`."
- * Only the first such phrase counts, and only for a name that the rubric knows and that is not yet `given`.
- */
-function* loosePhrases({ text, start }: Passage, rubric: Rubric | undefined, given: Set<string>): Generator<Statement> {
-  const fresh = (name: string) => {
-    const named = adjustmentNamed(rubric, name);
-    return named && !given.has(named.name) ? named : undefined;
-  };
-  for (const { 0: phrase, index, groups: { quoted = '', rest = '' } = {} } of text.matchAll(NAME_FIRST)) {
-    const named = fresh(quoted);
-    const value = named && answerIn(rest);
-    const end = index + phrase.length;
-    if (!named || value === undefined || isMention(text, index, value ? endOfYes(end, rest) : index)) continue;
-    given.add(named.name);
-    yield { ...named, value, at: start + index, reason: reasonFrom(text, end), inferred: true };
-  }
-  for (const { index, groups: { answer = '', names = '' } = {} } of text.matchAll(LIST)) {
-    const value = answer === '' || answerIn(answer);
-    if (value === undefined || isMention(text, index, index)) continue;
-    for (const named of names.split('`').flatMap((name) => fresh(name) ?? [])) {
-      given.add(named.name);
-      yield { ...named, value, at: start + index, inferred: true };
-    }
-  }
-}
-
-export function adjustmentStatements(passage: Passage, rubric: Rubric | undefined): Statement[] {
-  const set = [...setPhrases(passage, rubric)];
-  const given = new Set(set.flatMap(({ name, value }) => (value === undefined ? [] : name)));
-  return [...set, ...loosePhrases(passage, rubric, given)];
-}
-
-/** The rows of a table whose first column is of bonuses or findings, and whose second answers yes or no. */
-export function* tabledAdjustments(blocks: readonly Block[], rubric: Rubric | undefined): Generator<Statement> {
-  for (const block of blocks) {
-    if (block.kind !== 'table' || !isAboutThisRun(block)) continue;
-    if (!block.head[0] || !/^(?:bonus|finding)/.test(cellLabel(block.head[0]))) continue;
-    for (const [name, answer, why] of block.rows) {
-      const [named, value] = [name && adjustmentNamed(rubric, cellLabel(name)), answerIn(answer?.plain ?? '')];
-      if (named && answer && value !== undefined) yield { ...named, value, at: answer.start, reason: why?.plain };
+/** The rows of any table that name a bonus or finding, and have a cell that answers. */
+export function* tabledAdjustments(table: Table, { aside }: Setting, vocabulary: Vocabulary): Generator<Statement> {
+  for (const topic of ['bonus', 'finding'] as const) {
+    const nameIn = (label: string) =>
+      vocabulary[topic].get(label.replace(/^\W*(?:bonus|finding):? | (?:bonus|finding)$/, ''));
+    const rows = upright(table, (cell) => nameIn(cellLabel(cell)) !== undefined);
+    const heads = rows[0]?.map(cellLabel) ?? [];
+    for (const row of rows) {
+      const column = row.findIndex((cell) => nameIn(cellLabel(cell)));
+      const name = row[column] && nameIn(cellLabel(row[column]));
+      if (!name) continue;
+      const cells = row.filter((_, at) => at !== column && !BOUND_COLUMN.test(heads[at] ?? ''));
+      const answers = cells.flatMap((cell) => {
+        const points = /^[+−-]?(\d+)(?:\s?\/\s?\d+)?(?: pts| points)?$/.exec(cell.plain)?.[1];
+        const value = points ? points !== '0' : /^[—–-]$/.test(cell.plain) ? false : openingAnswer(cell.shown);
+        return value === undefined
+          ? []
+          : [
+              {
+                cell,
+                value,
+                worded: (!points && cell.plain.length > 1) || (/[^\d—–-]/.test(cell.plain.charAt(0)) && !points),
+              },
+            ];
+      });
+      const answer = answers.find(({ worded }) => worded) ?? answers.find(({ value }) => !value) ?? answers[0];
+      if (!answer) continue;
+      const reason = cells.findLast((cell) => !answers.some((one) => one.cell === cell))?.plain;
+      const firm = !aside && (answer.worded || (answers.length === 1 && !(answer.value && isDenied(reason ?? ''))));
+      yield { topic, name, value: answer.value, at: answer.cell.start, reason, ...(firm ? FIRM : INFERRED) };
     }
   }
 }

@@ -1,50 +1,121 @@
-import type { Block, Cell, Table } from './blocks.ts';
-import { isAboutThisRun } from './passages.ts';
+// The facts of a run that are not its judgement: what it probed, when, by which rubric and at what cost.
 
-export interface HeaderRow {
-  /** In lower case, with single spaces and no emphasis or remark in brackets: "sandbox up" for "**Sandbox up** (first)". */
-  readonly label: string;
-  /** What the brackets held, in lower case: "first". */
-  readonly remark: string;
-  readonly cell: Cell;
+import { LIMITS } from '../../schema/limits.ts';
+import { lazily } from '../../secrets/memo.ts';
+import { type Field, Labels, tableFields, textFields } from './fields.ts';
+import { type Document, tablesOf, textsOf } from './texts.ts';
+
+export { cellLabel } from './fields.ts';
+
+/** The labels of each fact: those that mean it wherever they stand, then those that mean it only in a header. */
+const FACTS = {
+  entry: ['(?:index )?entry(?: file| path)?', ''],
+  rubric: ['rubric(?: file| path| sha256| sha 256| hash| digest| pin)?', ''],
+  'probe id': ['probe id', ''],
+  target: ['', 'target(?: url)?'],
+  mode: ['', 'mode'],
+  date: ['(?:probe|run) date', 'date'],
+  'sandbox up': ['(?:first )?sandbox (?:up|start(?:ed)?)(?: at)?', '(?:run )?(?:start(?:ed)?|began|up)(?: time| at)?'],
+  'sandbox down': [
+    '(?:last )?sandbox (?:down|end(?:ed)?|stop(?:ped)?)(?: at)?',
+    '(?:run )?(?:end(?:ed)?|stop(?:ped)?|finish(?:ed)?|down)(?: time| at)?',
+  ],
+  'wall clock': [
+    'wall(?: )?(?:clock(?: time)?|time)',
+    '(?:total |run )?(?:duration|elapsed(?: time)?)|(?:run|total)(?: )?time',
+  ],
+  uptime: ['sandbox (?:window|lifetime|up/down)', '(?:(?:run|time) )?window|sandbox|tim(?:es?|ing)|when|ran'],
+  'money spent': [
+    '(?:real |total )?(?:money|amount) spent|(?:real |total )?spen[dt](?: usd)?(?! cap|ing| limit)|real money',
+    '(?:total )?(?:cost|paid|charged|outlay)|money',
+  ],
+  'spend cap': ['spend(?:ing)? (?:cap|limit)(?: usd)?', 'budget(?: cap)?'],
+  'human interventions': [
+    '(?:(?:human|manual|operator) )?interventions?|human (?:help|assistance|steps|involvement)',
+    'humans?',
+  ],
+  verdict: ['(?:final |overall )?verdict', 'outcome|result'],
+} as const;
+
+export type Fact = keyof typeof FACTS;
+
+export interface HeaderRow extends Field {
+  /** Absent for a row of the header's table that is about something else. */
+  readonly fact: Fact | undefined;
+  /** Its label can mean nothing else. */
+  readonly telling: boolean;
 }
 
-const KNOWN_LABEL =
-  /^(?:entry|target|mode|probe id|rubric|date|sandbox (?:up|down)|wall clock|(?:real )?money spent|human interventions?|verdict|secrets carried in)$/;
+const patterns = lazily(() => ({
+  labels: new Labels(Object.values(FACTS).flat().filter(Boolean)),
+  facts: Object.entries(FACTS).map(([fact, [telling, common]]) => ({
+    fact: fact as Fact,
+    form: new RegExp(`^(?:(${telling})|${common})$`),
+  })),
+}));
 
-/** A remark or a link's address, a tag, a footnote's mark, a link's brackets, a row's number and a final colon. */
-const ORNAMENT = /\([^()]*\)|<[^<>]*>|\[\^\w+\]|[[\]†‡]|^\d{1,2}[.)] |:\s*$/g;
+function rowOf(field: Field): HeaderRow {
+  const known = field.label === '' ? undefined : patterns().facts.find(({ form }) => form.test(field.label));
+  return { ...field, fact: known?.fact, telling: Boolean(known?.form.exec(field.label)?.[1]) };
+}
+
+/** With no colon, a word such as "Target" may only open a sentence: what follows must look like a value. */
+const isPair = ({ opens, link, cell }: Field): boolean =>
+  opens && (link === 'mark' || /^(?:[\d`$€£~]|https?:|none\b|zero\b|sha-?256)/i.test(cell.shown));
 const OF_ANOTHER_RUN = /\b(?:previous|prior|earlier|last) (?:run|probe)/;
 
-export const cellLabel = ({ plain }: Cell): string =>
-  plain
-    .slice(0, 200)
-    .toLowerCase()
-    .replace(ORNAMENT, '')
-    .replace(/[\s_-]+/g, ' ')
-    .trim();
-
-function rowsOf({ head, rows }: Table): HeaderRow[] {
-  // A table must have a head, so some authors put the first row there.
-  const all = head[0] && KNOWN_LABEL.test(cellLabel(head[0])) ? [head, ...rows] : rows;
-  return all.flatMap(([name, cell]) => {
-    if (!name || !cell) return [];
-    const remark = /\(([^()]*)\)/.exec(name.plain.slice(0, 200))?.[1]?.toLowerCase() ?? '';
-    return OF_ANOTHER_RUN.test(remark) ? [] : [{ label: cellLabel(name), remark, cell }];
-  });
+/** The rows of each table, section and fence, in the transcript's order. */
+function groupsOf(document: Document): HeaderRow[][] {
+  const groups = new Map<object, HeaderRow[]>();
+  let count = 0;
+  const add = (fields: Iterable<Field>) => {
+    for (const field of fields) {
+      if (count >= LIMITS.transcriptMarks) return;
+      if (!isPair(field) || OF_ANOTHER_RUN.test(field.remark)) continue;
+      const rows = groups.get(field.group) ?? [];
+      groups.set(field.group, rows);
+      rows.push(rowOf(field));
+      count++;
+    }
+  };
+  for (const [table, setting] of tablesOf(document)) add(tableFields(table, setting, patterns().labels));
+  for (const text of textsOf(document)) if (text.kind !== 'cell') add(textFields(document, text, patterns().labels));
+  return [...groups.values()].sort(([a], [b]) => (a?.at ?? 0) - (b?.at ?? 0));
 }
 
-/** The rows of the header table, then those of any later table that could pass for it, so that neither can hide the other. */
-export function readHeader(blocks: readonly Block[]): HeaderRow[] {
-  let found = false;
-  return blocks.flatMap((block) => {
-    if (block.kind !== 'table' || (found && (block.head.length !== 2 || !isAboutThisRun(block)))) return [];
-    const rows = rowsOf(block);
-    const known = new Set(rows.map(({ label }) => label).filter((label) => KNOWN_LABEL.test(label)));
-    const untitled = block.head.every(({ plain }) => /^(?:|field|key|item|value)$/i.test(plain));
-    const judges = block.rows.some(([name, cell]) => name?.plain === 'Verdict' && cell?.visible.startsWith('`'));
-    const isHeader = known.size >= (found ? 3 : 2) || (known.has('verdict') && (untitled || judges));
-    found ||= isHeader;
-    return isHeader ? rows : [];
-  });
+/** Facts that a transcript may give again anywhere, since no step or target has them. */
+const EVER_REPEATED: readonly (Fact | undefined)[] = ['money spent', 'spend cap', 'human interventions'];
+
+/**
+ * A group of several facts is a header, and all of it counts, so that no header can hide another. Elsewhere a telling
+ * label gives a fact that is still missing. Quotations, fences and front matter come last, and give only what is missing.
+ */
+export function readHeader(document: Document): HeaderRow[] {
+  const header: HeaderRow[] = [];
+  const given = new Set<Fact | undefined>();
+  const groups = groupsOf(document);
+  for (const aside of [false, true]) {
+    for (const group of groups) {
+      const rows = group.filter((row) => row.aside === aside);
+      const facts = new Set(rows.flatMap(({ fact }) => fact ?? []));
+      const telling = rows.filter((row) => row.telling);
+      const opening = given.size === 0 && (rows[0]?.headings.length ?? 0) <= 1;
+      const timed = facts.has('sandbox up') && facts.has('sandbox down') && !given.has('sandbox up');
+      const least = aside || (given.size > 0 && !facts.has('verdict')) ? 3 : 2;
+      const isHeader = (facts.size >= least && (telling.length > 0 || opening)) || (timed && !aside);
+      const wanted = isHeader ? rows : aside ? [] : telling;
+      const isNew = ({ fact }: HeaderRow) => !given.has(fact) || (!aside && (isHeader || EVER_REPEATED.includes(fact)));
+      for (const row of wanted.filter(isNew)) {
+        header.push(row);
+        given.add(row.fact);
+      }
+    }
+  }
+  return header;
+}
+
+/** The rows that give a fact: those with a telling label, if there are any. */
+export function rowsAbout(fact: Fact, header: readonly HeaderRow[]): HeaderRow[] {
+  const rows = header.filter((row) => row.fact === fact);
+  return rows.some(({ telling }) => telling) ? rows.filter(({ telling }) => telling) : rows;
 }

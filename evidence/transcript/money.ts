@@ -1,84 +1,96 @@
-import type { Claim } from '../../rubric/claim.ts';
-import { isQuoted, readPassages } from './passages.ts';
-import { plainText } from './read-blocks.ts';
-import type { Transcript } from './transcript.ts';
+// What a transcript says that the run spent, and the cap that it puts on that.
 
-export interface Amount {
-  readonly number: number;
-  /** In upper case, with `USD` for `$`; absent if none is given. */
-  readonly currency: string | undefined;
-  readonly written: string;
+import { type Claim, isPlaceholder } from '../../rubric/claim.ts';
+import { type Amount, amountsIn, readAmount } from './amounts.ts';
+import { rowsAbout } from './header.ts';
+import { withoutMarks } from './rendered.ts';
+import { indexOf, textsOf } from './texts.ts';
+import type { Transcript } from './transcript.ts';
+import { firstSentence, isDenied, isSupposed, lastClause, leadAt } from './wording.ts';
+
+export interface Spent {
+  /** Absent if none can be read. */
+  readonly amount: Amount | undefined;
+  /** It opens a value whose label can mean nothing but the run's spending, so it may fail the run. */
+  readonly firm: boolean;
 }
 
-interface Spending {
-  /** With no value where the row gives no amount. */
-  readonly spent: readonly Claim<Amount | undefined>[];
+export interface Spending {
+  readonly spent: readonly Claim<Spent>[];
   readonly caps: readonly Amount[];
 }
 
-const AMOUNT =
-  /^(?:[~≈"']|[Aa]bout|[Aa]pprox\.?)? ?(?<before>US\$|[$€£]|[A-Z]{3,4}\b)? ?(?<digits>\d{1,12}(?:[.,]\d{1,9}){0,4})(?: ?(?<after>[$€£¢]|[A-Z]{3,4}\b|cents?\b))?/;
+const PLAY_MONEY = /\b(?:sandbox|test(?:net)?|play|simulated|fake|trial|free|credits?)\b/i;
 /** A setting such as `…SPEND_CAP_USD=5`, or "spend cap: $5". */
-const CAP = /spend(?:ing)?[ _-]cap(?:[ _-](?<currency>(?!was)[a-z]{3})\b)? ?(?:[=:]|of|is|was)? ?(?<rest>.{1,40})/i;
+const SPEND_CAP = /spend(?:ing)?[\s_-](?:cap|limit)(?:[ _-](?<currency>(?!was|for|set)[a-z]{3})\b)?/gi;
 /** Targets have spend caps too. The run's own opens its sentence, is a setting, or follows a word for the run. */
-const OWN_CAP = /(?:\b(?:The|[Oo]ur) |_)(?:spend|SPEND)$|Spend$|\b(?:run|ran|probe)\b[^.;]{0,40}spend$/;
-const OTHER_CAP = /\b(?:would|could|if|previous|earlier|last|default|per|keys?|accounts?|plans?|their|its)\b/i;
-const SENTENCE_END = /[.!?]\s/;
-const MOST_CAPS = 20;
-const PLAY_MONEY = /^(?:sandbox|test|play|simulated)\b/;
-const SYMBOLS: Readonly<Record<string, string>> = { $: 'USD', US$: 'USD', '€': 'EUR', '£': 'GBP' };
+const OWN_CAP = /(?:^|\b(?:the|our) |_)$|\b(?:run|ran|probe)\b[^.;]{0,40}$/i;
+const OTHER_CAP = /\b(?:default|per|keys?|accounts?|plans?|their|its)\b/i;
+const SPENDS = /\b(?:spent|spend(?! cap| limit)|(?:run|probe) cost)\b/gi;
+const MOST_SENTENCES = 100;
 
-function amountIn(text: string, unit?: string): Amount | undefined {
-  const match = AMOUNT.exec(text);
-  const { before, digits, after } = match?.groups ?? {};
-  if (!match || !digits) return undefined;
-  // A comma before three digits parts thousands; before one or two final digits it is a decimal mark.
-  const decimal = /,\d{1,2}$/.test(digits) ? digits.replaceAll('.', '').replace(',', '.') : digits.replaceAll(',', '');
-  const inCents = /^(?:¢|cent)/.test(after ?? '');
-  const currency = inCents ? undefined : (before ?? after ?? unit)?.toUpperCase();
-  const number = Number(decimal) / (inCents ? 100 : 1);
-  return Number.isNaN(number)
-    ? undefined
-    : { number, currency: currency && (SYMBOLS[currency] ?? currency), written: match[0] };
-}
+/** The amount that follows a setting or a label. */
+const capAfter = (words: string, currency?: string): Amount[] =>
+  [readAmount(words.replace(/^\W?\s?(?:[=:]|of|is|was)?\s?/, ''), currency)].filter((cap) => cap !== undefined);
 
-const NOTHING: Amount = { number: 0, currency: undefined, written: 'nothing' };
-
-const spentIn = (text: string): Amount | undefined =>
-  amountIn(text) ?? (/^(?:none|no|nil|nothing|zero|free|n\/a)\b/i.test(text) ? NOTHING : undefined);
-
-function capIn(label: string, text: string): Amount | undefined {
-  if (/^spend(?:ing)? cap$/.test(label)) return amountIn(text);
-  const { rest = '', currency } = CAP.exec(text)?.groups ?? {};
-  return amountIn(rest, currency);
-}
-
-/** The highest cap that the prose puts on this run, since a cap may have been raised. */
-function capInProse(transcript: Transcript): Amount[] {
-  const caps = readPassages(transcript.blocks).flatMap(({ text, start }) =>
-    [...text.matchAll(/spend(?=(?:ing)?[\s_-]cap)/gi)].slice(0, MOST_CAPS).flatMap(({ 0: word, index }) => {
-      const lead = plainText(
-        text
-          .slice(Math.max(0, index - 80), index + word.length)
-          .split(SENTENCE_END)
-          .at(-1) ?? '',
-      );
-      const rest = plainText(text.slice(index, index + 100).split(SENTENCE_END, 1)[0] ?? '');
-      const own = OWN_CAP.test(lead) && !OTHER_CAP.test(`${lead} ${rest}`) && !isQuoted(transcript, start + index);
-      return (own && capIn('', rest)) || [];
-    }),
+/** In a sentence about spending, the amounts beside a word such as "cap": "$1 of a $2 budget", "$1 (cap was $2)". */
+const capsBeside = (words: string): Amount[] =>
+  amountsIn(words).flatMap(({ amount, before, after }) =>
+    /\b(?:cap|capped|budget|limit)\W{0,3}(?:(?:of|is|was|at) )?$/i.test(before) ||
+    /^ (?:spend(?:ing)? )?(?:cap|budget|limit)\b/i.test(after)
+      ? amount
+      : [],
   );
-  return caps.sort((a, b) => b.number - a.number).slice(0, 1);
+
+function inHeader({ file, header }: Transcript): Spending {
+  const rows = rowsAbout('money spent', header).filter(({ remark }) => !PLAY_MONEY.test(remark));
+  const settings = header.flatMap(({ cell: { plain } }) =>
+    [...plain.slice(0, 1200).matchAll(SPEND_CAP)].flatMap(({ 0: name, index, groups }) =>
+      capAfter(plain.slice(index + name.length), groups?.currency),
+    ),
+  );
+  const spent = rows.flatMap(({ cell: { plain, start }, telling, aside, label }) => {
+    const words = plain.slice(0, 400);
+    const opening = readAmount(words, label.endsWith('usd') ? 'USD' : undefined);
+    const amount = opening ?? (isPlaceholder(words) ? undefined : amountsIn(firstSentence(words))[0]?.amount);
+    const value = { amount, firm: telling && !aside && opening !== undefined };
+    return amount || telling ? [{ value, place: file.place(start) }] : [];
+  });
+  const caps = rowsAbout('spend cap', header).flatMap(({ cell }) => capAfter(cell.plain.slice(0, 400)));
+  return { spent, caps: [...caps, ...settings, ...rows.flatMap(({ cell }) => capsBeside(cell.plain.slice(0, 400)))] };
 }
 
-/** What the header says was spent, and every cap that it puts on that or, failing any, the one in the prose. */
+/** Of several caps in prose the highest counts, since a cap may have been raised. */
+function inProse(transcript: Transcript): Spending {
+  const [spent, caps]: [Claim<Spent>[], Amount[]] = [[], []];
+  for (const text of textsOf(transcript)) {
+    if (text.aside || text.kind === 'cell') continue;
+    for (const pattern of [SPEND_CAP, SPENDS]) {
+      for (const { 0: word, index, groups } of text.shown.matchAll(pattern)) {
+        if (spent.length + caps.length > MOST_SENTENCES) break;
+        const lead = withoutMarks(`${leadAt(text.shown, index)}.`).slice(0, -1);
+        const rest = withoutMarks(firstSentence(text.shown.slice(index + word.length, index + 200)));
+        if (isSupposed(`${lead} ${rest}`)) continue;
+        if (pattern === SPEND_CAP) {
+          if (OWN_CAP.test(lead) && !OTHER_CAP.test(`${lead} ${rest}`)) caps.push(...capAfter(rest, groups?.currency));
+          continue;
+        }
+        const before = amountsIn(lead).find(({ after }) => /^ (?:was |were )?$/.test(after));
+        const after = amountsIn(rest).find((one) => one.before.length < 24 && !/cap|budget|limit/i.test(one.before));
+        const amount = /^\W*nothing/.test(rest) ? undefined : (before ?? after)?.amount;
+        if (!amount || isDenied(lastClause(lead)) || PLAY_MONEY.test(`${lead} ${rest}`)) continue;
+        spent.push({ value: { amount, firm: false }, place: transcript.file.place(indexOf(transcript, text, index)) });
+        caps.push(...capsBeside(`${lead} ${word} ${rest}`));
+      }
+    }
+  }
+  return { spent, caps: caps.sort((a, b) => b.number - a.number).slice(0, 1) };
+}
+
+/** Every amount that is said to be spent, the header's first, and every cap in the header or, failing any, the one in the prose. */
 export function readSpending(transcript: Transcript): Spending {
-  const { file, header } = transcript;
-  const caps = header.flatMap(({ label, cell }) => capIn(label, cell.plain) ?? []);
-  return {
-    spent: header
-      .filter(({ label, remark }) => /^(?:real )?(?:money )?spent$/.test(label) && !PLAY_MONEY.test(remark))
-      .map(({ cell }) => ({ value: spentIn(cell.plain), place: file.place(cell.start) })),
-    caps: caps.length > 0 ? caps : capInProse(transcript),
-  };
+  const [header, prose] = [inHeader(transcript), inProse(transcript)];
+  const lines = new Set(header.spent.map(({ place }) => place.line));
+  const told = prose.spent.filter(({ place }) => transcript.flattened || !lines.has(place.line));
+  return { spent: [...header.spent, ...told], caps: header.caps.length > 0 ? header.caps : prose.caps };
 }

@@ -1,4 +1,6 @@
 import type { Subject } from '../../rubric/entry-judgement.ts';
+import type { Field } from './fields.ts';
+import { isSupposed } from './wording.ts';
 
 interface Values {
   verdict: string;
@@ -26,9 +28,23 @@ export type Statement<S extends Subject = Subject> = {
     readonly at: number;
     /** The value is inferred from prose that might only mention it, so it can never fail a run. */
     readonly inferred?: boolean;
+    /** Weaker still: the words can bear out an entry that says the same, and count for nothing otherwise. */
+    readonly hint?: boolean;
     readonly reason?: string | undefined;
   };
 }[S];
+
+export const FIRM = {};
+export const INFERRED = { inferred: true };
+export const HINT = { inferred: true, hint: true };
+
+/** Whether its remark or a heading above it ties a field to another phase or another run: "Verdict (gate)". */
+export const isElsewhere = ({ remark, headings }: Field): boolean =>
+  isSupposed(`${remark} ${headings.slice(1).join(' ')}`) || /sandbox|test/.test(remark);
+
+/** Whether a field is the author's own plain word on this run. Only such a one can make a firm statement. */
+export const isPlain = (field: Field): boolean =>
+  field.opens && !field.aside && field.link !== 'was' && !isElsewhere(field);
 
 export const about = <S extends Subject>(statements: readonly Statement[], topic: S): Statement<S>[] =>
   statements.filter((statement): statement is Statement & Statement<S> => statement.topic === topic);
@@ -39,6 +55,7 @@ export function leading<S extends Subject>(statements: readonly Statement[], top
   const leaders = new Map<string, Statement<S>>();
   for (const statement of about(statements, topic)) {
     const leader = leaders.get(statement.name);
+    if (statement.hint) continue;
     if (!leader || rank(statement) > rank(leader)) leaders.set(statement.name, statement);
   }
   return leaders;

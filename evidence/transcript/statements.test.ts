@@ -9,9 +9,13 @@ import { looksLikeTranscript, readTranscript } from './transcript.ts';
 const fileOf = (text) => new TextFile('t.md', Buffer.from(text));
 
 const read = (text) =>
-  readStatements(readTranscript(fileOf(text)), RUBRIC).map(({ topic, name, value, inferred }) =>
-    [topic, name, String(value), inferred && '?'].filter(Boolean).join(' '),
-  );
+  readStatements(readTranscript(fileOf(text)), RUBRIC)
+    .filter(({ hint }) => !hint)
+    .map(({ topic, name, value, inferred }) => [topic, name, String(value), inferred && '?'].filter(Boolean).join(' '));
+
+/** Each once, and none that is also made firmly. */
+const strongest = (all) =>
+  [...new Set(all)].filter((one) => !(one.endsWith('?') && all.includes(one.slice(0, -2)))).sort();
 
 const header = (row) => `| | |\n|---|---|\n| Mode | e2e |\n| Date | today |\n| ${row} |`;
 const scoring = (rows) => `| Dimension | Ladder | **Rung** | Why |\n|---|---|---|---|\n${rows}`;
@@ -21,23 +25,23 @@ const CLAIMS = [
   [header('**Verdict:** | ⛔ **Blocked** by a phone check, not `completed`'), 'verdict blocked'],
   [header('Verdict | <!-- `completed` --> `blocked` (`kyc`)'), 'verdict blocked', 'blocker kyc ?'],
   [header('Verdict | TODO (`completed` or `blocked`)'), 'verdict undefined'],
-  [header('Verdict (gate) | `open`'), 'verdict open ?'],
+  [header('Verdict (gate) | `open`')],
   [header('Blocker | `kind: SMS`'), 'blocker sms'],
   [header('Verdict | <b>blocked</b><br>by a phone check'), 'verdict blocked'],
   [header('Verdict | gate: `pass`; e2e: `blocked`'), 'verdict blocked'],
-  [header('Verdict | Done, and not `blocked`'), 'verdict undefined'],
-  [header('Verdict | success'), 'verdict success'],
+  [header('Verdict | Done, and not `blocked`'), 'verdict undefined ?'],
+  [header('Verdict | success'), 'verdict undefined ?'],
   [header('Verdict (previous run) | `completed`')],
   [scoring('| 1. [Access](#a)[^1] | | <b>0</b> | |\n| docs† | | 5 | |'), 'rung access 0', 'rung docs 5'],
-  [scoring('| Σ | | 5 | |\n| Overall | | 5 | |\n| docs | | 0 / 5 / 10 | |')],
+  [scoring('| Σ | | 5 | |\n| Overall | | 5 | |\n| docs | | 0 / 5 / 10 | |'), 'rung docs undefined ?'],
   [`${SCORED}## If a person helped\n\n${scoring('| docs | | 10 | |')}`, 'rung docs 5'],
   [`${header('Verdict | `blocked`')}\n\n## Previous run\n\n${header('Verdict | `completed`')}`, 'verdict blocked'],
   ['Verdict: `completed`\n\nThanks for reading.', 'verdict completed'],
   [`${SCORED}**Score: 95/100**\n\nThanks for reading.`, 'rung docs 5', 'score 95'],
-  ['The `permissive-tos` bonus is awarded.', 'bonus permissive-tos true ?'],
+  ['The `permissive-tos` bonus is awarded.', 'bonus permissive-tos true'],
   [
     'Bonuses:\n\n- `permissive-tos` (+3): yes\n- `security-posture` (withheld)',
-    'bonus permissive-tos true ?',
+    'bonus permissive-tos true',
     'bonus security-posture false ?',
   ],
   [
@@ -54,12 +58,12 @@ const CLAIMS = [
   ['Finding `secret-in-url`: the key is never in a URL.', 'finding secret-in-url false ?'],
   [header('Blocker | none'), 'blocker null'],
   [header('Score | 59 / 100'), 'score 59'],
-  [scoring('| **Access** | 0, 25 | **0** / 25 | 25 on its own |\n| Total | | 0 | |'), 'rung access 0'],
-  [scoring('| docs | | ~~10~~ 5 | |\n| access | | 25 → 0 | |'), 'rung docs 5', 'rung access undefined'],
-  [scoring('| constructor | | 1 | |\n| Score | | 4 | |'), 'rung constructor 1', 'score 4'],
+  [scoring('| **Access** | 0, 25 | **0** / 25 | 25 on its own |\n| Total | | 0 | |'), 'rung access 0', 'score 0 ?'],
+  [scoring('| docs | | ~~10~~ 5 | |\n| access | | 25 → 0 | |'), 'rung docs 5', 'rung access undefined ?'],
+  [scoring('| constructor | | 1 | |\n| docs | | 5 | |\n| Score | | 4 | |'), 'rung docs 5', 'score 4'],
   ['## 9. Outcome\n\n**Verdict:** `blocked`', 'verdict blocked'],
   ['Verdict `completed` with no help.', 'verdict completed'],
-  ['It said:\n\n> Scan done.\n> Verdict: `clean`.', 'verdict clean ?'],
+  ['It said:\n\n> Scan done.\n> Verdict: `clean`.'],
   ['- Outcome.\n\n    Verdict `blocked`.', 'verdict blocked'],
   ['Done. Verdict <!-- x --> completed.', 'verdict completed'],
   ['## The wall (why the verdict is `blocked`, not `completed`)', 'verdict blocked'],
@@ -77,7 +81,12 @@ const CLAIMS = [
     'rung access 0',
     'blocker sms',
   ],
-  [`${SCORED}Rubric placement: the test key → \`access: 25\`, production → \`access: 0\`.`, 'rung docs 5'],
+  [
+    `${SCORED}Rubric placement: the test key → \`access: 25\`, production → \`access: 0\`.`,
+    'rung docs 5',
+    'rung access 0 ?',
+    'rung access 25 ?',
+  ],
   ['## The wall\n\nThe sandbox waives what production asks of a person, so blocker `kind: sms`.', 'blocker sms ?'],
   [scoring('| permissive-tos | | +3 | |'), 'bonus permissive-tos true'],
   ['The blocker is `kyc`, not `sms`.', 'blocker kyc'],
@@ -86,7 +95,12 @@ const CLAIMS = [
   ['## 6. The wall\n\nIt needs a passport — `kyc`. Unlike `sms`, it takes days.', 'blocker kyc'],
   ['## 6. The wall\n\nA mild kind of `kyc` applies.', 'blocker kyc ?'],
   [`${SCORED}Verdict \`blocked\`. **Score: 59/100.**`, 'rung docs 5', 'verdict blocked', 'score 59'],
-  [`${SCORED}Score: 58 + 3 = 61, capped. Score: 61 (capped at 59). The site shows a Trust Score: 80.`, 'rung docs 5'],
+  [
+    `${SCORED}Score: 58 + 3 = 61, capped. Score: 61 (capped at 59). The site shows a Trust Score: 80.`,
+    'rung docs 5',
+    'score 59 ?',
+    'score 61 ?',
+  ],
 ];
 
 const MENTIONS = [
@@ -113,10 +127,20 @@ const MENTIONS = [
   '| dimension | before | after |\n|---|---|---|\n| access | 25 | 0 |',
 ];
 
-for (const [text, ...expected] of [...CLAIMS, ...MENTIONS.map((mention) => [mention])]) {
+for (const text of MENTIONS) {
+  test(`nothing that could fail a run from: ${flatten(text).slice(-70)}`, () => {
+    for (const form of [`# T\n\n${text}\n`, flatten(`# T\n\n${text}`)])
+      assert.deepEqual(
+        read(form).filter((one) => !one.endsWith('?')),
+        [],
+      );
+  });
+}
+
+for (const [text, ...expected] of CLAIMS) {
   test(`${expected.join(', ') || 'nothing'} from: ${flatten(text).slice(-70)}`, () => {
-    assert.deepEqual(read(`# T\n\n${text}\n`), expected);
-    assert.deepEqual(read(flatten(`# T\n\n${text}`)), expected);
+    assert.deepEqual(strongest(read(`# T\n\n${text}\n`)), expected.toSorted());
+    assert.deepEqual(strongest(read(flatten(`# T\n\n${text}`))), expected.toSorted());
   });
 }
 

@@ -1,81 +1,144 @@
-import { isNone, isPlaceholder } from '../../rubric/claim.ts';
-import { lookUp, spell } from '../../rubric/names.ts';
 import type { Rubric } from '../../rubric/read.ts';
-import { adjustmentStatements, tabledAdjustments } from './adjustments.ts';
-import { impliedBlocker, isAboutWall, namedBlockers } from './blockers.ts';
+import { groupBy } from '../groups.ts';
+import { ADJUSTMENT_LABELS, fieldAdjustments, tabledAdjustments, topicAdjustments } from './adjustments.ts';
 import type { Cell } from './blocks.ts';
-import { isMention, isQuoted, type Passage, readPassages, withoutEmphasis } from './passages.ts';
-import { placementStatements, scoreStatements, verdictStatements } from './prose.ts';
-import { leadingNumber, scoringStatements } from './scoring.ts';
-import type { Statement } from './statement.ts';
+import { type Field, Labels, tableFields, textFields } from './fields.ts';
+import { dimensionIn, fieldRungs, isPlacement, leadingNumber, tabledRungs } from './rungs.ts';
+import { fieldScores, SCORE_LABELS } from './scores.ts';
+import { INFERRED, type Statement } from './statement.ts';
+import { tablesOf, textsOf } from './texts.ts';
 import type { Transcript } from './transcript.ts';
+import { BLOCKER_LABELS, fieldStatements, mentionStatements, VERDICT_LABELS } from './verdicts.ts';
+import { type Vocabulary, vocabularyOf } from './vocabulary.ts';
 
-const BEFORE_WORDS = /^[^\p{L}\d`]+/u;
-const FIRST_WORDS = /^[\p{L}\d][\p{L}\d\s_-]*/u;
+/** A transcript may say one thing any number of times. This many of them are kept. */
+const MOST_ALIKE = 100;
 
-/**
- * The name that opens a cell: a code span, else as many of its first words as the rubric knows. Other words that lead up to
- * a code span are prose, which gives the first span that it does not merely mention. Failing all that, the first word.
- */
-function leadingName({ visible }: Cell, table: Record<string, unknown> | undefined): string | undefined {
-  const text = withoutEmphasis(visible.slice(0, 400))
-    .replace(/~~[^~]*~~|\bkind:|<\/?[a-z]{1,9} ?\/?>/gi, ' ')
-    .replace(BEFORE_WORDS, '');
-  const words = FIRST_WORDS.exec(text)?.[0].trim().split(/\s+/, 4) ?? [];
-  const phrases = words.map((_, last) => words.slice(0, last + 1).join(' '));
-  const opening = /^`([^`]+)`/.exec(text)?.[1] ?? phrases.findLast((phrase) => lookUp(table, phrase));
-  const spans = [...text.matchAll(/`([^`]+)`/g)].filter(([, name]) => lookUp(table, name));
-  const meant = spans.find(({ 0: span, index }) => !isMention(text, index, index + span.length))?.[1];
-  const name = opening ?? (spans.length > 0 ? meant : words[0]);
-  return name === undefined || isPlaceholder(text) ? undefined : spell(table, name.replace(/-+$/, ''));
+/** Gathers statements, and remembers what it needs to know to tell the run's judgement from a look-alike. */
+class Reader {
+  readonly #vocabulary: Vocabulary;
+  readonly #headers: ReadonlySet<object>;
+  readonly #alike = new Map<string, number>();
+  readonly #statements: Statement[] = [];
+  /** The rungs that lines give firmly, by the section that they share. */
+  readonly #listed = new Map<string, Statement[]>();
+  readonly #scores: Field[] = [];
+  /** The groups that give a verdict. */
+  readonly #judging = new Set<object>();
+
+  constructor({ header }: Transcript, vocabulary: Vocabulary) {
+    const groups = groupBy(header, ({ group }) => group).filter((rows) => rows.some(({ fact }) => fact !== 'verdict'));
+    this.#headers = new Set(groups.map(([{ group }]) => group));
+    this.#vocabulary = vocabulary;
+  }
+
+  add(statements: Iterable<Statement>, list = this.#statements): void {
+    for (const statement of statements) {
+      const { topic, name, value, inferred, hint } = statement;
+      const key = `${topic} ${name} ${value} ${inferred} ${hint}`;
+      const count = this.#alike.get(key) ?? 0;
+      this.#alike.set(key, count + 1);
+      if (count < MOST_ALIKE) list.push(statement);
+    }
+  }
+
+  read(field: Field): void {
+    const vocabulary = this.#vocabulary;
+    const { label, text } = field;
+    const inHeader = this.#headers.has(field.group) && field.opens && field.link === 'mark';
+    const [dimension, bonus, finding] = (['rung', 'bonus', 'finding'] as const).map((topic) =>
+      vocabulary[topic].get(label),
+    );
+    if (dimension || bonus || finding) {
+      // In a table, the reader of columns has seen these.
+      if (!text) return;
+      if (dimension)
+        this.add(fieldRungs(field, dimension, vocabulary), isPlacement(field) ? undefined : this.#listOf(field));
+      else this.add(fieldAdjustments(field, bonus ? 'bonus' : 'finding', bonus ?? finding ?? ''));
+    } else if (/^(?:bonus|finding)/.test(label)) {
+      this.add(topicAdjustments(field, label.startsWith('bonus') ? 'bonus' : 'finding', vocabulary));
+    } else if (/score$|total$/.test(label)) {
+      if (this.#scores.length < 10 * MOST_ALIKE) this.#scores.push(field);
+    } else if (label.startsWith('block')) {
+      this.add(fieldStatements('blocker', field, vocabulary, inHeader));
+    } else if (/(?:verdict|outcome|result|status|conclusion)$/.test(label)) {
+      const verdicts = [...fieldStatements('verdict', field, vocabulary, inHeader)];
+      if (verdicts.some(({ hint }) => !hint)) this.#judging.add(field.group);
+      this.add(verdicts);
+    } else if (text && field.opens) {
+      const name = dimensionIn(label, vocabulary)?.name;
+      if (name) this.add([...fieldRungs(field, name, vocabulary)].map((one) => ({ ...one, ...INFERRED })));
+    }
+  }
+
+  /** A heading that names a dimension is an item of the list, like a line that does. */
+  #listOf({ headings }: Field): Statement[] {
+    const section = headings.filter((heading) => [...this.#vocabulary.rung.within(heading)].length === 0).join('\n');
+    const list = this.#listed.get(section) ?? [];
+    this.#listed.set(section, list);
+    return list;
+  }
+
+  /** "Payment: 0" may be about anything, unless the rungs of other dimensions stand beside it. */
+  #endLists(): void {
+    for (const list of this.#listed.values()) {
+      const names = new Set(list.flatMap(({ name, inferred }) => (inferred ? [] : name)));
+      const isList = names.size >= Math.min(2, this.#vocabulary.rung.all.length);
+      for (const one of list) this.#statements.push(isList ? one : { ...one, ...INFERRED });
+    }
+  }
+
+  /** A score is the run's if it is in a header, is called final, or stands after the rungs or beside a verdict. */
+  #endScores(): void {
+    const rungs = this.#statements.filter(({ topic, hint }) => topic === 'rung' && !hint);
+    const firmRungs = rungs.filter(({ inferred }) => !inferred);
+    const scoringStart = (firmRungs.length > 0 ? firmRungs : rungs).reduce(
+      (least, { at }) => Math.min(least, at),
+      Infinity,
+    );
+    for (const field of this.#scores) {
+      const value = leadingNumber(field.cell.shown)?.value;
+      const isRung =
+        rungs.some((rung) => rung.value === value && Math.abs(rung.at - field.at) < 700) && field.label === 'score';
+      const near = this.#judging.has(field.group);
+      const ours = this.#headers.has(field.group) || field.label.includes(' score') || field.at > scoringStart || near;
+      if (!isRung) this.add(fieldScores(field, ours));
+    }
+  }
+
+  finish(): Statement[] {
+    this.#endLists();
+    this.#endScores();
+    return this.#statements;
+  }
 }
 
-function* headerStatements({ header }: Transcript, rubric: Rubric | undefined): Generator<Statement> {
-  for (const { label, remark, cell } of header) {
-    const stated = { name: '', at: cell.start };
-    // "Verdict (gate)" or "Score (previous)" is not this run's.
-    const inferred = /previous|prior|earlier|gate|sandbox|variant/.test(remark);
-    if (label === 'verdict') yield { topic: label, ...stated, inferred, value: leadingName(cell, rubric?.verdicts) };
-    if (label === 'blocker')
-      yield {
-        topic: label,
-        ...stated,
-        inferred,
-        value: isNone(cell.plain) ? null : leadingName(cell, rubric?.blockers),
-      };
-    const value = label === 'score' && !/\bcap/i.test(cell.plain.slice(0, 40)) ? leadingNumber(cell) : undefined;
-    if (value !== undefined) yield { topic: 'score', ...stated, inferred, value };
-  }
+/** The cell of a table's row that holds its score is the one in the column of the rungs, which may not be the next. */
+function scoreCell(field: Field, rows: readonly (readonly Cell[])[], rungs: readonly Statement[]): Field {
+  const rungAt = rungs[0]?.at;
+  const column = rows.map((row) => row.findIndex(({ start }) => start === rungAt)).find((at) => at >= 0);
+  const cell = column === undefined ? undefined : rows.find((row) => row.includes(field.cell))?.[column];
+  return cell?.plain ? { ...field, cell } : field;
 }
 
 /** Every place where the transcript gives part of its judgement, tables first. `rubric` says which words are names. */
 export function readStatements(transcript: Transcript, rubric: Rubric | undefined): Statement[] {
-  const passages = readPassages(transcript.blocks);
-  const verdictCells = transcript.header
-    .filter(({ label }) => label === 'verdict')
-    .map(({ cell }): Passage => ({ start: cell.start, text: withoutEmphasis(cell.visible), headings: [] }));
-  const scoringStart = transcript.scoring[0]?.name.start ?? Number.POSITIVE_INFINITY;
-  const from = (
-    some: readonly Passage[],
-    read: (passage: Passage, rubric: Rubric | undefined) => Iterable<Statement>,
-  ) =>
-    some
-      .flatMap((passage) => [...read(passage, rubric)])
-      .map((statement) => (isQuoted(transcript, statement.at) ? { ...statement, inferred: true } : statement));
-
-  const statements = [
-    ...headerStatements(transcript, rubric),
-    ...scoringStatements(transcript.scoring, rubric),
-    ...tabledAdjustments(transcript.blocks, rubric),
-    ...from(passages, verdictStatements),
-    ...from(passages, adjustmentStatements),
-    ...from(transcript.scoring.length > 0 ? passages : [], placementStatements),
-    ...from([...verdictCells, ...passages], namedBlockers),
-    ...from(
-      passages.filter(({ start }) => start > scoringStart),
-      scoreStatements,
-    ),
-  ];
-  if (statements.some(({ topic }) => topic === 'blocker')) return statements;
-  return [...statements, ...impliedBlocker([...verdictCells, ...passages.filter(isAboutWall)], rubric)];
+  const vocabulary = vocabularyOf(rubric);
+  const { rung, bonus, finding } = vocabulary;
+  const topics = [...VERDICT_LABELS, ...BLOCKER_LABELS, ...SCORE_LABELS, ...ADJUSTMENT_LABELS];
+  const stems = rung.sources.map((source) => `${source.replace(/(?<=...)s$/, '')}[a-z]{1,12}`);
+  const topicLabels = new Labels(topics);
+  const labels = new Labels([...bonus.sources, ...finding.sources, ...rung.sources, ...topics, ...stems]);
+  const reader = new Reader(transcript, vocabulary);
+  for (const [table, setting] of tablesOf(transcript)) {
+    const rungs = [...tabledRungs(table, setting, vocabulary)];
+    reader.add([...rungs, ...tabledAdjustments(table, setting, vocabulary)]);
+    const fields = [...tableFields(table, setting, topicLabels)].filter(({ label }) => topicLabels.has(label));
+    for (const field of fields.slice(0, MOST_ALIKE)) reader.read(scoreCell(field, table.rows, rungs));
+  }
+  for (const text of textsOf(transcript)) {
+    for (const field of textFields(transcript, text, labels)) reader.read(field);
+    reader.add(mentionStatements(transcript, text, vocabulary));
+  }
+  return reader.finish();
 }

@@ -1,43 +1,44 @@
-import { type Claim, isNone } from '../../rubric/claim.ts';
+import type { Claim } from '../../rubric/claim.ts';
 import type { TextFile } from '../../schema/text.ts';
-import { type HeaderRow, readHeader } from './header.ts';
-import { type Layout, readBlocks } from './read-blocks.ts';
-import { readScoring, type ScoringRow } from './scoring.ts';
+import { type Fact, type HeaderRow, readHeader } from './header.ts';
+import { readInterventions } from './interventions.ts';
+import { readBlocks } from './read-blocks.ts';
+import type { Document } from './texts.ts';
 
 export type { HeaderRow };
 
-export interface Transcript extends Layout {
-  readonly file: TextFile;
-  /** The rows of the header table, in order. A label may repeat. */
+export interface Transcript extends Document {
+  /** The facts of the run, however they are laid out. A fact may repeat. */
   readonly header: readonly HeaderRow[];
-  /** The rows of the scoring table, in order. A dimension may repeat. */
-  readonly scoring: readonly ScoringRow[];
   readonly entryPath: Claim<string> | undefined;
   readonly rubricPath: Claim<string> | undefined;
   /** The rubric's sha256 in lower case, from each header row that gives one. */
   readonly rubricPins: readonly Claim<string>[];
   /** From each row that gives only the start of that sha256, and perhaps its end: "0123abcd…ef01". */
   readonly shortPins: readonly Claim<string>[];
+  /** The first count of them that has a label. */
   readonly humanInterventions: Claim<number> | undefined;
+  /** Every count of them, in a header or in a sentence. */
+  readonly interventionCounts: readonly Claim<number>[];
 }
 
 const TITLE = /^#\s+[*_]*probe transcript[*_]*(?:\s*[—–:(|-]|\s*\n|$)/i;
 const SNIFFED_CHARACTERS = 65_536;
 
-/** By its title or its header table, but not by an example of either in a fence. `file` may be only a file's start. */
-export function looksLikeTranscript({ text }: TextFile): boolean {
-  const head = text.slice(0, SNIFFED_CHARACTERS);
+/** By its title or its header, but not by an example of either in a fence. `file` may be only a file's start. */
+export function looksLikeTranscript(file: TextFile): boolean {
+  const head = file.text.slice(0, SNIFFED_CHARACTERS);
   if (TITLE.test(head.slice(0, 200))) return true;
   if (!/^[^[{]|^\[[^\s"[{]/.test(head.slice(0, 200).trimStart()) || !/verdict|probe transcript/i.test(head))
     return false;
-  const { blocks } = readBlocks(head);
-  const labels = new Set(readHeader(blocks).map(({ label }) => label));
-  const telling = ['entry', 'rubric', 'probe id', 'sandbox up', 'wall clock'].filter((label) => labels.has(label));
-  const title = blocks.find(({ kind }) => kind === 'prose')?.text.slice(0, 200) ?? '';
-  // A page that documents the format has the same labels, but no digest or date beside them.
-  return (
-    TITLE.test(title) || (labels.has('verdict') && telling.length > 1 && /[\da-f]{64}|\d{4}-\d\d-\d\d/i.test(head))
-  );
+  const layout = readBlocks(head);
+  const rows = readHeader({ file, ...layout }).filter(({ text }) => text?.kind !== 'fence');
+  const facts = new Set(rows.flatMap(({ fact, telling }) => (telling ? [fact] : [])));
+  const title = layout.blocks.find(({ kind }) => kind === 'prose')?.text.slice(0, 200) ?? '';
+  // An entry has the same labels, and no heading or table. A page that documents the format has no digest or date beside them.
+  const isMarkdown = layout.blocks.some(({ kind, headings }) => kind === 'table' || headings.length > 0);
+  const isHeader = facts.has('verdict') && facts.size > 2 && /[\da-f]{64}|\d{4}-\d\d-\d\d/i.test(head);
+  return TITLE.test(title) || (isMarkdown && isHeader && !/\.(?:ya?ml|json)$/i.test(file.path));
 }
 
 /** A path in a code span, which may hold spaces; else one in a link or on its own. */
@@ -52,27 +53,28 @@ function shortPinIn(text: string): string | undefined {
 }
 
 export function readTranscript(file: TextFile): Transcript {
-  const layout = readBlocks(file.text);
-  const header = readHeader(layout.blocks);
-  const claims = <T>(label: RegExp, read: (text: string) => T | undefined): Claim<T>[] =>
+  const document = { file, ...readBlocks(file.text) };
+  const header = readHeader(document);
+  const claims = <T>(
+    fact: Fact,
+    read: (text: string) => T | undefined,
+    form: 'shown' | 'visible' = 'shown',
+  ): Claim<T>[] =>
     header.flatMap((row) => {
-      const value = label.test(row.label) ? read(row.cell.visible.slice(0, 1200)) : undefined;
+      const value = row.fact === fact ? read(row.cell[form].slice(0, 1200)) : undefined;
       return value === undefined ? [] : [{ value, place: file.place(row.cell.start) }];
     });
-  const interventions = claims(/^human interventions?$/, (text) => {
-    const [, digits, word = ''] = /^[\s*_`]*(?:(\d{1,9})|([a-z]+))/i.exec(text) ?? [];
-    if (digits) return Number(digits);
-    return word && (isNone(word) || /^zero$/i.test(word)) ? 0 : undefined;
-  });
+  // A link's address is not shown, but may give a path: that only says where to look for a file.
+  const pathOf = (fact: Fact) => claims(fact, pathIn)[0] ?? claims(fact, pathIn, 'visible')[0];
+  const { labelled, told } = readInterventions(document, header);
   return {
-    file,
-    ...layout,
+    ...document,
     header,
-    scoring: readScoring(layout.blocks),
-    entryPath: claims(/^entry$/, pathIn)[0],
-    rubricPath: claims(/^rubric$/, pathIn)[0],
-    rubricPins: claims(/^rubric\b/, (text) => /(?<![\da-f])[\da-f]{64}(?![\da-f])/i.exec(text)?.[0].toLowerCase()),
-    shortPins: claims(/^rubric\b/, shortPinIn),
-    humanInterventions: interventions[0],
+    entryPath: pathOf('entry'),
+    rubricPath: pathOf('rubric'),
+    rubricPins: claims('rubric', (text) => /(?<![\da-f])[\da-f]{64}(?![\da-f])/i.exec(text)?.[0].toLowerCase()),
+    shortPins: claims('rubric', shortPinIn),
+    humanInterventions: labelled[0],
+    interventionCounts: [...labelled, ...told],
   };
 }

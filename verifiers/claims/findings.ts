@@ -1,4 +1,6 @@
 import type { Subject } from '../../evidence/transcript/statement.ts';
+import type { Manifest } from '../../schema/manifest.ts';
+import { listOf } from '../../schema/words.ts';
 import type { Findings } from '../check.ts';
 
 export type ClaimFindings = Findings<
@@ -10,6 +12,9 @@ export type ClaimFindings = Findings<
   | 'published-unused'
   | 'overspent'
   | 'uncapped'
+  | 'spent'
+  | 'interventions'
+  | 'unclear'
   | 'unfinished'
   | 'uncorroborated'
   | 'no-entry'
@@ -17,3 +22,31 @@ export type ClaimFindings = Findings<
 >;
 
 export const UNFINISHED = 'the transcript is unfinished';
+export const CORRECT_ONE =
+  'Correct whichever is wrong, pin the transcript again if it changed, and archive the run again.';
+
+/** Why the check is unfinished, if it is. */
+export class Gaps {
+  readonly #reasons = new Set<string>();
+  readonly #doubts = new Set<string>();
+  /** A format 1 run keeps its outcome, so there a doubt only warns. */
+  readonly isFormat1: boolean;
+
+  constructor({ version }: Manifest) {
+    this.isFormat1 = version === 1;
+  }
+
+  add(...reasons: readonly string[]): void {
+    for (const reason of reasons) this.#reasons.add(reason);
+  }
+
+  /** The transcript seems to contradict something about `subject`, in words too loose to fail the run. */
+  doubt(subject: string): void {
+    if (!this.isFormat1) this.#doubts.add(subject);
+  }
+
+  get reason(): string {
+    const doubts = this.#doubts.size > 0 ? [`the transcript is unclear on ${listOf([...this.#doubts], 12)}`] : [];
+    return [...this.#reasons, ...doubts].join('; ');
+  }
+}

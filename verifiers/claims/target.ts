@@ -25,7 +25,7 @@ function spellsOut(text: string, name: string): boolean {
 /** Every Target row, and the entry's `target`, must name the service that the first row names. */
 function compareHosts({ file, header }: Transcript, entry: EntryFile | undefined, findings: ClaimFindings): void {
   const [first, ...others] = header
-    .filter(({ label }) => label === 'target')
+    .filter(({ fact }) => fact === 'target')
     .map(({ cell }) => ({ hosts: hostsIn(cell.plain), by: 'the transcript', place: () => file.place(cell.start) }))
     .filter(({ hosts }) => hosts.length > 0);
   const entered = { hosts: hostsIn(entry?.value.target ?? ''), by: 'the entry', place: () => entry?.place('target') };
@@ -42,7 +42,7 @@ function compareSlug(transcript: Transcript, entry: EntryFile, findings: ClaimFi
   const { slug } = entry.value;
   const named = transcript.entryPath?.value;
   if (!slug || !named) return;
-  const cells = transcript.header.filter(({ label }) => label === 'target' || label === 'probe id');
+  const cells = transcript.header.filter(({ fact }) => fact === 'target' || fact === 'probe id');
   const names = [named, titledName(transcript) ?? '', ...cells.map(({ cell }) => cell.plain)];
   if (names.some((name) => spellsOut(name, slug))) return;
   findings.error('target', `the entry is about \`${excerpt(slug)}\`, a name that the transcript's header never gives`, {
@@ -55,7 +55,7 @@ function compareSlug(transcript: Transcript, entry: EntryFile, findings: ClaimFi
 
 function compareProbeId({ header }: Transcript, entry: EntryFile, findings: ClaimFindings): void {
   const id = entry.value.probe?.id;
-  const stated = header.find(({ label }) => label === 'probe id')?.cell.plain;
+  const stated = header.find(({ fact }) => fact === 'probe id')?.cell.plain;
   if (!id || !stated || letters(stated).includes(letters(id))) return;
   const [claimed, computed] = [excerpt(id), excerpt(stated)];
   const message = `the entry's probe id is ${claimed}, and the transcript's is ${computed}`;

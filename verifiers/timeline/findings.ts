@@ -1,9 +1,10 @@
 import { type Reading, SECOND, TOLERANCE } from '../../evidence/timeline/time.ts';
 import type { Findings } from '../check.ts';
 
-export type TimelineFindings = Findings<
-  'order' | 'wall-clock' | 'epoch' | 'repeated' | 'date' | 'unreadable' | 'lifetime' | 'log-time' | 'step-time'
->;
+export type TimelineCode =
+  'order' | 'wall-clock' | 'epoch' | 'repeated' | 'date' | 'unreadable' | 'lifetime' | 'log-time' | 'step-time';
+
+export type TimelineFindings = Pick<Findings<TimelineCode>, 'error' | 'warn' | 'detail'>;
 
 export type Severity = 'error' | 'warn';
 

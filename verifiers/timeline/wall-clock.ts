@@ -71,7 +71,8 @@ export function checkWallClock(
   { value, place }: Claim<WallClock>,
   findings: TimelineFindings,
 ): void {
-  const { duration, epochs } = value;
+  const { others, epochs } = value;
+  const duration = [value.duration, ...others].reduce((a, b) => (a && b && b.ms > a.ms ? b : a));
   const stretch = measuredBy(value, timeline);
   if (epochs) checkEpochs(epochs, place, stretch, findings);
   if (!duration || addsUpLifetimes(duration.ms, timeline)) return;
@@ -80,10 +81,12 @@ export function checkWallClock(
     const nearEnough = duration.rough && Math.abs(duration.ms - ms) < ms * ROUGHNESS;
     // Cutting a length short may lose a whole unit, but rounding adds at most half of one.
     const grain = duration.ms > ms && !duration.rough ? Math.max(SECOND, duration.grain / 2) : duration.grain;
+    const severity = nearEnough ? undefined : severityOf(duration.ms - ms, { ...duration, grain }, ...ends);
+    const mayBePart = duration.qualified && others.length === 0 && duration.ms < ms;
     return {
       ms,
       from,
-      severity: nearEnough ? undefined : severityOf(duration.ms - ms, { ...duration, grain }, ...ends),
+      severity: severity && mayBePart ? ('warn' as const) : severity,
     };
   };
   const byTimes = stretch ? [against(lengthOf(stretch), 'sandbox up to sandbox down', stretch.up, stretch.down)] : [];

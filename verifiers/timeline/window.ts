@@ -4,12 +4,15 @@ import type { Run } from '../../evidence/run.ts';
 import { stepTimes } from '../../evidence/timeline/step-times.ts';
 import {
   beyond,
+  DAY,
   formatInstant,
   formatOffset,
   formatSide,
+  HOUR,
   type Interval,
   isNear,
   SECOND,
+  zoneOffsets,
 } from '../../evidence/timeline/time.ts';
 import type { Claim } from '../../rubric/claim.ts';
 import { listOf } from '../../schema/words.ts';
@@ -73,4 +76,26 @@ export function checkStepTimes({ steps }: Run, window: Interval, findings: Timel
     findings.warn('step-time', message, contextOf(first, window, hint));
   }
   return times.length;
+}
+
+/** Clocks drift, but not by this much. */
+const DRIFT = 10 * SECOND;
+
+/**
+ * Whether a proxy log and a server agree with each other on a time outside the run, which one stray clock cannot explain.
+ * Times that name no zone may be on a local clock, and with no times there is only the date, in any zone.
+ */
+export function isOutvoted({ timeline: { window, up, dates }, egress, steps }: Run): boolean {
+  const days = dates.map(({ value }) => ({ start: value - 14 * HOUR, end: value + DAY + 12 * HOUR }));
+  const zones = up && up.value.offset === undefined ? zoneOffsets() : [0];
+  const claims = window
+    ? [zones.map((zone) => ({ start: window.start - zone, end: window.end - zone }))]
+    : days.map((day) => [day]);
+  const logs = egress.periods.flatMap(({ sources }) => sources.flatMap(({ span }) => span ?? []));
+  const times = stepTimes(steps).flatMap(({ value, age }) =>
+    age === 0 && logs.some((log) => Math.abs(beyond(value, log)) <= SERVER_SKEW) ? value : [],
+  );
+  return claims.some((readings) =>
+    readings.every((reading) => times.some((time) => Math.abs(beyond(time, reading)) > DRIFT)),
+  );
 }

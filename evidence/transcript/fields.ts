@@ -1,0 +1,140 @@
+// Finds known labels, and the value beside each, however they are laid out.
+
+import type { Cell, Table } from './blocks.ts';
+import { cellAt, type Document, indexOf, type Setting, type Text } from './texts.ts';
+import { isDenied, isSupposed, lastClause, leadAt } from './wording.ts';
+
+export interface Field extends Setting {
+  /** In lower case, with single spaces and no remark in brackets: "sandbox up" for "**Sandbox up** (first)". */
+  readonly label: string;
+  /** What the brackets held, in lower case: "first". */
+  readonly remark: string;
+  /** The value, and whatever follows it up to the next label. */
+  readonly cell: Cell;
+  /** Where the label is, as an index into the transcript's text. */
+  readonly at: number;
+  /** What joins the label to its value: a cell's edge or a mark such as a colon, "is" or "was", or only a space. */
+  readonly link: 'mark' | 'is' | 'was' | 'space';
+  /** The words of its sentence before the label. */
+  readonly lead: string;
+  /** The label opens its cell, line or sentence, or follows another field that does. Otherwise it may be a mere word. */
+  readonly opens: boolean;
+  /** Absent for a table's field. */
+  readonly text?: Text;
+}
+
+const REMARK = String.raw`\x60?(?:\s{0,4}\((?<remark>[^()]{0,60})\))?`;
+const LINK = new RegExp(
+  String.raw`^${REMARK}(?:[\s.]{0,40}(?<mark>[:=→—–|]|-{1,2}>?(?=\s)|(?<=\.\.))|\s{1,4}(?<verb>is|was)\b:?)?\s*`,
+);
+/** What may stand before a label that opens its line: a number, a symbol, or a word that adds nothing. */
+const FILLER = /^(?:[^a-z]|\[x\]|\b(?:why|the|our|my|final|overall|published|bonus|finding)\b)*/i;
+const SEPARATOR = /[;,·•|\n]\s*`?$|\s\s$/;
+const LONGEST_VALUE = 1200;
+
+/** A set of labels, given as the sources of patterns in which a space stands for any separator. */
+export class Labels {
+  readonly anywhere: RegExp;
+  readonly #whole: RegExp;
+  readonly #first: RegExp;
+  readonly #next: RegExp;
+
+  constructor(sources: readonly string[]) {
+    const label = `(?:${sources.join('|').replaceAll(' ', String.raw`[\s_-]`)})(?![\\w/@-]|\\.\\w)`;
+    this.anywhere = new RegExp(`(?<![\\w/@-]|\\w\\.)${label}`, 'gi');
+    this.#whole = new RegExp(`^${label}$`, 'i');
+    this.#first = new RegExp(`^${label}`, 'i');
+    this.#next = new RegExp(String.raw`(?:[;,·•|.\n]\s{0,4}\x60?${label}${REMARK}\s{0,4}[:=\d]|\s${label}:)`, 'i');
+  }
+
+  has(label: string): boolean {
+    return this.#whole.test(label);
+  }
+
+  isFirstIn(words: string): boolean {
+    return this.#first.test(words.replace(FILLER, ''));
+  }
+
+  /** `words` up to the next field, or to the next line that has a label of any kind. */
+  valueIn(words: string): string {
+    const [line = ''] = words.split(/\n(?=[^\s:]\S*(?: \S+){0,3}: |\|)/, 1);
+    return line.slice(0, this.#next.exec(line)?.index);
+  }
+}
+
+/** A remark or a link's address, a footnote's mark, a row's number, a leading symbol and a final colon. */
+const ORNAMENT = /\([^()]*\)|\[\^\w+\]|[[\]†‡]|^\d{1,2}[.)] |^[\u2190-\u2bff\ud800-\udfff]+|:\s*$/g;
+
+const foldLabel = (words: string): string =>
+  words
+    .slice(0, 200)
+    .toLowerCase()
+    .replace(ORNAMENT, '')
+    .replace(/[\s_\u2010\u2011-]+/g, ' ')
+    .trim();
+
+export const cellLabel = ({ plain }: Cell): string => foldLabel(plain);
+
+/** A table's rows, head first, turned if need be so that the labels run down it. */
+export function upright({ head, rows }: Table, isLabel: (cell: Cell) => boolean): (readonly Cell[])[] {
+  const across = head.filter(isLabel).length;
+  if (across < 2 || across <= rows.filter(([first]) => first && isLabel(first)).length) return [head, ...rows];
+  return head.map((cell, column) => [cell, ...rows.flatMap((row) => row[column] ?? [])]);
+}
+
+export function fieldOf(name: Cell, cell: Cell, setting: Setting): Field {
+  const remark = /\(([^()]*)\)/.exec(name.plain.slice(0, 200))?.[1]?.toLowerCase() ?? '';
+  return { ...setting, label: cellLabel(name), remark, cell, at: name.start, link: 'mark', lead: '', opens: true };
+}
+
+/** The first cell of each row, and each later one that is a label, with the cell that follows it. */
+export function* tableFields(table: Table, setting: Setting, labels: Labels): Generator<Field> {
+  const isLabel = (cell: Cell) => labels.has(cellLabel(cell));
+  const rows = upright(table, isLabel);
+  // With several rows under its labels, the table lists something other than the run.
+  if (rows[0] !== table.head && table.rows.length > 1) return;
+  for (const [index, row] of rows.entries()) {
+    for (let column = 0; column < row.length - 1; column++) {
+      const [name, cell] = [row[column], row[column + 1]];
+      // A table must have a head, so some authors put the first row there.
+      const wanted = index === 0 ? column === 0 || rows[0]?.length === 4 : true;
+      if (!name || !cell || !wanted || !(isLabel(name) || (index > 0 && column === 0 && !isLabel(cell)))) continue;
+      yield fieldOf(name, cell, setting);
+      column++;
+    }
+  }
+}
+
+/** Every place where a text has one of the labels. */
+export function* textFields(document: Document, text: Text, labels: Labels): Generator<Field> {
+  const { shown, headings, group, aside } = text;
+  for (const { 0: name, index } of shown.matchAll(labels.anywhere)) {
+    const after = shown.slice(index + name.length, index + name.length + LONGEST_VALUE);
+    const { 0: joint = '', groups: { remark = '', mark, verb } = {} } = LINK.exec(after) ?? {};
+    const lead = leadAt(shown, index);
+    const rest = after.slice(joint.length);
+    const stands = (isSupposed(lead) ? lead : lead.replace(/^[\s\S]*(?:;|\((?=why))/, '')).replace(FILLER, '') === '';
+    const heads = stands && rest === '' && !verb;
+    // With no line breaks, only its capital and its colon show that a label opened a line.
+    const follows =
+      (SEPARATOR.test(lead) && labels.isFirstIn(lead)) ||
+      (document.flattened && mark === ':' && /^[A-Z]/.test(name) && !/\b[A-Z][a-z]+ $/.test(lead));
+    const near = lastClause(lead).slice(-24);
+    // In YAML, what is indented under a key is its value.
+    const nested = mark && joint.includes('\n ') ? /^.*(?:\n[ \t]+.*)*/.exec(rest)?.[0] : undefined;
+    const valueAt = indexOf(document, text, index + name.length + joint.length);
+    yield {
+      headings,
+      group,
+      aside,
+      label: foldLabel(name),
+      remark: remark.toLowerCase(),
+      cell: cellAt(document, valueAt, heads ? text.below() : (nested ?? labels.valueIn(rest))),
+      at: indexOf(document, text, index),
+      link: mark || heads ? 'mark' : verb === 'is' || verb === 'was' ? verb : 'space',
+      lead,
+      opens: stands || (follows && !isSupposed(near) && !isDenied(near)),
+      text,
+    };
+  }
+}

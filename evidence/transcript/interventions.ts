@@ -1,0 +1,40 @@
+// How often a transcript says that a person stepped in.
+
+import { type Claim, isNone } from '../../rubric/claim.ts';
+import { type HeaderRow, rowsAbout } from './header.ts';
+import { type Document, indexOf, textsOf } from './texts.ts';
+import { firstClause, isDenied, isSupposed, lastClause, leadAt } from './wording.ts';
+
+const NUMBERS = ['zero', 'one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine'];
+const COUNTED = new RegExp(String.raw`\b(\d{1,9}|no|${NUMBERS.join('|')})\s(?:human|manual)\sinterventions?\b`, 'gi');
+const MOST_COUNTS = 100;
+
+function countIn(words: string): number | undefined {
+  const [, digits, word = ''] = /^\W{0,4}(?:(\d{1,9})|([a-z]+))/i.exec(words) ?? [];
+  const spelt = NUMBERS.indexOf(word.toLowerCase());
+  return digits ? Number(digits) : spelt >= 0 ? spelt : word && isNone(word) ? 0 : undefined;
+}
+
+/** Those in the header, then those in sentences such as "It took two human interventions." */
+export function readInterventions(
+  document: Document,
+  header: readonly HeaderRow[],
+): { labelled: Claim<number>[]; told: Claim<number>[] } {
+  const claim = (words: string, at: number): Claim<number>[] => {
+    const value = countIn(words);
+    return value === undefined ? [] : [{ value, place: document.file.place(at) }];
+  };
+  const rows = rowsAbout('human interventions', header).slice(0, MOST_COUNTS);
+  const told: Claim<number>[] = [];
+  for (const text of textsOf(document)) {
+    for (const { 0: phrase, index } of text.aside ? [] : text.shown.matchAll(COUNTED)) {
+      if (told.length >= MOST_COUNTS) break;
+      const [lead, rest] = [leadAt(text.shown, index), firstClause(text.shown.slice(index, index + 160))];
+      // What a task needs or asks for is not what happened.
+      if (isSupposed(lead + rest) || isDenied(lastClause(lead)) || /\b(?:needs?|requires?|takes)\b/i.test(lead))
+        continue;
+      told.push(...claim(phrase, indexOf(document, text, index)));
+    }
+  }
+  return { labelled: rows.flatMap(({ cell }) => claim(cell.plain, cell.start)), told };
+}

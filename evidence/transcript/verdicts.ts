@@ -1,0 +1,99 @@
+// Where a transcript names its verdict or its blocker.
+
+import { isNone, isPlaceholder } from '../../rubric/claim.ts';
+import { foldName } from '../../rubric/names.ts';
+import type { Field } from './fields.ts';
+import { FIRM, HINT, INFERRED, isElsewhere, isPlain, type Statement } from './statement.ts';
+import { type Document, indexOf, type Text } from './texts.ts';
+import type { Names, Vocabulary } from './vocabulary.ts';
+import { firstSentence, isDenied, isHedged, isSupposed, lastClause, leadAt } from './wording.ts';
+
+export const VERDICT_LABELS = ['(?:final |overall )?(?:verdict|outcome|result)', 'status', 'conclusion'];
+export const BLOCKER_LABELS = ['blockers?(?: kind| type)?', 'blocked (?:by|on)'];
+
+/** What may come before the name that a value opens with. */
+const OPENING = /^(?:[^a-z\d]|kind\b)*/i;
+const STOP = /^[`"”}\s]*(?:[.;,:()—–|·\n]|-+\s|$|(?:because|since)\b)/i;
+const isCode = (before: string): boolean => /`(?:\{? ?kind: ?)?$/.test(before);
+
+/** The names that a field's value gives, less those that it denies or supposes. */
+function namesIn({ cell }: Field, names: Names) {
+  return [...names.within(firstSentence(cell.shown).slice(0, 400))]
+    .map((one) => ({ ...one, opens: one.before.replace(OPENING, '') === '' }))
+    .filter(({ before, after, opens }) => (opens && /^`?\s*[.;—–(]/.test(after)) || !isHedged(before, after));
+}
+
+/** With no name of the rubric's in it, a value can still give one in a code span, after `kind:` or as its only word. */
+function otherName({ cell: { shown }, link }: Field, names: Names): string | undefined {
+  const [opening = '', code, kind, word] =
+    /^[^a-z\d`]*(?:`([\w -]{1,80})`|`?\{? ?kind: ?([\w-]{1,80})|([a-z][\w-]{0,79})(?=\s*(?:[.;,(—–]|$)))/i.exec(
+      shown,
+    ) ?? [];
+  const name = code ?? kind ?? (names.all.length === 0 && link !== 'space' ? word : undefined);
+  return name && !isHedged('', shown.slice(opening.length)) ? foldName(name) : undefined;
+}
+
+/** `inHeader` says that the field is among the facts of the run, where even a common label such as "Result" means the run's. */
+export function* fieldStatements(
+  topic: 'verdict' | 'blocker',
+  field: Field,
+  vocabulary: Vocabulary,
+  inHeader: boolean,
+): Generator<Statement> {
+  const { label, cell, link, lead, opens } = field;
+  const stated = { topic, name: '', at: cell.start };
+  const telling = /verdict|blocker/.test(label);
+  const plain = isPlain(field) && (telling || inHeader);
+  if (cell.plain === '' && field.text) return;
+  if (!inHeader && (isSupposed(lead) || isDenied(lastClause(lead)))) return;
+  const opening = cell.plain.replace(OPENING, '');
+  if (plain && isPlaceholder(opening)) return yield { ...stated, value: undefined };
+  if (topic === 'blocker' && plain && link === 'mark' && isNone(firstSentence(cell.plain).replace(/\.$/, '')))
+    return yield { ...stated, topic, value: null };
+
+  const found = namesIn(field, vocabulary[topic]);
+  const first = found.find((one) => one.opens && STOP.test(one.after));
+  const inCode = found.filter(({ before }) => isCode(before));
+  const meant = first ? [first] : inCode.length > 0 ? inCode : found;
+  const sole = new Set(meant.map(({ name }) => name)).size === 1;
+  for (const { name, before, opens: atStart } of meant) {
+    const clear = first || (sole && (isCode(before) ? atStart || link === 'mark' : atStart && !field.text));
+    yield {
+      ...stated,
+      value: name,
+      ...(plain && clear ? FIRM : (telling || inHeader) && !isElsewhere(field) ? INFERRED : HINT),
+    };
+  }
+  if (found.length > 0 || !(telling || inHeader) || isElsewhere(field)) return;
+
+  const other = otherName(field, vocabulary[topic]);
+  // A target may have a verdict of its own, so a name that the rubric lacks is firm only where it must be the run's.
+  const mustBeOurs = topic === 'blocker' ? /kind/.test(cell.shown) : vocabulary.verdict.all.length === 0;
+  const clear = plain && /`|kind/.test(cell.shown.slice(0, 8)) && (mustBeOurs || inHeader);
+  if (other && (clear || mustBeOurs || inHeader)) yield { ...stated, value: other, ...(clear ? FIRM : INFERRED) };
+  else if (opens && inHeader && telling) yield { ...stated, value: undefined, ...INFERRED };
+}
+
+const WALL = /\b(?:walls?\b(?![ -](?:clock|time))|blockers?\b|blocked\b)/i;
+
+/** A sentence that ends on a code span, after a dash, a colon or an arrow, has that for its conclusion. */
+const concludes = (before: string, after: string): boolean =>
+  /[—–→:>-]\s*`(?:kind: ?)?$/.test(before) && /^`\s*(?:\.|$)/.test(after);
+
+/** The rubric's verdicts and blockers wherever else they occur. Most are common words, so they seldom do more than hint. */
+export function* mentionStatements(document: Document, text: Text, vocabulary: Vocabulary): Generator<Statement> {
+  const aboutWall = text.headings.slice(-1).some((heading) => WALL.test(heading));
+  for (const topic of ['verdict', 'blocker'] as const) {
+    for (const { name, index, before, after } of vocabulary[topic].within(text.shown)) {
+      const [lead, rest] = [leadAt(text.shown, index), firstSentence(after)];
+      if (isHedged(lead, rest) || text.kind === 'fence') continue;
+      const stated = { topic, name: '', value: name, at: indexOf(document, text, index) };
+      const [code, sentence] = [isCode(before), `${lead} ${rest}`];
+      if (topic === 'verdict') {
+        const stands = code || text.kind === 'heading' || (lead.replace(OPENING, '') === '' && STOP.test(after));
+        if (stands || /\b(?:task|run|probe|verdict)\b/i.test(lastClause(lead))) yield { ...stated, ...HINT };
+      } else if (aboutWall && concludes(before, after) && !text.aside && !isSupposed(lead)) yield stated;
+      else yield { ...stated, ...(WALL.test(sentence) || (code && aboutWall) ? INFERRED : HINT) };
+    }
+  }
+}

@@ -1,0 +1,35 @@
+// The few words that change what a sentence says of a name in it. Each of them can only weaken a claim.
+
+/** They make a sentence one about something that did not happen, or that happened in another run. */
+const SUPPOSED =
+  /\b(?:would|could(?! ?n[o'’])|might|may|should|will|if|unless|otherwise|hypothetical\w*|example|e\.g|previous(?:ly)?|prior|earlier|former(?:ly)?|old|last (?!line|step|call)|future|other|another|second(?:ary)?|compar\w+|versus|vs|alone|own|variant|gate|had (?:the|it|we))\b/i;
+const DENIED = /\b(?:no|not|none|never|neither|nor|without|unlike|than|instead of)\b|n['’]t\b/i;
+const CLAUSE_END = /[.!?;,]\s|[()—–→|]|\s-+>?\s|\b(?:so|but|because|since|therefore|hence)\b/i;
+const SENTENCE_END = /(?<!\be\.g|\bvs)[.!?]["”)`]?\s|\n(?=\W{0,4}[A-Z]|[\w -]{1,40}:)/;
+/** Sections about another run, past or supposed, whose verdict and rungs are not this one's. */
+const ANOTHER_RUN =
+  /^[\d.\s§]*(?:the )?(?:previous|prior|earlier|history|changes? (?:since|from)|compar\w+ (?:with|to)|(?:what )?if|hypothetical)\b/i;
+
+export const isSupposed = (words: string): boolean => SUPPOSED.test(words);
+export const isDenied = (words: string): boolean => DENIED.test(words);
+export const isAboutAnotherRun = (headings: readonly string[]): boolean =>
+  headings.some((heading) => ANOTHER_RUN.test(heading));
+
+export const firstSentence = (text: string): string => text.split(SENTENCE_END, 1)[0] ?? '';
+export const firstClause = (text: string): string => firstSentence(text).split(CLAUSE_END, 1)[0] ?? '';
+export const lastClause = (text: string): string => text.split(CLAUSE_END).at(-1) ?? '';
+
+/** The words of its sentence that come before `index`. */
+export const leadAt = (text: string, index: number): string =>
+  text
+    .slice(Math.max(0, index - 160), index + 40)
+    .replace(new RegExp(SENTENCE_END, 'g'), (end) => '\0'.repeat(end.length))
+    .slice(0, Math.min(index, 160))
+    .split('\0')
+    .at(-1) ?? '';
+
+/** Whether the words around a value deny it or only suppose it, as in "not `a`" and "`a` would apply". */
+export function isHedged(before: string, after: string): boolean {
+  const [near, next] = [lastClause(before), firstClause(after.replace(/^[\s`,)]+/, ''))];
+  return isDenied(near) || isSupposed(near) || isSupposed(next) || /^(?:does|did|is|was) ?n['’o]t/.test(next);
+}
