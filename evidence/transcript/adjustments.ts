@@ -93,8 +93,13 @@ export function* topicAdjustments(field: Field, topic: Topic, vocabulary: Vocabu
   for (const one of vocabulary[topic].all) yield { topic, name: one, value: false, at: field.at, ...INFERRED };
 }
 
-/** The rows of any table that name a bonus or finding, and have a cell that answers. */
-export function* tabledAdjustments(table: Table, { aside }: Setting, vocabulary: Vocabulary): Generator<Statement> {
+/** The rows of any table that name a bonus or finding, and have a cell that answers. Away from the rungs, points may be only its worth. */
+export function* tabledAdjustments(
+  table: Table,
+  { aside }: Setting,
+  vocabulary: Vocabulary,
+  hasRungs: boolean,
+): Generator<Statement> {
   for (const topic of ['bonus', 'finding'] as const) {
     const nameIn = (label: string) =>
       vocabulary[topic].get(label.replace(/^\W*(?:bonus|finding):? | (?:bonus|finding)$/, ''));
@@ -121,7 +126,8 @@ export function* tabledAdjustments(table: Table, { aside }: Setting, vocabulary:
       const answer = answers.find(({ worded }) => worded) ?? answers.find(({ value }) => !value) ?? answers[0];
       if (!answer) continue;
       const reason = cells.findLast((cell) => !answers.some((one) => one.cell === cell))?.plain;
-      const firm = !aside && (answer.worded || (answers.length === 1 && !(answer.value && isDenied(reason ?? ''))));
+      const firm =
+        !aside && (answer.worded || (hasRungs && answers.length === 1 && !(answer.value && isDenied(reason ?? ''))));
       yield { topic, name, value: answer.value, at: answer.cell.start, reason, ...(firm ? FIRM : INFERRED) };
     }
   }

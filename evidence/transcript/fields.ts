@@ -19,13 +19,15 @@ export interface Field extends Setting {
   readonly lead: string;
   /** The label opens its cell, line or sentence, or follows another field that does. Otherwise it may be a mere word. */
   readonly opens: boolean;
+  /** The label is all of its heading, term or list item, and the value is what stands under that. */
+  readonly heads?: boolean;
   /** Absent for a table's field. */
   readonly text?: Text;
 }
 
 const REMARK = String.raw`\x60?(?:\s{0,4}\((?<remark>[^()]{0,60})\))?`;
 const LINK = new RegExp(
-  String.raw`^${REMARK}(?:[\s.]{0,40}(?<mark>[:=→—–|]|-{1,2}>?(?=\s)|(?<=\.\.))|\s{1,4}(?<verb>is|was)\b:?)?\s*`,
+  String.raw`^${REMARK}(?:[\s.]{0,40}(?<mark>[:=→—–|]|-{1,2}>?(?=\s)|\.\.)|\s{1,4}(?<verb>is|was)\b:?)?\s*`,
 );
 /** What may stand before a label that opens its line: a number, a symbol, or a word that adds nothing. */
 const FILLER = /^(?:[^a-z]|\[x\]|\b(?:why|the|our|my|final|overall|published|bonus|finding)\b)*/i;
@@ -133,6 +135,7 @@ export function* textFields(document: Document, text: Text, labels: Labels): Gen
       at: indexOf(document, text, index),
       link: mark || heads ? 'mark' : verb === 'is' || verb === 'was' ? verb : 'space',
       lead,
+      heads,
       opens: stands || (follows && !isSupposed(near) && !isDenied(near)),
       text,
     };

@@ -28,6 +28,9 @@ const ladderOf = ({ rubric }: Vocabulary, name: string) => lookUp(rubric?.dimens
 const isOnLadder = (vocabulary: Vocabulary, name: string, value: number | undefined): boolean =>
   ladderOf(vocabulary, name).some(({ points }) => points === value);
 
+export const isTop = (vocabulary: Vocabulary, name: string, value: number): boolean =>
+  ladderOf(vocabulary, name).every(({ points }) => points <= value);
+
 /** The dimension that a label is or, failing that, the only one whose name opens a word of it, as in "API documentation". */
 export function dimensionIn(label: string, { rung }: Vocabulary): { name: string; exact: boolean } | undefined {
   const exact = rung.get(label);
@@ -41,7 +44,7 @@ const NAME_COLUMN = /^(?:dimensions?|dim|axis|criterion|category)$/;
 const RUNG_COLUMN = /\b(?:rungs?|points|pts|scored?|awarded|earned|given|value|got)\b/;
 /** Columns of what a dimension could have had, or once had. */
 export const BOUND_COLUMN =
-  /\b(?:max\w*|of|possible|available|worth|weight|ladder|before|was|lost|total so far|running|#|no)(?!\w)|^#$/;
+  /\b(?:max\w*|of|possible|available|worth|weight|ladder|before|was|lost|total so far|running)\b|^#$|^no\.$/;
 const SUMMARY_ROW =
   /\b(?:(?:sub ?)?total|sum|raw|cap(?:ped)?|max\w*|bonus\w*|findings?|verdict|band|rungs|overall|score)\b|^[σ∑=]?$/;
 
@@ -58,11 +61,10 @@ function rungColumns(heads: readonly string[], rows: readonly Row[], vocabulary:
       const value = leadingNumber(cells[column]?.plain.slice(0, 200) ?? '')?.value;
       return value !== undefined && test(value, name);
     }).length;
-  const isTop = (value: number, name: string) => ladderOf(vocabulary, name).every(({ points }) => points <= value);
   const merits = [
     (column: number) => Number(count(column, (value, name) => isOnLadder(vocabulary, name, value)) > rows.length / 2),
     (column: number) => Number(RUNG_COLUMN.test(heads[column] ?? '')),
-    (column: number) => Number(count(column, isTop) < rows.length),
+    (column: number) => Number(count(column, (value, name) => isTop(vocabulary, name, value)) < rows.length),
     (column: number) => count(column, () => true),
   ];
   let columns = [...heads.keys()].filter((column) => {
@@ -98,6 +100,8 @@ export function* tabledRungs(table: Table, { aside }: Setting, vocabulary: Vocab
     return named ? [{ ...named, cells }] : [];
   });
   const columns = rows.length > 0 ? rungColumns(heads, rows, vocabulary) : [];
+  // With several rows for each dimension, the table quotes the rubric's ladders.
+  if (rows.length >= 2 * Math.max(2, new Set(rows.map(({ name }) => name)).size)) return;
   const why = heads.findIndex(
     (head, at) => !columns.includes(at) && /why|reason|rationale|justif|evidence|note/.test(head),
   );
@@ -141,6 +145,8 @@ export function* fieldRungs(field: Field, name: string, vocabulary: Vocabulary):
   const { cell, lead, remark, opens } = field;
   const stated = { topic: 'rung', name, at: cell.start } as const;
   const fits = (value: number | undefined) => isOnLadder(vocabulary, name, value);
+  // Several rungs under one name are the rubric's ladder.
+  if (cell.shown.split('\n').filter((line) => fits(leadingNumber(line)?.value)).length > 1 && field.heads) return;
   const opening = leadingNumber(cell.shown) ?? leadingNumber(remark);
   const before = Number(NUMBER_BEFORE.exec(lead)?.[1]);
   const strength = isSupposed(lead) ? HINT : INFERRED;

@@ -3,7 +3,7 @@ import { groupBy } from '../groups.ts';
 import { ADJUSTMENT_LABELS, fieldAdjustments, tabledAdjustments, topicAdjustments } from './adjustments.ts';
 import type { Cell } from './blocks.ts';
 import { type Field, Labels, tableFields, textFields } from './fields.ts';
-import { dimensionIn, fieldRungs, isPlacement, leadingNumber, tabledRungs } from './rungs.ts';
+import { dimensionIn, fieldRungs, isPlacement, isTop, leadingNumber, tabledRungs } from './rungs.ts';
 import { fieldScores, SCORE_LABELS } from './scores.ts';
 import { INFERRED, type Statement } from './statement.ts';
 import { tablesOf, textsOf } from './texts.ts';
@@ -22,6 +22,7 @@ class Reader {
   readonly #statements: Statement[] = [];
   /** The rungs that lines give firmly, by the section that they share. */
   readonly #listed = new Map<string, Statement[]>();
+  readonly #tabled: Statement[][] = [];
   readonly #scores: Field[] = [];
   /** The groups that give a verdict. */
   readonly #judging = new Set<object>();
@@ -40,6 +41,12 @@ class Reader {
       this.#alike.set(key, count + 1);
       if (count < MOST_ALIKE) list.push(statement);
     }
+  }
+
+  addTabled(rungs: readonly Statement[]): void {
+    const list: Statement[] = [];
+    this.add(rungs, list);
+    if (list.length > 0) this.#tabled.push(list);
   }
 
   read(field: Field): void {
@@ -79,13 +86,25 @@ class Reader {
     return list;
   }
 
-  /** "Payment: 0" may be about anything, unless the rungs of other dimensions stand beside it. */
-  #endLists(): void {
-    for (const list of this.#listed.values()) {
-      const names = new Set(list.flatMap(({ name, inferred }) => (inferred ? [] : name)));
-      const isList = names.size >= Math.min(2, this.#vocabulary.rung.all.length);
-      for (const one of list) this.#statements.push(isList ? one : { ...one, ...INFERRED });
-    }
+  /**
+   * "Payment: 0" may be about anything, unless the rungs of other dimensions stand beside it. A list or table of nothing
+   * but top rungs, beside one of others, says what the rubric offers.
+   */
+  #endRungs(): void {
+    const firm = (list: readonly Statement[]) => list.filter(({ inferred }) => !inferred);
+    const least = Math.min(2, this.#vocabulary.rung.all.length);
+    const lists = [...this.#listed.values()].map((list) =>
+      new Set(firm(list).map(({ name }) => name)).size < least ? list.map((one) => ({ ...one, ...INFERRED })) : list,
+    );
+    const isOfTops = (list: readonly Statement[]) =>
+      list.length > 2 && list.every(({ name, value }) => isTop(this.#vocabulary, name, Number(value)));
+    const all = [...this.#tabled, ...lists];
+    const hasOthers = all.some((list) => !isOfTops(list) && list.filter(({ hint }) => !hint).length > 2);
+    this.#statements.unshift(
+      ...all
+        .flatMap((list) => (hasOthers && isOfTops(firm(list)) ? list.filter(({ inferred }) => inferred) : list))
+        .slice(0, 100 * MOST_ALIKE),
+    );
   }
 
   /** A score is the run's if it is in a header, is called final, or stands after the rungs or beside a verdict. */
@@ -107,7 +126,7 @@ class Reader {
   }
 
   finish(): Statement[] {
-    this.#endLists();
+    this.#endRungs();
     this.#endScores();
     return this.#statements;
   }
@@ -132,7 +151,8 @@ export function readStatements(transcript: Transcript, rubric: Rubric | undefine
   const reader = new Reader(transcript, vocabulary);
   for (const [table, setting] of tablesOf(transcript)) {
     const rungs = [...tabledRungs(table, setting, vocabulary)];
-    reader.add([...rungs, ...tabledAdjustments(table, setting, vocabulary)]);
+    reader.addTabled(rungs);
+    reader.add(tabledAdjustments(table, setting, vocabulary, rungs.length > 0));
     const fields = [...tableFields(table, setting, topicLabels)].filter(({ label }) => topicLabels.has(label));
     for (const field of fields.slice(0, MOST_ALIKE)) reader.read(scoreCell(field, table.rows, rungs));
   }
