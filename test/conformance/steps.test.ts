@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { checkSafety } from '../../verifiers/safety.ts';
@@ -40,6 +40,15 @@ for (const [name, status, headers, body] of [
     const [{ response }] = (await loadFiles({ [`09-glued.${name.split('.')[1]}`]: read(`curl/${name}`) })).steps;
     const form = response.body && (response.body.json ? 'json' : response.body.text ? 'text' : 'binary');
     assert.deepEqual([response.status, response.headers.length, form], [status, headers, body]);
+  });
+}
+
+for (const name of readdirSync(join(SHARED, 'corpus/curl-8'))) {
+  test(`curl 8's ${name}`, async () => {
+    const [{ response }] = (await loadFiles({ [name]: read(`curl-8/${name}`) })).steps;
+    const { status, headers, body } = response;
+    assert.deepEqual([status, headers[0].value], [200, 'application/json']);
+    assert.equal(body && JSON.parse(body.text).status, name.endsWith('.err') ? undefined : 'SUCCESS');
   });
 }
 

@@ -1,14 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { storedFiles, textAt } from '../../../test/support/steps.ts';
 import { readPlainSteps } from './plain.ts';
 
-const stored = (files) =>
-  Object.entries(files).map(([path, data]) => {
-    const bytes = Buffer.from(data);
-    return { path, role: 'step', state: 'intact', size: bytes.length, sha256: undefined, masks: [], bytes };
-  });
-const stepOf = (files) => readPlainSteps(stored(files)).steps[0];
-const bytesAt = (files, { file, offset, length }) => Buffer.from(files[file]).toString('utf8', offset, offset + length);
+const stepOf = (files) => readPlainSteps(storedFiles(files)).steps[0];
 
 const RECORD = '$ curl -L https://a.test/old\n> GET https://a.test/new\n01-get http=200 time=0.250000s size=9 exit=0\n';
 const HEADS =
@@ -28,14 +23,14 @@ test('a record, a header block and a body make one step, which ends in its final
     ['curl -L https://a.test/old', 'GET', 'https://a.test/new', 250],
   );
   assert.deepEqual(
-    headers.map(({ name, value, place }) => [name, value, bytesAt(files, place)]),
+    headers.map(({ name, value, place }) => [name, value, textAt(files, place)]),
     [
       ['x-note', 'é and more', 'X-Note: é\r\n  and more'],
       ['etag', '"1"', 'ETag: "1"'],
     ],
   );
   assert.deepEqual(
-    [bytesAt(files, body.span), bytesAt(files, body.spanOf(5, 7)), output.text],
+    [textAt(files, body.span), textAt(files, body.spanOf(5, 7)), output.text],
     ['{"é": 1}', ' 1', 'done'],
   );
 });
@@ -57,6 +52,7 @@ const NOT_PLAIN = {
   'a label glued to a long body': { '01-x.json': `[${'1,'.repeat(5000)}1]01-x http=200` },
   "-w '%{json}'": { '01-x.json': '{"http_code":200,"curl_version":"libcurl/8"}' },
   'a HAR file': { '01-x.har': '{"log": {"entries": []}}' },
+  "an agent's log": { '01-x.jsonl': '{"type":"thread.started"}\n' },
   'a body in a header block': { '01-x.headers': 'HTTP/2 200\n\n{}' },
   'a record with no step line': { '01-x.step': '$ sleep 9\n', '01-x.out': '' },
   'two bodies': { '01-x.json': '{}', '01-x.txt': '[]' },
