@@ -12,6 +12,7 @@ export interface FolderFlags extends Omit<FolderOptions, 'waivers'> {
 export function addFolderFlags(command: Command): Command {
   return command
     .option('--transcript <file>', 'the transcript, if several files could be it')
+    .option('--target <slug>', 'file the run under this name, if it has no entry yet')
     .option('--exclude <glob>', 'leave out what matches, as in .gitignore (repeatable)', repeatable)
     .option('--secret-env <name>', 'mask the value of this variable, beside $PROBE_WALLET_KEY (repeatable)', repeatable)
     .option('--waive <fingerprint>', 'keep a finding that is no secret (repeatable)', repeatable)

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { LIMITS } from '../schema/limits.ts';
+import { claudeCall, jsonl } from '../test/support/agent-logs.ts';
 import { scratch } from '../test/support/cli.ts';
 import { createRandom, honest } from '../test/support/runs.ts';
 import { folderOf, stored } from '../test/support/stores.ts';
@@ -41,4 +42,22 @@ test('a path that masking takes past the limit is refused', { skip: process.plat
   const { runs, refused } = await archive([folder], { store, secretEnv: ['SHORT_SECRET'] });
   assert.deepEqual([runs, refused[0].error.code, existsSync(store)], [[], 'invalid', false]);
   assert.match(refused[0].error.message, /name-…\[redacted\]\.a: with its secret masked, its path is longer than 1024/);
+});
+
+test("a run with no transcript is filed under its target, and so is a lone agent's log", async () => {
+  const folder = folderOf({ 'session.jsonl': jsonl(claudeCall(1, 'acme ping', 'pong')) });
+  const [log, store] = [join(folder, 'session.jsonl'), join(scratch(), 'store')];
+  const { runs } = await archive([folder, log], { store, target: 'Acme' });
+  assert.deepEqual(
+    runs.map(({ target, outcome }) => `${target} ${outcome}`),
+    ['acme incomplete', 'acme incomplete'],
+  );
+  assert.equal((await audit('acme@latest', { store })).run, runs[0].run);
+  await assert.rejects(audit(log, { store }), { code: 'usage', hint: /--target SLUG/ });
+  await assert.rejects(archive([folder], { store, target: 'a/b' }), { message: /cannot be a target's slug/ });
+});
+
+test("an entry's slug comes before --target", async () => {
+  const { runs } = await archive([folderOf(honest())], { store: join(scratch(), 'store'), target: 'other' });
+  assert.match(runs[0].notes.join(), /so it is not filed under other/);
 });

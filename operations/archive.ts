@@ -3,6 +3,7 @@ import type { AuditReport, MaskingReport } from '../schema/report.ts';
 import { recordedCost } from '../secrets/masking/cost.ts';
 import { requireSecretNames } from '../store/folder/named-secrets.ts';
 import { type FolderOptions, sealFolder } from '../store/folder/seal.ts';
+import { parseSlug } from '../store/folder/slug.ts';
 import { kindOfPath, type StoreLocation, withRuns } from '../store/open.ts';
 import type { ProgressOption } from '../store/progress.ts';
 import { stageRun } from '../store/sqlite/admit.ts';
@@ -41,6 +42,11 @@ function adviceIn({ checks }: AuditReport): string[] {
     : misfits.slice(0, 5);
 }
 
+function targetNotes(given: string | undefined, filed: string | null): string[] {
+  if (!filed) return ['it names no target, so it is found only by its id: archive it with --target SLUG'];
+  return given && given !== filed ? [`its entry names ${filed}, so it is not filed under ${given}`] : [];
+}
+
 export const archiveTask: Task<FolderOptions, Prepared<ArchivedRun>> = {
   name: 'archive',
   batch: 3,
@@ -66,6 +72,7 @@ export const archiveTask: Task<FolderOptions, Prepared<ArchivedRun>> = {
         notes: [
           ...notes,
           ...adviceIn(report),
+          ...targetNotes(run.manifest.target, report.target),
           ...pathsIn('purged').map((file) => `${file} was purged from this store, so its bytes were left out`),
         ],
       },
@@ -75,14 +82,15 @@ export const archiveTask: Task<FolderOptions, Prepared<ArchivedRun>> = {
 
 /** Seals each folder or lone transcript as a run, with its secrets masked, and stores it. Archiving again changes nothing. */
 export async function archive(paths: readonly string[], options: ArchiveOptions = {}): Promise<ArchiveResult> {
-  const { transcript, entry, rubric, profile, exclude, secretEnv, waivers, onProgress } = options;
+  const { transcript, entry, rubric, profile, target, exclude, secretEnv, waivers, onProgress } = options;
   requireSecretNames(secretEnv);
+  if (target !== undefined) parseSlug(target);
   for (const { reason } of waivers ?? []) checkReason(reason);
   if (paths.length > 1 && transcript && /[\\/]/.test(transcript)) {
     throw new ProbesealError('usage', `${transcript} cannot be the transcript of ${paths.length} runs`, {
       hint: "Archive them one by one, or give --transcript a name that each run's folder holds.",
     });
   }
-  const folderOptions = { transcript, entry, rubric, profile, exclude, secretEnv, waivers };
+  const folderOptions = { transcript, entry, rubric, profile, target, exclude, secretEnv, waivers };
   return withRuns(options, (runs) => takeIn(inParallel(archiveTask, paths, runs, folderOptions, onProgress), runs));
 }

@@ -90,8 +90,15 @@ async function readOriginals(folder: string): Promise<Map<string, Content>> {
 }
 
 /** An option that could do nothing is refused, lest the auditor think that it was applied. */
-function refuseFolderOptions(reference: string, { transcript, exclude, secretEnv, waivers }: FolderOptions): void {
-  const flags = { '--transcript': transcript, '--exclude': exclude, '--secret-env': secretEnv, '--waive': waivers };
+function refuseFolderOptions(reference: string, options: FolderOptions): void {
+  const { transcript, target, exclude, secretEnv, waivers } = options;
+  const flags = {
+    '--transcript': transcript,
+    '--target': target,
+    '--exclude': exclude,
+    '--secret-env': secretEnv,
+    '--waive': waivers,
+  };
   const given = Object.entries(flags).flatMap(([flag, value]) => (value?.length ? flag : []));
   if (given.length === 0) return;
   throw new ProbesealError('usage', `${listOf(given)} can only shape a folder, and ${reference} is none`, {

@@ -31,14 +31,6 @@ const RESERVED = new Set([
 /** Whether a name at the top of a run's folder belongs to the recorder or the operator, and so never to the probe. */
 export const isReserved = (name: string): boolean => RESERVED.has(foldPath(name)) || /^egress.*\.log$/i.test(name);
 
-/** A slug names the entry's file, and stands in `SLUG@latest`. */
-export function parseSlug(text: string): string {
-  if (/^[a-z0-9][a-z0-9._-]{0,63}$/i.test(text)) return text.toLowerCase();
-  throw new ProbesealError('usage', `"${text}" cannot be a target's slug`, {
-    hint: 'Give --target a short name of letters, digits, ".", "-" and "_", such as "acme".',
-  });
-}
-
 export function loadRecording(folder: string): Recording | undefined {
   const path = join(folder, RECORDING_FILE);
   if (!existsSync(path)) return undefined;

@@ -12,7 +12,17 @@ type Flags = Omit<AuditOptions, 'keys' | 'waivers'> &
   FolderFlags &
   JsonOption & { key?: string[]; all?: boolean; markdown?: boolean };
 
-const ONE_RUN_ONLY = ['entry', 'published', 'expect', 'originals', 'transcript', 'exclude', 'secretEnv', 'waive'];
+const ONE_RUN_ONLY = [
+  'entry',
+  'published',
+  'expect',
+  'originals',
+  'transcript',
+  'target',
+  'exclude',
+  'secretEnv',
+  'waive',
+];
 
 async function run(reference: string | undefined, flags: Flags): Promise<void> {
   requireRunOrAll('audit', reference, flags.all);

@@ -51,7 +51,7 @@ function report<T extends { notes: readonly string[] }>(options: Options, result
 export const define: Define = (command) => {
   const drafting = (flags: string, description: string) => new Option(flags, description).conflicts('finish');
   command
-    .argument('<dir>', 'the folder that record or step wrote to')
+    .argument('<dir>', "the folder that record or step wrote to, or that holds a HAR file or an agent's log")
     .option('--rubric <file>', "the rubric to judge by, which is copied in (default: the folder's, else an example)")
     .addOption(drafting('--task-from <entry>', 'take the reference task and pass_when from an earlier entry'))
     .addOption(drafting('--target <slug>', "for steps taken without record (default: the folder's name)"))

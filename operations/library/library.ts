@@ -24,6 +24,7 @@ const ONE_OR_TWO: Kind = [
 ];
 
 const FOLDER = {
+  target: TEXT,
   transcript: TEXT,
   entry: TEXT,
   rubric: TEXT,

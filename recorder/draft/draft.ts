@@ -31,7 +31,10 @@ export interface Drafted {
 
 export function requireFolder(folder: string): void {
   if (naming(folder, () => statSync(folder)).isDirectory()) return;
-  throw new ProbesealError('usage', `${folder} is not a folder`, { file: folder, hint: "Name the run's folder." });
+  throw new ProbesealError('usage', `${folder} is not a folder`, {
+    file: folder,
+    hint: "Name the run's folder. A HAR file or an agent's log needs a folder of its own, where the draft is written.",
+  });
 }
 
 /** Reads an entry that the operator wrote. One with a fault is refused, since the fault would be carried on. */

@@ -38,6 +38,15 @@ function bodyOf({ response }: Step, kept: RunFile | undefined): string {
   return response?.body ? quote('body', response.body.text, response.body.place.file) : '';
 }
 
+/** Of a step with no status. Most of an agent's tools give none. */
+function resultBlocks({ label, response }: Step): string[] {
+  if (response?.origin !== 'agent-log') return ['This step did not finish, or its status was not kept.'];
+  const text = response.body?.text ?? '';
+  if (text.trim() === '') return ['The log holds no result of it that could be evidence.'];
+  const objection = objectionTo(text);
+  return [objection ? `Its result is not shown: ${objection}.` : fence(text, `text from=${label}`)];
+}
+
 function ranOutside({ at }: Step, recording: Recording | undefined): boolean {
   const during = (up: string, down = up) => at === undefined || (Date.parse(up) <= at && at <= Date.parse(down));
   return recording !== undefined && !recording.lifetimes.some(({ up, end }) => during(up, end?.down));
@@ -54,9 +63,12 @@ export function stepSection(step: Step, files: readonly RunFile[], recording: Re
   const [record, errors] = [own('step'), own('err')];
   const answered = response?.exit !== undefined || response?.status !== undefined;
   const command = response?.command ?? (record && /^\$ (.*)/.exec(decodeFile(record)?.text ?? '')?.[1]);
-  const prompt = command ? [`$ ${quote('command', command, record?.path ?? response?.place.file ?? label)}`] : [];
+  // A line of a command must not pass for its output.
+  const prompt = command
+    ? [`$ ${quote('command', command.replace(/\s*\n\s*/g, ' ⏎ '), record?.path ?? response?.place.file ?? label)}`]
+    : [];
   if (!answered) {
-    const blocks = [...prompt.map((line) => fence(line)), 'This step did not finish, or its status was not kept.'];
+    const blocks = [...prompt.map((line) => fence(line)), ...resultBlocks(step)];
     return { title: `Step ${label}`, blocks };
   }
   const lines = [...prompt, formatStepLine(label, response), bodyOf(step, record && (own('body') ?? own('out')))];

@@ -5,7 +5,7 @@ import type { Run } from '../../evidence/run.ts';
 import type { Entry } from '../../rubric/entry.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { sealFolder } from '../../store/folder/seal.ts';
-import { parseSlug } from '../run-folder.ts';
+import { parseSlug } from '../../store/folder/slug.ts';
 import { settledRecording } from '../stage.ts';
 import { egressOf } from '../traffic.ts';
 
@@ -42,7 +42,7 @@ export async function readSubject(folder: string, { target, secretEnv }: Subject
   if (!recording && !run.steps.some(({ response }) => response)) {
     throw new ProbesealError('not-found', `${folder} holds no recorded probe and no step`, {
       file: folder,
-      hint: 'Name the folder that "probeseal record" or "probeseal step" wrote to.',
+      hint: 'Name the folder that "probeseal record" or "probeseal step" wrote to, or one with a HAR file or the log of Claude Code or Codex.',
     });
   }
   const slug = slugFor(folder, recording, target);

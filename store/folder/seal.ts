@@ -10,9 +10,11 @@ import { isPinned } from '../../schema/manifest.ts';
 import { isText } from '../../schema/text.ts';
 import { KnownSecrets } from '../../secrets/known.ts';
 import { enforcePinnedSize } from '../../verifiers/core/documents.ts';
+import { isAgentLog, opensHar } from '../../verifiers/core/steps/bare.ts';
 import { naming } from '../system/errors.ts';
 import { type FolderFile, FolderFiles } from './files.ts';
 import { maskError, maskName, secretsOf } from './secrets.ts';
+import { parseSlug } from './slug.ts';
 import { surroundingsOf, takeFlagged } from './surroundings.ts';
 import { EXCLUDED, walk } from './walk.ts';
 
@@ -23,6 +25,8 @@ export interface FolderOptions {
   readonly entry?: string | undefined;
   readonly rubric?: string | undefined;
   readonly profile?: string | undefined;
+  /** The slug to file the run under, if it has no entry to give one. */
+  readonly target?: string | undefined;
   /** Patterns, as in .gitignore, of files to leave out. They are recorded in the manifest. */
   readonly exclude?: readonly string[] | undefined;
   /** Environment variables whose values are secret, beside PROBE_WALLET_KEY. */
@@ -37,9 +41,13 @@ export interface SealedFolder {
   readonly notes: readonly string[];
 }
 
+const isLog = ({ path, head: bytes }: FolderFile): boolean => isAgentLog({ path, bytes }) || opensHar({ path, bytes });
+
 /** A lone file is read as a transcript, so one that cannot be would seem to be a run that fails its audit. */
-function refuseOtherKinds({ location, head }: FolderFile): void {
+function refuseOtherKinds(file: FolderFile): void {
+  const { location, head } = file;
   const hint = [
+    isLog(file) && 'Give --target SLUG to file it as a run, or put it in a folder and run "probeseal draft" on that.',
     /\.(?:ya?ml|json)$/i.test(location) &&
       "Name the run's folder or its transcript. An entry goes with --entry, and a rubric with --rubric.",
     /\.html?$/i.test(location) && 'If it is a report, open it in a browser, and download the bundle from it.',
@@ -54,7 +62,7 @@ function refuseOtherKinds({ location, head }: FolderFile): void {
 /** Gathers what lies at `path`, and returns what was passed over. */
 function gather(files: FolderFiles, path: string, lone: boolean, excludes?: readonly string[]) {
   const skipped: { path: string; reason: string }[] = [];
-  if (lone) refuseOtherKinds(files.add(files.read(basename(path), path)));
+  if (lone) files.add(files.read(basename(path), path));
   for (const found of lone ? [] : walk(path, excludes)) {
     if (found.skipped) skipped.push({ path: found.path, reason: found.skipped });
     else files.add(files.read(found.path, join(path, found.path)));
@@ -69,7 +77,9 @@ function assemble(files: FolderFiles, path: string, options: FolderOptions) {
   const skipped = gather(files, path, lone, options.exclude);
   const notes: string[] = [];
   const given: PinnedPaths = {};
-  const chosen = options.transcript ?? (lone ? path : undefined);
+  const [loneTranscript] = lone ? files.list.filter((file) => !(options.target && isLog(file))) : [];
+  if (loneTranscript) refuseOtherKinds(loneTranscript);
+  const chosen = options.transcript ?? (loneTranscript && path);
   if (chosen) given.transcript = takeFlagged(files, folder, 'transcript', chosen).path;
   if (files.list.length === 0) {
     throw new ProbesealError('not-found', `${path} holds no files`, {
@@ -93,17 +103,18 @@ function assemble(files: FolderFiles, path: string, options: FolderOptions) {
 }
 
 async function seal(files: FolderFiles, path: string, options: FolderOptions): Promise<SealedFolder> {
+  const target = options.target === undefined ? undefined : parseSlug(options.target);
   const { raw, transcript, skipped, notes } = assemble(files, path, options);
   const secrets = secretsOf(files.list, options.secretEnv ?? [], notes);
   const { exclude: patterns = [], waivers = [] } = options;
-  const source = await sealRun(raw, { transcript, excludes: patterns, secrets, waivers });
+  const source = await sealRun(raw, { transcript, target, excludes: patterns, secrets, waivers });
   const known = source.folder?.known ?? new KnownSecrets();
   const mask = (name: string) => maskName(name, known);
   // The manifest records each pattern, and one may spell out a name that holds a secret.
   const excludes = patterns.map(mask);
   const leaks = excludes.some((pattern, index) => pattern !== patterns[index]);
   return {
-    source: leaks ? await sealRun(raw, { transcript, excludes, secrets, waivers }) : source,
+    source: leaks ? await sealRun(raw, { transcript, target, excludes, secrets, waivers }) : source,
     skipped: skipped.map((item) => ({ ...item, path: mask(item.path) })),
     notes: notes.map(mask),
   };
