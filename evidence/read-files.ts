@@ -2,7 +2,8 @@ import type { Manifest, SealedFile } from '../schema/manifest.ts';
 import type { KnownSecrets } from '../secrets/known.ts';
 import { SecretScanner } from '../secrets/scan.ts';
 import { type Observer, readStoredFiles } from '../verifiers/core/files.ts';
-import { looksLikeProxyLog, type ProxyLog, ProxyLogReader } from './proxy/log.ts';
+import { ProxyLogFinder } from './proxy/find.ts';
+import type { ProxyLog } from './proxy/log.ts';
 import type { RunFile } from './run-file.ts';
 import type { RunSource } from './source.ts';
 
@@ -18,18 +19,17 @@ function observe(source: RunSource, { path }: SealedFile, known?: KnownSecrets):
   const scanned = source.folder?.scans.get(path);
   const scanner = known && !scanned ? new SecretScanner(path, known) : undefined;
   let head: Uint8Array | undefined;
-  let log: ProxyLogReader | undefined;
+  const log = new ProxyLogFinder(path);
   return {
     push(chunk) {
-      if (!head && looksLikeProxyLog(chunk)) log = new ProxyLogReader(path);
       head ??= new Uint8Array(chunk.subarray(0, HEAD_BYTES));
       scanner?.push(chunk);
-      log?.push(chunk);
+      log.push(chunk);
     },
     finish(file) {
       const scan = scanned ?? scanner?.finish();
       if (file.state !== 'intact') return { ...file, scan };
-      return { ...file, scan, head: file.bytes ?? head, log: log?.finish() };
+      return { ...file, scan, head: file.bytes ?? head, log: log.finish() };
     },
   };
 }

@@ -7,7 +7,7 @@ import { foldPath } from '../schema/paths.ts';
 import { parseStepName } from '../schema/step-name.ts';
 import { isText, TextFile } from '../schema/text.ts';
 import { listOf } from '../schema/words.ts';
-import { looksLikeProxyLog } from './proxy/log.ts';
+import { looksLikeProxyLog } from './proxy/find.ts';
 import type { Candidate } from './roles/candidate.ts';
 import { looksLikeConditions, looksLikeEntry, looksLikeRubric } from './roles/documents.ts';
 import { atNamedPath, isSibling } from './roles/named-paths.ts';

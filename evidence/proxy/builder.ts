@@ -1,7 +1,7 @@
 import { LIMITS } from '../../schema/limits.ts';
 import type { Place } from '../../schema/text.ts';
 import { detach } from '../../secrets/memo.ts';
-import { readLogLine, recallLogLine } from './line.ts';
+import { readLogLine } from './line.ts';
 import type { Connection, LogRecord } from './record.ts';
 import { type Session, SessionBuilder } from './session.ts';
 
@@ -21,8 +21,6 @@ export interface ProxyLog {
   readonly unread: Unread | undefined;
 }
 
-/** A transcript seldom quotes more, and remembering the lines of a long log only slows it. */
-const LINES_WORTH_RECALLING = 500;
 const TRAFFIC = /\b(?:establish|CONNECT\s+\S+:\d|request \(|TCP_|proxying)/i;
 
 /** Turns a log's lines into sessions and connections, in bounded memory. */
@@ -42,7 +40,7 @@ export class LogBuilder {
 
   /** Takes one trimmed line. */
   line(text: string, place: Place): void {
-    const record = (place.line <= LINES_WORTH_RECALLING ? recallLogLine : readLogLine)(text);
+    const record = readLogLine(text);
     if (record) this.record(record, place);
     else this.unread(text, place);
   }
@@ -61,6 +59,11 @@ export class LogBuilder {
 
   unread(text: string, place: Place): void {
     this.#miss(place, TRAFFIC.test(text));
+  }
+
+  /** The rest of the log cannot be read, and may tell of any connection. */
+  lose(place: Place): void {
+    this.#miss(place, true);
   }
 
   finish(): ProxyLog {

@@ -15,7 +15,7 @@ const GAP = String.raw`\s{1,80}`;
 /** A tunnel, or a request for a whole URL: `GET /path -> ok` tells of an API, not of a proxy. */
 export const CONDENSED_LINE = [
   String.raw`(?:\[?(?:run|lifetime)[ _-]?(\d{1,3})[\]:]?${GAP})?`,
-  `(?:(${TIME})Z?${GAP})?`,
+  String.raw`(?:(?:\d{4}-\d\d-\d\dT)?(${TIME})Z?${GAP})?`,
   String.raw`(?:Request:?${GAP}[A-Z]{3,7}|CONNECT)${GAP}([^\s/]\S{0,800})(?:\sHTTP/[\d.]{1,3})?`,
   String.raw`${GAP}(?:-{1,2}>|=>|→|⇒)${GAP}(\w{2,12})`,
 ].join('');

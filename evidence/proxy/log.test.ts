@@ -3,7 +3,8 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { LIMITS } from '../../schema/limits.ts';
 import { fenced, logLine, proxyLog, readProxyLog, transcriptOf, UP } from '../../test/support/egress.ts';
-import { looksLikeProxyLog, ProxyLogReader, tallyHosts } from './log.ts';
+import { looksLikeProxyLog } from './find.ts';
+import { ProxyLogReader, tallyHosts } from './log.ts';
 
 const read = (text) => readProxyLog('egress.log', Buffer.from(text));
 const spell = ({ connections }) => connections.map(({ host, port, outcome }) => `${host} ${port} ${outcome}`);

@@ -29,6 +29,16 @@ interface ConnectionEvent extends Endpoint {
 /** `start` is the proxy's first word. `chatter` comes only at a level that also logs allowed traffic. */
 export type LogEvent = RequestEvent | OutcomeEvent | ConnectionEvent | { readonly kind: 'start' | 'chatter' | 'other' };
 
+/** One line of a log, out of its wrapper. */
+export interface Unwrapped {
+  /** The line as the proxy wrote it. tinyproxy gives syslog only the message, with no level or time. */
+  readonly own: string;
+  /** The wrapper's time. */
+  readonly stamp: Stamp | undefined;
+  /** The wrapper says that tinyproxy wrote it. */
+  readonly tagged: boolean;
+}
+
 /** One line of a log, understood. */
 export interface LogRecord {
   readonly format: LogFormat;

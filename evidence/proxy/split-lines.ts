@@ -1,22 +1,21 @@
 import { platform } from '#platform';
-import { concat } from '../../schema/bytes.ts';
 import type { Place } from '../../schema/text.ts';
-import { sniffUtf16 } from '../../secrets/decode/wide.ts';
 
 /** Longer than any line that a proxy writes. The rest of such a line is dropped. */
 const LONGEST_LINE = 16_384;
-const SNIFF_BYTES = 256;
-/** As Latin-1 shows it. Logs that were joined may have one on any line. */
-const UTF8_MARK = /^\xef\xbb\xbf/;
+/** A byte order mark, as Latin-1 shows it. Logs that were joined may have one on any line. */
+const BYTE_ORDER_MARK = /^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)/;
 
-/** Cuts a stream of bytes into trimmed lines, however it was saved. Blank lines are passed over. */
+/**
+ * A proxy writes ASCII, so a log needs no decoding: each byte is a character. Zero bytes are dropped. They are the other
+ * half of each character in UTF-16, and the hole that is left when a log is rotated while it is open.
+ */
+export const logText = (bytes: Uint8Array): string => platform.latin1(bytes).replaceAll('\0', '');
+
+/** Cuts a stream of bytes into trimmed lines of `logText`. Blank lines are passed over. */
 export class LineSplitter {
   readonly #path: string;
   readonly #emit: (line: string, place: Place) => void;
-  #start: Uint8Array = new Uint8Array();
-  #decode: ((bytes: Uint8Array) => string) | undefined;
-  /** Bytes for each character that `#decode` gives. */
-  #width = 1;
   #partial = '';
   #afterReturn = false;
   #line = 1;
@@ -29,51 +28,34 @@ export class LineSplitter {
   }
 
   push(chunk: Uint8Array): void {
-    if (this.#decode) {
-      this.#split(this.#decode(chunk));
-      return;
-    }
-    this.#start = this.#start.length > 0 ? concat([this.#start, chunk]) : chunk;
-    if (this.#start.length >= SNIFF_BYTES) this.#begin();
-  }
-
-  finish(): void {
-    if (!this.#decode) this.#begin();
-    this.#endLine();
-  }
-
-  #begin(): void {
-    const wide = sniffUtf16(this.#start);
-    const decoder = wide && new TextDecoder(wide, { ignoreBOM: true });
-    this.#decode = decoder ? (bytes) => decoder.decode(bytes, { stream: true }) : (bytes) => platform.latin1(bytes);
-    this.#width = wide ? 2 : 1;
-    this.#split(this.#decode(this.#start));
-    this.#start = new Uint8Array();
-  }
-
-  #split(text: string): void {
+    const text = platform.latin1(chunk);
     let from = 0;
     for (const { 0: end, index } of text.matchAll(/[\r\n]/g)) {
-      if (end === '\r' || !this.#afterReturn || index > from) {
-        this.#append(text.slice(from, index));
-        this.#endLine();
-      }
+      this.#append(text.slice(from, index));
+      if (end === '\r' || !this.#afterReturn) this.#endLine();
       this.#afterReturn = end === '\r';
       from = index + 1;
       this.#lineStart = this.#read + from;
     }
-    if (from < text.length) this.#afterReturn = false;
     this.#append(text.slice(from));
     this.#read += text.length;
   }
 
-  #append(text: string): void {
+  finish(): void {
+    this.#endLine();
+  }
+
+  #append(piece: string): void {
+    // In little-endian UTF-16, the zero byte at an odd offset still belongs to the line end.
+    if (this.#partial === '' && piece.startsWith('\0')) this.#lineStart += this.#lineStart % 2;
+    const text = piece.replaceAll('\0', '');
+    if (text !== '') this.#afterReturn = false;
     this.#partial += text.slice(0, LONGEST_LINE - this.#partial.length);
   }
 
   #endLine(): void {
-    const text = this.#partial.replace(UTF8_MARK, '').trim();
-    if (text) this.#emit(text, { file: this.#path, line: this.#line, offset: this.#lineStart * this.#width });
+    const text = this.#partial.replace(BYTE_ORDER_MARK, '').trim();
+    if (text) this.#emit(text, { file: this.#path, line: this.#line, offset: this.#lineStart });
     this.#partial = '';
     this.#line++;
   }

@@ -22,6 +22,10 @@ export const yearlessStamp = (month: string, day: string, time: string): Stamp =
   ms: Date.UTC(ANY_YEAR, monthIndex(month), Number(day)) + timeOfDay(time),
 });
 
+/** A wrapper's time may have the year and the zone that the proxy's own lacks. */
+export const fullerStamp = (own: Stamp | undefined, wrapper: Stamp | undefined): Stamp | undefined =>
+  wrapper?.kind === 'instant' ? wrapper : (own ?? wrapper);
+
 /** The instant nearest to `near` at which a clock on UTC would have written this stamp. */
 export function resolveStamp({ kind, ms }: Stamp, near: number): number {
   if (kind === 'instant') return ms;

@@ -1,14 +1,17 @@
 // The line shapes of tinyproxy 1.8 to 1.11, from its src/log.c, src/reqs.c and src/sock.c.
 import { MONTH, TIME } from '../timeline/time.ts';
 import { normalHost, parseEndpoint } from './endpoint.ts';
-import type { ConnectionOutcome, LogEvent, LogRecord } from './record.ts';
-import { yearlessStamp } from './stamp.ts';
+import type { ConnectionOutcome, LogEvent, LogRecord, Unwrapped } from './record.ts';
+import { fullerStamp, yearlessStamp } from './stamp.ts';
 
 const LEVEL = 'CRITICAL|ERROR|WARNING|NOTICE|INFO|DEBUG|CONNECT';
 
-/** Through syslog a line has no level, and names the machine and the program. Before 1.11 it has no milliseconds. */
-export const TINYPROXY_HEAD = String.raw`(?:(${LEVEL})\s{1,9})?(${MONTH})\s{1,2}(\d\d?)\s(${TIME})\s(?:\S{1,64} tinyproxy)?\[(\d{1,10})\]:`;
+/** Before 1.11 a line has no milliseconds. */
+export const TINYPROXY_HEAD = String.raw`(?:(${LEVEL})\s{1,9})?(${MONTH})\s{1,2}(\d\d?)\s(${TIME})\s\[(\d{1,10})\]:`;
+/** How the messages about traffic open. No other program writes these, so they are known with no head and no tag. */
+export const TINYPROXY_TRAFFIC = String.raw`(?:Connect|Request) \(file descriptor \d|Established connection to host "|Proxying refused on filtered |Refused CONNECT method on port |opensock: Could not `;
 
+const TRAFFIC = new RegExp(`^(?:${TINYPROXY_TRAFFIC})`, 'i');
 const HEAD = new RegExp(String.raw`^${TINYPROXY_HEAD}\s{0,9}`, 'i');
 const REQUEST = /^Request \(file descriptor (\d{1,9})\):(?: (\S{1,32}) (\S+))?/i;
 const ESTABLISHED = /^Established connection to (?:host "([^"]{1,300})"|\w{1,12} proxy ")/i;
@@ -61,14 +64,12 @@ function readEvent(level: string | undefined, pid: string, message: string): Log
   return { kind: level === 'INFO' ? 'chatter' : 'other' };
 }
 
-export function readTinyproxyLine(line: string): LogRecord | undefined {
-  const head = HEAD.exec(line);
-  if (!head) return undefined;
-  const [{ length }, word, month = '', day = '', time = '', pid = ''] = head;
+export function readTinyproxyLine({ own, stamp, tagged }: Unwrapped): LogRecord | undefined {
+  const [head = '', word, month = '', day = '', time, pid = ''] = HEAD.exec(own) ?? [];
+  if (!head && !tagged && !TRAFFIC.test(own)) return undefined;
   const level = word?.toUpperCase();
-  const event = readEvent(level, pid, line.slice(length));
+  const event = readEvent(level, pid, own.slice(head.length));
+  const at = fullerStamp(time ? yearlessStamp(month, day, time) : undefined, stamp);
   // A DEBUG line precedes the `start` of its own session, and must not stretch the one before.
-  return (
-    event && { format: 'tinyproxy', event, stamp: level === 'DEBUG' ? undefined : yearlessStamp(month, day, time) }
-  );
+  return event && { format: 'tinyproxy', event, stamp: level === 'DEBUG' ? undefined : at };
 }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { looksLikeProxyLog } from '../../evidence/proxy/log.ts';
+import { looksLikeProxyLog } from '../../evidence/proxy/find.ts';
 import { SHARED } from '../support/cli.ts';
 import { readProxyLog } from '../support/egress.ts';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readEgress } from '../../evidence/egress.ts';
-import { looksLikeProxyLog } from '../../evidence/proxy/log.ts';
+import { looksLikeProxyLog } from '../../evidence/proxy/find.ts';
 import { readTraffic } from '../../evidence/steps/steps.ts';
 import { checkEgress } from '../../verifiers/egress.ts';
 import { checkSteps } from '../../verifiers/steps.ts';
