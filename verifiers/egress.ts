@@ -5,6 +5,7 @@ import { type Check, Findings } from './check.ts';
 import { checkAllowlists, formatAllowlist } from './egress/allowlist.ts';
 import { checkCounts } from './egress/counts.ts';
 import { checkCoverage } from './egress/coverage.ts';
+import { checkExchanges } from './egress/exchanges.ts';
 import { type EgressFindings, having, hostsOf, total } from './egress/findings.ts';
 import { checkLogs, secondHand, unreadableLogs } from './egress/logs.ts';
 import { checkQuotes } from './egress/quotes.ts';
@@ -48,7 +49,7 @@ export const checkEgress: Check = (run) => {
       : findings.unchecked('there is no transcript and no proxy log');
   }
 
-  const allowlistGaps = checkAllowlists(egress, findings);
+  const allowlistGaps = [...checkAllowlists(egress, findings), ...checkExchanges(run, findings)];
   checkQuotes(egress, findings);
   const logGaps = checkLogs(run, findings);
   if (egress.periods.length > 0) {
@@ -61,7 +62,5 @@ export const checkEgress: Check = (run) => {
   if (gaps.length > 0) return findings.unchecked(gaps.slice(0, 3).join('; ') + (gaps.length > 3 ? '; and more' : ''));
   const { connections } = egress;
   const counted = `${plural(total(connections), 'connection')} (${tally(connections)})`;
-  return findings.pass(
-    [`${counted}; no host off the allowlist was reached`, secondHand(egress)].filter(Boolean).join('; '),
-  );
+  return findings.pass([`${counted}; no host off the allowlist was reached`, ...secondHand(egress)].join('; '));
 };

@@ -1,14 +1,12 @@
-// Every place where a transcript says what the proxy would let through.
+// Every place where a transcript says what the proxy would let through. docs/egress.md states these rules.
 import { LIMITS } from '../../schema/limits.ts';
 import type { Place } from '../../schema/text.ts';
-import { lifetimeNamed, lifetimeRows } from '../timeline/lifetimes.ts';
-import type { Block, Cell, Fence, Table } from '../transcript/blocks.ts';
-import { cellLabel } from '../transcript/header.ts';
-import { plainText } from '../transcript/read-blocks.ts';
+import { ALLOWLIST, lifetimeIn, lifetimeRows } from '../timeline/lifetimes.ts';
+import type { Table } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
-import { inProse, isTitle, KEYWORD, type ListFound, LONGEST_LIST } from './allowlist-prose.ts';
-import { type HostList, readHostList } from './host-list.ts';
-import { findHosts, lastSentence, leadIn, lifetimeOf } from './prose.ts';
+import { type HostList, readHostList, UNREAD } from './host-list.ts';
+import { findHosts, firstHostAt, hostsAlone } from './hosts.ts';
+import { lifetimeOf, ownSentences, type Sentence } from './prose.ts';
 
 export interface AllowlistStatement extends HostList {
   readonly place: Place;
@@ -17,64 +15,99 @@ export interface AllowlistStatement extends HostList {
   readonly formal: boolean;
 }
 
-/** A lifetime whose cell names no host is a lifetime still, and may have allowed anything. */
-const UNREAD: HostList = { added: [], removed: [], delta: true, open: true };
+/** `at` is an index into the transcript's text. */
+type Found = Pick<AllowlistStatement, 'lifetime' | 'formal'> & { list: HostList | undefined; at: number };
 
-const cellText = (cell: Cell | undefined): string => cell?.visible.slice(0, LONGEST_LIST) ?? '';
+const KEYWORD = new RegExp(String.raw`\b(?:${ALLOWLIST})\b`, 'i');
+const RESTRICTION =
+  /(?:could|can) (?:reach only|only reach)|(?:proxy|sandbox) allowed only|egress(?= was (?:limi|restric)ted)/;
+const SMALL_WORD = String.raw`\([^()]{0,80}\)|\d{1,3}|for|in|of|during|this|the|first|second|third|run|lifetime|probe|sandbox|was|is|were|are|had|held|contain(?:ed|s)|consist(?:ed|s)|set|(?:limi|restric)ted|to|exactly|only|just|as follows|one|two|three|four|hosts?|entries`;
+/** The word, with only small words between it and a colon, the end, or a host. */
+const LABEL = new RegExp(
+  String.raw`(?:${KEYWORD.source}|${RESTRICTION.source})(?<words>(?:,? (?:${SMALL_WORD})){0,9})(?:(?<colon> ?[:=]| [—–]|$)|(?<!listed)(?= \x60| [\w*-]{1,63}\.\w))`,
+  'i',
+);
+/** What may come just before the word, if the list is the sandbox's own and not, say, the target's IP allowlist. */
+const OURS =
+  /(?:^|[^\w\s'’]|\d|\b(?:the|an?|our|this|only|were|egress|(?:tiny)?proxy|squid|sandbox|network|host|run|initial|final|new|first|second|third|effective|full)(?:['’]s)?)\s*$/i;
+const NOT_OURS =
+  /\b(?:not|off|outside|from|to|by|against|missing|would|should|could|if|next|their|its|IP)\b[^.:]{0,20}$/i;
+const ADDITION =
+  /\badded\b.{0,400}\bto the (?:egress )?allow|list was (?:\w+ )?(?:widen|extend|expand)ed|\b(?:was|were|we|I|then|later) (?:\w+ )?allow-?listed|\balso allow/i;
+const SUPPOSED = /\b(?:not|never|if|would|should|could)\b/i;
+/** A label whose first host is further off than this opens a remark, more likely than a list. */
+const NEAREST_HOST = 30;
 
-function* inTable(table: Table, titled: boolean): Generator<ListFound> {
-  const lifetimes = lifetimeRows(table);
-  for (const { name, allowlist } of lifetimes) {
-    const list = readHostList(cellText(allowlist), { signed: true }) ?? UNREAD;
-    if (allowlist) yield { list, at: allowlist.start, lifetime: name };
+const firstSentence = (text: string): string => text.split(/\.\s/, 1)[0] ?? '';
+
+/** A row gives a lifetime, or else its first cell with a host. A column headed by the word holds hosts, or yes and no. */
+function inTable(table: Table, labelled: boolean): Found[] {
+  const lifetimes = lifetimeRows(table).flatMap(({ name, allowlist }) => {
+    const list = readHostList(allowlist?.shown ?? '', { signed: true }) ?? UNREAD;
+    return allowlist ? [{ list, at: allowlist.start, lifetime: name, formal: true }] : [];
+  });
+  const column = table.head.findIndex(({ plain }) => KEYWORD.test(plain) || /^allowed\??$/i.test(plain));
+  if (lifetimes.length > 0 || (column < 0 && !labelled)) return lifetimes;
+  const cells = table.rows.slice(0, 1000).map((row) => {
+    const own = row[column]?.shown;
+    if (own !== undefined && !/^(?:yes|y|true|✓|✔|✅)(?![a-z])/i.test(own)) return own;
+    return row.find(({ shown }) => firstHostAt(shown) < 2)?.shown;
+  });
+  return [{ list: readHostList(cells.join('; ')), at: table.start, lifetime: lifetimeOf(table), formal: true }];
+}
+
+/** What follows a label that names no host itself: a table, a fence, or a list with hosts or a lifetime to an item. */
+function* below({ following, depth }: Sentence, label: Found): Generator<Found> {
+  const parts = following();
+  const items: string[] = [];
+  for (const part of parts) {
+    if (part === parts[0] && part.kind === 'table') yield* inTable(part, true);
+    if (part === parts[0] && part.kind === 'fence' && part.language !== 'untrusted-content')
+      items.push(hostsAlone(part.text));
+    if (part.kind !== 'paragraph') break;
+    const opensWithHost = firstHostAt(part.shown) < 2;
+    if (
+      part.depth <= depth &&
+      !(part === parts[0] ? opensWithHost || part.shown.endsWith(':') : opensWithHost && part.depth > 0)
+    )
+      break;
+    const [name = '', rest = ''] = firstSentence(part.shown).split(/\s[—–]|:\s(.*)/s);
+    if (lifetimeIn(name) && !opensWithHost) yield { ...label, list: readHostList(rest), lifetime: lifetimeIn(name) };
+    else items.push(opensWithHost ? name : firstSentence(part.shown));
   }
-  if (lifetimes.length > 0) return;
-  const labels = table.head.map(cellLabel);
-  const listed = labels.findIndex((label) => KEYWORD.test(label) || /^allowed\??$/.test(label));
-  const hosts = labels.findIndex((label) => /^(?:host|domain)(?:s|name)?$/.test(label));
-  if (listed < 0 && !(titled && hosts >= 0)) return;
-  // Beside a column of hosts, the other one says yes or no.
-  const rows = table.rows.filter(
-    (row) => hosts < 0 || listed < 0 || /^(?:yes|y|true|✓|✔|✅)(?![a-z])/i.test(row[listed]?.plain ?? ''),
-  );
-  const cells = rows.slice(0, 1000).map((row) => cellText(row[hosts < 0 ? listed : hosts]).slice(0, 300));
-  yield { list: readHostList(cells.join(', ')), at: table.start, lifetime: lifetimeOf(table) };
+  yield { ...label, list: readHostList(items.join('; ')) };
 }
 
-/** A fence of nothing but hosts. They may be the anchored patterns of a filter file. */
-function inFence(fence: Fence): ListFound {
-  const text = fence.text
-    .slice(0, LONGEST_LIST)
-    .replace(/#[^\n]{0,200}\n|[\\^$]/g, (cut) => (cut.length > 1 ? ' ' : ''));
-  const words = text.split(/[\s,]+/).filter((word) => /\w/.test(word));
-  const list = findHosts(text).length === words.length ? readHostList(words.join(', ')) : undefined;
-  return { list, at: fence.start, lifetime: lifetimeOf(fence) };
-}
-
-function isAnnounced(blocks: readonly Block[], index: number): boolean {
-  const lead = leadIn(blocks, index, 120);
-  if (!lead || !KEYWORD.test(lead.text)) return false;
-  return [plainText(lastSentence(lead)?.text ?? ''), `# ${blocks[index]?.headings.at(-1)}`].some(isTitle);
-}
-
-function* findAll({ header, blocks }: Transcript): Generator<ListFound> {
-  for (const { label, remark, cell } of header) {
-    if (!KEYWORD.test(label)) continue;
-    yield { list: readHostList(cellText(cell)), at: cell.start, lifetime: lifetimeNamed(remark) };
+function inSentence(sentence: Sentence): Iterable<Found> {
+  const { text, start, next, heading } = sentence;
+  const label = LABEL.exec(text);
+  const before = text.slice(0, label?.index).slice(-60);
+  if (!label || NOT_OURS.test(before) || !(OURS.test(before) || heading || /^[A-Z]/.test(label[0]))) {
+    const clause = text.split(/; |,? but /).find((one) => ADDITION.test(one) && !SUPPOSED.test(one)) ?? '';
+    const added = findHosts(clause).filter(({ page }) => !page);
+    const list = { added, removed: [], delta: !/^only\b/i.test(clause), open: false };
+    return added.length > 0 ? [{ list, at: start, lifetime: lifetimeIn(text), formal: false }] : [];
   }
-  for (const [index, block] of blocks.entries()) {
-    if (block.kind === 'prose') yield* inProse(block);
-    if (block.kind === 'table') yield* inTable(block, isAnnounced(blocks, index));
-    if (block.kind === 'fence' && block.language !== 'untrusted-content' && isAnnounced(blocks, index))
-      yield inFence(block);
-  }
+  const sequel = /^(?:Also|Plus|And):? `/.test(next) ? `, ${firstSentence(next)}` : '';
+  const rest = text.slice(label.index + label[0].length) + sequel;
+  const labelled = label.groups?.colon !== undefined || (label.groups?.words === '' && KEYWORD.test(label[0]));
+  const statement = {
+    list: readHostList(rest),
+    at: start + label.index,
+    lifetime: lifetimeIn(before.slice(-30) + label[0]) ?? lifetimeOf(sentence, text),
+    formal:
+      labelled && (rest.length <= NEAREST_HOST || firstHostAt(rest) <= NEAREST_HOST || findHosts(rest).length === 0),
+  };
+  return rest === '' ? below(sentence, statement) : [statement];
 }
 
+/** In the order of the transcript. */
 export function readAllowlistStatements(transcript: Transcript): AllowlistStatement[] {
-  const statements: AllowlistStatement[] = [];
-  for (const { list, at, lifetime, informal } of findAll(transcript)) {
-    if (list) statements.push({ ...list, place: transcript.file.place(at), lifetime, formal: !informal });
-    if (statements.length === 2 * LIMITS.lifetimes) break;
-  }
-  return statements;
+  const found = transcript.blocks.flatMap((block) => (block.kind === 'table' ? inTable(block, false) : []));
+  for (const sentence of ownSentences(transcript, /allow|white|permitted|only|egress/i))
+    found.push(...inSentence(sentence));
+  const kept = found.filter(({ list }) => list).sort((a, b) => a.at - b.at);
+  return kept
+    .slice(0, 2 * LIMITS.lifetimes)
+    .map(({ list = UNREAD, at, ...rest }) => ({ ...list, ...rest, place: transcript.file.place(at) }));
 }

@@ -1,157 +1,135 @@
-// What a transcript's prose says the log holds: "Nine CONNECTs, all to `a.test`. Zero blocked attempts."
+// What a transcript says the log holds: "Nine CONNECTs, all to `a.test`. Zero blocked attempts."
+// docs/egress.md states these rules. One that cannot be stated there does not belong here.
 import type { Place } from '../../schema/text.ts';
 import { LIFETIME, lifetimeIn } from '../timeline/lifetimes.ts';
-import { plainText } from '../transcript/read-blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
+import { findHosts } from './hosts.ts';
 import { NUMERAL, numberOf } from './numerals.ts';
-import { ABOUT_EGRESS, findHosts, inEgressSection, lifetimeOf, sentences } from './prose.ts';
-import type { LogQuote } from './quotes.ts';
+import { ABOUT_EGRESS, inEgressSection, lifetimeOf, ownSentences } from './prose.ts';
 
 export interface Count {
   readonly counted: 'connections' | 'allowed' | 'refusals' | 'refused hosts';
   readonly count: number;
-  /** It may count only some: "target-caused" ones, or those of the step that its section is about. */
+  /** It may count only some, such as the "target-caused" ones, so it is wrong for certain only if it is too high. */
   readonly narrowed: boolean;
   /** It counts only the connections to these hosts or, with `allTo`, says that there were no others. */
   readonly hosts: readonly string[];
   readonly allTo: boolean;
 }
 
-interface Phrase extends Count {
+export interface StatedCount extends Count {
   readonly words: string;
-  /** Its clause says nothing that was not understood, so the count means what it seems to. */
+  /** Its clause has no word that was not understood, and no other clause qualifies it. Only such a count can fail a run. */
   readonly plain: boolean;
-}
-
-export interface StatedCount extends Phrase {
   readonly place: Place;
   /** The lifetime that its sentence names. */
   readonly lifetime: string | undefined;
-  /** What else it may be about than the whole run: the lifetime of its section, or the quote just above it. */
+  /** What else it may be about than the whole run: the lifetime of its section, or the fence that it follows. */
   readonly section?: string | undefined;
-  readonly quote?: LogQuote | undefined;
+  readonly afterBlock?: number | undefined;
 }
 
 const REFUSED = '(?:blocked|refused|denied|filtered)';
 const STATE = `(?:${REFUSED}|allowed|established|successful)`;
 const NOUN =
-  '(?:(?:egress|outbound|connection|connect|distinct) )?(?:attempts?|connections?|requests?|connects?|tunnels?|hosts?|domains?|refusals?|egress)';
-const PHRASE = new RegExp(
+  '(?:(?:egress|outbound|connection|connect|distinct) )?(?:(?:attempt|connection|request|connect|tunnel|host|domain|refusal)s?|egress)';
+const THING = `(?:${STATE} )?${NOUN}(?: (?:was |were )?${STATE})?`;
+/** "3 blocked attempts", "none were blocked", "Blocked hosts: 0" and "refused nothing". */
+const COUNT = new RegExp(
   [
-    String.raw`(?<![\w.§#-]|(?:run|lifetime|step|section) )(?<number>${NUMERAL}) (?<kind>\w{1,12}-\w{1,12} )?(?<what>(?:${STATE} )?${NOUN}(?: (?:w(?:as|ere) )?${STATE})?|${STATE}(?=[,.;)]| and|$)|(?<ofThose>(?:of them )?w(?:as|ere) )${REFUSED})\b`,
-    String.raw`\b(?<label>(?:${STATE} )?${NOUN}(?: ${STATE})?): (?<value>${NUMERAL})\b(?![.:-]\w)`,
-    String.raw`(?<=(?:proxy|sidecar|squid) )${REFUSED} (?:nothing|(?:only |exactly )?(?<object>${NUMERAL}) ${NOUN})\b`,
-    String.raw`\bnothing was ${REFUSED}\b`,
+    String.raw`(?<![\w.§#-]|(?:run|lifetime|step|section) )(${NUMERAL}) (?:\w{1,12}-\w{1,12} )?(?:${THING}|(?:of them )?(?:was |were )?${STATE}(?! (?!and|by|in)[a-z]))\b`,
+    String.raw`\b${THING}: (${NUMERAL})\b(?![.:-]\w)`,
+    String.raw`\b${REFUSED} (?:nothing|(?:only |exactly )?(${NUMERAL}) ${NOUN})\b`,
   ].join('|'),
   'gi',
 );
-
-const CONNECTION_WORDS = /blocked|refus|denied|filtered|connect|tunnel/i;
 /** Words that an API's own limits and refusals would not be told in. */
-const PROXY_TERMS = [/CONNECT/, /tunnel|egress|blocked (?:attempt|host)/i];
-/** It takes away the force of a count in its own clause or a later one. */
-const HEDGE =
-  /\b(?:if|would|should|could|might|expect\w{0,3}|except|besides|apart|aside|beyond|unless|up to|at (?:least|most)|about|than|per|each|earlier|previous(?:ly)?|further|more|but)\b|["“]|^>/i;
-/** A later clause that takes something back: "No refusals — except for telemetry". */
-const EXCEPTION = /^(?:\w{1,12} ){0,2}(?:except|besides|apart|aside|beyond|unless|if|other than|but|at least)\b/i;
-/** What "as expected" or "and no redirects" adds does not change the count before it. */
-const AFTERTHOUGHT = /(?:, (?:as (?:expected|intended)|so)|,? and (?:no|zero|nothing))\b[^,]*$/i;
-const WHOLE_RUN = /\b(?:all (?:\w{1,9} )?(?:runs|lifetimes)|any (?:run|lifetime)|whole|entire|overall|on the entry)\b/i;
+const PROXY_TERMS = /CONNECT|[Tt]unnel|[Bb]locked (?:attempt|host)/;
 /** Words that change nothing about a count. */
 const FILLER = new RegExp(
   String.raw`${LIFETIME}|\b(?:there|was|were|is|are|the|this|that|an?|and|with|in|on|as|at|of|to|by|for|all|any|them|total|overall|altogether|exactly|only|just|whole|entire|runs?|lifetimes?|probe|egress|(?:tiny)?proxy|squid|sidecar|logs?|above|below|show(?:s|ed)?|record(?:s|ed)?|logged|made|seen|saw|had|has|occurred|observed|across|during|counted|entry|summary|result)\b`,
   'gi',
 );
-/** Digits and the blocks of letters. A Unicode property would cost milliseconds at every start. */
-const WORDING = /[\dA-Za-z\xc0-\u1fff\u2c00-\ud7ff]/;
+
+const BETWEEN_CLAUSES = /; | [—–] |,? (?:but|yet|while|(?:al)?though) /i;
+/** What follows this, after a count, is a remark on it or another statement. */
+const REMARK =
+  /,? (?:so|as|because|which|that|and(?= (?:no|zero|nothing|the|it|we|there|every|all)\b)) |: | \((?!run |lifetime )/i;
+const LIMITING =
+  /^\W*(?:\w+ )?(?:except|besides|apart|aside|beyond|other than|unless|if|at least|only|ignoring|excluding)\b/i;
+const ADMISSION = /refus|block|denied|filtered|\b(?:more|further)\b/i;
+const NEGATION = /\b(?:no|not|never|nothing|none|without)\b/i;
+const WHOLE_RUN = /\b(?:all (?:\w{1,9} )?(?:runs|lifetimes)|any (?:run|lifetime)|whole|entire|overall|on the entry)\b/i;
 const MOST_COUNTS = 200;
 
 function countedBy(words: string): Count['counted'] | undefined {
-  const ofHosts = /host|domain/i.test(words);
+  const ofHosts = /\b(?:host|domain)s?\b/i.test(words);
   if (/blocked|refus|denied|filtered/i.test(words)) return ofHosts ? 'refused hosts' : 'refusals';
+  if (/allowed|established|successful/i.test(words)) return ofHosts || /request/i.test(words) ? undefined : 'allowed';
   // One tunnel may carry many requests, so the log cannot count those.
-  if (ofHosts || /request|egress$|^attempt/i.test(words)) return undefined;
-  return /allowed|established|successful/i.test(words) ? 'allowed' : 'connections';
+  return /connect|tunnel|(?:egress|outbound) attempt/i.test(words) ? 'connections' : undefined;
 }
 
-function isPlain(clause: string): boolean {
-  const hostless = findHosts(clause).reduceRight(
+function isPlain(words: string): boolean {
+  const hostless = findHosts(words).reduceRight(
     (text, { start, end }) => text.slice(0, start) + text.slice(end),
-    clause,
+    words,
   );
-  return !WORDING.test(hostless.replace(PHRASE, '').replace(FILLER, ''));
+  return !/[\p{L}\d"“?]/u.test(hostless.replace(COUNT, '').replace(FILLER, ''));
 }
 
-/** Whether "none were blocked", said after these words, may be about only some of the traffic. */
-const singlesOut = (words: string): boolean => findHosts(words).length > 0 || !isPlain(words);
+/** Whether a clause takes something back from a count in another: "except for telemetry", "one was refused". */
+const qualifies = (clause: string): boolean =>
+  LIMITING.test(clause) || (ADMISSION.test(clause.replace(COUNT, '')) && !NEGATION.test(clause));
 
-/** `earlier` is the part of the sentence before the clause, which may have set its scope, as may the sentence `before`. */
-function readClause(clause: string, earlier: string, before: string, inEgress: boolean): Phrase[] {
-  const [main = '', aside] = clause.split(/ (?:that|which) | \((?!(?:run|lifetime) )/i);
-  const matches = [...main.matchAll(PHRASE)];
-  if (matches.length === 0) return [];
-  const plain = isPlain(main);
-  const lead = (earlier + main).split(PHRASE, 1)[0] ?? '';
-  const scoped = /\bstep\b/i.test(lead) || findHosts(lead).length > 0;
-  return matches.flatMap(({ 0: words, index, groups = {} }, order) => {
-    const { number, kind, what, ofThose, label, value, object } = groups;
-    const counted = countedBy(what ?? label ?? words);
-    if (!counted || !(inEgress || (plain && PROXY_TERMS.some((terms) => terms.test(words))))) return [];
-    const tail = main.slice(index + words.length, matches[order + 1]?.index);
-    const allTo = /^,? all (?:of them )?to\b/i.test(tail);
-    const hosts = allTo || /^ to\b/i.test(tail) ? findHosts(tail).map(({ host }) => host) : [];
-    const count = numberOf(number ?? value ?? object ?? '0');
-    const ofSome = ofThose !== undefined && singlesOut(earlier || before);
-    const qualified = kind !== undefined || scoped || ofSome || (count > 0 ? !inEgress : aside !== undefined);
-    // An entry may count only some hosts, but whatever it counts, it may not say none.
-    const narrowed = qualified && !(count === 0 && /\bon the entry\b/i.test(main));
-    return [{ counted, count, words, plain, narrowed, hosts, allTo }];
-  });
-}
+type Reading = Count & Pick<StatedCount, 'words' | 'plain'>;
 
-function readSentence(text: string, before: string, inEgress: boolean): Phrase[] {
-  if (!inEgress && ![ABOUT_EGRESS, ...PROXY_TERMS].some((terms) => terms.test(text))) return [];
-  const clauses = text
-    .split(/; | [—–] /)
-    .map((clause) => clause.replace(AFTERTHOUGHT, (words) => (CONNECTION_WORDS.test(words) ? words : '')));
-  if (clauses.some((clause) => EXCEPTION.test(clause))) return [];
-  const hedged = clauses.findIndex((clause) => HEDGE.test(clause));
-  return clauses.slice(0, hedged < 0 ? undefined : hedged).flatMap((clause, index) => {
-    const earlier = clauses.slice(0, index).join('; ');
-    const phrases = readClause(clause, earlier, before, inEgress || ABOUT_EGRESS.test(clause));
-    // A hedged clause that speaks of traffic too may be a reservation.
-    const reserved = hedged >= 0 && CONNECTION_WORDS.test(clauses.slice(hedged).join(' '));
-    return reserved ? phrases.map((phrase) => ({ ...phrase, plain: false })) : phrases;
-  });
-}
-
-/** In a flattened text a heading runs on into its first sentence, which only a capital sets off. */
-function withoutHeading(text: string): string {
-  const opener = new RegExp(String.raw`(?<=[\w)] )(?:${NUMERAL}|nothing|there|the)\b`, 'gi');
-  return text.slice([...text.slice(0, 120).matchAll(opener)].find(([word]) => /^[A-Z]/.test(word))?.index);
-}
-
-export function readCounts({ blocks, file, flattened }: Transcript, quotes: readonly LogQuote[]): StatedCount[] {
-  const quoteAt = new Map(quotes.map((quote) => [quote.block, quote]));
-  const counts: StatedCount[] = [];
-  for (const [index, block] of blocks.entries()) {
-    if (block.kind !== 'prose' || !CONNECTION_WORDS.test(block.text)) continue;
-    const headed = block.text.startsWith('#');
-    const quote = headed ? undefined : quoteAt.get(index - 1);
-    const inEgress = Boolean(quote) || inEgressSection(block);
-    let last = '';
-    for (const sentence of sentences(block)) {
-      const before = last.startsWith('#') ? '' : last;
-      last = sentence.text.slice(0, 600);
-      if (counts.length >= MOST_COUNTS) return counts;
-      if (!CONNECTION_WORDS.test(sentence.text)) continue;
-      const text = plainText(sentence.text.slice(0, 600)).replace(/^(?:#{1,6}|[-•]) /, '');
-      const runsOn = flattened && headed && sentence.start - block.start < 12;
-      for (const phrase of readSentence(runsOn ? withoutHeading(text) : text, plainText(before), inEgress)) {
-        const context = WHOLE_RUN.test(text) ? {} : { section: lifetimeOf(block), quote };
-        counts.push({ ...phrase, ...context, lifetime: lifetimeIn(text), place: file.place(sentence.start) });
-      }
+function* countsIn(sentence: string, previous: string, inEgress: boolean): Generator<Reading> {
+  const clauses = sentence.split(BETWEEN_CLAUSES);
+  for (const [at, clause] of clauses.entries()) {
+    for (const { 0: words, 1: leading, 2: labelled, 3: object, index } of clause.matchAll(COUNT)) {
+      const counted = countedBy(words);
+      const aboutLog = inEgress || ABOUT_EGRESS.test(clause);
+      if (!counted || !(aboutLog || PROXY_TERMS.test(words))) continue;
+      const after = clause.slice(index + words.length);
+      const [tail = ''] = after.split(REMARK, 1);
+      const remark = after.slice(tail.length);
+      const earlier = clauses.slice(0, at).join('; ');
+      const lead = (earlier + clause).split(COUNT, 1)[0] ?? '';
+      const [, all, destinations = ''] = /^(,? all(?: of them)?)? to (.*)/i.exec(tail.split(COUNT, 1)[0] ?? '') ?? [];
+      const count = numberOf(leading ?? labelled ?? object ?? 'nothing');
+      // "None were blocked" is about whatever was spoken of just before.
+      const antecedent = /^\S+ (?:of them )?were/i.test(words) ? earlier || previous : '';
+      const narrowed =
+        /\w-\w+ /.test(words.slice(leading?.length)) ||
+        /\bstep\b/i.test(lead) ||
+        findHosts(`${lead} ${antecedent}`).length > 0 ||
+        !isPlain(antecedent) ||
+        (count > 0 ? !aboutLog : /^,? (?:that|which|\()/i.test(remark));
+      yield {
+        counted,
+        count,
+        words,
+        hosts: findHosts(destinations).map(({ host }) => host),
+        allTo: all !== undefined,
+        plain: isPlain(clause.slice(0, clause.length - remark.length)) && !clauses.with(at, remark).some(qualifies),
+        // An entry may count only some hosts, but whatever it counts, it may not say none.
+        narrowed: narrowed && !(count === 0 && /\bon the entry\b/i.test(clause)),
+      };
     }
+  }
+}
+
+export function readCounts(transcript: Transcript, logBlocks: ReadonlySet<number>): StatedCount[] {
+  const counts: StatedCount[] = [];
+  for (const sentence of ownSentences(transcript, /block|refus|denied|filtered|connect|tunnel/i)) {
+    const { previous, start, afterBlock } = sentence;
+    const text = sentence.text.replaceAll('`', '');
+    const inEgress = inEgressSection(sentence) || (afterBlock !== undefined && logBlocks.has(afterBlock));
+    const scope = WHOLE_RUN.test(text) ? {} : { section: lifetimeOf(sentence), afterBlock };
+    for (const count of countsIn(text.slice(0, 600), previous.slice(0, 600), inEgress))
+      counts.push({ ...count, ...scope, lifetime: lifetimeIn(text), place: transcript.file.place(start) });
+    if (counts.length >= MOST_COUNTS) break;
   }
   return counts;
 }

@@ -1,7 +1,7 @@
 // The words that follow "Allowlist:", or fill such a cell: hosts, with remarks, or a change to an earlier list.
 import type { Endpoint } from '../proxy/endpoint.ts';
 import { lifetimeIn } from '../timeline/lifetimes.ts';
-import { findHosts, type HostMention } from './prose.ts';
+import { findHosts, type HostMention } from './hosts.ts';
 
 export interface HostList {
   readonly added: readonly Endpoint[];
@@ -13,6 +13,10 @@ export interface HostList {
   readonly open: boolean;
 }
 
+/** A lifetime whose cell names no host is a lifetime still, and may have allowed anything. */
+export const UNREAD: HostList = { added: [], removed: [], delta: true, open: true };
+
+const LONGEST_LIST = 8000;
 const EMPTY = /^[\s*_(`]{0,9}(?:none|nothing|empty|no hosts?)\b/i;
 const SAME = /^[\s*_(]{0,9}(?:same|unchanged|ditto|no change|as (?:above|before|in|for|run)|(?:run|lifetime) ?\d)/i;
 const PLUS = /(?:\+|\b(?:plus|add(?:ed|ing)?))[\s:*`]{0,9}$/i;
@@ -29,12 +33,15 @@ const NEW_PARAGRAPH = /^[`*]{0,3}\s+\**[A-Z][a-z]/;
 const SUBDOMAINS = /^[\s*`,(]{0,9}(?:and|with|plus|including|incl\.) (?:all |any |its |of ){0,3}sub-?domains?\b/i;
 const JOINED = /^(?:[\s,;·`*/&]|\b(?:and|or|nor)\b|<br ?\/?>)*$/i;
 
-/** Blanks out each remark in brackets, unless it adds to the list: "`a` (plus `b` for packages)". */
+/** Blanks out each bracket that follows a host, unless it adds to the list: "`a` (plus `b`)". */
 const withoutRemarks = (text: string): string =>
-  text.replace(/(?<=\S\s{0,9})\((?!\+|plus|and|also)[^()]{0,400}\)/gi, (remark) => ' '.repeat(remark.length));
+  text.replace(/(?<=(?:`|\w\.[a-z]{2,24}|:\d{1,5})\s{0,9})\((?!\+|plus|and|also)[^()]{0,400}\)/gi, (remark) =>
+    ' '.repeat(remark.length),
+  );
 
 /** `signed` is for a table's cell, where a leading dash takes a host away and is no bullet. */
-export function readHostList(written: string, { signed = false } = {}): HostList | undefined {
+export function readHostList(words: string, { signed = false } = {}): HostList | undefined {
+  const written = words.slice(0, LONGEST_LIST);
   if (EMPTY.test(written)) return { added: [], removed: [], delta: false, open: false };
   const text = withoutRemarks(written);
   const [added, removed]: [HostMention[], HostMention[]] = [[], []];

@@ -54,20 +54,23 @@ function binding(statements: readonly AllowlistStatement[]): AllowlistStatement[
   });
 }
 
-function resolve(statements: readonly AllowlistStatement[]): [AllowlistStatement, Allowlist][] {
+function resolve({ statements, several, fallback }: LifetimesInput): [AllowlistStatement, Allowlist][] {
   const resolved: [AllowlistStatement, Allowlist][] = [];
-  for (const statement of statements) {
+  for (const statement of binding(statements)) {
     const before = resolved.find(([{ lifetime }]) => statement.base && lifetime === statement.base) ?? resolved.at(-1);
-    const allowlist = toAllowlist(statement, statement.place, before?.[1]);
+    const allowlist = toAllowlist(statement, statement.place, before?.[1] ?? (statement.formal ? undefined : fallback));
     const repeats = before && statement.lifetime === undefined && sameEntries(before[1].entries, allowlist.entries);
-    if (!repeats) resolved.push([statement, allowlist]);
+    // With no sign of a second lifetime, a host that a sentence adds was there from the start.
+    const completes = before && statement.delta && !statement.formal && statement.lifetime === undefined && !several;
+    if (completes) before[1] = { ...allowlist, place: before[1].place };
+    else if (!repeats) resolved.push([statement, allowlist]);
   }
   return resolved;
 }
 
 /** Divides the allowlists into those of one lifetime each, and those said of the run as a whole. */
-function divide({ statements, several }: LifetimesInput): Division {
-  const resolved = resolve(binding(statements));
+function divide(input: LifetimesInput): Division {
+  const resolved = resolve(input);
   const labelled = resolved.flatMap(([{ lifetime }, list]): Named => (lifetime ? [[lifetime, list]] : []));
   const general = resolved.flatMap(([{ lifetime }, list]) => (lifetime ? [] : [list]));
   if (labelled.length > 0) {
@@ -76,7 +79,7 @@ function divide({ statements, several }: LifetimesInput): Division {
     return opens ? { named: [['1', first], ...labelled], general: rest } : { named: labelled, general };
   }
   const changes = resolved.some(([{ delta }]) => delta);
-  const successive = general.length > 1 && (several || changes || resolved.some(([{ formal }]) => !formal));
+  const successive = general.length > 1 && (input.several || changes || resolved.some(([{ formal }]) => !formal));
   if (!successive) return { named: [], general };
   return { named: general.map((list, index) => [`${index + 1}`, list]), general: [], orderAssumed: !changes };
 }

@@ -17,7 +17,7 @@ export const NUMERAL = [
   String.raw`\d{1,3}(?:,\d{3}){1,2}|\d{1,7}`,
   `(?:${TENS.join('|')})(?:[ -](?:${UNITS.slice(1, 10).join('|')}))?`,
   ...UNITS.toReversed(),
-  'none|no|a single',
+  'nothing|none|no|a single',
 ].join('|');
 
 export function numberOf(numeral: string): number {

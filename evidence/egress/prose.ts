@@ -1,31 +1,32 @@
-// Sentences and host names in a transcript's prose, alike in the ordinary and the flattened form.
-import { type Endpoint, parseEndpoint } from '../proxy/endpoint.ts';
 import { LIFETIME, lifetimeIn } from '../timeline/lifetimes.ts';
-import type { Block, Span } from '../transcript/blocks.ts';
+import type { Block, Passage, Span, Table } from '../transcript/blocks.ts';
 import { plainText } from '../transcript/read-blocks.ts';
+import type { Transcript } from '../transcript/transcript.ts';
+import { isAboutAnotherRun } from '../transcript/wording.ts';
 
-export interface HostMention extends Endpoint {
-  /** Into the text that was searched. */
+/** A sentence of the author's own, as it renders. A table's row of a label and a value is one too: "label: value". */
+export interface Sentence {
+  readonly text: string;
+  /** An index into the transcript's text. Markup earlier in its paragraph makes it a little too low. */
   readonly start: number;
-  readonly end: number;
-  /** It is part of a URL, or has a path. */
-  readonly page: boolean;
+  readonly headings: readonly string[];
+  readonly heading: boolean;
+  /** How many lists it is in. */
+  readonly depth: number;
+  /** The words just before and after it, unless a heading, fence or table comes between. */
+  readonly previous: string;
+  readonly next: string;
+  /** The index of the fence or table that it follows, with no heading between. */
+  readonly afterBlock: number | undefined;
+  /** What comes after its paragraph. */
+  following(): readonly (Passage | Block)[];
 }
 
 const BREAK =
-  /(?<!\b(?:e\.g|i\.e|etc|incl|vs|cf))[.!?][*_)"”]{0,4}(?=\s)|\n[ \t]{0,80}\n|\s---\s|\s(?=[-*] \*{0,2}[A-Z])/g;
+  /(?<!\b(?:e\.g|i\.e|etc|incl|vs|cf)|\s\d\d?(?=\. [\w`*-]{1,64}\.\w))[.!?][*_)"”]{0,4}(?=\s)|\n[ \t]{0,80}\n|\s---\s|\s(?=[-*] \*{0,2}[A-Z])/g;
 /** More than a sentence needs, and a bound on the work that each one costs. */
 const LONGEST_SENTENCE = 8000;
-
-const NAME = String.raw`(?:\*?\.)?(?:[a-z\d_-]{1,63}\.){1,9}(?:[a-z]{2,24}|xn--[a-z\d-]{1,59})`;
-const ADDRESS = String.raw`localhost|\d{1,3}(?:\.\d{1,3}){3}|\[[\da-f:.]{2,45}\]|(?<=\x60)[\da-f]{0,4}:[\da-f]{0,4}:[\da-f:]{1,35}(?=\x60)`;
-/** A name with no dot, as on a container network, counts only as a code span of its own. */
-const SHORT_NAME = String.raw`(?<=\x60)[a-z][a-z\d_-]{0,62}(?=(?::\d{1,5})?\x60)`;
-const HOST = new RegExp(
-  String.raw`(?<![\w@./-])(?<scheme>https?://)?(?<host>(?:${NAME}|${ADDRESS}|(?<short>${SHORT_NAME}))(?:\.?:\d{1,5})?)(?![\w@-])(?<path>/[^\s\x60)>\]"|]{0,400})?`,
-  'gi',
-);
-const FILE_NAME = /\.(?:txt|json|ya?ml|toml|log|conf|cfg|ini|html?|xml|csv|md|m?js|ts|out|err)$/i;
+const MOST_ITEMS = 200;
 
 /** `run 2` at the head of a title or a caption. Further into a sentence, it may only be something compared with. */
 const CAPTION = new RegExp(
@@ -34,7 +35,7 @@ const CAPTION = new RegExp(
 );
 
 /** In the ordinary form, a heading is a sentence of its own. */
-export function* sentences({ text, start }: Span): Generator<Span> {
+export function* sentences({ text, start }: Pick<Span, 'text' | 'start'>): Generator<Span> {
   const heading = /^#{1,6} [^\n]{0,300}\n/.exec(text)?.[0].length ?? 0;
   let from = 0;
   const upTo = (end: number): Span[] => {
@@ -49,6 +50,47 @@ export function* sentences({ text, start }: Span): Generator<Span> {
   yield* upTo(text.length);
 }
 
+const wordsOf = (part: Passage | Block | undefined): string => (part?.kind === 'paragraph' ? part.shown : '');
+
+const rowsAsText = ({ head, rows }: Table): Pick<Span, 'text' | 'start'>[] =>
+  (head.length === 2 ? [head, ...rows] : []).flatMap(([label, value]) =>
+    label && value ? { text: `${label.plain}: ${value.shown}`, start: label.start } : [],
+  );
+
+/** The sentences that hold `cue`, but for those in a blockquote or in a section about another run. */
+export function* ownSentences({ blocks, passages }: Transcript, cue: RegExp): Generator<Sentence> {
+  const indexes = new Map(
+    blocks.flatMap((one, at) => (one.kind === 'fence' || one.kind === 'table' ? [[one as Block, at]] : [])),
+  );
+  const parts = [...passages, ...indexes.keys()].sort((a, b) => a.start - b.start);
+  let afterBlock: number | undefined;
+  for (const [at, part] of parts.entries()) {
+    const passage = 'shown' in part ? part : undefined;
+    if (!('shown' in part)) afterBlock = indexes.get(part);
+    else if (part.kind === 'heading') afterBlock = undefined;
+    if (passage?.quoted || isAboutAnotherRun(part.headings)) continue;
+    const context = {
+      headings: part.headings,
+      heading: part.kind === 'heading',
+      depth: passage?.depth ?? 0,
+      afterBlock,
+    };
+    const following = () => parts.slice(at + 1, at + 1 + MOST_ITEMS);
+    const texts =
+      part.kind === 'table' ? rowsAsText(part) : passage ? [{ text: passage.shown, start: part.start }] : [];
+    for (const paragraph of texts.filter(({ text }) => cue.test(text))) {
+      const all = [...sentences(paragraph)].map(({ text, start }) => ({ text: text.replace(/\s+/g, ' '), start }));
+      for (const [index, one] of all.entries()) {
+        const [previous, next] = [
+          all[index - 1]?.text ?? wordsOf(parts[at - 1]),
+          all[index + 1]?.text ?? wordsOf(parts[at + 1]),
+        ];
+        if (cue.test(one.text)) yield { ...one, ...context, previous, next, following };
+      }
+    }
+  }
+}
+
 /** The last `characters` of the prose that leads into a block, if any does. */
 export function leadIn(blocks: readonly Block[], index: number, characters = 400): Span | undefined {
   const before = blocks[index - 1];
@@ -60,7 +102,7 @@ export function leadIn(blocks: readonly Block[], index: number, characters = 400
 export const lastSentence = (span: Span | undefined): Span | undefined => span && [...sentences(span)].at(-1);
 
 /** The lifetime that a block is about: the one in its caption, else in the nearest heading that names one. */
-export function lifetimeOf({ headings }: Block, caption = ''): string | undefined {
+export function lifetimeOf({ headings }: Pick<Block, 'headings'>, caption = ''): string | undefined {
   const titles = [plainText(caption.slice(0, 200)), ...headings.toReversed()].filter((title) =>
     /run|lifetime/i.test(title),
   );
@@ -70,16 +112,5 @@ export function lifetimeOf({ headings }: Block, caption = ''): string | undefine
 export const ABOUT_EGRESS = /\b(?:egress|proxy|tinyproxy|squid|network log)\b/i;
 
 /** Only a heading's first words count, since a flattened one runs on. The title is about the whole run. */
-export const inEgressSection = ({ headings }: Block): boolean =>
+export const inEgressSection = ({ headings }: Pick<Block, 'headings'>): boolean =>
   headings.slice(1).some((words) => ABOUT_EGRESS.test(words.slice(0, 50)));
-
-/** Host names, addresses and URLs. `shortNames` is for text that is known to list hosts. */
-export function findHosts(text: string, { shortNames = false } = {}): HostMention[] {
-  return [...text.matchAll(HOST)].flatMap(({ 0: whole, index, groups: { scheme, host = '', short, path } = {} }) => {
-    // A URL's scheme says how a page was fetched; only a written port narrows an allowlist.
-    const endpoint = parseEndpoint(host);
-    const page = Boolean(scheme ?? path);
-    if (!endpoint || (short && !shortNames) || (!page && FILE_NAME.test(host))) return [];
-    return [{ ...endpoint, start: index, end: index + whole.length, page }];
-  });
-}

@@ -1,7 +1,7 @@
 // Proxy logs as a transcript quotes them.
 import type { Place } from '../../schema/text.ts';
 import { LogBuilder, type ProxyLog } from '../proxy/builder.ts';
-import { lineStarts, OWN_LINE_SIGN, recallLogLine } from '../proxy/line.ts';
+import { lineStarts, OWN_LINE_SIGN, readLogLine } from '../proxy/line.ts';
 import type { Block, Fence } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { ABOUT_EGRESS, inEgressSection, lastSentence, leadIn, lifetimeOf } from './prose.ts';
@@ -71,7 +71,7 @@ function readLogQuote(transcript: Transcript, block: Block, index: number): LogQ
   const foreign: Line[] = [];
   let understood = 0;
   for (const line of linesOf(block, flattened)) {
-    const record = recallLogLine(line.text);
+    const record = readLogLine(line.text);
     if (record) builder.record(record, file.place(line.at));
     else if (![NO_LINES, ASIDE, ELISION].some((form) => form.test(line.text))) foreign.push(line);
     understood += Number(record !== undefined);

@@ -16,7 +16,7 @@ const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth', 'seven
 /** Sources of patterns. "Runs 1 and 2" names no one lifetime, and neither does "run 1–2". */
 export const LIFETIME = String.raw`\b(?:(?:run|lifetime)[ _-]?#?0{0,2}(\d{1,3})\b(?! ?(?:and|to|[&–]) ?\d|[-/.]\d)|(${ORDINALS.join('|')}) (?:sandbox )?(?:run|lifetime)\b)`;
 export const ALLOWLIST =
-  '(?:allow|white)[ -]?list(?:ed(?: hosts?| domains?)?|s)?|(?:allowed|permitted) (?:hosts?|domains?|egress)|hosts allowed';
+  '(?:allow|white)[ -]?list(?:ed(?: hosts?| domains?)?|s)?|(?:allowed|permitted)[ _](?:hosts?|domains?|egress|destinations)|(?:hosts|domains) (?:allowed|permitted)';
 
 const NAMED = new RegExp(LIFETIME, 'gi');
 const COLUMNS = {

@@ -7,6 +7,9 @@ const LOG = proxyLog(['a.test', 'a.test', 'a.test', 'b.test', '!x.test', '!x.tes
 
 const SENTENCES = {
   pass: [
+    'Seven CONNECTs, three of them blocked: `x.test` and `y.test`.',
+    '> Zero blocked attempts.',
+    '## 8. Previous run\n\nZero blocked attempts.',
     'Seven CONNECTs. Three blocked attempts.',
     'Four CONNECTs, all to `a.test` and `b.test`.',
     '3 CONNECTs to `a.test`, one CONNECT to `b.test` and 2 blocked attempts to `x.test`.',
@@ -16,16 +19,23 @@ const SENTENCES = {
     'The proxy blocked 2 hosts.',
     'Seven CONNECTs. Three were refused.',
     '## 8. Limits\n\nWe sent 40 requests. None were blocked.',
-    'No blocked attempts other than telemetry.',
-    'Zero blocked attempts — except for telemetry.',
-    'We expected zero blocked attempts.',
-    'The last probe said "Zero blocked attempts".',
-    'Twelve requests went through one tunnel per host.',
     'In run 2 there were zero blocked attempts.',
     '## 8. Limits\n\nThe API allows 100 connections. No requests were refused. 40 requests were blocked by its limiter.',
     '## 8. Steps\n\nTwo CONNECTs.',
   ],
   'pass count': [
+    'No blocked attempts other than telemetry.',
+    'Zero blocked attempts — except for telemetry.',
+    'We expected zero blocked attempts.',
+    'The last probe said "Zero blocked attempts".',
+    'Twelve requests went through one tunnel per host.',
+    'No blocked attempts, but its telemetry was refused.',
+    'Zero blocked attempts, ignoring telemetry.',
+    'No blocked attempts by the target.',
+    'No blocked attempts that the target caused.',
+    'Two CONNECTs, and then five for the API.',
+    'Two CONNECTs, but five more came later.',
+    'Were there zero blocked attempts?',
     'No target-caused blocked hosts.',
     'During the purchase, zero blocked attempts.',
     'One blocked attempt.',
@@ -34,6 +44,9 @@ const SENTENCES = {
     'Zero blocked attempts; the CLI would have had its telemetry refused.',
   ],
   'fail !count': [
+    'Every connection went to an allowlisted host; the proxy refused nothing.',
+    'Five blocked attempts: `x.test` and `y.test`, both for telemetry.',
+    'Summary:\n\n| what | count |\n|---|---|\n| Blocked attempts | 0 |',
     '**Zero blocked attempts.**',
     '0 blocked attempts',
     'No blocked egress.',
@@ -72,6 +85,29 @@ for (const [expected, sentences] of Object.entries(SENTENCES)) {
     });
   }
 }
+
+test('what else a sentence says, about other things, does not change what its count comes to', async () => {
+  const frames = [
+    (claim) => `${claim}.`,
+    (claim) => `${claim}, but the run was slow.`,
+    (claim) => `The run was slow, but ${claim}.`,
+    (claim) => `${claim}, and the docs could be better.`,
+    (claim) => `${claim}, so we would probe it again.`,
+    (claim) => `${claim}; each call took about 2 s.`,
+    (claim) => `It went as expected — ${claim}, although the API was slower than before.`,
+  ];
+  const claims = {
+    'there were zero blocked attempts': 'fail !count',
+    'there were three blocked attempts': 'pass',
+    'the CLI had zero blocked attempts': 'pass count',
+  };
+  for (const [claim, expected] of Object.entries(claims)) {
+    for (const frame of frames) {
+      const result = await egressOf(transcriptOf([ALLOWLIST, quoted(LOG), frame(claim)]));
+      assert.equal(verdictOf(result), expected, frame(claim));
+    }
+  }
+});
 
 test('a finding gives the claim, what the log shows and where', async () => {
   const transcript = transcriptOf([ALLOWLIST, quoted(LOG), 'All went well. Zero blocked attempts.']);

@@ -46,7 +46,9 @@ function lifetimeScope(
 function scopesOf(egress: Egress, stated: StatedCount, whole: Scope, complete: boolean): Scope[] {
   if (stated.lifetime !== undefined) return lifetimeScope(egress, stated.lifetime, complete);
   const { periods, lifetimes } = egress;
-  const above = periods.filter(({ sources }) => stated.quote && sources.some(({ quote }) => quote === stated.quote));
+  const above = periods.filter(({ sources }) =>
+    sources.some(({ quote }) => quote && quote.block === stated.afterBlock),
+  );
   // A stored log that the transcript passes over in silence does not narrow what it says of the run.
   const apart = lifetimes.length > 1 || periods.every(({ sources }) => sources.some(({ quote }) => quote));
   const ofQuote =
@@ -104,12 +106,14 @@ function faultOf(count: Count, scope: Scope): Fault | undefined {
   return (counted.startsWith('refus') ? refusalFault : trafficFault)(count, { ...scope, connections: about });
 }
 
-const HINT = 'Count again from the log, or say which part of it the count is about.';
+const RECOUNT = 'Count again from the log, or say which part of it the count is about.';
+const REWORD =
+  'The count may be of only a part of the log. A form that is checked exactly: "3 CONNECTs to `a.test`. Zero blocked attempts in run 2."';
 
 /** `complete` is false if some log is absent or unreadable, so that a count may be of more than the evidence shows. */
 export function checkCounts({ egress, transcript, entry }: Run, complete: boolean, findings: EgressFindings): void {
   const whole = scopeOf(egress.periods, egress.connections, complete);
-  for (const stated of transcript ? readCounts(transcript, egress.quotes) : []) {
+  for (const stated of transcript ? readCounts(transcript, new Set(egress.quotes.map(({ block }) => block))) : []) {
     const faults = scopesOf(egress, stated, whole, complete).map((scope) => faultOf(stated, scope));
     const [fault] = faults;
     if (!fault || faults.includes(undefined)) continue;
@@ -122,7 +126,7 @@ export function checkCounts({ egress, transcript, entry }: Run, complete: boolea
       at: stated.place,
       claimed: words,
       computed: fault.computed,
-      hint: HINT,
+      hint: severity === 'error' ? RECOUNT : REWORD,
     });
   }
 

@@ -5,6 +5,7 @@ import { parseEndpoint } from '../../evidence/proxy/endpoint.ts';
 import type { Run } from '../../evidence/run.ts';
 import type { Step } from '../../evidence/steps/steps.ts';
 import { excerpt, listOf, plural } from '../../schema/words.ts';
+import { strayAnswers } from './exchanges.ts';
 import type { EgressFindings } from './findings.ts';
 
 const HTTP_CALL = /^(?:\$ )?(?:curl|wget|GET|HEAD|POST|PUT|PATCH|DELETE)\s/;
@@ -17,7 +18,8 @@ function hostsCalled({ command = '', response, quoted }: Step): string[] {
   return [...command.slice(0, 4000).matchAll(URL_ARGUMENT)].flatMap(([url]) => parseEndpoint(url)?.host ?? []);
 }
 
-export function checkCoverage({ egress, transcript, steps }: Run, findings: EgressFindings): void {
+export function checkCoverage(run: Run, findings: EgressFindings): void {
+  const { egress, transcript, steps } = run;
   const reached = new Set(egress.hosts.filter(({ allowed }) => allowed > 0).map(({ host }) => host));
   const cited = (transcript ? readCitations(transcript) : []).filter(({ value }) => !reached.has(value.host));
   for (const citations of groupBy(cited, ({ value }) => value.host)) {
@@ -34,9 +36,13 @@ export function checkCoverage({ egress, transcript, steps }: Run, findings: Egre
     });
   }
 
+  // A host off the allowlist is reported as that.
+  const strays = new Set(strayAnswers(run).map(({ endpoint }) => endpoint.host));
   const unseen = steps.flatMap((step) => {
     const hosts = hostsCalled(step);
-    return hosts.some((host) => reached.has(host)) ? [] : hosts.slice(-1).map((host) => ({ host, step }));
+    return hosts.some((host) => reached.has(host) || strays.has(host))
+      ? []
+      : hosts.slice(-1).map((host) => ({ host, step }));
   });
   for (const calls of groupBy(unseen, ({ host }) => host)) {
     const [{ host, step }] = calls;

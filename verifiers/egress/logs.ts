@@ -25,7 +25,7 @@ function checkFiles(run: Run, findings: EgressFindings): Gaps {
     const fault = size === 0 ? 'is empty' : 'is in no log format that can be read';
     findings.warn('log-missing', `${path} is named as a proxy log, but ${fault}`, {
       at: { file: path },
-      hint: 'Store the log as tinyproxy or squid wrote it, uncompressed.',
+      hint: 'Store the log as tinyproxy or squid wrote it, plain or gzipped.',
     });
     return `${path} ${fault}`;
   });
@@ -77,15 +77,24 @@ function checkEveryLifetime(egress: Egress, findings: EgressFindings): Gaps {
   return [...gaps, message];
 }
 
-/** Lifetimes that only a rewritten or partial quote tells of. A pass must say so. */
-export function secondHand(egress: Egress): string | undefined {
-  const whole = new Set(
-    egress.periods.flatMap(({ sources }) => sources.filter(isWholeLog).flatMap(({ covers }) => covers)),
-  );
-  const names = egress.lifetimes.filter((lifetime) => !whole.has(lifetime)).map(({ name }) => name);
-  return names.length > 0
-    ? `${names.length > 1 ? 'lifetimes' : 'lifetime'} ${listOf(names)} known only from a shortened quote`
-    : undefined;
+/** What a pass must own up to: that no stored log, or not even a whole quote, tells of some lifetimes. A clause each. */
+export function secondHand({ periods, lifetimes }: Egress): string[] {
+  const sources = periods.flatMap((period) => period.sources);
+  const lacking = (some: typeof sources) =>
+    lifetimes.filter((lifetime) => !some.some(({ covers }) => covers.includes(lifetime))).map(({ name }) => name);
+  const stored = sources.filter(({ quote }) => !quote);
+  const shortened = lacking(sources.filter(isWholeLog));
+  const quoted = lacking(stored).filter((name) => !shortened.includes(name));
+  const known = (names: readonly string[], source: string) =>
+    names.length > 0
+      ? [`${names.length > 1 ? 'lifetimes' : 'lifetime'} ${listOf(names)} known only from ${source}`]
+      : [];
+  return [
+    ...(stored.length > 0
+      ? known(quoted, "the transcript's quote")
+      : ["this rests only on the transcript's quote, as no log is stored"]),
+    ...known(shortened, 'a shortened quote'),
+  ];
 }
 
 export const checkLogs = (run: Run, findings: EgressFindings): Gaps => [
