@@ -75,7 +75,7 @@ function masksFit({ masks = [], original, size }: SealedFile): boolean {
 function* additionsIn({ secretRules, target, files, withheld }: Manifest): Generator<string> {
   if (secretRules !== undefined) yield '`secretRules`';
   if (target !== undefined) yield '`target`';
-  if (files.some(({ masks }) => masks?.some(({ member }) => member))) yield 'mask with a `member`';
+  if (files.some(({ masks }) => masks?.some(({ member, inside }) => member ?? inside))) yield 'mask in packed data';
   for (const { role } of [...files, ...withheld]) if (!FORMAT_1_ROLES.includes(role)) yield `role "${role}"`;
 }
 

@@ -14,6 +14,10 @@ export const isBase64 = (text: string, { start, end }: Span): boolean =>
 
 const digitsIn = (text: string): string => text.replace(/[^A-Za-z\d+/]+/g, '');
 
+/** The bytes of a body as a document writes it, with its line breaks and escapes. */
+export const bytesOfBody = (written: string): Uint8Array | undefined =>
+  /[^A-Za-z\d+/=\\\s]/.test(written) ? undefined : platform.fromLatin1(fromAnyBase64(digitsIn(written)) ?? '');
+
 /** The mask's bytes, filled out so that the bytes after it keep their place in their groups of three. */
 function filled(mask: string, replaces: number): string {
   const bytes = platform.latin1(toUtf8(mask === NUMBER_MASK ? mask : MASK));
@@ -45,7 +49,14 @@ export function base64Slot(text: string, { start, end }: Span): Slot {
       const hidden = bytes.slice(0, lead) + filled(mask, count - lead);
       const written = toBase64(platform.fromLatin1(hidden + bytes.charAt(count)));
       const escaped = text[from - 1] === '\\' ? 1 : 0;
-      return { start: from - escaped, end: to, mask: written.slice(lead, Math.ceil((hidden.length * 4) / 3)) };
+      const isWhole = digitsBefore(from) === 0 && /^[=\s]*$/.test(text.slice(to, Math.min(end, to + 80)));
+      const padding = /^(?:\s*=)*/.exec(text.slice(to, Math.min(end, to + 80)))?.[0].length ?? 0;
+      return {
+        start: from - escaped,
+        end: to,
+        mask: written.slice(lead, Math.ceil((hidden.length * 4) / 3)),
+        body: isWhole ? { start: from - escaped, end: to + padding } : undefined,
+      };
     },
   };
 }

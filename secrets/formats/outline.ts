@@ -4,6 +4,8 @@ import { matchesOf } from '../patterns.ts';
 /** `mask` stands for the span. */
 export interface Edit extends Span {
   readonly mask: string;
+  /** If the span is all of a body in base64: that body, with its padding. It may be packed data. */
+  readonly body?: Span | undefined;
 }
 
 /** A stretch of a document that may change without changing its structure: a key, a string's inside, a number. */

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { gzipSync } from 'node:zlib';
+import { brotliCompressSync, brotliDecompressSync, gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { SaxesParser } from 'saxes';
 import { parse as parseYaml, stringify } from 'yaml';
@@ -221,11 +221,17 @@ test('a body that a HAR or a cassette holds in base64 still decodes, with only i
   }
 });
 
-test('a mask on packed data in a cassette leaves the key that follows it', async () => {
-  for (let length = 0; length < 80; length++) {
-    const digits = fold(b64(gzipSync(JSON.stringify({ api_key: secret, id: g.hex(length) }))), 76, '\n    ');
-    const text = await maskedText(`response:\n  string: !!binary |\n    ${digits}\n  headers:\n    Age: 1\n`);
-    assert.deepEqual(parseYaml(text).response.headers, { Age: 1 });
+test('a compressed body in a cassette is masked inside, and the key that follows it stays', async () => {
+  for (let length = 0; length < 60; length++) {
+    const [pack, unpack] = length % 2 ? [gzipSync, gunzipSync] : [brotliCompressSync, brotliDecompressSync];
+    const body = { api_key: secret, id: g.hex(length), scope: 'read write '.repeat(9) };
+    const digits = fold(b64(pack(JSON.stringify(body))), 76, '\n    ');
+    const text = await maskedText(
+      `response:\n  string: !!binary |\n    ${digits}\n  headers:\n    Content-Encoding: br\n`,
+    );
+    const { string, headers } = parseYaml(text).response;
+    assert.deepEqual(JSON.parse(unpack(string).toString()), { ...body, api_key: MASK });
+    assert.deepEqual(headers, { 'Content-Encoding': 'br' });
   }
 });
 

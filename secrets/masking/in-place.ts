@@ -1,10 +1,12 @@
 import { platform } from '#platform';
-import { type Content, collect, contentOf } from '../../schema/bytes.ts';
+import { type Content, collect, contentOf, toBase64 } from '../../schema/bytes.ts';
 import { LIMITS } from '../../schema/limits.ts';
 import type { Mask } from '../../schema/manifest.ts';
 import type { Form, Span } from '../decode/layer.ts';
 import { CORE_BYTES } from '../decode/windows.ts';
+import { bytesOfBody } from '../formats/base64.ts';
 import { statesLengths } from '../formats/lengths.ts';
+import type { Edit } from '../formats/outline.ts';
 import { joinMarks } from '../marks.ts';
 import { encodeMask, maskOfLength, mergeSpans, type Replacement, splice } from '../mask.ts';
 import { TOO_MANY } from '../scan.ts';
@@ -30,12 +32,14 @@ function unmasked(masks: readonly Mask[], offset: number, side: 'start' | 'end')
   return offset + shift;
 }
 
-function masksOf(replacements: readonly (Replacement & { rule: string })[]): Mask[] {
+type Written = Replacement & Pick<Mask, 'rule' | 'inside'>;
+
+function masksOf(replacements: readonly Written[]): Mask[] {
   let shift = 0;
-  return replacements.map(({ start, end, rule, bytes }) => {
+  return replacements.map(({ start, end, rule, bytes, inside }) => {
     const offset = start + shift;
     shift += bytes.length - (end - start);
-    return { offset, length: bytes.length, replaces: end - start, rule };
+    return { offset, length: bytes.length, replaces: end - start, rule, ...(inside && { inside }) };
   });
 }
 
@@ -51,7 +55,11 @@ async function textOf(content: Content, form: Form): Promise<string> {
 const scaled = <T extends Span>(span: T, by: number): T => ({ ...span, start: span.start * by, end: span.end * by });
 
 /** A file that is too large to hold, or that mixes encodings, gets the masks that its marks suggest. */
-async function applyMasks({ path, content: original }: NamedContent, marks: readonly (Found & Target)[]) {
+async function applyMasks(
+  { path, content: original }: NamedContent,
+  marks: readonly (Found & Target)[],
+  maskPacked?: MaskingContext['maskPacked'],
+) {
   const form = marks[0]?.form ?? 'bytes';
   const unit = form === 'bytes' ? 1 : 2;
   const uniform = marks.every((mark) => mark.form === form && mark.start % unit === 0);
@@ -59,15 +67,20 @@ async function applyMasks({ path, content: original }: NamedContent, marks: read
   const keepsLength = form === 'bytes' && statesLengths(text);
   const inText = marks.map((mark) => scaled(mark, 1 / unit));
   const fitting = keepsLength ? undefined : fitMasks(path, text, inText);
-  const edits = marks.flatMap(
+  const edits: (Found & Edit)[] = marks.flatMap(
     (mark, index) => fitting?.edits[index]?.map((edit) => ({ ...mark, ...scaled(edit, unit) })) ?? mark,
   );
-  const replacements = mergeSpans(edits).map(({ start, end, rule, mask, form }) => ({
-    start,
-    end,
-    rule,
-    bytes: encodeMask(keepsLength ? maskOfLength(end - start) : mask, form),
-  }));
+  const replacements: Written[] = [];
+  for (const { start, end, rule, mask, form, body } of mergeSpans(edits)) {
+    const bytes = body && bytesOfBody(text.slice(body.start, body.end));
+    const packed = bytes && (await maskPacked?.(bytes));
+    if (body && packed) {
+      const digits = toBase64(await collect(packed.content.chunks()));
+      replacements.push({ ...scaled(body, unit), rule, bytes: encodeMask(digits, form), inside: packed.masks });
+    } else {
+      replacements.push({ start, end, rule, bytes: encodeMask(keepsLength ? maskOfLength(end - start) : mask, form) });
+    }
+  }
   const masks = masksOf(replacements);
   const spliced = splice(original, replacements);
   const content = spliced.size <= CORE_BYTES ? contentOf(await collect(spliced.chunks())) : spliced;
@@ -79,11 +92,11 @@ async function applyMasks({ path, content: original }: NamedContent, marks: read
 export async function maskInPlace(
   file: NamedContent,
   found: readonly Found[],
-  { known, waived }: MaskingContext,
+  { known, waived, maskPacked }: MaskingContext,
 ): Promise<Masked | Unmaskable> {
   let marks = mergeSpans(found, joinMarks).map((mark) => ({ ...mark, sparesKeys: SPARES_KEYS[mark.tier] }));
   for (let round = 0; round < MOST_ROUNDS && marks.every(({ form }) => form !== 'packed'); round++) {
-    const { broken, ...masked } = await applyMasks(file, marks);
+    const { broken, ...masked } = await applyMasks(file, marks, maskPacked);
     if (broken) return { why: `no mask would leave it valid ${broken} with the same keys`, marks };
     if (masked.masks.length > LIMITS.masksInFile) return { why: TOO_MANY, marks };
     const scan = await scanContent({ path: file.path, content: masked.content }, known, waived);

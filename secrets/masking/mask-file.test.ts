@@ -93,6 +93,12 @@ test('brotli in base64 or hex is searched where a header names it', () => {
   );
 });
 
+test('a zstd member of a zip is read, and deflated once it is masked', async () => {
+  const zip = zipOf({ 'a.json': writeZstd(Buffer.from(leak)) }, 0);
+  for (const methodAt of [8, zip.indexOf('PK\x01\x02') + 10]) zip[methodAt] = 93;
+  assert.equal(unzipped((await redact(zip)).bytes)['a.json'].toString(), masked);
+});
+
 test('sound gzip in base64 is read to its end, whatever word follows it', () => {
   for (let length = 400; length < 500; length++) {
     const lines = fold(b64(gzipSync(g.hex(length))), 76, '\n        ');

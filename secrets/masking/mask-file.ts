@@ -57,10 +57,23 @@ async function maskMembers(file: Surveyed, known: KnownSecrets, room: Room): Pro
     : { content, masks: masks.flat(), marks: marks.flat(), scan };
 }
 
-function maskSurveyed(file: Surveyed, context: MaskingContext, sought: KnownSecrets, room: Room) {
+function maskSurveyed(
+  file: Surveyed,
+  context: MaskingContext,
+  sought: KnownSecrets,
+  room: Room,
+): Promise<Masked | Unmaskable> {
   const found = secretsIn(file, context.waived);
   const isText = !file.binary && found.every(({ form }) => form !== 'packed');
-  return isText ? maskInPlace(file, found, context) : maskMembers(file, sought, room);
+  const maskPacked = async (bytes: Uint8Array) => {
+    const masked = await maskMembers(
+      await survey({ path: file.path, content: contentOf(bytes) }, sought),
+      sought,
+      room,
+    );
+    return 'why' in masked ? undefined : masked;
+  };
+  return isText ? maskInPlace(file, found, { ...context, maskPacked }) : maskMembers(file, sought, room);
 }
 
 /** A file with its secrets masked, still the kind of file that it was; or why that cannot be. */

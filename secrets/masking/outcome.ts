@@ -10,6 +10,8 @@ export interface MaskingContext {
   readonly known: KnownSecrets;
   /** Fingerprints of findings to leave as they are. */
   readonly waived: ReadonlySet<string>;
+  /** Masks inside packed data that a text holds in base64. Nothing if that cannot be done. */
+  readonly maskPacked?: (bytes: Uint8Array) => Promise<Masked | undefined>;
 }
 
 export interface Masked {

@@ -44,8 +44,22 @@ test('members are compared by name and by their bytes outside the masks, however
   assert.equal(await explains(packed(), [...masking.masks, { ...forged, member: ['absent'] }]), false);
 });
 
+test('a body in base64 that was packed again is compared by what it holds, in a member too', async () => {
+  const cassette = (text) => `body: !!binary |\n  ${gzipSync(text, { level: 0 }).toString('base64')}\nstatus: 200\n`;
+  for (const pack of [(text) => Buffer.from(text), (text) => zipOf({ 'a.yaml': text })]) {
+    const [{ masking, bytes, sha256 }] = await redactAll({ 'a.yaml': pack(cassette(login)) });
+    assert.deepEqual(masking.masks[0].inside, [
+      { offset: 10, length: 13, replaces: 12, rule: 'password', member: ['gzip'] },
+    ]);
+    const { forged, explains } = await maskingOf({ ...masking, sha256, size: bytes.length }, [bytes]);
+    const given = [cassette(login), cassette(login.replace('true', 'null')), cassette(login).replace('200', '404')];
+    const results = await Promise.all(given.map((text) => explains(contentOf(pack(text)))));
+    assert.deepEqual([forged, ...results], [undefined, true, false, false]);
+  }
+});
+
 test('format 1 has no masks in members', async () => {
   const { manifest } = decodeManifest((await sealFiles({ 'a.zip': packed() })).manifestBytes);
   const { faults } = decodeManifest(encodeManifest({ ...manifest, version: 1, secretRules: undefined }));
-  assert.deepEqual(faults, ['format 1 has no mask with a `member`']);
+  assert.deepEqual(faults, ['format 1 has no mask in packed data']);
 });

@@ -1,16 +1,26 @@
 // Applies a manifest's masks to an original, to see whether the sealed file comes out.
 
-import { type Chunks, type Content, collect, concat, contentOf, equalBytes } from '../../schema/bytes.ts';
+import {
+  type Chunks,
+  type Content,
+  collect,
+  concat,
+  contentOf,
+  equalBytes,
+  fromBase64,
+  fromUtf8,
+} from '../../schema/bytes.ts';
 import { sha256Of } from '../../schema/digest.ts';
 import { LIMITS } from '../../schema/limits.ts';
 import type { Mask } from '../../schema/manifest.ts';
 import type { StoredFile } from '../../schema/sealed-run.ts';
+import { bytesOfBody } from '../../secrets/formats/base64.ts';
 import { type Replacement, splice } from '../../secrets/mask.ts';
 import { isMask } from '../../secrets/masking/is-mask.ts';
 import { openContainer } from '../../secrets/packed/container.ts';
 import type { Room } from '../../secrets/packed/input.ts';
 
-/** Only a mask that keeps the length may be longer, so there is no need to hold more of one that claims to be. */
+/** Only a mask that keeps the length, or a body that was packed again, may be longer, so there is no need to hold more of one that claims to be. */
 const LONGEST_MASK = 64;
 
 /** What the stored file has at each mask, and the span of the original that it stands for. */
@@ -19,7 +29,7 @@ async function replacementsOf(stored: Chunks, masks: readonly Mask[]): Promise<R
   let [base, next] = [0, 0];
   for await (const chunk of stored) {
     for (let mask = masks[next]; mask && mask.offset < base + chunk.length; mask = masks[++next]) {
-      const longest = mask.length === mask.replaces ? LIMITS.heldFileBytes : LONGEST_MASK;
+      const longest = mask.length === mask.replaces || mask.inside ? LIMITS.heldFileBytes : LONGEST_MASK;
       const end = mask.offset + Math.min(mask.length, longest);
       parts[next]?.push(Uint8Array.from(chunk.subarray(Math.max(0, mask.offset - base), end - base)));
       if (end > base + chunk.length) break;
@@ -43,10 +53,40 @@ function byMember(masks: readonly Mask[]): Map<string | undefined, Mask[]> {
   return groups;
 }
 
-async function isMaskedCopy(kept: Uint8Array, stored: Uint8Array, masks: readonly Mask[]): Promise<boolean> {
+/** For the original and for the sealed file, whose masks may be longer than what they hide. */
+type Rooms = readonly [Room, Room];
+const newRooms = (): Rooms => [{ bytes: LIMITS.unpackedBytes }, { bytes: 2 * LIMITS.unpackedBytes }];
+
+const forgedAmong = (masks: readonly Mask[], replacements: readonly Replacement[]): Mask | undefined =>
+  masks[replacements.findIndex(({ bytes }, index) => !masks[index]?.inside && !isMask(bytes))];
+
+/** Whether each body in base64 that was packed again differs from the original's only by the masks inside it. */
+async function hasSameBodies(
+  kept: Content,
+  masks: readonly Mask[],
+  replacements: readonly Replacement[],
+  rooms: Rooms,
+): Promise<boolean> {
+  const bodies = replacements.flatMap(({ start, end, bytes }, index) => {
+    const inside = masks[index]?.inside;
+    return inside ? { offset: start, length: end - start, replaces: end - start, rule: '', inside, bytes } : [];
+  });
+  const originals = bodies.length > 0 ? await replacementsOf(kept.chunks(), bodies) : [];
+  for (const [index, { inside, bytes }] of bodies.entries()) {
+    const original = bytesOfBody(legible(originals[index]?.bytes));
+    const sealed = fromBase64(legible(bytes));
+    if (!original || !sealed || !(await hasSameMembers(original, sealed, inside, rooms))) return false;
+  }
+  return true;
+}
+
+/** ASCII, in UTF-8 or UTF-16. */
+const legible = (bytes: Uint8Array = new Uint8Array()): string => fromUtf8(bytes).replaceAll('\0', '');
+
+async function isMaskedCopy(kept: Content, stored: Uint8Array, masks: readonly Mask[], rooms: Rooms): Promise<boolean> {
   const replacements = await replacementsOf([stored], masks);
-  const masked = splice(contentOf(kept), replacements);
-  return replacements.every(({ bytes }) => isMask(bytes)) && equalBytes(await collect(masked.chunks()), stored);
+  const isSame = equalBytes(await collect(splice(kept, replacements).chunks()), stored);
+  return isSame && !forgedAmong(masks, replacements) && hasSameBodies(kept, masks, replacements, rooms);
 }
 
 /** Compares two packed files by their members' names and bytes, so that it does not matter how either was compressed. */
@@ -54,9 +94,9 @@ async function hasSameMembers(
   kept: Uint8Array,
   stored: Uint8Array,
   masks: readonly Mask[],
-  rooms: readonly [Room, Room] = [{ bytes: LIMITS.unpackedBytes }, { bytes: 2 * LIMITS.unpackedBytes }],
+  rooms: Rooms,
 ): Promise<boolean> {
-  if (masks.every(({ member }) => !member)) return isMaskedCopy(kept, stored, masks);
+  if (masks.every(({ member }) => !member)) return isMaskedCopy(contentOf(kept), stored, masks, rooms);
   const [before, after] = [openContainer(kept, rooms[0])?.members, openContainer(stored, rooms[1])?.members];
   if (!before || before.length !== after?.length) return false;
   const groups = byMember(masks);
@@ -86,12 +126,15 @@ export async function maskingOf({ masks, sha256, size }: StoredFile, stored: Chu
     const bytes = size <= 2 * LIMITS.unpackedBytes ? await collect(stored) : undefined;
     return {
       explains: async (kept) =>
-        !!bytes && kept.size <= LIMITS.unpackedBytes && hasSameMembers(await collect(kept.chunks()), bytes, masks),
+        !!bytes &&
+        kept.size <= LIMITS.unpackedBytes &&
+        hasSameMembers(await collect(kept.chunks()), bytes, masks, newRooms()),
     };
   }
   const replacements = await replacementsOf(stored, masks);
   return {
-    forged: masks[replacements.findIndex(({ bytes }) => !isMask(bytes))],
-    explains: async (kept) => (await sha256Of(splice(kept, replacements))) === sha256,
+    forged: forgedAmong(masks, replacements),
+    explains: async (kept) =>
+      (await sha256Of(splice(kept, replacements))) === sha256 && hasSameBodies(kept, masks, replacements, newRooms()),
   };
 }
