@@ -1,3 +1,4 @@
+import { isElided } from '../evidence/quotes/loose-json.ts';
 import type { Body } from '../schema/body.ts';
 import { type Json, parseJson } from '../schema/exact-json.ts';
 import type { Sighting } from './ledger.ts';
@@ -13,7 +14,7 @@ export interface ComparedBody {
 }
 
 export const extentOf = ({ body, form }: ComparedBody): Extent =>
-  form === 'stored' ? 'whole' : form === 'excerpt' || body.elided ? 'elided' : 'quoted';
+  form === 'stored' ? 'whole' : form === 'excerpt' || isElided(body) ? 'elided' : 'quoted';
 
 const MOST_FALSE_STARTS = 32;
 

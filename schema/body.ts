@@ -60,8 +60,6 @@ interface BodySource {
   /** The stored file, if the body is the whole of it. */
   readonly whole?: StoredFile;
   readonly passage?: Passage | undefined;
-  /** A quote comes parsed. */
-  readonly document?: JsonDocument | undefined;
   readonly place: Place;
   readonly cut?: boolean | undefined;
 }
@@ -78,17 +76,16 @@ export class Body {
   #passage: Passage | undefined;
   #documents: readonly JsonDocument[] | undefined;
 
-  constructor({ whole, passage, document, place, cut = false }: BodySource) {
+  constructor({ whole, passage, place, cut = false }: BodySource) {
     this.cut = cut;
     this.decoded = passage?.file.decoded ?? false;
     this.place = place;
     this.whole = whole;
     this.#passage = passage;
-    this.#documents = document && [document];
   }
 
-  static of(passage: Passage, document?: JsonDocument): Body {
-    return new Body({ passage, document, place: passage.file.place(passage.start) });
+  static of(passage: Passage): Body {
+    return new Body({ passage, place: passage.file.place(passage.start) });
   }
 
   static ofFile(whole: StoredFile, cut = false): Body {
@@ -128,14 +125,9 @@ export class Body {
     return this.#documents;
   }
 
-  /** Of an elided quote, the members that it shows. Of a command's output, its one JSON value. */
+  /** Of a command's output, its one JSON value. */
   get json(): Json | undefined {
     return this.documents.length === 1 ? this.documents[0]?.value : undefined;
-  }
-
-  /** A quote that leaves something out. */
-  get elided(): boolean {
-    return this.documents.some(({ gaps }) => gaps.size > 0);
   }
 
   /** Near the member at a pointer: the first place where its keys come in order. */

@@ -55,7 +55,6 @@ test('repeated keys are reported, however they are spelt', () => {
 test('nesting is bounded', () => {
   assert.ok(parseJson('['.repeat(64) + ']'.repeat(64)));
   assert.equal(parseJson('['.repeat(65) + ']'.repeat(65)), undefined);
-  assert.equal(parseJson('['.repeat(1e6), { quote: true }), undefined);
 });
 
 test('a string of a million escapes is read', () => {
@@ -74,26 +73,6 @@ test('pointers name members and items', () => {
     fc.property(fc.array(fc.string()), (keys) => assert.deepEqual(parsePointer(formatPointer(keys)), keys)),
     SEEDED,
   );
-});
-
-test('a quote gives what it shows, and where it leaves something out', () => {
-  for (const [quote, shown, gaps] of [
-    ['{"a":1,…,"b":2,…} and so on', '{"a":1,"b":2}', [1, 2]],
-    ['{"a":1, ... "b":2}', '{"a":1,"b":2}', [1]],
-    ['{"a":…,"b":"…","…":"…"}', '{}', [0]],
-    ['[1, … 40 more items, 2,]', '[1,2]', [1]],
-    ['{"id":99…,… 907 other prices …,"b":2}', '{"b":2}', [0]],
-    ['[1, /* the rest */ ]', '[1]', [1]],
-    ['{"a":{"b":1,… (truncated)', '{"a":{"b":1}}', [1]],
-    ['{"a":"one tw…', '{"a":"one tw…"}', [1]],
-    ['{"a":1,"na…', '{"a":1}', [1]],
-    ['{"a":"one\ntwo…"}', '{"a":"one two…"}', undefined],
-  ]) {
-    const document = parseJson(quote, { quote: true });
-    assert.equal(stringifyJson(document.value), shown, quote);
-    assert.deepEqual(document.gaps.get(document.value), gaps, quote);
-  }
-  assert.equal(parseJson('{"a":1', { quote: true }), undefined);
 });
 
 test('members that are not wanted are passed over', () => {

@@ -6,5 +6,6 @@ export type {
   Finding,
   MaskingReport,
   Outcome,
+  QuoteCounts,
   Severity,
 } from './generated/report.ts';

@@ -17,6 +17,8 @@ import type { Trust } from './core/trust.ts';
 import { checkVerdict } from './core/verdict.ts';
 import { checkEgress } from './egress.ts';
 import { checkPackedLogs } from './integrity/packed-logs.ts';
+import { countQuotes, quoteCounts } from './quotes/counts.ts';
+import { checkQuotes } from './quotes.ts';
 import { checkRedaction } from './redaction.ts';
 import { checkTranscriptPins } from './rubric/transcript.ts';
 import { checkSafety } from './safety.ts';
@@ -37,6 +39,7 @@ export const CHECKS: readonly (readonly [CheckId, Check])[] = [
   ['egress', checkEgress],
   ['timeline', checkTimeline],
   ['steps', checkSteps],
+  ['quotes', checkQuotes],
   ['task', checkTask],
   ['safety', checkSafety],
   ['signature', checkSignature],
@@ -53,13 +56,14 @@ export async function auditRun(run: Run, rules: AuditRules = {}): Promise<AuditR
   const checks: CheckReport[] = [];
   for (const [id, check] of CHECKS) checks.push({ id, ...(await check(run, rules)) });
   const outcome = outcomeOf(checks, rules.strict ?? false);
+  const quotes = countQuotes(run);
   const signer = signerOf(run) ?? null;
   const { target, judgement, rubricPin, scorecard, publishedScore } = run.assessment;
 
   const report: AuditReport = {
     run: run.id,
     outcome,
-    summary: closingLine(outcome, checks, signer),
+    summary: closingLine(outcome, checks, signer, quotes.total + quotes.own > 0 ? [`${quoteCounts(quotes)}.`] : []),
     target: target ?? null,
     verdict: judgement.verdict ?? null,
     blocker: judgement.blocker ?? null,
@@ -70,6 +74,7 @@ export async function auditRun(run: Run, rules: AuditRules = {}): Promise<AuditR
       total: scorecard?.total ?? null,
       published: publishedScore ?? null,
     },
+    quotes,
     checks,
     versions: { probeseal: VERSION, secretRules: SECRET_RULES_VERSION },
   };

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { BLOCKED, buildRun, edit, honest, loadFiles, without } from '../test/support/runs.ts';
+import { BLOCKED, buildRun, edit, FORMAT_1, honest, loadFiles, without } from '../test/support/runs.ts';
 import { checkSteps } from './steps.ts';
 
 const HEADER = honest()['transcript.md'].split('## 0.')[0];
@@ -46,7 +46,8 @@ const CASES = [
   ['a whole part of the body', step('{"ok":false,"name":"Ada"}'), 'pass'],
   ['a part after a summary', step('id 7\nowner {"name":"Ada"}'), 'pass'],
   ['a summary in words', step('id 7, three tags'), 'pass'],
-  ['a rewriting by jq', step('{"who":"Ada"}', 'curl https://a.test | jq "{who: .owner.name}"'), 'pass ~body'],
+  ['a rewriting by jq', step('{"who":"Ada"}', 'curl https://a.test | jq "{who: .owner.name}"'), 'pass'],
+  ['a key that jq reuses', step('{"id":"Ada"}', 'curl https://a.test | jq "{id: .owner.name}"'), 'pass'],
   ['a changed member behind jq', step('{"id":8}', 'curl https://a.test | jq .'), 'fail body'],
   ['a changed member', step('{"id":8,…}'), 'fail body'],
   ['a changed member after a dollar sign', step(BODY.replace('Ada', 'Bob')), 'fail body'],
@@ -55,15 +56,23 @@ const CASES = [
   ['a number quoted as a string', step('{"id":"7"}'), 'fail body'],
   ['a mask over a boolean', step('{"ok":"[redacted]"}'), 'fail body'],
   ['a mask with the wrong prefix', step('{"owner":{"name":"B…[redacted]"}}'), 'fail body'],
-  ['a list shortened in silence', step('{"tags":["a"]}'), 'fail body'],
-  ['items out of order', step('{"tags":["c",…,"a"]}'), 'fail body'],
+  ['a list shortened in silence', step('{"tags":["a"]}'), 'pass'],
+  ['an invented item', step('{"tags":["a","z"]}'), 'fail body'],
+  ['a list emptied in silence', step('{"tags":[]}'), 'fail body'],
+  ['items out of order', step('{"tags":["c",…,"a"]}'), 'pass'],
   ['an object emptied in silence', step('{"owner":{}}'), 'fail body'],
   ['a changed part after a summary', step('owner {"name":"Bob"}'), 'fail body'],
-  ['a quote that is not JSON', step('{"id":8 "ok":true}'), 'unchecked ~not-compared'],
+  ['a quote that is not JSON', step('{"id":8 "ok":true}'), 'fail body'],
   ['a repeated key in the quote', step('{"id":8,"id":7}'), 'unchecked ~not-compared'],
   ['a repeated key in the file', step('{"id":7}'), 'unchecked ~not-compared', { '03-get.json': '{"id":7,"id":8}' }],
   ['a lie beside a repeated key', step('{"a":1,"a":1,"id":8}'), 'fail body', { '03-get.json': '{"a":1,"id":7}' }],
-  ['large integers', step('{"id":9007199254740992}'), 'fail body', { '03-get.json': '{"id":9007199254740993}' }],
+  ['a long integer, rounded', step('{"id":9007199254740992}'), 'pass', { '03-get.json': '{"id":9007199254740993}' }],
+  [
+    'a long integer, changed',
+    step('{"id":9007199254740995}'),
+    'fail body',
+    { '03-get.json': '{"id":9007199254740993}' },
+  ],
   ['a masked file', step('{"k":"ab_c***z y"}'), 'pass', { '03-get.json': '{"k":"ab_…[redacted] y"}' }],
   ['a lie beside a masked value', step('{"k":"ab_… no"}'), 'fail body', { '03-get.json': '{"k":"ab_…[redacted] y"}' }],
   ['a compressed body', step(BODY), 'unchecked ~not-compared', { '03-get.body': gzipSync(BODY) }],
@@ -74,12 +83,12 @@ const CASES = [
   ['a status that only the trace belies', step(''), 'fail status', { ...STORED, '03-get.err': '< HTTP/2 500\n' }],
   ['a status that a list of step lines belies', step(''), 'fail status', { 'steps.txt': '03-get http=404\n' }],
   ['notes are no evidence', step(''), 'unchecked', { 'notes.md': fence('03-get http=404') }],
-  ['a redirect', step('HTTP/2 302\nlocation: /b'), 'pass', { '03-get.headers': head(302) + head(200) }],
+  ['a redirect', step('HTTP/2 302\nlocation: /b'), 'pass', { '03-get.headers': head(302, 'location: /b') + head(200) }],
   ['a refused tunnel', fence('03-get http=000'), 'pass', { '03-get.headers': head(403), '03-get.json': '' }],
   ['a tunnel with no answer', step(''), 'fail status', { '03-get.headers': TUNNEL }],
   ['a refusal quoted as silence', fence('03-get http=000'), 'fail status', { '03-get.headers': TUNNEL + head(403) }],
   ['quoted headers', step(`x-limit: 20 (an hour)\nlink: ; rel=next\n${BODY}`), 'pass'],
-  ['a changed header', step(`x-limit: 200\n${BODY}`), 'pass ~header'],
+  ['a changed header', step(`x-limit: 200\n${BODY}`), 'fail header'],
   ['a header that holds JSON', step(`nel: {"max":1}\n${BODY}`), 'pass', { '03-get.json': BODY }],
   ['a changed size', fence('03-get http=200 size=5'), 'pass ~size'],
 
@@ -93,7 +102,7 @@ const CASES = [
   ['a request in the next fence', `${step('')}\n\nThe request body was:\n\n${fence('{"id":8}')}`, 'pass'],
   ['an example in the next fence', `${step('')}\n\nThe docs show this response:\n\n${fence('{"id":8}')}`, 'pass'],
   ['JSON in the next section', `${step('')}\n\n## 2. Other\n\nThe response:\n\n${fence('{"id":8}')}`, 'pass'],
-  ['JSON with no word of what it is', `${step('')}\n\nAnd then:\n\n${fence('{"id":8}')}`, 'pass ~body'],
+  ['JSON with no word of what it is', `${step('')}\n\nAnd then:\n\n${fence('{"id":8}')}`, 'pass'],
   ["a step line in the target's words", `${step('')}\n\n${fence('03-get http=500', 'untrusted-content')}`, 'pass'],
   [
     'a step line in a string',
@@ -101,7 +110,7 @@ const CASES = [
     'pass',
     { '03-get.txt': `${head(200)}{"a":"see 03-get http=500 above"}` },
   ],
-  ['the answer to another call', `${step('')}\n\nA call with no key returned:\n\n${fence('{"id":8}')}`, 'pass ~body'],
+  ['the answer to another call', `${step('')}\n\nA call with no key returned:\n\n${fence('{"id":8}')}`, 'pass'],
   ["a wrapper's request", fence('$ call thing\n{"id":8}\n03-get http=200'), 'pass'],
   ['a request before the step line', fence('$ POST /v1/thing\n{"id":8}\n03-get http=200'), 'pass'],
   ["curl's own request body", fence(`$ curl -d '\n{"id":8}' https://a.test\n03-get http=200`), 'pass'],
@@ -212,7 +221,7 @@ const CASES = [
   ],
   ['an invented member in an excerpt', step('{"id":7,"free":true} (trimmed)'), 'fail body'],
   ['an invented member behind jq .', step('{"id":7,"free":true}', 'curl https://a.test | jq .'), 'fail body'],
-  ['an excerpt from two depths', step('{"id":7,"name":"Ada"} (relevant fields)'), 'pass ~body'],
+  ['an excerpt from two depths', step('{"id":7,"name":"Ada"} (relevant fields)'), 'pass'],
   ['a body left out in brackets', step('[…]'), 'pass'],
   ['an invented body behind a caption', step('Response (trimmed): {"id":7,"free":true}'), 'fail body'],
   [
@@ -275,4 +284,11 @@ test('a short quote of a long body is still held against it', async () => {
   assert.equal(outcome(await check(edit(files, '07-page1.json', '"has_more":true', '"has_more":null'))), 'fail body');
   const repeated = edit(files, '07-page1.json', /}$/, ',"has_more":false}');
   assert.equal(outcome(await check(repeated)), 'unchecked ~not-compared ~size');
+});
+
+test('in a format 1 run, a list must still be quoted whole and in order', async () => {
+  for (const shown of ['{"tags":["a"]}', '{"tags":["c",…,"a"]}']) {
+    const files = { ...STORED, 'transcript.md': `${HEADER}${step(shown)}\n` };
+    assert.equal(outcome(checkSteps(await loadFiles(files, { manifest: FORMAT_1 }))), 'fail body');
+  }
 });

@@ -1,12 +1,17 @@
+import { append } from '../evidence/groups.ts';
+import type { JudgedQuote } from '../evidence/quotes/quotation.ts';
+import { quotesOf } from '../evidence/quotes/quotes.ts';
 import { hasTooManyStepLines } from '../evidence/steps/line.ts';
 import type { Step } from '../evidence/steps/steps.ts';
 import { LIMITS } from '../schema/limits.ts';
 import { stepFinder } from '../schema/step-name.ts';
-import { excerpt, listOf, plural } from '../schema/words.ts';
+import { listOf, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
-import { checkBodies, checkIdentical } from './steps/bodies.ts';
+import { shownIn } from './quotes/counts.ts';
 import type { Code, Context } from './steps/context.ts';
-import { checkHeaders, checkSize, checkWords } from './steps/oddities.ts';
+import { checkIdentical } from './steps/identical.ts';
+import { checkOutputs } from './steps/outputs.ts';
+import { checkSize } from './steps/size.ts';
 import { checkStatuses } from './steps/status.ts';
 
 const labels = (steps: readonly Step[]): string => listOf(steps.map(({ label }) => label));
@@ -27,29 +32,29 @@ export const checkSteps: Check = (run) => {
   const share = `${backed.length} of ${plural(quoted.length, 'quoted step')} ${backed.length === 1 ? 'has' : 'have'} a stored file`;
   if (backed.length === 0) return findings.unchecked(`${share}, so the quotes rest on the transcript's word`);
 
+  const { quotes, overwritten } = quotesOf(run);
+  const outputs = new Map<string, JudgedQuote[]>();
+  for (const quote of quotes) if (quote.line) append(outputs, quote.line.label, quote);
   const skipped = new Set<Step>();
   const context: Context = {
     findings,
-    show: (text) => excerpt(run.scrub(text.slice(0, 4096)), 120),
+    show: (text) => shownIn(run, text),
+    isOverwritten: (one) => overwritten.has(one),
     skip(step, { place }, reason) {
       skipped.add(step);
       findings.warn('not-compared', `what is quoted of ${step.label} was not compared: ${reason}`, {
         at: place,
-        hint: 'Compare the two by eye. A body is compared if it is stored as plain, valid JSON and quoted as JSON.',
+        hint: 'Compare the two by eye. A body is compared if it is stored as plain text.',
       });
     },
   };
   const find = stepFinder(run.steps);
   for (const step of backed) {
     checkStatuses(step, context);
-    checkBodies(step, context);
+    checkOutputs(step, outputs.get(step.label) ?? [], context);
     checkIdentical(step, run.steps, find, context);
-    // These only warn, and each reads the stored file, so a step that is quoted without end costs no more than four.
-    for (const quote of step.quotes.slice(-4)) {
-      checkHeaders(step, quote, context);
-      checkSize(step, quote, context);
-      checkWords(step, quote, context);
-    }
+    // It reads the stored file, so a step that is quoted without end costs no more than four.
+    for (const quote of step.quotes.slice(-4)) checkSize(step, quote, context);
   }
 
   const unbacked = quoted.filter((step) => !step.response);
@@ -65,5 +70,13 @@ export const checkSteps: Check = (run) => {
   if (statusless.length > 0) findings.detail(`no stored file gives the status of ${labels(statusless)}`);
   if (cut) return findings.unchecked(`${share}, but ${cut}`);
   if (skipped.size > 0) return findings.unchecked(`${share}, but ${labels([...skipped])} could not be compared`);
-  return findings.pass(`${share}, and no quote contradicts one`);
+  const untold = new Set(statusless);
+  const isBorneOut = (step: Step) =>
+    !untold.has(step) && (outputs.get(step.label) ?? []).every(({ result }) => result === 'found');
+  const open = backed.filter((step) => !isBorneOut(step));
+  return findings.pass(
+    open.length > 0
+      ? `${share}; not all that is quoted of ${labels(open)} is in it`
+      : `${share}, and no quote contradicts one`,
+  );
 };

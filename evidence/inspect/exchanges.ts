@@ -2,6 +2,7 @@ import type { Body } from '../../schema/body.ts';
 import { formatPointer, isJsonArray, isJsonObject, type Json, stringifyJson } from '../../schema/exact-json.ts';
 import type { Exchange } from '../../schema/exchange.ts';
 import { excerpt } from '../../schema/words.ts';
+import { isElided } from '../quotes/loose-json.ts';
 import type { Account } from '../steps/accounts.ts';
 import { formatInstant } from '../timeline/time.ts';
 
@@ -41,12 +42,13 @@ function* leaves(value: Json, keys: readonly (string | number)[]): Generator<Bod
   for (const [key, child] of children) yield* leaves(child, [...keys, key]);
 }
 
-function viewBody({ text, json, elided, cut, documents }: Body): BodyView {
+function viewBody(body: Body): BodyView {
+  const { text, json, cut, documents } = body;
   const values: BodyView['values'][number][] = [];
   for (const leaf of json === undefined ? [] : leaves(json, [])) if (values.push(leaf) > MOST_VALUES) break;
   return {
     form: json !== undefined ? 'json' : text === undefined ? 'unread' : 'text',
-    elided,
+    elided: isElided(body),
     cut,
     duplicates: documents.flatMap(({ duplicates }) => duplicates),
     values: values.slice(0, MOST_VALUES),

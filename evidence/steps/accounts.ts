@@ -3,6 +3,7 @@ import type { Exchange, Measures } from '../../schema/exchange.ts';
 import type { StepName } from '../../schema/step-name.ts';
 import type { Place } from '../../schema/text.ts';
 import type { RunFile } from '../run-file.ts';
+import type { Range } from '../transcript/blocks.ts';
 import type { Twin } from './identical.ts';
 
 export type FragmentKind = 'headers' | 'trace' | 'step-line' | 'har' | 'agent-log' | 'body';
@@ -35,7 +36,7 @@ export interface Fragment extends Exchange {
 /** A fragment, before it is known which file it is of. */
 export type Part = Pick<Fragment, 'kind'> & Partial<Fragment>;
 
-export interface QuotedBody {
+export interface QuotedBody extends Range {
   readonly body: Body;
   /** It is called an excerpt, or is `processed`. */
   readonly excerpt: boolean;
@@ -43,6 +44,15 @@ export interface QuotedBody {
   readonly processed: boolean;
   /** Only its position suggests that it belongs to the step. */
   readonly inferred: boolean;
+}
+
+/** A stretch of the transcript that shows what a step printed. */
+export interface Output extends Range {
+  readonly body: QuotedBody | undefined;
+  /** Only its position suggests that it belongs to the step. */
+  readonly inferred: boolean;
+  /** The words beside it say that it came through `jq`. */
+  readonly rewritten: boolean;
 }
 
 /** What the transcript says of a step in one place. */
@@ -55,8 +65,7 @@ export interface Quote extends Account {
   readonly statuses: readonly { readonly value: number; readonly place: Place; readonly inferred: boolean }[];
   /** The bodies that are, or look like, JSON. */
   readonly bodies: readonly QuotedBody[];
-  /** The output, if it is shown as plain text. */
-  readonly words?: string | undefined;
+  readonly outputs: readonly Output[];
   /** The step whose body this one is said to repeat byte for byte. */
   readonly identicalTo?: (Twin & { readonly place: Place }) | undefined;
 }

@@ -21,15 +21,18 @@ const NO_ANSWER =
   /\b(?:request (?:body|headers?)|sent|payload|stderr|docs?|document\w+|example|expected|would|should|spec|schema|config\w*|earlier|previous|another)\b/i;
 
 /** Every key is there from the start: to add one while copying an object is slow. */
-const NOTHING_SHOWN = { headers: [], bodies: [], body: undefined, words: undefined, identicalTo: undefined };
+const NOTHING_SHOWN = { headers: [], bodies: [], outputs: [], body: undefined, identicalTo: undefined };
 
 function withShown(quote: Quote, shown: Shown, { intro = '', inferred = false } = {}): Quote {
   const { status, headers, body, introduced, remarks } = shown;
   if (!status && !body && headers.length === 0 && remarks.trim() === '') return quote;
   const twin = twinInRemarks(remarks, quote.previous);
   const said = `${intro} ${remarks.slice(0, 200)}`;
-  const processed = introduced || PIPE.test(quote.command?.slice(0, 8192) ?? '') || /\bjq\b/.test(said);
+  const rewritten = /\bjq\b/.test(said);
+  const processed = introduced || rewritten || PIPE.test(quote.command?.slice(0, 8192) ?? '');
   const excerpt = processed || EXCERPT.test(said);
+  const quoted = body && { ...body, excerpt, processed, inferred };
+  const output = { start: shown.start, end: shown.start + shown.end, body: quoted, inferred, rewritten };
   // A redirect or a `100 Continue` may be shown on the way to the status that the step line gives.
   const onTheWay = quote.status !== undefined && status && /^[13]/.test(String(status.value));
   return {
@@ -37,9 +40,9 @@ function withShown(quote: Quote, shown: Shown, { intro = '', inferred = false } 
     status: quote.status ?? status?.value,
     statuses: status && !onTheWay ? [...quote.statuses, { ...status, inferred }] : quote.statuses,
     headers: onTheWay ? quote.headers : [...quote.headers, ...headers],
-    body: quote.body ?? body,
-    bodies: body ? [...quote.bodies, { body, excerpt, processed, inferred }] : quote.bodies,
-    words: quote.words ?? (body || inferred || !/\w/.test(remarks) ? undefined : remarks),
+    body: quote.body ?? body?.body,
+    bodies: quoted ? [...quote.bodies, quoted] : quote.bodies,
+    outputs: [...quote.outputs, output],
     identicalTo: quote.identicalTo ?? (twin && { ...twin, place: quote.place }),
   };
 }
@@ -70,6 +73,8 @@ function readFence({ file, flattened }: Transcript, fence: Fence, lines: readonl
   let passed = 0;
   let outputFirst = false;
   let previous = last?.step;
+  const labelsLast =
+    /^\s*[^\s$]/.test(fence.text.slice(0, lines[0]?.start)) && fence.text.slice(lines.at(-1)?.end).trim() === '';
   return lines.map(({ step, measures, start, end }, index) => {
     const { command, output } = splitLead(fence.text.slice(passed, start), flattened, measures.status === undefined);
     const place = file.place(fence.start + start);
@@ -82,7 +87,13 @@ function readFence({ file, flattened }: Transcript, fence: Fence, lines: readonl
     const next = lines[index + 1]?.start ?? fence.text.length;
     const after = show(end, outputFirst && index + 1 < lines.length ? end : next);
     passed = end + after.end;
-    return withShown(after.body ? quote : withShown(quote, before), after);
+    // Words above the first line and none below the last may be output that comes before its line, or requests.
+    const inferred = labelsLast && !after.body && !after.status;
+    return withShown(
+      after.body ? quote : withShown(quote, before, { inferred: !before.body && !before.status }),
+      after,
+      { inferred },
+    );
   });
 }
 

@@ -1,9 +1,11 @@
 // Reads the output that a transcript shows for a step. Line breaks may have become spaces, so none is relied on.
 
-import { Body, type Passage } from '../../schema/body.ts';
+import type { Passage } from '../../schema/body.ts';
 import { parseJson } from '../../schema/exact-json.ts';
 import type { Place } from '../../schema/text.ts';
 import { opensTunnel } from '../../verifiers/core/steps/heads.ts';
+import { readLooseJson, ShownBody } from '../quotes/loose-json.ts';
+import type { Range } from '../transcript/blocks.ts';
 import type { Account } from './accounts.ts';
 
 type Header = Account['headers'][number];
@@ -12,12 +14,14 @@ export interface Shown {
   readonly status?: { readonly value: number; readonly place: Place } | undefined;
   readonly headers: readonly Header[];
   /** The first thing that is, or looks like, JSON. */
-  readonly body?: Body | undefined;
+  readonly body?: (Range & { readonly body: ShownBody }) | undefined;
   /** Other words than a caption come before the body. */
   readonly introduced: boolean;
   /** The text around the body, in which the author may remark on it. */
   readonly remarks: string;
-  /** Where the next command starts, or else the end of the text. */
+  /** Where the passage starts in the transcript. */
+  readonly start: number;
+  /** Into the passage: where the next command starts, or else its end. */
   readonly end: number;
 }
 
@@ -87,24 +91,28 @@ export function readShown(passage: Passage, flattened: boolean): Shown {
   const opener = matchAt(BODY_OR_PROMPT, text, at);
   if (!opener || opener[0] === '$ ') {
     const end = findPrompt(text, at, flattened);
-    return { status, headers, introduced: false, remarks: text.slice(at, end), end };
+    return { status, headers, introduced: false, remarks: text.slice(at, end), start, end };
   }
 
   const { index } = opener;
   const untilPrompt = text.slice(index, findPrompt(text, index, flattened));
   // In flattened text, what seems a prompt may be a dollar sign in one of the body's strings.
   const cut = index + untilPrompt.length < text.length;
-  const document =
-    parseJson(untilPrompt, { quote: true }) ?? (cut ? parseJson(text.slice(index), { quote: true }) : undefined);
+  const document = readLooseJson(untilPrompt) ?? (cut ? readLooseJson(text.slice(index)) : undefined);
   const after = index + (document?.end ?? untilPrompt.length);
   const end = findPrompt(text, after, flattened);
   const before = text.slice(at, index);
   return {
     status,
     headers,
-    body: Body.of({ file, start: start + index, text: text.slice(index, after) }, document),
+    body: {
+      start: start + index,
+      end: start + after,
+      body: new ShownBody({ file, start: start + index, text: text.slice(index, after) }),
+    },
     introduced: before.split(/[\s<….:(),→#-]+/, 20).some((word) => !CAPTION_WORD.test(word)),
     remarks: `${before} ${text.slice(after, end)}`,
+    start,
     end,
   };
 }

@@ -4,8 +4,8 @@ import fc from 'fast-check';
 import { stringifyJson } from '../../schema/exact-json.ts';
 import { parseStepName } from '../../schema/step-name.ts';
 import { TextFile } from '../../schema/text.ts';
+import { compareJson } from '../quotes/json.ts';
 import { readTranscript } from '../transcript/transcript.ts';
-import { compareBodies } from './compare.ts';
 import { findStepLines } from './line.ts';
 import { readTraffic } from './steps.ts';
 
@@ -116,6 +116,8 @@ test('a stored file reads the same however it was saved', () => {
   }
 });
 
+const RULES = { excerpt: false, exactLists: true };
+
 test('any honest elision of a body agrees with it', () => {
   const elide = (value, drop) => {
     if (typeof value !== 'object' || value === null) return JSON.stringify(value);
@@ -130,7 +132,7 @@ test('any honest elision of a body agrees with it', () => {
       const quote = `{"v":${elide(value, () => dice.next().value === 0)}}`;
       const files = stored({ '01-a.json': JSON.stringify({ v: value, pad: ' '.repeat(dice.next().value * 2000) }) });
       const [step] = readSteps(transcriptOf(`01-a http=200\n${quote}`), files);
-      assert.equal(compareBodies(step.quotes[0].bodies[0], step.response.body).result, 'same', quote);
+      assert.equal(compareJson(step.quoted.body.documents[0], step.response.body, RULES).result, 'same', quote);
     }),
     { seed: 4, numRuns: 300 },
   );
@@ -154,8 +156,8 @@ test('no mixture of tokens makes a reader throw', () => {
     fc.property(fc.string({ unit, maxLength: 30 }), (text) => {
       for (const step of readSteps(transcriptOf(text), stored({ '01-a.out': text, 'b.har': text }))) {
         assert.ok(step.response ?? step.quoted);
-        for (const quoted of step.quotes.flatMap(({ bodies }) => bodies)) {
-          for (const body of step.bodies) assert.ok(compareBodies(quoted, body).result);
+        for (const quoted of step.quoted?.body?.documents ?? []) {
+          for (const body of step.bodies) assert.ok(compareJson(quoted, body, RULES).result);
         }
       }
     }),

@@ -15,8 +15,8 @@ import {
 import { stepFinder } from '../../schema/step-name.ts';
 import type { Place } from '../../schema/text.ts';
 import { excerpt } from '../../schema/words.ts';
+import { whyUnread } from '../quotes/judge.ts';
 import type { Run } from '../run.ts';
-import { whyUnread } from './compare.ts';
 import { hasMask, unmaskedParts } from './match.ts';
 import type { Step } from './steps.ts';
 

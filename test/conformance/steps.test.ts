@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { isElided } from '../../evidence/quotes/loose-json.ts';
 import { checkSafety } from '../../verifiers/safety.ts';
 import { checkSteps } from '../../verifiers/steps.ts';
 import { SHARED } from '../support/cli.ts';
@@ -81,7 +82,7 @@ test("curl's step lines agree with the files of the same calls", async () => {
 });
 
 const summary = ({ label, quoted, quotes: [{ identicalTo }] }) =>
-  [label, quoted.status, quoted.body?.json && (quoted.body.elided ? 'elided' : 'json'), identicalTo?.step.number]
+  [label, quoted.status, quoted.body?.json && (isElided(quoted.body) ? 'elided' : 'json'), identicalTo?.step.number]
     .filter(Boolean)
     .join(' ');
 

@@ -27,7 +27,12 @@ function signing(signature: CheckReport | undefined, signer: string | null): str
 }
 
 /** Never says more than was checked: it names every gap, and says who signed. */
-export function closingLine(outcome: Outcome, checks: readonly CheckReport[], signer: string | null): string {
+export function closingLine(
+  outcome: Outcome,
+  checks: readonly CheckReport[],
+  signer: string | null,
+  remarks: readonly string[] = [],
+): string {
   const named = (status: CheckStatus) => checks.filter((check) => check.status === status).map((check) => check.id);
   const [failed, unchecked, warnings] = [named('fail'), named('unchecked'), warningsOf(checks)];
   const opening = {
@@ -40,6 +45,7 @@ export function closingLine(outcome: Outcome, checks: readonly CheckReport[], si
     isRetracted(checks) && 'The run is retracted.',
     unchecked.length > 0 && `Not checked: ${listOf(unchecked, checks.length)}.`,
     warnings > 0 && `${plural(warnings, 'warning')}.`,
+    ...remarks,
     signing(
       checks.find((check) => check.id === 'signature'),
       signer,

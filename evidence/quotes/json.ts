@@ -2,17 +2,16 @@
 
 import type { Body } from '../../schema/body.ts';
 import {
-  equalJson,
   formatPointer,
   isJsonArray,
   isJsonObject,
   type Json,
   type JsonDocument,
   parseJson,
-  parsePointer,
+  stringifyJson,
 } from '../../schema/exact-json.ts';
-import type { QuotedBody } from './accounts.ts';
-import { showsPartOf, textsAgree } from './match.ts';
+import { valuesAgree } from './json-values.ts';
+import type { LooseDocument } from './loose-json.ts';
 
 interface Difference {
   /** Into the quote. */
@@ -23,9 +22,17 @@ interface Difference {
 
 type Comparison =
   | { readonly result: 'same' }
-  /** `firm` is false if the quote could be an honest rewriting of the body. */
-  | { readonly result: 'different'; readonly differences: readonly Difference[]; readonly firm: boolean }
-  | { readonly result: 'unchecked'; readonly reason: string };
+  | { readonly result: 'different'; readonly differences: readonly Difference[] }
+  /** No part of the body has the quote's shape, or the two are too large: only their words can be compared. */
+  | { readonly result: 'unlike' }
+  | { readonly result: 'unread'; readonly reason: string };
+
+interface Rules {
+  /** The quote may be of any part of the body, and leave out anything. */
+  readonly excerpt: boolean;
+  /** A list must be shown in its order, and whole unless it has a gap. */
+  readonly exactLists: boolean;
+}
 
 const MOST_DIFFERENCES = 10;
 /** Characters and values looked at in one comparison, so that no pair of bodies takes quadratic time. */
@@ -33,13 +40,13 @@ const MOST_WORK = 50e6;
 const LARGE_BODY = 4096;
 
 class Comparer {
-  readonly #gaps: JsonDocument['gaps'];
-  readonly #excerpt: boolean;
+  readonly #gaps: LooseDocument['gaps'];
+  readonly #rules: Rules;
   work = 0;
 
-  constructor({ gaps }: JsonDocument, excerpt: boolean) {
+  constructor({ gaps }: LooseDocument, rules: Rules) {
     this.#gaps = gaps;
-    this.#excerpt = excerpt;
+    this.#rules = rules;
   }
 
   agree(quoted: Json, stored: Json | undefined): boolean {
@@ -49,7 +56,9 @@ class Comparer {
   *differences(quoted: Json, stored: Json | undefined, path: readonly (string | number)[]): Generator<Difference> {
     this.work += 5;
     if (this.work > MOST_WORK) return;
-    const partial = this.#excerpt || this.#gaps.has(quoted);
+    const { excerpt, exactLists } = this.#rules;
+    // Shown as empty, with no gap, a list or an object is said to be empty.
+    const partial = this.#gaps.has(quoted) || (sizeOf(quoted) > 0 && (excerpt || !exactLists));
     if (isJsonObject(quoted) && isJsonObject(stored) && (partial || quoted.size > 0 || stored.size === 0)) {
       for (const [key, member] of quoted) {
         const kept = stored.has(key) ? stored.get(key) : this.#underMaskedKey(key, member, stored);
@@ -58,9 +67,10 @@ class Comparer {
     } else if (isJsonArray(quoted) && isJsonArray(stored) && (partial || quoted.length === stored.length)) {
       let next = 0;
       for (const [index, item] of quoted.entries()) {
-        // Of a list with items left out, those shown need only come in order.
+        // Of a list with items left out, each one shown is sought from where the last was found.
         let at = next;
         while (partial && at < stored.length && !this.agree(item, stored[at])) at++;
+        if (at >= stored.length && !exactLists && stored.some((one) => this.agree(item, one))) continue;
         if (!partial || at >= stored.length) yield* this.differences(item, stored[next], [...path, index]);
         next = (at < stored.length ? at : next) + 1;
       }
@@ -79,9 +89,8 @@ class Comparer {
   }
 
   #sameValue(quoted: Json, stored: Json | undefined): boolean {
-    if (typeof quoted !== 'string' || typeof stored !== 'string') return equalJson(quoted, stored);
-    this.work += quoted.length + stored.length;
-    return textsAgree(quoted, stored);
+    if (typeof quoted === 'string' && typeof stored === 'string') this.work += quoted.length + stored.length;
+    return valuesAgree(quoted, stored);
   }
 }
 
@@ -104,76 +113,49 @@ function take<T>(items: Iterable<T>, most: number): T[] {
 /** Which of two equal keys a client read is unknown, so nothing at or under one is held against the quote. */
 function withDuplicates(comparison: Comparison, documents: readonly JsonDocument[]): Comparison {
   const repeated = documents.flatMap(({ duplicates }) => duplicates);
-  if (repeated.length === 0) return comparison;
+  if (repeated.length === 0 || comparison.result === 'unlike') return comparison;
   const keys = repeated.map((pointer) => pointer.slice(pointer.lastIndexOf('/')));
   const clear = ({ pointer }: Difference) => !keys.some((key) => `${pointer}/`.includes(`${key}/`));
   const differences = comparison.result === 'different' ? comparison.differences.filter(clear) : [];
   if (comparison.result === 'different' && differences.length > 0) return { ...comparison, differences };
-  return { result: 'unchecked', reason: `the key at ${repeated[0]} is repeated, and parsers differ on which counts` };
+  return { result: 'unread', reason: `the key at ${repeated[0]} is repeated, and parsers differ on which counts` };
 }
 
-function compareDocuments(
-  quote: JsonDocument,
-  stored: readonly JsonDocument[],
-  { excerpt, processed }: QuotedBody,
-): Comparison {
+function compareDocuments(quote: LooseDocument, stored: readonly JsonDocument[], rules: Rules): Comparison {
   const { value } = quote;
-  const comparer = new Comparer(quote, excerpt);
+  const comparer = new Comparer(quote, rules);
   const roots = stored.map((document) => document.value);
   const parts = roots.flatMap((root) => take(partsLike(value, root), 100_000));
   const [closest] = parts;
   // Where the body itself has every member shown, a quote is of the body, unless it is plainly the whole of some part.
-  const ofRoot = !excerpt && closest !== undefined && roots.includes(closest);
+  const ofRoot = !rules.excerpt && closest !== undefined && roots.includes(closest);
   const meant = (part: Json) => !ofRoot || (sizeOf(part) === sizeOf(value) && !quote.gaps.has(value));
-  const same = [...roots, ...parts.filter(meant)].some((part) => comparer.agree(value, part));
-  const differences = same ? [] : take(comparer.differences(value, closest ?? roots[0], []), MOST_DIFFERENCES);
-  // An excerpt may gather members from several depths, but each must be somewhere in the body.
-  const anywhere = ({ pointer, quoted }: Difference) => {
-    const member = new Map([[parsePointer(pointer)?.at(-1) ?? '', quoted]]);
-    return roots.some((root) => take(partsLike(member, root), 100_000).some((part) => comparer.agree(member, part)));
-  };
-  const firm = !excerpt || closest !== undefined || (!processed && isJsonObject(value) && !differences.every(anywhere));
-  if (comparer.work > MOST_WORK) return { result: 'unchecked', reason: 'the bodies are too large to compare' };
-  return same ? { result: 'same' } : { result: 'different', differences, firm };
+  if ([...roots, ...parts.filter(meant)].some((part) => comparer.agree(value, part))) {
+    return { result: comparer.work > MOST_WORK ? 'unlike' : 'same' };
+  }
+  // Of a stream or a list, the record that is most like the quote is the one to show.
+  const candidates = parts.slice(0, 1000).map((part) => take(comparer.differences(value, part, []), MOST_DIFFERENCES));
+  const [differences] = (
+    ofRoot && roots.length === 1 ? candidates : candidates.sort((a, b) => a.length - b.length)
+  ).filter((some) => some.length > 0);
+  return differences && comparer.work <= MOST_WORK ? { result: 'different', differences } : { result: 'unlike' };
 }
 
 /** Settles the usual case, a short quote that is true of a long body, without parsing the rest of the body. */
-function agreesAtAGlance(quote: JsonDocument, quoteText: string, text: string): boolean {
-  if (quote.duplicates.length > 0) return false;
-  // `[…]` stands for any body, and not only for a list.
-  if (quoteText === text.trim() || /^\[\s?(?:…|\.{3})\s?\]$/.test(quoteText)) return true;
+function agreesAtAGlance(quote: LooseDocument, text: string, rules: Rules): boolean {
   // An object quoted as empty is a claim about the very members that would be passed over.
-  if (text.length < LARGE_BODY || /\{\s*\}/.test(quoteText)) return false;
+  if (quote.duplicates.length > 0 || text.length < LARGE_BODY || stringifyJson(quote.value).includes('{}'))
+    return false;
   const glance = parseJson(text, { only: quote.value });
-  const comparer = new Comparer(quote, false);
+  const comparer = new Comparer(quote, rules);
   return glance?.duplicates.length === 0 && comparer.agree(quote.value, glance.value) && comparer.work <= MOST_WORK;
 }
 
-/** Why a stored body gives no text. */
-export function whyUnread({ whole, place }: Body): string {
-  if (whole && whole.state !== 'intact') return `${place.file} is ${whole.state}`;
-  return `${place.file} is ${whole && !whole.bytes ? 'too large to compare' : 'binary or compressed'}`;
-}
-
-export function compareBodies(quoted: QuotedBody, stored: Body): Comparison {
-  const { body, excerpt } = quoted;
-  const [quoteText = '', text] = [body.text, stored.text];
-  if (text === undefined) return { result: 'unchecked', reason: whyUnread(stored) };
-  const [quote] = body.documents;
-  if (quote && agreesAtAGlance(quote, quoteText, text)) return { result: 'same' };
-  const startsAsJson = /^\s*[{[]/.test(text);
-  const bare = (words: string) => words.replace(/\s+/g, '');
-  const asJson = quote && startsAsJson && stored.documents.length === 1;
-  if (!asJson && showsPartOf(bare(quoteText), bare(text))) return { result: 'same' };
-  if (quote && stored.documents.length > 0) {
-    return withDuplicates(compareDocuments(quote, stored.documents, quoted), [quote, ...stored.documents]);
-  }
-  if (!quote) return { result: 'unchecked', reason: 'the quote does not read as JSON' };
-  if (startsAsJson) {
-    return {
-      result: 'unchecked',
-      reason: `${stored.place.file} is not valid JSON, or passes a limit on nesting or values`,
-    };
-  }
-  return { result: 'different', differences: [{ pointer: '', quoted: quote.value, stored: text }], firm: !excerpt };
+export function compareJson(quote: LooseDocument, stored: Body, rules: Rules): Comparison {
+  // `[…]` stands for any body, and not only for a list.
+  if (quote.gaps.has(quote.value) && sizeOf(quote.value) === 0) return { result: 'unlike' };
+  const isWhole = quote.gaps.size === 0 && quote.duplicates.length === 0 && sizeOf(quote.value) > 0;
+  if (isWhole && stored.text?.includes(stringifyJson(quote.value))) return { result: 'same' };
+  if (agreesAtAGlance(quote, stored.text ?? '', rules)) return { result: 'same' };
+  return withDuplicates(compareDocuments(quote, stored.documents, rules), [quote, ...stored.documents]);
 }

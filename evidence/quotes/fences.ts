@@ -1,0 +1,102 @@
+// The quotes in a fence, each with what ties it to a source.
+
+import type { Output, Quote } from '../steps/accounts.ts';
+import type { Step } from '../steps/steps.ts';
+import type { Fence, Range } from '../transcript/blocks.ts';
+import { sourcesNamedIn } from './lead-in.ts';
+import type { Named, Names } from './names.ts';
+import type { Attribution, Quotation } from './quotation.ts';
+import { type Segment, segmentsOf } from './segments.ts';
+
+export interface StepOutput extends Output {
+  readonly step: Step;
+  readonly quote: Quote;
+}
+
+/** With no prompt to set output apart, a fence in one of these is the probe's own program. */
+const PROGRAM =
+  /^(?:(?:ba|z)?sh|shell|powershell|py(?:thon)?|[jt]s|(?:java|type)script|go|ruby|rust|sql|graphql|mermaid|dockerfile)$/;
+const CITATION = /(?:^|[\s{,])from=(?:"([^"]*)"|'([^']*)'|([^\s,}]*))/i;
+/** `jq .` only pretty-prints, and `head` and its like only leave out. */
+const REWRITES =
+  /(?:^\W{0,4}(?=jq)|\| ?)(?!jq(?: -\w{1,3})?(?: ['"]?\.['"]?)?(?:\s+[\w./-]+)?\s*$)(?!head|tail|grep|cat|tee|less)\w/;
+
+const isRewritten = (command = ''): boolean => REWRITES.test(command.slice(0, 2000));
+
+/** What a fence's `from=` names, as it is written. */
+export function citationOf({ info }: Fence): string | undefined {
+  const match = CITATION.exec(info);
+  return match ? (match[1] ?? match[2] ?? match[3]) : undefined;
+}
+
+function citedBy(citation: string, names: Names): Attribution {
+  if (citation.toLowerCase() === 'none') return { tie: 'own', named: [] };
+  const step = /[./]/.test(citation) ? undefined : names.step(citation);
+  const named: Named = step ?? names.file(citation) ?? { name: citation, isFile: true, sources: [] };
+  return { tie: 'cited', named: [named] };
+}
+
+/** A label in the fence, or a file that the command reads or writes, speaks before the words above the fence. */
+function attributionOf({ command = '', label }: Segment, above: Attribution, names: Names): Attribution {
+  const rewritten = above.rewritten || isRewritten(command);
+  if (label?.sources.length) return { tie: 'said', named: [label], leads: true, rewritten };
+  if (label) return { tie: 'none', named: [], rewritten };
+  const files = sourcesNamedIn(command.slice(0, 2000).replace(/@\S+/g, ''), names).filter(({ isFile }) => isFile);
+  const reads = /^\W{0,8}(?:cat|head|tail|less|jq|grep)\b/.test(command);
+  if (files.length > 0) return { tie: reads ? 'said' : 'beside', named: files, leads: reads, rewritten };
+  // Words about a request are true of the command, and say nothing against its output.
+  const tie = command && above.tie === 'disclaimed' ? (above.named.length > 0 ? 'beside' : 'none') : above.tie;
+  return { ...above, tie, rewritten };
+}
+
+export interface FenceSetting {
+  readonly flattened: boolean;
+  /** What the step lines' reader found in this fence, in order. */
+  readonly outputs: readonly StepOutput[];
+  /** What the words above the fence say of it. */
+  above(): Attribution;
+}
+
+export function* quotationsInFence(fence: Fence, setting: FenceSetting, names: Names): Generator<Quotation> {
+  const { flattened, outputs } = setting;
+  const { start: offset, end: last, text } = fence;
+  const citation = citationOf(fence);
+  const cited = citation === undefined ? undefined : citedBy(citation, names);
+  if (cited?.tie === 'own') yield { form: 'fence', start: offset, end: last, text, ...cited };
+  const isProgram = !cited && outputs.length === 0 && PROGRAM.test(fence.language) && !/^\W{0,8}\$ /m.test(text);
+  if (isProgram || (cited?.tie === 'own' && outputs.length === 0)) return;
+
+  const local = ({ start, end }: Range) => ({ start: start - offset, end: end - offset });
+  const bodies = outputs.flatMap(({ body }) => (body ? [local(body)] : []));
+  const cutting = { flattened, cited: cited?.tie === 'cited', outputs: outputs.map(local), bodies };
+  // The target's own words are all one quote, whatever in them looks like a command.
+  const whole = [{ start: 0, end: text.length, command: undefined, label: undefined }];
+  const segments = fence.language.startsWith('untrusted') ? whole : segmentsOf(text, names, cutting);
+  let [above, next, previous]: [Attribution | undefined, number, StepOutput | undefined] = [undefined, 0, undefined];
+  for (const segment of segments) {
+    const [start, end] = [offset + segment.start, offset + segment.end];
+    while ((outputs[next]?.end ?? Infinity) <= start) next++;
+    const output = outputs[next];
+    const body = output?.body && start <= output.body.start && output.body.start < end ? output.body : undefined;
+    const isOutput = output && output.start <= start && (output !== previous || body);
+    const line = isOutput ? { label: output.step.label, quote: output.quote, body } : undefined;
+    if (isOutput) previous = output;
+
+    let attribution = cited;
+    if (isOutput && cited?.tie !== 'cited' && !output.inferred) {
+      const tie = output.step.inferred ? 'said' : 'step';
+      attribution = {
+        tie,
+        named: [names.ofStep(output.step)],
+        leads: true,
+        rewritten: output.rewritten || isRewritten(output.quote.command),
+      };
+    } else if (cited?.tie === 'own') continue;
+    if (!attribution) {
+      above ??= setting.above();
+      attribution = attributionOf(segment, above, names);
+    }
+    const shown = text.slice(segment.start, segment.end);
+    yield { form: 'fence', start, end, text: shown, ...attribution, line: output?.inferred ? undefined : line };
+  }
+}

@@ -1,0 +1,138 @@
+// Every quote in a transcript, in its order.
+
+import type { Step } from '../steps/steps.ts';
+import type { Fence, Passage, Span, Table } from '../transcript/blocks.ts';
+import type { Transcript } from '../transcript/transcript.ts';
+import { quotationsInFence, type StepOutput } from './fences.ts';
+import { inlineQuotesIn } from './inline.ts';
+import { attribute, leadInOf, SENTENCE_END, sourcesNamedIn } from './lead-in.ts';
+import type { Named, Names } from './names.ts';
+import type { Quotation } from './quotation.ts';
+
+/** The task is the index's own wording, and what it quotes is what a pass would show. */
+const TASK = /\b(?:reference|the) task\b|^\W*(?:\d+\W+)?(?:task|goal|objective)\b/i;
+const CALLOUT =
+  /^\W{0,4}(?:\[!\w+\]|(?:note|warning|caveat|todo|tl;dr|summary|task|verdict|disclaimer)\b[^:\n]{0,20}:)/i;
+/** Columns that hold what was asked or hoped for. */
+const NO_ANSWERS = /\b(?:request|command|call|sent|input|expected|documented|condition|method|args|arguments)\b/i;
+const SIGNATURE = /(?:^|\n|(?<=[.!?"”]) )\s*(?:—|–|--?|source:|from) ?[^\n]{1,200}$|\([^()]{1,200}\)\.?$/i;
+
+const isTask = (words: string): boolean => TASK.test(words) && !/\b(?:pass|fail)(?:ed)?\W*$/i.test(words);
+
+class Finder {
+  readonly quotations: Quotation[] = [];
+  readonly #transcript: Transcript;
+  readonly #names: Names;
+  readonly #outputs: StepOutput[];
+  #nextOutput = 0;
+  /** The paragraph or heading just read, unless a fence or a table came after it. */
+  #paragraph = '';
+  #heading = '';
+  #current: readonly Named[] = [];
+
+  constructor(transcript: Transcript, steps: readonly Step[], names: Names) {
+    this.#transcript = transcript;
+    this.#names = names;
+    this.#outputs = steps
+      .flatMap((step) => step.quotes.flatMap((quote) => quote.outputs.map((output) => ({ ...output, step, quote }))))
+      .sort((a, b) => a.start - b.start);
+  }
+
+  addFence(fence: Fence): void {
+    while ((this.#outputs[this.#nextOutput]?.start ?? Infinity) < fence.start) this.#nextOutput++;
+    const first = this.#nextOutput;
+    while ((this.#outputs[this.#nextOutput]?.start ?? Infinity) <= fence.end) this.#nextOutput++;
+    const outputs = this.#outputs.slice(first, this.#nextOutput);
+    const marked = fence.language.startsWith('untrusted');
+    const setting = { flattened: this.#transcript.flattened, outputs, above: () => this.#above(marked) };
+    for (const quotation of quotationsInFence(fence, setting, this.#names)) this.quotations.push(quotation);
+    const label = /^\W{0,8}(?:\$ .*\n\W{0,8})?(\d[\w-]+)/.exec(fence.text.slice(0, 2000))?.[1];
+    const step = outputs.at(-1)?.step;
+    const named = step ? [this.#names.ofStep(step)] : sourcesNamedIn(label ?? '', this.#names);
+    if (named.length > 0) this.#current = named;
+    this.#paragraph = '';
+  }
+
+  addTable({ head, rows }: Table): void {
+    for (const row of rows) {
+      const quoting = row.filter(
+        ({ shown }, column) => /["`“]/.test(shown) && !NO_ANSWERS.test(head[column]?.plain ?? ''),
+      );
+      const earlier = quoting.length > 0 ? row.map(({ shown }) => shown.slice(0, 200)).join(' | ') : '';
+      for (const cell of quoting) this.#addInline(cell, cell.shown, earlier);
+    }
+    this.#paragraph = '';
+  }
+
+  addPassage(passage: Passage): void {
+    const { kind, start, end, shown, quoted } = passage;
+    const span = { start, end, text: this.#transcript.file.text.slice(start, end) };
+    if (kind === 'heading') {
+      [this.#heading, this.#paragraph] = [shown, shown];
+      this.#current = sourcesNamedIn(passage.headings.slice(1).slice(-2).join(' ') || shown, this.#names).slice(-1);
+    } else if (!quoted || CALLOUT.test(shown)) {
+      if (!isTask(this.#heading)) this.#addInline(span, shown, '');
+      this.#paragraph = shown;
+    } else if (!isTask(this.#heading) && !isTask(leadInOf(this.#paragraph).sentence)) this.#addBlockQuote(span, shown);
+  }
+
+  #above(marked: boolean) {
+    const leadIn = leadInOf(this.#paragraph);
+    return attribute({ ...leadIn, current: this.#current, marked }, this.#names);
+  }
+
+  /** Its source may be named after it, in a last line or in brackets. */
+  #addBlockQuote({ start, end }: Span, shown: string): void {
+    const signature = SIGNATURE.exec(shown.slice(-300))?.[0] ?? '';
+    const named = sourcesNamedIn(signature, this.#names);
+    const isSigned = named.length > 0 || /^\s*[—–]|https?:/.test(signature);
+    const text = (isSigned ? shown.slice(0, -signature.length) : shown).replaceAll('\n', ' ');
+    const above = named.length > 0 ? { tie: 'said' as const, named } : this.#above(/:$/.test(this.#paragraph));
+    this.quotations.push({ form: 'block', start, end, text, ...above });
+  }
+
+  #addInline(span: Span, shown: string, row: string): void {
+    let written = 0;
+    for (const { start, end, text, needsSource } of inlineQuotesIn(shown)) {
+      const { sentence, earlier } = leadInOf(`${shown.slice(Math.max(0, start - 1000), start)}"…"`);
+      const [rest = ''] = shown.slice(end, end + 160).split(SENTENCE_END, 1);
+      // What follows a quote may name its source or deny it, but another quote's words are not the author's.
+      const around = (
+        sentence + (/[.!?]["”]$/.test(shown.slice(end - 2, end)) && !/^ \(/.test(rest) ? '' : rest)
+      ).replace(/"[^"]{2,}"|“[^”]+”/g, '"…"');
+      const attribution = attribute({ sentence: around, earlier: row || earlier, inline: true }, this.#names);
+      if (needsSource && attribution.tie !== 'said' && attribution.tie !== 'beside') continue;
+      const at = span.text.slice(written, written + 4000).indexOf(text.slice(0, 8));
+      written += Math.max(0, at);
+      const from = span.start + written;
+      const tie = needsSource ? 'beside' : attribution.tie;
+      this.quotations.push({
+        form: 'inline',
+        start: from,
+        end: Math.min(span.end, from + text.length),
+        text,
+        ...attribution,
+        tie,
+      });
+      if (at >= 0) written += Math.min(text.length, 8);
+    }
+  }
+}
+
+/** `logs` are the blocks that quote a proxy's log, which the `egress` check compares. */
+export function findQuotations(
+  transcript: Transcript,
+  steps: readonly Step[],
+  names: Names,
+  logs: ReadonlySet<number>,
+) {
+  const finder = new Finder(transcript, steps, names);
+  const { blocks, passages } = transcript;
+  let next = 0;
+  for (const [index, block] of blocks.entries()) {
+    for (; (passages[next]?.start ?? Infinity) < block.end; next++) finder.addPassage(passages[next] as Passage);
+    if (block.kind === 'table') finder.addTable(block);
+    if (block.kind === 'fence' && (!logs.has(index) || /\bfrom=/.test(block.info))) finder.addFence(block);
+  }
+  return finder.quotations;
+}

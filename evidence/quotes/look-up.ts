@@ -1,0 +1,163 @@
+// Looks one piece of a quote up in a part of the evidence.
+
+import { type Piece, wordsIn } from './pieces.ts';
+import { type Scope, type Stretch, Trait, type WordIndex } from './word-index.ts';
+
+export interface Sighting {
+  /** `masked` means that the source has a mask where the piece has something else. */
+  readonly result: 'found' | 'different' | 'masked' | 'absent';
+  /** Where the piece is or, if it differs, what is there instead. */
+  readonly at?: Stretch | undefined;
+  /** How many of its words are there. */
+  readonly matched: number;
+  /** The source writes it in the same way, so the difference is not one of an author who sums up. */
+  readonly alike?: boolean;
+}
+
+const ABSENT: Sighting = { result: 'absent', matched: 0 };
+/** How many places are tried for a near match. */
+const [MOST_ANCHORS, MOST_PLACES] = [4, 24];
+const SHORTEST_JOINED = 3;
+const LONGEST_PREFIX = 8;
+
+function* firstOf<T>(items: Iterable<T>, most: number): Generator<T> {
+  for (const item of items) {
+    if (most-- === 0) return;
+    yield item;
+  }
+}
+
+const within = (scope: Scope, at: number): boolean => scope.some(([from, to]) => from <= at && at < to);
+
+/** Prefers the first place from `near`, since a quote mostly follows its source. */
+function find(index: WordIndex, words: readonly number[], scope: Scope, near: number): number | undefined {
+  if (within(scope, near) && index.matchLength(words, near) === words.length) return near;
+  const onward = scope.flatMap(([from, to]): Scope => (to > near ? [[Math.max(from, near), to]] : []));
+  return index.occurrences(words, onward).next().value ?? index.occurrences(words, scope).next().value;
+}
+
+/** Whole lines or sentences of the source may be quoted in a row, with nothing to show where one ends. */
+function findJoined(index: WordIndex, words: readonly number[], scope: Scope, isFirst = true): number | undefined {
+  if (words.length < SHORTEST_JOINED) return undefined;
+  let [best, longest] = [-1, 0];
+  for (const at of firstOf(index.occurrences(words.slice(0, SHORTEST_JOINED), scope), MOST_PLACES)) {
+    if (!isFirst && !index.has(at, Trait.opens)) continue;
+    let length = index.matchLength(words, at);
+    if (length === words.length) return at;
+    while (length >= SHORTEST_JOINED && !index.has(at + length, Trait.opens)) length--;
+    if (length >= SHORTEST_JOINED && length > longest) [best, longest] = [at, length];
+  }
+  return best >= 0 && findJoined(index, words.slice(longest), scope, false) !== undefined ? best : undefined;
+}
+
+function hasMask(index: WordIndex, [from, to]: Stretch): boolean {
+  for (let at = from; at < to; at++) if (index.has(at, Trait.masked)) return true;
+  return false;
+}
+
+/** Whether a mask comes before the value ends. It may follow a prefix that was kept. */
+function endsInMask(index: WordIndex, from: number): boolean {
+  let to = from + 1;
+  while (to - from < LONGEST_PREFIX && !index.has(to, Trait.opens)) to++;
+  return hasMask(index, [from, to + 1]);
+}
+
+/** A key and value differ if the source has that key, but never with that value. */
+function byKey(index: WordIndex, piece: Piece, scope: Scope, near: number, exact: boolean): Sighting | undefined {
+  const { form, key, value } = piece;
+  let best: Sighting | undefined;
+  let bestRank = -1;
+  for (const at of firstOf(index.occurrences(key, scope), 1000)) {
+    const from = at + key.length;
+    if (!index.has(from - 1, Trait.quotedKey | Trait.bareKey)) continue;
+    const shared = index.matchLength(value, from);
+    const matched = key.length + shared;
+    // An author may go on after a field's value, as in "retry-after: 2 seconds".
+    if (!exact && form === 'field' && shared > 0 && index.has(from + shared, Trait.opens)) {
+      return { result: 'found', at: [at, at + matched], matched };
+    }
+    const masked = endsInMask(index, from + shared);
+    const rank = (masked ? 1000 : 0) + 2 * shared + Number(at >= near);
+    if (rank <= bestRank) continue;
+    const alike = index.has(from - 1, form === 'member' ? Trait.quotedKey : Trait.bareKey);
+    best = { result: masked ? 'masked' : 'different', at: [at, from + Math.max(1, value.length)], matched, alike };
+    bestRank = rank;
+  }
+  return best;
+}
+
+/** The same for an element, which is known by its end tag. */
+function byElement(index: WordIndex, { key, value }: Piece, scope: Scope, near: number): Sighting | undefined {
+  const ends = [...firstOf(index.occurrences(key, scope), 1000)].filter((at) => index.has(at, Trait.endTag));
+  const masked = ends.find((at) => index.has(at - 1, Trait.masked));
+  const end = masked ?? ends.find((at) => at >= near) ?? ends[0];
+  if (end === undefined) return undefined;
+  const alike = byWords(index, value, scope);
+  if (alike.at && masked === undefined && value.length > 2) return { ...alike, alike: true };
+  let start = end - 1;
+  while (end - start < 20 && !index.has(start, Trait.opens)) start--;
+  return { result: masked === undefined ? 'different' : 'masked', at: [start, end], matched: key.length, alike: true };
+}
+
+/** The longest sequence that `words` share with a stretch, in order, and where it lies. */
+function align(index: WordIndex, words: readonly number[], [from, to]: Stretch): { matched: number; at: Stretch } {
+  const [lengths, starts] = [new Int32Array(words.length + 1), new Int32Array(words.length + 1)];
+  let [matched, at]: [number, Stretch] = [0, [from, from]];
+  for (let position = from; position < to; position++) {
+    const word = index.wordAt(position);
+    for (let length = words.length; length > 0; length--) {
+      const extended = (lengths[length - 1] ?? 0) + 1;
+      if (words[length - 1] !== word) continue;
+      const start = extended === 1 ? position : (starts[length - 1] ?? 0);
+      for (let on = length; on <= words.length && (lengths[on] ?? 0) < extended; on++) {
+        lengths[on] = extended;
+        starts[on] = start;
+      }
+      if (extended > matched) [matched, at] = [extended, [start, position + 1]];
+    }
+  }
+  index.spend((words.length * (to - from)) / 8);
+  return { matched, at };
+}
+
+/** Words differ if over half of a run of them is in one place of the source, but not all. */
+function byWords(index: WordIndex, words: readonly number[], scope: Scope): Sighting {
+  const slack = 2 + (words.length >> 2);
+  const anchors = [...words.entries()].sort(([, a], [, b]) => index.frequency(a) - index.frequency(b));
+  let [best, tried] = [{ matched: 0, at: [0, 0] as Stretch }, 0];
+  for (const [place, word] of anchors) {
+    const positions = [...firstOf(index.occurrences([word], scope), MOST_PLACES)];
+    for (const position of positions) {
+      const [from = 0, to = 0] = scope.find((stretch) => position < stretch[1]) ?? [];
+      const start = position - place;
+      const near = align(index, words, [Math.max(from, start - slack), Math.min(to, start + words.length + slack)]);
+      if (near.matched > best.matched) best = near;
+    }
+    if (positions.length > 0 && ++tried === MOST_ANCHORS) break;
+  }
+  const { matched, at } = best;
+  const missing = words.length - matched;
+  const masked = matched > 0 && hasMask(index, [at[0] - Math.min(missing, 1), at[1] + Math.min(missing, 2)]);
+  if (masked && 3 * matched >= words.length) return { result: 'masked', at, matched };
+  if (2 * matched <= words.length) return ABSENT;
+  return { result: 'different', at, matched, alike: 3 * matched >= 2 * words.length };
+}
+
+/** `near` is where the piece before it ended. Unless it is `exact`, the author may have put a label or a unit to it. */
+export function lookUp(index: WordIndex, piece: Piece, scope: Scope, near: number, exact: boolean): Sighting {
+  const { form, key, value } = piece;
+  const found = (words: readonly number[]): Sighting | undefined => {
+    const at = find(index, words, scope, near) ?? findJoined(index, words, scope);
+    return at === undefined ? undefined : { result: 'found', at: [at, at + words.length], matched: words.length };
+  };
+  const whole = found(wordsIn(piece));
+  if (whole || value.length === 0) return whole ?? ABSENT;
+  const keyed =
+    form === 'element'
+      ? byElement(index, piece, scope, near)
+      : key.length > 0 && byKey(index, piece, scope, near, exact);
+  if (keyed) return keyed;
+  if (form === 'member') return ABSENT;
+  if (form === 'words' || exact) return byWords(index, wordsIn(piece), scope);
+  return (value.length > 1 ? found(value) : undefined) ?? byWords(index, value, scope);
+}

@@ -1,0 +1,70 @@
+// Looks up, in a run's stored files, whatever its transcript shows as the target's words or output.
+
+import { lazily } from '../../secrets/memo.ts';
+import type { Run } from '../run.ts';
+import type { Quote } from '../steps/accounts.ts';
+import type { Transcript } from '../transcript/transcript.ts';
+import { type JudgedStatus, judgeStatuses, overwrittenLines, overwrittenQuotes } from './attempts.ts';
+import { findQuotations } from './find.ts';
+import { Judge } from './judge.ts';
+import { findAmounts, isStored } from './money.ts';
+import { Names } from './names.ts';
+import type { JudgedQuote } from './quotation.ts';
+import { Sources } from './sources.ts';
+import { findStatuses, statusesOfLikeSteps, statusesQuotedIn } from './statuses.ts';
+
+export interface Quotes {
+  /** In the transcript's order. Among them is each amount of money that no stored file has. */
+  readonly quotes: readonly JudgedQuote[];
+  readonly statuses: readonly JudgedStatus[];
+  /** The quotes and step lines that differ from the files, and may be of an attempt that a retry overwrote. */
+  readonly overwritten: ReadonlySet<JudgedQuote | Quote>;
+}
+
+function lookUpQuotes(run: Run, transcript: Transcript): Quotes {
+  const { file } = transcript;
+  const sources = new Sources(run.files, run.exchanges);
+  const names = new Names(run.files, run.steps, run.exchanges, sources);
+  const judge = new Judge(file, sources, names, run.manifest.version === 1);
+  const logs = new Set(run.egress.quotes.map(({ block }) => block));
+  const quotations = findQuotations(transcript, run.steps, names, logs);
+  const quotes = quotations.flatMap((quotation): JudgedQuote[] => {
+    const outcome = judge.judge(quotation);
+    return outcome ? [{ ...quotation, ...outcome }] : [];
+  });
+
+  const contents = lazily(() => judge.index().scopeOf(sources.answers.filter(({ holds }) => holds === 'content')));
+  for (const amount of findAmounts(transcript)) {
+    const { start, end, text } = amount;
+    if (isStored(amount, judge.index(), contents())) continue;
+    quotes.push({
+      form: 'inline',
+      start,
+      end,
+      text,
+      tie: 'none',
+      named: [],
+      result: 'unsupported',
+      missing: text,
+      at: file.place(start),
+    });
+  }
+  const statuses = judgeStatuses([
+    ...findStatuses(transcript, names),
+    ...statusesQuotedIn(quotations, file),
+    ...statusesOfLikeSteps(run.steps, names),
+  ]);
+  const lines = overwrittenLines(run.steps, statuses);
+  const overwritten = new Set([...lines, ...overwrittenQuotes(quotes, statuses, lines)]);
+  return { quotes: quotes.sort((a, b) => a.start - b.start), statuses, overwritten };
+}
+
+const NOTHING: Quotes = { quotes: [], statuses: [], overwritten: new Set() };
+const known = new WeakMap<Run, Quotes>();
+
+/** The work is done once for a run, and only when asked for: a diff or a listing needs none of it. */
+export function quotesOf(run: Run): Quotes {
+  const quotes = known.get(run) ?? (run.transcript ? lookUpQuotes(run, run.transcript) : NOTHING);
+  known.set(run, quotes);
+  return quotes;
+}

@@ -1,0 +1,160 @@
+// The statuses that a transcript gives for its steps other than in step lines: in tables, after arrows, and in prose.
+
+import type { Place, TextFile } from '../../schema/text.ts';
+import { opensTunnel } from '../../verifiers/core/steps/heads.ts';
+import { findStepLines } from '../steps/line.ts';
+import type { Step } from '../steps/steps.ts';
+import type { Table } from '../transcript/blocks.ts';
+import type { Transcript } from '../transcript/transcript.ts';
+import { citationOf } from './fences.ts';
+import { SENTENCE_END } from './lead-in.ts';
+import type { Named, Names } from './names.ts';
+import type { Quotation } from './quotation.ts';
+
+export interface StatusClaim {
+  readonly named: Named;
+  readonly kind: 'status' | 'exit';
+  /** Several tell of redirects or attempts, and one of them is enough. */
+  readonly values: readonly number[];
+  /** The words around it tell of another attempt at the step. */
+  readonly retried: boolean;
+  readonly place: Place;
+}
+
+const CODE = String.raw`(?<![\w.,:/$€£#-])(?:10[01]|20[0-8]|30[0-8]|4[0-3]\d|451|50[0-8]|52\d)(?![\w%/-]|[.,:]\d)`;
+const UNIT = String.raw`\s?(?:[km]i?b|b|bytes?|ms|s|secs?|per|of|more|[a-z]{3,}s)\b`;
+const REASON = String.raw` (?:OK|Created|Accepted|No Content|Moved|Found|Bad|Unauthori[sz]ed|Payment|Forbidden|Not|Conflict|Gone|Too Many|Unprocessable|Internal|Service)\b`;
+const CUE = String.raw`(?:HTTP(?:/[\d.]+)?|status(?: code)?|code|[→⇒←]|[-=]>|<-|return(?:s|ed)?|answer(?:s|ed)|respond(?:s|ed)|replie[sd]|g[aie]ves?|gave|got|gets|came back|yield(?:s|ed)|received|(?:failed|succeeded|refused|rejected|denied) with)(?: (?:with|was|is|an?|the|another))*`;
+/** A number is a status if a word before it or a reason after it says so, or if it stands alone after the label or request. */
+const STATUS = new RegExp(
+  String.raw`(?<=\b${CUE}[ :=(\x60*]{1,4}|[→⇒←>] ?|^[\x60\]):,—–\s-]{0,12}\(?|(?:\b(?:GET|HEAD|POST|PUT|PATCH|DELETE) \S{1,200}|\))[\x60:,\s]{1,40}\(?)${CODE}(?!${UNIT})|${CODE}(?=${REASON})`,
+  'gi',
+);
+const ANY_CODE = new RegExp(CODE, 'g');
+const EXIT = /\bexit(?:s|ed)?(?: with)?(?: (?:code|status))?[ :=`]{1,3}(\d{1,3})\b(?![.,]\d)/gi;
+/** The sentence tells what did not happen, or what might. */
+const UNREAL =
+  /\b(?:not|never|would|should|could|might|will|if|unless|expect(?:ed|s)?|documented|docs|instead|rather|earlier|previous|last (?:run|time))\b|n['’]t\b/i;
+const RETRY =
+  /\b(?:re-?tr(?:y|ied|ies|ying)|re-?(?:ran|run|sent)|again|attempts?|(?:at )?first|initially|overwr\w+)\b/i;
+const [STEP_COLUMN, STATUS_COLUMN] = [
+  /\b(?:step|file|label|id)\b/i,
+  /\b(?:http|status|code|result|response|outcome|got|actual|observed)\b/i,
+];
+const OTHER_COLUMN = /\b(?:expected|documented|bytes|size|length|ms|time|latency|count|price|cost)\b/i;
+
+type Claim = Omit<StatusClaim, 'place' | 'retried'>;
+const numbers = (text: string, pattern: RegExp): number[] =>
+  Array.from(text.matchAll(pattern), (match) => Number(match[1] ?? match[0]));
+
+/** `words` follow the step's name. What they quote, in JSON or in quotation marks, is not their own. */
+function* claimsOf(named: Named, words: string): Generator<Claim> {
+  const [own = ''] = words.replace(/"[^"]*"|“[^”]*”/g, '""').split(/\{|\[\s*[{"]/, 1);
+  const [status, exits] = [own.search(STATUS), numbers(own, EXIT)];
+  const isReal = (at: number) => at >= 0 && !UNREAL.test(own.slice(0, at));
+  if (isReal(status)) yield { named, kind: 'status', values: [...numbers(own, STATUS), ...numbers(own, ANY_CODE)] };
+  if (isReal(own.search(EXIT))) yield { named, kind: 'exit', values: exits };
+}
+
+/** Each name owns the words up to the next. With names alone between them, as in "02 and 03 returned 200", they share. */
+function* claimsInSentence(sentence: string, names: Names): Generator<Claim> {
+  const mentions = [...names.mentionsIn(sentence)].filter(({ isFile, step }) => step || !isFile);
+  for (const [at, mention] of mentions.entries()) {
+    const before = sentence.slice(mentions[at - 1]?.end ?? 0, mention.start);
+    if (
+      UNREAL.test(before) ||
+      /\b(?:unlike|like|than|after|before|since|from|of|by|in|as|with|to)\W{1,4}(?:step\W{1,2})?$/i.test(before)
+    )
+      continue;
+    const [words = ''] = sentence
+      .slice(mention.end, mentions[at + 1]?.start)
+      .split(/;| (?:while|whereas|but|so|and the) /, 1);
+    yield* claimsOf(mention, words.slice(0, 300));
+  }
+}
+
+function* claimsInRow({ head }: Table, row: Table['rows'][number], names: Names): Generator<Claim> {
+  const title = (column: number) => head[column]?.plain ?? '';
+  const [named] = row.slice(0, 4).flatMap(({ plain }, column): Named[] => {
+    const mention = names.mentionsIn(plain.slice(0, 200)).next().value;
+    if (mention?.start === 0 && (mention.step || !mention.isFile)) return [mention];
+    const isLabel = STEP_COLUMN.test(title(column)) ? /^[\w -]{1,60}$/ : /^0\d[a-z]?$/;
+    const step = isLabel.test(plain) ? names.step(plain) : undefined;
+    return step
+      ? [step]
+      : /^0\d[a-z]?(?: [a-z]|$)/.test(plain) && column === 0
+        ? [{ name: plain, isFile: false, sources: [] }]
+        : [];
+  });
+  if (!named) return;
+  const cells = row
+    .map(({ plain }, column) => ({ plain, title: title(column) }))
+    .filter(({ title }) => !OTHER_COLUMN.test(title));
+  const exit = cells.find(({ plain, title }) => /\b(?:exit|rc)\b/i.test(title) && /^\d{1,3}$/.test(plain));
+  if (exit) yield { named, kind: 'exit', values: [Number(exit.plain)] };
+  const telling = cells.filter((cell) => cell !== exit && STATUS_COLUMN.test(cell.title));
+  const claims = (telling.length > 0 ? telling : cells).flatMap(({ plain }) => [
+    ...claimsOf(named, plain.replace(/^\W+/, '').slice(0, 300)),
+  ]);
+  for (const kind of ['status', 'exit'] as const) {
+    const values = claims.flatMap((claim) => (claim.kind === kind ? claim.values : []));
+    if (values.length > 0) yield { named, kind, values };
+  }
+}
+
+export function* findStatuses({ file, blocks, passages }: Transcript, names: Names): Generator<StatusClaim> {
+  function* placed(claims: Iterable<Claim>, at: number, around: string): Generator<StatusClaim> {
+    for (const claim of claims) yield { ...claim, retried: RETRY.test(around.slice(0, 2000)), place: file.place(at) };
+  }
+  for (const { shown, start, quoted } of passages) {
+    if (quoted || !/\d{3}|exit/i.test(shown)) continue;
+    for (const sentence of shown.split(SENTENCE_END)) yield* placed(claimsInSentence(sentence, names), start, shown);
+  }
+  for (const block of blocks) {
+    for (const row of block.kind === 'table' ? block.rows : []) {
+      const words = row.map(({ plain }) => plain).join(' ');
+      if (block.kind === 'table') yield* placed(claimsInRow(block, row, names), row[0]?.start ?? block.start, words);
+    }
+    if (block.kind !== 'fence' || block.language.startsWith('untrusted') || citationOf(block) !== undefined) continue;
+    for (const { 0: line, index } of block.text.matchAll(/^\W{0,12}(?:\d|step).{0,300}/gim)) {
+      if (findStepLines(line).length === 0) yield* placed(claimsInSentence(line, names), block.start + index, line);
+    }
+  }
+}
+
+/** A response's first line, as curl or an author writes it. */
+const STATUS_LINE = new RegExp(
+  String.raw`(?:(?<![\w"])HTTP(?:/\d(?:\.\d)?)? {1,4}|^[ \t#]{0,8}(?:[→←<]|[-=]>|<--?) {1,4}|^(?=\d{3}${REASON}|\d{3} ?\{))([1-5]\d\d)(?![\w.,])((?: (?:[A-Z][A-Za-z]*|established)(?![\w:=-])){0,4})`,
+  'gm',
+);
+
+/** The text at the same length. A status is compared as one, since authors add a version and a reason to it. */
+export const withoutStatusLines = (text: string): string =>
+  text.replace(STATUS_LINE, (line) => '\n'.padEnd(line.length));
+
+/** The statuses at the head of quotes that are said to be of one step. */
+export function* statusesQuotedIn(quotations: readonly Quotation[], file: TextFile): Generator<StatusClaim> {
+  for (const {
+    form,
+    tie,
+    named: [named, other],
+    line,
+    text,
+    start,
+  } of quotations) {
+    if (form !== 'fence' || line || (tie !== 'said' && tie !== 'beside') || !named?.step || other) continue;
+    const lines = [...text.slice(0, 8192).matchAll(STATUS_LINE)].filter(({ 2: reason = '' }) => !opensTunnel(reason));
+    const values = lines.map((match) => Number(match[1]));
+    const leads = lines[0] && (tie === 'said' || lines[0].index === 0);
+    if (leads) yield { named, kind: 'status', values, retried: false, place: file.place(start) };
+  }
+}
+
+/** The step lines that only a likeness ties to stored files. */
+export function* statusesOfLikeSteps(steps: readonly Step[], names: Names): Generator<StatusClaim> {
+  for (const step of steps.filter(({ inferred }) => inferred)) {
+    for (const { status, place } of step.quotes) {
+      if (status) yield { named: names.ofStep(step), kind: 'status', values: [status], retried: false, place };
+    }
+  }
+}
