@@ -3,7 +3,7 @@ import { decodeFile } from '../schema/body.ts';
 import type { Content } from '../schema/bytes.ts';
 import { LIMITS } from '../schema/limits.ts';
 import { labelOf } from '../schema/step-name.ts';
-import type { Encoding } from '../schema/text.ts';
+import { type Encoding, TextFile } from '../schema/text.ts';
 import { formatSize, listOf, plural } from '../schema/words.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
 import { isAgentLog } from '../verifiers/core/steps/bare.ts';
@@ -14,6 +14,7 @@ import type { Run } from './run.ts';
 import type { RunFile } from './run-file.ts';
 import { sealRun } from './seal.ts';
 import { readFragments } from './steps/fragments.ts';
+import { readHar } from './steps/har.ts';
 import { mergeFragments } from './steps/steps.ts';
 import { evaluateTask } from './steps/task.ts';
 import { formatInstant } from './timeline/time.ts';
@@ -102,6 +103,8 @@ const located = (faults: readonly { message: string; place: { line: number } }[]
 function readLoose(file: RunFile, run: Run): Reading {
   const log = isAgentLog(file) ? 'agent-log' : run.exchanges.some(({ origin }) => origin === 'har') && 'har';
   if (log) return { kind: log, steps: run.exchanges.map((exchange) => viewExchange(exchange.label, exchange)) };
+  if (/\.har$/i.test(file.path) && file.bytes && !readHar(new TextFile(file.path, file.bytes)))
+    return { kind: 'other', notes: ['it is named as a HAR file, but is not whole JSON with a list at /log/entries'] };
   const fragments = readFragments(file, true);
   const kinds = new Set(fragments.map(({ kind }) => kind));
   if (kinds.size === 1 && kinds.has('step-line')) {

@@ -30,6 +30,15 @@ test("Claude Code: each call is a step, and the agent's own words are no step's 
   ]);
 });
 
+test('a log may be one list, or come after a warning', () => {
+  const records = claudeCall(1, 'ls', 'a');
+  for (const files of [
+    { 'log.json': JSON.stringify(records, null, 2) },
+    { 'log.jsonl': `Reading stdin…\n${jsonl(records)}` },
+  ])
+    assert.deepEqual(trafficOf(files).exchanges.map(summary), [['01-bash', 'ls', 0, 'a']]);
+});
+
 test('a resumed session, which repeats its calls, counts each once', () => {
   assert.equal(exchangesOf(jsonl(claudeCall(1, 'ls', 'a'), claudeCall(1, 'ls', 'a'))).length, 1);
 });

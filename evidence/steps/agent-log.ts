@@ -18,7 +18,7 @@ const OWN_WORDS =
   /^(?:Task(?:Create|Update|Get|List)?|Agent|Todo\w+|Write|(?:Multi|Notebook)?Edit|\w+PlanMode|AskUserQuestion|SendMessage|apply_patch|update_plan|wait|\w+_agent)$/;
 /** What an agent's program writes where it shortened an output. */
 const SHORTENED =
-  /\d+ (?:lines|char(?:acter)?s|tokens|bytes) truncated|omitted \d+ of \d+ lines|^<persisted-output>|^Warning: truncated output/m;
+  /\d (?:lines|char(?:acter)?s|tokens|bytes) truncated|omitted \d+ of \d+ lines|^<persisted-output>|^Warning: truncated output/m;
 
 /** What a result says. Only the output of curl is searched for a head and a step line. */
 function answerOf({ tool = '', shell, result }: ToolCall): Partial<Part> {
@@ -64,13 +64,21 @@ function toPart({ call, record, at, ended }: Logged): Part {
   };
 }
 
+/** The records that may tell of a call. They are a line each, or the items of one list. */
+function* recordsOf(file: PlacedText): Generator<JsonNode> {
+  const items = new JsonNode(file).items;
+  yield* items;
+  if (items.length > 0) return;
+  for (const [line, start, end] of linesOf(file.text))
+    if (/"(?:tool_use|tool_result|\w+_call(?:_output)?|command_execution)"/.test(line))
+      yield new JsonNode(file, start, end);
+}
+
 /** One part for each call, in the order in which they were made. A line that cannot be read is passed over. */
 export function readAgentLog(file: PlacedText): Part[] {
   const calls: Logged[] = [];
   const byId = new Map<string | undefined, Logged>();
-  for (const [line, start, end] of linesOf(file.text)) {
-    if (!/"(?:tool_use|tool_result|\w+_call(?:_output)?|command_execution)"/.test(line)) continue;
-    const record = new JsonNode(file, start, end);
+  for (const record of recordsOf(file)) {
     const at = parseInstant(record.get('timestamp')?.string);
     for (const call of [...claudeCodeCalls(record), ...codexCalls(record)]) {
       const known = byId.get(call.id);

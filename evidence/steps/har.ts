@@ -3,6 +3,7 @@
 import { Body, type PlacedText, passageOf } from '../../schema/body.ts';
 import { fromBase64, fromValidUtf8 } from '../../schema/bytes.ts';
 import type { Header } from '../../schema/exchange.ts';
+import { LIMITS } from '../../schema/limits.ts';
 import { parseLabel } from '../../schema/step-name.ts';
 import type { Part } from './accounts.ts';
 import { EncodedBody } from './derived-text.ts';
@@ -28,7 +29,7 @@ function encodedBody(text: JsonNode, size: number | undefined): Body | undefined
 
 function bodyOf(content: JsonNode | undefined): Body | undefined {
   const [text, size] = [content?.get('text'), content?.get('size')?.number];
-  const plain = JsonNode.textOf(text);
+  const plain = text?.text;
   // A tool that did not keep a body may still write an empty text.
   if (!text || !plain || (plain.text === '' && (size ?? 0) !== 0)) return undefined;
   const encoded = content?.get('encoding')?.string?.toLowerCase() === 'base64' ? encodedBody(text, size) : undefined;
@@ -73,5 +74,7 @@ export function readHar(file: PlacedText): Part[] | undefined {
   if (!entries?.written.startsWith('[')) return undefined;
   const requests = entries.items.filter((entry) => entry.get('request') ?? entry.get('response'));
   // A service's own answer may have a list of that name.
-  return requests.length > 0 || entries.items.length === 0 ? requests.map(readEntry) : undefined;
+  return requests.length > 0 || entries.items.length === 0
+    ? requests.slice(0, LIMITS.stepLines).map(readEntry)
+    : undefined;
 }

@@ -56,8 +56,13 @@ export class JsonNode {
     return spanOf(this.#source, ...this.#range);
   }
 
+  /** What it says, if it is a string. */
+  get text(): PlacedText | undefined {
+    return JsonNode.textOf([this]);
+  }
+
   /** What those of the nodes that are strings say, a line end between each two. They must be of one text. */
-  static textOf(...nodes: readonly (JsonNode | undefined)[]): PlacedText | undefined {
+  static textOf(nodes: readonly (JsonNode | undefined)[]): PlacedText | undefined {
     const strings = nodes.flatMap((node) => {
       const value = node?.string;
       return node && value !== undefined ? [{ source: node.#source, range: node.#range, value }] : [];

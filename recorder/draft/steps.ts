@@ -65,7 +65,7 @@ export function stepSection(step: Step, files: readonly RunFile[], recording: Re
   const command = response?.command ?? (record && /^\$ (.*)/.exec(decodeFile(record)?.text ?? '')?.[1]);
   // A line of a command must not pass for its output.
   const prompt = command
-    ? [`$ ${quote('command', command.replace(/\s*\n\s*/g, ' ⏎ '), record?.path ?? response?.place.file ?? label)}`]
+    ? [`$ ${quote('command', command.replaceAll('\n', ' ⏎ '), record?.path ?? response?.place.file ?? label)}`]
     : [];
   if (!answered) {
     const blocks = [...prompt.map((line) => fence(line)), ...resultBlocks(step)];

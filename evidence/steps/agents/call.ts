@@ -27,5 +27,5 @@ export interface ToolResult {
 /** A result is a string, or blocks of which some are text. */
 export function textOfContent(content: JsonNode | undefined): PlacedText | undefined {
   const blocks = content?.items.length ? content.items : [content];
-  return JsonNode.textOf(content) ?? JsonNode.textOf(...blocks.map((block) => block?.get('text')));
+  return content?.text ?? JsonNode.textOf(blocks.map((block) => block?.get('text')));
 }

@@ -22,7 +22,7 @@ function resultOf(content: JsonNode | undefined): ToolResult {
   const exit = wrapper?.get('metadata', 'exit_code')?.number;
   if (exit !== undefined) {
     const seconds = wrapper?.get('metadata', 'duration_seconds')?.number;
-    return { output: JsonNode.textOf(wrapper?.get('output')), exit, durationMs: seconds && seconds * 1000 };
+    return { output: wrapper?.get('output')?.text, exit, durationMs: seconds && seconds * 1000 };
   }
   const preamble = PREAMBLE.exec(output?.text ?? '')?.[0] ?? '';
   const code = /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(preamble)?.[1];
@@ -39,7 +39,7 @@ function resultOf(content: JsonNode | undefined): ToolResult {
 function requestOf(item: JsonNode): Omit<ToolCall, 'id'> {
   const tool = item.get('name')?.string ?? 'local_shell';
   const given = item.get('arguments') ?? item.get('input') ?? item.get('action');
-  const inner = JsonNode.textOf(given);
+  const inner = given?.text;
   const input = inner ? new JsonNode(inner) : given;
   const shell = SHELL_TOOL.test(tool) ? commandOf(input?.get('command') ?? input?.get('cmd')) : undefined;
   return { tool, shell, input: input?.written };
@@ -49,7 +49,7 @@ function requestOf(item: JsonNode): Omit<ToolCall, 'id'> {
 function finishedCall(item: JsonNode): ToolCall[] {
   const [id, type] = [item.get('id')?.string, (item.get('type') ?? item.get('item_type'))?.string];
   if (type === 'command_execution') {
-    const result = { output: JsonNode.textOf(item.get('aggregated_output')), exit: item.get('exit_code')?.number };
+    const result = { output: item.get('aggregated_output')?.text, exit: item.get('exit_code')?.number };
     return [{ id, tool: 'shell', shell: commandOf(item.get('command')), result }];
   }
   if (type !== 'mcp_tool_call') return [];

@@ -4,6 +4,7 @@ const URL_IN_COMMAND = /(?<=[\s'"=])https?:\/\/[^\s'"]+/g;
 /** A pipe, a list or a redirection, outside quotation marks, or an option that takes curl to another address. */
 const MAY_DIFFER =
   /[|;&<>`\n]|\$\(|\s(?:-[A-Za-z]*[LGKx:]|--(?:location|get|config|next|url-query|proxy|connect-to|resolve))/;
+const LONGEST_COMMAND = 8192;
 
 /** The method that a curl command asks for. */
 export function methodIn(command: string): string {
@@ -20,7 +21,7 @@ export function requestIn(command: string): Pick<Exchange, 'method' | 'url'> {
     .replaceAll('\\\n', ' ')
     .replace(/ 2>(?:&1|\/dev\/null)\s*$/, '')
     .trim();
-  if (!line.startsWith('curl ')) return {};
+  if (!line.startsWith('curl ') || line.length > LONGEST_COMMAND) return {};
   const [url, another] = line.match(URL_IN_COMMAND) ?? [];
   const unquoted = line.replace(/'[^']*'|"(?:[^"\\]|\\.){0,4096}"/gs, "''");
   return !url || another || /[${[]/.test(url) || MAY_DIFFER.test(unquoted) ? {} : { method: methodIn(line), url };

@@ -9,11 +9,12 @@ import { Conversation, type TracedExchange } from './conversation.ts';
 import { headerOf } from './included.ts';
 import { STAMP } from './verbose.ts';
 
-const BLOCK = new RegExp(String.raw`^${STAMP}(?:=>|<=) ((?:Send|Recv) [\w ]+), (\d+) bytes \(0x[\da-f]+\)$`, 'm');
+const BLOCK = new RegExp(String.raw`^${STAMP}(?:=>|<=) ((?:Send|Recv) [\w ]+), (\d+) bytes \(0x[\da-f]+\)`, 'm');
 const REMARK = new RegExp(String.raw`^${STAMP}(?:== Info:|\*) (.*)`);
 const ROW = /^([\da-f]{4,8}):(?: |$)(.*)/;
 const HEX = /^(?:[\da-f]{2} ){1,16}/;
 const ASCII_COLUMNS = 64;
+const MOST_HEADER_ROWS = 1000;
 
 interface Row {
   readonly offset: number;
@@ -45,7 +46,7 @@ function decodeRows({ rows, size }: Block, isHex: boolean): Row[] {
 /** The lines of a block of headers, each with the range of the rows that hold it. */
 function* headerLines(rows: readonly Row[]): Generator<[line: string, start: number, end: number]> {
   let [pending, start] = ['', 0];
-  for (const row of rows) {
+  for (const row of rows.slice(0, MOST_HEADER_ROWS)) {
     if (pending === '') start = row.start;
     const lines = (pending + row.text).split('\n');
     pending = lines.pop() ?? '';
@@ -109,7 +110,7 @@ function* blocksOf(text: string): Generator<Block | string> {
 /** The exchanges, and the last one's body if the dump gives it exactly. */
 export function readDump(file: PlacedText): { exchanges: TracedExchange[]; body: Body | undefined } {
   const conversation = new Conversation(file);
-  const isHex = /header, \d+ bytes .*\n0000: (?:[\da-f]{2} ){16}/.test(file.text);
+  const isHex = / bytes \(0x[\da-f]+\)\n0000: (?:[\da-f]{2} ){16}/.test(file.text);
   let data: Row[][] = [];
   for (const block of blocksOf(file.text)) {
     if (typeof block === 'string') conversation.remark(block);

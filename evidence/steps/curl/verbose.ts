@@ -21,7 +21,10 @@ const AMOUNT = String.raw` {1,12}\d{1,6}(?:\.\d{1,2})?[kMGTP]?`;
 /** curl 7 writes three times in each row, and curl 8 leaves out those that it does not know. */
 const ROW = String.raw` {0,2}\d{1,3}(?:${AMOUNT}){7}(?: {1,30}[\d-]{1,3}:[\d-]{2}(?::[\d-]{2})?){0,3} {0,30}${AMOUNT}`;
 /** Each row starts with a carriage return, and only the last ends its line. */
-const METER = new RegExp(String.raw` {2}% Total {4}% Received .*\n +Dload .*\n|(?:^|\n)${ROW}(?:\n(?!${ROW}))?`, 'g');
+const METER = new RegExp(
+  String.raw` {2}% Total {4}% Received .{0,80}\n +Dload .{0,80}\n|(?:^|\n)${ROW}(?:\n(?!${ROW}))?`,
+  'g',
+);
 
 export const isVerbose = (text: string): boolean => EXCHANGE_LINE.test(text);
 

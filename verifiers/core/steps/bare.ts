@@ -21,7 +21,7 @@ const AT_EITHER_END = /(?<![a-z.?&/-])(?:http(?:_code)?=\d{3}|exit(?:_code)?=-?\
 
 /** What the first records of Claude Code and Codex have. */
 const AGENT_MARK =
-  /"(?:parentUuid|leafUuid)":|"record_type": ?"state"|"type": ?"system", ?"subtype"|"type": ?"(?:user|assistant)",.*"message": ?\{|"type": ?"(?:session_meta|response_item|event_msg|turn_context|thread\.started|session\.created|queue-operation|file-history-snapshot|permission-mode)"/;
+  /"(?:parentUuid|leafUuid)":|"record_type": ?"state"|"type": ?"system",\s*"subtype"|"type": ?"(?:user|assistant)",.*"message": ?\{|"type": ?"(?:session_meta|response_item|event_msg|turn_context|thread\.started|session\.created|queue-operation|file-history-snapshot|permission-mode)"/;
 
 type Bytes = Pick<StoredFile, 'path' | 'bytes'>;
 
@@ -33,10 +33,11 @@ export const opensHar = (file: Bytes): boolean =>
 
 /** Of such a file, only the bodies of its exchanges are evidence. */
 export function isAgentLog(file: Bytes): boolean {
+  const isNamed = /\.jsonl$/i.test(file.path);
   // A service's answer may have such keys too.
-  if (parseStepName(file.path) && !/\.jsonl$/i.test(file.path)) return false;
+  if (!isNamed && parseStepName(file.path)) return false;
   const start = startOf(file) ?? '';
-  return /^\s*\{"/.test(start) && AGENT_MARK.test(start);
+  return (isNamed || /^[\s[]*\{\s*"/.test(start)) && AGENT_MARK.test(start);
 }
 
 /** A file that is binary, or whose bytes are not at hand, is bare. */
