@@ -74,6 +74,58 @@ export function makeBulk(folder, megabytes) {
   );
 }
 
+const pairs = (fields) => Object.entries(fields).map(([name, value]) => ({ name, value }));
+const SCRIPT = 'function send(e,t){var n=e.token||t.getToken();return fetch("/v1/keys?q="+e.q,{headers:{key:n}})}\n';
+
+/** What a browser loads from a service, as the `content` of a HAR: mostly data, with pages, scripts and images. */
+const CONTENTS = [
+  () => ({ mimeType: 'application/json', text: bulkText('json', 1500) }),
+  () => ({ mimeType: 'application/json', text: bulkText('jsonl', 3000) }),
+  () => ({
+    mimeType: 'text/html',
+    text: `<a class="row" href="/prices?id=${id('price')}&amp;q=a%20b">Price</a>\n`.repeat(30),
+  }),
+  () => ({ mimeType: 'text/javascript', text: SCRIPT.repeat(40) }),
+  () => ({ mimeType: 'image/png', encoding: 'base64', text: random.bytes(3000).toString('base64') }),
+];
+
+function harEntry(index, key) {
+  const cookies = { _ga: 'GA1.2.726216062.1788615016', theme: 'dark' };
+  const headers = {
+    accept: '*/*',
+    'user-agent': 'Mozilla/5.0 (X11; Linux x86_64)',
+    cookie: new URLSearchParams(cookies).toString().replace('&', '; '),
+    ...(index % CONTENTS.length === 0 && { authorization: `Bearer ${key}` }),
+  };
+  return {
+    startedDateTime: new Date(Date.UTC(2026, 8, 5) + index).toISOString(),
+    request: {
+      method: 'GET',
+      url: `https://app.example.test/p/${random.uuid()}?from=%2Fhome`,
+      headers: pairs(headers),
+      cookies: pairs(cookies),
+    },
+    response: {
+      status: 200,
+      headers: pairs({ etag: `"${random.hex(32)}"`, 'x-request-id': random.uuid(), 'cache-control': 'private' }),
+      content: CONTENTS[index % CONTENTS.length](),
+    },
+  };
+}
+
+/** Writes two runs with one large file each: a HAR in which every fifth request sends a key, and plain JSON. */
+export function makeRecordings(megabytes) {
+  const key = random.alnum(40);
+  const listOf = (itemAt) => {
+    const items = [];
+    for (let size = 0; size < megabytes * 1e6; size += items.at(-1).length) items.push(itemAt(items.length));
+    return `[${items.join(',\n')}]`;
+  };
+  const entries = listOf((index) => JSON.stringify(harEntry(index, key), null, 2));
+  writeRun(join(work, 'har'), { '01-browse.har': `{"log":{"version":"1.2","entries":${entries}}}` });
+  writeRun(join(work, 'json'), { '01-prices.json': listOf(RECORDS.json) });
+}
+
 /** A run with a capture of 1 GiB that quotes the run's key, so that the large file has to be masked too. */
 export function makeLargeRun(folder) {
   const { files, secrets } = buildRun('large');

@@ -2,7 +2,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { writeRun } from '../examples/synthetic-run.mjs';
-import { makeBulk, makeLargeRun, makeRuns, secretlint } from './inputs.mjs';
+import { makeBulk, makeLargeRun, makeRecordings, makeRuns, secretlint } from './inputs.mjs';
 import { describe, measure, probeseal, ratioRow, remove, row, sideBySide, work } from './measure.mjs';
 
 const ours = (args, options) => () => measure(probeseal(...args), options);
@@ -36,6 +36,19 @@ function scan() {
     eight.seconds / one.seconds,
     { most: 8 },
   );
+}
+
+function har() {
+  makeRecordings(100);
+  const { har, json } = sideBySide(3, {
+    har: () => archiveAnew('har-store', ['har']),
+    json: () => archiveAnew('har-store', ['json']),
+  });
+  const cpu = (result) => `${result.cpu.toFixed(1)} s of CPU`;
+  row('Archive a HAR of 100 MB with a key to mask', cpu(har), `plain JSON: ${cpu(json)}`, har.cpu / json.cpu, {
+    most: 4,
+  });
+  remove('har', 'json', 'har-store');
 }
 
 function store() {
@@ -132,7 +145,7 @@ function scale() {
   }
 }
 
-const PARTS = { scan, store, startup, large, scale };
+const PARTS = { scan, har, store, startup, large, scale };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (!wanted.every((name) => name in PARTS)) throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);
 

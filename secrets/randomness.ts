@@ -57,7 +57,7 @@ export function isWordy(piece: string): boolean {
   return said >= 3 * unsaid;
 }
 
-function randomPart(value: string): string {
+const randomPart = remembering((value): string => {
   const sample = value.slice(0, SAMPLE).replace(FILLER, ' ');
   const pieces = (sample.match(/[A-Za-z\d]+/g) ?? []).map((piece) => ({ piece, wordy: isWordy(piece) }));
   const join = (chosen: typeof pieces) => chosen.map(({ piece }) => piece).join('');
@@ -67,7 +67,7 @@ function randomPart(value: string): string {
     return '';
   // Among random pieces, a short one that passes for a word or a number does so by chance.
   return join(random).length > 8 ? join(pieces.filter(({ piece, wordy }) => !wordy || piece.length < 5)) : join(random);
-}
+});
 
 export const randomCharacters = (value: string): number => randomPart(value).length;
 

@@ -10,6 +10,7 @@ import { unchunked } from './chunks.ts';
 import { Coverage, TOO_DEEP } from './coverage.ts';
 import { displayed } from './display.ts';
 import { undumped } from './dumps.ts';
+import { aroundEscapes } from './escaped.ts';
 import { unescaping } from './escapes.ts';
 import { unfolded } from './folds.ts';
 import type { Layer, Origin } from './layer.ts';
@@ -108,13 +109,13 @@ export class Decoder {
         this.coverage.limit ??= TOO_DEEP;
         break;
       }
-      // A value may hold an escaped quote or "&", and then only the escaped text shows where it ends.
-      yield rewrite.source();
+      const escaped = aroundEscapes(rewrite);
+      if (escaped) yield escaped;
       layer = displayed(plain);
     }
     layer = unchunked(layer);
     yield layer;
-    yield* [...joinedStreams(layer), ...undumped(layer)];
+    const gathered = [...joinedStreams(layer), ...undumped(layer)];
     const joined = unwrapped(layer);
     if (joined) yield joined;
     for (const body of writtenBodies(joined ?? layer)) yield* this.#brotli(body, 0, depth + 1);
@@ -123,6 +124,7 @@ export class Decoder {
       // Filler such as "AAAA" decodes too, and hides nothing.
       else if (/[ -~]{12}|^\x1f\x8b|^PK/.test(payload.text)) this.coverage.limit ??= TOO_DEEP;
     }
+    yield* gathered;
   }
 
   /** Packed data that does not start the file: in base64, say, or after a response's headers. */

@@ -16,6 +16,7 @@ const ESCAPE = anyOf(
 const LETTERS: Record<string, string> = { n: '\n', r: '\r', t: '\t', e: '\x1b', '033': '\x1b' };
 
 function characterOf(sequence: string): string | undefined {
+  if (sequence === '\\"') return '"';
   if (sequence.startsWith('\\')) {
     const body = sequence.slice(sequence.lastIndexOf('\\') + 1);
     return /^[ux]/.test(body) ? asciiFor(Number.parseInt(body.slice(1), 16)) : (LETTERS[body] ?? body);

@@ -66,6 +66,11 @@ export class Rewrite {
     this.#widths.push(character.length);
   }
 
+  /** Where each replaced span starts in the source. */
+  get starts(): readonly number[] {
+    return this.#starts;
+  }
+
   /** The length of the result, up to the last replacement. */
   get written(): number {
     return this.#text.length;

@@ -1,4 +1,5 @@
 /** Judges one cookie. Most that a browser holds count visitors or pick advertisements, and sign nobody in. */
+import { remembering } from '../memo.ts';
 import { bitsOf } from '../randomness.ts';
 import { isSecret, isUuid } from './values.ts';
 
@@ -14,11 +15,13 @@ export interface Cookie {
 const SIGNS_IN = /sess|sid$|auth|token|jwt|login|logged|remember|secret|key$|ident|ticket|sso|access|refresh/i;
 /** Cookies that count, route, remember a choice or guard a form. */
 const HARMLESS =
-  /csrf|xsrf|forgery|^_{1,3}(?:ga|gid|gat|gcl|fbp|fbc|utm|hj|cf|clck|clsk|uet|pk_|stripe_|dd_|sp_)|^(?:ajs|amp|mp|ph|s)_(?!sess)|^aws(?:alb|elb)|affinity|^(?:cf_|bm_|ak_bmsc|_abck)|incap_|consent|optanon|visitor|guest|unauth|cart|ingress|anon|device|track|analytics|uniq|experiment|variant|bucket|^ab_|locale|lang|theme|timezone|pref|route|server|sticky|^lb|region|version|build|request|trace|nonce|redirect|return/i;
+  /csrf|xsrf|forgery|^_{1,3}(?:ga|gid|gat|gcl|fbp|fbc|utm|hj|cf|clck|clsk|uet|pk_|stripe_|dd_|sp_)|^(?:ajs|amp|mp|ph|s)_(?!sess)|^aws(?:alb|elb)|affinity|^(?:cf_|bm_|ak_bmsc|_abck)|incap_|consent|optanon|visitor|guest|unauth|cart|ingress|anon|device|track|analytics|uniq|experiment|variant|bucket|^ab_|locale|lang|theme|timezone|pref|route|server|sticky|^n?lb|region|version|build|request|trace|nonce|redirect|return/i;
 /** Fields with names of their own, a time, or packed data: a record about a visitor. */
 const RECORD = /=[^=]|%3D.*%3D|(?<![A-Za-z\d])1[3-9]\d{8}(?:\d{3})?(?![A-Za-z\d])|^H4sI|^eJ|^\[/i;
 /** More than it takes to tell visitors apart. */
 const BROWSER_BITS = 200;
+
+const isLongToken = remembering((value) => /[g-z]/.test(value) && /[G-Z]/.test(value) && bitsOf(value) >= BROWSER_BITS);
 
 /** A name that says nothing leaves it to how the cookie is guarded, and to its value. */
 function seemsToSignIn({ name, value, attributes, fromBrowser }: Cookie): boolean {
@@ -28,7 +31,7 @@ function seemsToSignIn({ name, value, attributes, fromBrowser }: Cookie): boolea
   const secure = /\bsecure\b/i.test(attributes);
   if (/httponly/i.test(attributes)) return secure || !(shared && lasting);
   if (id || RECORD.test(value) || ((shared || lasting) && !secure) || (shared && lasting)) return false;
-  return !fromBrowser || (bitsOf(value) >= BROWSER_BITS && /[g-z]/.test(value) && /[G-Z]/.test(value));
+  return !fromBrowser || isLongToken(value);
 }
 
 export function isSessionCookie(cookie: Cookie): boolean {

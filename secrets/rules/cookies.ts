@@ -4,12 +4,13 @@ import { type Hit, hitOf } from '../hit.ts';
 import { before, matchAt, matchesOf } from '../patterns.ts';
 import { pairedValueStart, valueStart } from './assignments.ts';
 import { isSessionCookie } from './cookie-values.ts';
-import { hitAt, type Label } from './label.ts';
+import { hitAt, type Label, lineAround } from './label.ts';
 
 const ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite|priority|version|comment)$/i;
 const ATTRIBUTES =
   /"?(?:; ?(?:(?:path|domain|expires|max-age|samesite|priority|version|comment)=[^;"'\n]{0,100}|httponly|secure|partitioned)){0,10}/iy;
 const MOST_OF_A_PROGRAM = 3;
+const BROWSER_REACH = 4000;
 const BROWSER = /Mozilla\/5|"httpOnly": ?false/;
 
 /** A cookie's name, and where its value stands. */
@@ -22,9 +23,10 @@ function hitsAmong(text: string, placed: readonly Placed[]): Hit[] {
   const cookies = placed.filter(({ name }) => !ATTRIBUTE.test(name));
   const at = cookies[0]?.start;
   if (at === undefined) return [];
-  const browsing = cookies.length > MOST_OF_A_PROGRAM || BROWSER.test(text.slice(Math.max(0, at - 1500), at + 1500));
+  const browsing =
+    cookies.length > MOST_OF_A_PROGRAM || BROWSER.test(text.slice(Math.max(0, at - BROWSER_REACH), at + BROWSER_REACH));
   return cookies.flatMap(({ name, start, end, attributes = matchAt(ATTRIBUTES, text, end)?.[0] ?? '' }) => {
-    const fromBrowser = browsing && !/secure|path/i.test(attributes);
+    const fromBrowser = browsing && !/secure/i.test(attributes);
     return isSessionCookie({ name, value: text.slice(start, end), attributes, fromBrowser })
       ? hitOf('cookie', { start, end })
       : [];
@@ -63,17 +65,22 @@ const REACH = 8192;
 function attributesOfRecord(text: string, { end }: Span): string {
   const rest = text.slice(end, end + 400).split(/\}|\n\s*- /, 1)[0] ?? '';
   return matchesOf(RECORD, rest)
-    .filter(
-      ([, key, value = '']) =>
-        !/^(?:false|null|-1)$/i.test(value) && key !== 'path' && (key !== 'domain' || value.startsWith('.')),
-    )
+    .filter(([, key, value = '']) => !/^(?:false|null|-1)$/i.test(value) && (key !== 'domain' || value.startsWith('.')))
     .map(([, key]) => `; ${key}=`)
     .join('');
 }
 
+/** An indented block ends at a line that is no deeper than its name's, unless that is an item of its list. */
+function endOfBlock(text: string, from: number): RegExp {
+  const line = lineAround(text, from);
+  const margin = Math.max(0, text.slice(line.start, line.end).search(/[^ -]/));
+  return new RegExp(`\\n(?! {${margin}}[ -])|cookies`, 'i');
+}
+
 /** Cookies as data: a map of names to values, or a list of records with a name and a value each. */
 function jarHits(text: string, from: number): Hit[] {
-  const end = text[from] === '[' ? /\}\s*\]|^\[\s*\]|cookies/i : text[from] === '{' ? /\}|cookies/i : /\n\S|cookies/i;
+  const end =
+    text[from] === '[' ? /\}\s*\]|^\[\s*\]|cookies/i : text[from] === '{' ? /\}|cookies/i : endOfBlock(text, from);
   const reach = text.slice(from, from + REACH);
   const jar = reach.slice(0, Math.max(0, reach.search(end)) || (end.test(reach) ? 0 : REACH));
   const members = matchesOf(RECORD, jar);

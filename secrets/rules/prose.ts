@@ -13,7 +13,7 @@ const WORD = /[^\s"'`()<>|,;]+/g;
 /** A mask or a variable stands where the value would, so whatever follows is something else. */
 const STANDS_IN = /redacted|\*{3}|^\*$|\w\*(?!\*)|\.{3}\w|^\$[\w{(]|x{6}/i;
 /** The end of a string in data, and so of the sentence in it. */
-const END_OF_STRING = /"\s{0,40}[,}\]]\s{0,40}(?:["{}\]]|$)|" \w+=/;
+const END_OF_STRING = /"\s{0,40}(?:[}\]],|[,}\]]\s{0,40}(?:\\{0,7}["{}\]]|$))|" \w+=/;
 const MAY_HOLD_A_VALUE = /\d|[a-z][A-Z]|[A-Za-z]{15}|\w[!@#$%^&~]\w|\w-\w+-\w+-\w/;
 const LINKING = /^(?:is|was|as|to|now|be|are|reads|value|=|-|->|=>|:)$|:$/i;
 /** Words that announce some other value, which then is not the credential. */
@@ -148,6 +148,8 @@ export function proseHits(label: Label): Hit[] {
       ? !/keys?$/i.test(name)
       : /^(?:[Aa]uth(?:[eo]\w+)?|[Pp]riv(?:ate)?|[Pp]at|[Pp]in)$|(?:^|[_-])(?:[Pp]ass|PASS)$/.test(name);
   if (vague || !/^[\s"'`):,.*\]<(!?;]?$/.test(text.charAt(end)) || holdsAt(OUT_OF_PLAY, text, start)) return [];
+  // Code parts its names with no space, and calls them.
+  if (holdsAt(/[,;)]+[\w$]|\((?!s\))/y, text, end)) return [];
   const hits = following(label);
   return hits.length > 0 ? hits : preceding(label);
 }
