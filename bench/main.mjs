@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { writeRun } from '../examples/synthetic-run.mjs';
 import { makeBulk, makeLargeRun, makeRecordings, makeRuns, secretlint } from './inputs.mjs';
 import { describe, measure, probeseal, ratioRow, remove, row, sideBySide, work } from './measure.mjs';
+import { proxy } from './proxy.mjs';
 
 const ours = (args, options) => () => measure(probeseal(...args), options);
 const anyResult = { exits: [0, 1] };
@@ -145,10 +146,10 @@ function scale() {
   }
 }
 
-const PARTS = { scan, har, store, startup, large, scale };
+const PARTS = { scan, har, store, startup, large, scale, proxy };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (!wanted.every((name) => name in PARTS)) throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);
 
 console.log(`Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0].model}\n`);
 console.log('| Work | probeseal | Beside | Ratio | Target | |\n|---|---|---|---|---|---|');
-for (const name of wanted) PARTS[name]();
+for (const name of wanted) await PARTS[name]();

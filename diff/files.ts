@@ -1,6 +1,7 @@
 import type { Run } from '../evidence/run.ts';
 import type { RunFile } from '../evidence/run-file.ts';
 import { Body } from '../schema/body.ts';
+import { isCapturePath } from '../schema/capture-files.ts';
 import { contentDifferences } from './contents.ts';
 import { type Ledger, type StepTitle, whichRun } from './ledger.ts';
 import type { Sides } from './model.ts';
@@ -32,7 +33,7 @@ const isBare = ({ files }: Run) =>
 export function compareOtherFiles(ledger: Ledger, runs: Sides<Run>): void {
   const [a = [], b = []] = [runs.from, runs.to].map(({ files, steps }) => {
     const ofSteps = new Set(steps.flatMap((step) => step.files));
-    return files.filter((file) => file.role === 'other' && !ofSteps.has(file));
+    return files.filter((file) => file.role === 'other' && !ofSteps.has(file) && !isCapturePath(file.path));
   });
   for (const { from, to } of pairByName(ledger.comparer, a, b, ({ path }) => path)) {
     const file = (to ?? from)?.path ?? '';

@@ -2,6 +2,7 @@ import type { Run } from '../evidence/run.ts';
 import type { Fragment } from '../evidence/steps/accounts.ts';
 import type { Step } from '../evidence/steps/steps.ts';
 import { extensionsOf } from '../schema/step-name.ts';
+import { nameOfRequest } from '../verifiers/core/steps/join.ts';
 import { type ComparedBody, contentDifferences, extentOf } from './contents.ts';
 import { compareFiles } from './files.ts';
 import { headerDifferences } from './headers.ts';
@@ -72,9 +73,10 @@ function compareBodies(ledger: Ledger, steps: Sides<Step>, step: StepTitle): voi
 }
 
 /** A step's files of errors and of further output, by what follows the step's name. */
-function sideFiles({ fragments, response }: Step): Map<string, Fragment> {
+function sideFiles({ fragments, response, own }: Step): Map<string, Fragment> {
+  const answer = own?.status === undefined ? response : own;
   const side = fragments.filter(
-    ({ kind, file }) => (kind === 'trace' || kind === 'body') && file.path !== response?.body?.place.file,
+    ({ kind, file }) => (kind === 'trace' || kind === 'body') && file.path !== answer?.body?.place.file,
   );
   return new Map(side.map((fragment) => [`.${extensionsOf(fragment.file.path).join('.')}`, fragment]));
 }
@@ -105,9 +107,22 @@ function compareStep(ledger: Ledger, runs: Sides<Run>, pair: StepPair): void {
   }
 }
 
+/** A step's captured requests besides its last, each as a step that is named for both. */
+const furtherRequests = (step: Step): Step[] =>
+  step.captures
+    .filter(({ place }) => place !== step.response?.place)
+    .map((response) => {
+      const [suffix, command] = [` ${nameOfRequest(response)}`, `${response.method} ${response.url}`];
+      const alone = { response, command, own: undefined, quoted: undefined, quotes: [], fragments: [] };
+      return { ...step, ...alone, name: step.name + suffix, label: step.label + suffix };
+    });
+
 /** Returns the pairs, by which task conditions find each other. */
 export function compareSteps(ledger: Ledger, runs: Sides<Run>): StepPair[] {
   const pairs = pairSteps(ledger.comparer, { from: runs.from.steps, to: runs.to.steps });
-  for (const pair of pairs) compareStep(ledger, runs, pair);
+  const [from = [], to = []] = [runs.from, runs.to].map(({ steps }) => steps.flatMap(furtherRequests));
+  const bothCaptured = runs.from.captures.sessions.size > 0 && runs.to.captures.sessions.size > 0;
+  const further = bothCaptured ? pairSteps(ledger.comparer, { from, to }) : [];
+  for (const pair of [...pairs, ...further]) compareStep(ledger, runs, pair);
   return pairs;
 }

@@ -1,3 +1,4 @@
+import { isCapturePath } from '../schema/capture-files.ts';
 import type { Manifest, SealedFile } from '../schema/manifest.ts';
 import type { KnownSecrets } from '../secrets/known.ts';
 import { SecretScanner } from '../secrets/scan.ts';
@@ -24,7 +25,7 @@ function observe(source: RunSource, { path }: SealedFile, known?: KnownSecrets):
     push(chunk) {
       head ??= new Uint8Array(chunk.subarray(0, HEAD_BYTES));
       scanner?.push(chunk);
-      log.push(chunk);
+      if (!isCapturePath(path)) log.push(chunk);
     },
     finish(file) {
       const scan = scanned ?? scanner?.finish();

@@ -1,5 +1,6 @@
 import { readEntry } from '../rubric/entry.ts';
 import { PROFILE_NAME, type ProfileFile, readProfile } from '../rubric/profile/profile.ts';
+import { isCapturePath } from '../schema/capture-files.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { LIMITS } from '../schema/limits.ts';
 import { FORMAT, isPinned, type PinnedRole, type Role } from '../schema/manifest.ts';
@@ -65,6 +66,7 @@ function sniff(role: PinnedRole, { path, size, head }: Candidate): boolean {
 }
 
 function looseRole({ path, head, isLog }: Candidate): Role {
+  if (isCapturePath(path)) return 'other';
   if (isLog ?? (head && looksLikeProxyLog(head))) return 'proxy-log';
   return parseStepName(path) ? 'step' : 'other';
 }
@@ -80,7 +82,7 @@ export function deriveRoles(
 ): Roles {
   const byPath = new Map(files.map((file) => [file.path, looseRole(file)]));
   const ties: { role: PinnedRole; paths: string[] }[] = [];
-  const free = files.filter(({ path }) => !Object.values(given).includes(path));
+  const free = files.filter(({ path }) => !Object.values(given).includes(path) && !isCapturePath(path));
   const open = (...roles: Role[]) =>
     free.filter(({ path }) => roles.includes(byPath.get(path) ?? 'other') && !LEFTOVER.test(path));
   const sniffed = (role: PinnedRole) => open('other').filter((file) => sniff(role, file));

@@ -1,8 +1,8 @@
 #!/bin/sh
 # Probes the made-up API of quillbase-api.mjs, under "probeseal record". See docs/recording.md.
-# usage: quillbase-probe.sh HOST:PORT
+# usage: quillbase-probe.sh [https://]HOST:PORT
 set -eu
-api="http://$1/v1"
+case $1 in *://*) api="$1/v1" ;; *) api="http://$1/v1" ;; esac
 
 # Prints the string member of this name from the JSON on standard input.
 member() { sed -n "s/.*\"$1\":\"\([^\"]*\)\".*/\1/p"; }

@@ -1,5 +1,8 @@
+import { harOf } from '../evidence/captures/har.ts';
+import { loadRun } from '../evidence/load.ts';
 import type { RunSource } from '../evidence/source.ts';
 import { toUtf8 } from '../schema/bytes.ts';
+import { ProbesealError } from '../schema/errors.ts';
 import type { SealedFile } from '../schema/manifest.ts';
 import { findCollision } from '../schema/paths.ts';
 import { proofIfAny } from '../schema/proof.ts';
@@ -35,18 +38,33 @@ function recordsOf({ manifestBytes, attachments: { signature, proof } }: RunSour
   };
 }
 
+async function harFile(source: RunSource, reference: string): Promise<Record<string, Uint8Array>> {
+  const { captures } = await loadRun(source, { unscanned: true });
+  if (captures.sessions.size > 0)
+    return { 'capture.har': toUtf8(`${JSON.stringify(harOf(captures.exchanges), null, 2)}\n`) };
+  throw new ProbesealError('not-found', `${reference} holds no captures to write as HAR`, {
+    hint: 'Leave out --har. Captures come from "record --capture" and "proxy --capture".',
+  });
+}
+
+interface CheckoutOptions extends StoreLocation {
+  /** Also writes the run's captures as one HAR file. */
+  readonly har?: boolean | undefined;
+}
+
 /** A run may have a file of its own with the name that we want. */
 const freeName = (name: string, taken: readonly string[]): string =>
   findCollision([...taken, name]) ? freeName(`probeseal.${name}`, taken) : name;
 
 /** Writes a run's files into a folder, each rehashed, with what other tools need to check them. */
-export const checkout = (reference: string, folder: string, location: StoreLocation = {}): Promise<CheckoutResult> =>
-  withRuns(location, async (runs) => {
+export const checkout = (reference: string, folder: string, options: CheckoutOptions = {}): Promise<CheckoutResult> =>
+  withRuns(options, async (runs) => {
     const source = await openContents(runs, reference);
     const manifest = manifestOf(source);
     const files = manifest.files.filter((file) => !isPurged(source, file));
     const paths = files.map(({ path }) => path);
-    const extras = Object.entries({ SHA256SUMS: sumsOf(files), ...recordsOf(source) }).map(([name, bytes]) => ({
+    const har = options.har ? await harFile(source, reference) : {};
+    const extras = Object.entries({ SHA256SUMS: sumsOf(files), ...recordsOf(source), ...har }).map(([name, bytes]) => ({
       path: freeName(name, paths),
       chunks: () => [bytes],
     }));

@@ -4,6 +4,7 @@ import type { AuditReport, CheckId, CheckReport } from '../schema/report.ts';
 import { VERSION } from '../schema/version.ts';
 import { SECRET_RULES_VERSION } from '../secrets/scan.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
+import { reportCaptures, withCaptureChecks } from './captures.ts';
 import { type Check, extend } from './check.ts';
 import { checkClaims } from './claims.ts';
 import { checkIntegrity } from './core/integrity.ts';
@@ -38,7 +39,7 @@ export const CHECKS: readonly (readonly [CheckId, Check])[] = [
   ['redaction', checkRedaction],
   ['egress', checkEgress],
   ['timeline', checkTimeline],
-  ['steps', checkSteps],
+  ['steps', withCaptureChecks(checkSteps)],
   ['quotes', checkQuotes],
   ['task', checkTask],
   ['safety', checkSafety],
@@ -76,6 +77,7 @@ export async function auditRun(run: Run, rules: AuditRules = {}): Promise<AuditR
     },
     quotes,
     checks,
+    ...reportCaptures(run),
     versions: { probeseal: VERSION, secretRules: SECRET_RULES_VERSION },
   };
   return scrubDeep(report, run.scrub);

@@ -2,7 +2,6 @@ import type { Run } from '../evidence/run.ts';
 import type { CheckStatus } from '../schema/report.ts';
 import { plural } from '../schema/words.ts';
 import type { CheckResult } from './core/findings.ts';
-import type { CoreCheck } from './core/run.ts';
 import type { Trust } from './core/trust.ts';
 
 export { type CheckResult, type FindingContext, Findings } from './core/findings.ts';
@@ -17,7 +16,7 @@ const WORST_LAST: readonly CheckStatus[] = ['not-applicable', 'pass', 'unchecked
  * Of two equal ones the reader's words stand, so a reader with nothing to say gives `not-applicable`.
  */
 export const extend =
-  (core: CoreCheck, reader: (run: Run) => CheckResult): Check =>
+  (core: (run: Run, trust: Trust) => CheckResult, reader: (run: Run) => CheckResult): Check =>
   (run, trust) => {
     const [first, second] = [core(run, trust), reader(run)];
     const worse = WORST_LAST.indexOf(first.status) > WORST_LAST.indexOf(second.status) ? first : second;

@@ -2,6 +2,7 @@ import type { Run } from '../evidence/run.ts';
 import type { Claim } from '../rubric/claim.ts';
 import { valueAt } from '../rubric/document/document.ts';
 import { listOf, plural } from '../schema/words.ts';
+import { compareWithPayments } from './captures/spending.ts';
 import { type Check, Findings } from './check.ts';
 import { compareWithEntry } from './claims/entry.ts';
 import { type ClaimFindings, Gaps } from './claims/findings.ts';
@@ -60,6 +61,7 @@ export const checkClaims: Check = (run) => {
       hint: 'To hold it against the transcript, pass it with --entry instead.',
     });
   }
+  compareWithPayments(run, findings);
   if (!transcript) return findings.unchecked(lostFile(run, 'transcript') ?? 'the run has no transcript');
 
   compareTarget(transcript, entry, findings);

@@ -12,9 +12,10 @@ export const define: Define = (command) => {
   command
     .argument('<run>', 'the run')
     .argument('<dir>', 'the folder to write; no file in it is ever replaced')
+    .option('--har', "also write the run's captures as capture.har")
     .addOption(storeOption())
     .addHelpText('after', examples('probeseal checkout acme.car evidence', 'cd evidence && sha256sum -c SHA256SUMS'))
-    .action(async (reference: string, folder: string, options: StoreOptions) => {
+    .action(async (reference: string, folder: string, options: StoreOptions & { har?: boolean }) => {
       print(options, await checkout(reference, folder, options), render);
     });
 };

@@ -2,11 +2,12 @@ import type { Body } from '../../schema/body.ts';
 import type { Exchange, Measures } from '../../schema/exchange.ts';
 import type { StepName } from '../../schema/step-name.ts';
 import type { Place } from '../../schema/text.ts';
+import type { Capture } from '../../verifiers/core/steps/captures.ts';
 import type { RunFile } from '../run-file.ts';
 import type { Range } from '../transcript/blocks.ts';
 import type { Twin } from './identical.ts';
 
-export type FragmentKind = 'headers' | 'trace' | 'step-line' | 'har' | 'agent-log' | 'body';
+export type FragmentKind = 'headers' | 'trace' | 'step-line' | 'har' | 'agent-log' | 'capture' | 'body';
 
 /** What an exchange and a quote of one both have. */
 export interface Account extends Measures {
@@ -29,6 +30,8 @@ export interface Fragment extends Exchange {
   /** Of an entry of a HAR file or a log: words to name it by, and the label that it printed, if any. */
   readonly title?: string | undefined;
   readonly ownName?: StepName | undefined;
+  /** Of the kind `capture`. */
+  readonly capture?: Capture | undefined;
   /** All that a tool printed, of which `body` may be a part. */
   readonly output?: Body | undefined;
 }

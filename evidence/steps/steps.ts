@@ -1,6 +1,9 @@
 import type { Body } from '../../schema/body.ts';
+import { isCapturePath } from '../../schema/capture-files.ts';
 import type { Exchange, StoredStep, Traffic } from '../../schema/exchange.ts';
 import { compareStepNames, keyOfStep, labelOf } from '../../schema/step-name.ts';
+import { type Capture, type Captures, readCaptures } from '../../verifiers/core/steps/captures.ts';
+import { tieCaptures, withCaptures } from '../../verifiers/core/steps/join.ts';
 import { purposeOf, readPlainSteps } from '../../verifiers/core/steps/plain.ts';
 import type { RunFile } from '../run-file.ts';
 import type { Transcript } from '../transcript/transcript.ts';
@@ -28,6 +31,9 @@ export interface Step extends StoredStep {
   readonly bodies: readonly Body[];
   /** Only a likeness ties the quotes to the files, so a difference between them proves nothing. */
   readonly inferred: boolean;
+  /** What the proxy captured of it, and the answer that its own files give, whose place a capture takes in `response`. */
+  readonly captures: readonly Capture[];
+  readonly own: Exchange | undefined;
 }
 
 /** Whose word counts first. A step line is curl's own verdict, where a head may be a proxy's. */
@@ -85,14 +91,34 @@ export function mergeFragments(fragments: readonly Fragment[], label?: string): 
 const dateOf = (account: Account | undefined): number | undefined =>
   account?.at ?? parseInstant(account?.headers.find(({ name }) => name === 'date')?.value);
 
-function toStep({ step, quotes, fragments, inferred }: StepEvidence, plain: StoredStep | undefined): Step {
+/** Where a step's own files give the answer, quotes are held against those, and those against the capture. */
+function captured(step: Step, fragments: readonly Fragment[]): Step {
+  const seen = fragments.filter(({ capture }) => capture);
+  const captures = seen.flatMap(({ capture }) => capture ?? []);
+  const joined = withCaptures(step, captures);
+  const isTold = step.own?.status !== undefined;
+  const body = step.bodies.some(({ text }) => text !== '') ? undefined : joined.response?.body;
+  return {
+    ...joined,
+    captures,
+    command: step.command ?? joined.response?.command,
+    at: step.own?.at ?? captures[0]?.at,
+    files: [...step.files, ...captures.flatMap(({ files }) => files)],
+    fragments: isTold ? step.fragments : fragments,
+    bodies: body ? [body] : step.bodies,
+    inferred: step.inferred || seen.some((one) => !one.label && one.step && keyOfStep(one.step) !== keyOfStep(step)),
+  };
+}
+
+function toStep({ step, quotes, fragments: all, inferred }: StepEvidence, plain: StoredStep | undefined): Step {
   const label = labelOf(step);
+  const fragments = all.filter(({ capture }) => !capture);
   const files = [...new Set(fragments.map(({ file }) => file))];
   // The core's reading stands unless other files have a say, so that the two audits test the same bytes.
   const isPlain = plain?.response && files.every((file) => plain.files.includes(file));
   const { exchanges, response, rivals, output } = isPlain ? plain : mergeFragments(fragments, label);
   const quoted = quotes.findLast(({ body }) => body) ?? quotes.at(-1);
-  return {
+  const told: Step = {
     number: step.number,
     name: step.name,
     label,
@@ -108,19 +134,45 @@ function toStep({ step, quotes, fragments, inferred }: StepEvidence, plain: Stor
     quotes,
     bodies: bodiesOf(fragments),
     inferred,
+    captures: [],
+    own: response,
   };
+  return fragments.length < all.length ? captured(told, all) : told;
 }
 
 /** Every step that the transcript quotes or a file records, and every exchange. */
-export function readTraffic(transcript: Transcript | undefined, files: readonly RunFile[]): Traffic<Step> {
+export function readTraffic(
+  transcript: Transcript | undefined,
+  files: readonly RunFile[],
+): Traffic<Step> & { readonly captures: Captures } {
   const plain = new Map(readPlainSteps(files).steps.map((step) => [keyOfStep(step), step]));
-  const fragments = readAllFragments(files);
-  const steps = gatherSteps(transcript ? readQuotes(transcript) : [], fragments)
+  const captures = readCaptures(files);
+  const tied = [...tieCaptures([...plain.values()], captures.exchanges).values()];
+  const stepOf = new Map(tied.flatMap(({ captures, ...step }) => captures.map((one) => [one, step] as const)));
+  const seen = captures.exchanges.map(
+    (capture): Fragment => ({
+      ...capture,
+      kind: 'capture',
+      file: capture.files[0],
+      step: stepOf.get(capture),
+      capture,
+    }),
+  );
+  const fragments = readAllFragments(files.filter(({ path }) => !isCapturePath(path)));
+  const steps = gatherSteps(transcript ? readQuotes(transcript) : [], [
+    ...fragments,
+    ...seen.filter(({ step }) => step),
+  ])
     .map((evidence) => toStep(evidence, plain.get(keyOfStep(evidence.step))))
     .sort(compareStepNames);
   const placed = new Set(steps.flatMap((step) => step.fragments));
   return {
     steps,
-    exchanges: [...steps.flatMap((step) => step.exchanges), ...fragments.filter((one) => !placed.has(one))],
+    exchanges: [
+      ...steps.flatMap((step) => step.exchanges),
+      ...fragments.filter((one) => !placed.has(one)),
+      ...seen.filter(({ step }) => !step),
+    ],
+    captures,
   };
 }

@@ -1,6 +1,9 @@
+import { paidIn } from '../../evidence/captures/payments.ts';
 import { type RecordedLifetime, type Recording, secretNamesOf } from '../../evidence/recording.ts';
 import type { RubricFile } from '../../rubric/read.ts';
+import { formatDollars } from '../../schema/dollars.ts';
 import { formatTime } from '../../schema/words.ts';
+import type { Captures } from '../../verifiers/core/steps/captures.ts';
 import { comment, span, spans, TODO, table } from './markdown.ts';
 import type { Subject } from './subject.ts';
 
@@ -19,10 +22,26 @@ function clockRows({ lifetimes }: Recording): Row[] {
   ];
 }
 
-function carriedIn(recording: Recording): Row {
+function carriedIn(recording: Recording, { sessions }: Captures): Row {
+  const all = [...sessions.values()];
+  const isEnforced =
+    recording.lifetimes.every(({ capture }) => capture) && all.every(({ tunnels }) => tunnels.length === 0);
+  const lent = [...new Set(all.flatMap((session) => session.stand_ins))];
   const names = secretNamesOf(recording);
   const cap = Math.max(...recording.lifetimes.map((lifetime) => Number(lifetime.spend_cap_usd)));
-  return ['Secrets carried in', `${spans(names) || 'none'}. \`PROBE_SPEND_CAP_USD=${cap}\`, which is not enforced`];
+  const secrets = `${spans(names) || 'none'}${lent.length > 0 ? `; the proxy alone held ${spans(lent)}` : ''}`;
+  return [
+    'Secrets carried in',
+    `${secrets}. \`PROBE_SPEND_CAP_USD=${cap}\`, which is ${isEnforced ? 'enforced' : 'not enforced'}`,
+  ];
+}
+
+/** The proxy sees only some ways to pay, so the sum is still the operator's to give. */
+function spent({ exchanges }: Captures): string {
+  const { accepted } = paidIn(exchanges);
+  return accepted > 0n
+    ? `${TODO} ${comment(`The target accepted captured payments of $${formatDollars(accepted)}.`)}`
+    : TODO;
 }
 
 function modeRows({ recording, probe: { mode } }: Subject): Row[] {
@@ -40,11 +59,11 @@ export function headerTable(subject: Subject, { path, sha256, rubric }: RubricFi
     ['Rubric', `${span(path)} sha256 ${span(sha256)}`],
     ['Date', probe.date ?? TODO],
     ...(recording ? clockRows(recording) : []),
-    ['Real money spent', TODO],
+    ['Real money spent', spent(subject.run.captures)],
     ['Human interventions', TODO],
     ['Verdict', TODO],
     ...(Object.keys(rubric?.blockers ?? {}).length > 0 ? [['Blocker', TODO] as const] : []),
-    recording ? carriedIn(recording) : ['Secrets carried in', TODO],
+    recording ? carriedIn(recording, subject.run.captures) : ['Secrets carried in', TODO],
   ];
   return table(['', ''], rows);
 }

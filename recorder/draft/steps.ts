@@ -4,12 +4,14 @@ import type { RunFile } from '../../evidence/run-file.ts';
 import { findStepLines } from '../../evidence/steps/line.ts';
 import type { Step } from '../../evidence/steps/steps.ts';
 import { decodeFile } from '../../schema/body.ts';
-import { formatSize } from '../../schema/words.ts';
+import type { Exchange } from '../../schema/exchange.ts';
+import { excerpt, formatSize } from '../../schema/words.ts';
 import { findAddresses, findHidden } from '../../verifiers/safety/patterns.ts';
 import { formatStepLine } from '../step/line.ts';
 import { fence, LONGEST_MARK, type Section, span } from './markdown.ts';
 
 const LONGEST_QUOTE = 8 * 1024;
+const LONGEST_URL = 300;
 
 const addressesModel = (text: string): boolean => !findAddresses(text).next().done;
 
@@ -32,10 +34,10 @@ function quote(what: string, text: string | undefined, path: string): string {
 }
 
 /** The whole of the file that `step` kept it in or, for a step that was kept some other way, what its files hold. */
-function bodyOf({ response }: Step, kept: RunFile | undefined): string {
+function bodyOf(response: Exchange, kept: RunFile | undefined): string {
   if (kept?.state === 'withheld') return `(body not shown: ${kept.path} is withheld from the archive)`;
   if (kept) return quote('body', decodeFile(kept)?.text, kept.path);
-  return response?.body ? quote('body', response.body.text, response.body.place.file) : '';
+  return response.body ? quote('body', response.body.text, response.body.place.file) : '';
 }
 
 /** Of a step with no status. Most of an agent's tools give none. */
@@ -57,8 +59,25 @@ const isProxysAnswer = ({ response }: Step): boolean =>
   response?.headers.some(({ name, value }) => name === 'server' && /^(?:tinyproxy|probeseal-proxy)\//.test(value)) ??
   false;
 
+/** What the proxy captured of a step, beyond the one answer that the step's own fence shows. */
+function capturedBlocks({ captures, own, response }: Step): string[] {
+  const shown = !own || own.status !== undefined ? response?.place : undefined;
+  return captures.flatMap(({ method, url, status, body, place, record }) => {
+    const request = span(excerpt(`${method} ${url}`, LONGEST_URL));
+    const [lead, path] = [`The proxy captured ${request} as ${span(place.file)}`, body?.place.file ?? ''];
+    if (!status)
+      return [`${lead}, with no answer: ${span(excerpt(record.error ?? 'it was never ended', LONGEST_URL))}.`];
+    const notes = body?.cut ? [`${span(path)} is not the whole body: its record says why.`] : [];
+    if (place === shown) return notes;
+    const isQuotable = body?.text?.trim() && !objectionTo(body.text);
+    const answer = isQuotable ? [fence(body?.text ?? '', `text from=${path}`)] : [];
+    return [`${lead}, with status ${status}${isQuotable ? ':' : '.'}`, ...answer, ...notes];
+  });
+}
+
 export function stepSection(step: Step, files: readonly RunFile[], recording: Recording | undefined): Section {
-  const { label, response } = step;
+  const { label } = step;
+  const response = step.own ?? step.response;
   const own = (extension: string) => files.find(({ path }) => path === `${label}.${extension}`);
   const [record, errors] = [own('step'), own('err')];
   const answered = response?.exit !== undefined || response?.status !== undefined;
@@ -68,16 +87,17 @@ export function stepSection(step: Step, files: readonly RunFile[], recording: Re
     ? [`$ ${quote('command', command.replaceAll('\n', ' ⏎ '), record?.path ?? response?.place.file ?? label)}`]
     : [];
   if (!answered) {
-    const blocks = [...prompt.map((line) => fence(line)), ...resultBlocks(step)];
+    const blocks = [...prompt.map((line) => fence(line)), ...resultBlocks(step), ...capturedBlocks(step)];
     return { title: `Step ${label}`, blocks };
   }
-  const lines = [...prompt, formatStepLine(label, response), bodyOf(step, record && (own('body') ?? own('out')))];
+  const lines = [...prompt, formatStepLine(label, response), bodyOf(response, record && (own('body') ?? own('out')))];
   const failure = response.exit && errors?.size ? quote('stderr', decodeFile(errors)?.text, errors.path) : '';
   return {
     title: `Step ${label}`,
     blocks: [
       fence(lines.filter(Boolean).join('\n')),
       ...(errors && failure ? [`Its stderr, from ${span(errors.path)}:`, fence(failure)] : []),
+      ...capturedBlocks(step),
       ...(isProxysAnswer(step) ? ['Its headers say that the proxy gave this answer: see the egress log.'] : []),
       ...(ranOutside(step, recording) ? ['This step ran outside the sandbox, so no log covers it.'] : []),
     ],

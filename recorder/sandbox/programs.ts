@@ -33,7 +33,7 @@ function requireNamespaces(bwrap: string): void {
     details: [excerpt(error?.message ?? stderr, 200)].filter(Boolean),
     hint:
       'Allow user namespaces: see the sysctls user.max_user_namespaces, kernel.unprivileged_userns_clone and, on ' +
-      `Ubuntu, kernel.apparmor_restrict_unprivileged_userns. A container must be started with them allowed. ${OWN_SANDBOX}`,
+      `Ubuntu, kernel.apparmor_restrict_unprivileged_userns (docs/recording.md has a profile). A container must be started with them allowed. ${OWN_SANDBOX}`,
   });
 }
 

@@ -11,6 +11,7 @@ export type ClaimFindings = Findings<
   | 'published-unreadable'
   | 'published-unused'
   | 'overspent'
+  | 'paid'
   | 'uncapped'
   | 'spent'
   | 'interventions'

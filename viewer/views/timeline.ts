@@ -3,6 +3,7 @@ import type { HostTally } from '../../evidence/proxy/log.ts';
 import type { ConnectionOutcome } from '../../evidence/proxy/record.ts';
 import type { Step } from '../../evidence/steps/steps.ts';
 import { excerpt, formatTime, plural } from '../../schema/words.ts';
+import type { Capture } from '../../verifiers/core/steps/captures.ts';
 import { type Content, type Html, html } from '../html.ts';
 import { badge, notice, type Tone } from './badge.ts';
 import { atMost, code, folded, percent, section, table } from './parts.ts';
@@ -39,9 +40,9 @@ function lane(name: Content, marks: readonly (readonly [Mark, string])[], counts
 const count = (mark: Mark, words: string): Html =>
   html`<span class="count ${mark}"><svg aria-hidden="true">${markAt(mark, '50%')}</svg>${words}</span>`;
 
-function lanes({ run: { steps, egress, timeline, scrub } }: Scene): Html {
+function lanes({ run: { steps, egress, captures, timeline, scrub } }: Scene): Html {
   const times = [timeline.end === undefined ? undefined : timeline.start, timeline.end]
-    .concat([...steps, ...egress.connections].map(({ at }) => at))
+    .concat([...steps, ...captures.exchanges, ...egress.connections].map(({ at }) => at))
     .filter((at) => at !== undefined)
     .sort((a, b) => a - b);
   const [start, end] = [times[0], times.at(-1)];
@@ -54,9 +55,11 @@ function lanes({ run: { steps, egress, timeline, scrub } }: Scene): Html {
       OUTCOMES.map((outcome) => tally[outcome] > 0 && count(outcome, `${tally[outcome]} ${MARKS[outcome].word}`)),
     );
   const dated = steps.flatMap(({ at }) => mark('step', at));
+  const requests = captures.exchanges.flatMap(({ at }) => mark('step', at));
   const stepCount = `${dated.length < steps.length ? `${dated.length} of ` : ''}${plural(steps.length, 'step')}`;
   return html`<div class="card lanes">
 ${dated.length > 0 && lane('Steps', dated, count('step', stepCount))}
+${requests.length > 0 && lane('Captured', requests, count('step', plural(requests.length, 'request')))}
 ${atMost(MOST_HOSTS, egress.hosts, (hosts) => hosts.map(hostLane), 'probeseal inspect')}
 ${start !== undefined && html`<div class="lane axis"><div></div><p><span>${clock(start)}</span><span>${clock(end)} UTC</span></p></div>`}
 </div>`;
@@ -87,8 +90,23 @@ function connectionRow(scene: Scene, { at, host, port, outcome, place, count }: 
   ];
 }
 
+function requestRow(scene: Scene, { method, url, status, at, place, record }: Capture): Content[] {
+  const { scrub } = scene.run;
+  return [
+    linkTo(scene, place, excerpt(scrub(`${method} ${url}`), 120)),
+    status ? `HTTP ${status}` : badge('warn', excerpt(scrub(record.error ?? 'never ended'), 120)),
+    clock(at),
+  ];
+}
+
 export function timelineSection(scene: Scene): Html {
-  const { steps, egress } = scene.run;
+  const { steps, egress, captures } = scene.run;
+  const requestTable = (shown: Capture[]) =>
+    table(
+      ['Request', 'Result', 'At'],
+      shown.map((capture) => requestRow(scene, capture)),
+    );
+  const requests = atMost(MOST_ROWS, captures.exchanges, requestTable, 'probeseal checkout --har');
   const stepTable = (shown: Step[]) =>
     table(
       ['Step', 'Request', 'Result', 'At', 'Took'],
@@ -103,6 +121,7 @@ export function timelineSection(scene: Scene): Html {
   return section('timeline', 'Timeline', "What the probe did, and each host that it asked its sandbox's proxy for.", [
     egress.hosts.length > 0 ? lanes(scene) : notice('info', 'The evidence shows no connections.'),
     steps.length > 0 && html`<div class="card">${atMost(MOST_ROWS, steps, stepTable, 'probeseal show')}</div>`,
+    captures.exchanges.length > 0 && folded('Every captured request', html`<div class="card">${requests}</div>`),
     egress.hosts.length > 0 && folded('Every connection', html`<div class="card">${connections}</div>`),
   ]);
 }

@@ -59,7 +59,10 @@ export class Capture {
     const exchange = new ExchangeCapture(this.#folder, request);
     this.#open.add(exchange);
     request.over.addEventListener('abort', () => exchange.finish().then(() => this.#open.delete(exchange)));
-    const lent: Send = (paid) => this.#lend({ ...paid, headers: askingForDecodable(paid.headers) }, next);
+    const lent: Send = async (paid) => {
+      exchange.notePayments();
+      return this.#lend({ ...paid, headers: askingForDecodable(paid.headers) }, next);
+    };
     return exchange.send((tapped) => this.#ledger.pass(tapped, lent));
   }
 }

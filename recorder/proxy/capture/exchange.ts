@@ -52,9 +52,16 @@ export class ExchangeCapture {
     }
   }
 
+  /** Adds the request's payments to the open record before they leave, so that a kill cannot hide them. */
+  notePayments(): void {
+    const { payments } = this.#request.notes;
+    if (!payments || (!this.#finished && this.#folder.replace(this.name, { ...this.#opening, payments }))) return;
+    throw new Refusal(507, 'its payment cannot be recorded');
+  }
+
   /** Writes the end of the record. What has not passed by now is marked as cut. */
   finish(): Promise<void> {
-    this.#finished ??= this.#describe().then((record) => this.#folder.replace(this.name, record));
+    this.#finished ??= this.#describe().then((record) => void this.#folder.replace(this.name, record));
     return this.#finished;
   }
 

@@ -7,9 +7,11 @@ import { explainError, naming } from '../../../store/system/errors.ts';
 import { PRIVATE_FOLDER } from '../../run-folder.ts';
 import { BodyFile } from './body-file.ts';
 
-/** A header, range or other small object keeps to one line, as people read them and as `diff` tools compare them. */
-const textOf = (value: object): string =>
-  `${JSON.stringify(value, null, 2).replace(/\{\n\s*("(?:name|offset)": [^\n]*\n[^\n]*(?:\n\s*"substituted": true)?)\n\s*\}/g, (_all, members: string) => `{ ${members.replace(/\n\s*/g, ' ')} }`)}\n`;
+const FIELD = /\{\n *("name": .*)\n *("value": .*)(?:\n *("substituted": true))?\n *\}/g;
+
+/** Each header keeps to one line, by which a reader tells whether a mask touches it. */
+export const formatRecord = (value: object): string =>
+  `${JSON.stringify(value, null, 2).replace(FIELD, (_all, name, text, mark) => `{ ${name} ${text}${mark ? ` ${mark}` : ''} }`)}\n`;
 
 /**
  * The files of one session. A record is written first as `open`, and is replaced whole at the end, so neither a kill
@@ -48,13 +50,16 @@ export class CaptureFolder {
     return new BodyFile(join(this.#path, bodyName(record, side)), (error) => this.#fail(error));
   }
 
-  replace(name: string, value: CaptureRecord | CaptureSession): void {
+  /** Returns whether it could. */
+  replace(name: string, value: CaptureRecord | CaptureSession): boolean {
     const fresh = join(this.#path, `${name}.new`);
     try {
       this.#write(fresh, value);
       renameSync(fresh, join(this.#path, name));
+      return true;
     } catch (error) {
       this.#fail(error);
+      return false;
     }
   }
 
@@ -69,7 +74,7 @@ export class CaptureFolder {
 
   #write(path: string, value: object): void {
     try {
-      writeFileSync(path, textOf(value), { flag: 'wx' });
+      writeFileSync(path, formatRecord(value), { flag: 'wx' });
     } catch (error) {
       if (!isTaken(error)) rmSync(path, { force: true });
       throw error;

@@ -12,6 +12,7 @@ export interface Charge {
   readonly chain: string | undefined;
   /** In the asset's base units. */
   readonly amount: bigint;
+  readonly upto?: true | undefined;
   /** The header's value. */
   readonly source: string;
 }
@@ -71,6 +72,7 @@ function readX402(source: string, offers: readonly unknown[]): Charge {
     protocol: 'x402',
     asset: assets[0] ?? '',
     chain,
+    upto: member(terms[0], 'scheme') === 'upto' || undefined,
     amount: greatest(signedAlone ? signed : [...signed, ...asked]),
     source,
   };

@@ -12,12 +12,12 @@ import { type Charge, chargesIn, member, unpriced } from './charges.ts';
 const LARGEST_OFFER = 256 * 1024;
 const OFFERS_KEPT = 100;
 
-function priced({ protocol, asset, chain, amount, source }: Charge): Payment {
+function priced({ protocol, asset, chain, amount, upto, source }: Charge): Payment {
   const known = findAsset(asset, chain);
   if (!known) throw unpriced(`the asset ${JSON.stringify(asset.slice(0, 80))} has no known price`);
   const usd = formatDollars(amount * 10n ** BigInt(6 - known.decimals));
   const digest = createHash('sha256').update(source).digest('hex').slice(0, 12);
-  return { protocol, asset, amount: String(amount), usd, real: known.real, digest, sent: false };
+  return { protocol, asset, amount: String(amount), usd, upto, real: known.real, digest, sent: false };
 }
 
 async function* limited(chunks: AsyncIterable<Buffer> | Iterable<Buffer>): AsyncGenerator<Buffer> {

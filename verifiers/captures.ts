@@ -1,0 +1,77 @@
+// The captures' part of the `steps` check, and of the report.
+
+import { unmentioned } from '../evidence/captures/mentions.ts';
+import { paidIn } from '../evidence/captures/payments.ts';
+import type { Run } from '../evidence/run.ts';
+import { formatDollars } from '../schema/dollars.ts';
+import type { AuditReport } from '../schema/report.ts';
+import { excerpt, plural } from '../schema/words.ts';
+import { checkStepFiles, type StepFileCode } from './captures/step-files.ts';
+import { type Check, type CheckResult, extend, Findings } from './check.ts';
+import { type Captures, sessionPathOf } from './core/steps/captures.ts';
+
+const MOST_SHOWN = 10;
+
+type Gap = readonly [file: string, gap: string];
+
+/** Each way in which the captures are less than all that the proxy saw, with its file. A cut is none: its record states it. */
+function gapsIn({ exchanges, sessions, unread }: Captures): Gap[] {
+  const ofSessions = [...sessions].flatMap(([path, { end }]): Gap[] => {
+    const missing = (end?.exchanges ?? 0) - exchanges.filter(({ record }) => sessionPathOf(record) === path).length;
+    if (!end) return [[path, 'has no end, so the proxy was killed or could not write']];
+    return missing > 0 ? [[path, `counts ${plural(missing, 'more record')} than could be read`]] : [];
+  });
+  const ofRecords = exchanges.flatMap(({ record, place, body }): Gap[] => {
+    const stated = record.response?.body;
+    if (record.state === 'open') return [[place.file, 'was never ended']];
+    const isLost = stated && (!body || (body.cut && !stated.cut && !stated.coding));
+    return isLost ? [[place.file, 'records a body that is missing, or has another size']] : [];
+  });
+  return [...unread.map(({ path }) => [path, 'cannot be read as a capture'] as const), ...ofSessions, ...ofRecords];
+}
+
+function checkCaptures(run: Run): CheckResult {
+  const findings = new Findings<StepFileCode | 'capture-gap'>('steps', { required: false });
+  for (const step of run.steps) checkStepFiles(step, run, findings);
+  const gaps = gapsIn(run.captures);
+  for (const [file, gap] of gaps) {
+    findings.warn('capture-gap', `${file} ${gap}`, {
+      at: { file },
+      hint: 'Stop the proxy before you archive, and seal capture/ whole.',
+    });
+  }
+  const [total, untold] = [run.captures.exchanges.length, run.captures.exchanges.length > 0 ? unmentioned(run) : []];
+  if (total > 0) {
+    const share = untold.length === 0 ? 'mentions each' : `never mentions ${untold.length}:`;
+    findings.detail(`the proxy captured ${plural(total, 'request')}, and the transcript ${share}`);
+  }
+  for (const { method, url, place } of untold.slice(0, MOST_SHOWN)) {
+    findings.detail(`${excerpt(run.scrub(`${method} ${url}`), 120)} (${place.file})`);
+  }
+  if (untold.length > MOST_SHOWN) findings.detail(`and ${untold.length - MOST_SHOWN} more, which --json lists`);
+  return gaps.length > 0 ? findings.unchecked('the captures are not whole') : findings.notApplicable('');
+}
+
+/** The words of `check` stand, unless the captures make its result worse. */
+export const withCaptureChecks =
+  (check: Check): Check =>
+  async (run, trust) => {
+    const result = await check(run, trust);
+    return extend(checkCaptures, () => result)(run, trust);
+  };
+
+/** Nothing for a run that was not captured. */
+export function reportCaptures(run: Run): Pick<AuditReport, 'captures'> {
+  const { exchanges, sessions } = run.captures;
+  if (sessions.size === 0) return {};
+  const tunnels = [...new Set([...sessions.values()].flatMap((session) => session.tunnels))];
+  return {
+    captures: {
+      total: exchanges.length,
+      unmentioned: unmentioned(run).map(({ place, method, url }) => ({ file: place.file, method, url })),
+      paidUsd: formatDollars(paidIn(exchanges).accepted),
+      tunnels,
+      spendCapEnforced: tunnels.length === 0,
+    },
+  };
+}
