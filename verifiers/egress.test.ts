@@ -86,8 +86,24 @@ describe('the allowlist', () =>
     'a request with no outcome': [[ALLOWLIST], stored(proxyLog(['?x.test'])), 'unchecked maybe-off-allowlist'],
     'the same, to a listed host': [[ALLOWLIST], stored(proxyLog(['?a.test:8443'])), 'pass'],
     'let through, but down': [[ALLOWLIST], stored(proxyLog(['~x.test'])), 'pass not-enforced'],
+    'named in the next sentence': [
+      [`${ALLOWLIST} The docs need \`x.test\`.`],
+      stored(LEAK),
+      'unchecked maybe-off-allowlist',
+    ],
+    'denied in the next sentence': [
+      [`${ALLOWLIST} The proxy refused \`x.test\`.`],
+      stored(LEAK),
+      'fail !off-allowlist',
+    ],
     'not given in full': [['Allowlist: `a.test`, etc.'], stored(LEAK), 'unchecked maybe-off-allowlist'],
   }));
+
+test('in format 1, a host that is only named after the allowlist is off it', async () => {
+  const transcript = transcriptOf([`${ALLOWLIST} The docs need \`x.test\`.`]);
+  const run = await loadTranscript(transcript, stored(LEAK), { manifest: FORMAT_1 });
+  assert.equal(verdictOf(checkEgress(run)), 'fail !off-allowlist');
+});
 
 describe('leaving something out buys no pass', () => {
   cases({

@@ -49,7 +49,7 @@ export const checkEgress: Check = (run) => {
       : findings.unchecked('there is no transcript and no proxy log');
   }
 
-  const allowlistGaps = [...checkAllowlists(egress, findings), ...checkExchanges(run, findings)];
+  const allowlistGaps = [...checkAllowlists(run, findings), ...checkExchanges(run, findings)];
   checkQuotes(egress, findings);
   const logGaps = checkLogs(run, findings);
   if (egress.periods.length > 0) {

@@ -20,7 +20,7 @@ type Found = Pick<AllowlistStatement, 'lifetime' | 'formal'> & { list: HostList 
 
 const KEYWORD = new RegExp(String.raw`\b(?:${ALLOWLIST})\b`, 'i');
 const RESTRICTION =
-  /(?:could|can) (?:reach only|only reach)|(?:proxy|sandbox) allowed only|egress(?= was (?:limi|restric)ted)/;
+  /(?:could|can) (?:reach only|only reach)|(?:proxy|sandbox) allowed only|egress(?= (?:was|is) (?:limi|restric)ted)/;
 const SMALL_WORD = String.raw`\([^()]{0,80}\)|\d{1,3}|for|in|of|during|this|the|first|second|third|run|lifetime|probe|sandbox|was|is|were|are|had|held|contain(?:ed|s)|consist(?:ed|s)|set|(?:limi|restric)ted|to|exactly|only|just|as follows|one|two|three|four|hosts?|entries`;
 /** The word, with only small words between it and a colon, the end, or a host. */
 const LABEL = new RegExp(
@@ -33,7 +33,7 @@ const OURS =
 const NOT_OURS =
   /\b(?:not|off|outside|from|to|by|against|missing|would|should|could|if|next|their|its|IP)\b[^.:]{0,20}$/i;
 const ADDITION =
-  /\badded\b.{0,400}\bto the (?:egress )?allow|list was (?:\w+ )?(?:widen|extend|expand)ed|\b(?:was|were|we|I|then|later) (?:\w+ )?allow-?listed|\balso allow/i;
+  /\badded\b.{0,400}\bto the (?:egress )?allow|list was (?:\w+ )?(?:widen|extend|expand)ed|\b(?:was|were|we|I|then|later) (?:\w+ )?allow-?listed|\b(?:was|were) on the allow|\balso (?:allow|permit)/i;
 const SUPPOSED = /\b(?:not|never|if|would|should|could)\b/i;
 /** A label whose first host is further off than this opens a remark, more likely than a list. */
 const NEAREST_HOST = 30;
@@ -56,10 +56,10 @@ function inTable(table: Table, labelled: boolean): Found[] {
   return [{ list: readHostList(cells.join('; ')), at: table.start, lifetime: lifetimeOf(table), formal: true }];
 }
 
-/** What follows a label that names no host itself: a table, a fence, or a list with hosts or a lifetime to an item. */
-function* below({ following, depth }: Sentence, label: Found): Generator<Found> {
+/** What follows a label whose sentence ends in a colon, or with the label: a table, a fence, or a list with hosts or a lifetime to an item. */
+function* below({ following, depth }: Sentence, label: Found, opening: string): Generator<Found> {
   const parts = following();
-  const items: string[] = [];
+  const items = opening ? [opening] : [];
   for (const part of parts) {
     if (part === parts[0] && part.kind === 'table') yield* inTable(part, true);
     if (part === parts[0] && part.kind === 'fence' && part.language !== 'untrusted-content')
@@ -91,20 +91,21 @@ function inSentence(sentence: Sentence): Iterable<Found> {
   const sequel = /^(?:Also|Plus|And):? `/.test(next) ? `, ${firstSentence(next)}` : '';
   const rest = text.slice(label.index + label[0].length) + sequel;
   const labelled = label.groups?.colon !== undefined || (label.groups?.words === '' && KEYWORD.test(label[0]));
+  const list = readHostList(rest);
   const statement = {
-    list: readHostList(rest),
+    list: list && { ...list, nearby: LABEL.test(next) ? [] : readHostList(next)?.added },
     at: start + label.index,
     lifetime: lifetimeIn(before.slice(-30) + label[0]) ?? lifetimeOf(sentence, text),
     formal:
       labelled && (rest.length <= NEAREST_HOST || firstHostAt(rest) <= NEAREST_HOST || findHosts(rest).length === 0),
   };
-  return rest === '' ? below(sentence, statement) : [statement];
+  return rest === '' || rest.endsWith(':') ? below(sentence, statement, rest) : [statement];
 }
 
 /** In the order of the transcript. */
 export function readAllowlistStatements(transcript: Transcript): AllowlistStatement[] {
   const found = transcript.blocks.flatMap((block) => (block.kind === 'table' ? inTable(block, false) : []));
-  for (const sentence of ownSentences(transcript, /allow|white|permitted|only|egress/i))
+  for (const sentence of ownSentences(transcript, /allow|white|permit|only|egress/i))
     found.push(...inSentence(sentence));
   const kept = found.filter(({ list }) => list).sort((a, b) => a.at - b.at);
   return kept

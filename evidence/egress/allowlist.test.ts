@@ -61,6 +61,7 @@ for (const markdown of [
   '- Allowlist:\n  - `a.test`\n  - `b.test`\n- Refused: `c.test`',
   '**Allowlist**\n\n- API: `a.test`\n- Packages: `b.test`',
   '### Allowed hosts\n\nThe proxy was set up with these:\n\n- [a.test](https://a.test/)\n- <https://b.test>',
+  'Allowlist: `a.test`, and these mirrors:\n\n- `b.test`',
   '`ALLOWED_HOSTS=a.test,b.test`',
   table('Setting | Value', 'Image | debian', 'Allowlist | `a.test`<br>`b.test`'),
   table('Setting | Value', 'Network | tinyproxy, allowlist `a.test` and `b.test`'),

@@ -8,6 +8,8 @@ export interface Allowlist {
   readonly entries: ReadonlySet<string>;
   /** It says that there are hosts which it does not name. */
   readonly open: boolean;
+  /** Hosts that are named just after it, and so may be meant as part of it. */
+  readonly nearby: readonly string[];
   readonly place: Place;
 }
 
@@ -16,7 +18,8 @@ export function toAllowlist(list: HostList, place: Place, before: Allowlist | un
   const base = list.delta ? before : undefined;
   const entries = new Set([...(base?.entries ?? []), ...list.added.map(formatEndpoint)]);
   for (const endpoint of list.removed) entries.delete(formatEndpoint(endpoint));
-  return { entries, open: list.open || (list.delta && (base?.open ?? true)), place };
+  const nearby = [...(base?.nearby ?? []), ...(list.nearby ?? []).map(({ host }) => host)];
+  return { entries, open: list.open || (list.delta && (base?.open ?? true)), nearby, place };
 }
 
 export function entryAllowlist(entry: EntryFile | undefined): Allowlist | undefined {

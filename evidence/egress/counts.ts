@@ -37,8 +37,8 @@ const THING = `(?:${STATE} )?${NOUN}(?: (?:was |were )?${STATE})?`;
 /** "3 blocked attempts", "none were blocked", "Blocked hosts: 0" and "refused nothing". */
 const COUNT = new RegExp(
   [
-    String.raw`(?<![\w.§#-]|(?:run|lifetime|step|section) )(${NUMERAL}) (?:\w{1,12}-\w{1,12} )?(?:${THING}|(?:of them )?(?:was |were )?${STATE}(?! (?!and|by|in)[a-z]))\b`,
-    String.raw`\b${THING}: (${NUMERAL})\b(?![.:-]\w)`,
+    String.raw`(?<![\w.§#-]|(?:run|lifetime|step|section) )(${NUMERAL}) (?:\w{1,12}-\w{1,12} )?(?:${THING}|(?:of them )?(?:(?:was|were) ${STATE}|${STATE}(?! (?!and|by|in)[a-z])))\b`,
+    String.raw`\b${THING}: (${NUMERAL})\b(?![.:-]\w| (?:was|were|of|${STATE}|${NOUN}))`,
     String.raw`\b${REFUSED} (?:nothing|(?:only |exactly )?(${NUMERAL}) ${NOUN})\b`,
   ].join('|'),
   'gi',
@@ -56,8 +56,11 @@ const BETWEEN_CLAUSES = /; | [—–] |,? (?:but|yet|while|(?:al)?though) /i;
 const REMARK =
   /,? (?:so|as|because|which|that|and(?= (?:no|zero|nothing|the|it|we|there|every|all)\b)) |: | \((?!run |lifetime )/i;
 const LIMITING =
-  /^\W*(?:\w+ )?(?:except|besides|apart|aside|beyond|other than|unless|if|at least|only|ignoring|excluding)\b/i;
-const ADMISSION = /refus|block|denied|filtered|\b(?:more|further)\b/i;
+  /^\W*(?:\w+ )?(?:except|besides|apart|aside|beyond|other than|unless|if|at least|ignoring|excluding)\b/i;
+const ADMISSION = new RegExp(
+  String.raw`refus|denied|filtered|\b(?:was|were) blocked|\b(?:${NUMERAL}) (?:more|further)\b`,
+  'i',
+);
 const NEGATION = /\b(?:no|not|never|nothing|none|without)\b/i;
 const WHOLE_RUN = /\b(?:all (?:\w{1,9} )?(?:runs|lifetimes)|any (?:run|lifetime)|whole|entire|overall|on the entry)\b/i;
 const MOST_COUNTS = 200;

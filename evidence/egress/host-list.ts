@@ -11,6 +11,8 @@ export interface HostList {
   readonly base?: string | undefined;
   /** It says that there are hosts which it does not name. */
   readonly open: boolean;
+  /** Hosts that the next sentence names and does not deny. The author may have meant them as part of the list. */
+  readonly nearby?: readonly Endpoint[] | undefined;
 }
 
 /** A lifetime whose cell names no host is a lifetime still, and may have allowed anything. */

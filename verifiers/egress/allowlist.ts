@@ -3,6 +3,7 @@ import { type Allowlist, namesHost, permits } from '../../evidence/egress/allowl
 import type { Egress, TimedConnection } from '../../evidence/egress.ts';
 import { groupBy } from '../../evidence/groups.ts';
 import { formatEndpoint, parseEndpoint } from '../../evidence/proxy/endpoint.ts';
+import type { Run } from '../../evidence/run.ts';
 import { listOf, placeOf, plural } from '../../schema/words.ts';
 import { type EgressFindings, type Gaps, hostsOf, ofLifetimes, total } from './findings.ts';
 
@@ -10,17 +11,23 @@ export const formatAllowlist = ({ entries }: Allowlist): string =>
   entries.size > 0 ? [...entries].slice(0, 20).join(', ') : 'no host';
 
 /** Why a connection that some allowlist forbids may yet have been in order. */
-function doubtAbout(connection: TimedConnection, breaches: readonly Allowlist[]): string | undefined {
+function doubtAbout(connection: TimedConnection, breaches: readonly Allowlist[], format: number): string | undefined {
   if (connection.outcome === 'unknown') return 'the log does not say whether it was let through';
   if (breaches.length < connection.lifetimes.length) return 'nothing shows in which lifetime that was';
   if (breaches.some(({ open }) => open)) return 'the allowlist is not given in full';
+  // What failed a format 1 run when it was sealed still fails it.
+  if (
+    format > 1 &&
+    breaches.every((list) => list.nearby.includes(connection.host) && !namesHost(list, connection.host))
+  )
+    return 'the transcript names it just after the list';
   const portUnsure = connection.port === undefined || connection.portInDoubt;
   const hostListed = portUnsure && breaches.some((list) => namesHost(list, connection.host));
   return hostListed ? 'the log does not show for certain which port was reached' : undefined;
 }
 
 function checkGroup(
-  egress: Egress,
+  { egress, manifest }: Run,
   group: readonly [TimedConnection, ...TimedConnection[]],
   findings: EgressFindings,
 ): Gaps {
@@ -35,7 +42,7 @@ function checkGroup(
   const list = `the allowlist${ofLifetimes(egress, names)}`;
   const traffic = `${plural(total(group), 'connection')} to ${listOf([...new Set(group.map(formatEndpoint))], 4)}`;
   const context = { at: first.place, claimed: `only ${formatAllowlist(breach)} (${placeOf(breach.place)})` };
-  const doubt = doubtAbout(first, breaches);
+  const doubt = doubtAbout(first, breaches, manifest.version);
   if (first.outcome === 'failed') {
     findings.warn('not-enforced', `${target} is not on ${list}, yet the proxy tried to connect to it`, {
       ...context,
@@ -47,7 +54,7 @@ function checkGroup(
     findings.warn('maybe-off-allowlist', `${target} was ${verb} and is not on ${list}, but ${doubt}`, {
       ...context,
       computed: traffic,
-      hint: "Log at level Info, and give each lifetime's allowlist in full with its times: | run | allowlist | up | down |.",
+      hint: 'Log at level Info, and give the allowlist in full: "Allowlist: `a.test`, `b.test`.", or for several lifetimes | run | allowlist | up | down |.',
     });
     return [`${target} may have been reached off the allowlist`];
   } else {
@@ -113,15 +120,17 @@ function checkEntry({ entryAllowlist: published, connections, lifetimes }: Egres
   );
 }
 
-export function checkAllowlists(egress: Egress, findings: EgressFindings): Gaps {
+export function checkAllowlists(run: Run, findings: EgressFindings): Gaps {
+  const { egress } = run;
   const letThrough = egress.connections.filter(({ outcome }) => outcome !== 'blocked');
   const entries = egress.lifetimes.flatMap(({ allowlists }) => allowlists.flatMap((list) => [...list.entries]));
   const portsMatter = entries.some((entry) => parseEndpoint(entry)?.port !== undefined);
   const groups = groupBy(letThrough, ({ host, port, portInDoubt, outcome, lifetimes }) =>
     [host, outcome, ...(portsMatter ? [port, portInDoubt] : []), ...lifetimes].join(' '),
   );
-  const gaps = [...groups.flatMap((group) => checkGroup(egress, group, findings)), ...checkAgreement(egress, findings)];
+  const gaps = [...groups.flatMap((group) => checkGroup(run, group, findings)), ...checkAgreement(egress, findings)];
   checkEntry(egress, findings);
   const lacking = egress.lifetimes.filter(({ allowlists }) => allowlists.length === 0).map(({ name }) => name);
-  return lacking.length > 0 ? [`no allowlist${ofLifetimes(egress, lacking)} is stated`, ...gaps] : gaps;
+  const unstated = `no allowlist${ofLifetimes(egress, lacking)} is stated in a form that can be read, such as "Allowlist: \`a.test\`."`;
+  return lacking.length > 0 ? [unstated, ...gaps] : gaps;
 }

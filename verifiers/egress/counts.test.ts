@@ -93,6 +93,8 @@ test('what else a sentence says, about other things, does not change what its co
     (claim) => `The run was slow, but ${claim}.`,
     (claim) => `${claim}, and the docs could be better.`,
     (claim) => `${claim}, so we would probe it again.`,
+    (claim) => `${claim}; the verdict is blocked.`,
+    (claim) => `${claim}; only the API was used, and more is said below.`,
     (claim) => `${claim}; each call took about 2 s.`,
     (claim) => `It went as expected — ${claim}, although the API was slower than before.`,
   ];

@@ -33,6 +33,7 @@ export function checkExchanges(run: Run, findings: EgressFindings): Gaps {
   const first = lifetimes.flatMap(({ allowlists }) => allowlists)[0];
   if (!first) return [];
   const whole = lifetimes.every(({ allowlists }) => allowlists.length > 0 && !allowlists.some(({ open }) => open));
+  const nearby = new Set(lifetimes.flatMap(({ allowlists }) => allowlists.flatMap((list) => list.nearby)));
   return groupBy(strayAnswers(run), ({ endpoint }) => endpoint.host).flatMap((group) => {
     const [{ endpoint, exchange }] = group;
     const { status, place } = exchange;
@@ -44,7 +45,7 @@ export function checkExchanges(run: Run, findings: EgressFindings): Gaps {
       hint: 'If the host was allowed, add it to the stated allowlist. If not, the request went round the proxy: make it from inside the sandbox.',
     };
     // A format 1 run was sealed when only a log could show a host, and may hold pages that were fetched from outside.
-    if (whole && run.manifest.version > 1) {
+    if (whole && !nearby.has(endpoint.host) && run.manifest.version > 1) {
       findings.error('off-allowlist', message, context);
       return [];
     }

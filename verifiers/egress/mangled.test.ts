@@ -29,7 +29,7 @@ function check(text, log) {
   const transcript = readTranscript(new TextFile('transcript.md', Buffer.from(text)));
   const timeline = readTimeline(transcript, undefined);
   const egress = readEgress({ transcript, timeline, logs: [readProxyLog('egress.log', Buffer.from(log))] });
-  const run = { transcript, timeline, egress, steps: [], exchanges: [], files: [] };
+  const run = { transcript, timeline, egress, manifest: { version: 2 }, steps: [], exchanges: [], files: [] };
   return [checkEgress(run), checkTimeline(run)];
 }
 
