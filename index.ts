@@ -11,4 +11,4 @@ export { archive, audit, auditAll, diff, exportBundle, importBundles, listRuns }
 export type { ListedRun, ListOptions } from './operations/list.ts';
 export { type ErrorCode, type ErrorData, ProbesealError } from './schema/errors.ts';
 export type { Waiver } from './schema/manifest.ts';
-export type { AuditReport, CheckId, CheckReport, CheckStatus, Finding, Outcome } from './schema/report.ts';
+export type { AuditReport, CheckId, CheckReport, CheckStatus, Finding, Level, Outcome } from './schema/report.ts';

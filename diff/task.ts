@@ -1,6 +1,6 @@
 import type { Run } from '../evidence/run.ts';
-import { type ConditionResult, evaluateTask } from '../evidence/steps/task.ts';
 import { stepFinder } from '../schema/step-name.ts';
+import { groundsOf, type Tested } from '../verifiers/core/grounds.ts';
 import { changeOf, type Ledger, whichRun } from './ledger.ts';
 import type { Sides } from './model.ts';
 import { pairByName } from './pair-by-name.ts';
@@ -10,14 +10,15 @@ import type { StepPair } from './step-pairs.ts';
 function conditionsOf(run: Run, side: keyof Sides<Run>, pairs: readonly StepPair[]) {
   const find = stepFinder(run.steps);
   const keys = new Map(pairs.flatMap((pair) => (pair[side] ? [[pair[side], pair.key]] : [])));
-  return evaluateTask(run).map((condition) => {
-    const step = find(condition.step);
-    const key = (step && keys.get(step)) ?? condition.step;
-    return { ...condition, name: key + condition.text.slice(condition.step.length) };
+  return groundsOf(run).passWhen.map((tested) => {
+    const label = tested.condition.step ?? '';
+    const step = find(label);
+    const key = (step && keys.get(step)) ?? label;
+    return { ...tested, name: key + tested.text.slice(label.length) };
   });
 }
 
-const outcomeOf = (condition: ConditionResult | undefined) =>
+const outcomeOf = (condition: Tested | undefined) =>
   condition?.result === 'unchecked' ? condition.result : condition && condition.result === 'true';
 
 export function compareTasks(ledger: Ledger, runs: Sides<Run>, pairs: readonly StepPair[]): void {

@@ -6,6 +6,7 @@ import { labelOf } from '../schema/step-name.ts';
 import { type Encoding, TextFile } from '../schema/text.ts';
 import { formatSize, listOf, plural } from '../schema/words.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
+import { groundsOf } from '../verifiers/core/grounds.ts';
 import { isAgentLog } from '../verifiers/core/steps/bare.ts';
 import { type ExchangeView, viewExchange } from './inspect/exchanges.ts';
 import { loadRun } from './load.ts';
@@ -16,7 +17,6 @@ import { sealRun } from './seal.ts';
 import { readFragments } from './steps/fragments.ts';
 import { readHar } from './steps/har.ts';
 import { mergeFragments } from './steps/steps.ts';
-import { evaluateTask } from './steps/task.ts';
 import { formatInstant } from './timeline/time.ts';
 
 export type FileKind =
@@ -83,7 +83,7 @@ function claimsOf(run: Run): ClaimsView {
     rubric: rubricPin ?? null,
     start: instant(run.timeline.start),
     end: instant(run.timeline.end),
-    conditions: evaluateTask(run).map(({ text }) => text),
+    conditions: groundsOf(run).passWhen.map(({ text }) => text),
   };
 }
 

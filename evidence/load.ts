@@ -55,7 +55,7 @@ export async function loadRun(source: RunSource, options: LoadOptions = {}): Pro
 
   const transcript = sealedAs(files, 'transcript') && roles.transcript;
   const documents = readDocuments(files, options);
-  const { profile, entry, published, rubrics } = documents;
+  const { profile, entry, conditions, published, rubrics } = documents;
   const timeline = readTimeline(transcript, entry);
   const logs = read.flatMap(({ path, log }) => (log && path !== transcript?.file.path ? [log] : []));
 
@@ -69,9 +69,14 @@ export async function loadRun(source: RunSource, options: LoadOptions = {}): Pro
     transcript,
     profile,
     entry,
+    conditions,
     published,
     rubrics,
     assessment: assess({ ...documents, transcript, filedAs: manifest.target }),
+    told: {
+      interventions: transcript?.humanInterventions?.value,
+      mode: transcript?.header.find(({ label }) => label === 'mode')?.cell.plain,
+    },
     timeline,
     egress: readEgress({ transcript, entry, timeline, logs }),
     ...readTraffic(transcript, files),

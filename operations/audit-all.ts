@@ -1,13 +1,13 @@
 import { loadRun } from '../evidence/load.ts';
-import type { Run } from '../evidence/run.ts';
 import type { ErrorData } from '../schema/errors.ts';
 import type { Outcome } from '../schema/report.ts';
 import type { OutsideFile } from '../schema/sealed-run.ts';
 import { withRuns } from '../store/open.ts';
 import type { ProgressOption } from '../store/progress.ts';
-import { auditRun } from '../verifiers/audit.ts';
+import { auditCoreRun, auditRun, loadForCore } from '../verifiers/audit.ts';
 import { type AuditBrief, briefOf } from '../verifiers/brief.ts';
 import { worstOutcome } from '../verifiers/core/outcome.ts';
+import type { CoreRun } from '../verifiers/core/run.ts';
 import { type AuditorOptions, readAuditorFiles } from './audit.ts';
 import { inParallel } from './bulk/pool.ts';
 import type { Task } from './bulk/task.ts';
@@ -26,19 +26,20 @@ export interface AuditAllResult {
 }
 
 /** One rubric is given for all the runs, and it says nothing of those that pin another. */
-function withoutStrayRubric(run: Run, given: OutsideFile | undefined): Run {
+function withoutStrayRubric<Loaded extends CoreRun>(run: Loaded, given: OutsideFile | undefined): Loaded {
   const rubrics = run.rubrics.filter(
     ({ bytes, sha256 }) => bytes !== given?.bytes || sha256 === run.assessment.rubricPin,
   );
   return { ...run, rubrics };
 }
 
-export const auditTask: Task<ReturnType<typeof readAuditorFiles>, AuditBrief> = {
+export const auditTask: Task<ReturnType<typeof readAuditorFiles> & { readonly core: boolean }, AuditBrief> = {
   name: 'audit',
   batch: 4,
-  async run(id, runs, { load, rules }) {
-    const run = await loadRun((await runs.store()).source(id), load);
-    return briefOf(await auditRun(withoutStrayRubric(run, load.rubric), rules));
+  async run(id, runs, { load, rules, core }) {
+    const source = (await runs.store()).source(id);
+    if (core) return briefOf(auditCoreRun(withoutStrayRubric(await loadForCore(source, load), load.rubric), rules));
+    return briefOf(await auditRun(withoutStrayRubric(await loadRun(source, load), load.rubric), rules));
   },
 };
 
@@ -47,8 +48,22 @@ export const auditAll = (options: AuditAllOptions = {}): Promise<AuditAllResult>
   withRuns(options, async (opener) => {
     const ids = [...(await opener.store()).runIds()];
     const runs: AuditedRun[] = [];
-    for await (const attempt of inParallel(auditTask, ids, opener, readAuditorFiles(options), options.onProgress)) {
-      const unknown = { target: null, verdict: null, score: null, failed: [], unchecked: [], retracted: false };
+    for await (const attempt of inParallel(
+      auditTask,
+      ids,
+      opener,
+      { ...readAuditorFiles(options), core: options.core ?? false },
+      options.onProgress,
+    )) {
+      const unknown = {
+        level: null,
+        target: null,
+        verdict: null,
+        score: null,
+        failed: [],
+        unchecked: [],
+        retracted: false,
+      };
       runs.push(
         'result' in attempt
           ? attempt.result

@@ -6,13 +6,15 @@ import type { Content } from '../schema/bytes.ts';
 import { parseRunId } from '../schema/cid.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import type { AuditReport } from '../schema/report.ts';
+import { LEVELS, type Level } from '../schema/report.ts';
 import { listOf } from '../schema/words.ts';
 import type { FolderOptions, SealedFolder } from '../store/folder/seal.ts';
 import { loadPublicKey } from '../store/keys.ts';
 import { kindOfPath, type StoreLocation, withRuns } from '../store/open.ts';
 import { fileContent } from '../store/system/disk.ts';
 import { naming } from '../store/system/errors.ts';
-import { type AuditRules, auditRun } from '../verifiers/audit.ts';
+import { auditCoreRun, auditRun, loadForCore } from '../verifiers/audit.ts';
+import type { AuditRules } from '../verifiers/core/audit.ts';
 import { checkpointIfNamed, readIfNamed } from './common/named-files.ts';
 import { checkReason } from './common/refusals.ts';
 
@@ -30,6 +32,10 @@ export interface AuditorOptions extends StoreLocation {
   readonly since?: string | undefined;
   /** Any warning or unchecked check makes the outcome `incomplete`. */
   readonly strict?: boolean | undefined;
+  /** A lower level makes the outcome `incomplete`. */
+  readonly require?: Level | undefined;
+  /** Runs only the exact checks, which read neither the transcript nor any secret. */
+  readonly core?: boolean | undefined;
 }
 
 export interface AuditOptions extends AuditorOptions, FolderOptions {
@@ -60,12 +66,17 @@ export function readAuditorFiles(options: AuditorOptions): { load: LoadOptions; 
     );
   }
 
+  if (options.require !== undefined && !LEVELS.includes(options.require)) {
+    throw new ProbesealError('usage', `"${options.require}" is no level`, {
+      hint: `Require one of ${LEVELS.join(', ')}.`,
+    });
+  }
   const profile = readIfNamed(options.profile);
   if (profile) refuseBrokenProfile(profile);
 
   return {
     load: { profile, rubric: readIfNamed(options.rubric), restatement: readIfNamed(options.restatement) },
-    rules: { keys, since: checkpointIfNamed(options.since)?.signed, strict: options.strict },
+    rules: { keys, since: checkpointIfNamed(options.since)?.signed, strict: options.strict, require: options.require },
   };
 }
 
@@ -122,17 +133,21 @@ export const audit = (reference: string, options: AuditOptions = {}): Promise<Au
     // For a folder, --entry and --rubric mean what they mean to `archive`; for a sealed run, they come from outside.
     const sealed = kindOfPath(reference) !== 'folder';
     if (sealed) refuseFolderOptions(reference, options);
+    if (options.core && (options.published ?? options.originals) !== undefined) {
+      throw new ProbesealError('usage', '--published and --originals are for checks that --core leaves out', {
+        hint: 'Leave out --core.',
+      });
+    }
     for (const { reason } of options.waivers ?? []) checkReason(reason);
     const { load, rules } = readAuditorFiles({ ...options, rubric: sealed ? options.rubric : undefined });
     const expect = expectedId(options.expect);
     const entry = readIfNamed(sealed ? options.entry : undefined);
     const originals = options.originals === undefined ? undefined : await readOriginals(options.originals);
     const folder = sealed ? undefined : await (await import('../store/folder/seal.ts')).sealFolder(reference, options);
-    const run = await loadRun(folder?.source ?? (await runs.open(reference)), {
-      ...load,
-      entry,
-      published: readIfNamed(options.published),
-    });
-    const report = await auditRun(run, { ...rules, expect, originals });
+    const source = folder?.source ?? (await runs.open(reference));
+    const given = { ...load, entry, published: readIfNamed(options.published) };
+    const report = options.core
+      ? auditCoreRun(await loadForCore(source, given), { ...rules, expect })
+      : await auditRun(await loadRun(source, given), { ...rules, expect, originals });
     return folder ? withAssembly(report, folder) : report;
   });

@@ -8,7 +8,7 @@ import { type Document, type DocumentFault, exactJson, readDocument, valueAt } f
 import { bareDigest, mapEntry } from './profile/entry.ts';
 import type { ProfileFile } from './profile/profile.ts';
 
-export type { Condition, Entry } from '../schema/generated/entry.ts';
+export type { Entry } from '../schema/generated/entry.ts';
 
 export interface EntryFile {
   readonly path: string;
@@ -26,6 +26,8 @@ export interface EntryFile {
   readonly misfits: readonly DocumentFault[];
   /** Whether the file is in another shape, and so may use this key of ours for something else. */
   isForeign(key: keyof Entry): boolean;
+  /** In our shape, with its faulty keys too. */
+  readonly document: Document;
   /** Where the value at these keys stands, or else its nearest parent. */
   place(...keys: (string | number)[]): Place;
   /** The value at these keys as JSON text, with every number exactly as written, however large. */
@@ -79,7 +81,7 @@ export function readEntry(path: string, bytes: Uint8Array, profile?: ProfileFile
   const foreign = own.lacks.length > 0 || own.faults.some((fault) => isOtherShape(copy, fault));
   const mapped =
     profile && isRecord(source.value) ? mapEntry(source, { ...own.value }, profile, transcript) : undefined;
-  const document = mapped?.document ?? source;
+  const document = mapped?.document ?? copy;
   if (mapped && isRecord(document.value)) document.value.slug ??= slugFor(path);
   const { value, lacks } = mapped ? validKeys(document) : own;
   const stands = ({ keys: [key = ''] }: KeyFault) =>
@@ -93,6 +95,7 @@ export function readEntry(path: string, bytes: Uint8Array, profile?: ProfileFile
     lacks,
     misfits: mapped?.misfits ?? [],
     isForeign: (key) => lacks.length > 0 || (foreign && !mapped?.keys.includes(key)),
+    document,
     place: (...keys) => document.place(keys),
     exactJson: (...keys) => exactJson(document, keys),
   };

@@ -18,6 +18,8 @@ export interface RubricFile {
   readonly rubric: Rubric | undefined;
   /** Why it is not. */
   readonly faults: readonly DocumentFault[];
+  /** In our shape, if `rubric` is present. */
+  readonly document?: Document | undefined;
   /** Present if it was read through a profile. */
   readonly mapped?: MappedRubric | undefined;
 }
@@ -36,14 +38,18 @@ function* brokenRules(rubric: Rubric): Generator<[keys: Keys, complaint: string]
   }
 }
 
-type Parsed = Pick<RubricFile, 'rubric' | 'faults' | 'mapped'>;
+type Parsed = Pick<RubricFile, 'rubric' | 'faults' | 'document' | 'mapped'>;
 
 function checked(document: Document, rubric: Rubric): Parsed {
   const broken = Array.from(brokenRules(rubric), ([keys, complaint]): DocumentFault => {
     return { kind: 'type', message: `\`${keys.join('.')}\` ${complaint}`, place: document.place(keys) };
   });
   const version = typeof rubric.version === 'number' && document.written(['version']);
-  return { rubric: broken.length > 0 ? undefined : { ...rubric, ...(version && { version }) }, faults: broken };
+  return {
+    rubric: broken.length > 0 ? undefined : { ...rubric, ...(version && { version }) },
+    faults: broken,
+    document,
+  };
 }
 
 /** The keys of ours that a rubric in another shape shares. A restatement's are not among them. */
@@ -54,7 +60,7 @@ function parse(path: string, bytes: Uint8Array, profile?: ProfileFile): Parsed {
   const value = structuredClone(source.value);
   if (value === undefined) return { rubric: undefined, faults: source.faults };
   const { faults } = conform({ ...source, value }, validate);
-  if (validate(value) && !profile?.value.rubrics?.length) return checked(source, value);
+  if (validate(value) && !profile?.value.rubrics?.length) return checked({ ...source, value }, value);
 
   const own = SHARED_KEYS.filter(
     (key) => valueAt(value, [key]) !== undefined && !faults.some(({ keys }) => keys[0] === key),
@@ -63,7 +69,7 @@ function parse(path: string, bytes: Uint8Array, profile?: ProfileFile): Parsed {
     profile && mapRubric(source, Object.fromEntries(own.map((key) => [key, valueAt(value, [key])])), profile);
   const rubric = mapped?.admit({});
   if (mapped && rubric) return { ...checked(mapped.document, rubric), mapped };
-  return validate(value) ? checked(source, value) : { rubric: undefined, faults, mapped };
+  return validate(value) ? checked({ ...source, value }, value) : { rubric: undefined, faults, mapped };
 }
 
 /** Thousands of runs share a few rubrics. */

@@ -1,20 +1,26 @@
 import type { Run } from '../evidence/run.ts';
-import { sumOfRungs } from '../rubric/score.ts';
+import type { RunSource } from '../evidence/source.ts';
+import { toUtf8 } from '../schema/bytes.ts';
 import type { AuditReport, CheckId, CheckReport } from '../schema/report.ts';
 import { VERSION } from '../schema/version.ts';
-import { SECRET_RULES_VERSION } from '../secrets/scan.ts';
+import { KnownSecrets } from '../secrets/known.ts';
+import { SECRET_RULES_VERSION, SecretScanner } from '../secrets/scan.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
 import { reportCaptures, withCaptureChecks } from './captures.ts';
 import { type Check, extend } from './check.ts';
 import { checkClaims } from './claims.ts';
+import { type AuditRules, auditCore, reportOf } from './core/audit.ts';
+import { checkBasis } from './core/basis.ts';
+import type { AuditorFiles } from './core/documents.ts';
 import { checkIntegrity } from './core/integrity.ts';
+import { loadCoreRun } from './core/load.ts';
 import { checkLog } from './core/log.ts';
-import { closingLine, outcomeOf } from './core/outcome.ts';
 import { checkRubric } from './core/rubric.ts';
+import type { CoreRun } from './core/run.ts';
 import { checkSchema } from './core/schema.ts';
 import { checkScore } from './core/score.ts';
-import { checkSignature, signerOf } from './core/signature.ts';
-import type { Trust } from './core/trust.ts';
+import { checkSignature } from './core/signature.ts';
+import { checkTask } from './core/task.ts';
 import { checkVerdict } from './core/verdict.ts';
 import { checkEgress } from './egress.ts';
 import { checkPackedLogs } from './integrity/packed-logs.ts';
@@ -26,8 +32,9 @@ import { checkSafety } from './safety.ts';
 import { checkTranscriptForm } from './schema/transcript.ts';
 import { checkUnusedNumbers } from './score/unused.ts';
 import { checkSteps } from './steps.ts';
-import { checkTask } from './task.ts';
 import { checkTimeline } from './timeline.ts';
+
+const VERSIONS = { probeseal: VERSION, secretRules: SECRET_RULES_VERSION };
 
 export const CHECKS: readonly (readonly [CheckId, Check])[] = [
   ['integrity', extend(checkIntegrity, checkPackedLogs)],
@@ -42,43 +49,38 @@ export const CHECKS: readonly (readonly [CheckId, Check])[] = [
   ['steps', withCaptureChecks(checkSteps)],
   ['quotes', checkQuotes],
   ['task', checkTask],
+  ['basis', checkBasis],
   ['safety', checkSafety],
   ['signature', checkSignature],
   ['log', checkLog],
 ];
 
-export interface AuditRules extends Trust {
-  /** Any warning or unchecked check makes the outcome `incomplete`. */
-  readonly strict?: boolean | undefined;
-}
-
 /** Runs every check, whatever the others find. */
 export async function auditRun(run: Run, rules: AuditRules = {}): Promise<AuditReport> {
   const checks: CheckReport[] = [];
   for (const [id, check] of CHECKS) checks.push({ id, ...(await check(run, rules)) });
-  const outcome = outcomeOf(checks, rules.strict ?? false);
   const quotes = countQuotes(run);
-  const signer = signerOf(run) ?? null;
-  const { target, judgement, rubricPin, scorecard, publishedScore } = run.assessment;
-
-  const report: AuditReport = {
-    run: run.id,
-    outcome,
-    summary: closingLine(outcome, checks, signer, quotes.total + quotes.own > 0 ? [`${quoteCounts(quotes)}.`] : []),
-    target: target ?? null,
-    verdict: judgement.verdict ?? null,
-    blocker: judgement.blocker ?? null,
-    rubric: rubricPin ?? null,
-    signer,
-    score: {
-      rungs: sumOfRungs(judgement),
-      total: scorecard?.total ?? null,
-      published: publishedScore ?? null,
-    },
-    quotes,
-    checks,
-    ...reportCaptures(run),
-    versions: { probeseal: VERSION, secretRules: SECRET_RULES_VERSION },
-  };
-  return scrubDeep(report, run.scrub);
+  const remarks = quotes.total + quotes.own > 0 ? [`${quoteCounts(quotes)}.`] : [];
+  return scrubDeep(
+    { ...reportOf(run, checks, rules, remarks), quotes, ...reportCaptures(run), versions: VERSIONS },
+    run.scrub,
+  );
 }
+
+/** Loads a run for the core alone. No file is searched for secrets, but whatever is printed of it is. */
+export function loadForCore(source: RunSource, given: AuditorFiles): Promise<CoreRun> {
+  const known = source.folder?.known ?? new KnownSecrets();
+  return loadCoreRun(source, given, (text) => {
+    const scanner = new SecretScanner('', known);
+    scanner.push(toUtf8(text));
+    scanner.finish();
+    return known.scrub(text);
+  });
+}
+
+/** The core's checks alone, in a report of the same shape. */
+export const auditCoreRun = (run: CoreRun, rules: AuditRules = {}): AuditReport =>
+  scrubDeep(
+    { ...auditCore(run, rules), quotes: { total: 0, found: 0, unsupported: [] }, versions: VERSIONS },
+    run.scrub,
+  );

@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import type { AuditOptions } from '../../operations/audit.ts';
+import { LEVELS } from '../../schema/report.ts';
 import { type Define, examples, type JsonOption, repeatable, requireRunOrAll, storeOption } from '../command.ts';
 import { exitFor } from '../exit.ts';
 import { addFolderFlags, type FolderFlags, waiversOf } from '../folder-options.ts';
@@ -54,6 +55,8 @@ export const define: Define = (command) => {
     .option('--restatement <file>', "your restatement of a pinned rubric that is not in probeseal's shape")
     .option('--originals <dir>', 'prove that these raw files are the sealed ones, but for masking')
     .option('--strict', 'any warning or unchecked check makes the outcome incomplete')
+    .addOption(new Option('--require <level>', 'a lower level makes the outcome incomplete').choices(LEVELS))
+    .option('--core', 'run only the exact checks, which read neither the transcript nor any secret')
     .addOption(new Option('--markdown', 'print Markdown, to paste into a dispute').conflicts('json'))
     .addOption(storeOption())
     .optionsGroup('For a folder, as for archive:');

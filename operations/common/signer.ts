@@ -86,7 +86,13 @@ export class Signer {
       `the proof of run ${shortId(id)}`,
       'It has too many corrections to be signed.',
     );
-    const predicate = { run: id, ...attestedOf(run), outcome: report.outcome, proof: platform.sha256Hex(proof) };
+    const predicate = {
+      run: id,
+      ...attestedOf(run),
+      outcome: report.outcome,
+      ...(run.manifest.version > 1 && { level: report.level }),
+      proof: platform.sha256Hex(proof),
+    };
     const signature = signStatement(subjectsOf(run), predicate, this.#key);
     return { source: { ...source, attachments: { signature, proof, corrections } }, run, report };
   }

@@ -33,7 +33,17 @@ const FOLDER = {
   secretEnv: TEXTS,
   waivers: WAIVERS,
 };
-const AUDITOR = { store: TEXT, rubric: TEXT, profile: TEXT, restatement: TEXT, keys: TEXTS, since: TEXT, strict: FLAG };
+const AUDITOR = {
+  store: TEXT,
+  rubric: TEXT,
+  profile: TEXT,
+  restatement: TEXT,
+  keys: TEXTS,
+  since: TEXT,
+  strict: FLAG,
+  require: TEXT,
+  core: FLAG,
+};
 const BULK = { store: TEXT, onProgress: CALLBACK };
 
 /** Seals each folder or lone transcript as a run, with its secrets masked, and stores it. */

@@ -75,7 +75,6 @@ function treeOf(mapping: Mapping<Field>, profile: Profile): Record<string, Tree>
     findings: namesThatCount(mapping, 'findings', profile),
     score: one('score'),
     egress: { allowlist: one('egress.allowlist'), blocked_hosts: one('egress.blocked_hosts') },
-    hosts: one('hosts'),
     pass_when: one('pass_when'),
     because: one('because'),
   };

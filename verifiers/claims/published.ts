@@ -51,6 +51,7 @@ const KNOWN: Readonly<Record<string, Spelling>> = {
   score: text,
   'egress.allowlist': names,
   'egress.blocked_hosts': text,
+  because: exact,
   pass_when: (entry, keys) => members((_, index) => exact(entry, [...keys, index]))(entry, keys),
 };
 

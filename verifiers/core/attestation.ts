@@ -10,7 +10,7 @@ import {
 } from '../../schema/statement.ts';
 import type { CoreRun } from './run.ts';
 
-type Attested = Pick<Predicate, 'target' | 'verdict' | 'score' | 'rubric'>;
+type Attested = Pick<Predicate, 'target' | 'verdict' | 'score' | 'rubric' | 'profile'>;
 
 /** The manifest covers every file. The transcript is named too, because it is the file that a site shows. */
 export function subjectsOf({ source, manifest }: CoreRun): Subject[] {
@@ -21,13 +21,14 @@ export function subjectsOf({ source, manifest }: CoreRun): Subject[] {
   ];
 }
 
-export function attestedOf({ assessment, scrub }: CoreRun): Attested {
+export function attestedOf({ assessment, manifest, scrub }: CoreRun): Attested {
   const scrubbed = (text: string | undefined) => (text === undefined ? null : scrub(text));
   return {
     target: scrubbed(assessment.target),
     verdict: scrubbed(assessment.judgement.verdict),
     score: assessment.scorecard?.total ?? null,
     rubric: assessment.rubricPin ?? null,
+    ...(manifest.version > 1 && { profile: manifest.files.find(({ role }) => role === 'profile')?.sha256 ?? null }),
   };
 }
 

@@ -38,15 +38,17 @@ const present = <T>(...values: (T | undefined)[]): T[] => values.filter((value) 
 export function readDocuments(
   files: readonly StoredFile[],
   given: AuditorFiles,
-): Documents & Pick<CoreRun, 'published' | 'profile'> {
+): Documents & Pick<CoreRun, 'published' | 'profile' | 'conditions'> {
   const governing = given.profile ?? sealedAs(files, 'profile');
   const profile = governing && { ...readProfile(governing.path, governing.bytes), sealed: !given.profile };
   const transcript = files.find(({ role }) => role === 'transcript')?.sha256;
   const asEntry = ({ path, bytes }: OutsideFile) => readEntry(path, bytes, profile, transcript);
+  const conditions = sealedAs(files, 'conditions');
   const [entry, ...others] = present(sealedAs(files, 'entry'), given.entry).map(asEntry);
   return {
     profile,
     entry,
+    conditions: conditions && readEntry(conditions.path, conditions.bytes),
     published: [...others, ...present(given.published).map(asEntry)],
     rubrics: present(sealedAs(files, 'rubric'), given.rubric).map(({ path, bytes }) =>
       readRubric(path, bytes, profile),

@@ -31,7 +31,7 @@ export function closingLine(
   outcome: Outcome,
   checks: readonly CheckReport[],
   signer: string | null,
-  remarks: readonly string[] = [],
+  remarks: readonly string[],
 ): string {
   const named = (status: CheckStatus) => checks.filter((check) => check.status === status).map((check) => check.id);
   const [failed, unchecked, warnings] = [named('fail'), named('unchecked'), warningsOf(checks)];

@@ -1,6 +1,7 @@
 import type { EntryFile } from '../../rubric/entry.ts';
 import type { ProfileFile } from '../../rubric/profile/profile.ts';
 import type { RubricFile } from '../../rubric/read.ts';
+import type { Traffic } from '../../schema/exchange.ts';
 import type { Manifest } from '../../schema/manifest.ts';
 import type { SealedRun, StoredFile } from '../../schema/sealed-run.ts';
 import type { Assessment } from './assessment.ts';
@@ -8,7 +9,7 @@ import type { CheckResult } from './findings.ts';
 import type { Trust } from './trust.ts';
 
 /** What the core knows of a run: its bytes, and what the entry and rubric say. Nothing here is a guess. */
-export interface CoreRun {
+export interface CoreRun extends Traffic {
   readonly id: string;
   readonly source: SealedRun;
   readonly manifest: Manifest;
@@ -20,11 +21,15 @@ export interface CoreRun {
   readonly profile: (ProfileFile & { readonly sealed: boolean }) | undefined;
   /** The sealed entry or, if the run has none, the one that the auditor supplied. */
   readonly entry: EntryFile | undefined;
+  /** The file of `because` and `pass_when` that stands beside the entry. */
+  readonly conditions: EntryFile | undefined;
   /** Entries from outside that must agree with `entry`, such as the one that a site shows today. */
   readonly published: readonly EntryFile[];
   /** The sealed rubric, then the one that the auditor supplied. Each must match the pins. */
   readonly rubrics: readonly RubricFile[];
   readonly assessment: Assessment;
+  /** What the full audit read in the transcript. The core audit has none. */
+  readonly told?: { readonly interventions: number | undefined; readonly mode: string | undefined };
   /** Masks the secrets that the caller knows of. Text from the evidence goes through it before anyone sees it. */
   scrub(text: string): string;
 }

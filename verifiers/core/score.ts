@@ -59,7 +59,12 @@ export const checkScore: CoreCheck = (run) => {
   const { total, arithmetic } = scorecard;
   if (rubric.partial) return findings.unchecked(`${arithmetic}: the rubric is known only in part`);
   if (total === null) {
-    const why = open.length > 0 ? 'the judgement is unfinished' : 'the cap depends on a verdict that the rubric knows';
+    const why =
+      open.length > 0
+        ? run.told
+          ? 'the judgement is unfinished'
+          : 'the entry does not give the whole judgement'
+        : 'the cap depends on a verdict that the rubric knows';
     return findings.unchecked(`${arithmetic}: ${why}`);
   }
   const summary = basis === 'auditor' ? `${arithmetic}, by your restatement` : arithmetic;

@@ -62,7 +62,7 @@ test('each signed value is held against the recomputed one', async () => {
   const lies = { target: 'other', verdict: 'completed', score: 0, rubric: sha256('b') };
   const evidence = computing({
     target: truth.target,
-    judgement: { verdict: truth.verdict },
+    judgement: { verdict: truth.verdict, rungs: new Map(), bonuses: [], findings: [] },
     scorecard: { total: truth.score },
     rubricPin: truth.rubric,
   });

@@ -1,13 +1,15 @@
 import { equalBytes } from '../../schema/bytes.ts';
 import { fingerprintOf } from '../../schema/keys.ts';
 import { isPinned } from '../../schema/manifest.ts';
+import { isBelow } from '../../schema/report.ts';
 import type { Predicate, Statement, Subject } from '../../schema/statement.ts';
 import { listOf, shortDigest } from '../../schema/words.ts';
 import { attestedOf, ownSignatureOf, signatureOf, subjectsOf } from './attestation.ts';
 import { Findings } from './findings.ts';
+import { standingOf } from './level.ts';
 import type { CoreCheck, CoreRun } from './run.ts';
 
-const FIELDS = ['target', 'verdict', 'score', 'rubric'] as const;
+const FIELDS = ['target', 'verdict', 'score', 'rubric', 'profile', 'level'] as const;
 
 type Field = (typeof FIELDS)[number];
 type Code = 'absent' | 'invalid' | 'other-key' | 'other-run' | 'subject' | Field | 'unconfirmed' | 'not-vouched';
@@ -45,9 +47,18 @@ function readsWhatWasSealed({ files, entry, profile }: CoreRun): boolean {
 
 /** Holds each signed value against the recomputed one. Returns those that the evidence at hand cannot settle. */
 function checkPredicate(run: CoreRun, signed: Predicate, findings: Findings<Code>): Field[] {
-  const computed = attestedOf(run);
-  const differing = FIELDS.filter((field) => signed[field] !== null && signed[field] !== computed[field]);
-  const unsettled = differing.filter((field) => computed[field] === null || !readsWhatWasSealed(run));
+  const computed = { ...attestedOf(run), level: standingOf(run).level };
+  // A trusted key can raise a level, so only one that is signed too high is false.
+  const differs = (field: Field) =>
+    field === 'level'
+      ? isBelow(computed.level, signed.level ?? null)
+      : (signed[field] ?? computed[field]) !== computed[field];
+  const differing = FIELDS.filter(differs);
+  // The signer had read the transcript and every step file, and had masked what it knew to be secret.
+  const isBeyondCore = (field: Field) => !run.told && (field === 'level' || String(signed[field]).includes('redacted'));
+  const unsettled = differing.filter(
+    (field) => computed[field] === null || !readsWhatWasSealed(run) || isBeyondCore(field),
+  );
   for (const field of differing) {
     const values = { claimed: signed[field] ?? undefined, computed: computed[field] ?? undefined };
     if (unsettled.includes(field)) {
@@ -66,8 +77,12 @@ function checkPredicate(run: CoreRun, signed: Predicate, findings: Findings<Code
 }
 
 function describeStatement(signed: Predicate, findings: Findings<Code>): void {
-  const shown = { ...signed, rubric: signed.rubric && shortDigest(signed.rubric) };
-  const stated = FIELDS.flatMap((field) => (shown[field] === null ? [] : `${field} ${shown[field]}`));
+  const shown = {
+    ...signed,
+    rubric: signed.rubric && shortDigest(signed.rubric),
+    profile: signed.profile && shortDigest(signed.profile),
+  };
+  const stated = FIELDS.flatMap((field) => ((shown[field] ?? null) === null ? [] : `${field} ${shown[field]}`));
   findings.detail(`signed: ${[...stated, `outcome ${signed.outcome}`].join(', ')}`);
   if (signed.outcome !== 'failed') return;
   findings.warn('not-vouched', 'the audit had failed when this run was signed', {

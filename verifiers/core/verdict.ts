@@ -2,6 +2,7 @@ import { isWholeEntry } from '../../rubric/entry.ts';
 import { boundsOf, type VerdictCode, verdictMisfits } from '../../rubric/misfits.ts';
 import { lookUp } from '../../rubric/names.ts';
 import { listOf } from '../../schema/words.ts';
+import { pinnedIn } from './assessment.ts';
 import { Findings } from './findings.ts';
 import { reportMisfits, whyNoRubric } from './judged.ts';
 import type { CoreCheck } from './run.ts';
@@ -20,7 +21,8 @@ export const checkVerdict: CoreCheck = (run) => {
   const misfits = run.entry && isWholeEntry(run.entry) ? all : all.filter(({ code }) => code !== 'no-blocker');
   const hint = 'Give a verdict, blocker and rungs that the pinned rubric allows together.';
   const unknown = reportMisfits(run, misfits, findings, hint);
-  if (blocker !== undefined && lookUp(rubric.verdicts, verdict)?.task_passed) {
+  const isNeedless = blocker !== undefined && lookUp(rubric.verdicts, verdict)?.task_passed;
+  if (isNeedless) {
     findings.warn(
       'needless-blocker',
       `the verdict \`${verdict}\` says that the task passed, yet the run names the blocker \`${blocker}\``,
@@ -43,6 +45,8 @@ export const checkVerdict: CoreCheck = (run) => {
   if (misfits.length < all.length)
     return findings.unchecked(`${verdict} needs a blocker, and there is no whole entry to name it`);
   if (untested.length > 0) return findings.unchecked(`the run gives no rung for ${listOf(untested)}`);
+  if (isNeedless && pinnedIn(run.rubrics, run.assessment.rubricPin)?.mapped)
+    return findings.unchecked(`only the profile says that a run which was blocked has passed`);
   if (rubric.partial) return findings.unchecked(`${subject} fits what is known of the rubric, which is only a part`);
   return findings.pass(`${subject} meets the conditions of ${basis === 'auditor' ? 'your restatement' : 'the rubric'}`);
 };

@@ -20,6 +20,7 @@ const QUESTIONS: Record<CheckId, string> = {
   steps: 'Do the steps match their stored files?',
   quotes: "Are the target's words in the evidence?",
   task: "Does the task's result fit the verdict?",
+  basis: 'Does the cited evidence bear out each point?',
   safety: 'Is any text hidden, or aimed at a model?',
   signature: 'Who sealed the run?',
   log: "Is the run in its publisher's log?",

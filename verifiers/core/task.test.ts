@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { evaluateTask } from '../evidence/steps/task.ts';
-import { COMPLETED, ENTRY, edit, honest, loadFiles, without } from '../test/support/runs.ts';
+import { COMPLETED, ENTRY, edit, FORMAT_1, honest, loadFiles, without } from '../../test/support/runs.ts';
+import { groundsOf } from './grounds.ts';
 import { checkTask } from './task.ts';
 
 const check = async (files) => checkTask(await loadFiles(files));
@@ -23,7 +23,7 @@ const STORED = {
   'copy/25-rival.json': '{"ok":true}',
 };
 
-test('conditions are true, false or unchecked', async () => {
+test('in format 1, conditions are true, false or unchecked', async () => {
   const cases = [
     ['step: 20-get, path: /id, equals: 9007199254740993', 'true'],
     ['step: 20-get, path: /id, equals: 9007199254740992', 'false'],
@@ -68,7 +68,9 @@ test('conditions are true, false or unchecked', async () => {
     ['step: 20-get, path: /a~1b, contains: ""', 'unchecked'],
   ];
   const list = `pass_when:\n${cases.map(([condition]) => `  - { ${condition} }\n`).join('')}`;
-  const results = evaluateTask(await loadFiles({ ...passWhen(honest(COMPLETED), list), ...STORED }));
+  const results = groundsOf(
+    await loadFiles({ ...passWhen(honest(COMPLETED), list), ...STORED }, { manifest: FORMAT_1 }),
+  ).passWhen;
   assert.deepEqual(
     results.map(({ result }, index) => [cases[index][0], result]),
     cases,

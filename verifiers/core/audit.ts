@@ -1,0 +1,77 @@
+import { sumOfRungs } from '../../rubric/score.ts';
+import { type AuditReport, type CheckId, type CheckReport, isBelow, type Level } from '../../schema/report.ts';
+import { checkBasis } from './basis.ts';
+import { checkIntegrity } from './integrity.ts';
+import { standingOf } from './level.ts';
+import { checkLog } from './log.ts';
+import { closingLine, outcomeOf } from './outcome.ts';
+import { checkRubric } from './rubric.ts';
+import type { CoreCheck, CoreRun } from './run.ts';
+import { checkSchema } from './schema.ts';
+import { checkScore } from './score.ts';
+import { checkSignature, signerOf } from './signature.ts';
+import { checkTask } from './task.ts';
+import type { Trust } from './trust.ts';
+import { checkVerdict } from './verdict.ts';
+
+const CORE_CHECKS: readonly (readonly [CheckId, CoreCheck])[] = [
+  ['integrity', checkIntegrity],
+  ['schema', checkSchema],
+  ['rubric', checkRubric],
+  ['score', checkScore],
+  ['verdict', checkVerdict],
+  ['task', checkTask],
+  ['basis', checkBasis],
+  ['signature', checkSignature],
+  ['log', checkLog],
+];
+
+export interface AuditRules extends Trust {
+  /** Any warning or unchecked check makes the outcome `incomplete`. */
+  readonly strict?: boolean | undefined;
+  /** A lower level makes the outcome `incomplete`. */
+  readonly require?: Level | undefined;
+}
+
+export type CoreReport = Omit<AuditReport, 'quotes' | 'versions'>;
+
+/** What the checks come to. `remarks` are sentences for the closing line. */
+export function reportOf(
+  run: CoreRun,
+  checks: CheckReport[],
+  rules: AuditRules,
+  remarks: readonly string[],
+): CoreReport {
+  const { strict = false, require: wanted } = rules;
+  const checked = outcomeOf(checks, strict);
+  const { level, meaning, ...grounds } = standingOf(run);
+  const isVerified = checked === 'verified';
+  const isShort = isVerified && wanted !== undefined && isBelow(level, wanted);
+  const outcome = isShort ? 'incomplete' : checked;
+  const onLevel = isVerified
+    ? [isShort ? `The level is ${level}, below the ${wanted} that you require.` : `The level is ${level}.`]
+    : [];
+  const signer = signerOf(run) ?? null;
+  const { target, judgement, rubricPin, scorecard, publishedScore } = run.assessment;
+  return {
+    run: run.id,
+    outcome,
+    level: isVerified ? level : null,
+    grounds: { meaning: isVerified ? meaning : null, ...grounds },
+    summary: closingLine(outcome, checks, signer, [...onLevel, ...remarks]),
+    target: target ?? null,
+    verdict: judgement.verdict ?? null,
+    blocker: judgement.blocker ?? null,
+    rubric: rubricPin ?? null,
+    profile: run.profile?.sha256 ?? null,
+    signer,
+    score: { rungs: sumOfRungs(judgement), total: scorecard?.total ?? null, published: publishedScore ?? null },
+    checks,
+  };
+}
+
+/** Runs the core's checks alone, each whatever the others find. */
+export function auditCore(run: CoreRun, rules: AuditRules = {}): CoreReport {
+  const checks = CORE_CHECKS.map(([id, check]) => ({ id, ...check(run, rules) }));
+  return reportOf(run, checks, rules, ['Only the core ran: the transcript and secrets were not checked.']);
+}
