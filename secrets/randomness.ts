@@ -7,6 +7,8 @@ const FILLER = /(.{1,8}?)\1{3,}|0?123456?7?8?9?0?|a1b2c3(?:d4(?:[e-j]\d){0,6})?|
 const PARTS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 /** In a name in camel case, the capitals vouch for a word that is hard to say. */
 const CAPITALISED = /^[A-Z](?=[a-z]*[aeiouy])[a-z]{3,9}$/;
+/** Chance seldom puts so few capitals, so evenly, among this many letters. */
+const CAMEL_CASE = /^[a-z]{0,8}(?:[A-Z][a-z]{2,12}){2,}[A-Z]{0,3}$/;
 /** Enough of a value to judge it by. */
 const SAMPLE = 256;
 /** Pairs of letters that plurals, compounds and jargon add to those of the word list. */
@@ -42,6 +44,7 @@ export function isWordy(piece: string): boolean {
   if (piece.length <= 2) return true;
   if (/^\d+$/.test(piece)) return piece.length <= 8;
   if (/^(?:[\da-f]+|[\dA-F]+)$/.test(piece) && (piece.length > 7 || /\d/.test(piece))) return false;
+  if (piece.length >= 14 && CAMEL_CASE.test(piece)) return true;
   const parts = piece.match(PARTS) ?? [];
   if (piece.length < 3 * parts.length - 1) return false;
   let [said, unsaid, numbers] = [0, 0, 0];
@@ -65,6 +68,9 @@ const randomPart = remembering((value): string => {
   // Abbreviations such as "jwt" are no words, and no randomness either.
   if (random.every(({ piece }) => /^(?:[a-z]{0,5}|[A-Z]{0,5})$/.test(piece)) && random.length < pieces.length * 0.7)
     return '';
+  // Among several words, longer ones such as "pkcs12" are abbreviations too.
+  const words = pieces.filter(({ piece, wordy }) => wordy && /^[a-z]{4,}$/i.test(piece)).length;
+  if (words >= 2 && random.every(({ piece }) => /^(?:[a-z]{1,7}|[A-Z]{1,7})\d{0,4}$/.test(piece))) return '';
   // Among random pieces, a short one that passes for a word or a number does so by chance.
   return join(random).length > 8 ? join(pieces.filter(({ piece, wordy }) => !wordy || piece.length < 5)) : join(random);
 });

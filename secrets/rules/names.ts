@@ -85,7 +85,7 @@ function kindOfHead(head: string, qualifiers: readonly string[]): NameKind | und
   }
 }
 
-const singular = (word: string): string => (/[^s]s$/.test(word) ? word.slice(0, -1) : word);
+const singular = (word: string): string => (/[^s]s$/.test(word) && word !== 'passes' ? word.slice(0, -1) : word);
 
 /** Judges a name by its words: the last that matters says what the value is, and those before it say of what sort. */
 export const kindOf = remembering((name): NameKind | undefined => {

@@ -50,7 +50,7 @@ const PLACEHOLDER =
 /** The name of a variable or an algorithm, or a rule for passwords. */
 const TECHNICAL =
   /^(?:[#%@]?[{(_%]{1,2}\w+[})_%]{1,2}[#%@]?|(?:[a-z]+\d?[_.-]){0,4}(?:password|secret|token|key)(?:[_.-][a-z]{0,12}\d{0,2}){0,3}|[a-z]+\d?(?:[A-Z][a-z]+)*(?:Password|Secret|Token|Key)\d?|[a-z_]{4,}=\d{1,4})$/;
-const JARGON = /sha-?(?:1|256|512)|[bs]crypt|argon2|pbkdf2|hmac|char(?:acter)?s\b|\bdigits|^@\w+\.\w+\(/i;
+const JARGON = /sha-?(?:1|256|512)|[bs]crypt|argon2|pbkdf2|hmac|^rfc\d|char(?:acter)?s\b|\bdigits|^@\w+\.\w+\(/i;
 const GRAMMAR =
   /(?:^|[^a-z])(?:a|an|and|are|at|be|by|for|from|in|is|it|must|of|on|or|see|should|the|this|to|too|was|will|with|been|does|cannot|enter|invalid|required|missing|pass\w*|secret|token|key)(?![a-z])/i;
 

@@ -30,6 +30,8 @@ const EXAMPLE_CREDENTIALS = [
   /\/@scure\/bip39\/(?:README\.md|(?:src\/)?index\.)/, // BIP-39's test phrases
   /\/@noble\/curves\/README\.md$/, // a secret key in hex
   /\/@noble\/hashes\/(?:src\/)?argon2\./, // a password and a salt
+  /\/simple-get\/README\.md$/, // a password
+  /\/libxmlsec1[\w-]*\/examples\//, // private and encrypted keys
 ];
 
 const filesIn = (folder) =>
