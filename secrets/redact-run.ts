@@ -77,9 +77,11 @@ async function redactFile(file: Surveyed, path: string, pinned: boolean, context
   const { content, limit } = file;
   const { waived } = context;
   const sha256 = await sha256Of(content);
+  // The stored name has its secrets masked, unless they are waived.
+  const storedScan = ({ found, unscanned }: Pick<Surveyed, 'found' | 'unscanned'>) =>
+    scanOf(path, { found: found.filter(({ line, fingerprint }) => line > 0 || waived.has(fingerprint)), unscanned });
   if (pinned || (!limit && toMaskInBytes([...file.found, ...file.overlapping], waived).length === 0)) {
-    const found = file.found.filter(({ line, fingerprint }) => line > 0 || waived.has(fingerprint));
-    return { kind: 'kept', path, content, sha256, scan: scanOf(path, { ...file, found }), hidden: [] };
+    return { kind: 'kept', path, content, sha256, scan: storedScan(file), hidden: [] };
   }
   const { size } = content;
   if (limit) return { kind: 'withheld', path, reason: 'limit', why: limit, original: { size }, hidden: [] };
@@ -95,7 +97,7 @@ async function redactFile(file: Surveyed, path: string, pinned: boolean, context
     // What was found may be only a key, which stays.
     ...(masked.masks.length > 0 && { masking: { original, masks: masked.masks } }),
     keepsLength: masked.keepsLength,
-    scan: scanOf(path, masked.scan),
+    scan: storedScan(masked.scan),
     hidden,
   };
 }

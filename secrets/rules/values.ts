@@ -115,7 +115,9 @@ export function isSecret(written: string, kind: NameKind): boolean {
   if (/^[a-z][\w.]{3,}\([\w.]*\)$/.test(value)) return false;
   if (needsLength) return shown >= LONG && !/^[\d.:-]+$/.test(value);
   if (shown >= LONG || (masked && shown > MOST_SHOWN)) return true;
-  if (masked || PLACEHOLDER.test(value) || BINARY.test(value.replace(ACCENTED, ''))) return false;
+  const placeholder =
+    PLACEHOLDER.test(value) && !(kind === 'password' && shownBy(value.replace(PLACEHOLDER, '')) > MOST_SHOWN);
+  if (masked || placeholder || BINARY.test(value.replace(ACCENTED, ''))) return false;
   if (TECHNICAL.test(value) && /password|secret|token|key|=/i.test(value)) return false;
   if (JARGON.test(value)) return false;
   // A generated password may hold any mark, and so read like code.
