@@ -16,7 +16,7 @@ import type { RunFile } from './run-file.ts';
 import { sealRun } from './seal.ts';
 import { readFragments } from './steps/fragments.ts';
 import { readHar } from './steps/har.ts';
-import { mergeFragments } from './steps/steps.ts';
+import { mergeFragments } from './steps/merge.ts';
 import { formatInstant } from './timeline/time.ts';
 
 export type FileKind =

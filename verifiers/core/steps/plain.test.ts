@@ -44,6 +44,15 @@ test("a recorded body is never taken for curl's own output", () => {
   assert.equal(stepOf({ '01-get.step': RECORD, '01-get.body': 'HTTP/1.1 404\n' }).response.status, 200);
 });
 
+test('the body of a transfer that timed out is cut short', () => {
+  const files = {
+    '01-get.step': RECORD.replace('exit=0', 'exit=28'),
+    '01-get.out': '{"a":1}\n{',
+    '01-get.err': 'curl: (28) Timed out',
+  };
+  assert.equal(stepOf(files).response.body.cut, true);
+});
+
 const NOT_PLAIN = {
   '-i': { '01-x.txt': 'HTTP/1.1 200 OK\r\n\r\n{}' },
   '-i in UTF-16': { '01-x.txt': Buffer.from('\ufeffHTTP/1.1 200 OK\r\n\r\n{}', 'utf16le') },

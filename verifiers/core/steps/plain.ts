@@ -13,7 +13,7 @@ import {
 } from '../../../schema/step-name.ts';
 import { isBare } from './bare.ts';
 import { readHeaderBlock } from './heads.ts';
-import { readRecord } from './record.ts';
+import { isCutShort, readRecord } from './record.ts';
 
 /** The first of these that matches any of a file's extensions says what the file is. With none, it is a body. */
 const PURPOSES = [
@@ -54,14 +54,15 @@ function readAnswers(label: string, files: readonly StoredFile[]): Answers | und
 
   const [kept, printed, errors] = [byPurpose.get('body'), byPurpose.get('output'), byPurpose.get('errors')];
   // The recorder keeps a response's body apart from all else, so there a page about curl is not taken for its output.
-  const isRecorded = record?.status !== undefined && (record.lacksBody || kept?.path.endsWith('.body'));
+  const isApart = kept ? kept.path.endsWith('.body') : printed && (printed.original ?? printed).size === record?.size;
+  const isRecorded = record?.status !== undefined && (record.lacksBody || isApart);
   if (!isRecorded && ![kept, printed, errors].every((file) => !file || isBare(file))) return undefined;
   if (!isRecorded && kept && printed && printed.size > 0) return undefined;
 
-  const output = printed && Body.ofFile(printed);
+  const output = printed && Body.ofFile(printed, isCutShort(record));
   // An empty output is not a body of which bytes were received.
   const isDiscarded = record?.lacksBody || (printed?.size === 0 && (record?.size ?? 0) > 0);
-  const body = kept ? Body.ofFile(kept) : isDiscarded ? undefined : output;
+  const body = kept ? Body.ofFile(kept, isCutShort(record)) : isDiscarded ? undefined : output;
   const place = (record ?? head ?? body)?.place;
   if (!place) return undefined;
   const shared = { origin: 'step-files', label } as const;

@@ -6,7 +6,7 @@
 //
 // A last field, `body=none`, says that the response's body is in none of the step's files.
 
-import type { Exchange } from '../../../schema/exchange.ts';
+import type { Exchange, Measures } from '../../../schema/exchange.ts';
 import type { TextFile } from '../../../schema/text.ts';
 
 export type StepRecord = Omit<Exchange, 'origin' | 'headers'> & { readonly lacksBody: boolean };
@@ -17,6 +17,11 @@ const REQUEST_LINE = /\n> ([A-Z-]{1,20}) ([a-z]{1,10}:\/\/[^\n]*)$/;
 
 const numberOf = (digits: string | undefined): number | undefined =>
   digits === undefined ? undefined : Number(digits);
+
+/** curl's exit statuses for a transfer that stopped early: partial, timed out, reset, and an HTTP/2 stream error. */
+const STOPPED_EARLY = [18, 28, 56, 92];
+
+export const isCutShort = ({ status, exit }: Measures = {}): boolean => !!status && STOPPED_EARLY.includes(exit ?? 0);
 
 /** Nothing for a file of any other form, such as the record of a step that was killed. */
 export function readRecord(file: TextFile): StepRecord | undefined {
