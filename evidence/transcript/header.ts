@@ -15,10 +15,10 @@ const FACTS = {
   target: ['', 'target(?: url)?'],
   mode: ['', 'mode'],
   date: ['(?:probe|run) date', 'date'],
-  'sandbox up': ['(?:first )?sandbox (?:up|start(?:ed)?)(?: at)?', '(?:run )?(?:start(?:ed)?|began|up)(?: time| at)?'],
+  'sandbox up': ['(?:first )?sandbox (?:up|start(?:ed)?)(?: at)?', '(?:run )?(?:start(?:ed)?|began|up(?=:|$))(?: time| at)?'],
   'sandbox down': [
     '(?:last )?sandbox (?:down|end(?:ed)?|stop(?:ped)?)(?: at)?',
-    '(?:run )?(?:end(?:ed)?|stop(?:ped)?|finish(?:ed)?|down)(?: time| at)?',
+    '(?:run )?(?:end(?:ed)?|stop(?:ped)?|finish(?:ed)?|down(?=:|$))(?: time| at)?',
   ],
   'wall clock': [
     'wall(?: )?(?:clock(?: time)?|time)',

@@ -74,29 +74,42 @@ const around = ({ start, end }: Range): [number, string][] => [
   [end, BLANK_LINE],
 ];
 
+const MARKS = ['', '\n', BLANK_LINE, '\0', '\v'];
+const PIECE = /[\s\S]{1,65536}/g;
+
+/** `text` with each character replaced by its mark, if it has one. It goes a piece at a time, to spare memory. */
+const withMarks = (text: string, marks: Uint8Array): string =>
+  text.replace(PIECE, (piece, offset: number) => {
+    const parts: string[] = [];
+    for (let [at, end] = [0, 0]; at < piece.length; at = end) {
+      const mark = marks[offset + at] ?? 0;
+      while (end < piece.length && marks[offset + end] === mark) end++;
+      parts.push(MARKS[mark]?.repeat(end - at) || piece.slice(at, end));
+    }
+    return parts.join('');
+  });
+
 /** `text` with a line feed or a `BLANK_LINE` for each space that probably was one. */
 export function restoreLineBreaks(text: string): string {
-  const restored = new Uint16Array(text.length).map((_, at) => text.charCodeAt(at));
-  const masked = restored.slice();
+  const [breaks, blanks] = [new Uint8Array(text.length), new Uint8Array(text.length)];
+  const blank = ({ start, end }: Range, mark: string) => blanks.fill(MARKS.indexOf(mark), start, end);
   const put = (at: number, mark: string) => {
     if (text[at] !== ' ' && text[at] !== '\n') return;
     // Spaces at the start of a line would indent it.
     for (let more = 0; more < 200 && text[at + 1] === ' ' && mark === BLANK_LINE; more++) at++;
-    restored[at] = mark.charCodeAt(0);
+    breaks[at] = MARKS.indexOf(mark);
   };
-  for (const { start, end, breaks } of findEnclosures(text)) {
-    masked.fill(breaks ? 0 : 11, start, end);
-    for (const at of breaks ?? []) put(at, '\n');
-    for (const edge of breaks ? around({ start, end }) : []) put(...edge);
+  for (const enclosure of findEnclosures(text)) {
+    blank(enclosure, enclosure.breaks ? '\0' : '\v');
+    for (const at of enclosure.breaks ?? []) put(at, '\n');
+    for (const edge of enclosure.breaks ? around(enclosure) : []) put(...edge);
   }
-  for (const rows of flattenedRows(textOf(masked))) {
+  for (const rows of text.includes('|') ? flattenedRows(withMarks(text, blanks)) : []) {
     const table = { start: rows[0]?.start ?? 0, end: rows.at(-1)?.end ?? 0 };
     for (const { start } of rows) put(start - 1, '\n');
     for (const edge of around(table)) put(...edge);
-    masked.fill(0, table.start, table.end);
+    blank(table, '\0');
   }
-  for (const edge of proseBreaks(textOf(masked))) put(...edge);
-  return textOf(restored);
+  for (const edge of proseBreaks(withMarks(text, blanks))) put(...edge);
+  return withMarks(text, breaks);
 }
-
-const textOf = (codes: Uint16Array): string => new TextDecoder('utf-16le', { ignoreBOM: true }).decode(codes);
