@@ -55,6 +55,17 @@ const HEADERS = {
     times(`${iso(UP)} (run 1), 13:00:40Z (run 2)`, '13:00:20Z, 13:01:00Z'),
     'pass',
   ],
+  'with a part before the whole': [{ 'Wall clock': '22 s of API calls (60 s with the set-up)' }, 'pass'],
+  'with a part alone': [{ 'Wall clock': '22 s of API calls' }, 'pass wall-clock'],
+  'a part, and a whole that is off': [{ 'Wall clock': '22 s of API calls (45 s in all)' }, 'fail !wall-clock'],
+  'with both times in one row': [
+    { ...times(), 'Wall clock': undefined, Sandbox: 'up 15:00:00, down 15:01:00 +02:00 (60 s)' },
+    'pass',
+  ],
+  'both times in one row, and a length that is off': [
+    { ...times(), 'Wall clock': undefined, Window: '13:00:00Z–13:01:00Z (20 s)' },
+    'fail !wall-clock',
+  ],
   'a wall clock 2 s off': [wall('62 s'), 'pass wall-clock'],
   'a wall clock 3 s off': [wall('63 s'), 'fail !wall-clock'],
   'a wall clock off, with only epochs to go by': [{ ...times(), ...wall('70 s') }, 'fail !wall-clock'],
@@ -113,6 +124,11 @@ const EVIDENCE = {
     { '01-get.json': JSON.stringify({ id: uuid(1e12 + 2e11), data: [{ requestId: uuid(UP - HOUR) }] }) },
     'pass',
   ],
+  'a log and a server that agree on another time': [
+    [],
+    { 'egress.log': proxyLog(['a.test'], UP + 300_000), ...headers(date(UP + 300_000)) },
+    'unchecked log-time step-time',
+  ],
   'a lifetime that ends before it begins': [[lifetimes(UP + 40_000, UP + 30_000)], {}, 'fail !order'],
   'a lifetime after the run': [[lifetimes(UP + 40_000, UP + 90_000)], {}, 'pass lifetime'],
 };
@@ -135,4 +151,14 @@ test('a log that runs over New Year gets both years', async () => {
 test('with no times, a run starts on its date', async () => {
   const { timeline } = await loadTranscript(transcriptOf([], { ...times(), 'Wall clock': undefined }));
   assert.deepEqual([timeline.start, timeline.end], [Date.UTC(2026, 8, 5), undefined]);
+});
+
+test('times in a sentence that disagree leave the run incomplete, and do not fail it', async () => {
+  const told = (length) =>
+    timelineOf(
+      transcriptOf([`The run went from 13:00:00Z to 13:01:00Z, ${length}.`], { ...times(), 'Wall clock': undefined }),
+    );
+  assert.equal(verdictOf(await told('60 s')), 'pass');
+  const result = await told('20 s');
+  assert.deepEqual([verdictOf(result), result.required], ['unchecked wall-clock', true]);
 });

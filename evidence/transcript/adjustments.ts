@@ -77,6 +77,8 @@ export function* fieldAdjustments(field: Field, topic: Topic, name: string): Gen
   const sentence = firstSentence(cell.shown);
   if (!isDenied(sentence) && !NO.test(sentence)) yield { ...stated, value: true, ...(listed ? INFERRED : HINT) };
   else if (topic === 'finding') yield { ...stated, value: false, ...INFERRED };
+  // The denial may be the reason for the bonus: "the terms do not ban bots".
+  else if (listed && link === 'mark') yield { ...stated, value: true, ...HINT };
 }
 
 /** "Bonuses: none", and "Bonus `id`: awarded" of a name that no rubric at hand knows. */
@@ -88,9 +90,11 @@ export function* topicAdjustments(field: Field, topic: Topic, vocabulary: Vocabu
     if (value !== undefined)
       yield { topic, name: foldName(name), value, at: field.at, reason: reasonIn(withoutMarks(rest)) };
   }
+  const ofAll = /^(?:both|all)\s$/i.test(lead) ? answerIn(firstClause(cell.shown)) : undefined;
   const denied = link === 'mark' ? isNone(cell.plain || '?') : /^(?:no|neither)\s$/i.test(lead);
-  if (!denied || [...vocabulary[topic].within(firstSentence(cell.shown))].length > 0) return;
-  for (const one of vocabulary[topic].all) yield { topic, name: one, value: false, at: field.at, ...INFERRED };
+  const value = denied ? false : ofAll;
+  if (value === undefined || [...vocabulary[topic].within(firstSentence(cell.shown))].length > 0) return;
+  for (const one of vocabulary[topic].all) yield { topic, name: one, value, at: field.at, ...INFERRED };
 }
 
 /** The rows of any table that name a bonus or finding, and have a cell that answers. Away from the rungs, points may be only its worth. */

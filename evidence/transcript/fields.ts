@@ -46,7 +46,10 @@ export class Labels {
     this.anywhere = new RegExp(`(?<![\\w/@-]|\\w\\.)${label}`, 'gi');
     this.#whole = new RegExp(`^${label}$`, 'i');
     this.#first = new RegExp(`^${label}`, 'i');
-    this.#next = new RegExp(String.raw`(?:[;,·•|.\n]\s{0,4}\x60?${label}${REMARK}\s{0,4}[:=\d]|\s${label}:)`, 'i');
+    this.#next = new RegExp(
+      String.raw`(?:[;,·•|.\n]\s{0,4}\x60?${label}${REMARK}\s{0,4}[:=\d]|\s${label}[:=]|\n\s*${label})`,
+      'i',
+    );
   }
 
   has(label: string): boolean {

@@ -1,7 +1,7 @@
 // The facts of a run that are not its judgement: what it probed, when, by which rubric and at what cost.
 
-import { LIMITS } from '../../schema/limits.ts';
 import { lazily } from '../../secrets/memo.ts';
+import { append } from '../groups.ts';
 import { type Field, Labels, tableFields, textFields } from './fields.ts';
 import { type Document, tablesOf, textsOf } from './texts.ts';
 
@@ -15,21 +15,24 @@ const FACTS = {
   target: ['', 'target(?: url)?'],
   mode: ['', 'mode'],
   date: ['(?:probe|run) date', 'date'],
-  'sandbox up': ['(?:first )?sandbox (?:up|start(?:ed)?)(?: at)?', '(?:run )?(?:start(?:ed)?|began|up(?=:|$))(?: time| at)?'],
+  'sandbox up': [
+    '(?:first )?sandbox (?:up|start(?:ed)?)(?: at)?',
+    '(?:run )?(?:start(?:ed)?|began|up(?=:|$))(?: time| at)?',
+  ],
   'sandbox down': [
     '(?:last )?sandbox (?:down|end(?:ed)?|stop(?:ped)?)(?: at)?',
     '(?:run )?(?:end(?:ed)?|stop(?:ped)?|finish(?:ed)?|down(?=:|$))(?: time| at)?',
   ],
   'wall clock': [
     'wall(?: )?(?:clock(?: time)?|time)',
-    '(?:total |run )?(?:duration|elapsed(?: time)?)|(?:run|total)(?: )?time',
+    '(?:total |run )?(?:duration|elapsed(?: time)?)|(?:run|total)(?: )?time|time taken',
   ],
   uptime: ['sandbox (?:window|lifetime|up/down)', '(?:(?:run|time) )?window|sandbox|tim(?:es?|ing)|when|ran'],
   'money spent': [
     '(?:real |total )?(?:money|amount) spent|(?:real |total )?spen[dt](?: usd)?(?! cap|ing| limit)|real money',
-    '(?:total )?(?:cost|paid|charged|outlay)|money',
+    '(?:total )?(?:cost|paid|charged)|money',
   ],
-  'spend cap': ['spend(?:ing)? (?:cap|limit)(?: usd)?', 'budget(?: cap)?'],
+  'spend cap': ['spend(?:ing)? (?:cap|limit)(?: usd)?', 'budget|cap'],
   'human interventions': [
     '(?:(?:human|manual|operator) )?interventions?|human (?:help|assistance|steps|involvement)',
     'humans?',
@@ -46,8 +49,19 @@ export interface HeaderRow extends Field {
   readonly telling: boolean;
 }
 
+/** Any other label of a header is known by one of its words, unless it is that of a price. */
+const KEYWORDS: readonly (readonly [Fact, RegExp])[] = [
+  ['spend cap', /\b(?:budget|(?:spend\w*|cost|money|wallet) (?:cap|ceiling|limit))\b/],
+  [
+    'money spent',
+    /^(?!.*\b(?:time|per|price|plan|estimated?|list\w*|quoted?)\b).*\b(?:spen[dt]|spending|costs?|outlay)\b/,
+  ],
+  ['human interventions', /\b(?:interven\w+|humans?)\b/],
+];
+const ANY_LABEL = String.raw`(?<![^\n])[a-z]{1,20}(?: [a-z]{1,20}){1,3}(?=:)`;
+
 const patterns = lazily(() => ({
-  labels: new Labels(Object.values(FACTS).flat().filter(Boolean)),
+  labels: new Labels([ANY_LABEL, ...Object.values(FACTS).flat().filter(Boolean)]),
   facts: Object.entries(FACTS).map(([fact, [telling, common]]) => ({
     fact: fact as Fact,
     form: new RegExp(`^(?:(${telling})|${common})$`),
@@ -56,26 +70,27 @@ const patterns = lazily(() => ({
 
 function rowOf(field: Field): HeaderRow {
   const known = field.label === '' ? undefined : patterns().facts.find(({ form }) => form.test(field.label));
-  return { ...field, fact: known?.fact, telling: Boolean(known?.form.exec(field.label)?.[1]) };
+  const fact = known?.fact ?? KEYWORDS.find(([, words]) => words.test(field.label))?.[0];
+  return { ...field, fact, telling: Boolean(known?.form.exec(field.label)?.[1]) };
 }
 
 /** With no colon, a word such as "Target" may only open a sentence: what follows must look like a value. */
 const isPair = ({ opens, link, cell }: Field): boolean =>
   opens && (link === 'mark' || /^(?:[\d`$€£~]|https?:|none\b|zero\b|sha-?256)/i.test(cell.shown));
+const MOST_OF_ONE_FACT = 1000;
 const OF_ANOTHER_RUN = /\b(?:previous|prior|earlier|last) (?:run|probe)/;
 
 /** The rows of each table, section and fence, in the transcript's order. */
 function groupsOf(document: Document): HeaderRow[][] {
   const groups = new Map<object, HeaderRow[]>();
-  let count = 0;
+  const counts = new Map<Fact | undefined, number>();
   const add = (fields: Iterable<Field>) => {
     for (const field of fields) {
-      if (count >= LIMITS.transcriptMarks) return;
       if (!isPair(field) || OF_ANOTHER_RUN.test(field.remark)) continue;
-      const rows = groups.get(field.group) ?? [];
-      groups.set(field.group, rows);
-      rows.push(rowOf(field));
-      count++;
+      const row = rowOf(field);
+      const count = counts.get(row.fact) ?? 0;
+      counts.set(row.fact, count + 1);
+      if (count < MOST_OF_ONE_FACT) append(groups, field.group, row);
     }
   };
   for (const [table, setting] of tablesOf(document)) add(tableFields(table, setting, patterns().labels));

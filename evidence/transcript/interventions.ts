@@ -1,18 +1,17 @@
 // How often a transcript says that a person stepped in.
 
 import { type Claim, isNone } from '../../rubric/claim.ts';
+import { NUMERAL } from '../egress/numerals.ts';
 import { type HeaderRow, rowsAbout } from './header.ts';
 import { type Document, indexOf, textsOf } from './texts.ts';
-import { firstClause, isDenied, isSupposed, lastClause, leadAt } from './wording.ts';
+import { firstClause, inDigits, isDenied, isSupposed, lastClause, leadAt } from './wording.ts';
 
-const NUMBERS = ['zero', 'one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine'];
-const COUNTED = new RegExp(String.raw`\b(\d{1,9}|no|${NUMBERS.join('|')})\s(?:human|manual)\sinterventions?\b`, 'gi');
+const COUNTED = new RegExp(String.raw`\b(?:${NUMERAL})\s(?:human|manual)\sinterventions?\b`, 'gi');
 const MOST_COUNTS = 100;
 
 function countIn(words: string): number | undefined {
-  const [, digits, word = ''] = /^\W{0,4}(?:(\d{1,9})|([a-z]+))/i.exec(words) ?? [];
-  const spelt = NUMBERS.indexOf(word.toLowerCase());
-  return digits ? Number(digits) : spelt >= 0 ? spelt : word && isNone(word) ? 0 : undefined;
+  const [, digits, word = ''] = /^\W{0,4}(?:(\d{1,9})|([a-z]+))/i.exec(inDigits(words.slice(0, 80))) ?? [];
+  return digits ? Number(digits) : word && isNone(word) ? 0 : undefined;
 }
 
 /** Those in the header, then those in sentences such as "It took two human interventions." */

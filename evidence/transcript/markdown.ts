@@ -79,7 +79,7 @@ function parse(text: string, offset: number): { leaves: Leaf[]; lastStart: numbe
 }
 
 /** The parser keeps some hundred bytes for each line and block, so it is given this many characters at a time. */
-const WINDOW = 131_072;
+const WINDOW = 32_768;
 const LINE_END = /[\n\r]|$/g;
 
 export function endOfLine(text: string, from: number): number {

@@ -26,7 +26,7 @@ const SPEND_CAP = /spend(?:ing)?[\s_-](?:cap|limit)(?:[ _-](?<currency>(?!was|fo
 /** Targets have spend caps too. The run's own opens its sentence, is a setting, or follows a word for the run. */
 const OWN_CAP = /(?:^|\b(?:the|our) |_)$|\b(?:run|ran|probe)\b[^.;]{0,40}$/i;
 const OTHER_CAP = /\b(?:default|per|keys?|accounts?|plans?|their|its)\b/i;
-const SPENDS = /\b(?:spent|spend(?! cap| limit)|(?:run|probe) cost)\b/gi;
+const SPENDS = /\b(?:spent|spend(?! cap| limit)|(?:run|probe) cost|cost (?:us|me)|(?:we|I) paid)\b/gi;
 const MOST_SENTENCES = 100;
 
 /** The amount that follows a setting or a label. */

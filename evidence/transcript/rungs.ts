@@ -7,7 +7,7 @@ import { cellLabel, type Field, upright } from './fields.ts';
 import { FIRM, HINT, INFERRED, isPlain, type Statement } from './statement.ts';
 import type { Setting } from './texts.ts';
 import type { Vocabulary } from './vocabulary.ts';
-import { firstSentence, isHedged, isSupposed } from './wording.ts';
+import { firstSentence, inDigits, isHedged, isSupposed } from './wording.ts';
 
 type Rung = Statement<'rung'>;
 
@@ -79,6 +79,19 @@ function rungColumns(heads: readonly string[], rows: readonly Row[], vocabulary:
   return columns;
 }
 
+/** The number that opens a cell or, if that is no rung, one in brackets that is: "rung 3 (20 points)". */
+function rungIn(
+  cell: Cell | undefined,
+  name: string,
+  vocabulary: Vocabulary,
+): [value: number | undefined, opens: boolean] {
+  const words = cell?.plain.slice(0, 200) ?? '';
+  const [first, other] = [words, words.replace(/^[^(=]*[(=]/, '')].map((part) => leadingNumber(part)?.value);
+  return !isOnLadder(vocabulary, name, first) && isOnLadder(vocabulary, name, other)
+    ? [other, false]
+    : [first, first !== undefined];
+}
+
 const MOST_COLUMNS = 20;
 
 /** A table with any columns, either way round. With no rubric to name the dimensions, its head must say which column does. */
@@ -108,13 +121,21 @@ export function* tabledRungs(table: Table, { aside }: Setting, vocabulary: Vocab
   const isRungs =
     columns.length === 1 &&
     (heads.length <= 2 || /^$/.test(heads[columns[0] ?? 0] ?? '') || RUNG_COLUMN.test(heads[columns[0] ?? 0] ?? ''));
+  // Numbers that are mostly on no ladder count something else, such as the rungs themselves.
+  const misfits = rows.filter(
+    ({ name, cells }) =>
+      ladderOf(vocabulary, name).length > 0 &&
+      !isOnLadder(vocabulary, name, rungIn(cells[columns[0] ?? 0], name, vocabulary)[0]),
+  );
+  const onLadders = misfits.length <= Math.ceil(rows.length / 2) || vocabulary.rubric?.partial;
   const mayFail = !aside && isRungs && (isScoring || rows.length > vocabulary.rung.all.length / 2);
   for (const { name, exact, cells } of rows) {
     for (const cell of columns.flatMap((at) => cells[at] ?? [])) {
-      const value = leadingNumber(cell.plain.slice(0, 200))?.value;
+      const [value, opens] = rungIn(cell, name, vocabulary);
       const stated = { topic: 'rung', name, value, at: cell.start, reason: cells[why]?.plain } as const;
       const fits = isOnLadder(vocabulary, name, value);
-      if (mayFail && exact && (fits || isPlaceholder(cell.plain) || (isScoring && value !== undefined))) yield stated;
+      if (mayFail && exact && (isPlaceholder(cell.plain) || (opens && (fits || (isScoring && onLadders)))))
+        yield stated;
       else if (fits || mayFail) yield { ...stated, ...INFERRED };
     }
     if (columns.length === 0)
@@ -132,10 +153,10 @@ function byLabel(name: string, words: string, at: number, vocabulary: Vocabulary
 }
 
 /** A number on its own, which is no maximum, amount of money, section or version. */
-const NUMBER = /(?<![\w$€£§#.:/-]|(?:\/|\bof|\bmax\w*|possible|step|section) ?)(?:\d{1,9}|zero)(?![\w%-]|[.,:]\d)/gi;
+const NUMBER = /(?<![\w$€£§#.:/-]|(?:\/|\bof|\bmax\w*|possible|step|section) ?)\d{1,9}(?![\w%-]|[.,:]\d)/gi;
 /** "25 points for access" and "25 (access)". */
 const NUMBER_BEFORE =
-  /(?<![\d.])(\d{1,9})(?:\s?(?:\/|of|out of)\s?\d+)?(?: points| pts)?\s(?:\(|(?:for|on|in)\s(?:the\s)?)?`?$/;
+  /(?<![\d.])(\d{1,9})(?:\s?(?:\/|of|out of)\s?\d+)?(?: points| pts)?\s(\(|(?:for|on|in)\s(?:the\s)?)?`?$/;
 
 /** "Rubric placement: phone verification → `access: 0`" needs no other rung beside it. */
 export const isPlacement = ({ lead }: Field): boolean => /\brubric placement\b/i.test(lead) && !isSupposed(lead);
@@ -148,28 +169,34 @@ export function* fieldRungs(field: Field, name: string, vocabulary: Vocabulary):
   // Several rungs under one name are the rubric's ladder.
   if (cell.shown.split('\n').filter((line) => fits(leadingNumber(line)?.value)).length > 1 && field.heads) return;
   const opening = leadingNumber(cell.shown) ?? leadingNumber(remark);
-  const before = Number(NUMBER_BEFORE.exec(lead)?.[1]);
+  const [, before, joined] = NUMBER_BEFORE.exec(lead) ?? [];
   const strength = isSupposed(lead) ? HINT : INFERRED;
-  if (opening && POINTS_END.test(opening.rest) && !/\b(?:for|on)\s`?$/.test(lead)) {
+  if (before && (joined || !opening) && fits(Number(before)))
+    return yield { ...stated, value: Number(before), ...strength };
+  if (before && joined) return;
+  if (opening && (POINTS_END.test(opening.rest) || vocabulary.rung.get(opening.rest.trim().split(' ', 1)[0] ?? ''))) {
     const reason = opening.rest.replace(/^[^a-z]*(?:(?:out )?of \d+|pts|points)?[^a-z]*/i, '') || undefined;
     const placed = isPlacement(field) && !/\d`/.test(lead + firstSentence(opening.rest));
     const plain =
       (isPlain(field) || (placed && !field.aside)) && !isHedged('', opening.rest.replace(/^[^,a-z]*[—–:(].*/is, ''));
-    if (fits(opening.value) || (plain && /^\s?\//.test(opening.rest)))
-      return yield { ...stated, value: opening.value, reason, ...(plain ? FIRM : strength) };
+    if (fits(opening.value)) return yield { ...stated, value: opening.value, reason, ...(plain ? FIRM : strength) };
   }
-  if (fits(before)) return yield { ...stated, value: before, ...strength };
   if (opens && isPlaceholder(cell.plain)) return yield { ...stated, value: undefined, ...INFERRED };
 
-  const whole = opens ? cell.shown : firstSentence(cell.shown);
+  const whole = inDigits(opens ? cell.shown : firstSentence(cell.shown));
   const next = [...vocabulary.rung.within(whole)].find((other) => other.name !== name && !opens)?.index;
   const words = whole.slice(0, next);
   for (const { 0: number, index } of words.matchAll(NUMBER)) {
-    const [value, earlier, later] = [Number(number) || 0, words.slice(0, index), words.slice(index + number.length)];
+    const [value, earlier, later] = [Number(number), words.slice(0, index), words.slice(index + number.length)];
     if (!fits(value) || /\b(?:not|than)\s+(?:the )?$/.test(earlier)) continue;
     const clear = POINTS_END.test(later) && !isHedged(earlier.slice(-40).replace(/\b(?:no|without)\b/gi, ''), later);
     yield { ...stated, value, ...(clear ? strength : HINT) };
     if (clear) return;
   }
+  // A number of points that is on no ladder must not pass for silence.
+  if (opening && isPlain(field) && /^\s?(?:\/|$)/.test(opening.rest))
+    return yield { ...stated, value: undefined, ...INFERRED };
+  const top = Math.max(...ladderOf(vocabulary, name).map(({ points }) => points));
+  if (/\b(?:full|top|highest) (?:marks|points|rung)/i.test(words)) yield { ...stated, value: top, ...HINT };
   if (opens) yield* byLabel(name, words, cell.start, vocabulary);
 }

@@ -3,7 +3,8 @@
 import type { Field } from './fields.ts';
 import { leadingNumber, POINTS_END } from './rungs.ts';
 import { FIRM, HINT, INFERRED, isPlain, type Statement } from './statement.ts';
-import { firstSentence, isSupposed } from './wording.ts';
+import { cellAt, type Document, indexOf, type Text } from './texts.ts';
+import { firstSentence, isSupposed, leadAt } from './wording.ts';
 
 export const SCORE_LABELS = ['(?:final |published |overall |total |capped )?score', '(?:final |grand )?total'];
 
@@ -40,5 +41,26 @@ export function* fieldScores(field: Field, ours: boolean): Generator<Statement> 
       (number.index === 0 && opening !== undefined);
     if (isResult)
       yield { ...stated, value: Number(number[0]), ...(ours && (opens || label.includes('score')) ? INFERRED : HINT) };
+  }
+}
+
+/** A number out of the rubric's maximum, as in "59/100", is a total even with no label. */
+export function* outOfMax(document: Document, text: Text, max: number | null | undefined): Generator<Field> {
+  for (const { 0: words, 1: bound, index } of text.shown.matchAll(
+    /(?<![\w./])\d{1,9}(?: ?\/ ?| out of )(\d{1,9})(?![\w/])/g,
+  )) {
+    const [at, lead] = [indexOf(document, text, index), leadAt(text.shown, index)];
+    if (Number(bound) !== max || !(text.kind === 'heading' || /\b(?:scor|total|verdict)/i.test(lead))) continue;
+    yield {
+      ...text,
+      label: 'total',
+      remark: '',
+      cell: cellAt(document, at, words),
+      at,
+      link: 'space',
+      lead,
+      opens: true,
+      text,
+    };
   }
 }

@@ -4,7 +4,7 @@ import { ADJUSTMENT_LABELS, fieldAdjustments, tabledAdjustments, topicAdjustment
 import type { Cell } from './blocks.ts';
 import { type Field, Labels, tableFields, textFields } from './fields.ts';
 import { dimensionIn, fieldRungs, isPlacement, isTop, leadingNumber, tabledRungs } from './rungs.ts';
-import { fieldScores, SCORE_LABELS } from './scores.ts';
+import { fieldScores, outOfMax, SCORE_LABELS } from './scores.ts';
 import { INFERRED, type Statement } from './statement.ts';
 import { tablesOf, textsOf } from './texts.ts';
 import type { Transcript } from './transcript.ts';
@@ -120,7 +120,12 @@ class Reader {
       const isRung =
         rungs.some((rung) => rung.value === value && Math.abs(rung.at - field.at) < 700) && field.label === 'score';
       const near = this.#judging.has(field.group);
-      const ours = this.#headers.has(field.group) || field.label.includes(' score') || field.at > scoringStart || near;
+      const ours =
+        this.#headers.has(field.group) ||
+        field.label.includes(' score') ||
+        field.at > scoringStart ||
+        (field.text?.kind === 'heading' && field.headings.length === 1) ||
+        near;
       if (!isRung) this.add(fieldScores(field, ours));
     }
   }
@@ -158,6 +163,7 @@ export function readStatements(transcript: Transcript, rubric: Rubric | undefine
   }
   for (const text of textsOf(transcript)) {
     for (const field of textFields(transcript, text, labels)) reader.read(field);
+    for (const field of outOfMax(transcript, text, rubric?.max)) reader.read(field);
     reader.add(mentionStatements(transcript, text, vocabulary));
   }
   return reader.finish();

@@ -1,6 +1,6 @@
 // Where a transcript names its verdict or its blocker.
 
-import { isNone, isPlaceholder } from '../../rubric/claim.ts';
+import { isPlaceholder } from '../../rubric/claim.ts';
 import { foldName } from '../../rubric/names.ts';
 import type { Field } from './fields.ts';
 import { FIRM, HINT, INFERRED, isElsewhere, isPlain, type Statement } from './statement.ts';
@@ -14,13 +14,24 @@ export const BLOCKER_LABELS = ['blockers?(?: kind| type)?', 'blocked (?:by|on)']
 /** What may come before the name that a value opens with. */
 const OPENING = /^(?:[^a-z\d]|kind\b)*/i;
 const STOP = /^[`"”}\s]*(?:[.;,:()—–|·\n]|-+\s|$|(?:because|since)\b)/i;
+const NO_BLOCKER =
+  /^(?:(?:none|null|nil|n\/a)(?![\w-])(?! (?:but|except|other|until|before|in|for)\b)|(?:no(?: blockers?)?|[-–—]?)\.?$)/i;
+/** A sandbox may complete where the run did not. */
+const REHEARSAL = /\b(?:sandbox|test[ -]mode|partial(?:ly)?|partly)\b/i;
 const isCode = (before: string): boolean => /`(?:\{? ?kind: ?)?$/.test(before);
+
+const isRehearsal = (before: string, after: string): boolean =>
+  REHEARSAL.test(lastClause(before)) ||
+  /^\W*(?:in |only |the )*(?:sandbox|test[ -]mode)(?:\W*$|[),;]| only| but)/i.test(firstSentence(after));
 
 /** The names that a field's value gives, less those that it denies or supposes. */
 function namesIn({ cell }: Field, names: Names) {
   return [...names.within(firstSentence(cell.shown).slice(0, 400))]
     .map((one) => ({ ...one, opens: one.before.replace(OPENING, '') === '' }))
-    .filter(({ before, after, opens }) => (opens && /^`?\s*[.;—–(]/.test(after)) || !isHedged(before, after));
+    .filter(
+      ({ before, after, opens }) =>
+        (opens && /^(?:`\s*\(|`?\s*[.;—–])/.test(after)) || !(isHedged(before, after) || isRehearsal(before, after)),
+    );
 }
 
 /** With no name of the rubric's in it, a value can still give one in a code span, after `kind:` or as its only word. */
@@ -48,7 +59,7 @@ export function* fieldStatements(
   if (!inHeader && (isSupposed(lead) || isDenied(lastClause(lead)))) return;
   const opening = cell.plain.replace(OPENING, '');
   if (plain && isPlaceholder(opening)) return yield { ...stated, value: undefined };
-  if (topic === 'blocker' && plain && link === 'mark' && isNone(firstSentence(cell.plain).replace(/\.$/, '')))
+  if (topic === 'blocker' && plain && link === 'mark' && NO_BLOCKER.test(cell.plain))
     return yield { ...stated, topic, value: null };
 
   const found = namesIn(field, vocabulary[topic]);
@@ -86,7 +97,7 @@ export function* mentionStatements(document: Document, text: Text, vocabulary: V
   for (const topic of ['verdict', 'blocker'] as const) {
     for (const { name, index, before, after } of vocabulary[topic].within(text.shown)) {
       const [lead, rest] = [leadAt(text.shown, index), firstSentence(after)];
-      if (isHedged(lead, rest) || text.kind === 'fence') continue;
+      if (isHedged(lead, rest) || (topic === 'verdict' && isRehearsal(lead, rest)) || text.kind === 'fence') continue;
       const stated = { topic, name: '', value: name, at: indexOf(document, text, index) };
       const [code, sentence] = [isCode(before), `${lead} ${rest}`];
       if (topic === 'verdict') {

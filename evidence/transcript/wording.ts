@@ -1,5 +1,7 @@
 // The few words that change what a sentence says of a name in it. Each of them can only weaken a claim.
 
+import { NUMERAL, numberOf } from '../egress/numerals.ts';
+
 /** They make a sentence one about something that did not happen, or that happened in another run. */
 const SUPPOSED =
   /\b(?:would|could(?! ?n[o'’])|might|may|should|will|if|unless|otherwise|hypothetical\w*|example|e\.g|previous(?:ly)?|prior|earlier|former(?:ly)?|old|last (?!line|step|call)|future|other|another|second(?:ary)?|compar\w+|versus|vs|alone|own|variant|gate|had (?:the|it|we))\b/i;
@@ -19,17 +21,23 @@ export const firstSentence = (text: string): string => text.split(SENTENCE_END, 
 export const firstClause = (text: string): string => firstSentence(text).split(CLAUSE_END, 1)[0] ?? '';
 export const lastClause = (text: string): string => text.split(CLAUSE_END).at(-1) ?? '';
 
-/** The words of its sentence that come before `index`. */
-export const leadAt = (text: string, index: number): string =>
-  text
-    .slice(Math.max(0, index - 160), index + 40)
-    .replace(new RegExp(SENTENCE_END, 'g'), (end) => '\0'.repeat(end.length))
-    .slice(0, Math.min(index, 160))
-    .split('\0')
-    .at(-1) ?? '';
+const SENTENCE_ENDS = new RegExp(SENTENCE_END, 'g');
+
+/** The words of its sentence that come before `index`, less any remark in brackets. */
+export function leadAt(text: string, index: number): string {
+  const from = Math.max(0, index - 160);
+  let start = from;
+  for (const { 0: end, index: at } of text.slice(from, index + 44).matchAll(SENTENCE_ENDS))
+    if (from + at < index) start = from + at + end.length;
+  return text.slice(start, index).replace(/ \([^()]*\)/g, '');
+}
 
 /** Whether the words around a value deny it or only suppose it, as in "not `a`" and "`a` would apply". */
 export function isHedged(before: string, after: string): boolean {
   const [near, next] = [lastClause(before), firstClause(after.replace(/^[\s`,)]+/, ''))];
   return isDenied(near) || isSupposed(near) || isSupposed(next) || /^(?:does|did|is|was) ?n['’o]t/.test(next);
 }
+
+const IN_WORDS = new RegExp(String.raw`\b(?!no|a |\d)(?:${NUMERAL})\b`, 'gi');
+
+export const inDigits = (words: string): string => words.replace(IN_WORDS, (numeral) => String(numberOf(numeral)));
