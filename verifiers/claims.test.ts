@@ -8,7 +8,6 @@ import {
   checkOf,
   codesOf,
   ENTRY,
-  FORMAT_1,
   findingOf,
   honest,
   repin,
@@ -71,7 +70,7 @@ testCheck(checkClaims, {
     inTranscript('blocker `kind: sms`', 'a mild `kyc` of sorts'),
   ],
   'another rung': ['fail rung', inEntry('payment: 20', 'payment: 25')],
-  'a row left out of the table': ['unchecked uncorroborated', inTranscript(/\| docs .*\n/, '')],
+  'in format 1, a row left out of the table': ['fail rung', inTranscript(/\| docs .*\n/, '')],
   'a withheld bonus in the entry': ['fail bonus', inEntry('[permissive-tos]', '[permissive-tos, security-posture]')],
   'an awarded bonus left out': ['fail bonus', inEntry(/^bonuses.*\n/m, '')],
   'a bonus that the transcript passes over': ['unchecked uncorroborated', inTranscript(/Bonus `permissive.*/, '')],
@@ -112,30 +111,10 @@ testCheck(checkClaims, {
   'money still to be filled in': ['unchecked unfinished', spent('TODO', 0)],
   'money in another currency': ['pass uncapped', spent('€3', 2)],
 
-  'money with a space between thousands': ['fail overspent', spent('$1 500.00', 5)],
-  'money with a suffix': ['unchecked unclear', spent('$1.5k', 5)],
-  'a sum of money': ['unchecked unclear', spent('$3 + $4', 5)],
-  'money under another label': ['fail overspent', inTranscript(/Real money spent \| \S+/, () => 'Total spent | $500')],
-  'a cost, which may be a price': ['unchecked unclear', inTranscript(/Real money spent \| \S+/, () => 'Cost | $9')],
-  'more money in a sentence than in the header': ['unchecked unclear', appended('In all we spent $4.', spent('$1', 5))],
-  'play money in a sentence': ['pass', appended('We spent $11.08 of fake credit.')],
-  'other money in the entry': ['fail spent', inEntry(/$/, 'spend_usd: 1\n', spent('$4.00', 5))],
-  'other interventions in the entry': ['fail interventions', inEntry(/$/, 'human_interventions: 2\n')],
-  'more interventions in a sentence': ['unchecked unclear', appended('There were two human interventions.')],
-  'the interventions that production needs': ['pass', appended('Production needs two human interventions.')],
-
-  'no header': ['pass', inTranscript(/\| \| \|\n[\s\S]*?\n\n/, '')],
-  'no rungs': ['unchecked' + ' uncorroborated'.repeat(4), inTranscript(/\| dimension[\s\S]*?\n\n/, '')],
-  'a verdict in words that the rubric lacks': ['pass', inTranscript('| `blocked` |', '| No luck |')],
-  'a verdict that holds only of the sandbox': ['pass', appended('Verdict: completed (sandbox only).')],
-  'a rung in hidden markup': ['fail rung', inTranscript('| payment | 20', '| payment | <span hidden>20 </span>25')],
-  'a verdict in an empty link': ['fail verdict verdict', inTranscript('| `blocked` |', '| [](blocked) completed |')],
-  'a table of what the rubric offers': [
-    'pass',
-    appended('| dimension | points |\n|---|---|\n| access | 25 |\n| payment | 25 |\n| completion | 20 |'),
-  ],
-  'a subtotal beside the score': ['pass', appended('Score: 58.\n\nTotal: 61.\n\nFinal score: 59.')],
-  'a total that is no stage of the sum': ['unchecked uncorroborated', appended('Total: 70.')],
+  'in format 1, a verdict that the rubric lacks': ['fail verdict', appended('Verdict `excellent`.')],
+  'in format 1, a dimension that the rubric lacks': ['fail rung', inTranscript('| docs', '| charm | 9 | x |\n| docs')],
+  'a blocker that closes a sentence': ['fail blocker', appended('It asks for a passport, so the blocker is `kyc`.')],
+  'in format 1, money that is not read whole': ['pass unclear', spent('$1.5k', 5)],
 
   'no entry': ['unchecked no-entry', without(honest(), ENTRY)],
   "the auditor's entry": ['pass', without(honest(), ENTRY), { entry: outside(entry) }],
@@ -169,6 +148,43 @@ testCheck(checkClaims, {
   'a published page that is no entry': ['unchecked published-unreadable', honest(), { published: outside('<html>') }],
 });
 
+const IN_FORMAT_2 = {
+  'money with a space between thousands': ['fail overspent', spent('$1 500.00', 5)],
+  'money with a suffix': ['unchecked unclear', spent('$1.5k', 5)],
+  'a sum of money': ['unchecked unclear', spent('$3 + $4', 5)],
+  'money under another label': ['fail overspent', inTranscript(/Real money spent \| \S+/, () => 'Total spent | $500')],
+  'a cost, which may be a price': ['unchecked unclear', inTranscript(/Real money spent \| \S+/, () => 'Cost | $9')],
+  'more money in a sentence than in the header': ['unchecked unclear', appended('In all we spent $4.', spent('$1', 5))],
+  'play money in a sentence': ['pass', appended('We spent $11.08 of fake credit.')],
+  'other money in the entry': ['fail spent', inEntry(/$/, 'spend_usd: 1\n', spent('$4.00', 5))],
+  'other interventions in the entry': ['fail interventions', inEntry(/$/, 'human_interventions: 2\n')],
+  'more interventions in a sentence': ['unchecked unclear', appended('There were two human interventions.')],
+  'the interventions that production needs': ['pass', appended('Production needs two human interventions.')],
+
+  'no header': ['pass', inTranscript(/\| \| \|\n[\s\S]*?\n\n/, '')],
+  'no rungs': [`unchecked${' uncorroborated'.repeat(5)}`, inTranscript(/\| dimension[\s\S]*?\n\n/, '')],
+  'a verdict in words that the rubric lacks': ['pass', inTranscript('| `blocked` |', '| No luck |')],
+  'a verdict that holds only of the sandbox': ['pass', appended('Verdict: completed (sandbox only).')],
+  "a service's own verdict": ['pass', appended('Verdict: `clean`.')],
+  'a row that is no dimension': ['pass', inTranscript('| docs', '| Adjustments | 3 | x |\n| docs')],
+  'a rung in hidden markup': ['fail rung', inTranscript('| payment | 20', '| payment | <span hidden>20 </span>25')],
+  'a verdict in an empty link': ['fail verdict verdict', inTranscript('| `blocked` |', '| [](blocked) completed |')],
+  'a table of what the rubric offers': [
+    'pass',
+    appended('| dimension | points |\n|---|---|\n| access | 25 |\n| payment | 25 |\n| completion | 20 |'),
+  ],
+  'a subtotal beside the score': ['pass', appended('Score: 58.\n\nTotal: 61.\n\nFinal score: 59.')],
+  'a total that is no stage of the sum': ['unchecked uncorroborated', appended('Total: 70.')],
+
+  'a row left out of the table': ['unchecked uncorroborated', inTranscript(/\| docs .*\n/, '')],
+};
+
+const manifest = { version: 2, secretRules: 2 };
+testCheck(
+  checkClaims,
+  Object.fromEntries(Object.entries(IN_FORMAT_2).map(([name, row]) => [name, [...row, { manifest }]])),
+);
+
 test('a disagreement gives both values and the place', async () => {
   const files = inEntry('payment: 20', 'payment: 25');
   const { claimed, computed, file, offset } = findingOf(await auditFiles(files), 'claims.rung');
@@ -179,12 +195,6 @@ test('a disagreement gives both values and the place', async () => {
       .toString(),
     '20 | Prepaid',
   );
-});
-
-test('in format 1 a missing row fails, and a doubt only warns', async () => {
-  const statusOf = async (files) => checkOf(await auditFiles(files, { manifest: FORMAT_1 }), 'claims').status;
-  assert.equal(await statusOf(inTranscript(/\| docs .*\n/, '')), 'fail');
-  assert.equal(await statusOf(spent('$1.5k', 5)), 'pass');
 });
 
 test('a draft is incomplete, and nothing in it fails', async () => {

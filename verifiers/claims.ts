@@ -7,7 +7,7 @@ import { type Check, Findings } from './check.ts';
 import { compareWithEntry } from './claims/entry.ts';
 import { type ClaimFindings, Gaps } from './claims/findings.ts';
 import { compareInterventions } from './claims/interventions.ts';
-import { compareWithin, reportGaps, withoutSubtotals } from './claims/judgement.ts';
+import { compareWithin, reportGaps, statementsOf } from './claims/judgement.ts';
 import { comparePublished } from './claims/published.ts';
 import { compareSpending } from './claims/spending.ts';
 import { compareTarget } from './claims/target.ts';
@@ -51,7 +51,7 @@ export const checkClaims: Check = (run) => {
   const findings: ClaimFindings = new Findings('claims', { required: true });
   const { transcript, entry, published } = run;
   const { judgement } = run.assessment;
-  const statements = withoutSubtotals(run);
+  const statements = statementsOf(run);
   const gaps = new Gaps(run.manifest);
   gaps.add(...entryGaps(run, findings));
   if (entry?.parsed) gaps.add(...published.flatMap((other) => comparePublished(entry, other, findings)));

@@ -44,7 +44,7 @@ function splitUptime(transcript: Transcript, { start, plain }: Cell): Omit<TimeR
   };
 }
 
-const SUBJECT = /\b(?:sandbox|run|probe|session)\b/gi;
+const SUBJECT = /\b(?:sandbox|run|ran|probe|session)\b/gi;
 const FROM_TO = /\b(?:up|start\w*|began|from|between)\b.*\b(?:down|end\w*|finish\w*|stop\w*|to|until|and)\b/is;
 
 /** The first sentence that gives the sandbox or the run a start and an end. */

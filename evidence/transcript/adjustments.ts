@@ -58,7 +58,14 @@ export function* fieldAdjustments(field: Field, topic: Topic, name: string): Gen
     return;
   // Points may be only what it is worth: "+2, not awarded".
   const worded = opening !== undefined && !POINTS.test(after);
-  if (worded) return yield { ...stated, value: opening, ...(isPlain(field) && !isDenied(lead) ? FIRM : INFERRED) };
+  if (worded)
+    return yield {
+      ...stated,
+      value: opening,
+      ...(isPlain({ ...field, opens: field.opens || /\b(?:bonus|finding) `$/i.test(lead) }) && !isDenied(lead)
+        ? FIRM
+        : INFERRED),
+    };
 
   const later = cell.shown.slice(after.length).replace(/^[^\w]*/, '');
   const around = [
@@ -91,7 +98,10 @@ export function* topicAdjustments(field: Field, topic: Topic, vocabulary: Vocabu
       yield { topic, name: foldName(name), value, at: field.at, reason: reasonIn(withoutMarks(rest)) };
   }
   const ofAll = /^(?:both|all)\s$/i.test(lead) ? answerIn(firstClause(cell.shown)) : undefined;
-  const denied = link === 'mark' ? isNone(cell.plain || '?') : /^(?:no|neither)\s$/i.test(lead);
+  const denied =
+    link === 'mark'
+      ? isNone(cell.plain || '?')
+      : /\b(?:no|neither)\s$/i.test(lead) && !/^for\b/.test(cell.plain) && !isSupposed(lead);
   const value = denied ? false : ofAll;
   if (value === undefined || [...vocabulary[topic].within(firstSentence(cell.shown))].length > 0) return;
   for (const one of vocabulary[topic].all) yield { topic, name: one, value, at: field.at, ...INFERRED };

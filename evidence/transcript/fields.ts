@@ -122,7 +122,7 @@ export function* textFields(document: Document, text: Text, labels: Labels): Gen
     const heads = stands && rest === '' && !verb;
     // With no line breaks, only its capital and its colon show that a label opened a line.
     const follows =
-      (SEPARATOR.test(lead) && labels.isFirstIn(lead)) ||
+      (SEPARATOR.test(lead) && (labels.isFirstIn(lead) || (mark === ':' && /[·•|] $/.test(lead)))) ||
       (document.flattened && mark === ':' && /^[A-Z]/.test(name) && !/\b[A-Z][a-z]+ $/.test(lead));
     const near = lastClause(lead).slice(-24);
     // In YAML, what is indented under a key is its value.

@@ -32,13 +32,15 @@ const FACTS = {
     '(?:real |total )?(?:money|amount) spent|(?:real |total )?spen[dt](?: usd)?(?! cap|ing| limit)|real money',
     '(?:total )?(?:cost|paid|charged)|money',
   ],
-  'spend cap': ['spend(?:ing)? (?:cap|limit)(?: usd)?', 'budget|cap'],
+  'spend cap': ['spend(?:ing)? (?:cap|limit)(?: usd)?', '(?:budget|cap)(?: usd)?'],
   'human interventions': [
     '(?:(?:human|manual|operator) )?interventions?|human (?:help|assistance|steps|involvement)',
     'humans?',
   ],
   verdict: ['(?:final |overall )?verdict', 'outcome|result'],
 } as const;
+
+export const FACT_LABELS: readonly string[] = Object.values(FACTS).flat().filter(Boolean);
 
 export type Fact = keyof typeof FACTS;
 
@@ -61,7 +63,7 @@ const KEYWORDS: readonly (readonly [Fact, RegExp])[] = [
 const ANY_LABEL = String.raw`(?<![^\n])[a-z]{1,20}(?: [a-z]{1,20}){1,3}(?=:)`;
 
 const patterns = lazily(() => ({
-  labels: new Labels([ANY_LABEL, ...Object.values(FACTS).flat().filter(Boolean)]),
+  labels: new Labels([ANY_LABEL, ...FACT_LABELS]),
   facts: Object.entries(FACTS).map(([fact, [telling, common]]) => ({
     fact: fact as Fact,
     form: new RegExp(`^(?:(${telling})|${common})$`),
@@ -116,7 +118,8 @@ export function readHeader(document: Document): HeaderRow[] {
       const telling = rows.filter((row) => row.telling);
       const opening = given.size === 0 && (rows[0]?.headings.length ?? 0) <= 1;
       const timed = facts.has('sandbox up') && facts.has('sandbox down') && !given.has('sandbox up');
-      const least = aside || (given.size > 0 && !facts.has('verdict')) ? 3 : 2;
+      const least =
+        (aside && rows[0]?.text?.kind !== 'front-matter') || (given.size > 0 && !facts.has('verdict')) ? 3 : 2;
       const isHeader = (facts.size >= least && (telling.length > 0 || opening)) || (timed && !aside);
       const wanted = isHeader ? rows : aside ? [] : telling;
       const isNew = ({ fact }: HeaderRow) => !given.has(fact) || (!aside && (isHeader || EVER_REPEATED.includes(fact)));

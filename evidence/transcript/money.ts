@@ -31,7 +31,7 @@ const MOST_SENTENCES = 100;
 
 /** The amount that follows a setting or a label. */
 const capAfter = (words: string, currency?: string): Amount[] =>
-  [readAmount(words.replace(/^\W?\s?(?:[=:]|of|is|was)?\s?/, ''), currency)].filter((cap) => cap !== undefined);
+  [readAmount(words.replace(/^\s?(?:[=:]|of|is|was)?\s?/, ''), currency)].filter((cap) => cap !== undefined);
 
 /** In a sentence about spending, the amounts beside a word such as "cap": "$1 of a $2 budget", "$1 (cap was $2)". */
 const capsBeside = (words: string): Amount[] =>
@@ -91,7 +91,7 @@ function inProse(transcript: Transcript): Spending {
 /** Every amount that is said to be spent, the header's first, and every cap in the header or, failing any, the one in the prose. */
 export function readSpending(transcript: Transcript): Spending {
   const [header, prose] = [inHeader(transcript), inProse(transcript)];
-  const lines = new Set(header.spent.map(({ place }) => place.line));
-  const told = prose.spent.filter(({ place }) => transcript.flattened || !lines.has(place.line));
+  const given = new Set(header.spent.map(({ value }) => value.amount?.written));
+  const told = prose.spent.filter(({ value }) => !given.has(value.amount?.written));
   return { spent: [...header.spent, ...told], caps: header.caps.length > 0 ? header.caps : prose.caps };
 }

@@ -4,7 +4,7 @@ import { isPlaceholder } from '../../rubric/claim.ts';
 import { foldName, lookUp } from '../../rubric/names.ts';
 import type { Cell, Table } from './blocks.ts';
 import { cellLabel, type Field, upright } from './fields.ts';
-import { FIRM, HINT, INFERRED, isPlain, type Statement } from './statement.ts';
+import { FIRM, HINT, INFERRED, isPlain, STRAY, type Statement } from './statement.ts';
 import type { Setting } from './texts.ts';
 import type { Vocabulary } from './vocabulary.ts';
 import { firstSentence, inDigits, isHedged, isSupposed } from './wording.ts';
@@ -105,11 +105,12 @@ export function* tabledRungs(table: Table, { aside }: Setting, vocabulary: Vocab
   const titled = heads.findIndex((head) => NAME_COLUMN.test(head));
   const column = titled >= 0 ? titled : heads.findIndex((_, at) => all.some((row) => isNamed(row[at])?.exact));
   const isScoring = titled >= 0 && heads.some((head) => /^(?:dimension|rung)/.test(head));
+  const isAdjustment = (label: string) => vocabulary.bonus.get(label) ?? vocabulary.finding.get(label);
+  const isStray = (name: string) => vocabulary.rubric && !vocabulary.rubric.partial && !vocabulary.rung.get(name);
   const rows = all.slice(headless ? 0 : 1).flatMap((cells): Row[] => {
     const label = cells[column] ? cellLabel(cells[column]) : '';
-    const unlisted = isScoring && (!vocabulary.rubric || vocabulary.rubric.partial) && !SUMMARY_ROW.test(label);
-    const named =
-      isNamed(cells[column]) ?? (unlisted && !vocabulary.bonus.get(label) && { name: foldName(label), exact: true });
+    const unlisted = isScoring && !SUMMARY_ROW.test(label) && !isAdjustment(label);
+    const named = isNamed(cells[column]) ?? (unlisted && { name: foldName(label), exact: true });
     return named ? [{ ...named, cells }] : [];
   });
   const columns = rows.length > 0 ? rungColumns(heads, rows, vocabulary) : [];
@@ -134,7 +135,8 @@ export function* tabledRungs(table: Table, { aside }: Setting, vocabulary: Vocab
       const [value, opens] = rungIn(cell, name, vocabulary);
       const stated = { topic: 'rung', name, value, at: cell.start, reason: cells[why]?.plain } as const;
       const fits = isOnLadder(vocabulary, name, value);
-      if (mayFail && exact && (isPlaceholder(cell.plain) || (opens && (fits || (isScoring && onLadders)))))
+      if (isStray(name)) yield { ...stated, ...STRAY };
+      else if (mayFail && exact && (isPlaceholder(cell.plain) || (opens && (fits || (isScoring && onLadders)))))
         yield stated;
       else if (fits || mayFail) yield { ...stated, ...INFERRED };
     }

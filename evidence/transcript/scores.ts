@@ -6,7 +6,7 @@ import { FIRM, HINT, INFERRED, isPlain, type Statement } from './statement.ts';
 import { cellAt, type Document, indexOf, type Text } from './texts.ts';
 import { firstSentence, isSupposed, leadAt } from './wording.ts';
 
-export const SCORE_LABELS = ['(?:final |published |overall |total |capped )?score', '(?:final |grand )?total'];
+export const SCORE_LABELS = ['(?:final |published |overall |total |capped )?score', '(?:final |grand )?total|sum'];
 
 /** A number on its own, which is no maximum. */
 const NUMBER = /(?<![\w$€£§#.:-]|(?:\/|out of|\d of) ?)\d{1,9}(?![\w%-]|[.,:]\d)/g;
@@ -40,7 +40,7 @@ export function* fieldScores(field: Field, ours: boolean): Generator<Statement> 
       (number === last && /(?:[=→]|\b(?:of|at|to|is))\s`?$/.test(sentence.slice(0, number.index))) ||
       (number.index === 0 && opening !== undefined);
     if (isResult)
-      yield { ...stated, value: Number(number[0]), ...(ours && (opens || label.includes('score')) ? INFERRED : HINT) };
+      yield { ...stated, value: Number(number[0]), ...(ours && (opens || label !== 'total') ? INFERRED : HINT) };
   }
 }
 

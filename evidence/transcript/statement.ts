@@ -30,6 +30,8 @@ export type Statement<S extends Subject = Subject> = {
     readonly inferred?: boolean;
     /** Weaker still: the words can bear out an entry that says the same, and count for nothing otherwise. */
     readonly hint?: boolean;
+    /** It is plain, but of a name that the rubric lacks, so it may be someone else's. It is firm in a format 1 run alone. */
+    readonly stray?: boolean;
     readonly reason?: string | undefined;
   };
 }[S];
@@ -37,6 +39,7 @@ export type Statement<S extends Subject = Subject> = {
 export const FIRM = {};
 export const INFERRED = { inferred: true };
 export const HINT = { inferred: true, hint: true };
+export const STRAY = { ...HINT, stray: true };
 
 /** Whether its remark or a heading above it ties a field to another phase or another run: "Verdict (gate)". */
 export const isElsewhere = ({ remark, headings }: Field): boolean =>

@@ -3,6 +3,7 @@ import { groupBy } from '../groups.ts';
 import { ADJUSTMENT_LABELS, fieldAdjustments, tabledAdjustments, topicAdjustments } from './adjustments.ts';
 import type { Cell } from './blocks.ts';
 import { type Field, Labels, tableFields, textFields } from './fields.ts';
+import { FACT_LABELS } from './header.ts';
 import { dimensionIn, fieldRungs, isPlacement, isTop, leadingNumber, tabledRungs } from './rungs.ts';
 import { fieldScores, outOfMax, SCORE_LABELS } from './scores.ts';
 import { INFERRED, type Statement } from './statement.ts';
@@ -64,7 +65,7 @@ class Reader {
       else this.add(fieldAdjustments(field, bonus ? 'bonus' : 'finding', bonus ?? finding ?? ''));
     } else if (/^(?:bonus|finding)/.test(label)) {
       this.add(topicAdjustments(field, label.startsWith('bonus') ? 'bonus' : 'finding', vocabulary));
-    } else if (/score$|total$/.test(label)) {
+    } else if (/(?:score|total|sum)$/.test(label)) {
       if (this.#scores.length < 10 * MOST_ALIKE) this.#scores.push(field);
     } else if (label.startsWith('block')) {
       this.add(fieldStatements('blocker', field, vocabulary, inHeader));
@@ -152,13 +153,15 @@ export function readStatements(transcript: Transcript, rubric: Rubric | undefine
   const topics = [...VERDICT_LABELS, ...BLOCKER_LABELS, ...SCORE_LABELS, ...ADJUSTMENT_LABELS];
   const stems = rung.sources.map((source) => `${source.replace(/(?<=...)s$/, '')}[a-z]{1,12}`);
   const topicLabels = new Labels(topics);
+  // The facts of the run tell which way round a header's table is.
+  const tableLabels = new Labels([...topics, ...FACT_LABELS]);
   const labels = new Labels([...bonus.sources, ...finding.sources, ...rung.sources, ...topics, ...stems]);
   const reader = new Reader(transcript, vocabulary);
   for (const [table, setting] of tablesOf(transcript)) {
     const rungs = [...tabledRungs(table, setting, vocabulary)];
     reader.addTabled(rungs);
     reader.add(tabledAdjustments(table, setting, vocabulary, rungs.length > 0));
-    const fields = [...tableFields(table, setting, topicLabels)].filter(({ label }) => topicLabels.has(label));
+    const fields = [...tableFields(table, setting, tableLabels)].filter(({ label }) => topicLabels.has(label));
     for (const field of fields.slice(0, MOST_ALIKE)) reader.read(scoreCell(field, table.rows, rungs));
   }
   for (const text of textsOf(transcript)) {

@@ -3,7 +3,7 @@
 import { isPlaceholder } from '../../rubric/claim.ts';
 import { foldName } from '../../rubric/names.ts';
 import type { Field } from './fields.ts';
-import { FIRM, HINT, INFERRED, isElsewhere, isPlain, type Statement } from './statement.ts';
+import { FIRM, HINT, INFERRED, isElsewhere, isPlain, STRAY, type Statement } from './statement.ts';
 import { type Document, indexOf, type Text } from './texts.ts';
 import type { Names, Vocabulary } from './vocabulary.ts';
 import { firstSentence, isDenied, isHedged, isSupposed, lastClause, leadAt } from './wording.ts';
@@ -54,7 +54,9 @@ export function* fieldStatements(
   const { label, cell, link, lead, opens } = field;
   const stated = { topic, name: '', at: cell.start };
   const telling = /verdict|blocker/.test(label);
-  const plain = isPlain(field) && (telling || inHeader);
+  // "It asks for a phone, so the blocker is `sms`." is plain, though its label does not open the sentence.
+  const closes = topic === 'blocker' && /^`[^`]+`\s*(?:\.|$)/.test(cell.shown) && !lead.includes('(');
+  const plain = isPlain({ ...field, opens: opens || closes }) && (telling || inHeader);
   if (cell.plain === '' && field.text) return;
   if (!inHeader && (isSupposed(lead) || isDenied(lastClause(lead)))) return;
   const opening = cell.plain.replace(OPENING, '');
@@ -82,6 +84,7 @@ export function* fieldStatements(
   const mustBeOurs = topic === 'blocker' ? /kind/.test(cell.shown) : vocabulary.verdict.all.length === 0;
   const clear = plain && /`|kind/.test(cell.shown.slice(0, 8)) && (mustBeOurs || inHeader);
   if (other && (clear || mustBeOurs || inHeader)) yield { ...stated, value: other, ...(clear ? FIRM : INFERRED) };
+  else if (other && plain) yield { ...stated, value: other, ...STRAY };
   else if (opens && inHeader && telling) yield { ...stated, value: undefined, ...INFERRED };
 }
 

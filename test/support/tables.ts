@@ -20,7 +20,7 @@ export const outside = (content, path = 'outside') => ({
 });
 
 /** Files as a sealed run, with no search for secrets: that is most of an audit's work. */
-function sourceOf(files) {
+function sourceOf(files, manifest) {
   const candidates = Object.entries(files).map(([path, data]) => ({
     path,
     head: Buffer.from(data),
@@ -33,7 +33,7 @@ function sourceOf(files) {
     role: byPath.get(path),
     sha256: sha256(head),
   }));
-  const manifestBytes = encodeManifest({ ...EMPTY_MANIFEST, files: sealed });
+  const manifestBytes = encodeManifest({ ...EMPTY_MANIFEST, ...manifest, files: sealed });
   const readUnverified = ({ path }) => [Buffer.from(files[path])];
   return {
     origin: 'bundle',
@@ -49,7 +49,10 @@ function sourceOf(files) {
 export function testCheck(check, cases) {
   for (const [name, [expected, files, options]] of Object.entries(cases)) {
     test(name, async () => {
-      const { status, findings } = await check(await loadRun(sourceOf(files), { ...options, unscanned: true }), {});
+      const { status, findings } = await check(
+        await loadRun(sourceOf(files, options?.manifest), { ...options, unscanned: true }),
+        {},
+      );
       assert.equal([status, ...findings.map(({ code }) => code.split('.')[1])].join(' '), expected);
     });
   }

@@ -72,14 +72,19 @@ export function reportGaps(
 }
 
 /**
- * The statements, less the scores that are only a stage of the sum: the rungs alone, or the total before the cap.
- * A firm one stays if no other gives the published score.
+ * The statements to hold a run to. A score that is only a stage of the sum, before the bonuses or the cap, is left out,
+ * unless it is firm and no other gives the published score.
  */
-export function withoutSubtotals({ assessment: { statements, scorecard, publishedScore } }: Run): Statement[] {
+export function statementsOf({ assessment, manifest }: Run): Statement[] {
+  const { statements, scorecard, publishedScore } = assessment;
   const stages = [scorecard?.rungTotal, scorecard?.raw].filter((stage) => stage !== publishedScore);
   const published = about(statements, 'score').some(({ value, hint }) => value === publishedScore && !hint);
-  return statements.filter(
-    ({ topic, value, inferred }) =>
-      topic !== 'score' || !stages.some((stage) => stage === value) || !(inferred || published),
-  );
+  const isStage = ({ topic, value, inferred }: Statement) =>
+    topic === 'score' && stages.some((stage) => stage === value) && (inferred || published);
+  const holdsStrays = manifest.version === 1;
+  return statements
+    .filter((one) => !isStage(one))
+    .map((one) =>
+      one.stray && holdsStrays && one.value !== undefined ? { ...one, inferred: false, hint: false } : one,
+    );
 }
