@@ -87,7 +87,7 @@ const CLAIMS = [
     'rung access 0 ?',
     'rung access 25 ?',
   ],
-  ['## The wall\n\nThe sandbox waives what production asks of a person, so blocker `kind: sms`.', 'blocker sms ?'],
+  ['## The wall\n\nThe sandbox waives what production asks of a person, so blocker `kind: sms`.', 'blocker sms'],
   [scoring('| docs | | 5 | |\n| permissive-tos | | +3 | |'), 'rung docs 5', 'bonus permissive-tos true'],
   ['The blocker is `kyc`, not `sms`.', 'blocker kyc'],
   ['Blocker: `{ kind: captcha }`', 'blocker captcha'],
