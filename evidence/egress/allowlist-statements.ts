@@ -3,6 +3,7 @@ import { LIMITS } from '../../schema/limits.ts';
 import type { Place } from '../../schema/text.ts';
 import { ALLOWLIST, lifetimeIn, lifetimeRows } from '../timeline/lifetimes.ts';
 import type { Table } from '../transcript/blocks.ts';
+import { rowsAbout } from '../transcript/header.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { type HostList, readHostList, UNREAD } from './host-list.ts';
 import { findHosts, firstHostAt, hostsAlone } from './hosts.ts';
@@ -104,9 +105,16 @@ function inSentence(sentence: Sentence): Iterable<Found> {
 
 /** In the order of the transcript. */
 export function readAllowlistStatements(transcript: Transcript): AllowlistStatement[] {
-  const found = transcript.blocks.flatMap((block) => (block.kind === 'table' ? inTable(block, false) : []));
-  for (const sentence of ownSentences(transcript, /allow|white|permit|only|egress/i))
-    found.push(...inSentence(sentence));
+  const found = transcript.blocks.flatMap((block) =>
+    block.kind === 'table' ? inTable(block, false).filter(({ list }) => list) : [],
+  );
+  // A header may stand in front matter, a fence or a blockquote, where nothing else is read as the author's word.
+  for (const { cell, at } of rowsAbout('allowlist', transcript.header).filter(({ aside }) => aside))
+    found.push({ list: readHostList(cell.shown), at, lifetime: undefined, formal: false });
+  for (const sentence of ownSentences(transcript, /allow|white|permit|only|egress/i)) {
+    for (const one of inSentence(sentence)) if (one.list) found.push(one);
+    if (found.length >= 2 * LIMITS.lifetimes) break;
+  }
   const kept = found.filter(({ list }) => list).sort((a, b) => a.at - b.at);
   return kept
     .slice(0, 2 * LIMITS.lifetimes)

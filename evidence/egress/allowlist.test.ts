@@ -98,6 +98,18 @@ for (const markdown of [
 
 test('a row of the header', () => assertReads('', 'a.test', { Allowlist: '`a.test` only' }));
 
+test('a header in front matter, a fence or a blockquote gives the allowlist, and other quoted words do not', () => {
+  const facts = ['entry: entries/a.yaml', 'verdict: blocked', 'human interventions: 0'];
+  const entriesOf = (text) => lifetimesOf(text)[0].allowlists.flatMap(({ entries }) => [...entries]);
+  for (const header of [
+    `---\n${facts.join('\n')}\nallowlist: [a.test, b.test]\n---`,
+    fenced(`${facts.join('\n')}\nallowlist:\n  - a.test\n  - b.test`, 'yaml'),
+    [...facts, '**Allowlist:** a.test, b.test'].map((line) => `> ${line}`).join('\n'),
+  ])
+    assert.deepEqual(entriesOf(`${header}\n\n# A probe\n`), ['a.test', 'b.test'], header);
+  assert.deepEqual(entriesOf(transcriptOf(['## Docs', '> Allowlist: c.test', fenced('allowlist: [c.test]')])), []);
+});
+
 test('ports, addresses and names with no dot', () =>
   assertReads(
     'Allowlist: `localhost:8080`, `127.0.0.1`, `[::1]:81`, `::2`, `mock`.',

@@ -44,10 +44,10 @@ const COUNT = new RegExp(
   'gi',
 );
 /** Words that an API's own limits and refusals would not be told in. */
-const PROXY_TERMS = /CONNECT|[Tt]unnel|[Bb]locked (?:attempt|host)/;
+const PROXY_TERMS = /CONNECT|[Tt]unnel|[Bb]locked (?:attempt|host)|[Aa]ttempts? (?:was |were )?blocked/;
 /** Words that change nothing about a count. */
 const FILLER = new RegExp(
-  String.raw`${LIFETIME}|\b(?:there|was|were|is|are|the|this|that|an?|and|with|in|on|as|at|of|to|by|for|all|any|them|total|overall|altogether|exactly|only|just|whole|entire|runs?|lifetimes?|probe|egress|(?:tiny)?proxy|squid|sidecar|logs?|above|below|show(?:s|ed)?|record(?:s|ed)?|logged|made|seen|saw|had|has|occurred|observed|across|during|counted|entry|summary|result)\b`,
+  String.raw`${LIFETIME}|\b(?:there|was|were|is|are|the|this|that|an?|and|with|in|on|as|at|of|to|by|for|all|both|any|them|total|overall|altogether|exactly|only|just|whole|entire|runs?|lifetimes?|probe|egress|(?:tiny)?proxy|squid|sidecar|logs?|above|below|show(?:s|ed)?|record(?:s|ed)?|logged|made|seen|saw|had|has|occurred|observed|across|during|counted|entry|summary|result)\b`,
   'gi',
 );
 
@@ -55,6 +55,8 @@ const BETWEEN_CLAUSES = /; | [—–] |,? (?:but|yet|while|(?:al)?though) /i;
 /** What follows this, after a count, is a remark on it or another statement. */
 const REMARK =
   /,? (?:so|as|because|which|that|and(?= (?:no|zero|nothing|the|it|we|there|every|all)\b)) |: | \((?!run |lifetime )/i;
+const RESTRICTING = /^,? (?:that|which|\()/i;
+const DESTINATIONS = /^,?( (?:all|both)(?: of them)?)? to (.*)/i;
 const LIMITING =
   /^\W*(?:\w+ )?(?:except|besides|apart|aside|beyond|other than|unless|if|at least|ignoring|excluding)\b/i;
 const ADMISSION = new RegExp(
@@ -87,38 +89,31 @@ const qualifies = (clause: string): boolean =>
 
 type Reading = Count & Pick<StatedCount, 'words' | 'plain'>;
 
+const beforeCounts = (text: string): string => text.slice(0, [...text.matchAll(COUNT)][0]?.index);
+
 function* countsIn(sentence: string, previous: string, inEgress: boolean): Generator<Reading> {
   const clauses = sentence.split(BETWEEN_CLAUSES);
   for (const [at, clause] of clauses.entries()) {
-    for (const { 0: words, 1: leading, 2: labelled, 3: object, index } of clause.matchAll(COUNT)) {
-      const counted = countedBy(words);
-      const aboutLog = inEgress || ABOUT_EGRESS.test(clause);
+    const aboutLog = inEgress || ABOUT_EGRESS.test(clause);
+    for (const match of aboutLog || PROXY_TERMS.test(clause) ? clause.matchAll(COUNT) : []) {
+      const { 0: words, 1: leading, 2: labelled, 3: object, index } = match;
+      const [counted, count] = [countedBy(words), numberOf(leading ?? labelled ?? object ?? 'nothing')];
       if (!counted || !(aboutLog || PROXY_TERMS.test(words))) continue;
       const after = clause.slice(index + words.length);
-      const [tail = ''] = after.split(REMARK, 1);
-      const remark = after.slice(tail.length);
+      const remark = after.slice(REMARK.exec(after)?.index ?? after.length);
+      const own = clause.slice(0, clause.length - remark.length);
+      const [, all, to = ''] = DESTINATIONS.exec(beforeCounts(own.slice(index + words.length))) ?? [];
       const earlier = clauses.slice(0, at).join('; ');
-      const lead = (earlier + clause).split(COUNT, 1)[0] ?? '';
-      const [, all, destinations = ''] = /^(,? all(?: of them)?)? to (.*)/i.exec(tail.split(COUNT, 1)[0] ?? '') ?? [];
-      const count = numberOf(leading ?? labelled ?? object ?? 'nothing');
       // "None were blocked" is about whatever was spoken of just before.
       const antecedent = /^\S+ (?:of them )?were/i.test(words) ? earlier || previous : '';
-      const narrowed =
-        /\w-\w+ /.test(words.slice(leading?.length)) ||
-        /\bstep\b/i.test(lead) ||
-        findHosts(`${lead} ${antecedent}`).length > 0 ||
-        !isPlain(antecedent) ||
-        (count > 0 ? !aboutLog : /^,? (?:that|which|\()/i.test(remark));
-      yield {
-        counted,
-        count,
-        words,
-        hosts: findHosts(destinations).map(({ host }) => host),
-        allTo: all !== undefined,
-        plain: isPlain(clause.slice(0, clause.length - remark.length)) && !clauses.with(at, remark).some(qualifies),
-        // An entry may count only some hosts, but whatever it counts, it may not say none.
-        narrowed: narrowed && !(count === 0 && /\bon the entry\b/i.test(clause)),
-      };
+      const lead = `${beforeCounts(`${earlier} ${clause}`)} ${antecedent}`;
+      const scoped = /\bstep\b/i.test(lead) || findHosts(lead).length > 0 || !isPlain(antecedent);
+      const qualified =
+        /\w-\w+ /.test(words.slice(leading?.length)) || (count > 0 ? !aboutLog : RESTRICTING.test(remark));
+      // An entry may count only some hosts, but whatever it counts, it may not say none.
+      const narrowed = (scoped || qualified) && !(count === 0 && /\bon the entry\b/i.test(clause));
+      const plain = isPlain(own) && !clauses.with(at, remark).some(qualifies);
+      yield { counted, count, words, plain, narrowed, hosts: findHosts(to).map(({ host }) => host), allTo: !!all };
     }
   }
 }

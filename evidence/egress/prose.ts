@@ -113,4 +113,6 @@ export const ABOUT_EGRESS = /\b(?:egress|proxy|tinyproxy|squid|network log)\b/i;
 
 /** Only a heading's first words count, since a flattened one runs on. The title is about the whole run. */
 export const inEgressSection = ({ headings }: Pick<Block, 'headings'>): boolean =>
-  headings.slice(1).some((words) => ABOUT_EGRESS.test(words.slice(0, 50)));
+  headings
+    .slice(1)
+    .some((words) => ABOUT_EGRESS.test(words.slice(0, 50)) || /^\W*(?:\w{1,4}\. )?network\b/i.test(words));

@@ -14,6 +14,7 @@ const FACTS = {
   'probe id': ['probe id', ''],
   target: ['', 'target(?: url)?'],
   mode: ['', 'mode'],
+  allowlist: ['', '(?:egress )?allow(?: )?list|allowed hosts'],
   date: ['(?:probe|run) date', 'date'],
   'sandbox up': [
     '(?:first )?sandbox (?:up|start(?:ed)?)(?: at)?',

@@ -7,6 +7,7 @@ const LOG = proxyLog(['a.test', 'a.test', 'a.test', 'b.test', '!x.test', '!x.tes
 
 const SENTENCES = {
   pass: [
+    'One attempt was blocked, to `y.test`. Two more attempts were blocked, both to `x.test`.',
     'Seven CONNECTs, three of them blocked: `x.test` and `y.test`.',
     '> Zero blocked attempts.',
     '## 8. Previous run\n\nZero blocked attempts.',
@@ -44,6 +45,9 @@ const SENTENCES = {
     'Zero blocked attempts; the CLI would have had its telemetry refused.',
   ],
   'fail !count': [
+    'The proxy blocked 1 attempt, to `x.test`, and the CLI carried on.',
+    '## 8. Network activity\n\nNo connections were refused.',
+    '## 8. Notes\n\nNo attempts were blocked.',
     'Every connection went to an allowlisted host; the proxy refused nothing.',
     'Five blocked attempts: `x.test` and `y.test`, both for telemetry.',
     'Summary:\n\n| what | count |\n|---|---|\n| Blocked attempts | 0 |',

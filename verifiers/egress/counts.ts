@@ -17,6 +17,8 @@ interface Fault {
   readonly computed: string;
   /** It is one whatever narrower thing the author may have meant. */
   readonly certain: boolean;
+  /** Too few refusals of a host that the count names. In a format 1 run, that only warns. */
+  readonly undercount?: boolean;
 }
 
 function scopeOf(periods: readonly Period[], connections: readonly TimedConnection[], complete: boolean): Scope {
@@ -64,8 +66,11 @@ function scopesOf(egress: Egress, stated: StatedCount, whole: Scope, complete: b
   return [whole, ...lifetimeScope(egress, stated.section, complete), ...ofQuote];
 }
 
-/** A count of refusals may leave some out, with a reason, but not all; and it cannot exceed the log's. */
-function refusalFault({ counted, count, narrowed }: Count, { connections, allRefusals }: Scope): Fault | undefined {
+/** A count of refusals may leave out some hosts, but not all, and not a refusal of one that it names. It cannot exceed the log's. */
+function refusalFault(
+  { counted, count, narrowed, hosts: named }: Count,
+  { connections, allRefusals }: Scope,
+): Fault | undefined {
   const refused = having('blocked', connections);
   const [first] = refused;
   const size = (some: readonly TimedConnection[]) => (counted === 'refusals' ? total(some) : hostsOf(some).length);
@@ -76,8 +81,10 @@ function refusalFault({ counted, count, narrowed }: Count, { connections, allRef
   if (count === 0) return first && { computed, certain: !narrowed };
   // At level Connect, a refused port leaves no outcome.
   if (allRefusals && count > size([...refused, ...having('unknown', connections)])) return { computed, certain: true };
-  const short = counted === 'refusals' && !narrowed && count < total(refused) && count !== hosts.length;
-  return short ? { computed, certain: false } : undefined;
+  if (counted !== 'refusals' || narrowed || count >= total(refused)) return undefined;
+  if (count < total(refused.filter(({ host }) => named.includes(host))))
+    return { computed, certain: true, undercount: true };
+  return count === hosts.length ? undefined : { computed, certain: false };
 }
 
 /** "Connections" may mean all or those let through, and with or without plain HTTP requests. */
@@ -111,13 +118,18 @@ const REWORD =
   'The count may be of only a part of the log. A form that is checked exactly: "3 CONNECTs to `a.test`. Zero blocked attempts in run 2."';
 
 /** `complete` is false if some log is absent or unreadable, so that a count may be of more than the evidence shows. */
-export function checkCounts({ egress, transcript, entry }: Run, complete: boolean, findings: EgressFindings): void {
+export function checkCounts(
+  { egress, transcript, entry, manifest }: Run,
+  complete: boolean,
+  findings: EgressFindings,
+): void {
   const whole = scopeOf(egress.periods, egress.connections, complete);
   for (const stated of transcript ? readCounts(transcript, new Set(egress.quotes.map(({ block }) => block))) : []) {
     const faults = scopesOf(egress, stated, whole, complete).map((scope) => faultOf(stated, scope));
     const [fault] = faults;
     if (!fault || faults.includes(undefined)) continue;
-    const severity = stated.plain && faults.every((one) => one?.certain) ? 'error' : 'warn';
+    const certain = faults.every((one) => one?.certain && (manifest.version > 1 || !one.undercount));
+    const severity = stated.plain && certain ? 'error' : 'warn';
     const words =
       stated.hosts.length > 0
         ? `${stated.words}${stated.allTo ? ', all' : ''} to ${listOf(stated.hosts)}`
