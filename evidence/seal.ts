@@ -1,6 +1,7 @@
-import type { Content } from '../schema/bytes.ts';
+import { type Content, collect } from '../schema/bytes.ts';
 import { runIdOf } from '../schema/cid.ts';
 import { ProbesealError } from '../schema/errors.ts';
+import { LIMITS } from '../schema/limits.ts';
 import {
   encodeManifest,
   FORMAT,
@@ -11,9 +12,11 @@ import {
   type WithheldFile,
 } from '../schema/manifest.ts';
 import { pathFault } from '../schema/paths.ts';
+import { TextFile } from '../schema/text.ts';
 import { costOf } from '../secrets/masking/cost.ts';
-import { redactRun } from '../secrets/redact-run.ts';
+import { type FileToRedact, redactRun } from '../secrets/redact-run.ts';
 import { type FileScan, SECRET_RULES_VERSION } from '../secrets/scan.ts';
+import { findOperatorMasks } from './operator-masks/find.ts';
 import type { RunSource } from './source.ts';
 import type { Transcript } from './transcript/transcript.ts';
 
@@ -45,11 +48,14 @@ function refuseMaskedPath(path: string): void {
   });
 }
 
-/** Masks a run's secrets and gives it a manifest: the run as a store would keep it, though nothing is kept yet. */
-export async function sealRun(raw: readonly RawFile[], options: SealOptions = {}): Promise<RunSource> {
+/** `paths` are the stored ones, in the order of `raw`. */
+async function seal(
+  raw: readonly (RawFile & Pick<FileToRedact, 'hidden'>)[],
+  options: SealOptions,
+): Promise<{ source: RunSource; paths: string[] }> {
   const reasons = new Map(options.waivers?.map(({ fingerprint, reason }) => [fingerprint.toLowerCase(), reason]));
   const redaction = await redactRun(
-    raw.map(({ path, role, content }) => ({ path, content, pinned: isPinned(role) })),
+    raw.map(({ path, role, content, hidden }) => ({ path, content, hidden, pinned: isPinned(role) })),
     { secrets: options.secrets ?? [], waived: new Set(reasons.keys()) },
   );
   const files: SealedFile[] = [];
@@ -87,7 +93,7 @@ export async function sealRun(raw: readonly RawFile[], options: SealOptions = {}
     excludes: [...(options.excludes ?? [])],
     waivers,
   });
-  return {
+  const source: RunSource = {
     origin: 'folder',
     id: runIdOf(manifestBytes),
     manifestBytes,
@@ -103,4 +109,19 @@ export async function sealRun(raw: readonly RawFile[], options: SealOptions = {}
     },
     readUnverified: ({ path }) => contents.get(path)?.chunks(),
   };
+  return { source, paths: redaction.files.map(({ path }) => path) };
+}
+
+async function transcriptText(raw: readonly RawFile[]): Promise<string> {
+  const file = raw.find(({ role, content }) => role === 'transcript' && content.size <= LIMITS.transcriptBytes);
+  return file ? new TextFile(file.path, await collect(file.content.chunks())).text : '';
+}
+
+/** Masks a run's secrets and gives it a manifest: the run as a store would keep it, though nothing is kept yet. */
+export async function sealRun(raw: readonly RawFile[], options: SealOptions = {}): Promise<RunSource> {
+  const { source, paths } = await seal(raw, options);
+  const hidden = await findOperatorMasks(source, options.transcript?.file.text ?? (await transcriptText(raw)));
+  if (hidden.size === 0) return source;
+  const marked = raw.map((file, index) => ({ ...file, hidden: hidden.get(paths[index] ?? '') }));
+  return (await seal(marked, options)).source;
 }

@@ -47,7 +47,7 @@ export const LIMITS = {
   encodingLayers: 4,
   unpackedBytes: 256 * MiB,
   /** Masks are fitted to the format of a file up to this size. */
-  outlinedBytes: 256 * MiB,
+  outlinedBytes: 128 * MiB,
   masksInFile: 100_000,
   /** Later connections of one proxy log are counted by host, port and outcome, up to as many kinds again. */
   logConnections: 20_000,

@@ -14,6 +14,7 @@ const RULES = {
   'seed-phrase': "a wallet's seed phrase",
   'prefixed-token': 'a token whose prefix marks it as secret',
   'known-value': 'a copy of a secret that was named or found elsewhere',
+  'operator-masked': 'a value that the transcript shows as masked',
   'partial-key': 'the last characters of a masked key',
   'public-ip': "a public IP address that seems to be the operator's",
   email: 'an email address that looks real',

@@ -7,7 +7,7 @@ import { publicPrefix } from './rules/prefixes.ts';
 import { MOST_SHOWN } from './rules/values.ts';
 
 /** A digest of a file lets anyone test guesses at what was removed from it. docs/secrets.md gives the test. */
-const UNGUESSABLE_BITS = 96;
+export const UNGUESSABLE_BITS = 96;
 
 /** A hit, in the bytes of its file. The span is what a mask replaces. */
 export interface Mark extends Origin, Pick<Hit, 'rule' | 'what' | 'tier' | 'copyOf'> {

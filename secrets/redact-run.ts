@@ -4,6 +4,7 @@ import type { Mask, Original, WithheldFile } from '../schema/manifest.ts';
 import { foldPath } from '../schema/paths.ts';
 import { KnownSecrets } from './known.ts';
 import { MASK, numberedMask } from './mask.ts';
+import { type HiddenValue, markHidden } from './masking/hidden.ts';
 import { MOST_ROUNDS } from './masking/in-place.ts';
 import { maskFile } from './masking/mask-file.ts';
 import { type MaskingContext, toMask, toMaskInBytes } from './masking/outcome.ts';
@@ -16,6 +17,7 @@ export interface FileToRedact {
   readonly content: Content;
   /** A pinned file is never rewritten or withheld: a secret in it stays, and shows in its scan. */
   readonly pinned: boolean;
+  readonly hidden?: readonly HiddenValue[] | undefined;
 }
 
 export interface RedactOptions {
@@ -113,6 +115,7 @@ export async function redactFiles(
   waived: ReadonlySet<string>,
 ): Promise<RunRedaction> {
   const scanned = await scanAll(raw, known, waived);
+  const hidden = scanned.map(({ safePath }, index) => markHidden(safePath, raw[index]?.hidden ?? [], known, waived));
   for (let round = 1; ; round++) {
     const learned = known.size;
     const surveyed: Surveyed[] = [];
@@ -120,12 +123,19 @@ export async function redactFiles(
     const paths = storedPaths(surveyed, waived);
     const files: RedactedFile[] = [];
     for (const [index, file] of surveyed.entries()) {
-      const outcome = await redactFile(file, paths[index] ?? file.path, raw[index]?.pinned ?? false, { known, waived });
+      // In packed data, a value can be masked only as a copy.
+      const overlapping = [...file.overlapping, ...(hidden[index] ?? []).filter(({ form }) => form !== 'packed')];
+      const outcome = await redactFile(
+        { ...file, overlapping },
+        paths[index] ?? file.path,
+        raw[index]?.pinned ?? false,
+        { known, waived },
+      );
       files.push({ ...outcome, before: scanOf(file.safePath, file) });
     }
     // A value that came to light only once its neighbours were masked must be sought everywhere too.
     if (known.size > learned && round < MOST_ROUNDS) continue;
-    const used = surveyed.flatMap(({ found }) => found.map(({ fingerprint }) => fingerprint));
+    const used = [...surveyed.flatMap(({ found }) => found), ...hidden.flat()].map(({ fingerprint }) => fingerprint);
     return { files, known, waived: new Set(used.filter((fingerprint) => waived.has(fingerprint))) };
   }
 }

@@ -2,7 +2,7 @@ import type { Run } from '../evidence/run.ts';
 import type { RunFile } from '../evidence/run-file.ts';
 import { secretRulesOf } from '../schema/manifest.ts';
 import { listOf, plural } from '../schema/words.ts';
-import { describeCost, describeSpread } from '../secrets/masking/cost.ts';
+import { describeCost, describeSpreads } from '../secrets/masking/cost.ts';
 import { secretsInNotes } from '../secrets/notes.ts';
 import { isBinding, SECRET_RULES_VERSION, type SecretFinding } from '../secrets/scan.ts';
 import { type Check, Findings } from './check.ts';
@@ -104,8 +104,7 @@ export const checkRedaction: Check = async (run, { originals }) => {
   if (count > 0) findings.detail(`${plural(count, 'value')} masked, in ${listOf(masked.map(({ path }) => path))}`);
   const cost = run.source.folder?.masking;
   for (const line of cost ? describeCost(cost) : []) findings.detail(line);
-  for (const { message, hint } of cost?.spreads.map(describeSpread) ?? [])
-    findings.warn('many-masks', message, { hint });
+  for (const { message, hint } of cost ? describeSpreads(cost) : []) findings.warn('many-masks', message, { hint });
   const unproved = originals && (await checkOriginals(run, originals, findings));
 
   if (run.manifestFaults.length > 0) return findings.unchecked('the manifest is invalid, so no file could be searched');

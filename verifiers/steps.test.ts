@@ -54,7 +54,7 @@ const CASES = [
   ['a member borrowed from a part', step('{"ok":false,…}'), 'fail body'],
   ['an invented member', step('{"id":7,"live":true}'), 'fail body'],
   ['a number quoted as a string', step('{"id":"7"}'), 'fail body'],
-  ['a mask over a boolean', step('{"ok":"[redacted]"}'), 'fail body'],
+  ['a mask over a boolean, which sealing masks too', step('{"ok":"[redacted]"}'), 'pass'],
   ['a mask with the wrong prefix', step('{"owner":{"name":"B…[redacted]"}}'), 'fail body'],
   ['a list shortened in silence', step('{"tags":["a"]}'), 'pass'],
   ['an invented item', step('{"tags":["a","z"]}'), 'fail body'],

@@ -1,6 +1,6 @@
 import { type ArchivedRun, archive } from '../../operations/archive.ts';
 import { listOf, plural, shortId } from '../../schema/words.ts';
-import { describeCost, describeSpread } from '../../secrets/masking/cost.ts';
+import { describeCost, describeSpreads } from '../../secrets/masking/cost.ts';
 import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
 import { addFolderFlags, type FolderFlags, waiversOf } from '../folder-options.ts';
 import { reportIntake } from '../intake.ts';
@@ -11,7 +11,7 @@ function describe({ run, outcome, files, masked, withheld, masking, skipped }: A
   return [
     masked.length > 0 ? `${plural(files, 'file')}; secrets masked in ${listOf(masked, 5)}` : plural(files, 'file'),
     ...describeCost(masking).map((line) => `  ${line}`),
-    ...masking.spreads.map(describeSpread).map(({ message, hint }) => `warning: ${message}. ${hint}`),
+    ...describeSpreads(masking).map(({ message, hint }) => `warning: ${message}. ${hint}`),
     live && 'the folder itself is unchanged, and still holds those secrets',
     skipped.length > 0 && `skipped ${listOf(skipped.map(({ path, reason }) => `${path} (${reason})`))}`,
     outcome !== 'verified' && `to see why: probeseal audit ${shortId(run)}`,

@@ -25,6 +25,17 @@ export const meaningOf = (written: string): string =>
     ? (LETTERS[written.charAt(1)] ?? written.charAt(1))
     : String.fromCharCode(Number.parseInt(written.slice(2), 16));
 
+/** A rule may stop at a quote that is a part of the value. If none was opened, the value runs to the string's end. */
+function stringSlot(text: string, string: Span, escapes: RegExp): Slot {
+  const slot = textSlot(text, string, escapes);
+  const stopsShort = ({ start, end }: Span) =>
+    end < string.end &&
+    start - string.start < 40 &&
+    holdsAt(/\\+"/y, text, end) &&
+    !/["\s]/.test(text.slice(string.start, start));
+  return { ...slot, hide: (part, mask) => slot.hide(stopsShort(part) ? { ...part, end: string.end } : part, mask) };
+}
+
 /** The slots of the JSON in a string, in the place of the string's own, so that a recorded body stays JSON too. */
 export function slotsWithin(text: string, value: Layer, wanted: Wanted, level: number): Slot[] | undefined {
   const place = (span: Span) => value.locate(span) ?? span;
@@ -37,7 +48,8 @@ export function slotsWithin(text: string, value: Layer, wanted: Wanted, level: n
   return inner.slots.map((slot) => {
     const { mask } = slot.hide(slot, MASK);
     const { start, end } = place(slot);
-    const outer = mask === NUMBER_MASK ? wholeSlot({ start, end }, mask) : textSlot(text, { start, end }, INNER_ESCAPE);
+    const outer =
+      mask === NUMBER_MASK ? wholeSlot({ start, end }, mask) : stringSlot(text, { start, end }, INNER_ESCAPE);
     return { ...outer, isKey: slot.isKey ?? false };
   });
 }
@@ -49,7 +61,7 @@ function slotsOf(text: string, token: Token, wanted: Wanted, level: number): Slo
   const near = before(text, token.start, 200) + text.slice(token.end, token.end + 200);
   if (level === 0 && SAYS_BASE64.test(near) && isBase64(text, token)) return [base64Slot(text, token)];
   return (
-    slotsWithin(text, stringValue(text, token, ESCAPE, meaningOf), wanted, level) ?? [textSlot(text, token, ESCAPE)]
+    slotsWithin(text, stringValue(text, token, ESCAPE, meaningOf), wanted, level) ?? [stringSlot(text, token, ESCAPE)]
   );
 }
 

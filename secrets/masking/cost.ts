@@ -59,6 +59,7 @@ export const recordedCost = ({ files, withheld }: Manifest): MaskingReport =>
   });
 
 const MOST_LISTED = 10;
+const MOST_WARNINGS = 5;
 
 function describeFile({ file, masks, rules, how, members }: MaskingReport['files'][number]): string {
   const reasons = Object.entries(rules).map(([rule, count]) => `${count} ${rule}`);
@@ -81,7 +82,10 @@ export function describeCost({ files, withheld }: MaskingReport): string[] {
   ];
 }
 
-export function describeSpread({ copyOf, copies, files }: Spread): { message: string; hint: string } {
+/** A warning for each of the findings that caused most masks. */
+export const describeSpreads = ({ spreads }: MaskingReport) => spreads.slice(0, MOST_WARNINGS).map(describeSpread);
+
+function describeSpread({ copyOf, copies, files }: Spread): { message: string; hint: string } {
   const caused = `caused ${plural(copies, 'more mask')}, in ${listOf(files, 3)}`;
   return copyOf
     ? {

@@ -18,11 +18,13 @@ import { type Masked, type MaskingContext, toMaskInBytes, type Unmaskable } from
 /** Masking one value can change how its neighbours read, so what was masked is scanned again, this often at most. */
 export const MOST_ROUNDS = 4;
 
+const HEAD_BYTES = 8192;
+
 /** A copy of a secret may take in the words around it. Only a long key of plain words can itself be a certain secret. */
 const SPARES_KEYS = { likely: Number.POSITIVE_INFINITY, certain: 11 };
 
 /** The offset in the original of an offset in the masked file. One within a mask goes to an end of what that replaced. */
-function unmasked(masks: readonly Mask[], offset: number, side: 'start' | 'end'): number {
+export function unmasked(masks: readonly Mask[], offset: number, side: 'start' | 'end'): number {
   let shift = 0;
   for (const mask of masks) {
     if (offset <= mask.offset) break;
@@ -52,6 +54,16 @@ async function textOf(content: Content, form: Form): Promise<string> {
   return text;
 }
 
+/** A large file is held only if it opens as JSON, XML or an event stream does. A long log is masked as a stream. */
+async function isWorthHolding(content: Content): Promise<boolean> {
+  if (content.size <= LIMITS.heldFileBytes) return true;
+  for await (const chunk of content.size <= LIMITS.outlinedBytes ? content.chunks() : []) {
+    const head = platform.latin1(chunk.subarray(0, HEAD_BYTES));
+    return /^(?:\xef\xbb\xbf|data:)?\s{0,80}(?:[{<]|\[\s{0,80}[[{"])/m.test(head) || statesLengths(head);
+  }
+  return false;
+}
+
 const scaled = <T extends Span>(span: T, by: number): T => ({ ...span, start: span.start * by, end: span.end * by });
 
 /** A file that is too large to hold, or that mixes encodings, gets the masks that its marks suggest. */
@@ -63,7 +75,7 @@ async function applyMasks(
   const form = marks[0]?.form ?? 'bytes';
   const unit = form === 'bytes' ? 1 : 2;
   const uniform = marks.every((mark) => mark.form === form && mark.start % unit === 0);
-  const text = uniform && original.size <= LIMITS.outlinedBytes ? await textOf(original, form) : '';
+  const text = uniform && (await isWorthHolding(original)) ? await textOf(original, form) : '';
   const keepsLength = form === 'bytes' && statesLengths(text);
   const inText = marks.map((mark) => scaled(mark, 1 / unit));
   const fitting = keepsLength ? undefined : fitMasks(path, text, inText);

@@ -18,8 +18,11 @@ const NO_WAIVERS: ReadonlySet<string> = new Set();
 const survey = async (file: NamedContent, known: KnownSecrets): Promise<Surveyed> =>
   seekKnown(await scanContent(file, new KnownSecrets(), NO_WAIVERS), known, NO_WAIVERS);
 
+const isCopy = ({ rule }: Found): number => Number(rule === 'known-value');
+
+/** Copies come last, so that a mask takes the name of the finding itself. */
 const secretsIn = (file: Surveyed, waived = NO_WAIVERS): Found[] =>
-  toMaskInBytes([...file.found, ...file.overlapping], waived);
+  toMaskInBytes([...file.found, ...file.overlapping], waived).sort((a, b) => isCopy(a) - isCopy(b));
 
 /** Masks each member as the file that it is, packs them again, and searches the result as an audit will. */
 async function maskMembers(file: Surveyed, known: KnownSecrets, room: Room): Promise<Masked | Unmaskable> {
