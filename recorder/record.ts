@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { formatEndpoint } from '../evidence/proxy/endpoint.ts';
 import {
@@ -8,6 +8,7 @@ import {
   type RecordedLifetime,
   type Recording,
 } from '../evidence/recording.ts';
+import { CAPTURE_FOLDER } from '../schema/capture-files.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { isDistinctive } from '../secrets/needles.ts';
 import { naming } from '../store/system/errors.ts';
@@ -123,6 +124,16 @@ async function runProbe({ bwrap, folder, probe, capture }: Setting, view: View, 
   }
 }
 
+/** Returns the function that takes the captures back to what they are now. */
+function undoOfCapture(folder: string): () => void {
+  const path = join(folder, CAPTURE_FOLDER);
+  if (!existsSync(path)) return () => rmSync(path, { recursive: true, force: true });
+  const earlier = new Set(readdirSync(path));
+  return () => {
+    for (const name of readdirSync(path)) if (!earlier.has(name)) rmSync(join(path, name));
+  };
+}
+
 /** Runs a probe for one sandbox lifetime, and adds its evidence to a folder. A probe that never starts leaves none. */
 export async function record(options: RecordOptions): Promise<Recorded> {
   const setting = await prepare(options);
@@ -154,6 +165,7 @@ export async function record(options: RecordOptions): Promise<Recorded> {
     undo.push(() => rmSync(log));
     await saveRecording(folder, recording);
     undo.push(() => (before ? saveRecording(folder, before) : rmSync(join(folder, RECORDING_FILE))));
+    undo.push(undoOfCapture(folder));
     ran = await runProbe(setting, view, log, options);
   } catch (error) {
     for (const step of undo.reverse()) await step();

@@ -46,3 +46,11 @@ test('a value given in place of a name is not repeated', () => {
     assert.doesNotMatch(JSON.stringify(refusal(['--secret-env', given])), /swordfish/);
   }
 });
+
+test('a credential whose real value the probe would get too is refused', () => {
+  const lent = ['--capture', '--credential', 'KEY@a.test'];
+  for (const name of ['KEY', 'COPY']) {
+    const { message } = refusal([...lent, '--secret-env', name], { KEY: 'long-enough', COPY: 'Bearer long-enough' });
+    assert.match(message, /would be given its real value/);
+  }
+});

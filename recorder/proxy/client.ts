@@ -15,7 +15,16 @@ import {
   without,
   withoutProxyHeaders,
 } from './headers.ts';
-import { type Answer, causeOf, type Piece, piecesOf, Refusal, type Request, type Send } from './message.ts';
+import {
+  type Answer,
+  causeOf,
+  type Piece,
+  piecesOf,
+  Refusal,
+  type Request,
+  type Send,
+  Unreachable,
+} from './message.ts';
 import { pour } from './pour.ts';
 
 export type Incoming = IncomingMessage | Http2ServerRequest;
@@ -134,8 +143,9 @@ export async function relay(incoming: Incoming, outgoing: Outgoing, { send, fail
     answered = true;
     await deliver(answer, outgoing, ending.signal);
   } catch (error) {
+    // What the client's own leaving caused is no failure.
+    if (!ending.signal.aborted || error instanceof Unreachable || error instanceof Refusal) failed(error);
     if (ending.signal.aborted) return;
-    failed(error);
     if (answered) sink.destroy(new Error(causeOf(error)));
     else refuse(outgoing, error);
   }

@@ -24,10 +24,13 @@ export const itemsOf = (fields: readonly Field[], name: string): string[] =>
 export const without = (fields: readonly Field[], ...names: string[]): Field[] =>
   fields.filter(({ name }) => !names.includes(name.toLowerCase()));
 
-/** Those that the other end is to see. A sender cannot have the length dropped, which would unframe its body. */
+/**
+ * Those that the other end is to see. A length that came with a transfer coding was not obeyed (RFC 9112, section 6.3),
+ * and so is not passed on.
+ */
 export function endToEnd(fields: readonly Field[]): Field[] {
-  const named = itemsOf(fields, 'connection').filter((name) => name !== 'content-length');
-  return without(fields, ...HOP_BY_HOP, ...FOR_THE_PROXY, ...named);
+  const overruled = valuesOf(fields, 'transfer-encoding').length > 0 ? ['content-length'] : [];
+  return without(fields, ...HOP_BY_HOP, ...FOR_THE_PROXY, ...itemsOf(fields, 'connection'), ...overruled);
 }
 
 export const withoutProxyHeaders = (fields: readonly Field[]): Field[] => without(fields, ...FOR_THE_PROXY);

@@ -158,3 +158,36 @@ test('a target whose certificate is of another authority or name gets no request
     );
   }
 });
+
+test('a server or a client that bends the grammar is served, and one that breaks it does not stop the proxy', async (context) => {
+  const answers = {
+    '/bare': 'HTTP/1.0 200 OK\nServer: old\n\nok',
+    '/both': 'HTTP/1.1 200 OK\r\nContent-Length: 99\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nok\r\n0\r\n\r\n',
+    '/early': 'HTTP/1.1 103 Early Hints\r\n\r\nHTTP/1.1 200 OK\r\nTrailer: x\r\nContent-Length: 2\r\n\r\nok',
+    '/silent': '',
+    '/noise': 'SSH-2.0\r\n',
+    '/switch': 'HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: x\r\n\r\n',
+  };
+  const server = createServer((socket) =>
+    socket.once('data', (head) => socket.end(answers[String(head).split(' ')[1]])),
+  );
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  const host = `127.0.0.1:${server.address().port}`;
+  const proxy = await proxyFor(context, [host]);
+  const results = [];
+  for (const path of Object.keys(answers)) {
+    const { status, text } = await proxy.ask(`http://${host}${path}`, { via: 'absolute' });
+    results.push(status === 200 ? text : status);
+  }
+  assert.deepEqual(results, ['ok', 'ok', 'ok', 502, 502, 502]);
+  const socket = proxy.dial();
+  socket.write(`GET http://${host}/bare HTTP/1.0\nHost: ${host}\n\n`);
+  assert.match(await text(socket), /^HTTP\/1.1 200 OK\r\n[^$]*\r\nok$/);
+});
+
+test('a tunnel that is open and unused when the proxy stops has its outcome in the log', async (context) => {
+  const api = await target(ok);
+  const proxy = await proxyFor(context, [api.host]);
+  await proxy.tunnel(api.host);
+  assert.deepEqual((await proxy.close()).traffic, { [api.host]: '1 0 0 0' });
+});

@@ -1,6 +1,7 @@
 /** A forward proxy that serves an allowlist, and logs all that it is asked. */
 import type { Server, Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import { type Endpoint, formatEndpoint } from '../../evidence/proxy/endpoint.ts';
 import { covers } from '../allowlist.ts';
 import { stepOf } from '../step/proxy-label.ts';
@@ -69,8 +70,13 @@ export class ForwardProxy {
   /** Ends every connection. An exchange that is under way is recorded as broken off. */
   async close(): Promise<ProxySummary> {
     for (const listener of this.#listeners) listener.close();
-    for (const client of this.#clients) client.destroy();
+    const closing = [...this.#clients].map(
+      (client) => new Promise((resolve) => client.destroy().once('close', resolve)),
+    );
+    await Promise.all(closing);
     this.#dialer.close();
+    // Each connection that was being made now logs its failure.
+    await setImmediate();
     const { exchanges = 0, fault } = (await this.#capture?.close()) ?? {};
     this.#log.close();
     return { visits: this.#log.visits, exchanges, faults: [this.#log.fault, fault].filter(Boolean) };

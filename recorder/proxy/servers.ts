@@ -5,7 +5,7 @@ import type { Duplex } from 'node:stream';
 import type { SecureContextOptions } from 'node:tls';
 import { ClientMessage, type Incoming, type Outgoing, refuse } from './client.ts';
 import { causeOf, Refusal } from './message.ts';
-import { LARGEST_HEAD } from './upstream.ts';
+import { PARSING } from './upstream.ts';
 
 export interface Handlers {
   request(incoming: Incoming, outgoing: Outgoing): void;
@@ -37,7 +37,7 @@ export const plainServer = (handlers: Handlers): Server =>
   attach(
     createServer({
       IncomingMessage: ClientMessage,
-      maxHeaderSize: LARGEST_HEAD,
+      ...PARSING,
       requireHostHeader: false,
       keepAliveTimeout: 0,
     }),
@@ -46,7 +46,7 @@ export const plainServer = (handlers: Handlers): Server =>
 
 export function secureServer(identity: SecureContextOptions, handlers: Handlers): Http2SecureServer {
   const options = { ...identity, allowHTTP1: true, Http1IncomingMessage: ClientMessage };
-  const server = Object.assign(createSecureServer(options), { maxHeaderSize: LARGEST_HEAD });
+  const server = Object.assign(createSecureServer(options), PARSING);
   server.on('tlsClientError', (error: Error & { reason?: string }) => {
     const cause = error.reason ?? causeOf(error);
     handlers.unreadable(new Refusal(400, `the client broke off TLS (${cause}): it may not trust the proxy's CA`));

@@ -7,7 +7,7 @@ import { type Incoming, type Outgoing, refuse, relay } from './client.ts';
 import type { Dialer } from './dial.ts';
 import { fieldsOf, valuesOf } from './headers.ts';
 import type { Visit } from './log.ts';
-import { type Destination, type Layer, Refusal } from './message.ts';
+import { type Destination, type Layer, Refusal, type Send } from './message.ts';
 import { Origin } from './origin.ts';
 import { plainServer, secureServer } from './servers.ts';
 import { parseAbsolute, parseAuthority } from './target.ts';
@@ -61,22 +61,24 @@ const firstByte = (client: Duplex): Promise<number | undefined> =>
 export async function intercept(client: Duplex, server: Socket, options: Interception): Promise<void> {
   const { endpoint, step, visit, dialer, authority, layer } = options;
   const first = await firstByte(client);
+  if (first === undefined) {
+    visit.connected();
+    for (const socket of [client, server]) socket.destroy();
+    return;
+  }
   const destination = { ...endpoint, secure: first === HANDSHAKE };
   const origin = new Origin(destination, dialer, visit, server);
   const prepared = origin.prepare().catch(visit.failed);
   const identity = destination.secure ? await authority.identityOf(destination.host) : undefined;
   // The log is to have the target's outcome, before anything that the client does wrong.
   await prepared;
-  if (first === undefined || client.destroyed) {
-    client.destroy();
-    return origin.close();
-  }
+  if (client.destroyed) return origin.close();
   client.once('close', () => origin.close());
 
   function request(incoming: Incoming, outgoing: Outgoing): void {
     const path = pathWithin(destination, incoming);
     if (path !== undefined) {
-      const send = (request: Parameters<Layer>[0]) => layer(request, (passed) => origin.send(passed));
+      const send: Send = (request) => layer(request, (passed) => origin.send(passed));
       relay(incoming, outgoing, { destination, path, step, send, failed: visit.failed });
       return;
     }

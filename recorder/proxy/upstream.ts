@@ -7,11 +7,12 @@ import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { readFrames, writeFrames } from './frames.ts';
 import { endToEnd, fieldsOf, forHttp2, itemsOf, pairsOf, valuesOf, WEBSOCKET_HEADERS, without } from './headers.ts';
-import { type Answer, type Field, type Piece, piecesOf, type Request } from './message.ts';
+import { type Answer, causeOf, type Field, type Piece, piecesOf, type Request } from './message.ts';
 import { pour } from './pour.ts';
 import { authorityOf } from './target.ts';
 
-export const LARGEST_HEAD = 256 * 1024;
+/** As lenient as clients and servers are with each other. Every message is framed anew, so none can hide in another. */
+export const PARSING = { maxHeaderSize: 256 * 1024, insecureHTTPParser: true };
 
 /** The proxy has answered `Expect` itself. With no extension, a WebSocket's frames can be read. */
 function headersToSend({ headers }: Request): Field[] {
@@ -21,8 +22,11 @@ function headersToSend({ headers }: Request): Field[] {
 
 /** A body that breaks off must not reach the target as a whole one. */
 function sendBody({ body, over }: Request, sink: Writable, end: () => void): void {
-  if (body) pour(body, sink, over).then(end, (error) => sink.destroy(error));
-  else end();
+  if (!body) end();
+  else
+    pour(body, sink, over)
+      .then(end)
+      .catch((error) => sink.destroy(error));
 }
 
 function answerOf(response: IncomingMessage): Answer {
@@ -34,10 +38,11 @@ function answerOf(response: IncomingMessage): Answer {
 /** `free` is called if the connection can carry another request. */
 export function sendHttp1(request: Request, socket: Socket, free: () => void): Promise<Answer> {
   const { method, path, frames, body, over } = request;
-  const unframed = valuesOf(request.headers, 'content-length').length === 0;
+  const sent = headersToSend(request);
+  const unframed = valuesOf(sent, 'content-length').length === 0;
   const headers = [
     { name: 'Host', value: authorityOf(request.destination) },
-    ...headersToSend(request),
+    ...sent,
     ...(frames ? WEBSOCKET_HEADERS : [{ name: 'Connection', value: 'keep-alive' }]),
     ...(body && unframed ? [{ name: 'Transfer-Encoding', value: 'chunked' }] : []),
     // Node would otherwise send such a request as chunked.
@@ -52,7 +57,7 @@ export function sendHttp1(request: Request, socket: Socket, free: () => void): P
       // Node takes a flat list too, which keeps the order and the letter case. Its types do not say so.
       headers: pairsOf(headers).flat() as never,
       createConnection: () => socket,
-      maxHeaderSize: LARGEST_HEAD,
+      ...PARSING,
     });
     // With no agent, Node would close the connection though both sides keep it alive.
     outgoing.shouldKeepAlive = true;
@@ -97,7 +102,13 @@ export async function sendHttp2(request: Request, session: ClientHttp2Session): 
   stream.on('trailers', (_headers, _flags, raw: string[] = []) => {
     trailers = fieldsOf(raw);
   });
-  stream.on('wantTrailers', () => stream.sendTrailers(forHttp2(endToEnd(request.trailers()))));
+  stream.on('wantTrailers', () => {
+    try {
+      stream.sendTrailers(forHttp2(endToEnd(request.trailers())));
+    } catch (error) {
+      stream.destroy(new Error(causeOf(error)));
+    }
+  });
   stream.on('error', () => {});
   sendBody(request, stream, () => stream.end());
   const [head, flags, raw] = await Promise.race([

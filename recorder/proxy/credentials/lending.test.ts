@@ -24,6 +24,7 @@ const ENCODERS = [
   (text) => text.replace(/[^a-z]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
   (text) => text.replace(/["&<]/g, (mark) => ({ '"': '&#34;', '&': '&amp;', '<': '&lt;' })[mark]),
   encodeURIComponent,
+  (text) => text.toUpperCase(),
   (text) => encodeURIComponent(encodeURIComponent(text)),
   (text) => String(new URLSearchParams({ text })),
   base64,

@@ -4,7 +4,7 @@ import type { Endpoint } from '../../../evidence/proxy/endpoint.ts';
 import { covers } from '../../allowlist.ts';
 import { canDecode, codingsOf, decode } from '../codings.ts';
 import { isPrivateAddress } from '../dial.ts';
-import { itemsOf, valuesOf, without } from '../headers.ts';
+import { endToEnd, itemsOf, valuesOf, without } from '../headers.ts';
 import {
   type Answer,
   type Destination,
@@ -80,7 +80,7 @@ async function putIn(request: Request, { plain, url, json }: Inserters): Promise
     headers: request.headers.map((field) => putInHeader(field, plain)),
     frames: frames && replacedIn(frames, (data) => (/^\s*[[{]/.test(data.toString('latin1', 0, 64)) ? json : plain)),
   };
-  const [length] = valuesOf(request.headers, 'content-length');
+  const [length] = valuesOf(endToEnd(request.headers), 'content-length');
   if (!body || codingsOf(request.headers).length > 0 || Number(length) > LARGEST_HELD) return lent;
   const [type = ''] = itemsOf(request.headers, 'content-type');
   const replacer = type.includes('json') ? json : type.includes('x-www-form-urlencoded') ? url : plain;

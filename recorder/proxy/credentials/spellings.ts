@@ -45,6 +45,10 @@ function formsOf(character: string): string[] {
   ];
 }
 
+const inEitherCase = (character: string): Unit => [
+  ...new Set([character, character.toLowerCase(), character.toUpperCase()].flatMap(formsOf)),
+];
+
 const URL_SAFE: Readonly<Record<string, string>> = { '+': '-', '/': '_' };
 const LINE_BREAKS = ['\n', '\r\n', '\\n', '\\r\\n'];
 
@@ -70,7 +74,7 @@ export function spellingsOf(value: string, standIn: string): Spelling[] {
   // With the value's length modulo three, the stand-in leaves the base64 that follows it readable.
   const aligned = Buffer.from(standIn.padEnd(standIn.length + ((bytes.length + 2 * standIn.length) % 3), '-'));
   return [
-    { units: [...value].map(formsOf), replacement: standIn },
+    { units: [...value].map(inEitherCase), replacement: standIn },
     ...[0, 1, 2].map((lead) => ({
       units: [...base64Core(bytes, lead)].map(base64Unit),
       replacement: base64Core(aligned, lead),

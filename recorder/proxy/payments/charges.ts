@@ -67,13 +67,14 @@ function readX402(source: string, offers: readonly unknown[]): Charge {
   const asked = terms.map((one) => member(one, 'amount') ?? member(one, 'maxAmountRequired'));
   // The offers that a version 1 payment may answer include those of the host's other resources, at other prices.
   const signedAlone = member(payment, 'accepted') === undefined && signed.some((amount) => amount !== undefined);
+  const amounts = (signedAlone ? signed : [...signed, ...asked]).filter((amount) => amount !== undefined);
   const chain = textOf(member(terms[0], 'network'))?.replace('eip155:', '');
   return {
     protocol: 'x402',
     asset: assets[0] ?? '',
     chain,
-    upto: member(terms[0], 'scheme') === 'upto' || undefined,
-    amount: greatest(signedAlone ? signed : [...signed, ...asked]),
+    upto: member(terms[0], 'scheme') === 'upto' || new Set(amounts.map(textOf)).size > 1 || undefined,
+    amount: greatest(amounts),
     source,
   };
 }
@@ -91,13 +92,19 @@ function readMpp(source: string): Charge {
   return { protocol: 'mpp', asset, chain, amount: greatest([member(request, 'amount')]), source };
 }
 
+/** Many servers take an underscore in a header's name for a hyphen. */
+export const isX402 = (header: string): boolean => /^(?:payment[-_]signature|x[-_]payment)$/i.test(header);
+
 /** `offers` are the `accepts` of the host's 402 answers. A client may send one payment under two names. */
 export function chargesIn(headers: readonly Field[], offers: readonly unknown[]): Charge[] {
   const charges = headers.flatMap(({ name, value }) => {
-    if (/^(?:payment-signature|x-payment)$/i.test(name)) return [readX402(value.trim(), offers)];
-    const [, scheme, credential = ''] = /^\s*(Payment\s+)?(.*)$/is.exec(value) ?? [];
-    const pays = /^payment-authorization$/i.test(name) || (scheme && /^authorization$/i.test(name));
-    return pays ? [readMpp(credential.trim())] : [];
+    if (isX402(name)) return [readX402(value.trim(), offers)];
+    // A server may look for the scheme among several that one header lists.
+    const credentials = [...value.matchAll(/(?:^|,)\s*Payment\s+([^\s,]*)/gi)].map(([, credential = '']) => credential);
+    if (/^authorization$/i.test(name)) return credentials.map(readMpp);
+    return /^payment[-_]authorization$/i.test(name)
+      ? (credentials.length > 0 ? credentials : [value.trim()]).map(readMpp)
+      : [];
   });
   return [...new Map(charges.map((charge) => [charge.source, charge])).values()];
 }

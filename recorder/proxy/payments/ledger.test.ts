@@ -51,11 +51,20 @@ test('both protocols count towards one cap, a test network too', async (context)
     mpp({ amount: '300000', currency: USDC.toLowerCase() }, 'charge', 'payment-authorization'),
   ];
   for (const headers of payments) assert.equal((await pay(headers)).text, 'paid');
-  assert.equal((await pay(x402('1'))).status, 403);
+  const listed = { authorization: `Bearer a, ${mpp({ amount: '1', currency: 'usd' }).authorization}` };
+  for (const headers of [x402('1'), listed]) assert.equal((await pay(headers)).status, 403);
   const amounts = (await proxy.close()).captures.flatMap(({ payments = [] }) =>
     payments.map(({ usd, real }) => `${usd} ${real}`),
   );
-  assert.deepEqual(amounts, ['0.01 true', '0.09 true', '0.10 false', '0.50 true', '0.30 true', '0.000001 true']);
+  assert.deepEqual(amounts, [
+    '0.01 true',
+    '0.09 true',
+    '0.10 false',
+    '0.50 true',
+    '0.30 true',
+    '0.000001 true',
+    '0.01 true',
+  ]);
 });
 
 test('a payment whose cost cannot be told is refused', async (context) => {

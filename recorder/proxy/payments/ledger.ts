@@ -6,7 +6,7 @@ import { parseJsonQuietly } from '../../../schema/plain-data.ts';
 import { canDecode, codingsOf, decode } from '../codings.ts';
 import { type Answer, type Piece, Refusal, type Request, type Send, Unreachable } from '../message.ts';
 import { findAsset } from './assets.ts';
-import { type Charge, chargesIn, member, unpriced } from './charges.ts';
+import { type Charge, chargesIn, isX402, member, unpriced } from './charges.ts';
 
 /** Of a 402 answer, before and after it is decoded. */
 const LARGEST_OFFER = 256 * 1024;
@@ -81,7 +81,7 @@ export class Ledger {
   }
 
   async #paymentsOf({ headers, destination }: Request): Promise<Payment[]> {
-    const needsOffers = headers.some(({ name }) => /^(?:x-payment|payment-signature)$/i.test(name));
+    const needsOffers = headers.some(({ name }) => isX402(name));
     const demands = needsOffers ? this.#demands.filter(({ host }) => host === destination.host) : [];
     return chargesIn(headers, (await Promise.all(demands.map(offersOf))).flat()).map(priced);
   }
