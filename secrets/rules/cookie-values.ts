@@ -16,6 +16,11 @@ const SIGNS_IN = /sess|sid$|auth|token|jwt|login|logged|remember|secret|key$|ide
 /** Cookies that count, route, remember a choice or guard a form. */
 const HARMLESS =
   /csrf|xsrf|forgery|^_{1,3}(?:ga|gid|gat|gcl|fbp|fbc|utm|hj|cf|clck|clsk|uet|pk_|stripe_|dd_|sp_)|^(?:ajs|amp|mp|ph|s)_(?!sess)|^aws(?:alb|elb)|affinity|^(?:cf_|bm_|ak_bmsc|_abck)|incap_|consent|optanon|visitor|guest|unauth|cart|ingress|anon|device|track|analytics|uniq|experiment|variant|bucket|^ab_|locale|lang|theme|timezone|pref|route|server|sticky|^n?lb|region|version|build|request|trace|nonce|redirect|return/i;
+/** The same, by the names that makers of advertising, monitoring and load balancers give them. */
+const THIRD_PARTY =
+  /^(?:IDE|DSID|NID|AEC|ANID|MUIDB?|fr|li_gc|lidc|bcookie|UserMatchHistory|demdex|dtCookie|rxvt|ACOOKIE|TS01[\da-f]{6}|_cfuvid)$|^(?:NSC_|BIGip|ADRUM|BV[A-Z]|KRTB|AMCV|_px|datadome)/;
+/** A cookie that outlasts the visit under such a name recognises someone, and does not sign them in. */
+const RECOGNISES = /(?:user|client|id)[\d_]*$/i;
 /** Fields with names of their own, a time, or packed data: a record about a visitor. */
 const RECORD = /=[^=]|%3D.*%3D|(?<![A-Za-z\d])1[3-9]\d{8}(?:\d{3})?(?![A-Za-z\d])|^H4sI|^eJ|^\[/i;
 /** More than it takes to tell visitors apart. */
@@ -29,13 +34,15 @@ function seemsToSignIn({ name, value, attributes, fromBrowser }: Cookie): boolea
   const shared = /domain=/i.test(attributes);
   const lasting = /(?:expires|max-age)=/i.test(attributes);
   const secure = /\bsecure\b/i.test(attributes);
-  if (/httponly/i.test(attributes)) return secure || !(shared && lasting);
+  if (/httponly/i.test(attributes))
+    return (secure || !(shared && lasting)) && !(lasting && isUuid(value) && RECOGNISES.test(name));
   if (id || RECORD.test(value) || ((shared || lasting) && !secure) || (shared && lasting)) return false;
   return !fromBrowser || isLongToken(value);
 }
 
 export function isSessionCookie(cookie: Cookie): boolean {
   const { name, value } = cookie;
+  if (THIRD_PARTY.test(name)) return false;
   if (HARMLESS.test(name) && !/sess(?:ion)?(?:_?id)?$|(?<!un)auth/i.test(name)) return false;
   return SIGNS_IN.test(name) ? isSecret(value, 'credential') : seemsToSignIn(cookie) && isSecret(value, 'cookie');
 }

@@ -76,7 +76,7 @@ function isSupported(text: string, { start, end }: Span, name: string): boolean 
   // Vault's AppRole calls its password an id.
   if (/secret[_ -]?id$/i.test(name))
     return isUuid(value) && /role[_-]?id|approle|secret[_-]?id[_-]?(?:accessor|ttl)/i.test(around);
-  if (/s(?:ess(?:ion)?)?[_ -]?id$/i.test(name))
+  if (/s(?:ess(?:ion)?)?[_. -]?id$/i.test(name))
     return (
       (/[?&;]\w+=$/.test(before(text, start, 20)) || /httponly/i.test(around)) && !publicPrefix(value) && !isUuid(value)
     );
@@ -89,6 +89,8 @@ function isSupported(text: string, { start, end }: Span, name: string): boolean 
 }
 
 const ON_A_LEDGER = /decimals|symbol|\bmint|usdc|lamports|solana|blockhash|program/i;
+/** A page names its site to an analytics service by a token that every visitor is given. */
+const SENT_BY_EVERY_PAGE = /distinct_id|mp_lib|mixpanel\.com\/(?:track|decide|engage)|go-mpulse\.net/;
 const IN_A_LISTING =
   /paginat|paging|cursor|has_?more|per_?page|page_?size|truncated|rel="?next|"next(?:_?link|_?url)?":/i;
 
@@ -106,6 +108,7 @@ function isNamesake(text: string, { start, end }: Span, name: string): boolean {
   if (isGuess(name) && isLookup(value)) return !SUPPORT.test(before(text, start - name.length - 2, 120));
   if (/secret|priv|api|auth.+token|access|pass|refresh|session|bearer/i.test(name)) return false;
   const around = `${before(text, start, 200)} ${text.slice(end, end + 200)}`;
+  if (/^(?:token|key)$/.test(name) && SENT_BY_EVERY_PAGE.test(`${before(text, start, 900)}${around}`)) return true;
   if (/^[1-9A-HJ-NP-Za-km-z]{43,44}$/.test(value)) return ON_A_LEDGER.test(around);
   if (/token$/i.test(name) && name !== name.toUpperCase()) {
     if (IN_A_LISTING.test(around) || (name.length > 5 && fromAnyBase64(value)?.startsWith('{"'))) return true;

@@ -85,6 +85,7 @@ const LAYOUTS = [
       'EXAMPLE_API_KEY=§ # probeseal:ignore, not a secret',
       '{"secret":"§…[redacted]"}',
       '{"key":"http.request.header.authorization","value":{"arrayValue":{"values":[{"stringValue":"Bearer §"}]}}}',
+      '- text: Your API key\n- code [ref=e7]: §\n',
       '{"key":"api_key","value":{"stringValue":"§"}}',
     ],
   ],
@@ -159,7 +160,7 @@ const LAYOUTS = [
   [
     'capability-url',
     () => g.hex(32),
-    ['GET /weather?q=Oslo&appid=§', '> POST /v3/§ HTTP/1.1', 'wss://eth.a.test/ws/v3/§'],
+    ['GET /weather?q=Oslo&appid=§', '> POST /v3/§ HTTP/1.1\n> Host: mainnet.a.test', 'wss://eth.a.test/ws/v3/§'],
   ],
   ['password', () => `${g.alnum(6)}(${g.alnum(7)})`, ["line 9: `export PASSWORD=§'\n"]],
   ['named-value', () => `${g.hex(5)}-${g.hex(5)}`, ['{"recovery_codes":["§"]}', 'Backup codes:\n  §\n']],

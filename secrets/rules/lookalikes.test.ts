@@ -17,6 +17,12 @@ const CLEAN = {
     `Cookie:\n- '_ga=GA1.2.1'\nbody:\n  page_token: §A\n`.replace(/^/gm, '  '),
     '{"WWW-Authenticate":["Bearer realm=\\"api\\""],"Etag":["§A"]}',
     JSON.stringify({ text: '{"help":"Never share your password.","client_id":"§I"}' }),
+    'https://a.test/v1/§A',
+    '{"key":"session.id","value":{"stringValue":"§A"}}',
+    'Set-Cookie: NSC_web=§H; Secure; HttpOnly',
+    'Set-Cookie: shop_user=§U; Max-Age=31536000; HttpOnly',
+    '{"properties":{"distinct_id":"§U","token":"§A"}}',
+    `https://a.test/f?X-Amz-Credential=${'AKIA'}${g.alnum(16).toUpperCase()}%2F20260905%2Fus-east-1%2Fs3%2Faws4_request`,
     '{"meter":"mtr_test_§A"}',
   ],
   'documentation and code': [

@@ -27,7 +27,8 @@ const CARRIES_ON = /^\s*(?:copy|save|store|keep|it|this|you|here|please|do)\b/i;
 const looksLikeKey = (value: string): boolean =>
   /[a-z]/.test(value.slice(publicPrefix(value).length)) && /[A-Z]/.test(value) && shownBy(value) >= 28;
 
-const MARGIN = /^(?:[\s|>*`"'-]|<[^<>]*>|\(?\d{1,2}[.):] )*$/;
+/** Bullets, borders, tags, numbers, and the roles in a browser's outline of a page. */
+const MARGIN = /^(?:[\s|>*`"'-]|(?:code|generic|paragraph|text)(?: \[ref=\w+\])?: |<[^<>]*>|\(?\d{1,2}[.):] )*$/;
 
 function standsAlone(text: string, { start, end }: Span): boolean {
   const rest = text.slice(end, end + 200).split('\n', 1)[0] ?? '';

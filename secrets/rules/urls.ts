@@ -32,6 +32,7 @@ const COLLECTION =
 /** A gateway to a blockchain takes its key right after the version, where other services name a collection. */
 const KEY_FOLLOWS =
   /^[\w.:-]*(?:\/ws)?\/v\d\/$|^[\w.-]*(?:quiknode\.pro|chainstack\.com|p2pify\.com|getblock\.\w+|rpc\.ankr\.com\/\w+)\/$/;
+const OF_A_GATEWAY = /rpc|mainnet|testnet|sepolia|infura|alchemy|quiknode|chainstack|p2pify|getblock|\beth[\W_]/i;
 
 /** A parameter, in which base64 keeps its slashes, or a part of the path. */
 const LONG_PART = /[?&#;]([\w.-]{1,40})=([^&#;]{16,})|[/#?](?![\w.-]{1,40}=[^=&])([^/?&#;]{16,})/g;
@@ -62,9 +63,14 @@ function isIntroduced(text: string, at: number): boolean {
   );
 }
 
+const isGatewayKey = (text: string, start: number, lead: string, token: string): boolean =>
+  KEY_FOLLOWS.test(lead) &&
+  /^[\w-]{21,64}$/.test(token) &&
+  !publicPrefix(token) &&
+  OF_A_GATEWAY.test(text.slice(Math.max(0, start - 80), start + 240));
+
 /** Whether a random part of a path is what opens the link. `lead` is the link up to it. */
 function opensInPath(lead: string, token: string, introduced: () => boolean): boolean {
-  if (KEY_FOLLOWS.test(lead) && /^[\w-]{21,64}$/.test(token) && !publicPrefix(token)) return true;
   // An id names a resource, which asks for a key besides.
   const id = isUuid(token) || publicPrefix(token) !== '';
   if (
@@ -93,7 +99,8 @@ function linkHits(text: string, start: number, link: string, anchor: number): Hi
     const token = value.replace(/[.,:!]{1,4}$/, '');
     const opens =
       name === undefined
-        ? opensInPath(link.slice(0, index + 1), token, introduced)
+        ? isGatewayKey(text, start, link.slice(0, index + 1), token) ||
+          opensInPath(link.slice(0, index + 1), token, introduced)
         : opensInQuery(link, name, introduced);
     const at = start + index + part.length - value.length;
     return opens && isSecret(token, 'likely') ? hitOf('capability-url', { start: at, end: at + token.length }) : [];

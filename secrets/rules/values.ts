@@ -23,7 +23,7 @@ const PUBLIC = anyOf(
   /^(?:123e4567-e89b|550e8400-e29b|3fa85f64-5717)-/,
   /^0x[\da-fA-F]{40}$|^(?:bc1|tb1|age1|npub1|[xyzt]pub|bafy|bafk)\w{30,}$|^(?:ssh|ecdsa)-\w|^AAAA[BCE][\dA-Za-z]{3}/,
   /^(?:MII[\w+/]{3}ANBgkq|MFkwEwYH|MCowBQYD|MIGfMA0G|-----)/,
-  /^(?:[a-z]{2,12}[_-])?(?:pk\d?|pub|public|publishable|phc)[_.-]|^(?:AKIA|ASIA)[A-Z\d]{16}$/,
+  /^(?:[a-z]{2,12}[_-])?(?:pk\d?|pub|public|publishable|phc)[_.-]|^(?:AKIA|ASIA)[A-Z\d]{16}(?:$|\/\d{8}\/)/,
   /^(?:acct|cus|req|usr|user|org|prj|proj|evt|pm|card|src|ch|txn|kid|tid|id)_[A-Za-z\d]{8,32}$/,
   // A path, unless it is base64 that happens to start like one.
   /^(?![A-Za-z\d/]*(?:\+[A-Za-z\d+/]*=?|=)=?$)(?:\/?[a-z][a-z._-]{2,}\/[\w.-]+\/|\/(?:[a-z]{3,}|Users)\/)/,
