@@ -30,10 +30,9 @@ export function weigh(miss: Miss, { quotation, isJson, hasHeaders, sum }: Settin
   const { result, alike, piece } = miss;
   const [kind, length] = [kindOf(quotation, miss), piece.key.length + piece.value.length];
   if (tie === 'cited') return 'firm';
-  const isSummary = kind === 'text' && isJson && (tie === 'step' || sum.found > 0);
-  // A summary may share a few words with what is left of a masked value, such as the host of an address.
-  if (result === 'masked') return isSummary && !alike ? 'none' : 'soft';
+  if (result === 'masked') return 'soft';
   if (kind === 'header' && !hasHeaders && (isJson || !alike)) return 'none';
+  const isSummary = kind === 'text' && isJson && (tie === 'step' || sum.found > 0);
   if (result === 'different') {
     if (piece.form === 'field' && !alike) return piece.value.length === 1 || !isSummary ? 'soft' : 'none';
     if (isSummary) return alike && length >= 5 ? 'soft' : 'none';

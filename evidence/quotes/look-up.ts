@@ -138,7 +138,8 @@ function byWords(index: WordIndex, words: readonly number[], scope: Scope): Sigh
   const { matched, at } = best;
   const missing = words.length - matched;
   const masked = matched > 0 && hasMask(index, [at[0] - Math.min(missing, 1), at[1] + Math.min(missing, 2)]);
-  if (masked && 3 * matched >= words.length) return { result: 'masked', at, matched };
+  // A mask stands for a word or two. Past that, a few shared words, such as an address's host, are no more than chance.
+  if (masked && (2 * matched > words.length || missing <= 2)) return { result: 'masked', at, matched };
   if (2 * matched <= words.length) return ABSENT;
   return { result: 'different', at, matched, alike: 3 * matched >= 2 * words.length };
 }
