@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { type Cited, cite } from '../../recorder/draft/cite.ts';
 import { type Drafted, type DraftOptions, draft } from '../../recorder/draft/draft.ts';
 import { type Finished, finishDraft } from '../../recorder/draft/finish.ts';
 import { commandLine } from '../../recorder/shell.ts';
@@ -8,7 +9,7 @@ import { print, printNotes } from '../output.ts';
 import { headline } from '../render/outcome.ts';
 import { type Piece, paint, table, warning } from '../render/text.ts';
 
-type Options = DraftOptions & JsonOption & { readonly finish?: boolean };
+type Options = DraftOptions & JsonOption & { readonly finish?: boolean; readonly cite?: boolean };
 
 const HELP = `
 The draft holds what the evidence shows, with secrets masked, and TODO wherever you must judge.
@@ -17,6 +18,7 @@ ${examples(
   'probeseal draft runs/acme --rubric rubric/v1.json',
   'probeseal draft runs/acme-2 --rubric rubric/v1.json --task-from runs/acme/entries/acme.yaml',
   'probeseal draft runs/acme --finish',
+  'probeseal draft runs/acme --cite',
 )}`;
 
 const renderDraft = (folder: string) => (drafted: Drafted) => [
@@ -43,6 +45,21 @@ const renderFinished =
     ),
   ];
 
+const renderCited = ({ transcript, entry, cited, left }: Cited): Piece[] => [
+  `Cited ${plural(cited.length, 'fence')} in ${transcript}${left.length > 0 ? `, and left ${left.length}` : ''}.`,
+  ...table(
+    [
+      ...cited.map(({ line, source }) => ({ line, words: `from=${source}` })),
+      ...left.map(({ line, reason }) => ({ line, words: `left: ${reason}` })),
+    ]
+      .sort((a, b) => a.line - b.line)
+      .map(({ line, words }) => [`line ${line}`, words]),
+    '  ',
+  ),
+  ...(entry ? [`Pinned the transcript again in ${entry}.`] : []),
+  ...(left.length > 0 ? [paint('dim', 'Cite the rest by hand, or mark words of your own with from=none.')] : []),
+];
+
 function report<T extends { notes: readonly string[] }>(options: Options, result: T, render: (result: T) => Piece[]) {
   if (!options.json) printNotes(result.notes.map(warning));
   print(options, result, render);
@@ -57,9 +74,18 @@ export const define: Define = (command) => {
     .addOption(drafting('--target <slug>', "for steps taken without record (default: the folder's name)"))
     .option('--secret-env <name>', "mask this variable's value too (repeatable)", repeatable)
     .option('--finish', "copy the transcript's judgement into the entry, with the score and the pins")
+    .addOption(
+      new Option('--cite', "add from= to an existing transcript's fences, where the source is plain").conflicts([
+        'finish',
+        'rubric',
+        'taskFrom',
+        'target',
+      ]),
+    )
     .addHelpText('after', HELP)
     .action(async (folder: string, options: Options) => {
-      if (options.finish) report(options, await finishDraft(folder, options.rubric), renderFinished(folder));
+      if (options.cite) report(options, await cite(folder, options.secretEnv), renderCited);
+      else if (options.finish) report(options, await finishDraft(folder, options.rubric), renderFinished(folder));
       else report(options, await draft(folder, options), renderDraft(folder));
     });
 };

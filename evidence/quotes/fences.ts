@@ -1,8 +1,10 @@
 // The quotes in a fence, each with what ties it to a source.
 
+import { append } from '../groups.ts';
 import type { Output, Quote } from '../steps/accounts.ts';
 import type { Step } from '../steps/steps.ts';
 import type { Fence, Range } from '../transcript/blocks.ts';
+import type { Transcript } from '../transcript/transcript.ts';
 import { sourcesNamedIn } from './lead-in.ts';
 import type { Named, Names } from './names.ts';
 import type { Attribution, Quotation } from './quotation.ts';
@@ -11,6 +13,20 @@ import { type Segment, segmentsOf } from './segments.ts';
 export interface StepOutput extends Output {
   readonly step: Step;
   readonly quote: Quote;
+}
+
+/** What the step lines' reader found in each fence, by the fence's start. */
+export function outputsByFence({ blocks }: Transcript, steps: readonly Step[]): Map<number, StepOutput[]> {
+  const outputs = steps
+    .flatMap((step) => step.quotes.flatMap((quote) => quote.outputs.map((output) => ({ ...output, step, quote }))))
+    .sort((a, b) => a.start - b.start);
+  const byStart = new Map<number, StepOutput[]>();
+  let at = 0;
+  for (const output of outputs) {
+    while ((blocks[at]?.end ?? Infinity) < output.start) at++;
+    append(byStart, blocks[at]?.start ?? 0, output);
+  }
+  return byStart;
 }
 
 /** With no prompt to set output apart, a fence in one of these is the probe's own program. */
@@ -29,7 +45,7 @@ export function citationOf({ info }: Fence): string | undefined {
   return match ? (match[1] ?? match[2] ?? match[3]) : undefined;
 }
 
-function citedBy(citation: string, names: Names): Attribution {
+export function citedBy(citation: string, names: Names): Attribution {
   if (citation.toLowerCase() === 'none') return { tie: 'own', named: [] };
   const step = /[./]/.test(citation) ? undefined : names.step(citation);
   const named: Named = step ?? names.file(citation) ?? { name: citation, isFile: true, sources: [] };

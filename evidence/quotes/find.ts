@@ -1,6 +1,5 @@
 // Every quote in a transcript, in its order.
 
-import type { Step } from '../steps/steps.ts';
 import type { Fence, Passage, Span, Table } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { quotationsInFence, type StepOutput } from './fences.ts';
@@ -23,26 +22,17 @@ class Finder {
   readonly quotations: Quotation[] = [];
   readonly #transcript: Transcript;
   readonly #names: Names;
-  readonly #outputs: StepOutput[];
-  #nextOutput = 0;
   /** The paragraph or heading just read, unless a fence or a table came after it. */
   #paragraph = '';
   #heading = '';
   #current: readonly Named[] = [];
 
-  constructor(transcript: Transcript, steps: readonly Step[], names: Names) {
+  constructor(transcript: Transcript, names: Names) {
     this.#transcript = transcript;
     this.#names = names;
-    this.#outputs = steps
-      .flatMap((step) => step.quotes.flatMap((quote) => quote.outputs.map((output) => ({ ...output, step, quote }))))
-      .sort((a, b) => a.start - b.start);
   }
 
-  addFence(fence: Fence): void {
-    while ((this.#outputs[this.#nextOutput]?.start ?? Infinity) < fence.start) this.#nextOutput++;
-    const first = this.#nextOutput;
-    while ((this.#outputs[this.#nextOutput]?.start ?? Infinity) <= fence.end) this.#nextOutput++;
-    const outputs = this.#outputs.slice(first, this.#nextOutput);
+  addFence(fence: Fence, outputs: readonly StepOutput[]): void {
     const marked = fence.language.startsWith('untrusted');
     const setting = { flattened: this.#transcript.flattened, outputs, above: () => this.#above(marked) };
     for (const quotation of quotationsInFence(fence, setting, this.#names)) this.quotations.push(quotation);
@@ -122,17 +112,18 @@ class Finder {
 /** `logs` are the blocks that quote a proxy's log, which the `egress` check compares. */
 export function findQuotations(
   transcript: Transcript,
-  steps: readonly Step[],
+  outputs: ReadonlyMap<number, readonly StepOutput[]>,
   names: Names,
   logs: ReadonlySet<number>,
 ) {
-  const finder = new Finder(transcript, steps, names);
+  const finder = new Finder(transcript, names);
   const { blocks, passages } = transcript;
   let next = 0;
   for (const [index, block] of blocks.entries()) {
     for (; (passages[next]?.start ?? Infinity) < block.end; next++) finder.addPassage(passages[next] as Passage);
     if (block.kind === 'table') finder.addTable(block);
-    if (block.kind === 'fence' && (!logs.has(index) || /\bfrom=/.test(block.info))) finder.addFence(block);
+    if (block.kind === 'fence' && (!logs.has(index) || /\bfrom=/.test(block.info)))
+      finder.addFence(block, outputs.get(block.start) ?? []);
   }
   return finder.quotations;
 }

@@ -3,8 +3,10 @@
 import { lazily } from '../../secrets/memo.ts';
 import type { Run } from '../run.ts';
 import type { Quote } from '../steps/accounts.ts';
+import type { Fence } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { type JudgedStatus, judgeStatuses, overwrittenLines, overwrittenQuotes } from './attempts.ts';
+import { outputsByFence, quotationsInFence } from './fences.ts';
 import { findQuotations } from './find.ts';
 import { Judge } from './judge.ts';
 import { findAmounts, isStored } from './money.ts';
@@ -21,18 +23,38 @@ export interface Quotes {
   readonly overwritten: ReadonlySet<JudgedQuote | Quote>;
 }
 
-function lookUpQuotes(run: Run, transcript: Transcript): Quotes {
-  const { file } = transcript;
+/** The means of finding and judging one run's quotes. It holds an index of all the evidence, so it is not kept. */
+export function readerOf(run: Run, transcript: Transcript) {
   const sources = new Sources(run.files, run.exchanges);
   const names = new Names(run.files, run.steps, run.exchanges, sources);
-  const judge = new Judge(file, sources, names, run.manifest.version === 1);
+  const judge = new Judge(transcript.file, sources, names, run.manifest.version === 1);
+  const outputs = outputsByFence(transcript, run.steps);
   const logs = new Set(run.egress.quotes.map(({ block }) => block));
-  const quotations = findQuotations(transcript, run.steps, names, logs);
-  const quotes = quotations.flatMap((quotation): JudgedQuote[] => {
-    const outcome = judge.judge(quotation);
-    return outcome ? [{ ...quotation, ...outcome }] : [];
-  });
+  const quotations = findQuotations(transcript, outputs, names, logs);
+  const judgeAll = () =>
+    quotations.flatMap((quotation): JudgedQuote[] => {
+      const outcome = judge.judge(quotation);
+      return outcome ? [{ ...quotation, ...outcome }] : [];
+    });
+  const quotationsIn = (fence: Fence) => {
+    const above = () => ({ tie: 'none', named: [] }) as const;
+    return [
+      ...quotationsInFence(
+        fence,
+        { flattened: transcript.flattened, outputs: outputs.get(fence.start) ?? [], above },
+        names,
+      ),
+    ];
+  };
+  return { sources, names, judge, quotations, judgeAll, quotationsIn };
+}
 
+export type Reader = ReturnType<typeof readerOf>;
+
+function lookUpQuotes(run: Run, transcript: Transcript): Quotes {
+  const { file } = transcript;
+  const { sources, names, judge, quotations, judgeAll } = readerOf(run, transcript);
+  const quotes = judgeAll();
   const contents = lazily(() => judge.index().scopeOf(sources.answers.filter(({ holds }) => holds === 'content')));
   for (const amount of findAmounts(transcript)) {
     const { start, end, text } = amount;

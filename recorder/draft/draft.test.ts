@@ -68,7 +68,7 @@ test('a draft states the evidence from one clock, masked, and no judgement', asy
   assert.ok(
     read().includes('| Sandbox down | 2026-09-05T13:00:09Z |\n| Wall clock | 9 s (epoch 1788613200 → 1788613209)'),
   );
-  assert.ok(read().includes(`\`\`\`\n${LOG}\`\`\``));
+  assert.ok(read().includes(`\`\`\`text from=egress.log\n${LOG}\`\`\``));
   assert.match(read(), /size=\d+ exit=0 at=\S+\n\{"api_key":"\S*\[redacted\]","live":false\}\n```/);
   assert.ok(!read().includes(KEY.slice(-20)));
   assert.deepEqual(Object.keys(parse(read(ENTRY))), ['slug', 'probe', 'egress', 'rubric']);

@@ -13,6 +13,12 @@ export function fence(text: string, language = ''): string {
   return `${mark}${language}\n${text.replace(/\n$/, '')}\n${mark}`;
 }
 
+/** A fence's info string that names its source. A name that an info string cannot hold is left out. */
+export function citing(source: string, language = 'text'): string {
+  if (/["`\n]/.test(source)) return language;
+  return `${language} from=${/[\s,'}]/.test(source) ? `"${source}"` : source}`.trim();
+}
+
 export const span = (name: string): string => `\`${showHidden(name).replaceAll('`', "'")}\``;
 
 export const spans = (names: readonly string[]): string => names.map(span).join(', ');

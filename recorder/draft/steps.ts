@@ -8,7 +8,7 @@ import type { Exchange } from '../../schema/exchange.ts';
 import { excerpt, formatSize } from '../../schema/words.ts';
 import { findAddresses, findHidden } from '../../verifiers/safety/patterns.ts';
 import { formatStepLine } from '../step/line.ts';
-import { fence, LONGEST_MARK, type Section, span } from './markdown.ts';
+import { citing, fence, LONGEST_MARK, type Section, span } from './markdown.ts';
 
 const LONGEST_QUOTE = 8 * 1024;
 const LONGEST_URL = 300;
@@ -33,6 +33,9 @@ function quote(what: string, text: string | undefined, path: string): string {
   return objection ? `(${what} not shown: ${objection}; see ${path})` : (text ?? '').trimEnd();
 }
 
+const infoFor = (quoted: string, source: string): string =>
+  /^\(\w+ not shown: .*\)$/.test(quoted) ? '' : citing(source);
+
 /** The whole of the file that `step` kept it in or, for a step that was kept some other way, what its files hold. */
 function bodyOf(response: Exchange, kept: RunFile | undefined): string {
   if (kept?.state === 'withheld') return `(body not shown: ${kept.path} is withheld from the archive)`;
@@ -46,7 +49,7 @@ function resultBlocks({ label, response }: Step): string[] {
   const text = response.body?.text ?? '';
   if (text.trim() === '') return ['The log holds no result of it that could be evidence.'];
   const objection = objectionTo(text);
-  return [objection ? `Its result is not shown: ${objection}.` : fence(text, `text from=${label}`)];
+  return [objection ? `Its result is not shown: ${objection}.` : fence(text, citing(label))];
 }
 
 function ranOutside({ at }: Step, recording: Recording | undefined): boolean {
@@ -90,13 +93,16 @@ export function stepSection(step: Step, files: readonly RunFile[], recording: Re
     const blocks = [...prompt.map((line) => fence(line)), ...resultBlocks(step), ...capturedBlocks(step)];
     return { title: `Step ${label}`, blocks };
   }
-  const lines = [...prompt, formatStepLine(label, response), bodyOf(response, record && (own('body') ?? own('out')))];
+  const body = bodyOf(response, record && (own('body') ?? own('out')));
+  const lines = [...prompt, formatStepLine(label, response), body];
   const failure = response.exit && errors?.size ? quote('stderr', decodeFile(errors)?.text, errors.path) : '';
   return {
     title: `Step ${label}`,
     blocks: [
-      fence(lines.filter(Boolean).join('\n')),
-      ...(errors && failure ? [`Its stderr, from ${span(errors.path)}:`, fence(failure)] : []),
+      fence(lines.filter(Boolean).join('\n'), infoFor(body, label)),
+      ...(errors && failure
+        ? [`Its stderr, from ${span(errors.path)}:`, fence(failure, infoFor(failure, errors.path))]
+        : []),
       ...capturedBlocks(step),
       ...(isProxysAnswer(step) ? ['Its headers say that the proxy gave this answer: see the egress log.'] : []),
       ...(ranOutside(step, recording) ? ['This step ran outside the sandbox, so no log covers it.'] : []),

@@ -3,7 +3,7 @@ import type { Run } from '../../evidence/run.ts';
 import type { Rubric } from '../../rubric/read.ts';
 import { decodeFile } from '../../schema/body.ts';
 import { headerAdvice, headerTable, sandboxBlocks } from './header.ts';
-import { comment, fence, type Section, span, TODO, table } from './markdown.ts';
+import { citing, comment, fence, type Section, span, TODO, table } from './markdown.ts';
 import type { Scorable } from './rubric.ts';
 import { stepSection } from './steps.ts';
 import type { Subject } from './subject.ts';
@@ -20,7 +20,7 @@ function logSections({ run, recording }: Subject): Section[] {
     const text = file && file.size <= LARGEST_QUOTED_LOG ? decodeFile(file)?.text : undefined;
     const which = recording && paths.length > 1 ? `run ${index + 1}, ` : '';
     return text
-      ? { title: `Egress log (verbatim, ${which}${span(path)})`, blocks: [fence(text)] }
+      ? { title: `Egress log (verbatim, ${which}${span(path)})`, blocks: [fence(text, citing(path))] }
       : { title: `Egress log (${which}${span(path)})`, blocks: ['Not quoted: it is too large, empty or missing.'] };
   });
 }

@@ -37,6 +37,8 @@ export interface FolderOptions {
 export interface SealedFolder {
   readonly source: RunSource;
   readonly skipped: readonly { readonly path: string; readonly reason: string }[];
+  /** Where the transcript, the entry and the other pinned files lie on disk. */
+  readonly locations: PinnedPaths;
   /** What the operator should know of how the run was put together. */
   readonly notes: readonly string[];
 }
@@ -116,6 +118,9 @@ async function seal(files: FolderFiles, path: string, options: FolderOptions): P
   return {
     source: leaks ? await sealRun(raw, { transcript, target, excludes, secrets, waivers }) : source,
     skipped: skipped.map((item) => ({ ...item, path: mask(item.path) })),
+    locations: Object.fromEntries(
+      raw.filter(({ role }) => isPinned(role)).map(({ role, location }) => [role, location]),
+    ),
     notes: notes.map(mask),
   };
 }

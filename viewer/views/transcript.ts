@@ -1,8 +1,10 @@
+import { quotesOf } from '../../evidence/quotes/quotes.ts';
 import type { Block, Cell, Table } from '../../evidence/transcript/blocks.ts';
 import { type Content, type Html, html, verbatim } from '../html.ts';
 import { badge, notice } from './badge.ts';
 import { markdown } from './markdown.ts';
 import { section } from './parts.ts';
+import { quoteMarks } from './quotes.ts';
 import { reflowFence, reflowProse } from './reflow.ts';
 import { linkTo, type Scene } from './scene.ts';
 
@@ -49,6 +51,13 @@ export function transcriptSection(scene: Scene): Html {
   const { blocks, flattened, file, unreadFrom } = transcript;
   const shown = blocks.filter(({ end }) => end <= MOST_CHARACTERS);
   const stop = blocks.find(({ end }) => end > MOST_CHARACTERS)?.start ?? unreadFrom;
+  const { quotes, overwritten } = quotesOf(scene.run);
+  let marked = 0;
+  const marksOf = ({ end }: Block) => {
+    const first = marked;
+    while ((quotes[marked]?.start ?? end) < end) marked++;
+    return quoteMarks(scene, quotes.slice(first, marked), overwritten);
+  };
   const lead = html`The probe's own account, from ${linkTo(scene, { file: file.path }, scrub(file.path))}.
 ${flattened && 'Its line breaks were lost before it was sealed, so those below are guesses.'}`;
   const rest =
@@ -58,6 +67,6 @@ ${flattened && 'Its line breaks were lost before it was sealed, so those below a
     'transcript',
     'Transcript',
     lead,
-    html`<article class="card document">${shown.map((block) => blockView(block, flattened, scrub))}</article>${rest}`,
+    html`<article class="card document">${shown.map((block) => [blockView(block, flattened, scrub), marksOf(block)])}</article>${rest}`,
   );
 }
