@@ -1,3 +1,4 @@
+import type { EntryFile } from '../rubric/entry.ts';
 import { decodeManifest, isPinned, type Manifest } from '../schema/manifest.ts';
 import { listOf } from '../schema/words.ts';
 import { KnownSecrets } from '../secrets/known.ts';
@@ -11,6 +12,9 @@ import type { RunFile } from './run-file.ts';
 import type { RunSource } from './source.ts';
 import { readTraffic } from './steps/steps.ts';
 import { readTimeline } from './timeline.ts';
+
+const stepsAskedBy = (entry: EntryFile | undefined): string[] =>
+  [entry?.value.pass_when ?? [], ...Object.values(entry?.value.because ?? {})].flat().flatMap(({ step }) => step ?? []);
 
 export interface LoadOptions extends AuditorFiles {
   /** Skips the search for secrets. Only for work that prints nothing from the evidence but names and numbers. */
@@ -79,7 +83,7 @@ export async function loadRun(source: RunSource, options: LoadOptions = {}): Pro
     },
     timeline,
     egress: readEgress({ transcript, entry, timeline, logs }),
-    ...readTraffic(transcript, files),
+    ...readTraffic(transcript, files, stepsAskedBy(entry)),
     scrub: (text) => known.scrub(text),
   };
 }

@@ -1,7 +1,7 @@
 import { baseName, compareText } from './paths.ts';
 
 export interface StepName {
-  /** Such as "05b", and "01" for `step1`. */
+  /** Such as "05b", and "01" for `step1`. Empty for a step whose files have no number. */
   readonly number: string;
   /** Such as "create-replay"; empty for `step1`. */
   readonly name: string;
@@ -30,7 +30,7 @@ export function parseStepName(path: string): StepName | undefined {
 export const extensionsOf = (path: string): string[] => baseName(path).toLowerCase().split('.').slice(1);
 
 export const labelOf = ({ number, name }: StepName): string =>
-  name ? `${number}-${name}` : `step${number.replace(/^0/, '')}`;
+  name ? (number ? `${number}-${name}` : name) : `step${number.replace(/^0/, '')}`;
 
 /** A name without what people vary: letter case, accents, and the marks between words. */
 export const foldStepName = (name: string): string =>
@@ -41,7 +41,7 @@ export const foldStepName = (name: string): string =>
 
 export function compareStepNames(a: StepName, b: StepName): number {
   const [first, second] = [`${a.number} ${a.name}`, `${b.number} ${b.name}`];
-  return Number.parseInt(first, 10) - Number.parseInt(second, 10) || compareText(first, second);
+  return Number.parseInt(`0${first}`, 10) - Number.parseInt(`0${second}`, 10) || compareText(first, second);
 }
 
 /** Equal for two names of one step. */
@@ -51,7 +51,7 @@ export const keyOfStep = ({ number, name }: StepName): string => `${number}-${fo
 export function stepFinder<Step extends StepName>(steps: readonly Step[]): (label: string) => Step | undefined {
   const index = new Map<string, Step | undefined>();
   for (const step of steps) {
-    for (const key of [keyOfStep(step), step.number, keyOfStep({ number: '', name: step.name })])
+    for (const key of new Set([keyOfStep(step), step.number, keyOfStep({ number: '', name: step.name })]))
       index.set(key, index.has(key) ? undefined : step);
   }
   return (label) => {

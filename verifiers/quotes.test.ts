@@ -28,6 +28,8 @@ const FILES = {
     '# Guide\n\n自動化されたクライアントは禁止されています。\nRead the [caf\u0065\u0301 guide](https://a.test/g) before you start.\n',
 };
 
+const UNNUMBERED = { 'raw/signup.json': '{}', 'raw/signup.head': head(202) };
+
 /** What the two checks come to: `failed` or `incomplete` with the codes, or else the first count that is not 0. */
 async function resultOf(shown, files = FILES, options = {}) {
   const run = await loadFiles({ ...files, 'transcript.md': `${HEADER}## 1. Calls\n\n${shown}\n` }, options);
@@ -98,6 +100,12 @@ const CASES = {
       fence(`02-poll http=200\n${JOB}\nPOST /pay\n{"state":"new"}\n01-pay http=201`),
       'found',
     ],
+    [
+      'a body with lines like labels',
+      step('08-js', '// Step 1: pay\nrun(2)'),
+      'found',
+      { ...FILES, '08-js.txt': '// Step 1: pay\nrun(2)' },
+    ],
     ['with no file', step('09-refund', '{"refunded":true}'), NOT_STORED],
     ['with no file, in a run that keeps none', step('09-refund', '{"refunded":true}'), 'unsupported', {}],
     ['with its headers alone', step('02-poll', JOB), NOT_STORED, { '02-poll.headers': head(200) }],
@@ -141,6 +149,19 @@ const CASES = {
     ['in a sentence', '03-terms says "every account must verify a phone number".', 'found'],
     ['in a sentence, invented', '03-terms says "robots may sign up freely".', DOUBTED],
     ['a value in a sentence', '01-pay came back with `x-limit: 200`.', DOUBTED],
+    ['a value after a status', '02-poll returned 200 with `{"pages":4}`.', DOUBTED],
+    ['a value that was sent', '01-pay: `POST /pay` with `{"cost":1}`.', 'unsupported'],
+    [
+      'in the next sentence, invented',
+      'I read 03-terms. It says "robots may sign up freely", so I did not ask.',
+      DOUBTED,
+    ],
+    [
+      'a remark that the source has',
+      `07-cli printed:\n\n${fence('Packing the site (9 files)')}`,
+      DOUBTED,
+      { '07-cli.out': 'Packing the site (2 files)' },
+    ],
     ['a value that is denied', '02-poll never returned `"state": "fail"`.', 'unsupported'],
     ['a value in a table', table('step|answer', '02-poll|`"pages": 9`'), DOUBTED],
     ['Japanese', '`docs/llms.txt` says:\n\n> クライアントは禁止されています', 'found'],
@@ -165,6 +186,20 @@ const CASES = {
     ['in prose, changed', 'Then `02-poll` answered with a 404.', STATUS],
     ['of an exit, changed', '07-cli exited with code 1.', STATUS],
     ['in a quoted head, changed', `01-pay returned:\n\n${fence('HTTP/1.1 200 OK\nx-limit: 20')}`, STATUS],
+    ['in a checklist, changed', '- [x] **01-pay** pay for the job: `200`', STATUS],
+    ['before its file, changed', 'The poll came back 404 and is stored as `02-poll.json`.', STATUS],
+    ['under its heading, changed', '### Pay (`01-pay`)\n\n`POST /pay` → **402 Payment Required**', STATUS],
+    ['after a command, changed', fence('$ call 01-pay\nHTTP/1.1 200 OK'), STATUS],
+    ['of a step with no number', '`signup` ⇒ 202', 'nothing', UNNUMBERED],
+    ['of a step with no number, changed', '`signup` ⇒ 200', STATUS, UNNUMBERED],
+    ['of a step with no number and no file', '`refund` ⇒ 200', NOT_STORED, UNNUMBERED],
+    [
+      'in a row like the others, with no file',
+      table('call|status', 'signup|202', 'refund|200'),
+      NOT_STORED,
+      UNNUMBERED,
+    ],
+    ['of a word that a step is named for', 'The signup page that we read last year gave 404.', 'nothing', UNNUMBERED],
     ['that did not come', '01-pay did not return 402, and 02-poll returned 404 items in 500 ms.', 'nothing'],
     ['of a first attempt', '01-pay first got a 429; we tried again.', 'nothing'],
     ['after words like a label', 'The 30-day trial page returned 404.', 'nothing'],

@@ -30,7 +30,7 @@ export function judgeStatuses(claims: readonly StatusClaim[]): JudgedStatus[] {
       if (stored.length === 0) return { ...claim, stored, result: named.step?.response ? 'untold' : 'not-stored' };
       const hasFailed = claim.values.every((value) => (kind === 'exit' ? value > 0 : value >= 400));
       const isEarlier = claim.retried || (hasFailed && isRetried) || claim.values.every(isPassing);
-      const isOverwritten = isEarlier && (isBorneOut || (claim.retried && hasFailed));
+      const isOverwritten = isEarlier && (isBorneOut || (claim.retried && claim.values.every(isPassing)));
       return { ...claim, stored, result: agrees(claim) ? 'found' : isOverwritten ? 'overwritten' : 'different' };
     });
   });

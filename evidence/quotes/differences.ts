@@ -35,7 +35,7 @@ export function weigh(miss: Miss, { quotation, isJson, hasHeaders, sum }: Settin
   const isSummary = kind === 'text' && isJson && (tie === 'step' || sum.found > 0);
   if (result === 'different') {
     if (piece.form === 'field' && !alike) return piece.value.length === 1 || !isSummary ? 'soft' : 'none';
-    if (isSummary) return alike && length >= 5 ? 'soft' : 'none';
+    if (isSummary) return alike && (length >= 5 || piece.form === 'field' || tie !== 'step') ? 'soft' : 'none';
     return alike && !rewritten ? 'firm' : 'soft';
   }
   if (rewritten || isSummary || (tie !== 'step' && tie !== 'said')) return 'none';

@@ -35,7 +35,7 @@ const PROGRAM =
 const CITATION = /(?:^|[\s{,])from=(?:"([^"]*)"|'([^']*)'|([^\s,}]*))/i;
 /** `jq .` only pretty-prints, and `head` and its like only leave out. */
 const REWRITES =
-  /(?:^\W{0,4}(?=jq)|\| ?)(?!jq(?: -\w{1,3})?(?: ['"]?\.['"]?)?(?:\s+[\w./-]+)?\s*$)(?!head|tail|grep|cat|tee|less)\w/;
+  /(?:^\S{0,60} (?=jq)|\| ?)(?!jq(?: -\w{1,3})?(?: ['"]?\.['"]?)?(?:\s+[\w./-]+)?\s*$)(?!head|tail|grep|cat|tee|less)\w/;
 
 const isRewritten = (command = ''): boolean => REWRITES.test(command.slice(0, 2000));
 
@@ -57,8 +57,8 @@ function attributionOf({ command = '', label }: Segment, above: Attribution, nam
   const rewritten = above.rewritten || isRewritten(command);
   if (label?.sources.length) return { tie: 'said', named: [label], leads: true, rewritten };
   if (label) return { tie: 'none', named: [], rewritten };
-  const files = sourcesNamedIn(command.slice(0, 2000).replace(/@\S+/g, ''), names).filter(({ isFile }) => isFile);
-  const reads = /^\W{0,8}(?:cat|head|tail|less|jq|grep)\b/.test(command);
+  const files = sourcesNamedIn(command.slice(0, 2000).replace(/@\S+/g, ''), names);
+  const reads = /^\S{0,60}\s{1,8}(?:cat|head|tail|less|jq|grep)\b|\| ?tee /.test(command.slice(0, 2000));
   if (files.length > 0) return { tie: reads ? 'said' : 'beside', named: files, leads: reads, rewritten };
   // Words about a request are true of the command, and say nothing against its output.
   const tie = command && above.tie === 'disclaimed' ? (above.named.length > 0 ? 'beside' : 'none') : above.tie;
@@ -83,7 +83,12 @@ export function* quotationsInFence(fence: Fence, setting: FenceSetting, names: N
   if (isProgram || (cited?.tie === 'own' && outputs.length === 0)) return;
 
   const local = ({ start, end }: Range) => ({ start: start - offset, end: end - offset });
-  const bodies = outputs.flatMap(({ body }) => (body ? [local(body)] : []));
+  // What is word for word a step's body holds no command or label, whatever its lines look like.
+  const bodies = outputs.flatMap((output) => {
+    const shown = local(output);
+    const isCopy = output.step.bodies.at(-1)?.text?.trim() === text.slice(shown.start, shown.end).trim();
+    return isCopy ? [shown] : output.body ? [local(output.body)] : [];
+  });
   const cutting = { flattened, cited: cited?.tie === 'cited', outputs: outputs.map(local), bodies };
   // The target's own words are all one quote, whatever in them looks like a command.
   const whole = [{ start: 0, end: text.length, command: undefined, label: undefined }];

@@ -1,10 +1,10 @@
 // Every quote in a transcript, in its order.
 
-import type { Fence, Passage, Span, Table } from '../transcript/blocks.ts';
+import type { Fence, Passage, Range, Span, Table } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
-import { quotationsInFence, type StepOutput } from './fences.ts';
+import { citationOf, quotationsInFence, type StepOutput } from './fences.ts';
 import { inlineQuotesIn } from './inline.ts';
-import { attribute, leadInOf, SENTENCE_END, sourcesNamedIn } from './lead-in.ts';
+import { attribute, leadInOf, sourcesNamedIn } from './lead-in.ts';
 import type { Named, Names } from './names.ts';
 import type { Quotation } from './quotation.ts';
 
@@ -18,6 +18,15 @@ const SIGNATURE = /(?:^|\n|(?<=[.!?"”]) )\s*(?:—|–|--?|source:|from) ?[^\n
 
 const isTask = (words: string): boolean => TASK.test(words) && !/\b(?:pass|fail)(?:ed)?\W*$/i.test(words);
 
+/** Whether a stretch holds one of the run's own facts, as a header that is set in a fence or a block quote does. */
+export function factsIn({ header }: Transcript): (range: Range) => boolean {
+  const starts = header
+    .filter(({ fact }) => fact)
+    .slice(0, 100)
+    .map(({ cell }) => cell.start);
+  return ({ start, end }) => starts.some((at) => start <= at && at < end);
+}
+
 class Finder {
   readonly quotations: Quotation[] = [];
   readonly #transcript: Transcript;
@@ -25,6 +34,8 @@ class Finder {
   /** The paragraph or heading just read, unless a fence or a table came after it. */
   #paragraph = '';
   #heading = '';
+  /** What the heading names; and that, or what the last fence of the section showed. */
+  #headed: readonly Named[] = [];
   #current: readonly Named[] = [];
 
   constructor(transcript: Transcript, names: Names) {
@@ -59,7 +70,8 @@ class Finder {
     const span = { start, end, text: this.#transcript.file.text.slice(start, end) };
     if (kind === 'heading') {
       [this.#heading, this.#paragraph] = [shown, shown];
-      this.#current = sourcesNamedIn(passage.headings.slice(1).slice(-2).join(' ') || shown, this.#names).slice(-1);
+      this.#headed = sourcesNamedIn(passage.headings.slice(1).slice(-2).join(' ') || shown, this.#names).slice(-1);
+      this.#current = this.#headed;
     } else if (!quoted || CALLOUT.test(shown)) {
       if (!isTask(this.#heading)) this.#addInline(span, shown, '');
       this.#paragraph = shown;
@@ -85,12 +97,15 @@ class Finder {
     let written = 0;
     for (const { start, end, text, needsSource } of inlineQuotesIn(shown)) {
       const { sentence, earlier } = leadInOf(`${shown.slice(Math.max(0, start - 1000), start)}"…"`);
-      const [rest = ''] = shown.slice(end, end + 160).split(SENTENCE_END, 1);
+      const [rest = ''] = shown.slice(end, end + 160).split(/[.!?]\s|[,;]| (?:and|but|so|because) /, 1);
       // What follows a quote may name its source or deny it, but another quote's words are not the author's.
       const around = (
         sentence + (/[.!?]["”]$/.test(shown.slice(end - 2, end)) && !/^ \(/.test(rest) ? '' : rest)
       ).replace(/"[^"]{2,}"|“[^”]+”/g, '"…"');
-      const attribution = attribute({ sentence: around, earlier: row || earlier, inline: true }, this.#names);
+      const attribution = attribute(
+        { sentence: around, earlier: row || earlier, current: row ? [] : this.#headed, inline: true },
+        this.#names,
+      );
       if (needsSource && attribution.tie !== 'said' && attribution.tie !== 'beside') continue;
       const at = span.text.slice(written, written + 4000).indexOf(text.slice(0, 8));
       written += Math.max(0, at);
@@ -118,11 +133,18 @@ export function findQuotations(
 ) {
   const finder = new Finder(transcript, names);
   const { blocks, passages } = transcript;
+  const hasFact = factsIn(transcript);
   let next = 0;
   for (const [index, block] of blocks.entries()) {
-    for (; (passages[next]?.start ?? Infinity) < block.end; next++) finder.addPassage(passages[next] as Passage);
+    for (; (passages[next]?.start ?? Infinity) < block.end; next++) {
+      const passage = passages[next] as Passage;
+      if (!passage.quoted || !hasFact(passage)) finder.addPassage(passage);
+    }
     if (block.kind === 'table') finder.addTable(block);
-    if (block.kind === 'fence' && (!logs.has(index) || /\bfrom=/.test(block.info)))
+    if (
+      block.kind === 'fence' &&
+      (citationOf(block) !== undefined || outputs.has(block.start) || !(logs.has(index) || hasFact(block)))
+    )
       finder.addFence(block, outputs.get(block.start) ?? []);
   }
   return finder.quotations;

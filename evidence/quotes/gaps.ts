@@ -4,7 +4,7 @@ const MASK_WORD = 'redacted|masked|removed|hidden|elided|omitted|truncated|trimm
 /** A mask that says what it is, as the store writes one or an operator does by hand. */
 export const MASK = String.raw`[[(<{][^[\]()<>{}"\n]{0,40}(?:${MASK_WORD})[^[\]()<>{}"\n]{0,40}[\])>}]`;
 const MASKS = String.raw`${MASK}|[*•█]{3,200}|(?<![a-w])x{3,200}|(?<=\d\.|x\.)x{1,3}\b|\$\{?[a-z][a-z_]{2,60}\}?|\w{0,20}redacted\w{0,40}|(?<=")[[{(][a-z\d][\w ,.-]{0,60}[\]})](?=")`;
-const ELISION = String.raw`(?:…|\.{3,9})(?: ?(?:[[(][^[\]()"\n]{1,60}[\])]|\+?\d{1,9} (?:more|other|further)\b[\w ]{0,40}))?`;
+const ELISION = String.raw`(?:[…⋮⋯]|\.{3,9})(?: ?(?:[[(][^[\]()"\n]{1,60}[\])]|\+?\d{1,9} (?:more|other|further)\b[\w ]{0,40}))?`;
 const COMMENT = [
   String.raw`(?<!\S)(?:#|//|<-{1,2}|←|--(?= [a-z])) [^\n]{0,400}`,
   String.raw`/\* [^*]{0,400}\*/|<!--[^<>]{0,400}-->`,

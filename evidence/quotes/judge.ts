@@ -14,6 +14,7 @@ import type { Source, Sources } from './sources.ts';
 import { withoutStatusLines } from './statuses.ts';
 import { type Miss, type Rules, type Tally, tally } from './tally.ts';
 import { WordIndex } from './word-index.ts';
+import { asShown } from './words.ts';
 
 /** A source up to this size is searched as text first, which settles most quotes without the index. */
 const SMALL_SOURCE = 64 * 1024;
@@ -31,15 +32,24 @@ function foundVerbatim(text: string, sources: readonly Source[]): Outcome | unde
 }
 
 /** What looks like a comment or an elision is the source's own if the source has it beside the same text. */
-const marksOf = (sources: readonly Source[]): IsSources => {
-  const texts = sources.slice(0, 16).flatMap((source) => (source.size <= SMALL_SOURCE ? [source.text().trim()] : []));
+const marksOf = (sources: readonly Source[], atEdges: boolean): IsSources => {
+  const texts = sources.slice(0, 16).flatMap((source) =>
+    source.size <= SMALL_SOURCE
+      ? [
+          source
+            .text()
+            .trim()
+            .replace(/…[[(]redacted/g, ''),
+        ]
+      : [],
+  );
   let tries = 1000;
   return (before, mark, after) =>
     tries-- > 0 &&
     texts.some(
       (text) =>
-        (before ? text.includes(before + mark) : text.startsWith(mark)) ||
-        (after ? text.includes(mark + after) : text.endsWith(mark)),
+        (before ? text.includes(before + mark) : atEdges && text.startsWith(mark)) ||
+        (after ? text.includes(mark + after) : atEdges && text.endsWith(mark)),
     );
 };
 
@@ -84,7 +94,7 @@ export class Judge {
     const rules = {
       exact: tie === 'cited',
       rewritten: quotation.rewritten,
-      isSources: marksOf(tie === 'cited' ? sources : []),
+      isSources: marksOf(sources, tie === 'cited'),
     };
     if (piecesOf(text, rules.isSources).next().done) return json?.outcome;
     const verbatim = json && !agreed ? undefined : foundVerbatim(text.trim(), sources);
@@ -175,7 +185,7 @@ export class Judge {
   #found({ first, leftOut }: Tally): Outcome | undefined {
     const index = this.index();
     const [source, offset] = [first === undefined ? undefined : index.sourceAt(first), index.offsetAt(first ?? 0)];
-    const texts = leftOut.flatMap((stretch) => storedAt(index, stretch, 400)?.text ?? []);
+    const texts = leftOut.flatMap((stretch) => storedAt(index, stretch, 400)?.text ?? []).map(asShown);
     return source && { result: 'found', place: () => source.place(offset), leftOut: texts };
   }
 

@@ -7,14 +7,16 @@ const words = (list: string) => new RegExp(`(?<![\\w-])(?:${list})(?![\\w-])`, '
 const ANSWER = words(
   'says?|said|states?|stated|reads?|return(?:s|ed)?|answer(?:s|ed)?|respon(?:ses?|ds|ded)|repl(?:y|ies|ied)|body|headers?|' +
     'output|stdout|stderr|print(?:s|ed)|shows?|showed|gives?|gave|got|came back|contains?|carrie[sd]|reports?|reported|' +
-    'results?|from|excerpt|verbatim|quoted?|saved|stored|ends?|begins?|starts?|lists?|warns?',
+    'results?|(?:HTTP|status|[→⇒]|[-=]>) \\W?[1-5]\\d\\d|ha[sd]|from|excerpt|verbatim|quoted?|saved|stored|ends?|begins?|starts?|lists?|warns?',
 );
 const REQUEST = words(
   'requests? (?:body|bodies|headers?|was)|request(?=:)|sent|sends?|sending|posted|payload|submitted|commands?|script|ran|' +
-    'called|asked|prompt|input|arguments?|query|used|using|(?<!(?:back|ed) )with(?= [`"“])',
+    'called|asked|prompt|input|arguments?|query|used|using',
 );
+/** With no word of an answer before it, this is how a request is shown: "POST /keys with `{…}`". */
+const GIVEN = /\b(?:with|for|to) (?:the |a )?(?:body )?[`"“:]/;
 const DOUBT = words(
-  'examples?|expect(?:s|ed)?|would|should|could|might|if|until|unless|instead|rather than|template|illustrat\\w+|' +
+  'examples?|expect(?:s|ed)?|would|should|could|might|if|until|needs?|requires?|unless|instead|rather than|template|illustrat\\w+|' +
     'paraphras\\w+|summar\\w+|translat\\w+|reconstruct\\w+|in (?:my|our) (?:own )?words|from memory|overwr\\w+|' +
     "(?:not|never|n['’]t) (?:been )?(?:saved|stored|kept|captured|archived)|first (?:attempt|try)|earlier|previous|another",
 );
@@ -57,13 +59,17 @@ export function attribute(
   names: Names,
 ): Attribution {
   const mentions = sourcesNamedIn(sentence, names);
-  // A label such as 04-send is no verb.
-  const plain = sentence.replace(/(?<![\w-])\d[\w.-]*/g, '0');
+  // The words in a label or a path, as in 04-send or /v1/summary, are not the author's.
+  const plain = sentence.replace(/(?<![\w-])\d\w*[-_][a-z][\w.-]*|(?<![\w:/])\/[^\s`]+/gi, (name) =>
+    '0'.repeat(name.length),
+  );
   const answerAt = lastIndexOf(
     ANSWER,
     plain.replace(REQUEST, (request) => ' '.repeat(request.length)),
   );
-  const isRequest = !marked && lastIndexOf(REQUEST, plain) > answerAt;
+  const isGiven = GIVEN.test(plain) && !has(ANSWER, plain.slice(0, plain.search(GIVEN)));
+  const isRequest =
+    !marked && (lastIndexOf(REQUEST, plain) > answerAt || (isGiven && answerAt < plain.search(GIVEN) + 12));
   const doubted = has(DOUBT, plain.replace(/\bas expected\b/gi, '')) || (inline && has(DENIAL, plain));
   const rewritten = /\bjq\b/.test(sentence);
   if (isRequest || doubted) return { tie: 'disclaimed', named: mentions };
@@ -79,8 +85,10 @@ export function attribute(
   const before = sourcesNamedIn(earlier, names);
   const named = before.length > 0 ? before : current;
   if (named.length === 0) return { tie: 'none', named, rewritten };
-  const isNear = before.length > 0 || (answerAt >= 0 && earlier === '' && sentence.length < 60);
-  return { tie: said && isNear && !inline && !ELSEWHERE.test(sentence) ? 'said' : 'beside', named, rewritten };
+  const isNear =
+    before.length > 0 ||
+    (answerAt >= 0 && !inline && earlier === '' && (sentence.length < 60 || /\b[1-5]\d\d\b/.test(plain)));
+  return { tie: said && isNear && !ELSEWHERE.test(sentence) ? 'said' : 'beside', named, rewritten };
 }
 
 /** The end of a paragraph, as the lead-in to what follows it. */

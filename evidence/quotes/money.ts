@@ -2,6 +2,7 @@
 
 import type { Range } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
+import { factsIn } from './find.ts';
 import type { Scope, WordIndex } from './word-index.ts';
 import { wordsOf } from './words.ts';
 
@@ -27,11 +28,12 @@ function spellingsOf(written: string): string[] {
 }
 
 /** What the run itself spent, in its header, is for the `claims` check. */
-export function* findAmounts({ file, passages, blocks, header }: Transcript): Generator<Amount> {
-  const facts = new Set(header.map(({ cell }) => cell.start));
+export function* findAmounts(transcript: Transcript): Generator<Amount> {
+  const { file, passages, blocks } = transcript;
+  const hasFact = factsIn(transcript);
   const cells = blocks.flatMap((block) => (block.kind === 'table' ? block.rows.flat() : []));
   for (const { start, end, shown } of [...passages.filter(({ quoted }) => !quoted), ...cells]) {
-    if (facts.has(start)) continue;
+    if (hasFact({ start, end })) continue;
     let passed = 0;
     for (const { 0: text, 1: after, 2: before } of shown.matchAll(AMOUNT)) {
       const spellings = spellingsOf(after ?? before ?? '');

@@ -22,23 +22,36 @@ export type Mention = Named & Range;
 
 const CANDIDATE = /https?:\/\/[^\s`'"<>()|]{1,400}|\bsteps? #?\d{1,3}[a-z]?(?![\w-]|\.\d)|[\w~][\w./~@+-]{0,200}/gi;
 const LABEL = /^(?:step[-_]?\d{1,3}[a-z]?(?:[-_]|$)|\d{1,3}[a-z]?[-_][a-z])/i;
+/** What follows a step's name where the name alone could be an ordinary word. */
+const TELLS_OF_A_STEP =
+  /^`? ?(?:[→⇒]|[-=]>|(?:returned|answered|responded|http=|exit=)|[:(] ?(?:HTTP |[1-5]\d\d\b|[A-Z]{3,6} \/))/;
+const GIVES_A_STATUS = /^`? ?(?:[→⇒]|[-=]>|returned|answered|http=) ?(?:HTTP )?[1-5]\d\d\b/;
+/** What the names of `q1-faq` and `q2-order`, or of `A-terms` and `B-token`, have in common. */
+const seriesOf = (name: string): string | undefined =>
+  /^(?:[a-z]{1,8}\d{1,3}|[A-Z])[-_](?=[a-z])/.exec(name)?.[0].replace(/\d+|[A-Z]/, '#');
 const MOST_NAMESAKES = 16;
+const isSamePath = (one: string, other: string): boolean =>
+  one.endsWith(`/${other}`) || (other.endsWith(`/${one}`) && !/^\/[^/]*$|^[^/]+\.[a-z]+\//.test(other));
 const addressOf = (url: string): string => url.replace(/#.*/, '').replace(/\/$/, '');
 
 export class Names {
   readonly #sources: Sources;
   readonly #findStep: (label: string) => Step | undefined;
-  /** By each end of its path that starts after a slash. */
+  /** By path, and by the last part of it. */
   readonly #files = new Map<string, RunFile[]>();
   readonly #stepOfFile = new Map<RunFile, Step>();
   readonly #addresses = new Map<string, Exchange[]>();
   readonly #named = new Map<Step, Named>();
   readonly #highest: number;
+  readonly #series: ReadonlySet<string>;
+  readonly #hasBareNames: boolean;
 
   constructor(files: readonly RunFile[], steps: readonly Step[], exchanges: readonly Exchange[], sources: Sources) {
     this.#sources = sources;
     this.#findStep = stepFinder(steps);
-    this.#highest = steps.reduce((most, { number }) => Math.max(most, Number.parseInt(number, 10)), 0);
+    this.#highest = steps.reduce((most, { number }) => Math.max(most, Number.parseInt(`0${number}`, 10)), 0);
+    this.#series = new Set(steps.flatMap(({ number, name }) => (!number && seriesOf(name)) || []));
+    this.#hasBareNames = steps.some(({ number }) => !number);
     for (const file of files)
       for (const end of new Set([file.path, baseName(file.path)])) append(this.#files, end, file);
     for (const step of steps) for (const file of step.files) this.#stepOfFile.set(file, step);
@@ -62,11 +75,13 @@ export class Names {
     return step && this.ofStep(step);
   }
 
-  /** A path or, since a folder may have been moved or flattened since, the name of a file. */
+  /** A path, or its end. The run's folder may have lain in another when the transcript was written. */
   file(path: string): Named | undefined {
     const bare = path.replace(/^\.\//, '');
-    const namesakes = (this.#files.get(bare) ?? this.#files.get(baseName(bare)))?.slice(0, MOST_NAMESAKES);
-    if (!namesakes) return undefined;
+    const namesakes = (
+      this.#files.get(bare) ?? this.#files.get(baseName(bare))?.filter((one) => isSamePath(one.path, bare))
+    )?.slice(0, MOST_NAMESAKES);
+    if (!namesakes?.length) return undefined;
     const [file, rival] = namesakes.filter((one) => one.path === bare || !namesakes.some(({ path }) => path === bare));
     const sources = (rival ? namesakes : [file as RunFile]).flatMap((one) => this.#sources.ofPath(one.path));
     return { name: bare, step: file && this.#stepOfFile.get(file), isFile: true, sources };
@@ -75,12 +90,32 @@ export class Names {
   /** Each name in a text, in order. A label that no step has is among them, since it may be of a step with no file. */
   *mentionsIn(text: string): Generator<Mention> {
     for (const { 0: written, index: start } of text.matchAll(CANDIDATE)) {
-      if (!/[\d.]/.test(written)) continue;
       const word = written.replace(/[.,:;/-]+$/, '');
-      const setOff = /(?:^|[\n`[|]|step)\s{0,4}$/i.test(text.slice(Math.max(0, start - 8), start));
-      const named = /^https?:/i.test(word) ? this.#address(word) : this.#word(word, setOff);
+      const [before, after] = [
+        text.slice(Math.max(0, start - 8), start),
+        text.slice(start + word.length, start + word.length + 24),
+      ];
+      const setOff = /(?:^|[\n`[|]|step)\s{0,4}$/i.test(before);
+      const named = /^https?:/i.test(word)
+        ? this.#address(word)
+        : (this.#word(word, setOff) ?? this.#bareName(word, before, after));
       if (named) yield { ...named, start, end: start + word.length };
     }
+  }
+
+  /** A name with no number may be any word, so it counts only where it is set off, or followed as a step's name is. */
+  #bareName(word: string, before: string, after: string): Named | undefined {
+    const [isCode, isTold] = [before.endsWith('`') && after.startsWith('`'), TELLS_OF_A_STEP.test(after)];
+    const isAlone = /(?:^|\n)\W{0,4}$/.test(before) && /^\W{0,4}(?:$|\n)|^:/.test(after);
+    if (word.includes('/') || !(isTold || (this.#hasBareNames && (isCode || isAlone || /[\d_-]/.test(word)))))
+      return undefined;
+    const named = /^\d/.test(word) ? undefined : this.step(word);
+    if (named) return isTold || !named.step?.number ? named : undefined;
+    const isLikeTheOthers =
+      this.#series.has(seriesOf(word) ?? '') || (this.#hasBareNames && isCode && GIVES_A_STATUS.test(after));
+    return isLikeTheOthers && !word.includes('.') && !/^[A-Z]+$/.test(word)
+      ? { name: word, isFile: false, sources: [] }
+      : undefined;
   }
 
   #address(url: string): Named | undefined {
@@ -90,6 +125,7 @@ export class Names {
   }
 
   #word(word: string, setOff: boolean): Named | undefined {
+    if (!/[\d.]/.test(word)) return undefined;
     if (/^steps? /i.test(word)) return this.step(word.replace(/^\D+/, ''));
     const file = word.includes('.') ? this.file(word) : undefined;
     const label = file || !LABEL.test(word) ? undefined : parseLabel(word);

@@ -49,8 +49,8 @@ function requestEnd(text: string, start: number): number {
 }
 
 function labelMark(line: string, start: number, names: Names): Mark | undefined {
-  const label = /^\W{0,12}(?:\d|step)/i.test(line) ? names.mentionsIn(line.slice(0, 240)).next().value : undefined;
-  if (!label || !BEFORE_LABEL.test(line.slice(0, label.start))) return undefined;
+  const label = /^[^"{<\w]{0,12}\w/.test(line) ? names.mentionsIn(line.slice(0, 80)).next().value : undefined;
+  if (!label || (label.isFile && !label.step) || !BEFORE_LABEL.test(line.slice(0, label.start))) return undefined;
   return { start, end: start + (JSON_START.exec(line)?.index ?? line.length), label, isLabel: true };
 }
 
@@ -86,14 +86,18 @@ export interface Cutting {
   readonly flattened: boolean;
   /** A cited fence is all its source's, but for commands after `$` and step lines. */
   readonly cited: boolean;
-  /** What is known to be a step's output, from its start, and the JSON within that. No command reaches into these. */
+  /** What is known to be a step's output, from its start, and the stretches of that which are all the target's. No command reaches into these. */
   readonly outputs: readonly Range[];
   readonly bodies: readonly Range[];
 }
 
 function marksIn(text: string, names: Names, { flattened, cited, outputs, bodies }: Cutting): Mark[] {
   const stepLines = findStepLines(text).map(({ start, end }): Mark => {
-    const label = names.mentionsIn(text.slice(start, end)).next().value;
+    const [line = ''] = text
+      .slice(Math.max(0, start - 80), start)
+      .split('\n')
+      .slice(-1);
+    const label = names.mentionsIn(text.slice(start - (flattened ? 0 : line.length), end)).next().value;
     return { start, end, label, isLabel: true };
   });
   const starts = outputs.map(({ start }): Mark => ({ start, end: start }));

@@ -9,6 +9,7 @@ import { lazily } from '../../secrets/memo.ts';
 import { isAgentLog } from '../../verifiers/core/steps/bare.ts';
 import { append } from '../groups.ts';
 import type { RunFile } from '../run-file.ts';
+import { plainNameOf } from '../steps/layouts.ts';
 import type { Step } from '../steps/steps.ts';
 import type { Range } from '../transcript/blocks.ts';
 import { MASK } from './gaps.ts';
@@ -29,7 +30,7 @@ export interface Source {
 
 /** What was sent, the probe's own programs, and an editor's copies. */
 const NO_ANSWER = /^(?:req|request|payload|step|sh|bash|cmd|py|mjs|ts|rb|bak|orig|old|swp|tmp)$|~$/;
-const HEADERS = /^(?:headers?|hdrs?)$/;
+const HEADERS = /^(?:head(?:ers?)?|hdrs?)$/;
 const MASKS = new RegExp(`…?${MASK}`, 'gi');
 
 const masksShownIn = (text: string): Range[] =>
@@ -55,7 +56,7 @@ function masksOf({ masks }: RunFile, file: TextFile): Range[] {
 
 function sourceOfFile(file: RunFile): Source {
   const { path, size, role } = file;
-  const named = (pattern: RegExp) => extensionsOf(path).some((extension) => pattern.test(extension));
+  const named = (pattern: RegExp) => extensionsOf(plainNameOf(path)).some((extension) => pattern.test(extension));
   const kept = lazily(() => decodeFile(file));
   return {
     path,

@@ -4,7 +4,7 @@ import type { Place, TextFile } from '../../schema/text.ts';
 import { opensTunnel } from '../../verifiers/core/steps/heads.ts';
 import { findStepLines } from '../steps/line.ts';
 import type { Step } from '../steps/steps.ts';
-import type { Table } from '../transcript/blocks.ts';
+import type { Cell, Table } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { citationOf } from './fences.ts';
 import { SENTENCE_END } from './lead-in.ts';
@@ -27,7 +27,7 @@ const REASON = String.raw` (?:OK|Created|Accepted|No Content|Moved|Found|Bad|Una
 const CUE = String.raw`(?:HTTP(?:/[\d.]+)?|status(?: code)?|code|[→⇒←]|[-=]>|<-|return(?:s|ed)?|answer(?:s|ed)|respond(?:s|ed)|replie[sd]|g[aie]ves?|gave|got|gets|came back|yield(?:s|ed)|received|(?:failed|succeeded|refused|rejected|denied) with)(?: (?:with|was|is|an?|the|another))*`;
 /** A number is a status if a word before it or a reason after it says so, or if it stands alone after the label or request. */
 const STATUS = new RegExp(
-  String.raw`(?<=\b${CUE}[ :=(\x60*]{1,4}|[→⇒←>] ?|^[\x60\]):,—–\s-]{0,12}\(?|(?:\b(?:GET|HEAD|POST|PUT|PATCH|DELETE) \S{1,200}|\))[\x60:,\s]{1,40}\(?)${CODE}(?!${UNIT})|${CODE}(?=${REASON})`,
+  String.raw`(?<=\b${CUE}[ :=(\x60*]{1,4}|[→⇒←>] ?|^[\x60\]):,—–\s-]{0,12}\(?|(?:\b(?:GET|HEAD|POST|PUT|PATCH|DELETE) \S{1,200}|\))[\x60:,\s]{1,40}\(?)${CODE}(?!${UNIT})|${CODE}(?=${REASON})|(?<=(?:: \x60|[,—–·] \x60?))${CODE}(?=\x60|[.,;)]| [—–·(]|$)`,
   'gi',
 );
 const ANY_CODE = new RegExp(CODE, 'g');
@@ -43,6 +43,14 @@ const [STEP_COLUMN, STATUS_COLUMN] = [
 ];
 const OTHER_COLUMN = /\b(?:expected|documented|bytes|size|length|ms|time|latency|count|price|cost)\b/i;
 
+/** After one of these, a step is not what the sentence is about; unless it says where the answer is kept. */
+const PREPOSITION = /\b(?:unlike|like|than|after|before|since|from|of|by|in|as|with|to)\W{1,4}(?:step\W{1,2})?$/i;
+const KEPT_IN = /(?:\b(?:stored|saved|kept|captured) (?:as|in|to)|\((?:step|see)?) ?`?$/i;
+const CLAUSE_END = /;| (?:while|whereas|but|so|and the) /;
+/** A paragraph that opens with a request or a status. Under a step's heading, it tells of that step. */
+const OPENS_WITH_CALL =
+  /^`?(?:(?:GET|HEAD|POST|PUT|PATCH|DELETE) \S|(?:HTTP|status|result|response)\b[ :`/\d.]{1,12}\d\d\b)/i;
+
 type Claim = Omit<StatusClaim, 'place' | 'retried'>;
 const numbers = (text: string, pattern: RegExp): number[] =>
   Array.from(text.matchAll(pattern), (match) => Number(match[1] ?? match[0]));
@@ -56,37 +64,45 @@ function* claimsOf(named: Named, words: string): Generator<Claim> {
   if (isReal(own.search(EXIT))) yield { named, kind: 'exit', values: exits };
 }
 
-/** Each name owns the words up to the next. With names alone between them, as in "02 and 03 returned 200", they share. */
+/** Each name owns the words up to the next. One that is in brackets, or says where an answer is kept, may own those before it. */
 function* claimsInSentence(sentence: string, names: Names): Generator<Claim> {
   const mentions = [...names.mentionsIn(sentence)].filter(({ isFile, step }) => step || !isFile);
   for (const [at, mention] of mentions.entries()) {
     const before = sentence.slice(mentions[at - 1]?.end ?? 0, mention.start);
-    if (
-      UNREAL.test(before) ||
-      /\b(?:unlike|like|than|after|before|since|from|of|by|in|as|with|to)\W{1,4}(?:step\W{1,2})?$/i.test(before)
-    )
-      continue;
-    const [words = ''] = sentence
-      .slice(mention.end, mentions[at + 1]?.start)
-      .split(/;| (?:while|whereas|but|so|and the) /, 1);
-    yield* claimsOf(mention, words.slice(0, 300));
+    const isKeptIn = KEPT_IN.test(before.slice(-40));
+    if (UNREAL.test(before) || (PREPOSITION.test(before.slice(-40)) && !isKeptIn)) continue;
+    const [words = ''] = sentence.slice(mention.end, mentions[at + 1]?.start).split(CLAUSE_END, 1);
+    const claims = [...claimsOf(mention, words.slice(0, 300))];
+    const looksBack = claims.length === 0 && isKeptIn && mentions.length === 1;
+    yield* looksBack ? claimsOf(mention, before.slice(-300).split(';').at(-1) ?? '') : claims;
   }
 }
 
-function* claimsInRow({ head }: Table, row: Table['rows'][number], names: Names): Generator<Claim> {
-  const title = (column: number) => head[column]?.plain ?? '';
-  const [named] = row.slice(0, 4).flatMap(({ plain }, column): Named[] => {
-    const mention = names.mentionsIn(plain.slice(0, 200)).next().value;
-    if (mention?.start === 0 && (mention.step || !mention.isFile)) return [mention];
-    const isLabel = STEP_COLUMN.test(title(column)) ? /^[\w -]{1,60}$/ : /^0\d[a-z]?$/;
-    const step = isLabel.test(plain) ? names.step(plain) : undefined;
-    return step
-      ? [step]
-      : /^0\d[a-z]?(?: [a-z]|$)/.test(plain) && column === 0
-        ? [{ name: plain, isFile: false, sources: [] }]
-        : [];
+type Row = Table['rows'][number];
+
+function stepIn({ plain }: Cell, title: string, names: Names): Named | undefined {
+  const mention = names.mentionsIn(plain.slice(0, 200)).next().value;
+  if (mention?.start === 0 && (mention.step || !mention.isFile)) return mention;
+  return (STEP_COLUMN.test(title) ? /^[\w -]{1,60}$/ : /^0\d[a-z]?$/).test(plain) ? names.step(plain) : undefined;
+}
+
+/** The step of each row. In a column of which most cells name a step, a name that no step has is of one with no file. */
+function stepsOfRows({ head, rows }: Table, names: Names): (Named | undefined)[] {
+  const columns = head
+    .slice(0, 8)
+    .map(({ plain }, column) => rows.map((row) => row[column] && stepIn(row[column], plain, names)));
+  const counts = columns.map((steps) => steps.filter(Boolean).length);
+  const best = counts.lastIndexOf(Math.max(...counts));
+  return rows.map((row, at) => {
+    const name = row[best]?.plain ?? '';
+    const isName = /^\w[\w./-]{0,80}$|^0\d[a-z]? [a-z]/i.test(name) && !/^(?:total|all|none|n\/a)$/i.test(name);
+    const isUnkept = isName && 2 * (counts[best] ?? 0) >= rows.length && !names.file(name);
+    return columns[best]?.[at] ?? (isUnkept ? { name, isFile: false, sources: [] } : undefined);
   });
-  if (!named) return;
+}
+
+function* claimsInRow({ head }: Table, row: Row, named: Named): Generator<Claim> {
+  const title = (column: number) => head[column]?.plain ?? '';
   const cells = row
     .map(({ plain }, column) => ({ plain, title: title(column) }))
     .filter(({ title }) => !OTHER_COLUMN.test(title));
@@ -106,18 +122,35 @@ export function* findStatuses({ file, blocks, passages }: Transcript, names: Nam
   function* placed(claims: Iterable<Claim>, at: number, around: string): Generator<StatusClaim> {
     for (const claim of claims) yield { ...claim, retried: RETRY.test(around.slice(0, 2000)), place: file.place(at) };
   }
-  for (const { shown, start, quoted } of passages) {
+  let headed: Named | undefined;
+  for (const { kind, shown, start, quoted } of passages) {
+    if (kind === 'heading') {
+      const [first, ...others] = [...names.mentionsIn(shown)].filter(({ step }) => step);
+      headed = others.every(({ step }) => step === first?.step) ? first : undefined;
+    }
     if (quoted || !/\d{3}|exit/i.test(shown)) continue;
-    for (const sentence of shown.split(SENTENCE_END)) yield* placed(claimsInSentence(sentence, names), start, shown);
+    const sentences = shown.split(SENTENCE_END);
+    for (const sentence of sentences) yield* placed(claimsInSentence(sentence, names), start, shown);
+    const [opening = ''] = sentences;
+    if (!headed || !OPENS_WITH_CALL.test(opening) || !names.mentionsIn(opening).next().done) continue;
+    const claims = [...claimsOf(headed, opening.slice(0, 300))];
+    yield* placed(claims, start, shown);
+    if (claims.length > 0) headed = undefined;
   }
   for (const block of blocks) {
-    for (const row of block.kind === 'table' ? block.rows : []) {
-      const words = row.map(({ plain }) => plain).join(' ');
-      if (block.kind === 'table') yield* placed(claimsInRow(block, row, names), row[0]?.start ?? block.start, words);
+    if (block.kind === 'table') {
+      for (const [at, named] of stepsOfRows(block, names).entries()) {
+        const row = block.rows[at] ?? [];
+        const words = row.map(({ plain }) => plain).join(' ');
+        if (named) yield* placed(claimsInRow(block, row, named), row[0]?.start ?? block.start, words);
+      }
     }
     if (block.kind !== 'fence' || block.language.startsWith('untrusted') || citationOf(block) !== undefined) continue;
-    for (const { 0: line, index } of block.text.matchAll(/^\W{0,12}(?:\d|step).{0,300}/gim)) {
-      if (findStepLines(line).length === 0) yield* placed(claimsInSentence(line, names), block.start + index, line);
+    for (const { 0: line, index } of block.text.matchAll(
+      /^[^"{<\w\n]{0,12}\w(?=.{0,300}(?:\b\d{3}\b|exit)).{0,300}/gim,
+    )) {
+      if (!findStepLines(line)[0]?.step && !line.startsWith('$ '))
+        yield* placed(claimsInSentence(line, names), block.start + index, line);
     }
   }
 }
@@ -134,14 +167,9 @@ export const withoutStatusLines = (text: string): string =>
 
 /** The statuses at the head of quotes that are said to be of one step. */
 export function* statusesQuotedIn(quotations: readonly Quotation[], file: TextFile): Generator<StatusClaim> {
-  for (const {
-    form,
-    tie,
-    named: [named, other],
-    line,
-    text,
-    start,
-  } of quotations) {
+  for (const { form, tie, named: all, line, text, start } of quotations) {
+    const [named] = all;
+    const other = all.some(({ step }) => step !== named?.step);
     if (form !== 'fence' || line || (tie !== 'said' && tie !== 'beside') || !named?.step || other) continue;
     const lines = [...text.slice(0, 8192).matchAll(STATUS_LINE)].filter(({ 2: reason = '' }) => !opensTunnel(reason));
     const values = lines.map((match) => Number(match[1]));

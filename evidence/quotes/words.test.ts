@@ -34,7 +34,22 @@ test('a sign, a decimal point and the zeros of a version do', () => {
 });
 
 test('no rewriting moves a character, and every piece lies within its quote', () => {
-  const marks = ['…', '...', '[redacted]', '\\u00e9', '&amp;', '<a>', '</a>', '"k":', 'k=', '# ', ' (x)', '***', 'ab', '1.0'];
+  const marks = [
+    '…',
+    '...',
+    '[redacted]',
+    '\\u00e9',
+    '&amp;',
+    '<a>',
+    '</a>',
+    '"k":',
+    'k=',
+    '# ',
+    ' (x)',
+    '***',
+    'ab',
+    '1.0',
+  ];
   const unit = fc.constantFrom(...marks, ...'{}[]"\',:\\\n <>%&;é禁'.split(''));
   const property = fc.property(fc.string({ unit, maxLength: 40 }), (text) => {
     for (const rewrite of [unescaped, withoutMarkup, blankGaps]) assert.equal(rewrite(text).length, text.length);

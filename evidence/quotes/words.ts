@@ -27,6 +27,10 @@ export const unescaped = (text: string): string =>
 export const withoutMarkup = (text: string): string =>
   text.replace(MARKUP, (markup) => (INLINE_MARKUP.test(markup) ? ' ' : '\n').padEnd(markup.length));
 
+/** For a reader, and so not at the same length. */
+export const asShown = (text: string): string =>
+  withoutMarkup(unescaped(text)).replaceAll(FILLER, '').replace(/\s+/g, ' ').trim();
+
 /** A character that ends a word, and one that is passed over. Any other value is a character of a word. */
 const [SEPARATOR, IGNORED] = [-1, -2];
 const UNKNOWN = 0;

@@ -30,7 +30,7 @@ const nameOf = (title = ''): string =>
  * has no say, so a label means the same entry before and after the transcript is written.
  */
 function nameEntries(fragments: readonly Fragment[]): Map<Fragment, StepName> {
-  const numberOf = ({ step, ownName }: Fragment) => Number.parseInt((step ?? ownName)?.number ?? '0', 10);
+  const numberOf = ({ step, ownName }: Fragment) => Number.parseInt((step ?? ownName)?.number || '0', 10);
   let last = fragments.reduce((highest, fragment) => Math.max(highest, numberOf(fragment)), 0);
   const names = new Map<Fragment, StepName>();
   for (const entry of fragments.filter(({ step }) => !step)) {

@@ -1,17 +1,22 @@
 import { Body, decodeFile, passageOf } from '../../schema/body.ts';
 import { fromUtf8 } from '../../schema/bytes.ts';
-import { parseStepName, type StepName } from '../../schema/step-name.ts';
+import { keyOfStep, parseLabel, parseStepName, type StepName } from '../../schema/step-name.ts';
 import type { TextFile } from '../../schema/text.ts';
 import { isAgentLog, isBare, opensHar } from '../../verifiers/core/steps/bare.ts';
 import { purposeOf } from '../../verifiers/core/steps/plain.ts';
 import { readRecord } from '../../verifiers/core/steps/record.ts';
+import { groupBy } from '../groups.ts';
 import type { RunFile } from '../run-file.ts';
 import type { Fragment, Part } from './accounts.ts';
 import { readAgentLog } from './agent-log.ts';
 import { readOutput, readSideFile } from './curl/output.ts';
 import { GLANCE, linePart, readTrailer } from './curl/write-out.ts';
 import { readHar } from './har.ts';
+import { looseStepOf, plainNameOf, readStatusFile } from './layouts.ts';
 import { findStepLines } from './line.ts';
+
+/** A file that only gives a status is no larger. */
+const SMALL_FILE = 16 * 1024;
 
 const toFragment = (file: RunFile, part: Part): Fragment => ({
   origin: 'step-files',
@@ -43,12 +48,15 @@ function readStepLines(file: TextFile): Part[] {
 }
 
 function readParts(stored: RunFile, step: StepName | undefined, asStep: boolean): Part[] {
-  const purpose = purposeOf(stored.path);
+  const name = plainNameOf(stored.path);
+  const purpose = purposeOf(name);
   if (purpose === 'unread') return [];
   const isSideFile = purpose === 'headers' || purpose === 'errors';
   const whole: Part[] = asStep && !isSideFile ? [{ kind: 'body', body: Body.ofFile(stored) }] : [];
-  const file = isPlainJson(stored) ? undefined : decodeFile(stored);
-  if (!file) return whole;
+  const file = isPlainJson(stored) && stored.size > SMALL_FILE ? undefined : decodeFile(stored);
+  const status = file && asStep && stored.size <= SMALL_FILE && readStatusFile(file, name);
+  if (status) return [status];
+  if (!file || isPlainJson(stored)) return whole;
 
   const record = purpose === 'record' && (readRecord(file) ?? readLooseRecord(file, step));
   if (record) return [{ kind: 'step-line', ...record }];
@@ -76,14 +84,30 @@ function readBareBody(file: RunFile, headers: RunFile | undefined): Fragment {
   return toFragment(file, { kind: 'body', body });
 }
 
+/** Files with a name in common make a step if one of them gives a status, or if the entry's conditions ask for that step. */
+function readLooseSteps(files: readonly RunFile[], asked: readonly string[]): Fragment[] {
+  const wanted = new Set(asked.map((label) => keyOfStep(parseLabel(label) ?? { number: '', name: label })));
+  return groupBy(files, ({ path }) => keyOfStep(looseStepOf(path))).flatMap((group) => {
+    const step = looseStepOf(group[0].path);
+    const fragments = group.flatMap((file) =>
+      readParts(file, step, true).map((part) => ({ ...toFragment(file, part), step })),
+    );
+    const isTold = fragments.some(({ status, exit }) => (status ?? exit) !== undefined);
+    return step.name + step.number && (isTold || step.number || wanted.has(keyOfStep(step))) ? fragments : [];
+  });
+}
+
 /** Where `probeseal step` recorded a response, its body is not sniffed: a target's page must not pass for curl's output. */
-export function readAllFragments(files: readonly RunFile[]): Fragment[] {
+export function readAllFragments(files: readonly RunFile[], asked: readonly string[] = []): Fragment[] {
   const byPath = new Map(files.map((file) => [file.path, file]));
-  return files.flatMap((file) => {
+  const fragments = files.flatMap((file) => {
     if (file.role !== 'step' && file.role !== 'other') return [];
     const stem = /^(.*)\.(?:body|out)$/.exec(file.path)?.[1];
     const record = stem && byPath.get(`${stem}.step`);
     const recorded = record && readFragments(record).some(({ status }) => status !== undefined);
     return recorded ? [readBareBody(file, byPath.get(`${stem}.headers`))] : readFragments(file);
   });
+  const read = new Set(fragments.map(({ file }) => file));
+  const rest = files.filter((file) => file.role === 'other' && !read.has(file) && !isAgentLog(file) && !opensHar(file));
+  return [...fragments, ...readLooseSteps(rest, asked)];
 }

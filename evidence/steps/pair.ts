@@ -50,7 +50,7 @@ function areAlike(a: StepName, b: StepName): boolean {
 
 /** Joins the names that one number goes by, where they can only be one step. */
 function joinNamesakes(namesakes: StepEvidence[]): StepEvidence[] {
-  if (namesakes.length < 2 || namesakes.length > MOST_ALIKE) return namesakes;
+  if (!namesakes[0]?.step.number || namesakes.length < 2 || namesakes.length > MOST_ALIKE) return namesakes;
   const kept = new Set(namesakes);
   for (const guest of namesakes.filter(({ quotes }) => quotes.length === 0).sort((a, b) => bestRank(a) - bestRank(b))) {
     const others = [...kept].filter((host) => host !== guest && !(hasBody(host) && hasBody(guest)));
@@ -69,7 +69,7 @@ function joinNamesakes(namesakes: StepEvidence[]): StepEvidence[] {
 
 /** Gives a command with no label to the one unquoted step whose name it spells, as `tool key create` does `05-key-create`. */
 function pairByCommand(pairings: readonly StepEvidence[], unlabelled: readonly Quote[]): void {
-  const unquoted = pairings.filter(({ quotes, step }) => quotes.length === 0 && step.name.length > 2);
+  const unquoted = pairings.filter(({ quotes, step }) => quotes.length === 0 && step.number && step.name.length > 2);
   const names = new Map(
     unquoted.slice(0, MOST_UNLABELLED).map((pairing) => [foldStepName(pairing.step.name), pairing]),
   );

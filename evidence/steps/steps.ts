@@ -89,10 +89,11 @@ function toStep({ step, quotes, fragments: all, inferred }: StepEvidence, plain:
   return fragments.length < all.length ? captured(told, all) : told;
 }
 
-/** Every step that the transcript quotes or a file records, and every exchange. */
+/** Every step that the transcript quotes or a file records, and every exchange. `asked` are the steps that conditions name. */
 export function readTraffic(
   transcript: Transcript | undefined,
   files: readonly RunFile[],
+  asked: readonly string[] = [],
 ): Traffic<Step> & { readonly captures: Captures } {
   const plain = new Map(readPlainSteps(files).steps.map((step) => [keyOfStep(step), step]));
   const captures = readCaptures(files);
@@ -107,7 +108,10 @@ export function readTraffic(
       capture,
     }),
   );
-  const fragments = readAllFragments(files.filter(({ path }) => !isCapturePath(path)));
+  const fragments = readAllFragments(
+    files.filter(({ path }) => !isCapturePath(path)),
+    asked,
+  );
   const steps = gatherSteps(transcript ? readQuotes(transcript) : [], [
     ...fragments,
     ...seen.filter(({ step }) => step),

@@ -61,7 +61,8 @@ const LAYOUTS = [
   ([a, b, c]) => JSON.stringify({ id: a, list: [b, { note: `see (${c})` }] }),
   ([a, b, c]) => JSON.stringify([{ n: a }, { n: b, m: [[c]] }], null, 2),
   (values) => values.map((value) => JSON.stringify({ v: value })).join('\n'),
-  (values) => values.map((value) => `event: tick\ndata: ${JSON.stringify({ text: JSON.stringify({ value }) })}\n`).join('\n'),
+  (values) =>
+    values.map((value) => `event: tick\ndata: ${JSON.stringify({ text: JSON.stringify({ value }) })}\n`).join('\n'),
   ([a, b, c]) => `<?xml version="1.0"?>\n<r kind="${a}"><cost>${b}</cost><!-- ${c} --></r>`,
   ([a, b, c]) => `name,size,time\n${a},${b},${c}`,
   ([a, b, c]) => `<html><title>${a}</title><p>It is <b>${b}</b><br>and ${c}.</html>`,
@@ -72,7 +73,11 @@ const LAYOUTS = [
 
 test('changing any one value in a quote that draft wrote, to one that its source lacks, fails the run', async () => {
   const word = fc.stringMatching(/^q[a-w]{3,8}$/);
-  const value = fc.oneof(word, fc.integer({ min: 1000, max: 99_999 }), fc.nat(999).map((cents) => cents + 0.25));
+  const value = fc.oneof(
+    word,
+    fc.integer({ min: 1000, max: 99_999 }),
+    fc.nat(999).map((cents) => cents + 0.25),
+  );
   const property = fc.asyncProperty(
     fc.nat(LAYOUTS.length - 1),
     fc.uniqueArray(value, { minLength: 4, maxLength: 4 }),

@@ -73,7 +73,7 @@ function capturedBlocks({ captures, own, response }: Step): string[] {
     const notes = body?.cut ? [`${span(path)} is not the whole body: its record says why.`] : [];
     if (place === shown) return notes;
     const isQuotable = body?.text?.trim() && !objectionTo(body.text);
-    const answer = isQuotable ? [fence(body?.text ?? '', `text from=${path}`)] : [];
+    const answer = isQuotable ? [fence(body?.text ?? '', citing(path))] : [];
     return [`${lead}, with status ${status}${isQuotable ? ':' : '.'}`, ...answer, ...notes];
   });
 }
