@@ -167,6 +167,24 @@ const IN_FORMAT_2 = {
   'a verdict that holds only of the sandbox': ['pass', appended('Verdict: completed (sandbox only).')],
   "a service's own verdict": ['pass', appended('Verdict: `clean`.')],
   'a row that is no dimension': ['pass', inTranscript('| docs', '| Adjustments | 3 | x |\n| docs')],
+  'a count of pages that are named like dimensions': [
+    'pass',
+    appended('| page | count |\n|---|---|\n| docs | 5 |\n| payment | 0 |\n| access | 25 |'),
+  ],
+  "a sandbox's own results": [
+    'pass',
+    appended('## Sandbox results\n\nVerdict: completed\n\n- access: 25\n- completion: 20'),
+  ],
+  'an older table, introduced as such': [
+    'pass',
+    appended('In August:\n\n| dimension | rung | why |\n|---|---|---|\n| docs | 5 | x |'),
+  ],
+  "a step's own result and cost": [
+    'pass',
+    appended('## Step 4\n\nResult: completed\nSpent: $11.08 (sandbox credit)\nDuration: 2 s'),
+  ],
+  'time that is spent': ['pass', appended('Spent 19 s on it.')],
+  'another kind of score': ['pass', appended('The confidence score is 98.')],
   'a rung in hidden markup': ['fail rung', inTranscript('| payment | 20', '| payment | <span hidden>20 </span>25')],
   'a verdict in an empty link': ['fail verdict verdict', inTranscript('| `blocked` |', '| [](blocked) completed |')],
   'a table of what the rubric offers': [

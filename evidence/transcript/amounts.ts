@@ -37,7 +37,9 @@ function amountOf({ 0: written, groups = {} }: RegExpExecArray, rest: string, un
   const number = Number(decimal.replace(/[^\d.]/g, '')) / (inCents ? 100 : 1);
   const [sentence = ''] = rest.replace(/\((?!\+|plus)[^()]*\)/g, '').split(/\.\s|\s[—–]\s/, 1);
   const whole = number === 0 ? !/^\s*(?:\+|plus\b)/.test(sentence) : !GOES_ON.test(rest) && !IS_ADDED.test(sentence);
-  if (Number.isNaN(number)) return undefined;
+  const countsOther =
+    number > 0 && !before && !after && !unit && /^ [a-z]/.test(rest) && !/^ (?:of|against|under)\b/.test(rest);
+  if (Number.isNaN(number) || countsOther) return undefined;
   return { number, currency: currency && (CURRENCIES[currency] ?? currency), written: written.trim(), whole };
 }
 

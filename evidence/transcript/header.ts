@@ -3,6 +3,7 @@
 import { lazily } from '../../secrets/memo.ts';
 import { append } from '../groups.ts';
 import { type Field, Labels, tableFields, textFields } from './fields.ts';
+import { isElsewhere } from './statement.ts';
 import { type Document, tablesOf, textsOf } from './texts.ts';
 
 export { cellLabel } from './fields.ts';
@@ -101,12 +102,28 @@ function groupsOf(document: Document): HeaderRow[][] {
   return [...groups.values()].sort(([a], [b]) => (a?.at ?? 0) - (b?.at ?? 0));
 }
 
-/** Facts that a transcript may give again anywhere, since no step or target has them. */
+/** Facts that a transcript may give again anywhere. Outside a header, such a repeat is an aside. */
 const EVER_REPEATED: readonly (Fact | undefined)[] = ['money spent', 'spend cap', 'human interventions'];
 
+/** Whether one group's rows are a header. It takes more to be a second one, or one that is fenced or quoted. */
+function isHeader(rows: readonly HeaderRow[], given: ReadonlySet<Fact | undefined>): boolean {
+  const [first] = rows;
+  if (!first) return false;
+  const facts = new Set(rows.flatMap(({ fact }) => fact ?? []));
+  const telling = new Set(rows.flatMap(({ fact, telling }) => (telling ? [fact] : [])));
+  const isTimed = facts.has('sandbox up') && facts.has('sandbox down') && !given.has('sandbox up');
+  if (first.aside && first.text?.kind !== 'front-matter')
+    return facts.size >= 3 && (telling.size > 0 || given.size === 0);
+  if (isTimed) return true;
+  if (given.size === 0) return facts.size >= 2 && (telling.size > 0 || first.headings.length <= 1);
+  const isFresh = [...facts].every((fact) => !given.has(fact));
+  if (isFresh || (!first.text && telling.has('verdict'))) return facts.size >= 2 && telling.size > 0;
+  return facts.size >= 3 && telling.size >= 2 && !isElsewhere(first);
+}
+
 /**
- * A group of several facts is a header, and all of it counts, so that no header can hide another. Elsewhere a telling
- * label gives a fact that is still missing. Quotations, fences and front matter come last, and give only what is missing.
+ * All of a header counts, so that no header can hide another. Elsewhere a telling label gives a fact that is still
+ * missing. Quotations, fences and front matter come last, and give only what is missing.
  */
 export function readHeader(document: Document): HeaderRow[] {
   const header: HeaderRow[] = [];
@@ -115,19 +132,12 @@ export function readHeader(document: Document): HeaderRow[] {
   for (const aside of [false, true]) {
     for (const group of groups) {
       const rows = group.filter((row) => row.aside === aside);
-      const facts = new Set(rows.flatMap(({ fact }) => fact ?? []));
-      const telling = rows.filter((row) => row.telling);
-      const opening = given.size === 0 && (rows[0]?.headings.length ?? 0) <= 1;
-      const timed = facts.has('sandbox up') && facts.has('sandbox down') && !given.has('sandbox up');
-      const least =
-        (aside && rows[0]?.text?.kind !== 'front-matter') || (given.size > 0 && !facts.has('verdict')) ? 3 : 2;
-      const isHeader = (facts.size >= least && (telling.length > 0 || opening)) || (timed && !aside);
-      const wanted = isHeader ? rows : aside ? [] : telling;
-      const isNew = ({ fact }: HeaderRow) => !given.has(fact) || (!aside && (isHeader || EVER_REPEATED.includes(fact)));
-      for (const row of wanted.filter(isNew)) {
-        header.push(row);
-        given.add(row.fact);
-      }
+      const whole = isHeader(rows, given);
+      const wanted = rows.filter(({ fact, telling }) =>
+        aside ? whole && !given.has(fact) : whole || (telling && (!given.has(fact) || EVER_REPEATED.includes(fact))),
+      );
+      for (const row of wanted) header.push(whole || !given.has(row.fact) ? row : { ...row, aside: true });
+      for (const { fact } of wanted) given.add(fact);
     }
   }
   return header;

@@ -49,13 +49,14 @@ function inHeader({ file, header }: Transcript): Spending {
       capAfter(plain.slice(index + name.length), groups?.currency),
     ),
   );
-  const spent = rows.flatMap(({ cell: { plain, start }, telling, aside, label, heads }) => {
+  const spent = rows.flatMap(({ cell: { plain, start }, telling, aside, label, heads, link }) => {
     const words = plain.slice(0, 400);
     const opening = readAmount(words, label.endsWith('usd') ? 'USD' : undefined);
     const amount = opening ?? (isPlaceholder(words) ? undefined : amountsIn(firstSentence(words))[0]?.amount);
     if (!amount && /\bnothing\b|\bno (?:real )?money\b/i.test(firstSentence(words))) return [];
+    if (amount?.number && aside && PLAY_MONEY.test(firstSentence(words))) return [];
     const value = { amount, firm: telling && !aside && opening !== undefined };
-    return amount || (telling && !heads) ? [{ value, place: file.place(start) }] : [];
+    return amount || (telling && !heads && link === 'mark') ? [{ value, place: file.place(start) }] : [];
   });
   const caps = rowsAbout('spend cap', header).flatMap(({ cell }) => capAfter(cell.plain.slice(0, 400)));
   return { spent, caps: [...caps, ...settings, ...rows.flatMap(({ cell }) => capsBeside(cell.plain.slice(0, 400)))] };

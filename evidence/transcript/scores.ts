@@ -1,15 +1,15 @@
 // Where a transcript gives its score.
 
 import type { Field } from './fields.ts';
-import { leadingNumber, POINTS_END } from './rungs.ts';
-import { FIRM, HINT, INFERRED, isPlain, type Statement } from './statement.ts';
+import { leadingNumber, numbersIn, POINTS_END } from './points.ts';
+import { FIRM, HINT, INFERRED, isElsewhere, isPlain, type Statement } from './statement.ts';
 import { cellAt, type Document, indexOf, type Text } from './texts.ts';
 import { firstSentence, isSupposed, leadAt } from './wording.ts';
 
 export const SCORE_LABELS = ['(?:final |published |overall |total |capped )?score', '(?:final |grand )?total|sum'];
 
-/** A number on its own, which is no maximum. */
-const NUMBER = /(?<![\w$€£§#.:-]|(?:\/|out of|\d of) ?)\d{1,9}(?![\w%-]|[.,:]\d)/g;
+/** "Risk score" is another kind of score, and "a score" or "the score" may be the run's. */
+const OF_A_KIND = /\b(?!(?:an?|the|our|my|its|and|so)\s$)[a-z]+\s$/i;
 
 /**
  * Targets have scores too, so `ours` says whether the field stands with the run's judgement. A total may come before
@@ -18,29 +18,19 @@ const NUMBER = /(?<![\w$€£§#.:-]|(?:\/|out of|\d of) ?)\d{1,9}(?![\w%-]|[.,:
 export function* fieldScores(field: Field, ours: boolean): Generator<Statement> {
   const { label, cell, lead, remark, opens } = field;
   const sentence = firstSentence(cell.shown).slice(0, 200);
-  if (isSupposed(lead) || (/[a-z] $/i.test(lead) && /^[A-Z]/.test(lead.trim().split(' ').at(-1) ?? '') && !opens))
-    return;
   const stated = { topic: 'score', name: '', at: cell.start } as const;
+  const numbers = numbersIn(sentence).filter(({ after }) => POINTS_END.test(after) || /^ ?[+=→]/.test(after));
   const opening = leadingNumber(sentence);
-  const numbers = [...sentence.matchAll(NUMBER)].filter(
-    ({ 0: number, index }) =>
-      POINTS_END.test(sentence.slice(index + number.length)) || /^ ?[+=→]/.test(sentence.slice(index + number.length)),
-  );
   const alone =
-    opening &&
-    numbers.length === 1 &&
-    POINTS_END.test(opening.rest) &&
-    !/\b(?:cap|before|raw)/i.test(remark + sentence);
+    numbers.length === 1 && numbers[0]?.value === opening?.value && !/cap|before|raw/i.test(remark + sentence);
   if (alone && ours && isPlain(field) && label.endsWith('score'))
-    return yield { ...stated, value: opening.value, ...FIRM };
-  // Of a sum, only what it comes to may be the score.
-  const last = numbers.at(-1);
-  for (const number of numbers) {
-    const isResult =
-      (number === last && /(?:[=→]|\b(?:of|at|to|is))\s`?$/.test(sentence.slice(0, number.index))) ||
-      (number.index === 0 && opening !== undefined);
-    if (isResult)
-      yield { ...stated, value: Number(number[0]), ...(ours && (opens || label !== 'total') ? INFERRED : HINT) };
+    return yield { ...stated, value: opening?.value, ...FIRM };
+  const likely =
+    ours && !isSupposed(lead) && !isElsewhere(field) && (opens || (label !== 'total' && !OF_A_KIND.test(lead)));
+  // Of a sum, only what it opens with or comes to may be the score.
+  for (const [index, { value, before }] of numbers.entries()) {
+    const isResult = index === numbers.length - 1 && /(?:[=→]|\b(?:of|at|to|is))\s`?$/.test(before);
+    if (isResult || (index === 0 && opening)) yield { ...stated, value, ...(likely ? INFERRED : HINT) };
   }
 }
 

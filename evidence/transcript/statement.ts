@@ -1,6 +1,6 @@
 import type { Subject } from '../../rubric/entry-judgement.ts';
 import type { Field } from './fields.ts';
-import { isSupposed } from './wording.ts';
+import { isRehearsal, isSupposed } from './wording.ts';
 
 interface Values {
   verdict: string;
@@ -36,14 +36,16 @@ export type Statement<S extends Subject = Subject> = {
   };
 }[S];
 
+const PART = /\b(?:run|attempt|lifetime) #?\d/i;
+
 export const FIRM = {};
 export const INFERRED = { inferred: true };
 export const HINT = { inferred: true, hint: true };
 export const STRAY = { ...HINT, stray: true };
 
-/** Whether its remark or a heading above it ties a field to another phase or another run: "Verdict (gate)". */
+/** Whether its remark or a heading above it ties a field to one part of the run, or to another run: "Verdict (gate)". */
 export const isElsewhere = ({ remark, headings }: Field): boolean =>
-  isSupposed(`${remark} ${headings.slice(1).join(' ')}`) || /sandbox|test/.test(remark);
+  [remark, ...headings.slice(1)].some((words) => isSupposed(words) || isRehearsal(words) || PART.test(words));
 
 /** Whether a field is the author's own plain word on this run. Only such a one can make a firm statement. */
 export const isPlain = (field: Field): boolean =>

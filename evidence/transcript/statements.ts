@@ -4,9 +4,11 @@ import { ADJUSTMENT_LABELS, fieldAdjustments, tabledAdjustments, topicAdjustment
 import type { Cell } from './blocks.ts';
 import { type Field, Labels, tableFields, textFields } from './fields.ts';
 import { FACT_LABELS } from './header.ts';
-import { dimensionIn, fieldRungs, isPlacement, isTop, leadingNumber, tabledRungs } from './rungs.ts';
+import { dimensionIn, isTop, leadingNumber } from './points.ts';
+import { fieldRungs, isPlacement } from './rungs.ts';
 import { fieldScores, outOfMax, SCORE_LABELS } from './scores.ts';
 import { INFERRED, type Statement } from './statement.ts';
+import { tabledRungs } from './tabled-rungs.ts';
 import { tablesOf, textsOf } from './texts.ts';
 import type { Transcript } from './transcript.ts';
 import { BLOCKER_LABELS, fieldStatements, mentionStatements, VERDICT_LABELS } from './verdicts.ts';
@@ -14,6 +16,8 @@ import { type Vocabulary, vocabularyOf } from './vocabulary.ts';
 
 /** A transcript may say one thing any number of times. This many of them are kept. */
 const MOST_ALIKE = 100;
+/** In characters: about a paragraph. */
+const NEAR = 700;
 
 /** Gathers statements, and remembers what it needs to know to tell the run's judgement from a look-alike. */
 class Reader {
@@ -29,7 +33,9 @@ class Reader {
   readonly #judging = new Set<object>();
 
   constructor({ header }: Transcript, vocabulary: Vocabulary) {
-    const groups = groupBy(header, ({ group }) => group).filter((rows) => rows.some(({ fact }) => fact !== 'verdict'));
+    const groups = groupBy(header, ({ group }) => group).filter(
+      (rows) => new Set(rows.map(({ fact }) => fact)).size > 1,
+    );
     this.#headers = new Set(groups.map(([{ group }]) => group));
     this.#vocabulary = vocabulary;
   }
@@ -75,7 +81,7 @@ class Reader {
       this.add(verdicts);
     } else if (text && field.opens) {
       const name = dimensionIn(label, vocabulary)?.name;
-      if (name) this.add([...fieldRungs(field, name, vocabulary)].map((one) => ({ ...one, ...INFERRED })));
+      if (name) this.add(fieldRungs(field, name, vocabulary).map((one) => ({ ...one, ...INFERRED })));
     }
   }
 
@@ -108,26 +114,23 @@ class Reader {
     );
   }
 
-  /** A score is the run's if it is in a header, is called final, or stands after the rungs or beside a verdict. */
+  /** A score is the run's if it is called final, or is in the title, in a header, beside a verdict or near the rungs. */
   #endScores(): void {
-    const rungs = this.#statements.filter(({ topic, hint }) => topic === 'rung' && !hint);
-    const firmRungs = rungs.filter(({ inferred }) => !inferred);
-    const scoringStart = (firmRungs.length > 0 ? firmRungs : rungs).reduce(
-      (least, { at }) => Math.min(least, at),
-      Infinity,
-    );
+    const rungs = this.#statements.filter(({ topic, hint }) => topic === 'rung' && !hint).slice(0, 10 * MOST_ALIKE);
+    const firm = rungs.filter(({ inferred }) => !inferred);
     for (const field of this.#scores) {
-      const value = leadingNumber(field.cell.shown)?.value;
-      const isRung =
-        rungs.some((rung) => rung.value === value && Math.abs(rung.at - field.at) < 700) && field.label === 'score';
-      const near = this.#judging.has(field.group);
+      const { label, cell, at, group, headings, text } = field;
+      const isNear = (rung: Statement) => Math.abs(rung.at - at) < NEAR;
+      const value = leadingNumber(cell.shown)?.value;
+      // Under the heading of a dimension, "Score: 25" is its rung.
+      if (label === 'score' && rungs.some((rung) => isNear(rung) && rung.value === value)) continue;
+      const follows = (firm.length > 0 ? firm : rungs).some(
+        (rung) => isNear(rung) || (label === 'score' && rung.at < at),
+      );
+      const inTitle = text?.kind === 'heading' && headings.length === 1;
       const ours =
-        this.#headers.has(field.group) ||
-        field.label.includes(' score') ||
-        field.at > scoringStart ||
-        (field.text?.kind === 'heading' && field.headings.length === 1) ||
-        near;
-      if (!isRung) this.add(fieldScores(field, ours));
+        label.endsWith(' score') || inTitle || this.#headers.has(group) || this.#judging.has(group) || follows;
+      this.add(fieldScores(field, ours));
     }
   }
 

@@ -56,12 +56,16 @@ function* passageTexts({ passages }: Document): Generator<Text> {
   }
 }
 
-/** The tables about this run. */
+/** The tables about this run. One that repeats an earlier head, and needs an introduction, is likely of something else. */
 export function* tablesOf({ blocks }: Document): Generator<[Table, Setting]> {
+  const heads = new Set<string>();
   for (const [index, block] of blocks.entries()) {
     if (block.kind !== 'table' || isAboutAnotherRun(block.headings)) continue;
     const before = blocks[index - 1];
-    const aside = before?.kind === 'prose' && isSupposed(introIn(before.text.slice(-200).replace(/[*_]+$/, '')));
+    const intro = before?.kind === 'prose' ? introIn(before.text.slice(-200).replace(/[*_]+$/, '')) : '';
+    const head = block.head.map(({ plain }) => plain).join('|');
+    const aside = isSupposed(intro) || (intro !== '' && heads.has(head));
+    heads.add(head);
     yield [block, { headings: block.headings, group: block, aside }];
   }
 }

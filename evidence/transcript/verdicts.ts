@@ -6,7 +6,7 @@ import type { Field } from './fields.ts';
 import { FIRM, HINT, INFERRED, isElsewhere, isPlain, STRAY, type Statement } from './statement.ts';
 import { type Document, indexOf, type Text } from './texts.ts';
 import type { Names, Vocabulary } from './vocabulary.ts';
-import { firstSentence, isDenied, isHedged, isSupposed, lastClause, leadAt } from './wording.ts';
+import { firstSentence, isDenied, isHedged, isRehearsal, isSupposed, lastClause, leadAt } from './wording.ts';
 
 export const VERDICT_LABELS = ['(?:final |overall )?(?:verdict|outcome|result)', 'status', 'conclusion'];
 export const BLOCKER_LABELS = ['blockers?(?: kind| type)?', 'blocked (?:by|on)'];
@@ -16,13 +16,12 @@ const OPENING = /^(?:[^a-z\d]|kind\b)*/i;
 const STOP = /^[`"”}\s]*(?:[.;,:()—–|·\n]|-+\s|$|(?:because|since)\b)/i;
 const NO_BLOCKER =
   /^(?:(?:none|null|nil|n\/a)(?![\w-])(?! (?:but|except|other|until|before|in|for)\b)|(?:no(?: blockers?)?|[-–—]?)\.?$)/i;
-/** A sandbox may complete where the run did not. */
-const REHEARSAL = /\b(?:sandbox|test[ -]mode|partial(?:ly)?|partly)\b/i;
 const isCode = (before: string): boolean => /`(?:\{? ?kind: ?)?$/.test(before);
 
-const isRehearsal = (before: string, after: string): boolean =>
-  REHEARSAL.test(lastClause(before)) ||
-  /^\W*(?:in |only |the )*(?:sandbox|test[ -]mode)(?:\W*$|[),;]| only| but)/i.test(firstSentence(after));
+/** "The sandbox completed" or "completed (sandbox only)", but not "blocked (the sandbox passed)". */
+const isOfRehearsal = (before: string, after: string): boolean =>
+  isRehearsal(lastClause(before)) ||
+  isRehearsal(/^\W*(?:in (?:the )?)?[\w -]{1,12}?(?=\W*$|[),;]| only| but)/.exec(firstSentence(after))?.[0] ?? '');
 
 /** The names that a field's value gives, less those that it denies or supposes. */
 function namesIn({ cell }: Field, names: Names) {
@@ -30,7 +29,7 @@ function namesIn({ cell }: Field, names: Names) {
     .map((one) => ({ ...one, opens: one.before.replace(OPENING, '') === '' }))
     .filter(
       ({ before, after, opens }) =>
-        (opens && /^(?:`\s*\(|`?\s*[.;—–])/.test(after)) || !(isHedged(before, after) || isRehearsal(before, after)),
+        (opens && /^(?:`\s*\(|`?\s*[.;—–])/.test(after)) || !(isHedged(before, after) || isOfRehearsal(before, after)),
     );
 }
 
@@ -100,7 +99,7 @@ export function* mentionStatements(document: Document, text: Text, vocabulary: V
   for (const topic of ['verdict', 'blocker'] as const) {
     for (const { name, index, before, after } of vocabulary[topic].within(text.shown)) {
       const [lead, rest] = [leadAt(text.shown, index), firstSentence(after)];
-      if (isHedged(lead, rest) || (topic === 'verdict' && isRehearsal(lead, rest)) || text.kind === 'fence') continue;
+      if (isHedged(lead, rest) || (topic === 'verdict' && isOfRehearsal(lead, rest)) || text.kind === 'fence') continue;
       const stated = { topic, name: '', value: name, at: indexOf(document, text, index) };
       const [code, sentence] = [isCode(before), `${lead} ${rest}`];
       if (topic === 'verdict') {

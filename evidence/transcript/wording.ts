@@ -12,6 +12,10 @@ const SENTENCE_END = /(?<!\be\.g|\bvs)[.!?]["”)`]?\s|\n(?=\W{0,4}[A-Z]|[\w -]{
 const ANOTHER_RUN =
   /^[\d.\s§]*(?:the )?(?:previous|prior|earlier|history|changes? (?:since|from)|compar\w+ (?:with|to)|(?:what )?if|hypothetical)\b/i;
 
+/** A task may be completed in these ways where the run's was not. */
+const REHEARSAL = /\b(?:sandbox|test(?:[ -]mode|net)|simulated|partial(?:ly)?|partly)\b/i;
+
+export const isRehearsal = (words: string): boolean => REHEARSAL.test(words);
 export const isSupposed = (words: string): boolean => SUPPOSED.test(words);
 export const isDenied = (words: string): boolean => DENIED.test(words);
 export const isAboutAnotherRun = (headings: readonly string[]): boolean =>
