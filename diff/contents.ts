@@ -1,7 +1,7 @@
 import { isElided } from '../evidence/quotes/loose-json.ts';
 import type { Body } from '../schema/body.ts';
 import { type Json, parseJson } from '../schema/exact-json.ts';
-import type { Sighting } from './ledger.ts';
+import type { LocatedDifference } from './collector.ts';
 import { lineDifferences } from './lines.ts';
 import type { Sides } from './model.ts';
 import { Position } from './position.ts';
@@ -45,7 +45,7 @@ function differences(
   comparer: Comparer,
   contents: Sides<ComparedBody>,
   skip?: RegExp,
-): Omit<Sighting, 'kind'>[] | undefined {
+): Omit<LocatedDifference, 'kind'>[] | undefined {
   const { from, to } = contents;
   const [a, b] = [from.body, to.body];
   if (a.sha256 !== undefined && a.sha256 === b.sha256) return [];
@@ -71,5 +71,5 @@ export const contentDifferences = (
   comparer: Comparer,
   contents: Sides<ComparedBody>,
   skip?: RegExp,
-): Sighting[] | undefined =>
+): LocatedDifference[] | undefined =>
   differences(comparer, contents, skip)?.map((difference) => ({ ...difference, kind: 'body' }));

@@ -2,10 +2,10 @@ import type { Run } from '../evidence/run.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
 import { damageOf } from '../verifiers/core/damage.ts';
+import { ChangeCollector } from './collector.ts';
 import { compareOtherFiles } from './files.ts';
 import { compareHosts } from './hosts.ts';
 import { compareJudgements } from './judgement.ts';
-import { Ledger } from './ledger.ts';
 import { CHANGE_KINDS, type Change, type DiffRules, type RunDiff, type Sides } from './model.ts';
 import { Overrides } from './overrides.ts';
 import { compareVerdicts, findRegressions, losesVerdict } from './regressions.ts';
@@ -56,12 +56,12 @@ export function diffRuns(a: Run, b: Run, options: Options = {}): RunDiff {
 
   const standings = { from: standingOf(a, b), to: standingOf(b, a) };
   const comparer = new Comparer({ from: a.timeline.start, to: b.timeline.start }, overrides);
-  const ledger = new Ledger(comparer, scrub, options.omitIgnored);
-  compareJudgements(ledger, standings);
-  compareTasks(ledger, runs, compareSteps(ledger, runs));
-  compareOtherFiles(ledger, runs);
-  compareHosts(ledger, runs);
-  const { changes, ignored, uncompared } = ledger.close();
+  const collector = new ChangeCollector(comparer, scrub, options.omitIgnored);
+  compareJudgements(collector, standings);
+  compareTasks(collector, runs, compareSteps(collector, runs));
+  compareOtherFiles(collector, runs);
+  compareHosts(collector, runs);
+  const { changes, ignored, uncompared } = collector.close();
 
   const summaries = { from: summaryOf(a, standings.from), to: summaryOf(b, standings.to) };
   const unordered = changes.some(({ kind }) => kind === 'verdict') && compareVerdicts(standings) === undefined;

@@ -1,6 +1,6 @@
 import type { ConnectionOutcome, HostTally } from '../evidence/proxy/log.ts';
 import type { Run } from '../evidence/run.ts';
-import { changeOf, type Ledger, whichRun } from './ledger.ts';
+import { type ChangeCollector, changeOf, whichRun } from './collector.ts';
 import type { Sides } from './model.ts';
 
 /** How far a host's connections got. A host that was reached once was reached, whatever else befell it. */
@@ -19,16 +19,16 @@ const wouldShow = ({ egress }: Run, outcome: ConnectionOutcome): boolean =>
   );
 
 /** Hosts are never noise, even with an id in their names. How often each was contacted is. */
-export function compareHosts(ledger: Ledger, { from, to }: Sides<Run>): void {
+export function compareHosts(collector: ChangeCollector, { from, to }: Sides<Run>): void {
   const [a, b] = [outcomes(from.egress.hosts), outcomes(to.egress.hosts)];
-  if (from.egress.periods.length + to.egress.periods.length === 0) ledger.skip('the hosts', 'unknown in both runs');
+  if (from.egress.periods.length + to.egress.periods.length === 0) collector.skip('the hosts', 'unknown in both runs');
   for (const host of [...new Set([...a.keys(), ...b.keys()])].sort()) {
     const [before, after] = [a.get(host), b.get(host)];
     if (before === after) continue;
     const blind = (run: Run, own?: ConnectionOutcome, other: ConnectionOutcome = 'unknown') =>
       own === undefined ? !wouldShow(run, other) : own === 'unknown' && a.has(host) && b.has(host);
     const [blindA, blindB] = [blind(from, before, after), blind(to, after, before)];
-    if (blindA || blindB) ledger.skip(host, `hosts that no log settles in ${whichRun(blindA, blindB)}`);
-    else ledger.add(changeOf('egress', host, before, after));
+    if (blindA || blindB) collector.skip(host, `hosts that no log settles in ${whichRun(blindA, blindB)}`);
+    else collector.add(changeOf('egress', host, before, after));
   }
 }

@@ -1,6 +1,6 @@
 import { lookUp } from '../rubric/names.ts';
 import { titleOf } from '../rubric/read.ts';
-import { changeOf, type Ledger, whichRun } from './ledger.ts';
+import { type ChangeCollector, changeOf, whichRun } from './collector.ts';
 import type { Change, ChangeKind, Plain, Sides } from './model.ts';
 import type { Standing } from './standing.ts';
 
@@ -67,11 +67,11 @@ const settlesBlocker = ({ judgement, rubric, open }: Standing): boolean =>
   !(open.some(({ topic }) => topic === 'blocker') || lookUp(rubric?.verdicts, judgement.verdict)?.needs_blocker);
 
 /** Each part of the judgement is compared only if both runs state it. */
-export function compareJudgements(ledger: Ledger, runs: Sides<Standing>): void {
+export function compareJudgements(collector: ChangeCollector, runs: Sides<Standing>): void {
   const add = (what: string, changes: readonly Change[], stated: (run: Standing) => boolean) => {
     const [lacksA, lacksB] = [!stated(runs.from), !stated(runs.to)];
-    if (lacksA || lacksB) ledger.skip(what, `unknown in ${whichRun(lacksA, lacksB)}`);
-    else for (const change of changes) ledger.add(change);
+    if (lacksA || lacksB) collector.skip(what, `unknown in ${whichRun(lacksA, lacksB)}`);
+    else for (const change of changes) collector.add(change);
   };
   const judged = ({ judgement }: Standing) => judgement.verdict !== undefined;
   const score = compare('score', 'score', runs, ({ total }) => ({ value: total }));

@@ -2,7 +2,7 @@ import { append } from '../evidence/groups.ts';
 import type { Step } from '../evidence/steps/steps.ts';
 import { foldStepName } from '../schema/step-name.ts';
 import { align } from './align.ts';
-import type { StepTitle } from './ledger.ts';
+import type { StepTitle } from './collector.ts';
 import type { Sides } from './model.ts';
 import { pairByName } from './pair-by-name.ts';
 import { Position } from './position.ts';

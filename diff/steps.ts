@@ -3,40 +3,40 @@ import type { Fragment } from '../evidence/steps/accounts.ts';
 import type { Step } from '../evidence/steps/steps.ts';
 import { extensionsOf } from '../schema/step-name.ts';
 import { nameOfRequest } from '../verifiers/core/steps/join.ts';
+import { type ChangeCollector, changeOf, type StepTitle, whichRun } from './collector.ts';
 import { type ComparedBody, contentDifferences, extentOf } from './contents.ts';
 import { compareFiles } from './files.ts';
 import { headerDifferences } from './headers.ts';
-import { changeOf, type Ledger, type StepTitle, whichRun } from './ledger.ts';
 import { CURL_CHATTER } from './lines.ts';
 import type { Sides } from './model.ts';
 import { exitOf, pairSteps, type StepPair, statusOf } from './step-pairs.ts';
 
-function compareOutcome(ledger: Ledger, { from, to }: Sides<Step>, { key, label }: StepTitle): void {
+function compareOutcome(collector: ChangeCollector, { from, to }: Sides<Step>, { key, label }: StepTitle): void {
   const steps = [label];
   const [statusA, statusB, exitA, exitB] = [statusOf(from), statusOf(to), exitOf(from), exitOf(to)];
   const answered = statusA !== undefined && statusB !== undefined;
-  if (answered && statusA !== statusB) ledger.add({ ...changeOf('status', key, statusA, statusB), steps });
+  if (answered && statusA !== statusB) collector.add({ ...changeOf('status', key, statusA, statusB), steps });
   else if (exitA !== undefined && exitB !== undefined) {
-    if (exitA !== exitB) ledger.add({ ...changeOf('status', `${key} exit`, exitA, exitB), steps });
+    if (exitA !== exitB) collector.add({ ...changeOf('status', `${key} exit`, exitA, exitB), steps });
   } else if (!answered && (statusA ?? exitA ?? statusB ?? exitB) !== undefined) {
-    ledger.skip(label, 'a status that only one run shows');
+    collector.skip(label, 'a status that only one run shows');
   }
   const [msA, msB] = [from, to].map(({ response, quoted }) => response?.durationMs ?? quoted?.durationMs);
   if (msA !== undefined && msB !== undefined && msA !== msB)
-    ledger.add({ ...changeOf('step', key, msA, msB), steps, rule: 'latency' });
+    collector.add({ ...changeOf('step', key, msA, msB), steps, rule: 'latency' });
 }
 
-function compareHeaders(ledger: Ledger, { from, to }: Sides<Step>, step: StepTitle): void {
+function compareHeaders(collector: ChangeCollector, { from, to }: Sides<Step>, step: StepTitle): void {
   const [storedA, storedB] = [from.response?.headers ?? [], to.response?.headers ?? []];
   const selected = { from: storedA.length === 0, to: storedB.length === 0 };
   const headers = {
     from: selected.from ? (from.quoted?.headers ?? []) : storedA,
     to: selected.to ? (to.quoted?.headers ?? []) : storedB,
   };
-  for (const found of headerDifferences(ledger.comparer, headers, selected))
-    ledger.sight({ ...found, kind: 'header', step });
+  for (const found of headerDifferences(collector.comparer, headers, selected))
+    collector.sight({ ...found, kind: 'header', step });
   if ((selected.from || selected.to) && headers.from.length + headers.to.length > 0)
-    ledger.skip(step.label, `headers beyond those quoted in ${whichRun(selected.from, selected.to)}`);
+    collector.skip(step.label, `headers beyond those quoted in ${whichRun(selected.from, selected.to)}`);
 }
 
 /** A body whose file is damaged or purged is no body. */
@@ -59,17 +59,17 @@ function contentsOf({ from, to }: Sides<Step>): Sides<ComparedBody | undefined> 
   return loose && quoted.from && quoted.to ? quoted : best;
 }
 
-function compareBodies(ledger: Ledger, steps: Sides<Step>, step: StepTitle): void {
+function compareBodies(collector: ChangeCollector, steps: Sides<Step>, step: StepTitle): void {
   const { from, to } = contentsOf(steps);
   if (!from || !to) {
-    if (from || to) ledger.skip(step.label, `no body in ${whichRun(!from, !to)}`);
+    if (from || to) collector.skip(step.label, `no body in ${whichRun(!from, !to)}`);
     return;
   }
-  const found = contentDifferences(ledger.comparer, { from, to });
-  for (const sighting of found ?? []) ledger.sight({ ...sighting, step });
+  const found = contentDifferences(collector.comparer, { from, to });
+  for (const sighting of found ?? []) collector.sight({ ...sighting, step });
   const [cutA, cutB] = [extentOf(from) === 'elided', extentOf(to) === 'elided'];
-  if (!found) ledger.skip(step.label, 'a body that one run only quotes, in another form');
-  else if (cutA || cutB) ledger.skip(step.label, `parts left out of a quoted body in ${whichRun(cutA, cutB)}`);
+  if (!found) collector.skip(step.label, 'a body that one run only quotes, in another form');
+  else if (cutA || cutB) collector.skip(step.label, `parts left out of a quoted body in ${whichRun(cutA, cutB)}`);
 }
 
 /** A step's files of errors and of further output, by what follows the step's name. */
@@ -81,13 +81,13 @@ function sideFiles({ fragments, response, own }: Step): Map<string, Fragment> {
   return new Map(side.map((fragment) => [`.${extensionsOf(fragment.file.path).join('.')}`, fragment]));
 }
 
-function compareSideFiles(ledger: Ledger, steps: Sides<Step>, step: StepTitle): void {
+function compareSideFiles(collector: ChangeCollector, steps: Sides<Step>, step: StepTitle): void {
   const [a, b] = [sideFiles(steps.from), sideFiles(steps.to)];
   for (const suffix of new Set([...b.keys(), ...a.keys()])) {
     const [from, to] = [a.get(suffix), b.get(suffix)];
     const skip = from?.kind === 'trace' || to?.kind === 'trace' ? CURL_CHATTER : undefined;
-    if (from && to) compareFiles(ledger, { from: from.file, to: to.file }, suffix, step, skip);
-    else if ((from ?? to)?.file.size) ledger.skip(step.label + suffix, `no such file in ${whichRun(!from, !to)}`);
+    if (from && to) compareFiles(collector, { from: from.file, to: to.file }, suffix, step, skip);
+    else if ((from ?? to)?.file.size) collector.skip(step.label + suffix, `no such file in ${whichRun(!from, !to)}`);
   }
 }
 
@@ -95,15 +95,15 @@ function compareSideFiles(ledger: Ledger, steps: Sides<Step>, step: StepTitle): 
 const wouldShow = ({ steps }: Run, step: Step): boolean =>
   steps.some(({ files, quoted }) => (files.length > 0 && step.files.length > 0) || (quoted && step.quoted));
 
-function compareStep(ledger: Ledger, runs: Sides<Run>, pair: StepPair): void {
+function compareStep(collector: ChangeCollector, runs: Sides<Run>, pair: StepPair): void {
   const { from, to, key, label } = pair;
   if (from && to) {
     for (const compare of [compareOutcome, compareHeaders, compareBodies, compareSideFiles])
-      compare(ledger, { from, to }, pair);
+      compare(collector, { from, to }, pair);
   } else if (from ? wouldShow(runs.to, from) : to && wouldShow(runs.from, to)) {
-    ledger.add({ ...changeOf('step', key, from?.label, to?.label), steps: [label] });
+    collector.add({ ...changeOf('step', key, from?.label, to?.label), steps: [label] });
   } else {
-    ledger.skip(label, `steps that ${whichRun(!from, !to)} may have made, but keeps no such record of`);
+    collector.skip(label, `steps that ${whichRun(!from, !to)} may have made, but keeps no such record of`);
   }
 }
 
@@ -118,11 +118,11 @@ const furtherRequests = (step: Step): Step[] =>
     });
 
 /** Returns the pairs, by which task conditions find each other. */
-export function compareSteps(ledger: Ledger, runs: Sides<Run>): StepPair[] {
-  const pairs = pairSteps(ledger.comparer, { from: runs.from.steps, to: runs.to.steps });
+export function compareSteps(collector: ChangeCollector, runs: Sides<Run>): StepPair[] {
+  const pairs = pairSteps(collector.comparer, { from: runs.from.steps, to: runs.to.steps });
   const [from = [], to = []] = [runs.from, runs.to].map(({ steps }) => steps.flatMap(furtherRequests));
   const bothCaptured = runs.from.captures.sessions.size > 0 && runs.to.captures.sessions.size > 0;
-  const further = bothCaptured ? pairSteps(ledger.comparer, { from, to }) : [];
-  for (const pair of [...pairs, ...further]) compareStep(ledger, runs, pair);
+  const further = bothCaptured ? pairSteps(collector.comparer, { from, to }) : [];
+  for (const pair of [...pairs, ...further]) compareStep(collector, runs, pair);
   return pairs;
 }

@@ -2,7 +2,7 @@ import { scoreMisfits, verdictMisfits } from '../rubric/misfits.ts';
 import { type Rubric, titleOf } from '../rubric/read.ts';
 import { adjustmentLines, score } from '../rubric/score.ts';
 import type { AdjustmentLine, Judgement, RungLine, Scorecard } from '../rubric/scorecard.ts';
-import { type Supposition, suppose } from '../rubric/what-if.ts';
+import { type Alternative, suppose } from '../rubric/what-if.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { isFinished } from '../verifiers/core/assessment.ts';
 import type { Assessment } from './assessment.ts';
@@ -26,7 +26,7 @@ export interface Explanation extends Omit<Scorecard, 'rungs' | 'bonuses' | 'find
   readonly findings: readonly Adjustment[];
   readonly published: number | null;
   /** Present if the figures are supposed, with the total that the run really has. */
-  readonly whatIf: { readonly changes: readonly Supposition[]; readonly actual: number | null } | null;
+  readonly whatIf: { readonly changes: readonly Alternative[]; readonly actual: number | null } | null;
   /** What the rubric has against this judgement, a sentence each. */
   readonly objections: readonly string[];
 }

@@ -13,7 +13,7 @@ import { overlapping } from '../store/remote/overlap.ts';
 import { otherOrigin, pullsSoFar, remember } from '../store/remote/remembered.ts';
 import { placeIn, type Remote } from '../store/remote/remote.ts';
 import type { SiteLog } from '../store/remote/site-log.ts';
-import type { Holder, Store } from '../store/sqlite/store.ts';
+import type { Store, StoredRunFile } from '../store/sqlite/store.ts';
 import { explainError } from '../store/system/errors.ts';
 import { type Intake, type Prepared, takeIn } from './bulk/intake.ts';
 import type { Attempt } from './bulk/task.ts';
@@ -38,7 +38,7 @@ export interface PullResult extends Intake<ImportedRun> {
   /** How many of its runs needed no fetching. */
   readonly unchanged: number;
   /** Files that a publisher has purged, and whose bytes this store still holds. */
-  readonly unpurged: readonly Holder[];
+  readonly unpurged: readonly StoredRunFile[];
 }
 
 interface Pull {
@@ -80,8 +80,8 @@ async function visit(pull: Pull, run: string, onlyNew = false): Promise<Prepared
   });
 }
 
-function unpurgedIn({ store, log }: Pull): Holder[] {
-  const found = new Map<string, Holder>();
+function unpurgedIn({ store, log }: Pull): StoredRunFile[] {
+  const found = new Map<string, StoredRunFile>();
   for (const run of log.runs.keys()) {
     if (!store.has(run)) continue;
     const { attachments, manifestBytes } = store.source(run);

@@ -7,7 +7,7 @@ import { formatTime } from '../schema/words.ts';
 import { type StoreLocation, withStore } from '../store/open.ts';
 import { type Corrected, correct } from '../store/sqlite/corrections.ts';
 import { resolveRun } from '../store/sqlite/resolve.ts';
-import type { Holder } from '../store/sqlite/store.ts';
+import type { StoredRunFile } from '../store/sqlite/store.ts';
 import { findFile } from './common/contents.ts';
 import { checkReason } from './common/refusals.ts';
 
@@ -17,10 +17,10 @@ export interface PurgeOptions extends StoreLocation {
   readonly dryRun?: boolean | undefined;
 }
 
-export interface PurgeResult extends Holder {
+export interface PurgeResult extends StoredRunFile {
   readonly sha256: string;
   /** Every other file, in any run, that has the same bytes and loses them too. */
-  readonly shared: readonly Holder[];
+  readonly shared: readonly StoredRunFile[];
   /** `null` in a dry run. */
   readonly tombstone: Corrected<Purge> | null;
 }

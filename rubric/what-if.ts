@@ -5,13 +5,13 @@ import type { Rubric } from './read.ts';
 import type { Judgement } from './scorecard.ts';
 
 /** One part of a judgement, as it is and as it is supposed to be. */
-export interface Supposition {
+export interface Alternative {
   readonly name: string;
   readonly from: string;
   readonly to: string;
 }
 
-type Setter = (judgement: Judgement, value: string) => [Judgement, Supposition];
+type Setter = (judgement: Judgement, value: string) => [Judgement, Alternative];
 
 function refuse(message: string, hint: string): never {
   throw new ProbesealError('usage', message, { hint });
@@ -67,7 +67,7 @@ function settersOf(rubric: Rubric): { kind: string; name: string; set: Setter }[
 }
 
 /** Applies settings such as `docs=5`, `some-bonus=no` and `verdict=completed`, in order. */
-export function suppose(rubric: Rubric, actual: Judgement, settings: readonly string[]): [Judgement, Supposition[]] {
+export function suppose(rubric: Rubric, actual: Judgement, settings: readonly string[]): [Judgement, Alternative[]] {
   const setters = settersOf(rubric);
   let judgement = actual;
   const changes = settings.map((setting) => {

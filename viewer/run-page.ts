@@ -4,7 +4,7 @@ import { shortId } from '../schema/words.ts';
 import { dataUrl, type Html, html } from './html.ts';
 import { type Assets, pageOf } from './shell.ts';
 import { notice } from './views/badge.ts';
-import { type Offer, recheckSection } from './views/recheck.ts';
+import { type OfferedBundle, recheckSection } from './views/recheck.ts';
 import type { Audited } from './views/scene.ts';
 import { pageTitleOf, scenesOf, summaryView } from './views/summary.ts';
 
@@ -20,13 +20,13 @@ const WELCOME = html`<h1>Audit a bundle</h1>
 <noscript>${notice('open', 'Scripts are off, and this page needs them to audit a bundle.')}</noscript>`;
 
 /** The ids here are the ones that viewer/browser/ fills in. */
-const bodyOf = (audited: readonly Audited[], offers: readonly Offer[], keyUrl?: string): Html =>
+const bodyOf = (audited: readonly Audited[], offers: readonly OfferedBundle[], keyUrl?: string): Html =>
   html`<div id="status" role="status" tabindex="-1">${audited.length > 0 && NOT_RECHECKED}</div>
 <div id="view">${audited.length > 0 ? summaryView(scenesOf(audited, false)) : WELCOME}</div>
 <dialog id="file" closedby="any" aria-labelledby="file-title"><button class="button" id="file-close">Close</button><div id="file-view" tabindex="0"></div></dialog>
 ${recheckSection(offers, keyUrl)}`;
 
-function offerOf({ report: { target, run } }: Audited, url: Offer['url']): Offer {
+function offerOf({ report: { target, run } }: Audited, url: OfferedBundle['url']): OfferedBundle {
   const slug = target?.match(/[a-z\d]+/g)?.join('-') ?? 'run';
   return { name: `${slug.slice(0, 40)}-${shortId(run)}.car`, url, run };
 }

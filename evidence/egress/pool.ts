@@ -11,12 +11,12 @@ export interface TimedConnection extends Connection {
 }
 
 /** How much two log sources of one connection must have in common: its time, its second, or only what happened. */
-export type Closeness = 'time' | 'second' | 'event';
+export type MatchLevel = 'time' | 'second' | 'event';
 
-const LOOSENESS: readonly Closeness[] = ['time', 'second', 'event'];
+const LOOSENESS: readonly MatchLevel[] = ['time', 'second', 'event'];
 
 /** The closest likeness comes first, so that a loose match never takes what an exact one needs. */
-const KEYS: readonly (readonly [Closeness, (connection: TimedConnection) => string])[] = [
+const KEYS: readonly (readonly [MatchLevel, (connection: TimedConnection) => string])[] = [
   ['time', ({ port, outcome, at }) => `${port} ${outcome} ${at}`],
   ['time', ({ outcome, decidedAt }) => `${outcome} ${decidedAt}`],
   ['time', ({ at }) => `${at}`],
@@ -27,7 +27,7 @@ const KEYS: readonly (readonly [Closeness, (connection: TimedConnection) => stri
 ];
 
 interface Index {
-  readonly likeness: Closeness;
+  readonly likeness: MatchLevel;
   readonly keyOf: (connection: TimedConnection) => string;
   readonly byKey: Map<string, TimedConnection[]>;
   /** How many of the pool's connections it holds so far. */
@@ -41,7 +41,7 @@ export class Pool {
   readonly #indexes = KEYS.map(([likeness, keyOf]): Index => ({ likeness, keyOf, byKey: new Map(), size: 0 }));
 
   /** Finds, for as many of one log source's connections as it can, another log source's telling of the same. */
-  match(connections: readonly TimedConnection[], loosest: Closeness): Map<TimedConnection, TimedConnection> {
+  match(connections: readonly TimedConnection[], loosest: MatchLevel): Map<TimedConnection, TimedConnection> {
     const matches = new Map<TimedConnection, TimedConnection>();
     if (this.connections.length === 0) return matches;
     const used = new Map<TimedConnection, number>();

@@ -2,7 +2,7 @@
 import { TOLERANCE } from '../timeline/time.ts';
 import type { Lifetime } from './lifetimes.ts';
 import type { LogSource } from './log-sources.ts';
-import { type Closeness, Pool, type TimedConnection } from './pool.ts';
+import { type MatchLevel, Pool, type TimedConnection } from './pool.ts';
 import type { LogQuote } from './quotes.ts';
 
 export interface PlacedLogSource extends LogSource {
@@ -32,7 +32,7 @@ export const isWholeLog = ({ quote, session }: LogSource): boolean =>
 const portsDiffer = (a: TimedConnection, b: TimedConnection): boolean =>
   a.port !== b.port && ![a, b].some(({ port, portInDoubt }) => port === undefined || portInDoubt);
 
-function likenessFor({ quote, session, span }: LogSource, anyStored: boolean): Closeness {
+function likenessFor({ quote, session, span }: LogSource, anyStored: boolean): MatchLevel {
   if (!span || (quote && anyStored)) return 'event';
   return quote && session.format !== 'condensed' ? 'time' : 'second';
 }

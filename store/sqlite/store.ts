@@ -13,7 +13,7 @@ import { RunIndex } from './run-index.ts';
 const PAGE = 500;
 
 /** A file of a stored run. */
-export interface Holder {
+export interface StoredRunFile {
   readonly run: string;
   readonly path: string;
 }
@@ -75,7 +75,7 @@ export class Store {
   }
 
   /** The files with this digest, by the manifests themselves, since the index is no evidence. */
-  holdersOf(sha256: string): Holder[] {
+  holdersOf(sha256: string): StoredRunFile[] {
     const sql = 'SELECT run, manifest FROM runs WHERE instr(manifest, ?) ORDER BY seq';
     return this.database
       .all<{ run: string; manifest: Uint8Array }>(sql, toUtf8(sha256))

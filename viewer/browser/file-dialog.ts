@@ -2,7 +2,7 @@ import { html } from '../html.ts';
 import { parseFragment } from '../location.ts';
 import { element } from './dom.ts';
 import { failure } from './status.ts';
-import type { Ask } from './worker.ts';
+import type { SendRequest } from './worker.ts';
 
 function reveal(id: string): void {
   const target = document.getElementById(id);
@@ -11,7 +11,7 @@ function reveal(id: string): void {
 }
 
 /** Keeps the file dialog in step with the URL's fragment. Returns the function that does so, for when a run has loaded. */
-export function followFragment(ask: Ask): () => Promise<void> {
+export function followFragment(ask: SendRequest): () => Promise<void> {
   const dialog = element('file', HTMLDialogElement);
   const view = element('file-view', HTMLElement);
 

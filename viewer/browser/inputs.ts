@@ -1,7 +1,7 @@
 import { TextFile } from '../../schema/text.ts';
 import { looksLikeCar } from '../../store/bundle/car.ts';
+import type { Input } from './audit-runner.ts';
 import { element } from './dom.ts';
-import type { Input } from './examiner.ts';
 
 async function carriedBy(link: HTMLAnchorElement): Promise<Input> {
   const [name, url] = [link.download, link.getAttribute('href') ?? ''];

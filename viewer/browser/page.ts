@@ -1,14 +1,14 @@
 import { messageOf } from '../../schema/errors.ts';
 import { type Content, html } from '../html.ts';
+import type { Input, Shown } from './audit-runner.ts';
 import { element, unfoldForPrint } from './dom.ts';
-import type { Input, Shown } from './examiner.ts';
 import { type Discrepancy, discrepancies, factsIn } from './facts.ts';
 import { followFragment } from './file-dialog.ts';
 import { carriedBundles, type Given, onGiven } from './inputs.ts';
 import { audited, failure, keysInUse, notFetched, working } from './status.ts';
 import { connect } from './worker.ts';
 
-/** The page's result only ever comes from the examiner. The summary that came with it is read only to be compared. */
+/** The page's result only ever comes from the runner. The summary that came with it is read only to be compared. */
 class Page {
   readonly ask = connect();
   readonly #status = element('status', HTMLElement);

@@ -1,19 +1,19 @@
-import { type Answer, Examiner, type Request } from './examiner.ts';
+import { type Answer, AuditRunner, type Request } from './audit-runner.ts';
 
 /** The whole script, as scripts/build.mjs wraps it. */
 declare const viewerProgram: () => void;
 
-export type Ask = (request: Request) => Promise<Answer>;
+export type SendRequest = (request: Request) => Promise<Answer>;
 
 /** The worker's side. */
 export function serve(): void {
-  const examiner = new Examiner();
-  addEventListener('message', async ({ data }) => postMessage(await examiner.answer(data)));
+  const runner = new AuditRunner();
+  addEventListener('message', async ({ data }) => postMessage(await runner.answer(data)));
 }
 
 /** Asks a worker, one request at a time. Where a host's own policy forbids workers, the page does the work itself. */
-export function connect(): Ask {
-  const local = new Examiner();
+export function connect(): SendRequest {
+  const local = new AuditRunner();
   const started = new Promise<Worker | undefined>((resolve) => {
     const worker = new Worker(URL.createObjectURL(new Blob([`(${viewerProgram})()`], { type: 'text/javascript' })));
     worker.onmessage = () => resolve(worker);
@@ -21,7 +21,7 @@ export function connect(): Ask {
     worker.postMessage({ trust: [] } satisfies Request);
   }).catch(() => undefined);
 
-  const send: Ask = async (request) => {
+  const send: SendRequest = async (request) => {
     const worker = await started;
     if (!worker) return local.answer(request);
     return new Promise((resolve) => {

@@ -2,7 +2,7 @@ import { type Html, html } from '../html.ts';
 import { code, section } from './parts.ts';
 
 /** A bundle that a page offers. The script audits whatever this link gives, so the two cannot differ. */
-export interface Offer {
+export interface OfferedBundle {
   /** A file name that is safe in a shell. */
   readonly name: string;
   /** Relative to the page, or a `data:` URL. */
@@ -13,7 +13,7 @@ export interface Offer {
 const picker = (id: string, words: string): Html =>
   html`<label class="button">${words}<input type="file" id="${id}" multiple></label>`;
 
-export function recheckSection(offers: readonly Offer[], keyUrl?: string): Html {
+export function recheckSection(offers: readonly OfferedBundle[], keyUrl?: string): Html {
   const commands = offers.map(({ name, run }) => `probeseal audit ${name} --expect ${run}`);
   if (offers.length > 1) commands.push(`probeseal diff ${offers.map(({ name }) => name).join(' ')}`);
   const downloads = offers.map(

@@ -42,7 +42,7 @@ async function bytesOf({ name, data }: Input, limit: 'pageBundleBytes' | 'docume
   return new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
 }
 
-export class Examiner {
+export class AuditRunner {
   #runs: readonly Run[] = [];
   /** Only ever from the reader: nothing that came with the page is put here. */
   #keys: readonly Uint8Array[] = [];

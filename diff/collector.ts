@@ -11,7 +11,7 @@ export interface StepTitle {
 }
 
 /** A difference in the evidence, and the step or file that shows it. */
-export interface Sighting extends Difference {
+export interface LocatedDifference extends Difference {
   readonly kind: Extract<ChangeKind, 'header' | 'body'>;
   readonly step?: StepTitle | undefined;
   readonly file?: string | undefined;
@@ -20,7 +20,7 @@ export interface Sighting extends Difference {
 }
 
 /** The sightings of one change. */
-type Group = [Sighting, ...Sighting[]];
+type Group = [LocatedDifference, ...LocatedDifference[]];
 type Scrub = (text: string) => string;
 
 export function changeOf(kind: ChangeKind, subject: string, from?: Plain, to?: Plain): Change {
@@ -41,7 +41,7 @@ function plainOf(value: Json, scrub: Scrub): Plain {
 const MOST_VARIANTS = 16;
 
 /** Collects what a diff finds in steps and files. */
-export class Ledger {
+export class ChangeCollector {
   readonly comparer: Comparer;
   readonly #scrub: Scrub;
   readonly #changes: Change[] = [];
@@ -62,7 +62,7 @@ export class Ledger {
   }
 
   /** A change that several steps show, such as a new API version in every response, is kept as one. */
-  sight(sighting: Sighting): void {
+  sight(sighting: LocatedDifference): void {
     const { kind, file, line, at, from, to, rule } = sighting;
     if (rule) {
       this.#ignored?.push(Object.assign(this.#describe([sighting]), { rule }));
