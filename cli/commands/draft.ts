@@ -1,10 +1,12 @@
 import { Option } from 'commander';
+import { whatChanged } from '../../recorder/draft/answers.ts';
+import type { Carried } from '../../recorder/draft/carry.ts';
 import { type Cited, cite } from '../../recorder/draft/cite.ts';
 import { type Drafted, type DraftOptions, draft } from '../../recorder/draft/draft.ts';
 import { type Finished, finishDraft } from '../../recorder/draft/finish.ts';
 import { commandLine } from '../../recorder/shell.ts';
-import { plural } from '../../schema/words.ts';
-import { type Define, examples, type JsonOption, repeatable } from '../command.ts';
+import { listOf, plural, shortId } from '../../schema/words.ts';
+import { type Define, examples, type JsonOption, repeatable, storeOption } from '../command.ts';
 import { print, printNotes } from '../output.ts';
 import { headline } from '../render/outcome.ts';
 import { type Piece, paint, table, warning } from '../render/text.ts';
@@ -17,16 +19,50 @@ Replace each TODO in the transcript, then run it again with --finish. Your text 
 ${examples(
   'probeseal draft runs/acme --rubric rubric/v1.json',
   'probeseal draft runs/acme-2 --rubric rubric/v1.json --task-from runs/acme/entries/acme.yaml',
+  'probeseal draft runs/acme-2 --like acme@latest',
   'probeseal draft runs/acme --finish',
   'probeseal draft runs/acme --cite',
 )}`;
 
+function renderLike({ like }: Drafted): Piece[] {
+  if (!like) return [];
+  const inState = (wanted: Carried['state']) => like.judgements.filter(({ state }) => state === wanted);
+  const named = (items: readonly Carried[]) =>
+    listOf(
+      items.map(({ name }) => name),
+      items.length,
+    );
+  const [carried, untested, open] = [inState('carried'), inState('untested'), inState('open')];
+  return [
+    carried.length > 0
+      ? `Carried over from ${shortId(like.run)}, since their conditions still hold: ${named(carried)}.`
+      : `Nothing could be carried over from ${shortId(like.run)}.`,
+    ...(untested.length > 0 ? [`Left off as before, with no condition to test: ${named(untested)}.`] : []),
+    ...(open.length > 0 ? ['Yours to judge:'] : []),
+    ...table(
+      open.map((item) => [paint('yellow', item.name), whatChanged(item)]),
+      '  ',
+    ),
+  ];
+}
+
 const renderDraft = (folder: string) => (drafted: Drafted) => [
   `Drafted ${drafted.target} from ${plural(drafted.steps, 'step')} and ${plural(drafted.lifetimes, 'sandbox lifetime')}.`,
+  ...renderLike(drafted),
   ...table(
     [
-      [drafted.transcript, 'replace each TODO with your judgement'],
-      [drafted.entry, "pass_when is yours to write: the reference task's machine check"],
+      [
+        drafted.transcript,
+        drafted.like
+          ? 'replace each TODO; money and interventions never carry over'
+          : 'replace each TODO with your judgement',
+      ],
+      [
+        drafted.entry,
+        drafted.like
+          ? 'cite evidence under because for what you judge'
+          : "pass_when is yours to write: the reference task's machine check",
+      ],
       [drafted.rubric, 'pinned; leave it as it is'],
     ],
     '  ',
@@ -71,6 +107,12 @@ export const define: Define = (command) => {
     .argument('<dir>', "the folder that record or step wrote to, or that holds a HAR file or an agent's log")
     .option('--rubric <file>', "the rubric to judge by, which is copied in (default: the folder's, else an example)")
     .addOption(drafting('--task-from <entry>', 'take the reference task and pass_when from an earlier entry'))
+    .addOption(
+      drafting(
+        '--like <run>',
+        "carry over an earlier run's task, and each judgement whose conditions still hold",
+      ).conflicts('taskFrom'),
+    )
     .addOption(drafting('--target <slug>', "for steps taken without record (default: the folder's name)"))
     .option('--secret-env <name>', "mask this variable's value too (repeatable)", repeatable)
     .option('--finish', "copy the transcript's judgement into the entry, with the score and the pins")
@@ -78,10 +120,12 @@ export const define: Define = (command) => {
       new Option('--cite', "add from= to an existing transcript's fences, where the source is plain").conflicts([
         'finish',
         'rubric',
+        'like',
         'taskFrom',
         'target',
       ]),
     )
+    .addOption(storeOption())
     .addHelpText('after', HELP)
     .action(async (folder: string, options: Options) => {
       if (options.cite) report(options, await cite(folder, options.secretEnv), renderCited);

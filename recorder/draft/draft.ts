@@ -5,18 +5,24 @@ import { equalBytes, toUtf8 } from '../../schema/bytes.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { enforceSize } from '../../schema/limits.ts';
 import { TextFile } from '../../schema/text.ts';
+import type { StoreLocation } from '../../store/open.ts';
 import { readNamedFile, writeAtomically } from '../../store/system/disk.ts';
 import { naming } from '../../store/system/errors.ts';
 import { TRANSCRIPT_FILE } from '../run-folder.ts';
+import { answersFrom } from './answers.ts';
+import { type Carried, carryOver } from './carry.ts';
 import { draftEntry, parseEntry } from './entry.ts';
+import { becauseOf, openEarlier, taskOf } from './like.ts';
 import { chooseRubric } from './rubric.ts';
 import { readSubject, type SubjectOptions } from './subject.ts';
 import { draftTranscript } from './transcript.ts';
 
-export interface DraftOptions extends SubjectOptions {
+export interface DraftOptions extends SubjectOptions, StoreLocation {
   readonly rubric?: string | undefined;
   /** An earlier entry of the target, whose reference task and `pass_when` carry over. */
   readonly taskFrom?: string | undefined;
+  /** An earlier run of the target. Its task carries over, and so does each judgement whose conditions still hold. */
+  readonly like?: string | undefined;
 }
 
 export interface Drafted {
@@ -26,6 +32,8 @@ export interface Drafted {
   readonly rubric: string;
   readonly steps: number;
   readonly lifetimes: number;
+  /** The run that the draft is like, and what became of each of its judgements. */
+  readonly like: { readonly run: string; readonly judgements: readonly Carried[] } | null;
   readonly notes: readonly string[];
 }
 
@@ -66,24 +74,31 @@ export async function draft(folder: string, options: DraftOptions = {}): Promise
   requireFolder(folder);
   const transcriptPath = join(folder, TRANSCRIPT_FILE);
   if (existsSync(transcriptPath)) refuseOverwrite(transcriptPath);
-  const subject = await readSubject(folder, options);
+  const like = options.like === undefined ? undefined : await openEarlier(options.like, options);
+  const subject = await readSubject(folder, options, like?.assessment.target);
   const { slug, run, recording } = subject;
   if (run.transcript) refuseOverwrite(join(folder, run.transcript.file.path));
 
   const notes = [...subject.notes];
-  const rubric = chooseRubric(folder, run, options.rubric, notes);
+  const rubric = chooseRubric(folder, run, options.rubric, notes, like);
   const [entryPath, rubricPath] = [join(folder, subject.entryPath), join(folder, rubric.path)];
   if (existsSync(rubricPath) && !equalBytes(readNamedFile(rubricPath).bytes, rubric.bytes)) refuseOverwrite(rubricPath);
   const kept = existsSync(entryPath);
+  if (kept && like) refuseOverwrite(entryPath);
   if (kept) notes.push(`${entryPath} exists already, and was left as it is`);
   const taskSource = kept ? entryPath : options.taskFrom;
   const earlier = taskSource === undefined ? undefined : loadEntry(taskSource);
-  const transcript = toUtf8(draftTranscript(subject, rubric, earlier?.value.reference_task));
+  const carried = like ? carryOver(like, subject, rubric) : [];
+  const task = (like?.entry ?? earlier)?.value.reference_task;
+  const transcript = toUtf8(draftTranscript(subject, rubric, answersFrom(carried), task));
+  const entry = like
+    ? draftEntry(subject, rubric, taskOf(like), becauseOf(like, carried))
+    : draftEntry(subject, rubric, earlier && parseEntry(earlier.text));
   enforceSize('transcriptBytes', transcript.length, `the draft of ${folder}`, 'Split the probe into several runs.');
 
   // The transcript comes last: until it exists, the command can be run again.
   if (!existsSync(rubricPath)) await create(rubricPath, rubric.bytes);
-  if (!kept) await create(entryPath, toUtf8(draftEntry(subject, rubric, earlier && parseEntry(earlier.text))));
+  if (!kept) await create(entryPath, toUtf8(entry));
   await create(transcriptPath, transcript);
   return {
     target: slug,
@@ -92,6 +107,7 @@ export async function draft(folder: string, options: DraftOptions = {}): Promise
     rubric: rubricPath,
     steps: run.steps.length,
     lifetimes: recording?.lifetimes.length ?? 0,
+    like: like ? { run: like.id, judgements: carried } : null,
     notes,
   };
 }

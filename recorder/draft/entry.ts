@@ -4,12 +4,20 @@ import type { RubricFile } from '../../rubric/read.ts';
 import { isRecord } from '../../schema/plain-data.ts';
 import type { Subject } from './subject.ts';
 
-const STYLE = { lineWidth: 0 } as const;
+export const STYLE = { lineWidth: 0 } as const;
 
 const PASS_WHEN_ADVICE = `
 # The reference task's machine check, which a verdict that says the task was done needs. For example:
 # pass_when:
 #   - { step: 05-get, path: /status, equals: ACTIVE }
+`;
+
+const BECAUSE_ADVICE = `
+# The evidence for each judgement, by dimension, bonus, finding or "blocker". Cite it for all of them, and the run is
+# "evidenced" and "draft --like" can carry them over. For example:
+# because:
+#   blocker: [{ step: 07-docs, quote: "must verify a mobile phone number" }]
+#   payment: [{ step: 03-check, path: /price, equals: "11.08" }]
 `;
 
 /** The keys that say what a target is and what passing means, and so hold from one probe of it to the next. */
@@ -23,6 +31,7 @@ export function draftEntry(
   { slug, probe, egress }: Subject,
   rubric: RubricFile,
   earlier: Document | undefined,
+  because = '',
 ): string {
   const entry = new Document({ slug });
   // An alias may point to a part of the earlier entry that does not carry over.
@@ -30,7 +39,7 @@ export function draftEntry(
   for (const key of TASK_KEYS) if (earlier?.has(key)) entry.set(key, earlier.get(key, true));
   const facts = { probe, ...(egress && { egress }), rubric: { path: rubric.path, sha256: rubric.sha256 } };
   for (const [key, value] of Object.entries(facts)) assign(entry, [key], value);
-  return entry.toString(STYLE) + (entry.has('pass_when') ? '' : PASS_WHEN_ADVICE);
+  return entry.toString(STYLE) + (entry.has('pass_when') ? '' : PASS_WHEN_ADVICE) + (because || BECAUSE_ADVICE);
 }
 
 function assign(entry: Document, keys: readonly string[], value: unknown): void {

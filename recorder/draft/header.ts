@@ -4,6 +4,7 @@ import type { RubricFile } from '../../rubric/read.ts';
 import { formatDollars } from '../../schema/dollars.ts';
 import { formatTime } from '../../schema/words.ts';
 import type { Captures } from '../../verifiers/core/steps/captures.ts';
+import { type Answers, withWhy } from './answers.ts';
 import { comment, span, spans, TODO, table } from './markdown.ts';
 import type { Subject } from './subject.ts';
 
@@ -49,8 +50,12 @@ function modeRows({ recording, probe: { mode } }: Subject): Row[] {
   return mode ? [['Mode', gated ? `${span(mode)} after \`gate\`` : span(mode)]] : [];
 }
 
-export function headerTable(subject: Subject, { path, sha256, rubric }: RubricFile): string {
+export function headerTable(subject: Subject, { path, sha256, rubric }: RubricFile, answers: Answers): string {
   const { recording, probe } = subject;
+  const judged = (topic: 'verdict' | 'blocker') => {
+    const { value, why } = answers(topic);
+    return withWhy(value === TODO ? value : span(value), why);
+  };
   const rows: Row[] = [
     ['Entry', span(subject.entryPath)],
     ['Target', subject.slug],
@@ -61,8 +66,8 @@ export function headerTable(subject: Subject, { path, sha256, rubric }: RubricFi
     ...(recording ? clockRows(recording) : []),
     ['Real money spent', spent(subject.run.captures)],
     ['Human interventions', TODO],
-    ['Verdict', TODO],
-    ...(Object.keys(rubric?.blockers ?? {}).length > 0 ? [['Blocker', TODO] as const] : []),
+    ['Verdict', judged('verdict')],
+    ...(Object.keys(rubric?.blockers ?? {}).length > 0 ? [['Blocker', judged('blocker')] as const] : []),
     recording ? carriedIn(recording, subject.run.captures) : ['Secrets carried in', TODO],
   ];
   return table(['', ''], rows);

@@ -3,6 +3,7 @@ import type { Run } from '../../evidence/run.ts';
 import { type Rubric, type RubricFile, readRubric } from '../../rubric/read.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { readNamedFile } from '../../store/system/disk.ts';
+import { pinnedIn } from '../../verifiers/core/assessment.ts';
 import { packageFile } from '../package.ts';
 
 /** A rubric that has every ladder, and can give a total. */
@@ -20,12 +21,20 @@ export function requireScorable(file: RubricFile, location: string): Scorable {
 
 const examplePath = (): string => packageFile('rubric/shipped/example.json');
 
-/** The rubric that was named, else the folder's own, else the example. Its `path` is its place in the run's folder. */
-export function chooseRubric(folder: string, run: Run, named: string | undefined, notes: string[]): Scorable {
+/** The rubric that was named, else the folder's own, else the earlier run's, else the example. Its `path` is its place in the run's folder. */
+export function chooseRubric(
+  folder: string,
+  run: Run,
+  named: string | undefined,
+  notes: string[],
+  earlier?: Run,
+): Scorable {
   const [own] = run.rubrics;
   if (own && !named) return requireScorable(own, join(folder, own.path));
-  if (!named) notes.push("no --rubric was given, so the draft uses probeseal's example, by which no index scores");
-  const { path, bytes } = readNamedFile(named ?? examplePath());
+  const inherited = named ? undefined : pinnedIn(earlier?.rubrics ?? [], earlier?.assessment.rubricPin);
+  if (!named && !inherited)
+    notes.push("no --rubric was given, so the draft uses probeseal's example, by which no index scores");
+  const { path, bytes } = inherited ?? readNamedFile(named ?? examplePath());
   const name = /^\w[\w.-]*\.(?:json|ya?ml)$/.test(basename(path)) ? basename(path) : 'rubric.yaml';
   const given = readRubric(`rubric/${name}`, bytes);
   return requireScorable(own?.sha256 === given.sha256 ? own : given, path);

@@ -27,15 +27,30 @@ export interface SubjectOptions {
   readonly secretEnv?: readonly string[] | undefined;
 }
 
-function slugFor(folder: string, recording: Recording | undefined, target: string | undefined): string {
-  const slug = parseSlug(target ?? recording?.target ?? basename(resolve(folder)));
+function slugFor(
+  folder: string,
+  recording: Recording | undefined,
+  target: string | undefined,
+  earlier?: string,
+): string {
+  const slug = parseSlug(target ?? recording?.target ?? earlier ?? basename(resolve(folder)));
+  if (earlier !== undefined && earlier !== slug) {
+    throw new ProbesealError('conflict', `the earlier run is a probe of ${earlier}, not ${slug}`, {
+      hint: `Give --like a run of the same target, such as ${slug}@latest.`,
+    });
+  }
   if (!recording || recording.target === slug) return slug;
   throw new ProbesealError('conflict', `${folder} holds a probe of ${recording.target}, not ${slug}`, {
     hint: 'Leave out --target.',
   });
 }
 
-export async function readSubject(folder: string, { target, secretEnv }: SubjectOptions): Promise<Subject> {
+/** `earlier` is the target of the run that the draft is to be like. */
+export async function readSubject(
+  folder: string,
+  { target, secretEnv }: SubjectOptions,
+  earlier?: string,
+): Promise<Subject> {
   const recording = await settledRecording(folder);
   const { source, notes } = await sealFolder(folder, { secretEnv });
   const run = await loadRun(source);
@@ -45,7 +60,7 @@ export async function readSubject(folder: string, { target, secretEnv }: Subject
       hint: 'Name the folder that "probeseal record" or "probeseal step" wrote to, or one with a HAR file or the log of Claude Code or Codex.',
     });
   }
-  const slug = slugFor(folder, recording, target);
+  const slug = slugFor(folder, recording, target, earlier);
   const mode = recording?.lifetimes.at(-1)?.mode;
   const start = recording?.lifetimes[0]?.up ?? run.steps.find(({ at }) => at !== undefined)?.at;
   const date = start === undefined ? undefined : new Date(start).toISOString().slice(0, 10);

@@ -2,6 +2,7 @@ import { showHidden } from '../../evidence/hidden.ts';
 import type { Run } from '../../evidence/run.ts';
 import type { Rubric } from '../../rubric/read.ts';
 import { decodeFile } from '../../schema/body.ts';
+import { type Answers, withWhy } from './answers.ts';
 import { headerAdvice, headerTable, sandboxBlocks } from './header.ts';
 import { citing, comment, fence, type Section, span, TODO, table } from './markdown.ts';
 import type { Scorable } from './rubric.ts';
@@ -30,43 +31,55 @@ const logsOf = ({ files }: Run): string[] => files.filter(({ role }) => role ===
 const labelled = (lead: string, label: string | null | undefined): string =>
   label ? `${lead}: ${showHidden(label)}` : lead;
 
-function adjustmentLines(noun: string, rules: Rubric['bonuses'], sign: string, answers: string): string[] {
-  return Object.entries(rules ?? {}).flatMap(([id, { points, label }]) => [
-    comment(`${labelled(`${sign}${points}`, label)}. Write ${answers}.`),
-    `${noun} ${span(id)}: ${TODO}.`,
-  ]);
+const ADJUSTMENTS = {
+  bonus: { noun: 'Bonus', sign: '+', choices: '"awarded" or "withheld"' },
+  finding: { noun: 'Finding', sign: '−', choices: '"recorded" or "not found"' },
+};
+
+function adjustmentLines(topic: keyof typeof ADJUSTMENTS, rules: Rubric['bonuses'], answers: Answers): string[] {
+  const { noun, sign, choices } = ADJUSTMENTS[topic];
+  return Object.entries(rules ?? {}).flatMap(([id, { points, label }]) => {
+    const { value, why } = answers(topic, id);
+    return [
+      comment(`${labelled(`${sign}${points}`, label)}. Write ${choices}.`),
+      withWhy(`${noun} ${span(id)}: ${value}.`, why),
+    ];
+  });
 }
 
-function scoringSection({ dimensions, bonuses, findings }: Rubric): Section {
+function scoringSection({ dimensions, bonuses, findings }: Rubric, answers: Answers): Section {
   const ladders = Object.entries(dimensions).map(([name, { rungs }]) => {
     const ladder = rungs.toSorted((a, b) => a.points - b.points);
     return [`- ${span(name)}`, ...ladder.map(({ points, label }) => `  - ${labelled(`${points}`, label)}`)].join('\n');
   });
-  const rows = Object.keys(dimensions).map((name) => [showHidden(name), TODO, TODO]);
+  const rows = Object.keys(dimensions).map((name) => {
+    const { value, why } = answers('rung', name);
+    return [showHidden(name), value, value === TODO ? withWhy(TODO, why) : (why ?? 'As in the earlier run.')];
+  });
   return {
     title: 'Scoring rationale',
     blocks: [
       table(['dimension', 'rung', 'why'], rows),
       'The ladders that the rubric offers:',
       ladders.join('\n'),
-      ...adjustmentLines('Bonus', bonuses, '+', '"awarded" or "withheld"'),
-      ...adjustmentLines('Finding', findings, '−', '"recorded" or "not found"'),
+      ...adjustmentLines('bonus', bonuses, answers),
+      ...adjustmentLines('finding', findings, answers),
     ],
   };
 }
 
-/** Writes down all that the evidence shows, and no judgement. */
-export function draftTranscript(subject: Subject, rubric: Scorable, task = TODO): string {
+/** Writes down all that the evidence shows, and no judgement but those in `answers`. */
+export function draftTranscript(subject: Subject, rubric: Scorable, answers: Answers, task = TODO): string {
   const { slug, probe, recording, run } = subject;
   const sections: Section[] = [
     { title: TASK_HEADING, blocks: [task.trim().replace(/^/gm, '> ')] },
     ...run.steps.map((step) => stepSection(step, run.files, recording)),
     ...logSections(subject),
-    scoringSection(rubric.rubric),
+    scoringSection(rubric.rubric, answers),
   ];
   const blocks = [
     `# Probe transcript — ${slug}${probe.mode ? ` (${probe.mode})` : ''}`,
-    headerTable(subject, rubric),
+    headerTable(subject, rubric, answers),
     headerAdvice(rubric),
     ...(recording ? sandboxBlocks(recording.lifetimes, run.scrub) : []),
     ...sections.flatMap(({ title, blocks }, number) => [`## ${number}. ${title}`, ...blocks]),
