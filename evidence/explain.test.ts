@@ -5,9 +5,8 @@ import { inTranscript } from '../test/support/tables.ts';
 import { explainScore } from './explain.ts';
 import { rescoreWith } from './rescore.ts';
 
-const assessed = async (files) => (await loadFiles(files)).assessment;
-const actual = await assessed(inTranscript(': withheld.', ': withheld — no contact is given.'));
-const draft = await assessed(without(inTranscript('| docs | 10', '| docs | TODO'), ENTRY));
+const actual = await loadFiles(inTranscript(': withheld.', ': withheld — no contact is given.'));
+const draft = await loadFiles(without(inTranscript('| docs | 10', '| docs | TODO'), ENTRY));
 
 test('gives each line its wording and its reason', () => {
   const { rungs, bonuses, total, published, band, whatIf } = explainScore(actual);
@@ -50,7 +49,7 @@ test('a setting that the rubric cannot take is refused with the choices', () => 
 });
 
 test('with no rubric there are rungs, but no total and no what-if', async () => {
-  const bare = await assessed(without(honest(), 'rubric/v1.0.json'));
+  const bare = await loadFiles(without(honest(), 'rubric/v1.0.json'));
   const { rungTotal, total, objections } = explainScore(bare);
   assert.deepEqual([rungTotal, total, objections], [58, null, []]);
   assert.throws(() => explainScore(bare, ['docs=5']), { code: 'usage', hint: /--rubric/ });
@@ -58,7 +57,7 @@ test('with no rubric there are rungs, but no total and no what-if', async () => 
 
 test('rescoring gives a new total, or says why there is none', () => {
   const under = (change, assessment = actual) => {
-    const { to, objections } = rescoreWith(assessment, { ...RUBRIC, ...change });
+    const { to, objections } = rescoreWith(assessment.assessment, { ...RUBRIC, ...change });
     return [to, ...objections];
   };
   assert.deepEqual(under({ verdicts: { blocked: { cap: 40 } } }), [40]);

@@ -6,9 +6,11 @@ import { type Alternative, suppose } from '../rubric/what-if.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { isFinished } from '../verifiers/core/assessment.ts';
 import type { Assessment } from './assessment.ts';
+import { type ProfileNote, type Proof, type Proofs, profileNoteOf, proofsOf } from './proof.ts';
+import type { Run } from './run.ts';
 
-/** The transcript's reason. A supposed value has none. */
-type Reasoned<Line> = Line & { readonly reason: string | null };
+/** The transcript's reason, and the evidence that is cited. A supposed value has neither. */
+type Reasoned<Line> = Line & { readonly reason: string | null; readonly proof: readonly Proof[] | null };
 type Adjustment = Reasoned<AdjustmentLine> & { readonly counted: boolean };
 
 /** A score from its rungs to its band. `bonuses` and `findings` list those that do not count too. */
@@ -21,6 +23,9 @@ export interface Explanation extends Omit<Scorecard, 'rungs' | 'bonuses' | 'find
     readonly title: string | null;
     readonly basis: Assessment['basis'];
   };
+  readonly profile: ProfileNote | null;
+  /** What the verdict cites: the task's conditions, and the blocker's. */
+  readonly proof: Pick<Proofs, 'task' | 'blocker'>;
   readonly rungs: readonly Reasoned<RungLine>[];
   readonly bonuses: readonly Adjustment[];
   readonly findings: readonly Adjustment[];
@@ -41,7 +46,8 @@ export const objectionsTo = (rubric: Rubric, judgement: Judgement): string[] =>
     .map(({ message }) => message);
 
 /** `settings` make it a what-if: see `suppose`. */
-export function explainScore(assessment: Assessment, settings: readonly string[] = []): Explanation {
+export function explainScore(run: Run, settings: readonly string[] = []): Explanation {
+  const { assessment } = run;
   const { rubric = NO_RUBRIC, basis, reasons } = assessment;
   if (settings.length > 0 && basis === 'none') {
     throw new ProbesealError('usage', 'a what-if needs the rubric that the run pins, and none is at hand', {
@@ -52,7 +58,12 @@ export function explainScore(assessment: Assessment, settings: readonly string[]
   const changed = new Set(changes.filter(({ from, to }) => from !== to).map(({ name }) => name));
   const open = assessment.open.filter(({ topic, name }) => !changes.some((change) => change.name === (name || topic)));
   const card = score(rubric, judgement, isFinished(open));
-  const reasonFor = (name: string) => (changed.has(name) ? null : (reasons.get(name) ?? null));
+  const proofs = proofsOf(run);
+  const groundsFor = (topic: 'rung' | 'bonus' | 'finding', name: string) =>
+    changed.has(name)
+      ? { reason: null, proof: null }
+      : { reason: reasons.get(name) ?? null, proof: proofs.of(topic, name) };
+  const isSupposed = changed.has('verdict') || changed.has('blocker');
   const adjustments = (list: 'bonuses' | 'findings'): Adjustment[] => {
     const counted = new Set(card[list].map(({ id }) => id));
     const rest = adjustmentLines(
@@ -62,7 +73,7 @@ export function explainScore(assessment: Assessment, settings: readonly string[]
     return [...card[list], ...rest].map((line) => ({
       ...line,
       counted: counted.has(line.id),
-      reason: reasonFor(line.id),
+      ...groundsFor(list === 'bonuses' ? 'bonus' : 'finding', line.id),
     }));
   };
   return {
@@ -70,8 +81,10 @@ export function explainScore(assessment: Assessment, settings: readonly string[]
     verdict: judgement.verdict ?? null,
     blocker: judgement.blocker ?? null,
     rubric: { sha256: assessment.rubricPin ?? null, title: titleOf(rubric) || null, basis },
+    profile: profileNoteOf(run),
+    proof: isSupposed ? { task: null, blocker: null } : { task: proofs.task, blocker: proofs.blocker },
     ...card,
-    rungs: card.rungs.map((line) => ({ ...line, reason: reasonFor(line.dimension) })),
+    rungs: card.rungs.map((line) => ({ ...line, ...groundsFor('rung', line.dimension) })),
     bonuses: adjustments('bonuses'),
     findings: adjustments('findings'),
     published: assessment.publishedScore ?? null,

@@ -28,22 +28,26 @@ export function wholeRubric({ path, rubric, faults }: RubricFile): Rubric {
     file: path,
     ...(fault && { line: fault.place.line }),
     details: more.map(({ place, message }) => `line ${place.line}: ${message}`),
-    hint: 'Give a whole rubric, in the shape of docs/rubrics.md.',
+    hint: "Give a whole rubric, in the shape of docs/rubrics.md or in one that the run's profile reads.",
   });
 }
 
 /** The judgement is carried over as it stands: a rung that the new ladder lacks is never moved to a neighbour. */
-export function rescoreWith({ target, judgement, scorecard, open }: Assessment, rubric: Rubric): Rescoring {
+export function rescoreWith({ target, judgement, scorecard, open }: Assessment, rubric: Rubric | undefined): Rescoring {
   const judged = judgement.verdict !== undefined && judgement.rungs.size > 0 && isFinished(open);
-  const { total, band, arithmetic } = score(rubric, judgement, judged);
+  const card = rubric && score(rubric, judgement, judged);
+  const total = card?.total ?? null;
+  const objections = rubric
+    ? objectionsTo(rubric, judgement)
+    : ['the run has no profile that reads a rubric in this shape'];
   return {
     target: target ?? null,
     verdict: judgement.verdict ?? null,
     from: scorecard?.total ?? null,
     to: total,
     fromBand: scorecard?.band ?? null,
-    toBand: band,
-    arithmetic: total === null ? null : arithmetic,
-    objections: judged ? objectionsTo(rubric, judgement) : ['the run gives no finished judgement'],
+    toBand: card?.band ?? null,
+    arithmetic: card && total !== null ? card.arithmetic : null,
+    objections: judged ? objections : ['the run gives no finished judgement'],
   };
 }

@@ -1,5 +1,6 @@
 import { type Explanation, explainScore } from '../evidence/explain.ts';
 import { loadRun } from '../evidence/load.ts';
+import { refuseBrokenProfile } from '../rubric/profile/profile.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
 import { type StoreLocation, withRuns } from '../store/open.ts';
 import { type Doubts, doubtsAbout } from '../verifiers/doubts.ts';
@@ -13,6 +14,8 @@ export interface ExplainOptions extends StoreLocation {
   readonly entry?: string | undefined;
   readonly rubric?: string | undefined;
   readonly restatement?: string | undefined;
+  /** The path of a profile, which governs in place of a sealed one. */
+  readonly profile?: string | undefined;
 }
 
 export interface RunExplanation extends Explanation, Doubts {
@@ -23,10 +26,9 @@ export interface RunExplanation extends Explanation, Doubts {
 export const explain = (reference: string, options: ExplainOptions = {}): Promise<RunExplanation> =>
   withRuns(options, async (runs) => {
     const [entry, rubric, restatement] = [options.entry, options.rubric, options.restatement].map(readIfNamed);
-    const run = await loadRun(await runs.open(reference), { entry, rubric, restatement });
+    const profile = readIfNamed(options.profile);
+    if (profile) refuseBrokenProfile(profile);
+    const run = await loadRun(await runs.open(reference), { entry, rubric, restatement, profile });
     refuseDamage(run);
-    return scrubDeep(
-      { run: run.id, ...explainScore(run.assessment, options.set), ...(await doubtsAbout(run)) },
-      run.scrub,
-    );
+    return scrubDeep({ run: run.id, ...explainScore(run, options.set), ...(await doubtsAbout(run)) }, run.scrub);
   });

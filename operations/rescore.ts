@@ -1,8 +1,9 @@
 import { loadRun } from '../evidence/load.ts';
 import { type Rescoring, rescoreWith, wholeRubric } from '../evidence/rescore.ts';
 import type { Run } from '../evidence/run.ts';
-import { type Rubric, readRubric, titleOf } from '../rubric/read.ts';
+import { readRubric, rubricFor, titleOf } from '../rubric/read.ts';
 import type { ErrorData } from '../schema/errors.ts';
+import type { OutsideFile } from '../schema/sealed-run.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
 import { type RunOpener, type StoreLocation, withRuns } from '../store/open.ts';
 import type { Progress, ProgressOption } from '../store/progress.ts';
@@ -28,12 +29,22 @@ export interface RescoreResult {
   readonly unreadable: readonly { readonly run: string; readonly error: ErrorData }[];
 }
 
-async function rescoreRun(run: Run, rubric: Rubric): Promise<RescoredRun> {
-  refuseDamage(run);
-  return scrubDeep({ run: run.id, ...rescoreWith(run.assessment, rubric), ...(await doubtsAbout(run)) }, run.scrub);
+interface Scored {
+  readonly run: RescoredRun;
+  /** The rubric's name and version, if this run could read it. */
+  readonly title: string | undefined;
 }
 
-export const rescoreTask: Task<Rubric, RescoredRun> = {
+/** A rubric in the index's own shape is read through the run's profile, as its pinned one is. */
+async function rescoreRun(run: Run, { path, bytes }: OutsideFile): Promise<Scored> {
+  refuseDamage(run);
+  const read = rubricFor(readRubric(path, bytes, run.profile), run.assessment.judgement);
+  const rubric = read?.partial ? undefined : read;
+  const rescored = { run: run.id, ...rescoreWith(run.assessment, rubric), ...(await doubtsAbout(run)) };
+  return { run: scrubDeep(rescored, run.scrub), title: rubric && titleOf(rubric) };
+}
+
+export const rescoreTask: Task<OutsideFile, Scored> = {
   name: 'rescore',
   batch: 8,
   run: async (id, runs, rubric) =>
@@ -41,9 +52,9 @@ export const rescoreTask: Task<Rubric, RescoredRun> = {
 };
 
 /** Only a line of figures is kept of each run. */
-async function rescoreStore(opener: RunOpener, rubric: Rubric, onProgress?: Progress) {
+async function rescoreStore(opener: RunOpener, rubric: OutsideFile, onProgress?: Progress) {
   const ids = [...(await opener.store()).runIds()];
-  const runs: RescoredRun[] = [];
+  const runs: Scored[] = [];
   const unreadable: RescoreResult['unreadable'][number][] = [];
   for await (const attempt of inParallel(rescoreTask, ids, opener, rubric, onProgress)) {
     if ('result' in attempt) runs.push(attempt.result);
@@ -55,12 +66,12 @@ async function rescoreStore(opener: RunOpener, rubric: Rubric, onProgress?: Prog
 /** What another rubric would do to one run or, with no `reference`, to every stored run. Nothing is written. */
 export const rescore = (reference: string | undefined, options: RescoreOptions): Promise<RescoreResult> =>
   withRuns(options, async (opener) => {
-    const { path, bytes } = readNamedFile(options.rubric);
-    const file = readRubric(path, bytes);
-    const rubric = wholeRubric(file);
-    const scored =
+    const rubric = readNamedFile(options.rubric);
+    const file = readRubric(rubric.path, rubric.bytes);
+    const { runs, unreadable } =
       reference === undefined
         ? await rescoreStore(opener, rubric, options.onProgress)
         : { runs: [await rescoreRun(await loadRun(await opener.open(reference)), rubric)], unreadable: [] };
-    return { rubric: { sha256: file.sha256, title: titleOf(rubric) || null }, ...scored };
+    const title = runs.find((scored) => scored.title !== undefined)?.title ?? titleOf(wholeRubric(file));
+    return { rubric: { sha256: file.sha256, title: title || null }, runs: runs.map(({ run }) => run), unreadable };
   });

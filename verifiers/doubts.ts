@@ -12,7 +12,7 @@ export interface Doubts {
   readonly retracted: boolean;
 }
 
-const UNDER_A_SCORE: readonly CheckId[] = ['integrity', 'schema', 'rubric', 'claims', 'score', 'verdict'];
+const UNDER_A_SCORE: readonly CheckId[] = ['integrity', 'schema', 'rubric', 'claims', 'score', 'verdict', 'basis'];
 
 export async function doubtsAbout(run: Run): Promise<Doubts> {
   const failed: string[] = [];

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { BECAUSE, citing } from '../../test/support/because.ts';
 import { scratch, shellIn } from '../../test/support/cli.ts';
 import { honest, writeRun } from '../../test/support/runs.ts';
 import { inEntry } from '../../test/support/tables.ts';
@@ -40,4 +41,25 @@ test('refuses a damaged bundle', () => {
   const { status, stdout, stderr } = probeseal('explain', bundle);
   assert.deepEqual([status, stdout], [1, '']);
   assert.match(stderr, /is damaged/);
+});
+
+test('shows the bytes that each point cites, and says which cite none', () => {
+  const { docs, ...because } = BECAUSE;
+  writeRun(join(home, 'cited'), citing(because));
+  const { stdout } = probeseal('explain', 'cited');
+  assert.match(
+    stdout,
+    /Prepaid credit\n +holds: 03-check \/price equals "11.08"\n +03-check.json.*"price": ?«"11.08"»/,
+  );
+  assert.match(stdout, /docs +10 .*\n +cites no evidence\n/);
+  assert.match(stdout, /blocker sms .*\n.*\n.*«Claim the sandbox first.»/);
+  const { rungs } = probeseal('explain', 'cited', '--set', 'access=25', '--json').json;
+  assert.deepEqual([rungs[0].proof, rungs[1].proof[0].cited.text, rungs[4].proof], [null, '"11.08"', []]);
+});
+
+test('a point whose evidence says otherwise is shown as false, and exits 1', () => {
+  writeRun(join(home, 'false'), citing({ payment: [{ step: '03-check', path: '/price', equals: '0' }] }));
+  const { status, stdout } = probeseal('explain', 'false');
+  assert.equal(status, 1);
+  assert.match(stdout, /false: 03-check \/price equals "0"\n.*«"11.08"».*fails its audit on basis/s);
 });

@@ -21,6 +21,7 @@ export const define: Define = (command) => {
     )
     .option('--entry <file>', 'the entry, if the run does not hold it')
     .option('--rubric <file>', 'the pinned rubric, if the run does not hold it; for another, see "rescore"')
+    .option('--profile <file>', "your own profile, which governs in place of the publisher's")
     .option('--restatement <file>', "your restatement of a pinned rubric that is not in probeseal's shape")
     .addOption(storeOption())
     .addHelpText('after', HELP)

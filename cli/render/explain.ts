@@ -1,7 +1,9 @@
+import { type Proof, taskWording } from '../../evidence/proof.ts';
 import type { RunExplanation } from '../../operations/explain.ts';
 import { excerpt, listOf, shortDigest, shortId } from '../../schema/words.ts';
 import type { Doubts } from '../../verifiers/doubts.ts';
 import { headline } from './outcome.ts';
+import { renderProfile, renderProof } from './proof.ts';
 import { type Piece, paint, table, wrap } from './text.ts';
 
 const WORDING_WIDTH = 78;
@@ -21,18 +23,20 @@ export const describeDoubts = ({ failed, purged, retracted }: Doubts): string[] 
 
 const wording = (text: string): string[] => wrap(excerpt(text, 2000), WORDING_WIDTH);
 
-/** A row of the sum, with the rubric's wording beside it and the transcript's reason below that. */
+/** A row of the sum, with the rubric's wording beside it and below that the transcript's reason and the evidence. */
 function rows(
   name: Piece,
   points: string,
   note: string,
   label: string | null,
   reason: string | null = null,
+  proof: readonly Proof[] | null = null,
 ): Piece[][] {
   const repeats = reason?.replace(/\.$/, '') === label;
   const [first = '', ...rest] = [
     ...wording(label ?? ''),
     ...wording(reason && !repeats ? `why: ${reason}` : '').map((text) => paint('dim', text)),
+    ...renderProof(proof),
   ];
   return [[name, points.padStart(4), paint('dim', note), first], ...rest.map((text) => ['', '', '', text])];
 }
@@ -41,8 +45,15 @@ function sumOf(run: RunExplanation): Piece[][] {
   const was = new Map(run.whatIf?.changes.filter(({ from, to }) => from !== to).map(({ name, from }) => [name, from]));
   const named = (name: string, shown = name) => (was.has(name) ? paint('yellow', `${shown} *`) : shown);
   const adjustments = (lines: RunExplanation['bonuses'], noun: string, sign: string, idle: string) =>
-    lines.flatMap(({ id, points, counted, label, reason }) =>
-      rows(named(id, `${noun} ${id}`), counted ? `${sign}${points ?? '?'}` : '0', counted ? '' : idle, label, reason),
+    lines.flatMap(({ id, points, counted, label, reason, proof }) =>
+      rows(
+        named(id, `${noun} ${id}`),
+        counted ? `${sign}${points ?? '?'}` : '0',
+        counted ? '' : idle,
+        label,
+        reason,
+        counted || proof?.length ? proof : null,
+      ),
     );
   const { raw, cap, max, total } = run;
   const bound = (name: string, limit: number | null, label: string) =>
@@ -50,9 +61,9 @@ function sumOf(run: RunExplanation): Piece[][] {
       ? []
       : rows(name, String(limit), raw !== null && raw > limit && total === limit ? 'applies' : '', label);
   return [
-    ...run.rungs.flatMap(({ dimension, points, ladder, label, reason }) => {
+    ...run.rungs.flatMap(({ dimension, points, ladder, label, reason, proof }) => {
       const top = run.max === null ? undefined : ladder.at(-1)?.points;
-      return rows(named(dimension), String(points ?? '?'), top === undefined ? '' : `of ${top}`, label, reason);
+      return rows(named(dimension), String(points ?? '?'), top === undefined ? '' : `of ${top}`, label, reason, proof);
     }),
     ...rows(paint('bold', 'rungs'), String(run.rungTotal ?? '?'), '', null),
     ...adjustments(run.bonuses, 'bonus', '+', 'withheld'),
@@ -61,6 +72,13 @@ function sumOf(run: RunExplanation): Piece[][] {
     ...bound('maximum', cap === null || (max !== null && max < cap) ? max : null, 'The most that any run can score'),
     ...rows(paint('bold', 'score'), String(total ?? '?'), '', run.arithmetic),
     ...(run.band === null ? [] : rows('band', '', '', run.band)),
+  ];
+}
+
+function verdictRows({ proof: { task, blocker }, blocker: kind }: RunExplanation): Piece[][] {
+  return [
+    ...(task ? rows('task', '', '', taskWording({ blocker }), null, task) : []),
+    ...(blocker ? rows(kind ? `blocker ${kind}` : 'verdict', '', '', 'What stopped the task', null, blocker) : []),
   ];
 }
 
@@ -76,6 +94,7 @@ function closing(run: RunExplanation): Piece[] {
     notes.push(
       'For a total, pass the pinned rubric with --rubric FILE, or a restatement of it with --restatement FILE.',
     );
+  notes.push(...renderProfile(run.profile));
   const doubts = describeDoubts(run);
   if (doubts.length > 0) notes.push(paint('red', `This run ${listOf(doubts)}. See "probeseal audit".`));
   return notes.length > 0 ? ['', ...notes] : [];
@@ -92,7 +111,7 @@ export function renderExplanation(run: RunExplanation): Piece[] {
     paint('bold', headline(run.target, run.verdict, run.total, run.blocker)),
     paint('dim', `run ${shortId(run.run)}; ${pin ? `rubric ${pin}${BASES[rubric.basis]}` : 'no rubric is pinned'}`),
     '',
-    ...table(sumOf(run), '  '),
+    ...table([...sumOf(run), ...verdictRows(run)], '  '),
     ...closing(run),
   ];
 }

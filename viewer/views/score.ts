@@ -1,9 +1,12 @@
+import { type Proofs, proofsOf, taskWording } from '../../evidence/proof.ts';
+import { lookUp } from '../../rubric/names.ts';
 import type { AdjustmentLine, RungLine, Scorecard } from '../../rubric/scorecard.ts';
 import { excerpt, signed } from '../../schema/words.ts';
 import { scrubDeep } from '../../secrets/scrub.ts';
 import { type Content, type Html, html } from '../html.ts';
 import { badge, notice } from './badge.ts';
-import { atMost, percent, section } from './parts.ts';
+import { atMost, code, percent, section } from './parts.ts';
+import { profileNotice, proofView } from './proof.ts';
 import type { Scene } from './scene.ts';
 
 const MOST_LINES = 100;
@@ -58,6 +61,19 @@ function linesOf({ run }: Scene): Pick<Scorecard, 'rungs' | 'bonuses' | 'finding
   );
 }
 
+/** The verdict earns no points, but it sets the cap, and cites evidence as they do. */
+function verdictRows(scene: Scene, { task, blocker }: Proofs): Content {
+  const { verdict, blocker: kind } = scene.report;
+  const label = lookUp(scene.run.assessment.rubric?.blockers, kind ?? undefined)?.label;
+  const row = (name: string, value: string | null, wording: string, proof: Content) =>
+    scoreRow(name, code(value && excerpt(value)), html`<div>${scene.run.scrub(wording)}</div>${proof}`, '');
+  return [
+    task && row('task', verdict, taskWording({ blocker }), proofView(scene, task, !blocker)),
+    blocker &&
+      row(kind ? 'blocker' : 'verdict', kind ?? verdict, label ?? 'What stopped the task', proofView(scene, blocker)),
+  ];
+}
+
 const CAVEATS = {
   pinned: undefined,
   auditor: undefined,
@@ -69,16 +85,21 @@ export function scoreSection(scene: Scene): Html {
   const { scrub, assessment } = scene.run;
   const { scorecard, reasons, basis } = assessment;
   const { rungs, bonuses, findings } = scrubDeep(linesOf(scene), scrub);
-  const why = (name: string, label: string | null) => {
+  const proofs = proofsOf(scene.run);
+  const why = (topic: 'rung' | 'bonus' | 'finding', name: string, label: string | null) => {
     const reason = excerpt(scrub(reasons.get(name) ?? ''), 600);
     const repeats = reason.replace(/\.$/, '') === label?.replace(/\.$/, '');
-    return [label && html`<div>${label}</div>`, !repeats && html`<div class="muted">${reason}</div>`];
+    return [
+      label && html`<div>${label}</div>`,
+      !repeats && html`<div class="muted">${reason}</div>`,
+      proofView(scene, proofs.of(topic, name)),
+    ];
   };
-  const adjustment = (kind: string, sign: number) => (line: AdjustmentLine) =>
-    scoreRow(kind, html`<code>${line.id}</code>`, why(line.id, line.label), signed(line.points && sign * line.points));
+  const adjustment = (kind: 'bonus' | 'finding', sign: number) => (line: AdjustmentLine) =>
+    scoreRow(kind, code(line.id), why(kind, line.id, line.label), signed(line.points && sign * line.points));
   const rows = [
     ...rungs.map((line) =>
-      scoreRow(line.dimension, ladderOf(line), why(line.dimension, line.label), line.points ?? '?'),
+      scoreRow(line.dimension, ladderOf(line), why('rung', line.dimension, line.label), line.points ?? '?'),
     ),
     ...bonuses.map(adjustment('bonus', 1)),
     ...findings.map(adjustment('finding', -1)),
@@ -92,9 +113,9 @@ ${gauge(scorecard)}</div>`;
   return section(
     'score',
     'Score',
-    'The probe chose one rung on each ladder. The audit checks the sum, not whether each choice was fair.',
+    'The probe chose one rung on each ladder. The audit checks the sum and the cited evidence, not whether each choice was fair.',
     rows.length === 0
       ? notice('open', 'No rungs could be read from this run.')
-      : html`${caveat && notice('open', caveat)}<div class="card">${atMost(MOST_LINES, rows, (shown) => shown, 'probeseal explain')}${sum}</div>`,
+      : html`${caveat && notice('open', caveat)}${profileNotice(scene)}<div class="card">${verdictRows(scene, proofs)}${atMost(MOST_LINES, rows, (shown) => shown, 'probeseal explain')}${sum}</div>`,
   );
 }
