@@ -1,10 +1,10 @@
 import type { Admitted, Intake } from '../operations/bulk/intake.ts';
-import { plural } from '../schema/words.ts';
+import { plural, shortId } from '../schema/words.ts';
 import type { AuditBrief } from '../verifiers/brief.ts';
 import type { JsonOption } from './command.ts';
 import { exitForError, printError } from './failure.ts';
 import { printJson, printLines } from './output.ts';
-import { briefLine } from './render/outcome.ts';
+import { briefLine, levelLines } from './render/outcome.ts';
 import { line, type Piece, paint } from './render/text.ts';
 
 /** Reports what `archive` or `import` did, and sets the exit status: 0 once every run is stored, whatever its audit says. */
@@ -23,10 +23,16 @@ export function reportIntake<Stored extends AuditBrief & Admitted & { readonly n
 
   const lines = runs.flatMap((run): Piece[] => {
     const remarks = [
+      ...levelLines(run),
       ...describe(run),
       ...run.notes,
       ...(run.repaired > 0 ? [`repaired ${plural(run.repaired, 'damaged or missing object')}`] : []),
       ...(run.twin ? [`its transcript is also stored in run ${run.twin}`] : []),
+      ...(run.namesake
+        ? [
+            `warning: its rubric has the name and version of the one in run ${shortId(run.namesake)}, but other bytes. Give a changed rubric a new version.`,
+          ]
+        : []),
     ];
     return [
       line`${run.added ? verb : 'already stored'} ${run.path} as ${paint('bold', run.run)}`,

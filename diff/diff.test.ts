@@ -15,9 +15,12 @@ import {
   without,
 } from '../test/support/runs.ts';
 import { SERVICE_FACTS, SERVICES, serviceRun } from '../test/support/services.ts';
+import { auditCoreRun } from '../verifiers/audit.ts';
 import { diffRuns } from './diff.ts';
 
-const diffFiles = async (a, b, options) => diffRuns(await loadFiles(a), await loadFiles(b), options);
+const audited = (run) => ({ run, report: auditCoreRun(run) });
+const diffOf = (a, b, options) => diffRuns(audited(a), audited(b), options);
+const diffFiles = async (a, b, options) => diffOf(await loadFiles(a), await loadFiles(b), options);
 const diffFacts = (a, b, options) => diffFiles(honest(a, 1), honest({ day: 1, ...b }, 2), options);
 const brief = ({ changes }) => changes.map(({ kind, subject, from, to }) => [kind, subject, from, to]);
 const bare = (files) => ({ 'transcript.md': files['transcript.md'] });
@@ -32,7 +35,7 @@ test('runs with the same facts show no change, over 200 seeds', async () => {
   let previous = await loadFiles(honest(BLOCKED, 0));
   for (let seed = 1; seed <= 200; seed++) {
     const run = await loadFiles(honest({ ...BLOCKED, day: seed }, seed), { unscanned: true });
-    const { changes, ignored, uncompared, warnings } = diffRuns(previous, run);
+    const { changes, ignored, uncompared, warnings } = diffOf(previous, run);
     assert.deepEqual([changes, uncompared, warnings], [[], [], []], `seed ${seed}`);
     assert.ok(ignored.length > 20);
     previous = run;
@@ -83,10 +86,10 @@ test('a run equals itself, and swapping the runs mirrors the result', async () =
   const runs = await Promise.all(facts.map((one, day) => loadFiles(honest({ ...one, day }, day))));
   const negated = (points) => points && -points;
   for (const [index, a] of runs.entries()) {
-    const { changes, ignored } = diffRuns(a, a);
+    const { changes, ignored } = diffOf(a, a);
     assert.deepEqual([changes, ignored], [[], []]);
     for (const b of runs.slice(index + 1)) {
-      const [forward, back] = [diffRuns(a, b), diffRuns(b, a)];
+      const [forward, back] = [diffOf(a, b), diffOf(b, a)];
       assert.deepEqual(
         brief(back)
           .map(([kind, subject, from, to]) => [kind, subject, to, from])
@@ -108,7 +111,7 @@ for (const [name, service] of Object.entries(SERVICES)) {
     const runOf = (seed, fact) => loadFiles(serviceRun(service, seed, { ...SERVICE_FACTS, ...fact }));
     const first = await runOf(0);
     for (let seed = 1; seed <= 30; seed++)
-      assert.deepEqual(brief(diffRuns(first, await runOf(seed))), [], `seed ${seed}`);
+      assert.deepEqual(brief(diffOf(first, await runOf(seed))), [], `seed ${seed}`);
     const facts = {
       price: 1250,
       version: '2026-09-01',
@@ -118,7 +121,7 @@ for (const [name, service] of Object.entries(SERVICES)) {
       extra: ['inspected'],
     };
     for (const [key, value] of Object.entries(facts)) {
-      const { changes } = diffRuns(first, await runOf(key, { [key]: value }));
+      const { changes } = diffOf(first, await runOf(key, { [key]: value }));
       assert.equal(changes.length, 1, `${key}: ${JSON.stringify(changes)}`);
       assert.ok(JSON.stringify(changes[0].to).includes(String(value)), key);
     }
@@ -295,8 +298,8 @@ test('damaged evidence is refused; forced, it is named and left out', async () =
   const readUnverified = (file) =>
     file.path === '03-check.json' ? [Buffer.from('{"price":"0"}')] : source.readUnverified(file);
   const [sound, damaged] = [await loadRun(source), await loadRun({ ...source, readUnverified })];
-  assert.throws(() => diffRuns(sound, damaged), { code: 'damaged', details: ['run B: 03-check.json is damaged'] });
-  const { changes, damage } = diffRuns(sound, damaged, { force: true });
+  assert.throws(() => diffOf(sound, damaged), { code: 'damaged', details: ['run B: 03-check.json is damaged'] });
+  const { changes, damage } = diffOf(sound, damaged, { force: true });
   assert.deepEqual([changes, damage], [[], ['run B: 03-check.json is damaged']]);
 });
 
@@ -313,7 +316,7 @@ test("every text passes through both runs' scrub, keys included", async () => {
       loadFiles({ '01-a.json': JSON.stringify(body) }),
     ),
   );
-  const diff = diffRuns({ ...a, scrub: (text) => text.replaceAll(secret, 'HIDDEN') }, b);
+  const diff = diffOf({ ...a, scrub: (text) => text.replaceAll(secret, 'HIDDEN') }, b);
   assert.equal(diff.changes.length, 2);
   assert.ok(!JSON.stringify(diff).includes(secrets.claim));
 });

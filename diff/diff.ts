@@ -1,9 +1,12 @@
 import type { Run } from '../evidence/run.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
+import type { Audited } from '../verifiers/audit.ts';
 import { damageOf } from '../verifiers/core/damage.ts';
+import { footingOf } from '../verifiers/levels.ts';
 import { ChangeCollector } from './collector.ts';
 import { compareOtherFiles } from './files.ts';
+import { compareFootings } from './footing.ts';
 import { compareHosts } from './hosts.ts';
 import { compareJudgements } from './judgement.ts';
 import { CHANGE_KINDS, type Change, type DiffRules, type RunDiff, type Sides } from './model.ts';
@@ -46,8 +49,9 @@ interface Options extends DiffRules {
   readonly omitIgnored?: boolean;
 }
 
-/** What changed from run `a` to run `b`, and why the score moved. The result holds no secret that either run knows. */
-export function diffRuns(a: Run, b: Run, options: Options = {}): RunDiff {
+/** What changed from one run to the next, and why the score moved. The result holds no secret that either run knows. */
+export function diffRuns(earlier: Audited, later: Audited, options: Options = {}): RunDiff {
+  const [a, b] = [earlier.run, later.run];
   const runs = { from: a, to: b };
   const scrub = (text: string) => a.scrub(b.scrub(text));
   const overrides = new Overrides(options);
@@ -55,15 +59,19 @@ export function diffRuns(a: Run, b: Run, options: Options = {}): RunDiff {
   if (!options.force) refuse(damage, mismatch, scrub);
 
   const standings = { from: standingOf(a, b), to: standingOf(b, a) };
+  const summaries = {
+    from: summaryOf(a, standings.from, footingOf(earlier.report)),
+    to: summaryOf(b, standings.to, footingOf(later.report)),
+  };
   const comparer = new Comparer({ from: a.timeline.start, to: b.timeline.start }, overrides);
   const collector = new ChangeCollector(comparer, scrub, options.omitIgnored);
   compareJudgements(collector, standings);
+  compareFootings(collector, runs, summaries);
   compareTasks(collector, runs, compareSteps(collector, runs));
   compareOtherFiles(collector, runs);
   compareHosts(collector, runs);
   const { changes, ignored, uncompared } = collector.close();
 
-  const summaries = { from: summaryOf(a, standings.from), to: summaryOf(b, standings.to) };
   const unordered = changes.some(({ kind }) => kind === 'verdict') && compareVerdicts(standings) === undefined;
   const warnings = [
     ...(mismatch ? [mismatch] : []),

@@ -1,5 +1,7 @@
 // The result of a diff, as plain data. docs/diff.md describes every key.
+
 import type { RunHeading } from '../evidence/heading.ts';
+import type { Footing } from '../verifiers/levels.ts';
 
 export type Plain = null | boolean | number | string | readonly Plain[] | { readonly [key: string]: Plain };
 
@@ -8,7 +10,9 @@ export const CHANGE_KINDS = [
   'verdict',
   'blocker',
   'score',
+  'level',
   'rubric',
+  'profile',
   'rung',
   'bonus',
   'finding',
@@ -53,7 +57,9 @@ export interface Ignored extends Change {
   readonly rule: NoiseRule;
 }
 
-export interface RunSummary extends RunHeading {
+export interface RunSummary extends RunHeading, Footing {
+  /** The sha256 of the profile that the run is read through. */
+  readonly profile: string | null;
   /** The recomputed score or, failing that, the published one. */
   readonly score: number | null;
   readonly rungs: number | null;

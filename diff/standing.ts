@@ -3,6 +3,7 @@ import { headingOf } from '../evidence/heading.ts';
 import type { Run } from '../evidence/run.ts';
 import { score, sumOfRungs } from '../rubric/score.ts';
 import { isFinished } from '../verifiers/core/assessment.ts';
+import type { Footing } from '../verifiers/levels.ts';
 import type { RunSummary } from './model.ts';
 
 /** A run's assessment, with the score that a diff goes by. */
@@ -22,9 +23,11 @@ export function standingOf({ assessment: own, timeline }: Run, other?: Run): Sta
   return { ...own, rubric: rubric ?? own.rubric, scorecard, total, started: timeline.start };
 }
 
-export function summaryOf(run: Run, { judgement, scorecard, total }: Standing): RunSummary {
+export function summaryOf(run: Run, { judgement, scorecard, total }: Standing, footing: Footing): RunSummary {
   return {
     ...headingOf(run),
+    ...footing,
+    profile: run.profile?.sha256 ?? null,
     score: total,
     rungs: sumOfRungs(judgement),
     raw: scorecard?.raw ?? null,

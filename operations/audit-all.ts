@@ -57,6 +57,7 @@ export const auditAll = (options: AuditAllOptions = {}): Promise<AuditAllResult>
     )) {
       const unknown = {
         level: null,
+        meaning: null,
         target: null,
         verdict: null,
         score: null,

@@ -4,6 +4,7 @@ import { loadRun } from '../evidence/load.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { kindOfPath, type RunOpener, type StoreLocation, withRuns } from '../store/open.ts';
 import { resolveRun } from '../store/sqlite/resolve.ts';
+import { withAudit } from '../verifiers/audit.ts';
 
 export interface DiffOptions extends DiffRules, StoreLocation {}
 
@@ -26,5 +27,6 @@ export const diff = (
 ): Promise<RunDiff> =>
   withRuns(options, async (runs) => {
     const [from, to] = b === undefined ? await lastTwo(runs, a) : [a, b];
-    return diffRuns(await loadRun(await runs.open(from)), await loadRun(await runs.open(to)), options);
+    const open = async (reference: string) => withAudit(await loadRun(await runs.open(reference)));
+    return diffRuns(await open(from), await open(to), options);
   });

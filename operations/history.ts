@@ -11,7 +11,9 @@ import { scrubDeep } from '../secrets/scrub.ts';
 import { type StoreLocation, withRuns } from '../store/open.ts';
 import type { ProgressOption } from '../store/progress.ts';
 import type { IndexedRun } from '../store/sqlite/run-index.ts';
+import { type Audited, withAudit } from '../verifiers/audit.ts';
 import { damageOf } from '../verifiers/core/damage.ts';
+import { footingOf } from '../verifiers/levels.ts';
 
 export interface HistoryRun extends RunSummary {
   /** The run that `changes` and `points` count from: the last one before this that stands. */
@@ -75,17 +77,23 @@ export const readHistory = (slug: string, options: HistoryOptions = {}): Promise
     const repeats = repeatsIn(rows);
     const earlier = Math.max(0, rows.length - last);
     const stands = (run: Run) => !notesOf(run).retraction && !repeats.has(run.id) && damageOf(run).length === 0;
-    let previous: Run | undefined;
+    let previous: Audited | undefined;
     for (const row of rows.slice(0, earlier).reverse()) {
       const run = await loadRun(store.source(row.run));
-      if (stands(run)) previous = run;
+      if (stands(run)) previous = await withAudit(run);
       if (previous) break;
     }
     const runs: HistoryRun[] = [];
     for (const row of rows.slice(earlier)) {
       const run = await loadRun(store.source(row.run));
-      const own = { ...summaryOf(run, standingOf(run)), ...notesOf(run), damage: damageOf(run) };
-      const diff = stands(run) && previous ? diffRuns(previous, run, { force: true, omitIgnored: true }) : undefined;
+      const audited = await withAudit(run);
+      const own = {
+        ...summaryOf(run, standingOf(run), footingOf(audited.report)),
+        ...notesOf(run),
+        damage: damageOf(run),
+      };
+      const diff =
+        stands(run) && previous ? diffRuns(previous, audited, { force: true, omitIgnored: true }) : undefined;
       runs.push({
         ...scrubDeep(own, run.scrub),
         repeats: repeats.get(run.id) ?? null,
@@ -94,7 +102,7 @@ export const readHistory = (slug: string, options: HistoryOptions = {}): Promise
         changes: diff?.changes ?? [],
         uncompared: diff?.uncompared ?? [],
       });
-      if (stands(run)) previous = run;
+      if (stands(run)) previous = audited;
       onProgress?.(runs.length, rows.length - earlier);
     }
     return { target: slug.toLowerCase(), runs, earlier };

@@ -1,5 +1,5 @@
 import { ProbesealError } from '../schema/errors.ts';
-import type { Outcome } from '../schema/report.ts';
+import type { Level, Outcome } from '../schema/report.ts';
 import { formatTime } from '../schema/words.ts';
 import { type StoreLocation, withRuns } from '../store/open.ts';
 import type { IndexedRun } from '../store/sqlite/run-index.ts';
@@ -24,6 +24,8 @@ export interface ListedRun {
   readonly verdict: string | null;
   readonly score: number | null;
   readonly outcome: Outcome;
+  /** What the verdict rests on, if the run is verified. */
+  readonly level: Level | null;
   /** The hosts that the run tried to reach, refused or not. */
   readonly hosts: readonly string[];
   readonly retracted: boolean;
@@ -32,9 +34,10 @@ export interface ListedRun {
 }
 
 /** Key by key, so that a new column of the index does not become a promise of the library. */
-function listed({ run, target, started, verdict, score, outcome, hosts, retracted, purged }: IndexedRun): ListedRun {
+function listed(row: IndexedRun): ListedRun {
+  const { run, target, started, verdict, score, outcome, level, hosts, retracted, purged } = row;
   const time = started === null ? null : formatTime(started);
-  return { run, target, started: time, verdict, score, outcome, hosts, retracted, purged };
+  return { run, target, started: time, verdict, score, outcome, level, hosts, retracted, purged };
 }
 
 /** The first millisecond of a year, month or day, and the first after it. */

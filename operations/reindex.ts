@@ -3,7 +3,7 @@ import { type StoreLocation, withRuns } from '../store/open.ts';
 import type { ProgressOption } from '../store/progress.ts';
 import { repairIndexPages } from '../store/sqlite/index-pages.ts';
 import { deriveIndexRow } from '../store/sqlite/index-row.ts';
-import type { IndexedRun } from '../store/sqlite/run-index.ts';
+import type { IndexRow } from '../store/sqlite/run-index.ts';
 import { inParallel } from './bulk/pool.ts';
 import type { Task } from './bulk/task.ts';
 
@@ -12,7 +12,7 @@ export interface ReindexResult {
   readonly unreadable: readonly { readonly run: string; readonly error: ErrorData }[];
 }
 
-export const reindexTask: Task<undefined, IndexedRun> = {
+export const reindexTask: Task<undefined, IndexRow> = {
   name: 'reindex',
   batch: 4,
   run: async (id, runs) => deriveIndexRow((await runs.store()).source(id)),
@@ -23,7 +23,7 @@ export const reindex = (options: StoreLocation & ProgressOption = {}): Promise<R
   withRuns(options, async (runs) => {
     const store = await runs.store();
     repairIndexPages(store.database);
-    const rows = new Map<string, IndexedRun>();
+    const rows = new Map<string, IndexRow>();
     const unreadable = new Map<string, ErrorData>();
     let logged = store.log.size;
     let stale = [...store.runIds()];

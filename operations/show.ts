@@ -6,16 +6,19 @@ import type { FileState } from '../schema/sealed-run.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
 import { type StoreLocation, withRuns } from '../store/open.ts';
 import { manifestOf } from '../store/verified.ts';
+import { auditRun } from '../verifiers/audit.ts';
 import { signerOf } from '../verifiers/core/signature.ts';
+import { type Footing, footingOf } from '../verifiers/levels.ts';
 
-/** What a run claims and holds. Its files are rehashed, but its claims are not checked. */
-export interface RunDescription extends RunHeading {
+/** What a run claims and holds, with the outcome of an audit that trusts no key. */
+export interface RunDescription extends RunHeading, Footing {
   readonly score: number | null;
   readonly published: number | null;
   readonly rungs: Readonly<Record<string, number>>;
   readonly bonuses: readonly string[];
   readonly findings: readonly string[];
   readonly rubric: string | null;
+  readonly profile: string | null;
   readonly signer: string | null;
   readonly corrections: readonly Correction[];
   readonly excludes: readonly string[];
@@ -39,12 +42,14 @@ export const describeRun = (reference: string, location: StoreLocation = {}): Pr
     const { judgement, scorecard, publishedScore, rubricPin } = run.assessment;
     const description: RunDescription = {
       ...headingOf(run),
+      ...footingOf(await auditRun(run)),
       score: scorecard?.total ?? null,
       published: publishedScore ?? null,
       rungs: Object.fromEntries([...judgement.rungs].map(([name, points]) => [run.scrub(name), points])),
       bonuses: judgement.bonuses,
       findings: judgement.findings,
       rubric: rubricPin ?? null,
+      profile: run.profile?.sha256 ?? null,
       signer: signerOf(run) ?? null,
       corrections: source.attachments.corrections,
       excludes,

@@ -67,6 +67,14 @@ export async function auditRun(run: Run, rules: AuditRules = {}): Promise<AuditR
   );
 }
 
+export interface Audited {
+  readonly run: Run;
+  readonly report: AuditReport;
+}
+
+/** A run with its audit under no trusted key. */
+export const withAudit = async (run: Run): Promise<Audited> => ({ run, report: await auditRun(run) });
+
 /** Loads a run for the core alone. No file is searched for secrets, but whatever is printed of it is. */
 export function loadForCore(source: RunSource, given: AuditorFiles): Promise<CoreRun> {
   const known = source.folder?.known ?? new KnownSecrets();

@@ -1,12 +1,10 @@
-import type { AuditReport, CheckId, Level, Outcome } from '../schema/report.ts';
+import type { AuditReport, CheckId } from '../schema/report.ts';
 import { isRetracted } from './core/outcome.ts';
+import { type Footing, footingOf } from './levels.ts';
 
 /** An audit in one line's worth of data. The library's results extend it, so its keys are public. */
-export interface AuditBrief {
+export interface AuditBrief extends Footing {
   readonly run: string;
-  readonly outcome: Outcome;
-  /** What the verdict rests on, if the checks pass. */
-  readonly level: Level | null;
   readonly target: string | null;
   readonly verdict: string | null;
   /** As recomputed, whatever was published. */
@@ -16,12 +14,12 @@ export interface AuditBrief {
   readonly retracted: boolean;
 }
 
-export function briefOf({ run, outcome, level, target, verdict, score, checks }: AuditReport): AuditBrief {
+export function briefOf(report: AuditReport): AuditBrief {
+  const { run, target, verdict, score, checks } = report;
   const named = (status: string) => checks.filter((check) => check.status === status).map(({ id }) => id);
   return {
     run,
-    outcome,
-    level,
+    ...footingOf(report),
     target,
     verdict,
     score: score.total,

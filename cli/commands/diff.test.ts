@@ -22,6 +22,7 @@ test("a slug alone compares the target's last two runs, by their own dates", () 
     `verdict  blocked → completed
 blocker  sms → none
 score    59 → 98  (+39, unverified → exemplary)
+level    stated  (on the operator's word: 5 rungs and 1 bonus cite no evidence)
 
 Why the score moved
   +25  access      0 → 25  A person must prove who they are → Credentials on request

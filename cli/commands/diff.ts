@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { fallsOf } from '../../diff/footing.ts';
 
 import { outlineOf } from '../../diff/outline/outline.ts';
 import { losesVerdict } from '../../diff/regressions.ts';
@@ -9,10 +10,12 @@ import { print } from '../output.ts';
 import { renderDiff } from '../render/diff.ts';
 import { renderDiffMarkdown } from '../render/diff-markdown.ts';
 
+const FAIL_ON = ['change', 'regression', 'level'] as const;
+
 interface Options extends DiffOptions, JsonOption {
   readonly all?: boolean;
   readonly markdown?: boolean;
-  readonly failOn: 'change' | 'regression';
+  readonly failOn: (typeof FAIL_ON)[number];
 }
 
 const HELP = `${examples(
@@ -23,7 +26,8 @@ const HELP = `${examples(
 )}
 Exit status: 0 no change; 1 a change, or damaged evidence; 2 could not run.
 A regression is a worse verdict, a lower score or a newly contacted host.
-With --fail-on regression, exit 3 means that only the earlier run has a verdict.`;
+With --fail-on regression, exit 3 means that only the earlier run has a verdict.
+With --fail-on level, exit 1 means that the level fell, or that the later run has none and the earlier has.`;
 
 export const define: Define = (command) => {
   command
@@ -32,7 +36,7 @@ export const define: Define = (command) => {
     .option('--all', 'show every change in full, and the noise that was set aside')
     .option('--ignore <pattern>', 'set aside a JSON Pointer or a header; * matches any text (repeatable)', repeatable)
     .option('--keep <pattern>', 'never set this pointer or header aside (repeatable)', repeatable)
-    .addOption(new Option('--fail-on <what>', 'what exits 1').choices(['change', 'regression']).default('change'))
+    .addOption(new Option('--fail-on <what>', 'what exits 1').choices(FAIL_ON).default('change'))
     .addOption(new Option('--markdown', 'print Markdown, for a pull request').conflicts('json'))
     .option('--force', 'compare runs of different targets, or what is intact of a damaged run')
     .addOption(storeOption())
@@ -40,12 +44,18 @@ export const define: Define = (command) => {
     .action(async (a: string, b: string | undefined, options: Options) => {
       const result = await diff([a, b], options);
       const { all = false, markdown, failOn } = options;
-      const regressions = failOn === 'regression' ? result.regressions : undefined;
+      const regressions = { change: undefined, regression: result.regressions, level: fallsOf(result) }[failOn];
       print(options, result, () => {
         const outline = outlineOf(result, all);
-        return markdown ? renderDiffMarkdown(outline, regressions) : renderDiff(outline, all, regressions);
+        return markdown
+          ? renderDiffMarkdown(outline, regressions)
+          : renderDiff(outline, all, regressions, failOn === 'level');
       });
       const found = (regressions ?? result.changes).length + result.damage.length > 0;
-      process.exitCode = found ? EXIT.found : regressions && losesVerdict(result) ? EXIT.incomplete : EXIT.ok;
+      process.exitCode = found
+        ? EXIT.found
+        : failOn === 'regression' && losesVerdict(result)
+          ? EXIT.incomplete
+          : EXIT.ok;
     });
 };

@@ -25,12 +25,14 @@ test('each run is shown with what moved, and with its retraction or purge', () =
     .replace(/ +/g, ' ')
     .split('\n');
   assert.deepEqual(lines.slice(3), [
-    '2026-09-05 blocked (sms) 59 first run',
-    '2026-09-06 blocked (sms) 59 /price 11.08 → 12.50',
-    '2026-09-07 blocked (sms) 59 retracted',
+    '2026-09-05 blocked (sms) 59 stated first run',
+    '2026-09-06 blocked (sms) 59 stated /price 11.08 → 12.50',
+    '2026-09-07 blocked (sms) 59 incomplete retracted',
     ' retracted on : The probe misread the price.',
-    '2026-09-08 completed 98 +39 access 0 → 25, completion 8 → 20, 2 more changes',
+    '2026-09-08 completed 98 +39 incomplete access 0 → 25, completion 8 → 20, 2 more changes',
     ' 02-ping.json purged on : It names a customer.',
+    '',
+    "stated: on the operator's word; evidence cited for every point would raise it",
     '',
   ]);
 });

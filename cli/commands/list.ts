@@ -4,7 +4,7 @@ import { excerpt, shortId } from '../../schema/words.ts';
 import { locateStore } from '../../store/locate.ts';
 import { type Define, examples, type JsonOption, storeOption } from '../command.ts';
 import { print, printNotes } from '../output.ts';
-import { paintOutcome } from '../render/outcome.ts';
+import { levelLegend, paintOutcome } from '../render/outcome.ts';
 import { heads, type Piece, table } from '../render/text.ts';
 
 const rowOf = (run: ListedRun): Piece[] => [
@@ -14,11 +14,14 @@ const rowOf = (run: ListedRun): Piece[] => [
   run.verdict ?? '-',
   run.score ?? '-',
   paintOutcome(run.outcome),
+  run.level ?? '-',
   [run.retracted && 'retracted', run.purged && 'purged'].filter(Boolean).join(', '),
 ];
 
 const render = ({ runs }: { runs: readonly ListedRun[] }): Piece[] =>
-  runs.length > 0 ? table([heads('RUN', 'TARGET', 'STARTED', 'VERDICT', 'SCORE', 'OUTCOME'), ...runs.map(rowOf)]) : [];
+  runs.length > 0
+    ? table([heads('RUN', 'TARGET', 'STARTED', 'VERDICT', 'SCORE', 'OUTCOME', 'LEVEL'), ...runs.map(rowOf)])
+    : [];
 
 export const define: Define = (command) => {
   command
@@ -38,6 +41,7 @@ export const define: Define = (command) => {
     .action(async (options: ListOptions & JsonOption) => {
       const runs = await listRuns(options);
       print(options, { runs }, render);
-      if (runs.length === 0 && !options.json) printNotes([`no runs to list in ${locateStore(options.store)}`]);
+      if (options.json) return;
+      printNotes(runs.length === 0 ? [`no runs to list in ${locateStore(options.store)}`] : levelLegend(runs));
     });
 };

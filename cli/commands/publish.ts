@@ -8,9 +8,18 @@ import { line, type Piece } from '../render/text.ts';
 
 const MOST_LISTED = 20;
 
-function renderRun({ run, target, verdict, score, outcome, retraction, purged }: PublishResult['runs'][number]): Piece {
+function renderRun({
+  run,
+  target,
+  verdict,
+  score,
+  outcome,
+  level,
+  retraction,
+  purged,
+}: PublishResult['runs'][number]): Piece {
   const remarks = `${retraction ? ', retracted' : ''}${purged ? ', with a file purged' : ''}`;
-  return line`  ${shortId(run)}  ${headline(target, verdict, score)}; ${paintOutcome(outcome)}${remarks}`;
+  return line`  ${shortId(run)}  ${headline(target, verdict, score)}; ${paintOutcome(outcome)}${remarks}${level ? `; level ${level}` : ''}`;
 }
 
 function render({ destination, origin, signer, size, previousSize, runs, uploaded, notes }: PublishResult): Piece[] {

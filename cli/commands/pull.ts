@@ -6,14 +6,14 @@ import { type Define, examples, type JsonOption, repeatable, storeOption } from 
 import { exitForError, printError } from '../failure.ts';
 import { print } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { briefLine } from '../render/outcome.ts';
+import { briefLine, levelLines } from '../render/outcome.ts';
 import { line, type Piece } from '../render/text.ts';
 
 const MOST_LISTED = 20;
 
 const renderRun = (run: ImportedRun): Piece[] => [
   line`  ${run.added ? 'new    ' : 'updated'} ${shortId(run.run)}  ${briefLine(run)}`,
-  ...run.notes.map((note) => `    ${note}`),
+  ...[...levelLines(run), ...run.notes].map((note) => `    ${note}`),
 ];
 
 function renderLog({ origin, size, previousSize, signer }: PullResult): string[] {

@@ -3,7 +3,7 @@ import { formatSize, shortId } from '../../schema/words.ts';
 import { writeReport } from '../../viewer/report.ts';
 import { type Define, examples, repeatable, type StoreOptions, storeOption } from '../command.ts';
 import { print } from '../output.ts';
-import { briefLine } from '../render/outcome.ts';
+import { briefLine, levelLines } from '../render/outcome.ts';
 import { line } from '../render/text.ts';
 
 interface Options extends StoreOptions {
@@ -39,7 +39,10 @@ export const define: Define = (command) => {
       const references = [run, later].filter((reference) => reference !== undefined);
       const result = await writeReport(references, options.output, { ...options, keys: options.key });
       print(options, result, ({ file, size, runs }) => [
-        ...runs.map((brief) => line`${shortId(brief.run)}  ${briefLine(brief)}`),
+        ...runs.flatMap((brief) => [
+          line`${shortId(brief.run)}  ${briefLine(brief)}`,
+          ...levelLines(brief).map((text) => `  ${text}`),
+        ]),
         `wrote ${file} (${formatSize(size)}); open it in a browser`,
       ]);
     });

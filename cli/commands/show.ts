@@ -20,11 +20,14 @@ function factsOf(run: RunDescription): [string, string | null][] {
   return [
     ['run', run.run],
     ['started', run.started],
+    ['outcome', run.outcome],
+    ['level', run.level && `${run.level}, ${run.meaning}`],
     ['rungs', rungs.join(', ')],
     ['bonuses', run.bonuses.join(', ')],
     ['findings', run.findings.join(', ')],
     ['published', run.published === null || run.published === run.score ? null : `score ${run.published}`],
     ['rubric', run.rubric],
+    ['profile', run.profile],
     ['signer', run.signer ?? 'unsigned'],
     ['excluded', run.excludes.join(', ')],
     ...run.waivers.map(({ fingerprint, reason }): [string, string] => ['waived', `${fingerprint}: ${reason}`]),
@@ -58,7 +61,7 @@ const render = (run: RunDescription): Piece[] => [
 
 export const define: Define = (command) => {
   command
-    .argument('<run>', 'the run. Its files are rehashed; "audit" checks its claims')
+    .argument('<run>', 'the run. Its files are rehashed; "audit" gives the reasons for its outcome')
     .addOption(storeOption())
     .addHelpText('after', examples('probeseal show acme@latest', 'probeseal show acme.car --json'))
     .action(async (reference: string, options: StoreOptions) => {

@@ -3,7 +3,7 @@ import type { AuditReport, Finding } from '../../schema/report.ts';
 import { placeOf } from '../../schema/words.ts';
 import { reportHeadline, tallyOf } from './audit.ts';
 import { codeSpan, escapeMarkdown, markdownTable } from './markdown.ts';
-import { gapsOf } from './outcome.ts';
+import { gapsOf, levelLegend } from './outcome.ts';
 
 function findingItem(finding: Finding): string[] {
   const { severity, code, message, claimed, computed, hint } = finding;
@@ -34,7 +34,9 @@ export function auditMarkdown(report: AuditReport): string[] {
     escapeMarkdown(report.summary),
     '',
     `- Run: ${codeSpan(report.run)}`,
+    ...(report.level ? [`- Level: **${report.level}**, ${escapeMarkdown(report.grounds.meaning ?? '')}`] : []),
     ...(report.rubric ? [`- Rubric sha256: ${codeSpan(report.rubric)}`] : []),
+    ...(report.profile ? [`- Profile sha256: ${codeSpan(report.profile)}`] : []),
     '',
     ...markdownTable(['Check', 'Status', 'Summary'], rows),
     ...(findings.length > 0 ? ['', '### Findings', '', ...findings.flatMap(findingItem)] : []),
@@ -50,12 +52,13 @@ export const storeAuditMarkdown = (audit: AuditAllResult): string[] => [
   tallyOf(audit),
   '',
   ...markdownTable(
-    ['Run', 'Target', 'Verdict', 'Score', 'Outcome', 'Note'],
+    ['Run', 'Target', 'Verdict', 'Score', 'Outcome', 'Level', 'Note'],
     audit.runs.map((run) => [
       codeSpan(run.run),
-      ...[run.target, run.verdict, run.score, run.outcome, run.error?.message ?? gapsOf(run)].map((cell) =>
+      ...[run.target, run.verdict, run.score, run.outcome, run.level, run.error?.message ?? gapsOf(run)].map((cell) =>
         escapeMarkdown(String(cell ?? '-')),
       ),
     ]),
   ),
+  ...levelLegend(audit.runs).flatMap((text) => ['', `Level ${text}.`]),
 ];

@@ -1,7 +1,7 @@
 import type { AuditAllResult } from '../../operations/audit-all.ts';
 import type { AuditReport, CheckReport, CheckStatus, Finding } from '../../schema/report.ts';
 import { excerpt, placeOf, plural, shortId } from '../../schema/words.ts';
-import { gapsOf, headline, paintOutcome } from './outcome.ts';
+import { gapsOf, headline, levelLegend, paintOutcome } from './outcome.ts';
 import { heads, type Line, line, type Piece, paint, table } from './text.ts';
 
 const STATUS: Record<CheckStatus, Line> = {
@@ -58,16 +58,18 @@ export function tallyOf({ runs }: AuditAllResult): string {
 
 export const renderStoreAudit = (audit: AuditAllResult): Piece[] => [
   ...table([
-    heads('RUN', 'TARGET', 'VERDICT', 'SCORE', 'OUTCOME'),
+    heads('RUN', 'TARGET', 'VERDICT', 'SCORE', 'OUTCOME', 'LEVEL'),
     ...audit.runs.map((run) => [
       shortId(run.run),
       excerpt(run.target ?? '-', 40),
       run.verdict ?? '-',
       run.score ?? '-',
       paintOutcome(run.outcome),
+      run.level ?? '-',
       run.error?.message ?? gapsOf(run),
     ]),
   ]),
   '',
+  ...levelLegend(audit.runs).map((text) => paint('dim', text)),
   paintOutcome(audit.outcome, tallyOf(audit)),
 ];

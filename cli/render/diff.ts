@@ -63,10 +63,11 @@ const renderSection = (section: Section): Piece[] => [
   ...(section.omitted > 0 ? [paint('dim', `${INDENT}… and ${section.omitted} more (--all shows them)`)] : []),
 ];
 
-/** `regressions` is given only when the exit status rests on them. */
-export function renderDiff(outline: Outline, all: boolean, regressions?: readonly string[]): Piece[] {
+/** `regressions` is given only when the exit status rests on them. With `ofLevel`, they are of the level alone. */
+export function renderDiff(outline: Outline, all: boolean, regressions?: readonly string[], ofLevel = false): Piece[] {
   const { runs, alerts, headline, sections, uncompared, total, setAside } = outline;
   const aside = setAside ? [paint('dim', `${setAside}${all ? '' : ' (--all shows them)'}.`)] : [];
+  const allClear = uncompared.length > 0 ? 'No regression in what could be compared.' : 'No regression.';
   const paragraphs: Piece[][] = [
     table(
       runs.map(([letter = '', target = '', ...rest]) => [
@@ -82,9 +83,7 @@ export function renderDiff(outline: Outline, all: boolean, regressions?: readonl
     [
       `${total}.`,
       ...aside,
-      ...(regressions?.length === 0
-        ? [uncompared.length > 0 ? 'No regression in what could be compared.' : 'No regression.']
-        : []),
+      ...(regressions?.length === 0 ? [ofLevel ? 'The level did not fall.' : allClear] : []),
       ...(regressions ?? []).map((regression) => line`${paint('red', 'regression')}: ${regression}`),
     ],
   ];

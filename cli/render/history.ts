@@ -2,7 +2,7 @@ import { movesOf } from '../../diff/outline/moves.ts';
 import { shortTime } from '../../diff/outline/outline.ts';
 import type { History, HistoryRun } from '../../operations/history.ts';
 import { excerpt, listOf, plural, shortId } from '../../schema/words.ts';
-import { paintMove } from './outcome.ts';
+import { levelLegend, paintMove, paintOutcome } from './outcome.ts';
 import { heads, line, type Piece, paint, table } from './text.ts';
 
 function whatMoved({ damage, retraction, repeats, since, changes, uncompared }: HistoryRun): Piece {
@@ -26,22 +26,24 @@ function notesOf({ damage, retraction, purges }: HistoryRun): string[] {
 }
 
 function rowOf(run: HistoryRun): Piece[] {
-  const { started, verdict, blocker, score, points } = run;
+  const { started, verdict, blocker, score, points, outcome, level } = run;
   return [
     shortTime(started),
     paint('dim', shortId(run.run)),
     `${verdict ?? '?'}${blocker ? ` (${blocker})` : ''}`,
     score ?? '?',
     paintMove(points),
+    level ?? paintOutcome(outcome),
     whatMoved(run),
   ];
 }
 
 export function renderHistory({ target, runs, earlier }: History): Piece[] {
   const [head = '', ...rows] = table([
-    heads('STARTED (UTC)', 'RUN', 'VERDICT', 'SCORE', '', 'WHAT MOVED'),
+    heads('STARTED (UTC)', 'RUN', 'VERDICT', 'SCORE', '', 'LEVEL', 'WHAT MOVED'),
     ...runs.map(rowOf),
   ]);
+  const legend = levelLegend(runs).map((text) => paint('dim', text));
   const shown =
     earlier > 0
       ? `the last ${runs.length} of ${runs.length + earlier} runs (--last shows more)`
@@ -51,5 +53,6 @@ export function renderHistory({ target, runs, earlier }: History): Piece[] {
     '',
     head,
     ...runs.flatMap((run, index) => [rows[index] ?? '', ...notesOf(run).map((note) => paint('yellow', `  ${note}`))]),
+    ...(legend.length > 0 ? ['', ...legend] : []),
   ];
 }

@@ -1,6 +1,7 @@
-import type { Outcome } from '../../schema/report.ts';
+import type { Level, Outcome } from '../../schema/report.ts';
 import { excerpt, listOf, signed } from '../../schema/words.ts';
 import type { AuditBrief } from '../../verifiers/brief.ts';
+import { type Footing, LEVEL_MEANINGS, levelsIn } from '../../verifiers/levels.ts';
 import { type Line, line, type Piece, paint, type Style } from './text.ts';
 
 const STYLES: Record<Outcome, Style> = { verified: 'green', incomplete: 'yellow', failed: 'red' };
@@ -33,3 +34,10 @@ export function briefLine(brief: AuditBrief): Line {
   const gaps = gapsOf(brief);
   return line`${headline(brief.target, brief.verdict, brief.score)}; ${paintOutcome(brief.outcome)}${gaps && ` (${gaps})`}`;
 }
+
+/** Such as "level stated, on the operator's word: 3 rungs cite no evidence". No line if the run has no level. */
+export const levelLines = ({ level, meaning }: Footing): string[] => (level ? [`level ${level}, ${meaning}`] : []);
+
+/** What each level in a table means. */
+export const levelLegend = (runs: readonly { readonly level?: Level | null }[]): string[] =>
+  levelsIn(runs).map((level) => `${level}: ${LEVEL_MEANINGS[level]}`);

@@ -1,12 +1,22 @@
+import { isBelow } from '../../schema/report.ts';
 import { shortDigest, signed } from '../../schema/words.ts';
-import type { Change, RunDiff, RunSummary, ScorePart } from '../model.ts';
+import type { Change, RunDiff, RunSummary, ScorePart, Sides } from '../model.ts';
 import { type Row, type Section, sentence, toneOf } from './row.ts';
 
 /** "a → b", or the one text if they are equal or only one is known. */
 const arrow = (from?: string | null, to?: string | null) =>
   [...new Set([from, to])].filter(Boolean).join(' → ') || undefined;
 
-/** The verdict and the score are always shown, moved or not. */
+function levelRows({ from, to }: Sides<RunSummary>): Row[] {
+  if (!from.level && !to.level) return [];
+  const [before, after] = [from.level ?? `none (${from.outcome})`, to.level ?? `none (${to.outcome})`];
+  const row = { what: 'level', to: after, remark: to.meaning ?? undefined };
+  return [before === after ? row : { ...row, from: before, tone: isBelow(to.level, from.level) ? 'worse' : 'better' }];
+}
+
+const profileName = ({ profile }: RunSummary): string => (profile ? shortDigest(profile) : 'none');
+
+/** The verdict, the score and the level are always shown, moved or not. */
 export function headlineRows({ from, to, changes, score }: RunDiff): Row[] {
   const changed = (kind: Change['kind']) => changes.find((change) => change.kind === kind);
   const row = (what: 'verdict' | 'blocker' | 'score' | 'rungs', none: string): Row[] => {
@@ -28,7 +38,9 @@ export function headlineRows({ from, to, changes, score }: RunDiff): Row[] {
     ...row('blocker', changed('blocker') ? 'none' : 'unknown'),
     ...moved(row('score', 'unknown'), score.points, from.band === to.band ? undefined : arrow(from.band, to.band)),
     ...(score.points === null ? moved(row('rungs', 'unknown'), rungsMoved) : []),
+    ...levelRows({ from, to }),
     ...(rubric ? [{ what: 'rubric', from: name('from') ?? '', to: name('to') ?? '' }] : []),
+    ...(changed('profile') ? [{ what: 'profile', from: profileName(from), to: profileName(to) }] : []),
   ];
 }
 

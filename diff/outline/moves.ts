@@ -9,7 +9,7 @@ const SHOWN_ELSEWHERE: readonly ChangeKind[] = ['verdict', 'blocker', 'score'];
 
 function moveOf(change: Change): string {
   const { kind, subject, how, from, to, pointer, file } = change;
-  if (kind === 'rubric') return 'new rubric';
+  if (kind === 'rubric' || kind === 'profile') return to ? `new ${kind}` : `no ${kind}`;
   if (kind === 'bonus' || kind === 'finding') return `${kind} ${subject} ${to ? 'added' : 'removed'}`;
   if (kind === 'task') return `task condition ${how === 'changed' ? (to ? 'met' : 'no longer met') : how}`;
   if (kind === 'egress')

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { BLOCKED, honest, loadFiles } from '../../test/support/runs.ts';
+import { withAudit } from '../../verifiers/audit.ts';
 import { diffRuns } from '../diff.ts';
 import { outlineOf } from './outline.ts';
 
-const diffFiles = async (a, b) => diffRuns(await loadFiles(a), await loadFiles(b));
+const diffFiles = async (a, b) => diffRuns(await withAudit(await loadFiles(a)), await withAudit(await loadFiles(b)));
 
 test('a long line is cut around what changed, not around the noise before it', async () => {
   const line = (day, state) => ({ '01-a.out': `Seen on ${day}. ${'So it goes. '.repeat(30)}The account is ${state}.` });

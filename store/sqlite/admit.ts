@@ -1,4 +1,5 @@
 // The one way into a store, for `archive`, `import` and `pull`: stage a run with no lock held, then commit.
+
 import { rmSync } from 'node:fs';
 import type { Run } from '../../evidence/run.ts';
 import { collect, equalBytes } from '../../schema/bytes.ts';
@@ -12,7 +13,8 @@ import { stagingPath } from '../system/staging.ts';
 import { readVerified } from '../verified.ts';
 import { attach } from './attachments.ts';
 import { INLINE_BYTES, type StagedObject } from './objects.ts';
-import { type IndexedRun, indexedRunOf } from './run-index.ts';
+import { namesakeOf } from './run-grounds.ts';
+import { type IndexRow, indexedRunOf } from './run-index.ts';
 import type { Store } from './store.ts';
 
 /** A run that is ready to commit. It is plain data, so a worker thread can prepare it. */
@@ -20,7 +22,7 @@ export interface StagedRun {
   readonly kind: Addition['kind'];
   readonly manifestBytes: Uint8Array;
   readonly objects: readonly StagedObject[];
-  readonly indexed: IndexedRun;
+  readonly indexed: IndexRow;
   /** To replace those in force. */
   readonly attachments?: Attachments | undefined;
 }
@@ -32,6 +34,8 @@ export interface Admission {
   readonly repaired: number;
   /** Another stored run that holds the same transcript. */
   readonly twin: string | undefined;
+  /** A stored run whose rubric has the name and version of this run's, but other bytes. */
+  readonly namesake: string | undefined;
 }
 
 /** Removes the temporary files of runs that will not be committed. */
@@ -104,7 +108,12 @@ function admit(store: Store, staged: StagedRun, purged: ReadonlySet<string>): Ad
   }
   const attached = staged.attachments !== undefined && attach(database, run, staged.attachments);
   if (!held || attached || repaired > 0) store.index.put(staged.indexed);
-  return { added: !held, repaired, twin: store.index.twinOf(staged.indexed) };
+  return {
+    added: !held,
+    repaired,
+    twin: store.index.twinOf(staged.indexed),
+    namesake: namesakeOf(database, staged.indexed),
+  };
 }
 
 /** Stores and logs runs in one durable transaction: all of them, or none. */

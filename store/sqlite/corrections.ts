@@ -1,7 +1,7 @@
 // The only ways to take something back. Each is a leaf of the log, and neither changes a run id.
 import type { Correction, LoggedEntry } from '../../schema/log-entry.ts';
 import { deriveIndexRow } from './index-row.ts';
-import type { IndexedRun } from './run-index.ts';
+import type { IndexRow } from './run-index.ts';
 import type { Store } from './store.ts';
 
 export type Corrected<Entry extends Correction> = Entry & {
@@ -32,7 +32,7 @@ export async function correct<Entry extends Correction>(
     JSON.stringify([log.purges().length, affected().map((run) => [run, log.retractionsOf(run).length])]);
   for (;;) {
     const before = situation();
-    const rows: IndexedRun[] = [];
+    const rows: IndexRow[] = [];
     for (const id of affected()) rows.push(await deriveIndexRow(store.source(id, [entry])));
     const commit = () =>
       database.write(() => {

@@ -27,7 +27,8 @@ export function repairIndexPages(database: Database): void {
   if (isSound(database)) return;
   database.withWritableSchema(() =>
     database.write(() => {
-      database.exec(`DELETE FROM sqlite_schema WHERE type = 'index' OR name = 'run_index'; PRAGMA writable_schema = RESET;
+      database.exec(`DELETE FROM sqlite_schema WHERE type = 'index' OR name IN ('run_index', 'run_grounds');
+        PRAGMA writable_schema = RESET;
         ${LOOKUPS} ${INDEX_TABLES}`);
     }),
   );

@@ -2,10 +2,10 @@
 import { loadRun } from '../../evidence/load.ts';
 import type { RunSource } from '../../evidence/source.ts';
 import { auditRun } from '../../verifiers/audit.ts';
-import { type IndexedRun, indexedRunOf } from './run-index.ts';
+import { type IndexRow, indexedRunOf } from './run-index.ts';
 
 /** A run's row of the index, from its bytes. */
-export async function deriveIndexRow(source: RunSource): Promise<IndexedRun> {
+export async function deriveIndexRow(source: RunSource): Promise<IndexRow> {
   const run = await loadRun(source);
   return indexedRunOf(run, await auditRun(run));
 }

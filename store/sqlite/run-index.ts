@@ -1,9 +1,16 @@
-import { platform } from '#platform';
 import type { Run } from '../../evidence/run.ts';
-import { toUtf8 } from '../../schema/bytes.ts';
 import { retractionIn } from '../../schema/log-entry.ts';
-import type { AuditReport, Outcome } from '../../schema/report.ts';
+import type { AuditReport, Level, Outcome } from '../../schema/report.ts';
+import { levelOfFormat1 } from '../../verifiers/levels.ts';
 import type { Database } from './database.ts';
+import {
+  areGroundsSound,
+  checksumOf,
+  hasGrounds,
+  type IndexedGrounds,
+  indexedGroundsOf,
+  putGrounds,
+} from './run-grounds.ts';
 import { INDEX_TABLES } from './tables.ts';
 
 /** What the index knows of a run. It serves to find runs, and is never evidence. */
@@ -17,6 +24,7 @@ export interface IndexedRun {
   readonly score: number | null;
   /** Of the audit when the row was made. */
   readonly outcome: Outcome;
+  readonly level: Level | null;
   /** The transcript's sha256. */
   readonly transcript: string | null;
   /** The hosts that the run tried to reach, refused or not. */
@@ -24,6 +32,9 @@ export interface IndexedRun {
   readonly retracted: boolean;
   readonly purged: boolean;
 }
+
+/** All that is written to the index for a run. */
+export interface IndexRow extends IndexedRun, IndexedGrounds {}
 
 interface RunFilter {
   readonly target?: string | undefined;
@@ -53,20 +64,19 @@ const COLUMNS = [
   'retracted',
   'purged',
 ] as const;
-const SELECT = `SELECT ${COLUMNS.join()}, checksum FROM run_index AS this`;
 
-const checksumOf = (row: Omit<Row, 'checksum'>): string =>
-  platform.sha256Hex(toUtf8(JSON.stringify(COLUMNS.map((column) => row[column])))).slice(0, 16);
+const valuesOf = (row: Omit<Row, 'checksum'>) => COLUMNS.map((column) => row[column]);
 
 /** A damaged row must still list, so that `fsck` and `reindex` are all that it needs. */
 const fromRow = ({ checksum, hosts, retracted, purged, ...row }: Row): IndexedRun => ({
   ...row,
+  level: row.outcome === 'verified' && row.level ? row.level : levelOfFormat1(row.outcome),
   hosts: hosts.match(/[^",[\]]+/g) ?? [],
   retracted: retracted === 1,
   purged: purged === 1,
 });
 
-export function indexedRunOf(run: Run, report: AuditReport): IndexedRun {
+export function indexedRunOf(run: Run, report: AuditReport): IndexRow {
   const { corrections } = run.source.attachments;
   return {
     run: run.id,
@@ -75,6 +85,7 @@ export function indexedRunOf(run: Run, report: AuditReport): IndexedRun {
     verdict: report.verdict,
     score: report.score.total,
     outcome: report.outcome,
+    ...indexedGroundsOf(run, report),
     transcript: run.files.find(({ role }) => role === 'transcript')?.sha256 ?? null,
     hosts: run.egress.hosts.map(({ host }) => run.scrub(host)),
     retracted: retractionIn(corrections) !== undefined,
@@ -89,8 +100,13 @@ export class RunIndex {
     this.#database = database;
   }
 
+  get #select(): string {
+    const level = hasGrounds(this.#database) ? '(SELECT level FROM run_grounds WHERE seq = this.seq)' : 'NULL';
+    return `SELECT ${COLUMNS.join()}, checksum, ${level} AS level FROM run_index AS this`;
+  }
+
   /** Inside a write transaction, once the run itself is stored. Replaces the run's row. */
-  put(indexed: IndexedRun): void {
+  put(indexed: IndexRow): void {
     const row = {
       ...indexed,
       hosts: JSON.stringify(indexed.hosts),
@@ -100,33 +116,33 @@ export class RunIndex {
     this.#database.run(
       `INSERT OR REPLACE INTO run_index (seq, ${COLUMNS.join()}, checksum)
        SELECT seq, ${COLUMNS.map(() => '?').join()}, ? FROM runs WHERE run = ?`,
-      ...COLUMNS.map((column) => row[column]),
-      checksumOf(row),
+      ...valuesOf(row),
+      checksumOf(valuesOf(row)),
       row.run,
     );
+    putGrounds(this.#database, row.run, indexed);
   }
 
   /** Inside a write transaction. */
   clear(): void {
-    this.#database.exec(`DROP TABLE IF EXISTS run_index; ${INDEX_TABLES}`);
+    this.#database.exec(`DROP TABLE IF EXISTS run_index; DROP TABLE IF EXISTS run_grounds; ${INDEX_TABLES}`);
   }
 
   /** Inside a write transaction. Moves every row to fresh pages, since a page may keep a stale copy of a replaced one. */
   rewrite(): void {
-    this.#database.exec('CREATE TEMP TABLE kept AS SELECT * FROM run_index');
-    this.clear();
-    this.#database.exec('INSERT INTO run_index SELECT * FROM kept; DROP TABLE kept');
+    this.#database.exec(`CREATE TEMP TABLE kept AS SELECT * FROM run_index; DROP TABLE run_index; ${INDEX_TABLES}
+      INSERT INTO run_index SELECT * FROM kept; DROP TABLE kept`);
   }
 
   get(run: string): IndexedRun | undefined {
-    const row = this.#database.get<Row>(`${SELECT} WHERE run = ?`, run);
+    const row = this.#database.get<Row>(`${this.#select} WHERE run = ?`, run);
     return row && fromRow(row);
   }
 
   /** Whether the run has a row, and it is as it was written. */
   isSound(run: string): boolean {
-    const row = this.#database.get<Row>(`${SELECT} WHERE run = ?`, run);
-    return row !== undefined && row.checksum === checksumOf(row);
+    const row = this.#database.get<Row>(`${this.#select} WHERE run = ?`, run);
+    return row !== undefined && row.checksum === checksumOf(valuesOf(row)) && areGroundsSound(this.#database, run);
   }
 
   /** By target, then oldest first. */
@@ -141,12 +157,14 @@ export class RunIndex {
     const used = tests.flatMap(([test, value]) => (value === undefined ? [] : [{ test, value }]));
     const where = ['TRUE', ...used.map(({ test }) => test)].join(' AND ');
     const values = used.map(({ value }) => value);
-    return this.#database.all<Row>(`${SELECT} WHERE ${where} ORDER BY target, started, seq`, ...values).map(fromRow);
+    return this.#database
+      .all<Row>(`${this.#select} WHERE ${where} ORDER BY target, started, seq`, ...values)
+      .map(fromRow);
   }
 
   /** A target's latest runs, newest first, passing over retracted runs and second archives of one transcript. */
   latest(target: string, count: number): IndexedRun[] {
-    const sql = `${SELECT} WHERE target = ? AND NOT retracted AND NOT EXISTS
+    const sql = `${this.#select} WHERE target = ? AND NOT retracted AND NOT EXISTS
       (SELECT 1 FROM run_index WHERE transcript = this.transcript AND seq < this.seq AND NOT retracted)
       ORDER BY started DESC, seq DESC LIMIT ?`;
     return this.#database.all<Row>(sql, target.toLowerCase(), count).map(fromRow);

@@ -77,3 +77,17 @@ export const INDEX_TABLES = `
   ) STRICT;
   CREATE INDEX run_index_by_target ON run_index (target, started, seq);
   CREATE INDEX run_index_by_transcript ON run_index (transcript);`;
+
+/**
+ * More of the index, which a store need not have: one that lacks the table, or a run's row, is still whole. So it is
+ * made at the first write, and is no part of the database's version.
+ */
+export const GROUNDS_TABLE = `
+  CREATE TABLE IF NOT EXISTS run_grounds (
+    seq INTEGER PRIMARY KEY, -- the run's
+    level TEXT,
+    rubric TEXT, -- its sha256
+    edition TEXT, -- the sha256 of its name and version
+    checksum TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX IF NOT EXISTS run_grounds_by_edition ON run_grounds (edition, rubric);`;

@@ -12,10 +12,11 @@ import type { AuditReport } from '../../schema/report.ts';
 import { formatTime } from '../../schema/words.ts';
 import { bundlePath, runPagePath } from '../../store/remote/layout.ts';
 import { indexedRunOf } from '../../store/sqlite/run-index.ts';
+import { levelOfFormat1 } from '../../verifiers/levels.ts';
 import { targetPagePath, targetsOf } from './targets.ts';
 
 export function siteRunOf(run: Run, report: AuditReport): SiteRun {
-  const { target, started, verdict, score, outcome, transcript } = indexedRunOf(run, report);
+  const { target, started, verdict, score, outcome, level, transcript } = indexedRunOf(run, report);
   const { corrections } = run.source.attachments;
 
   return {
@@ -25,6 +26,7 @@ export function siteRunOf(run: Run, report: AuditReport): SiteRun {
     verdict,
     score,
     outcome,
+    level,
     rubric: report.rubric,
     transcript,
     retraction: retractionNote(corrections),
@@ -47,5 +49,7 @@ export function encodeIndex({ origin, size, root }: LogState, runs: SiteRun[]): 
 /** Gives nothing for a file that is not such an index. */
 export function decodeIndex(bytes: Uint8Array): (LogState & Pick<SiteIndex, 'runs'>) | undefined {
   const index = parseJsonQuietly(fromUtf8(bytes));
-  return validate(index) ? { ...index, root: fromBase64(index.root) ?? new Uint8Array() } : undefined;
+  if (!validate(index)) return undefined;
+  const runs = index.runs.map((run) => ({ ...run, level: run.level ?? levelOfFormat1(run.outcome) }));
+  return { ...index, runs, root: fromBase64(index.root) ?? new Uint8Array() };
 }

@@ -1,8 +1,10 @@
 // The front page and each target's history. Neither has a script.
+
 import type { LogState } from '../../schema/checkpoint.ts';
 import type { SiteRun } from '../../schema/generated/site-index.ts';
 import { excerpt, plural, shortId } from '../../schema/words.ts';
 import { bundlePath, CHECKPOINT, FRONT_PAGE, JSON_INDEX, PUBLIC_KEY, runPagePath } from '../../store/remote/layout.ts';
+import { LEVEL_MEANINGS, levelsIn } from '../../verifiers/levels.ts';
 import { type Content, type Html, html } from '../html.ts';
 import { pageOf } from '../shell.ts';
 import { badge, outcomeBadge } from '../views/badge.ts';
@@ -23,6 +25,11 @@ const scoreOf = ({ score }: SiteRun): Content => score ?? html`<span class="mute
 const linkTo = (run: string, words: Content, top = '../'): Html =>
   html`<a href="${top}${runPagePath(run)}">${words}</a>`;
 
+function levelLegend(runs: readonly SiteRun[]): Content {
+  const lines = levelsIn(runs).map((level) => html`<span class="level">${level}</span> ${LEVEL_MEANINGS[level]}<br>`);
+  return lines.length > 0 && html`<p class="muted levels">${lines}</p>`;
+}
+
 function targetRow(target: Target): Content[] {
   const { runs, standing } = target;
   const name = html`<a href="${targetPagePath(target.name)}">${titleOf(target)}</a>`;
@@ -35,7 +42,7 @@ function targetRow(target: Target): Content[] {
   const latest = standing.at(-1);
   if (!latest) return [name, badge('quiet', 'retracted'), false, false, false, tally];
   const probed = linkTo(latest.run, dayOf(latest), '');
-  return [name, verdictOf(latest), scoreOf(latest), outcomeBadge(latest.outcome), probed, tally];
+  return [name, verdictOf(latest), scoreOf(latest), outcomeBadge(latest), probed, tally];
 }
 
 /** `signer` is the fingerprint of the site's key, and `style` the path of its stylesheet. */
@@ -54,6 +61,7 @@ ${facts}`;
   const body = html`<h1>Verdicts</h1>
 <p class="lead">${plural(runs, 'run')} of ${plural(targets.length, 'target')}. Each row shows a target's latest run.</p>
 <div class="card targets" id="${MARK}">${table(['Target', 'Verdict', 'Score', 'Audit', 'Probed', 'Runs'], targets.map(targetRow))}</div>
+${levelLegend(targets.flatMap(({ standing }) => standing.slice(-1)))}
 ${section('recheck', 'Check it yourself', '', check)}`;
   return pageOf({ title: 'Verdicts · probeseal', assets: { linked: { style } }, body });
 }
@@ -78,21 +86,21 @@ export function historyPageOf(target: Target, style: string): string {
       linkTo(run.run, run.started?.replace(/T(\d\d:\d\d).*/, ' $1') ?? 'undated'),
       claim(verdictOf(run)),
       claim(scoreOf(run)),
-      outcomeBadge(run.outcome),
+      outcomeBadge(run),
       html`<a href="../${bundlePath(run.run)}" download>${code(shortId(run.run))}</a>`,
       remarksOn(run, standing.has(run)),
     ];
   });
   const latest = target.standing.at(-1);
   const lead = latest
-    ? html`Latest: ${linkTo(latest.run, [verdictOf(latest), ', score ', scoreOf(latest)])}, ${dayOf(latest)}. Its audit: ${outcomeBadge(latest.outcome)}`
+    ? html`Latest: ${linkTo(latest.run, [verdictOf(latest), ', score ', scoreOf(latest)])}, ${dayOf(latest)}. Its audit: ${outcomeBadge(latest)}`
     : 'No run of this target stands.';
   const about = 'Newest first. Each score is recomputed from the evidence, and each audit is as it was at publication.';
   const runs = table(['Started (UTC)', 'Verdict', 'Score', 'Audit', 'Bundle', 'Notes'], rows);
   const body = html`<h1>${titleOf(target)}</h1>
 <p class="lead">${lead}</p>
 ${scoreChart(target)}
-${runs && section('runs', plural(rows.length, 'run'), about, html`<div class="card history">${runs}</div>`)}`;
+${runs && section('runs', plural(rows.length, 'run'), about, html`<div class="card history">${runs}</div>${levelLegend(target.runs)}`)}`;
   return pageOf({
     title: `${titleOf(target)}: history · probeseal`,
     assets: { linked: { style: `../${style}` } },

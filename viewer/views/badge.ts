@@ -1,4 +1,5 @@
-import type { CheckStatus, Outcome } from '../../schema/report.ts';
+import type { CheckStatus, Level, Outcome } from '../../schema/report.ts';
+import { LEVEL_MEANINGS } from '../../verifiers/levels.ts';
 import { type Content, type Html, html } from '../html.ts';
 
 /** Each tone has a shape as well as a colour. */
@@ -32,7 +33,9 @@ export const icon = (shape: Tone | 'seal'): Html =>
 export const badge = (tone: Tone, words: Content): Html =>
   html`<span class="badge ${tone}">${icon(tone)}${words}</span>`;
 
-export const outcomeBadge = (outcome: Outcome): Html => badge(TONES[outcome], outcome);
+/** The outcome, and beside it the level. */
+export const outcomeBadge = ({ outcome, level }: { readonly outcome: Outcome; readonly level?: Level | null }): Html =>
+  html`${badge(TONES[outcome], outcome)}${level && html` <span class="level" title="${LEVEL_MEANINGS[level]}">${level}</span>`}`;
 
 export const notice = (tone: Tone, words: Content): Html =>
   html`<div class="notice ${tone}">${icon(tone)}<div>${words}</div></div>`;

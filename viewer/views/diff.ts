@@ -35,12 +35,12 @@ const tile = (row: Row): Html =>
 /** What changed between two runs, and then the audit of each: a diff of evidence that fails its audit proves little. */
 export function diffView(a: Scene, b: Scene): Html {
   // The page says what is wrong with a comparison, where the command would refuse to make it.
-  const diff = diffRuns(a.run, b.run, { force: true });
+  const diff = diffRuns(a, b, { force: true });
   const { runs, alerts, headline, sections, uncompared, total, setAside } = outlineOf(diff);
   const scenes = [a, b];
   const sides = scenes.map(({ report, index }) => {
     const [letter, , started] = runs[index] ?? [];
-    return html`<a href="#run-${index}">Run ${letter}</a>, ${started}: ${outcomeBadge(report.outcome)}${!a.live && ', as stated'}<br>`;
+    return html`<a href="#run-${index}">Run ${letter}</a>, ${started}: ${outcomeBadge(report)}${!a.live && ', as stated'}<br>`;
   });
   const audits = scenes.map((scene) => {
     const [letter, target, started] = runs[scene.index] ?? [];

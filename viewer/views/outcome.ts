@@ -90,6 +90,10 @@ function signatureTile({ report: { signer, checks }, live }: Scene): Html {
   return tile('Signature', 'unconfirmed', html`Signed, but by whom? <a href="#recheck">Give a key that you trust</a>`);
 }
 
+/** What the verdict rests on. */
+const levelLine = ({ report: { level, grounds } }: Scene): Content =>
+  level && html`<p>Level <strong>${fact('level', level)}</strong>, ${grounds.meaning}.</p>`;
+
 /** All that a reader needs at a glance: whether the evidence holds, and what it says. */
 export function outcomeCard(scene: Scene): Html {
   const { outcome, summary, run, checks } = scene.report;
@@ -99,7 +103,7 @@ export function outcomeCard(scene: Scene): Html {
 <div class="outcome ${TONES[outcome]}${!scene.live && ' stated'}">
 <div class="verdict-of-audit">${icon(TONES[outcome])}<div>
 <h2>${fact('outcome', title)}${!scene.live && html` <small>as stated, not rechecked</small>`}</h2>
-<p>${meaning}</p>${reasons(scene)}
+<p>${meaning}</p>${levelLine(scene)}${reasons(scene)}
 </div></div>
 <dl class="tiles">${[verdictTile, scoreTile, signatureTile].map((draw) => draw(scene))}</dl>
 <p class="closing">${summary}<br>${makersKey && html`The key was given by this page's maker. It is not one that you have chosen to trust.<br>`}Run <code>${fact('run', run)}</code></p>

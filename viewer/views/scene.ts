@@ -1,13 +1,9 @@
-import type { Run } from '../../evidence/run.ts';
-import type { AuditReport } from '../../schema/report.ts';
 import type { Place } from '../../schema/text.ts';
+import type { Audited } from '../../verifiers/audit.ts';
 import { type Content, html } from '../html.ts';
 import { fragmentOf } from '../location.ts';
 
-export interface Audited {
-  readonly run: Run;
-  readonly report: AuditReport;
-}
+export type { Audited };
 
 /** One run, as one page shows it. */
 export interface Scene extends Audited {

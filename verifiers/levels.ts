@@ -1,0 +1,31 @@
+import { type AuditReport, LEVELS, type Level, type Outcome } from '../schema/report.ts';
+
+/** A run's outcome, and what its verdict rests on. */
+export interface Footing {
+  readonly outcome: Outcome;
+  /** `null` unless the checks pass. */
+  readonly level: Level | null;
+  /** What the level means for this run, and so what would raise it. It follows the word "verified". */
+  readonly meaning: string | null;
+}
+
+export const footingOf = ({ outcome, level, grounds }: AuditReport): Footing => ({
+  outcome,
+  level,
+  meaning: grounds.meaning,
+});
+
+/** For a table, which has no room for each run's own meaning. */
+export const LEVEL_MEANINGS: Record<Level, string> = {
+  stated: "on the operator's word; evidence cited for every point would raise it",
+  evidenced: "every point cites stored bytes; a capture of the target's traffic would raise it",
+  recorded: "the cited bytes were captured out of the probe's reach; no third party vouches for them",
+  notarised: 'a notary that the auditor trusts signed those captures',
+};
+
+/** The levels that these runs have, lowest first. */
+export const levelsIn = (runs: readonly { readonly level?: Level | null }[]): Level[] =>
+  LEVELS.filter((level) => runs.some((run) => run.level === level));
+
+/** For a record that was made before there were levels. Only format 1 existed then, and it is always `stated`. */
+export const levelOfFormat1 = (outcome: Outcome): Level | null => (outcome === 'verified' ? 'stated' : null);
