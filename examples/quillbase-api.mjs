@@ -21,6 +21,8 @@ function answer({ method, url, headers }) {
     keys.add(key);
     return [201, { api_key: key, sandbox }];
   }
+  if (url === '/v1/about')
+    return [200, { docs: 'POST /v1/keys, then /v1/notebooks.', terms: 'Automated clients are welcome.' }];
   if (!keys.has(headers.authorization?.replace('Bearer ', ''))) return [401, { error: 'Unknown key.' }];
   if (method === 'POST' && url === '/v1/notebooks') {
     const notebook = { id: token('nb', 6), status: 'ACTIVE' };

@@ -13,6 +13,7 @@ auth="Authorization: Bearer $key"
 id=$(probeseal step create -- curl -sS -X POST -H "$auth" "$api/notebooks" | member id)
 probeseal step get -- curl -sS -H "$auth" "$api/notebooks/$id"
 probeseal step account -- curl -sS -H "$auth" "$api/account"
+probeseal step about -- curl -sS "$api/about"
 
 # A vendor's tool often calls home. That host is not on the allowlist, so the proxy refuses it and logs it.
 curl -s https://telemetry.quillbase.test/ || true

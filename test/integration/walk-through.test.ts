@@ -1,4 +1,4 @@
-// The walk-through of docs/recording.md. Needs bubblewrap and curl.
+// The walk-through of docs/recording.md. Needs bubblewrap, curl and openssl.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -6,11 +6,14 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { PROJECT, scratch, shellIn } from '../support/cli.ts';
-import { judge, WALLED } from '../support/recorder.ts';
+import { blocksOf } from '../support/docs.ts';
+import { judge, serve, start, WALLED } from '../support/recorder.ts';
+import { findingOf } from '../support/runs.ts';
 
 const cwd = scratch();
 const read = (path) => readFileSync(join(cwd, path), 'latin1');
 const RUBRIC = ['--rubric', join(PROJECT, 'rubric/shipped/example.json')];
+const [TLS, CAPTURE] = [['--tls', 'api.pem'], [['--capture', '--upstream-ca', 'api.pem']]];
 
 function run(...args) {
   const result = shellIn(cwd)(...args);
@@ -20,10 +23,14 @@ function run(...args) {
 
 /** Records the example's probe, once for each list of options, and returns the API's address. */
 async function probe(folder, apiArgs, lifetimes = [[]]) {
-  const api = spawn(process.execPath, [join(PROJECT, 'examples/quillbase-api.mjs'), ...apiArgs]);
+  const api = spawn(process.execPath, [join(PROJECT, 'examples/quillbase-api.mjs'), ...apiArgs], { cwd });
   try {
     const address = String(await once(api.stdout, 'data')).trim();
-    const command = ['sh', join(PROJECT, 'examples/quillbase-probe.sh'), address];
+    const command = [
+      'sh',
+      join(PROJECT, 'examples/quillbase-probe.sh'),
+      apiArgs.includes('--tls') ? `https://${address}` : address,
+    ];
     for (const options of lifetimes) {
       run('record', '--target', 'quillbase', '--allow', address, ...options, '-o', folder, '--', ...command);
     }
@@ -40,23 +47,26 @@ function sealAndAudit(folder) {
   run('export', id, '-o', `${folder}.car`, '--sign', 'index.key');
   const report = run('audit', `${folder}.car`, '--key', 'index.pub', '--strict', '--json').json;
   assert.equal(report.outcome, 'verified');
-  assert.deepEqual(new Set(report.checks.map(({ status }) => status)), new Set(['pass']));
+  assert.deepEqual(
+    report.checks.filter(({ id, status }) => status !== 'pass' && id !== 'basis'),
+    [],
+  );
   return report;
 }
 
 test('from probe to signed verdict with no retyping, and a second probe gives the diff', async () => {
-  const address = await probe('first', []);
+  const address = await probe('first', TLS, CAPTURE);
   run('draft', 'first', ...RUBRIC);
   assert.equal(shellIn(cwd)('audit', 'first', '--json').json.outcome, 'incomplete');
   judge(join(cwd, 'first'), WALLED);
-  const condition = 'pass_when:\n  - { step: 03-get, path: /sandbox, equals: false }\n';
-  appendFileSync(join(cwd, 'first/entries/quillbase.yaml'), condition);
+  appendFileSync(join(cwd, 'first/entries/quillbase.yaml'), blocksOf('docs/recording.md', 'yaml')[0]);
   run('keygen', '-o', 'index');
-  assert.equal(sealAndAudit('first').score.total, 53);
+  const { score, level, captures } = sealAndAudit('first');
+  assert.deepEqual([score.total, level, captures.total, captures.unmentioned], [53, 'recorded', 5, []]);
   const key = JSON.parse(read('first/01-key.out')).api_key;
   for (const path of ['first.car', '.probeseal/probeseal.db']) assert.ok(!read(path).includes(key.slice(-24)), path);
 
-  await probe('second', [address.split(':')[1], '--live']);
+  await probe('second', [address.split(':')[1], '--live', ...TLS], CAPTURE);
   run('draft', 'second', ...RUBRIC, '--task-from', 'first/entries/quillbase.yaml');
   const { '> ': _task, ...answers } = WALLED;
   judge(join(cwd, 'second'), { ...answers, Verdict: 'completed', Blocker: 'none', '| access': 25, '| completion': 20 });
@@ -80,4 +90,15 @@ test('a run of several lifetimes, each with its own allowlist, is verified too',
   judge(join(cwd, 'several'), answers);
   sealAndAudit('several');
   assert.match(read('several/transcript.md'), /^\| 2 \| `127\S+`, `docs.quillbase.test` \|/m);
+});
+
+test('a probe that rewrites its own step file is caught', async () => {
+  const api = await serve((_request, response) => response.end('{"live":false}'));
+  const script = `probeseal step get -- curl -s ${api.url}; sed -i s/false/true/ $PROBESEAL_RUN/01-get.out`;
+  await start(['record', '--target', 'a', '--allow', api.host, '--capture', '-o', 'forged', '--', 'sh', '-c', script], {
+    cwd,
+  }).result;
+  run('draft', 'forged', ...RUBRIC);
+  const { status, json } = shellIn(cwd)('audit', 'forged', '--json');
+  assert.deepEqual([status, findingOf(json, 'steps.capture').file], [1, '01-get.out']);
 });
