@@ -30,6 +30,8 @@ test('draft writes a step for each, which the audit finds whole', () => {
   assert.deepEqual(transcript.match(/(?<=Step )\S+/g), ['01-script', '02-get-account', '03-get-gone']);
   assert.match(transcript, /from=capture\/0001.response.body\n\{"api_key":"[^"]*redacted/);
   assert.match(transcript, /with no answer: `TLS: self-signed certificate`/);
+  assert.match(transcript, /Allowlist: `api.acme.test`[^$]*\$ GET[^$]*\$ GET[^$]*from=capture\/0003.response.body/);
+  assert.match(read('drafted/entries/drafted.yaml'), /allowlist:\s+- api.acme.test/);
   const report = run('audit', folder, '--json').json;
   const results = ['steps', 'quotes']
     .map((id) => checkOf(report, id))

@@ -6,14 +6,14 @@ import { formatTime } from '../../schema/words.ts';
 import type { Captures } from '../../verifiers/core/steps/captures.ts';
 import { type Answers, withWhy } from './answers.ts';
 import { comment, span, spans, TODO, table } from './markdown.ts';
-import type { Subject } from './subject.ts';
+import type { Period, Subject } from './subject.ts';
 
 type Row = readonly [label: string, cell: string];
 
 const seconds = (time: string): number => Math.floor(Date.parse(time) / 1000);
 
-function clockRows({ lifetimes }: Recording): Row[] {
-  const [first, last] = [lifetimes[0]?.up, lifetimes.at(-1)?.end?.down];
+function clockRows(periods: readonly Period[]): Row[] {
+  const [first, last] = [periods[0]?.up, periods.at(-1)?.down];
   if (!first || !last) return [];
   const [up, down] = [seconds(first), seconds(last)];
   return [
@@ -35,6 +35,11 @@ function carriedIn(recording: Recording, { sessions }: Captures): Row {
     'Secrets carried in',
     `${secrets}. \`PROBE_SPEND_CAP_USD=${cap}\`, which is ${isEnforced ? 'enforced' : 'not enforced'}`,
   ];
+}
+
+function capRows({ sessions }: Captures): Row[] {
+  const caps = [...sessions.values()].map((session) => Number(session.spend_cap_usd));
+  return caps.length > 0 ? [['Spend cap', `$${Math.max(...caps)}`]] : [];
 }
 
 /** The proxy sees only some ways to pay, so the sum is still the operator's to give. */
@@ -63,12 +68,13 @@ export function headerTable(subject: Subject, { path, sha256, rubric }: RubricFi
     ['Probe id', span(probe.id)],
     ['Rubric', `${span(path)} sha256 ${span(sha256)}`],
     ['Date', probe.date ?? TODO],
-    ...(recording ? clockRows(recording) : []),
+    ...clockRows(subject.periods),
     ['Real money spent', spent(subject.run.captures)],
     ['Human interventions', TODO],
     ['Verdict', judged('verdict')],
     ...(Object.keys(rubric?.blockers ?? {}).length > 0 ? [['Blocker', judged('blocker')] as const] : []),
     recording ? carriedIn(recording, subject.run.captures) : ['Secrets carried in', TODO],
+    ...(recording ? [] : capRows(subject.run.captures)),
   ];
   return table(['', ''], rows);
 }
@@ -92,10 +98,11 @@ function ending({ end }: RecordedLifetime): string {
 }
 
 /** The allowlists, and how each lifetime went. Lifetimes may be less than a second apart, so theirs are exact times. */
-export function sandboxBlocks(lifetimes: readonly RecordedLifetime[], scrub: (text: string) => string): string[] {
-  const [only] = lifetimes.length === 1 ? lifetimes : [];
-  const rows = lifetimes.map(({ allowlist, up, end }, at) => [`${at + 1}`, spans(allowlist), up, end?.down ?? '']);
-  const accounts = lifetimes.map((lifetime, index) => {
+export function sandboxBlocks({ recording, periods, run: { scrub } }: Subject): string[] {
+  if (periods.length === 0) return [];
+  const [only] = periods.length === 1 ? periods : [];
+  const rows = periods.map(({ allowlist, up, down = '' }, at) => [`${at + 1}`, spans(allowlist), up, down]);
+  const accounts = (recording?.lifetimes ?? []).map((lifetime, index) => {
     const discarded = (lifetime.end?.discarded ?? []).map(({ path }) => scrub(path));
     return [
       `${only ? 'The probe' : `The probe of run ${index + 1}`}, ${span(scrub(lifetime.command))}, ${ending(lifetime)}.`,
@@ -104,7 +111,9 @@ export function sandboxBlocks(lifetimes: readonly RecordedLifetime[], scrub: (te
     ].join(' ');
   });
   return [
-    'Recorded by `probeseal record`, in a sandbox whose only way out is an allowlisting proxy.',
+    recording
+      ? 'Recorded by `probeseal record`, in a sandbox whose only way out is an allowlisting proxy.'
+      : "Captured by `probeseal proxy`, beside a sandbox of the operator's own. The times are the proxy's.",
     only ? `Allowlist: ${spans(only.allowlist)}.` : table(['run', 'allowlist', 'up', 'down'], rows),
     ...accounts,
   ];

@@ -62,11 +62,12 @@ const isProxysAnswer = ({ response }: Step): boolean =>
   response?.headers.some(({ name, value }) => name === 'server' && /^(?:tinyproxy|probeseal-proxy)\//.test(value)) ??
   false;
 
-/** What the proxy captured of a step, beyond the one answer that the step's own fence shows. */
+/** What the proxy captured of a step, beyond the answer that the step's own files give. */
 function capturedBlocks({ captures, own, response }: Step): string[] {
-  const shown = !own || own.status !== undefined ? response?.place : undefined;
+  const shown = own?.status === undefined ? undefined : response?.place;
   return captures.flatMap(({ method, url, status, body, place, record }) => {
-    const request = span(excerpt(`${method} ${url}`, LONGEST_URL));
+    // With no files of its own, a step's line is that of its last request.
+    const request = !own && place === response?.place ? 'it' : span(excerpt(`${method} ${url}`, LONGEST_URL));
     const [lead, path] = [`The proxy captured ${request} as ${span(place.file)}`, body?.place.file ?? ''];
     if (!status)
       return [`${lead}, with no answer: ${span(excerpt(record.error ?? 'it was never ended', LONGEST_URL))}.`];
@@ -93,7 +94,7 @@ export function stepSection(step: Step, files: readonly RunFile[], recording: Re
     const blocks = [...prompt.map((line) => fence(line)), ...resultBlocks(step), ...capturedBlocks(step)];
     return { title: `Step ${label}`, blocks };
   }
-  const body = bodyOf(response, record && (own('body') ?? own('out')));
+  const body = step.own ? bodyOf(response, record && (own('body') ?? own('out'))) : '';
   const lines = [...prompt, formatStepLine(label, response), body];
   const failure = response.exit && errors?.size ? quote('stderr', decodeFile(errors)?.text, errors.path) : '';
   return {

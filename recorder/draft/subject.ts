@@ -4,10 +4,18 @@ import type { Recording } from '../../evidence/recording.ts';
 import type { Run } from '../../evidence/run.ts';
 import type { Entry } from '../../rubric/entry.ts';
 import { ProbesealError } from '../../schema/errors.ts';
+import { compareText } from '../../schema/paths.ts';
 import { sealFolder } from '../../store/folder/seal.ts';
 import { parseSlug } from '../../store/folder/slug.ts';
 import { settledRecording } from '../stage.ts';
 import { egressOf } from '../traffic.ts';
+
+/** One life of a proxy of ours: a lifetime of `record`, or else a session of the sidecar. */
+export interface Period {
+  readonly allowlist: readonly string[];
+  readonly up: string;
+  readonly down: string | undefined;
+}
 
 /** What a draft is about. */
 export interface Subject {
@@ -17,6 +25,7 @@ export interface Subject {
   readonly egress: Entry['egress'];
   /** Absent if the steps were taken with no `record` around them. */
   readonly recording: Recording | undefined;
+  readonly periods: readonly Period[];
   /** The folder as `archive` would seal it, so every byte is already masked. */
   readonly run: Run;
   readonly notes: readonly string[];
@@ -45,6 +54,21 @@ function slugFor(
   });
 }
 
+function periodsOf(recording: Recording | undefined, { captures }: Run): Period[] {
+  if (recording) return recording.lifetimes.map(({ allowlist, up, end }) => ({ allowlist, up, down: end?.down }));
+  const sessions = [...captures.sessions.values()].sort((a, b) => compareText(a.started, b.started));
+  return sessions.map(({ allowlist, started, end }) => ({ allowlist, up: started, down: end?.at }));
+}
+
+/** What an entry says of a sidecar's egress. */
+const sidecarEgress = (periods: readonly Period[], { egress }: Run): Entry['egress'] =>
+  periods.length === 0
+    ? undefined
+    : {
+        allowlist: [...new Set(periods.flatMap(({ allowlist }) => allowlist))],
+        blocked_hosts: egress.hosts.filter(({ blocked }) => blocked > 0).length,
+      };
+
 /** `earlier` is the target of the run that the draft is to be like. */
 export async function readSubject(
   folder: string,
@@ -62,9 +86,10 @@ export async function readSubject(
   }
   const slug = slugFor(folder, recording, target, earlier);
   const mode = recording?.lifetimes.at(-1)?.mode;
-  const start = recording?.lifetimes[0]?.up ?? run.steps.find(({ at }) => at !== undefined)?.at;
+  const periods = periodsOf(recording, run);
+  const start = periods[0]?.up ?? run.steps.find(({ at }) => at !== undefined)?.at;
   const date = start === undefined ? undefined : new Date(start).toISOString().slice(0, 10);
   const probe = { id: mode ? `${slug}-${mode}` : slug, mode, date };
-  const egress = recording && (await egressOf(folder, recording));
-  return { slug, entryPath: `entries/${slug}.yaml`, probe, egress, recording, run, notes };
+  const egress = recording ? await egressOf(folder, recording) : sidecarEgress(periods, run);
+  return { slug, entryPath: `entries/${slug}.yaml`, probe, egress, recording, periods, run, notes };
 }

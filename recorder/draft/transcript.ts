@@ -81,7 +81,7 @@ export function draftTranscript(subject: Subject, rubric: Scorable, answers: Ans
     `# Probe transcript — ${slug}${probe.mode ? ` (${probe.mode})` : ''}`,
     headerTable(subject, rubric, answers),
     headerAdvice(rubric),
-    ...(recording ? sandboxBlocks(recording.lifetimes, run.scrub) : []),
+    ...sandboxBlocks(subject),
     ...sections.flatMap(({ title, blocks }, number) => [`## ${number}. ${title}`, ...blocks]),
   ];
   return `${blocks.join('\n\n')}\n`;

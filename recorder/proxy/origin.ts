@@ -18,8 +18,8 @@ interface Connection {
   idled?: boolean;
 }
 
-/** Node's own 64 KiB would hold a download to that much for each round trip. */
-const WINDOW = 2 ** 20;
+/** What a stream may have in flight: the most that a download gets for each round trip, and that a slow client leaves in memory. */
+const WINDOW = 128 * 1024;
 
 function describe(socket: Socket): CapturedServer {
   const address = socket.remoteAddress ?? '';
@@ -118,7 +118,7 @@ export class Origin {
     }
     const settings = { enablePush: false, initialWindowSize: WINDOW };
     const session = connect(urlOf(this.#destination, ''), { createConnection: () => socket, settings });
-    session.on('error', () => session.destroy()).setLocalWindowSize(4 * WINDOW);
+    session.on('error', () => session.destroy()).setLocalWindowSize(16 * WINDOW);
     return { socket, server, session };
   }
 }
