@@ -77,7 +77,7 @@ async function compare() {
 
   const warm = race(Object.keys(proxies), 3, `2000?[1-${REQUESTS}]`);
   const fresh = race(['peer', 'tunnel'], 3, `2000?[1-${TUNNELS}]`, '--http1.1', '-H', 'Connection: close');
-  const bulk = race(['peer', 'tunnel'], 3, GiB, '--http1.1');
+  const bulk = race(['peer', 'tunnel'], 1, GiB, '--http1.1');
   const tunnelRow = (name, { tunnel, peer }, count) =>
     row(name, each(tunnel, count), `tinyproxy: ${each(peer, count)}`, tunnel.seconds / peer.seconds, { most: 2 });
   tunnelRow('A warm request through a tunnel', warm, REQUESTS);

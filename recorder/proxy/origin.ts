@@ -18,7 +18,7 @@ interface Connection {
   idled?: boolean;
 }
 
-/** What a stream may have in flight: the most that a download gets for each round trip, and that a slow client leaves in memory. */
+/** What a stream may have in flight. More would speed a far download, and cost memory for each slow client. */
 const WINDOW = 128 * 1024;
 
 function describe(socket: Socket): CapturedServer {

@@ -3,6 +3,7 @@ import type { Server, Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { type Endpoint, formatEndpoint } from '../../evidence/proxy/endpoint.ts';
+import { collectEarly } from '../../store/system/memory.ts';
 import { covers } from '../allowlist.ts';
 import { stepOf } from '../step/proxy-label.ts';
 import { Capture, type CaptureOptions } from './capture/capture.ts';
@@ -48,6 +49,7 @@ export class ForwardProxy {
   constructor({ allowlist, privateAddresses, log, capture, ...dialling }: ProxyOptions) {
     const reachesPrivate = (host: string, port: number) =>
       privateAddresses === 'any' || (privateAddresses === 'listed' && covers(allowlist, { host, port }));
+    collectEarly();
     this.#allowlist = allowlist;
     this.#dialer = new Dialer({ ...dialling, reachesPrivate });
     this.#log = new EgressLog(log);
