@@ -211,6 +211,21 @@ describe('a quote and the stored log', () => {
       stored(LOG),
       'pass quote-partial',
     ],
+    'a list of the refusals leaves out a host': [
+      [ALLOWLIST, '## Egress (blocked attempts only)', condensed],
+      stored(proxyLog(['a.test', '!x.test', '!y.test'])),
+      'fail !quote-omits quote-rewritten',
+    ],
+    'or only a second refusal of one': [
+      [ALLOWLIST, '## Egress (blocked attempts only)', condensed],
+      stored(proxyLog(['a.test', '!x.test', '!x.test'])),
+      'pass quote-rewritten',
+    ],
+    'or calls itself an excerpt': [
+      [ALLOWLIST, '## Egress (blocked attempts only, an excerpt)', condensed],
+      stored(proxyLog(['a.test', '!x.test', '!y.test'])),
+      'pass quote-rewritten',
+    ],
     'it is rewritten': [[ALLOWLIST, '## Egress (verbatim)', condensed], stored(LOG), 'pass quote-rewritten'],
     'only the text differs': [[ALLOWLIST, quoted(drop(LOG, /Connect \(|Initial/))], stored(docker), 'pass'],
     'it comes in two parts': [

@@ -50,7 +50,7 @@ export const checkEgress: Check = (run) => {
   }
 
   const allowlistGaps = [...checkAllowlists(run, findings), ...checkExchanges(run, findings)];
-  checkQuotes(egress, findings);
+  checkQuotes(run, findings);
   const logGaps = checkLogs(run, findings);
   if (egress.periods.length > 0) {
     checkCounts(run, logGaps.length === 0, findings);

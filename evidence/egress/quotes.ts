@@ -15,6 +15,8 @@ export interface LogQuote {
   readonly verbatim: boolean;
   /** How much of the log it says it holds: all, every refusal, or some part. */
   readonly extent: 'whole' | 'refusals' | 'part';
+  /** It offers itself as the refusals, and admits to no other cut. */
+  readonly everyRefusal: boolean;
   /** The lifetime that its caption or heading names. */
   readonly lifetime: string | undefined;
 }
@@ -95,6 +97,7 @@ function readLogQuote(transcript: Transcript, block: Block, index: number): LogQ
     place: file.place(block.start),
     verbatim,
     extent: REFUSALS.test(said) ? 'refusals' : part ? 'part' : 'whole',
+    everyRefusal: REFUSALS.test(said) && !part,
     lifetime: lifetimeOf(block, caption),
   };
 }

@@ -37,13 +37,14 @@ function likenessFor({ quote, session, span }: LogSource, anyStored: boolean): M
   return quote && session.format !== 'condensed' ? 'time' : 'second';
 }
 
-/** What the whole quotes of a period leave out of its stored logs, if it has both. */
+/** What the whole quotes of a period leave out of its stored logs; failing those, the hosts that a list of its refusals lacks. */
 function omissions(
   sources: readonly PlacedLogSource[],
   stored: readonly TimedConnection[],
   shown: ReadonlySet<TimedConnection>,
 ): Disagreement[] {
-  const whole = sources.filter((source) => source.quote && isWholeLog(source));
+  const full = sources.filter((source) => source.quote && isWholeLog(source));
+  const whole = full.length > 0 ? full : sources.filter(({ quote }) => quote?.everyRefusal);
   const by = whole.find(({ quote }) => quote?.verbatim) ?? whole[0];
   if (!by) return [];
   // One stored log may span lifetimes of which the transcript quotes only some.
@@ -52,7 +53,8 @@ function omissions(
   const hosts = new Set([...shown].map(({ host, outcome }) => `${host} ${outcome}`));
   return stored
     .filter((known) => !shown.has(known) && (unplaced || known.lifetimes.every((name) => quoted.has(name))))
-    .map((known) => ({ kind: 'omitted', by, known, hostShown: hosts.has(`${known.host} ${known.outcome}`) }));
+    .map((known) => ({ kind: 'omitted', by, known, hostShown: hosts.has(`${known.host} ${known.outcome}`) }) as const)
+    .filter(({ known, hostShown }) => full.length > 0 || (known.outcome === 'blocked' && !hostShown));
 }
 
 export function reconcile(sources: readonly PlacedLogSource[]): Period {

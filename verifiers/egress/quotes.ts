@@ -3,6 +3,7 @@ import { type Disagreement, isWholeLog, type Period } from '../../evidence/egres
 import type { Egress, TimedConnection } from '../../evidence/egress.ts';
 import { groupBy } from '../../evidence/groups.ts';
 import { formatEndpoint } from '../../evidence/proxy/endpoint.ts';
+import type { Run } from '../../evidence/run.ts';
 import { formatSide } from '../../evidence/timeline/time.ts';
 import { listOf, placeOf, plural } from '../../schema/words.ts';
 import { type EgressFindings, having, hostsOf, OUTCOME_WORDS, ofLifetimes } from './findings.ts';
@@ -18,6 +19,7 @@ const subjectOf = (difference: Disagreement): TimedConnection =>
 function report(
   [difference, ...alike]: readonly [Disagreement, ...Disagreement[]],
   stored: boolean,
+  format: number,
   findings: EgressFindings,
 ): void {
   const { by } = difference;
@@ -29,12 +31,17 @@ function report(
     const { known, hostShown } = difference;
     const hides = known.outcome === 'blocked' || !hostShown;
     const what = plural(alike.length + 1, known.outcome === 'blocked' ? 'refused connection' : 'connection');
-    findings[hides ? severity : 'warn']('quote-omits', `${quote} leaves out ${what} to ${known.host}`, {
-      at: by.session.place,
-      claimed: 'the whole log',
-      computed: cite(known),
-      hint: QUOTE_IT,
-    });
+    const ofRefusals = by.quote?.everyRefusal === true;
+    findings[ofRefusals && format > 1 ? 'error' : hides ? severity : 'warn'](
+      'quote-omits',
+      `${quote} leaves out ${what} to ${known.host}`,
+      {
+        at: by.session.place,
+        claimed: ofRefusals ? 'every refusal' : 'the whole log',
+        computed: cite(known),
+        hint: QUOTE_IT,
+      },
+    );
     return;
   }
   const { told } = difference;
@@ -80,11 +87,11 @@ function checkForm(egress: Egress, findings: EgressFindings): void {
   }
 }
 
-function checkPeriod({ sources, differences }: Period, findings: EgressFindings): void {
+function checkPeriod({ sources, differences }: Period, format: number, findings: EgressFindings): void {
   const stored = sources.some(({ quote }) => !quote);
   const keyOf = (difference: Disagreement) =>
     `${difference.by.quote?.block} ${difference.kind} ${difference.kind === 'moved' ? '' : tell(subjectOf(difference))}`;
-  for (const group of groupBy(differences, keyOf)) report(group, stored, findings);
+  for (const group of groupBy(differences, keyOf)) report(group, stored, format, findings);
 }
 
 /** A quote with no lines has no times either, and so is held against the stored logs that no other quote tells of. */
@@ -112,8 +119,8 @@ function checkEmptyQuotes({ quotes, periods, lifetimes }: Egress, findings: Egre
   }
 }
 
-export function checkQuotes(egress: Egress, findings: EgressFindings): void {
-  for (const period of egress.periods) checkPeriod(period, findings);
+export function checkQuotes({ egress, manifest }: Run, findings: EgressFindings): void {
+  for (const period of egress.periods) checkPeriod(period, manifest.version, findings);
   checkEmptyQuotes(egress, findings);
   checkForm(egress, findings);
 }
