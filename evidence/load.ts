@@ -79,7 +79,7 @@ export async function loadRun(source: RunSource, options: LoadOptions = {}): Pro
     assessment: assess({ ...documents, transcript, filedAs: manifest.target }),
     told: {
       interventions: transcript?.humanInterventions?.value,
-      mode: transcript?.header.find(({ label }) => label === 'mode')?.cell.plain,
+      mode: transcript?.header.find(({ fact }) => fact === 'mode')?.cell.plain,
     },
     timeline,
     egress: readEgress({ transcript, entry, timeline, logs }),

@@ -39,7 +39,10 @@ probeseal(`export ${slug}@latest -o ${slug}.car --sign index.key`);
 
 say('The auditor has that file and the public key: no store, no network.');
 for (const name of [`${slug}.car`, 'index.pub']) copyFileSync(join(home, name), join(auditor, name));
-probeseal(`audit ${slug}.car --key index.pub`, { cwd: auditor });
+probeseal(`audit ${slug}.car --key index.pub --require evidenced`, { cwd: auditor });
+
+say('Each point of the score is tied to stored bytes.');
+probeseal(`explain ${slug}.car`, { cwd: auditor });
 
 say(
   'Someone raises the score in the entry, and seals the run again so that every hash is right. The audit catches it.',

@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { because, docsSteps } from './citations.mjs';
 import { createRandom } from './random.mjs';
 
 export const sha256 = (data) => createHash('sha256').update(data).digest('hex');
@@ -129,8 +130,9 @@ function buildSteps(g, facts, secrets, up) {
       }),
     },
     { label: '06-balance', call: 'GET /v3/balance', status: facts.balanceStatus, body: compact(balance) },
+    ...(facts.cites ? docsSteps(facts) : []),
     ...Array.from({ length: facts.pages }, (_, page) => ({
-      label: `${String(7 + page).padStart(2, '0')}-page${page + 1}`,
+      label: `${String((facts.cites ? 9 : 7) + page).padStart(2, '0')}-page${page + 1}`,
       call: `GET /v3/notebooks?page=${page + 1}`,
       body: listPage(g, page + 1),
       shown: '{"object":"list","has_more":true,…}',
@@ -237,6 +239,7 @@ function entry(facts, { up, rubricPath, rubricHash }, transcriptHash) {
     'pass_when:',
     '  - { step: 05-get, path: /notebook/status, equals: ACTIVE }',
     '  - { step: 05-get, path: /sandbox, equals: false }',
+    ...(facts.cites ? because(facts) : []),
   );
 }
 
@@ -260,14 +263,14 @@ export function buildRun(seed, facts = BLOCKED) {
     'egress.log': log,
   };
   files[`entries/${facts.slug}.yaml`] = entry(facts, frame, sha256(files['transcript.md']));
-  for (const { label, status, at, body, header, trace } of steps) {
-    files[`${label}.json`] = body;
+  for (const { label, status, at, body, header, trace, type = 'application/json' } of steps) {
+    files[`${label}.${type.split('/')[1]}`] = body;
     files[`${label}.headers`] = [
       'HTTP/1.0 200 Connection established',
       '',
       `HTTP/2 ${status} `,
       `date: ${new Date(at + 200).toUTCString()}`,
-      'content-type: application/json',
+      `content-type: ${type}`,
       `x-request-id: ${g.uuid()}`,
       `x-api-version: ${facts.apiVersion}`,
       ...(header ? [header] : []),

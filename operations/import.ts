@@ -2,7 +2,7 @@ import { loadRun } from '../evidence/load.ts';
 import type { Run } from '../evidence/run.ts';
 import type { RunSource } from '../evidence/source.ts';
 import { ProbesealError } from '../schema/errors.ts';
-import { lacking } from '../schema/log-entry.ts';
+import { lacking, purgedDigests } from '../schema/log-entry.ts';
 import type { Attachments } from '../schema/sealed-run.ts';
 import { openBundleFile } from '../store/bundle/file.ts';
 import { kindOfPath, type RunOpener, type StoreLocation, withRuns } from '../store/open.ts';
@@ -51,15 +51,23 @@ function findObjection(store: Store, run: Run, offered: Attachments, trusted: bo
   return undefined;
 }
 
+/** The same files under other attachments. They are read again only if a purge changes which of them are at hand. */
+async function withSource(run: Run, source: RunSource): Promise<Run> {
+  const purged = ({ attachments }: RunSource) => [...purgedDigests(attachments.corrections)].sort().join();
+  return purged(source) === purged(run.source) ? { ...run, source } : loadRun(source);
+}
+
 /**
  * The run as the store will show it, where that is not as its bundle does: the store may keep its own attachments,
  * and it keeps bytes that someone else has purged.
  */
-async function asStored(store: Store, { source, files }: Run, kept: Attachments | undefined): Promise<Run | undefined> {
+async function asStored(store: Store, run: Run, kept: Attachments | undefined): Promise<Run | undefined> {
+  const { source, files } = run;
   const held = (sha256?: string) => (sha256 ? store.objects.readUnverified(sha256)?.chunks : undefined);
-  if (!kept && !files.some((file) => file.state === 'purged' && held(file.sha256))) return undefined;
   const readUnverified: RunSource['readUnverified'] = (file) => source.readUnverified(file) ?? held(file.sha256);
-  return loadRun(store.corrected({ ...source, attachments: kept ?? source.attachments, readUnverified }));
+  const stored = () => store.corrected({ ...source, attachments: kept ?? source.attachments, readUnverified });
+  if (files.some((file) => file.state === 'purged' && held(file.sha256))) return loadRun(stored());
+  return kept && withSource(run, stored());
 }
 
 /** Readies a bundle for `takeIn`, unless it is damaged or forged, or holds a secret. */
@@ -72,7 +80,7 @@ export async function prepareBundle(
   const existing = await runs.storeIfAny();
   // The store's purges decide what is scanned and kept, but the signature is of the bundle as it came.
   const run = await loadOrRefuse(existing?.corrected(source) ?? source, name);
-  await refuseForgery(run.source === source ? run : await loadRun(source), name, trust);
+  await refuseForgery(await withSource(run, source), name, trust);
   const report = await auditRun(run, trust);
 
   const objection = existing && findObjection(existing, run, source.attachments, trust.keys !== undefined);

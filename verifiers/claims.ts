@@ -11,6 +11,7 @@ import { compareWithin, reportGaps, statementsOf } from './claims/judgement.ts';
 import { comparePublished } from './claims/published.ts';
 import { compareSpending } from './claims/spending.ts';
 import { compareTarget } from './claims/target.ts';
+import { compareWithTraffic } from './claims/traffic.ts';
 import { lostFile } from './core/judged.ts';
 
 /** Why the entry cannot be compared in full. What it does give is compared all the same. */
@@ -65,6 +66,7 @@ export const checkClaims: Check = (run) => {
   if (!transcript) return findings.unchecked(lostFile(run, 'transcript') ?? 'the run has no transcript');
 
   compareTarget(transcript, entry, findings);
+  compareWithTraffic(run, findings, gaps);
   compareWithin(transcript, statements, findings);
   compareSpending(transcript, entered(run, 'spend_usd'), findings, gaps);
   compareInterventions(transcript, entered(run, 'human_interventions'), findings, gaps);

@@ -8,10 +8,11 @@ import { print } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { renderAudit, renderStoreAudit } from '../render/audit.ts';
 import { auditMarkdown, storeAuditMarkdown } from '../render/audit-markdown.ts';
+import { renderShortAudit } from '../render/audit-short.ts';
 
 type Flags = Omit<AuditOptions, 'keys' | 'waivers'> &
   FolderFlags &
-  JsonOption & { key?: string[]; all?: boolean; markdown?: boolean };
+  JsonOption & { key?: string[]; all?: boolean; markdown?: boolean; verbose?: boolean };
 
 const ONE_RUN_ONLY = [
   'entry',
@@ -36,7 +37,7 @@ async function run(reference: string | undefined, flags: Flags): Promise<void> {
   } else {
     const { audit } = await import('../../operations/audit.ts');
     const report = await audit(reference, options);
-    print(flags, report, flags.markdown ? auditMarkdown : renderAudit);
+    print(flags, report, flags.markdown ? auditMarkdown : flags.verbose ? renderAudit : renderShortAudit);
     process.exitCode = exitFor(report.outcome);
   }
 }
@@ -57,6 +58,7 @@ export const define: Define = (command) => {
     .option('--strict', 'any warning or unchecked check makes the outcome incomplete')
     .addOption(new Option('--require <level>', 'a lower level makes the outcome incomplete').choices(LEVELS))
     .option('--core', 'run only the exact checks, which read neither the transcript nor any secret')
+    .option('--verbose', 'print every check, with its working and each finding in full')
     .addOption(new Option('--markdown', 'print Markdown, to paste into a dispute').conflicts('json'))
     .addOption(storeOption())
     .optionsGroup('For a folder, as for archive:');

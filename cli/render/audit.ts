@@ -4,7 +4,7 @@ import { excerpt, placeOf, plural, shortId } from '../../schema/words.ts';
 import { gapsOf, headline, levelLegend, paintOutcome } from './outcome.ts';
 import { heads, type Line, line, type Piece, paint, table } from './text.ts';
 
-const STATUS: Record<CheckStatus, Line> = {
+export const STATUS: Record<CheckStatus, Line> = {
   pass: paint('green', 'pass     '),
   fail: paint('red', 'FAIL     '),
   unchecked: paint('yellow', 'unchecked'),
@@ -22,13 +22,13 @@ export function reportHeadline({ target, verdict, blocker, score }: AuditReport)
   return headline(target, verdict, score.total, blocker) + (notes.length > 0 ? ` (${notes.join(', ')})` : '');
 }
 
-function renderFinding(finding: Finding): Line[] {
+export function renderFinding(finding: Finding, indent = INDENT): Line[] {
   const { severity, message, code, claimed, computed, hint } = finding;
   const facts = { at: placeOf(finding), claimed, computed, hint };
   return [
-    line`${INDENT}${paint(severity === 'error' ? 'red' : 'yellow', severity)}: ${message} ${paint('dim', `[${code}]`)}`,
+    line`${indent}${paint(severity === 'error' ? 'red' : 'yellow', severity)}: ${message} ${paint('dim', `[${code}]`)}`,
     ...Object.entries(facts).flatMap(([name, value]) =>
-      value === undefined ? [] : line`${INDENT}  ${paint('dim', name.padEnd(8))} ${value}`,
+      value === undefined ? [] : line`${indent}  ${paint('dim', name.padEnd(8))} ${value}`,
     ),
   ];
 }
@@ -36,9 +36,10 @@ function renderFinding(finding: Finding): Line[] {
 const renderCheck = ({ id, status, summary, details = [], findings }: CheckReport): Line[] => [
   line`  ${STATUS[status]}  ${paint('bold', id.padEnd(9))}  ${summary}`,
   ...details.map((detail) => line`${INDENT}${' '.repeat(11)}${paint('dim', detail)}`),
-  ...findings.flatMap(renderFinding),
+  ...findings.flatMap((finding) => renderFinding(finding)),
 ];
 
+/** Every check, with all its working and findings. */
 export const renderAudit = (report: AuditReport): Piece[] => [
   paint('bold', reportHeadline(report)),
   paint('dim', `run ${report.run}`),
@@ -46,6 +47,7 @@ export const renderAudit = (report: AuditReport): Piece[] => [
   '',
   ...report.checks.flatMap(renderCheck),
   '',
+  ...(report.level ? [`Level ${report.level}, ${report.grounds.meaning}.`] : []),
   paintOutcome(report.outcome, report.summary),
 ];
 

@@ -1,6 +1,7 @@
 // What in a rubric looks like a cap or a table of points. `init` maps these, and the audit holds a profile to them.
 
 import { valueAt } from '../../rubric/document/document.ts';
+import { lookUp } from '../../rubric/names.ts';
 import type { MappedRubric } from '../../rubric/profile/rubric.ts';
 import type { Rubric } from '../../rubric/read.ts';
 import { formatPointer } from '../../schema/exact-json.ts';
@@ -68,7 +69,11 @@ export function unusedNumbers({ source, used, caps }: MappedRubric, rubric: Rubr
   const matters = (node: Node, value: number): boolean => {
     const [key, trail, kind, place] = [keyOf(node), trailOf(node), capKind(node), formatPointer(node.keys)];
     const inOurShape = /^(?:points|cap)$/.test(key) && valueAt(rubric, node.keys) === value;
-    if (inOurShape || asCaps.has(place) || (!kind && asPoints.has(place)) || isCondition(node)) return false;
+    const boundsARung =
+      lookUp(rubric.dimensions, node.keys.at(-1)) !== undefined &&
+      (TABLES.verdicts.test(trail) || TABLES.blockers.test(trail));
+    if (inOurShape || boundsARung || asCaps.has(place) || (!kind && asPoints.has(place)) || isCondition(node))
+      return false;
     if (/\b(?:weights?|multipliers?|factors?)\b/.test(trail))
       return ![1, ...tops, ...tops.map((top) => top / 100)].includes(value);
     // A dimension's own maximum, under whatever name, only repeats its top rung.

@@ -87,6 +87,7 @@ export function guessEntry(
   const named = (fits: (node: Node) => boolean, ...patterns: RegExp[]) =>
     find((node) => (fits(node) ? rank(keyOf(node), patterns) : 0));
   const text = ({ value }: Node) => typeof value === 'string';
+  const isNumber = ({ value }: Node) => typeof value === 'number';
   const isAbout = (words: RegExp) => (node: Node) => words.test(allWords(node));
   const notOfDocuments = (node: Node) => !isAbout(/\b(?:rubric|transcript|schema|methodology)\b/)(node);
 
@@ -166,6 +167,8 @@ export function guessEntry(
     ...findings.layout,
     score: at(score),
     'egress.allowlist': at(named(isHosts, /^(?:allow ?list|allowed hosts)$/)),
+    spend_usd: at(named(isNumber, /^(?:spend|spent|cost)(?: in)? usd$|^usd spent$/)),
+    human_interventions: at(named(isNumber, /\binterventions$/)),
     pass_when: at(
       named(
         ({ value }) => isConditions(value),

@@ -7,7 +7,7 @@ import { capKind } from './caps.ts';
 import { best, isUnder, isWhole, keyOf, outline, pointerOf, rank, trailOf, wordsOf } from './outline.ts';
 import { isMap, labelOf, nameOf, pointsOf, requiresOf, starsIn, type Table, tablesIn } from './tables.ts';
 import { passedIn, verdictsOf } from './verdicts.ts';
-import { CAP, MAXIMUM, MOST, PASSED, TABLES } from './words.ts';
+import { CAP, MAXIMUM, MOST, PASSED, POINTS, TABLES } from './words.ts';
 
 type Layout = { -readonly [Field in keyof RubricLayout]?: string | undefined };
 
@@ -43,22 +43,31 @@ function ladders(tables: readonly Table[], spoken: ReadonlySet<string>): Layout 
   };
 }
 
-function lists(tables: readonly Table[], spoken: ReadonlySet<string>): Layout {
+/** Whether a table that is called something else, such as "modifiers", adds points or takes them away. */
+function signOf(root: unknown, table: Table): 'bonuses' | 'findings' | undefined {
+  const pointer = pointsOf(table, POINTS.slice(0, 2));
+  const values = pointer ? select(root, pointer).map(({ value }) => Number(value)) : [];
+  if (values.length === 0 || !/\b(?:modifiers?|adjustments?)\b/.test(table.trail)) return undefined;
+  return values.every((points) => points >= 0)
+    ? 'bonuses'
+    : values.every((points) => points <= 0)
+      ? 'findings'
+      : undefined;
+}
+
+function lists(root: unknown, tables: readonly Table[], spoken: ReadonlySet<string>): Layout {
   const layout: Layout = {};
-  const called = (list: keyof typeof TABLES) =>
-    tables.filter(
-      ({ trail, items }) => TABLES[list].test(trail) && !CAP.test(trail) && items.every((item) => starsIn(item) === 1),
-    );
+  const plain = tables.filter(({ trail, items }) => !CAP.test(trail) && items.every((item) => starsIn(item) === 1));
+  const called = (list: keyof typeof TABLES) => [
+    ...plain.filter(({ trail }) => TABLES[list].test(trail)),
+    ...plain.filter((table) => signOf(root, table) === list),
+  ];
+  // A list of the verdicts that pass is not the list of all verdicts.
+  const isNames = ({ items, trail }: Table) =>
+    !items.some(({ value }) => isWhole(value)) && !/\b(?:pass\w*|success\w*|verified|exempt|uncapped)\b/.test(trail);
   for (const list of ['bonuses', 'findings', 'verdicts', 'blockers'] as const) {
     const priced = list === 'bonuses' || list === 'findings';
-    const table = called(list).find(
-      (each) =>
-        nameOf(each, spoken) &&
-        (priced
-          ? pointsOf(each)
-          : !each.items.some(({ value }) => isWhole(value)) &&
-            !/\b(?:pass\w*|success\w*|verified|exempt|uncapped)\b/.test(each.trail)),
-    );
+    const table = called(list).find((each) => nameOf(each, spoken) && (priced ? pointsOf(each) : isNames(each)));
     if (!table) continue;
     const name = nameOf(table, spoken);
     layout[`${list}.name`] = name;
@@ -79,7 +88,7 @@ export function guessRubric(root: unknown, spoken: ReadonlySet<string>, verdicts
   const nodes = outline(root);
   const tables = tablesIn(nodes);
   const scored = ladders(tables, spoken);
-  const layout = { ...scored, ...lists(tables, spoken) };
+  const layout = { ...scored, ...lists(root, tables, spoken) };
   const listed = new Set(
     layout['verdicts.name'] ? select(root, layout['verdicts.name']).map(({ value }) => foldName(String(value))) : [],
   );
@@ -99,7 +108,9 @@ export function guessRubric(root: unknown, spoken: ReadonlySet<string>, verdicts
       Number.isInteger(node.value) && (MAXIMUM.test(keyOf(node)) || (MOST.test(keyOf(node)) && node.keys.length === 1)),
   );
   const max = best(top, (node) => (capKind(node) ? 0 : Number(node.value)));
-  const caps = outside.filter((node) => capKind(node) && node !== max);
+  // A number under a dimension's name bounds that rung, and not the score.
+  const dimensions = scored['dimensions.name'] ? select(root, scored['dimensions.name']).map(({ value }) => value) : [];
+  const caps = outside.filter((node) => capKind(node) && node !== max && !dimensions.includes(node.keys.at(-1)));
   const cap = best(caps, (node) => (capKind(node) === 'cap' ? 2 : 1) + 1 / (2 + Number(node.value)));
   const beside = wordsOf(
     Object.entries(cap?.parent?.value ?? {})

@@ -4,7 +4,7 @@ import type { Exchange, StoredStep, Traffic } from '../../schema/exchange.ts';
 import { compareStepNames, keyOfStep, labelOf } from '../../schema/step-name.ts';
 import { type Capture, type Captures, readCaptures } from '../../verifiers/core/steps/captures.ts';
 import { tieCaptures, withCaptures } from '../../verifiers/core/steps/join.ts';
-import { readPlainSteps } from '../../verifiers/core/steps/plain.ts';
+import { purposeOf, readPlainSteps } from '../../verifiers/core/steps/plain.ts';
 import type { RunFile } from '../run-file.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import type { Account, Fragment, Quote } from './accounts.ts';
@@ -64,7 +64,9 @@ function toStep({ step, quotes, fragments: all, inferred }: StepEvidence, plain:
   const fragments = all.filter(({ capture }) => !capture);
   const files = [...new Set(fragments.map(({ file }) => file))];
   // The core's reading stands unless other files have a say, so that the two audits test the same bytes.
-  const isPlain = plain?.response && files.every((file) => plain.files.includes(file));
+  const isTraced =
+    fragments.some(({ kind }) => kind === 'trace') && !files.some(({ path }) => purposeOf(path) === 'record');
+  const isPlain = plain?.response && !isTraced && files.every((file) => plain.files.includes(file));
   const { exchanges, response, rivals, output } = isPlain ? plain : mergeFragments(fragments, label);
   const quoted = quotes.findLast(({ body }) => body) ?? quotes.at(-1);
   const told: Step = {

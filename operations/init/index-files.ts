@@ -53,7 +53,7 @@ export function indexIn(folder: string): Index {
     for (const { value } of rubricPins) pinned.add(value);
     transcripts.set(sha256, {
       sha256,
-      verdict: /[\p{L}][\p{L}\d_-]*/u.exec(header.find(({ label }) => label === 'verdict')?.cell.plain ?? '')?.[0],
+      verdict: /[\p{L}][\p{L}\d_-]*/u.exec(header.find(({ fact }) => fact === 'verdict')?.cell.plain ?? '')?.[0],
     });
   }
 

@@ -75,6 +75,8 @@ function treeOf(mapping: Mapping<Field>, profile: Profile): Record<string, Tree>
     findings: namesThatCount(mapping, 'findings', profile),
     score: one('score'),
     egress: { allowlist: one('egress.allowlist'), blocked_hosts: one('egress.blocked_hosts') },
+    spend_usd: one('spend_usd'),
+    human_interventions: one('human_interventions'),
     pass_when: one('pass_when'),
     because: one('because'),
   };

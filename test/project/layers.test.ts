@@ -37,6 +37,12 @@ test('imports point one way', () => {
   assert.deepEqual(upward, []);
 });
 
+test('the core imports only the formats and the rubric', () => {
+  const core = sources.filter((path) => folderOf(path) === 'verifiers/core');
+  const folders = new Set(core.flatMap(importsOf).map(({ target }) => folderOf(target)));
+  assert.deepEqual([...folders].sort(), ['#platform', 'rubric', 'schema', 'verifiers/core']);
+});
+
 test('no file imports itself, however indirectly, even for a type', () => {
   const finished = new Set();
   const visit = (path, trail) => {

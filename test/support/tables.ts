@@ -20,7 +20,7 @@ export const outside = (content, path = 'outside') => ({
 });
 
 /** Files as a sealed run, with no search for secrets: that is most of an audit's work. */
-function sourceOf(files, manifest) {
+export function sourceOf(files, manifest) {
   const candidates = Object.entries(files).map(([path, data]) => ({
     path,
     head: Buffer.from(data),

@@ -6,6 +6,7 @@ import type { Findings } from '../check.ts';
 export type ClaimFindings = Findings<
   | Subject
   | 'target'
+  | 'other-target'
   | 'probe-id'
   | 'published'
   | 'published-unreadable'

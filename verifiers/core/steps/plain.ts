@@ -56,7 +56,9 @@ function readAnswers(label: string, files: readonly StoredFile[]): Answers | und
   // The recorder keeps a response's body apart from all else, so there a page about curl is not taken for its output.
   const isApart = kept ? kept.path.endsWith('.body') : printed && (printed.original ?? printed).size === record?.size;
   const isRecorded = record?.status !== undefined && (record.lacksBody || isApart);
-  if (!isRecorded && ![kept, printed, errors].every((file) => !file || isBare(file))) return undefined;
+  // Beside a head and a body, a trace has nothing to add.
+  if (!isRecorded && ![kept, printed, head && kept ? undefined : errors].every((file) => !file || isBare(file)))
+    return undefined;
   if (!isRecorded && kept && printed && printed.size > 0) return undefined;
 
   const output = printed && Body.ofFile(printed, isCutShort(record));

@@ -1,0 +1,132 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { writeRun } from '../examples/synthetic-run.mjs';
+import { scratch } from '../test/support/cli.ts';
+import { ownRepository, SHAPES } from '../test/support/own-shapes.ts';
+import { honest, sha256 } from '../test/support/runs.ts';
+import { audit } from './audit.ts';
+import { exportBundle } from './export.ts';
+import { init } from './init.ts';
+
+const [MAPS, LISTS] = Object.values(SHAPES);
+const codes = ({ checks }) => checks.flatMap(({ findings }) => findings.map(({ code }) => code));
+
+async function initialised(shape, score) {
+  const home = writeRun(scratch(), ownRepository(shape, score));
+  const result = await init(home);
+  const [profile, run] = [join(home, 'probeseal.yaml'), join(home, 'runs/quillbase')];
+  const guessed = readFileSync(profile, 'utf8');
+  const under = (from, to) => {
+    assert.notEqual(guessed.replace(from, to), guessed, `the profile has no ${from}`);
+    writeFileSync(profile, guessed.replace(from, to));
+    return audit(run);
+  };
+  return { home, result, profile, run, guessed, under };
+}
+
+for (const [name, shape] of Object.entries(SHAPES)) {
+  test(`${name}: incomplete before init, and then verified, also as a bundle and by the core`, async () => {
+    const before = await audit(join(writeRun(scratch(), ownRepository(shape)), 'runs/quillbase'));
+    assert.equal(before.outcome, 'incomplete');
+    assert.match(JSON.stringify(before), /probeseal init/);
+
+    const { result, run, guessed } = await initialised(shape);
+    assert.deepEqual(result.missing, []);
+    const bundle = join(scratch(), 'run.car');
+    await exportBundle(run, bundle);
+    for (const core of [false, true]) {
+      const { outcome, score, blocker, profile } = await audit(bundle, { core });
+      assert.deepEqual([outcome, score.total, blocker, profile], ['verified', 59, 'sms', sha256(guessed)]);
+    }
+  });
+
+  test(`${name}: a raised score fails, and gets the same profile`, async () => {
+    const [raised, honest] = [await initialised(shape, 61), await initialised(shape)];
+    assert.equal(raised.guessed, honest.guessed);
+    assert.ok(codes(await audit(raised.run)).includes('score.mismatch'));
+    assert.ok(codes(await raised.under(/ +cap\.points.*\n/, '')).includes('score.unused'));
+    assert.notEqual((await raised.under('- completed', '- blocked')).outcome, 'verified');
+  });
+}
+
+test('no pointer lifts the cap', async () => {
+  const { under } = await initialised(MAPS, 60);
+  assert.ok(codes(await under('/caps/*/max', '/verification_line')).includes('score.unused'));
+  const uncapped = await initialised(MAPS, 61);
+  const disguises = ['version: /caps/unverified/max', 'findings.name: /caps/*#\n    findings.points: /caps/*/max'];
+  for (const disguise of disguises)
+    assert.equal((await uncapped.under(/cap\.points.*/, disguise)).outcome, 'incomplete', disguise);
+  assert.equal((await uncapped.under('score: /score', 'score: /dimensions/docs')).outcome, 'failed');
+});
+
+test('a pointer that does not fit is named with its line and what the file has there', async () => {
+  const { under, guessed } = await initialised(LISTS);
+  const messageUnder = async (from, to) => {
+    const report = await under(from, to);
+    assert.equal(report.outcome, 'incomplete');
+    return report.checks.find(({ id }) => id === 'schema').findings[0].message;
+  };
+  const line = guessed.split('\n').findIndex((text) => text.includes('/result/finalScore')) + 1;
+  assert.match(
+    await messageUnder('/result/finalScore', '/result/status'),
+    new RegExp(
+      `^probeseal.yaml:${line}: .score. points to /result/status, where services/quillbase/service.json:\\d+ has "blocked": .*whole number`,
+    ),
+  );
+  assert.match(
+    await messageUnder('/result/finalScore', '/result/gone'),
+    /points to \/result\/gone, where \S+ has nothing$/,
+  );
+  assert.match(await messageUnder('/passThreshold', '/criteria'), /has a list: a cap must be a whole number$/);
+});
+
+test('a profile holds no number and no unknown key', async () => {
+  const { under } = await initialised(MAPS);
+  for (const [to, detail] of [
+    ['cap.points: 100', /must be/],
+    ['cap.point: /x', /unknown key `cap.point`/],
+  ]) {
+    await assert.rejects(
+      under(/cap\.points.*/, to),
+      ({ code, details }) => code === 'invalid' && /^line \d+: /.test(details[0]) && detail.test(details[0]),
+    );
+  }
+});
+
+test("the auditor's profile governs in place of the sealed one", async () => {
+  const { home, run, guessed, under } = await initialised(LISTS, 60);
+  assert.equal((await under('cap: below', 'cap: value')).outcome, 'verified');
+  const [bundle, profile] = [join(home, 'run.car'), join(home, 'mine.yaml')];
+  await exportBundle(run, bundle);
+  writeFileSync(profile, guessed);
+  const report = await audit(bundle, { profile });
+  assert.deepEqual([report.outcome, report.profile], ['failed', sha256(guessed)]);
+});
+
+test("a profile in the run's own folder draws in nothing from outside", async () => {
+  const { home, guessed } = await initialised(LISTS);
+  const other = writeRun(scratch(), { ...ownRepository(LISTS), 'runs/quillbase/probeseal.yaml': guessed });
+  assert.equal((await audit(join(other, 'runs/quillbase'))).score.published, null);
+  await assert.rejects(init(home), { code: 'exists' });
+});
+
+test('what init cannot find is marked, and an empty folder gets no profile', async () => {
+  const { result, guessed } = await initialised({
+    ...MAPS,
+    entry: (facts) => ({ ...MAPS.entry(facts), score: undefined }),
+  });
+  assert.deepEqual(result.missing, ['`score` was not found in the entries']);
+  assert.match(guessed, /# score: not found/);
+  const empty = scratch();
+  assert.equal((await init(empty)).missing.length, 2);
+  assert.ok(!existsSync(join(empty, 'probeseal.yaml')));
+});
+
+test('files in our own shape verify under their guessed profile too', async () => {
+  const home = writeRun(scratch(), honest());
+  assert.deepEqual((await init(home)).missing, []);
+  assert.match(readFileSync(join(home, 'probeseal.yaml'), 'utf8'), /cap.points: \/verdicts\/\S+\/cap\n/);
+  assert.deepEqual(codes(await audit(home)), ['redaction.live-secrets']);
+});
