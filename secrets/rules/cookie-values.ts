@@ -15,7 +15,7 @@ export interface Cookie {
 const SIGNS_IN = /sess|sid$|auth|token|jwt|login|logged|remember|secret|key$|ident|ticket|sso|access|refresh/i;
 /** Cookies that count, route, remember a choice or guard a form. */
 const HARMLESS =
-  /csrf|xsrf|forgery|^_{1,3}(?:ga|gid|gat|gcl|fbp|fbc|utm|hj|cf|clck|clsk|uet|pk_|stripe_|dd_|sp_)|^(?:ajs|amp|mp|ph|s)_(?!sess)|^aws(?:alb|elb)|affinity|^(?:cf_|bm_|ak_bmsc|_abck)|incap_|consent|optanon|visitor|guest|unauth|cart|ingress|anon|device|track|analytics|uniq|experiment|variant|bucket|^ab_|locale|lang|theme|timezone|pref|route|server|sticky|^n?lb|region|version|build|request|trace|nonce|redirect|return/i;
+  /csrf|xsrf|forgery|^_{1,3}(?:ga|gid|gat|gcl|fbp|fbc|utm|hj|cf|clck|clsk|uet|pk_|stripe_|dd_|sp_)|^(?:ajs|amp|mp|ph|s)_(?!sess)|^aws(?:alb|elb)|affinity|^(?:cf_|bm_|ak_bmsc|_abck)|incap_|consent|optanon|visitor|guest|unauth|cart|ingress|anon|device|track|analytics|uniq|experiment|variant|bucket|^ab_|locale|lang|theme|timezone|pref|route|server|sticky|persist$|^n?lb|region|version|build|request|trace|nonce|redirect|return/i;
 /** The same, by the names that makers of advertising, monitoring and load balancers give them. */
 const THIRD_PARTY =
   /^(?:IDE|DSID|NID|AEC|ANID|MUIDB?|fr|li_gc|lidc|bcookie|UserMatchHistory|demdex|dtCookie|rxvt|ACOOKIE|TS01[\da-f]{6}|_cfuvid)$|^(?:NSC_|BIGip|ADRUM|BV[A-Z]|KRTB|AMCV|_px|datadome)/;
@@ -26,7 +26,9 @@ const RECORD = /=[^=]|%3D.*%3D|(?<![A-Za-z\d])1[3-9]\d{8}(?:\d{3})?(?![A-Za-z\d]
 /** More than it takes to tell visitors apart. */
 const BROWSER_BITS = 200;
 
-const isLongToken = remembering((value) => /[g-z]/.test(value) && /[G-Z]/.test(value) && bitsOf(value) >= BROWSER_BITS);
+const isLongToken = remembering(
+  (value) => /^[\w+/=.-]+$/.test(value) && /[g-z]/.test(value) && /[G-Z]/.test(value) && bitsOf(value) >= BROWSER_BITS,
+);
 
 /** A name that says nothing leaves it to how the cookie is guarded, and to its value. */
 function seemsToSignIn({ name, value, attributes, fromBrowser }: Cookie): boolean {
