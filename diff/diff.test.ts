@@ -15,10 +15,10 @@ import {
   without,
 } from '../test/support/runs.ts';
 import { SERVICE_FACTS, SERVICES, serviceRun } from '../test/support/services.ts';
-import { auditCoreRun } from '../verifiers/audit.ts';
 import { diffRuns } from './diff.ts';
 
-const audited = (run) => ({ run, report: auditCoreRun(run) });
+/** These tests compare evidence, whatever its audit would say. cli/levels.test.ts compares levels. */
+const audited = (run) => ({ run, report: { outcome: 'incomplete', level: null, grounds: { meaning: null } } });
 const diffOf = (a, b, options) => diffRuns(audited(a), audited(b), options);
 const diffFiles = async (a, b, options) => diffOf(await loadFiles(a), await loadFiles(b), options);
 const diffFacts = (a, b, options) => diffFiles(honest(a, 1), honest({ day: 1, ...b }, 2), options);

@@ -35,10 +35,13 @@ export function proofsOf(run: CoreRun): Proofs {
   const { rubric, judgement } = run.assessment;
   const keyOf = (topic: Ground['topic'], name: string) => (topic === 'blocker' ? topic : `${topic} ${foldName(name)}`);
   const cited = new Map(judgements.map(({ topic, name, conditions }) => [keyOf(topic, name), conditions.map(proofOf)]));
-  const passed = lookUp(rubric?.verdicts, judgement.verdict)?.task_passed === true;
+  const rule = lookUp(rubric?.verdicts, judgement.verdict);
+  const blocker = cited.get('blocker') ?? [];
+  // Only a rubric can say that a verdict means a stop.
+  const isStopped = judgement.blocker !== undefined || (rule !== undefined && !rule.task_passed);
   return {
-    task: passed || passWhen.length > 0 ? passWhen.map(proofOf) : null,
-    blocker: cited.get('blocker') ?? (passed || judgement.verdict === undefined ? null : []),
+    task: rule?.task_passed || passWhen.length > 0 ? passWhen.map(proofOf) : null,
+    blocker: isStopped || blocker.length > 0 ? blocker : null,
     of: (topic, name) => cited.get(keyOf(topic, name)) ?? [],
   };
 }

@@ -8,7 +8,7 @@ test('publishes a failed run too, says so, and then has nothing to do', async ()
   const { cli } = await createPublisher(2, edit(honest(), ENTRY, /^score: .*/m, 'score: 88'));
   const { status, stdout } = cli('publish', 'site', '--sign', 'publisher.key');
   assert.equal(status, 0);
-  assert.match(stdout, /^published 2 runs to .*site, writing \d+ files\n.*verified\n.*failed\n/);
+  assert.match(stdout, /^published 2 runs to .*site, writing \d+ files\n.*verified; level \w+\n.*failed\n/);
   assert.match(stdout, /the site shows 1 run as failed/);
   const { runs, uploaded, size } = cli('publish', 'site', '--sign', 'publisher.key', '--json').json;
   assert.deepEqual([runs, uploaded, size], [[], [], 2]);

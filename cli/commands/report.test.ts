@@ -24,7 +24,10 @@ function assertRefused(args, status, code) {
 test('a folder and its stored run give one page, which holds no secret and allows only its own code', () => {
   const { json } = cli('report', writeRun(path('raw'), files), '-o', 'folder.html', '--json');
   assert.deepEqual([json.file, json.runs[0].run, json.runs[0].outcome], ['folder.html', runs[0], 'verified']);
-  assert.match(cli('report', runs[0], '-o', 'stored.html').stdout, /score 59; verified\nwrote stored.html/);
+  assert.match(
+    cli('report', runs[0], '-o', 'stored.html').stdout,
+    /score 59; verified\n {2}level .*\nwrote stored.html/,
+  );
   const page = read('folder.html');
   assert.ok(page === read('stored.html'));
   for (const secret of Object.values(secrets)) assert.ok(!page.includes(secret) && !carriedBy(page).includes(secret));

@@ -15,6 +15,7 @@ const rowOf = (day, facts) => ({
   verdict: 'blocked',
   score: 50 + day,
   outcome: 'verified',
+  level: 'stated',
   rubric: 'first',
   transcript: `of day ${day}`,
   retraction: null,
@@ -67,4 +68,17 @@ test('text from the evidence stays text', () => {
     assert.match(page, /&lt;img src=x&gt;/);
     assert.doesNotMatch(page, /<img|<script/);
   }
+});
+
+test('in an index that gives no levels, a verified run is stated', () => {
+  const rows = [
+    rowOf(1, { level: undefined }),
+    rowOf(2, { outcome: 'failed', level: undefined }),
+    rowOf(3, { level: 'evidenced' }),
+  ];
+  const { runs } = decodeIndex(Buffer.from(encodeIndex(LOG, rows)));
+  assert.deepEqual(
+    runs.map(({ level }) => level),
+    ['stated', null, 'evidenced'],
+  );
 });

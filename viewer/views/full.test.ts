@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { BECAUSE, citing } from '../../test/support/because.ts';
 import { ENTRY, edit, honest, loadFiles, without } from '../../test/support/runs.ts';
 import { auditRun } from '../../verifiers/audit.ts';
 import { html } from '../html.ts';
@@ -31,7 +32,7 @@ test('a claim that differs stands beside the recomputed score, and links to its 
 test('with no rubric, no number is invented', async () => {
   const words = wordsOf(await draw(await loadFiles(without(honest(), 'rubric/v1.0.json'))));
   assert.match(words, /Score, recomputed unknown Published as 59 The rungs add up to 58/);
-  assert.match(words, /permissive-tos \?/);
+  assert.match(words, /permissive-tos [^?\d]*\?/);
 });
 
 test('a retraction stands above the outcome', async () => {
@@ -49,4 +50,18 @@ test('no view shows what the run knows to be a secret', async () => {
   const shown = `${await draw(run)}${files.join('')}`.replace(/class="[^"]*"/g, '');
   assert.doesNotMatch(shown, /no file of this name/);
   assert.deepEqual(shown.match(secret), null);
+});
+
+test('each point opens on the bytes that it cites, as text, or says that it cites none', async () => {
+  const files = edit(honest(), '03-check.json', '"11.08"', '"<i>11.08"');
+  const markup = await draw(await loadFiles(citing({ payment: BECAUSE.payment, blocker: BECAUSE.blocker }, files)));
+  assert.match(
+    markup,
+    /<details><summary>Evidence: 1 of 1 condition holds.*<mark class="cited">Claim the sandbox first.</s,
+  );
+  assert.match(
+    markup,
+    /<details open><summary>Evidence: 0 of 1 .*"cited">[^<]*&lt;i&gt;11.08.*href="#file=03-check.json/s,
+  );
+  assert.equal(markup.match(/Cites no evidence/g).length, 5);
 });
