@@ -38,7 +38,8 @@ export const auditTask: Task<ReturnType<typeof readAuditorFiles> & { readonly co
   batch: 4,
   async run(id, runs, { load, rules, core }) {
     const source = (await runs.store()).source(id);
-    if (core) return briefOf(auditCoreRun(withoutStrayRubric(await loadForCore(source, load), load.rubric), rules));
+    if (core)
+      return briefOf(await auditCoreRun(withoutStrayRubric(await loadForCore(source, load), load.rubric), rules));
     return briefOf(await auditRun(withoutStrayRubric(await loadRun(source, load), load.rubric), rules));
   },
 };

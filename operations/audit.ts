@@ -6,10 +6,8 @@ import type { Content } from '../schema/bytes.ts';
 import { parseRunId } from '../schema/cid.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import type { AuditReport } from '../schema/report.ts';
-import { LEVELS, type Level } from '../schema/report.ts';
 import { listOf } from '../schema/words.ts';
 import type { FolderOptions, SealedFolder } from '../store/folder/seal.ts';
-import { loadPublicKey } from '../store/keys.ts';
 import { kindOfPath, type StoreLocation, withRuns } from '../store/open.ts';
 import { fileContent } from '../store/system/disk.ts';
 import { naming } from '../store/system/errors.ts';
@@ -17,23 +15,20 @@ import { auditCoreRun, auditRun, loadForCore } from '../verifiers/audit.ts';
 import type { AuditRules } from '../verifiers/core/audit.ts';
 import { checkpointIfNamed, readIfNamed } from './common/named-files.ts';
 import { checkReason } from './common/refusals.ts';
+import { loadTrust, type TrustOptions } from './common/trust.ts';
 
 /** Paths of what the auditor brings, for any run. */
-export interface AuditorOptions extends StoreLocation {
+export interface AuditorOptions extends StoreLocation, TrustOptions {
   /** The pinned rubric, for a run that does not hold it. */
   readonly rubric?: string | undefined;
   /** A rubric in our shape that restates the pinned one. */
   readonly restatement?: string | undefined;
   /** The auditor's own profile, which governs in place of a sealed one. */
   readonly profile?: string | undefined;
-  /** Public keys, any one of which may have signed. With one, the signature and the log are required. */
-  readonly keys?: readonly string[] | undefined;
   /** An earlier checkpoint, which the publisher's log must extend. */
   readonly since?: string | undefined;
   /** Any warning or unchecked check makes the outcome `incomplete`. */
   readonly strict?: boolean | undefined;
-  /** A lower level makes the outcome `incomplete`. */
-  readonly require?: Level | undefined;
   /** Runs only the exact checks, which read neither the transcript nor any secret. */
   readonly core?: boolean | undefined;
 }
@@ -49,14 +44,8 @@ export interface AuditOptions extends AuditorOptions, FolderOptions {
 
 /** Reads the auditor's files into plain data. */
 export function readAuditorFiles(options: AuditorOptions): { load: LoadOptions; rules: AuditRules } {
-  const keys = options.keys?.map((path) => loadPublicKey(path));
-  // A list that came out empty by mistake must not let an unsigned run verify.
-  if (keys?.length === 0) {
-    throw new ProbesealError('usage', 'the list of keys is empty', {
-      hint: "Give the publisher's public key, or leave `keys` out to audit without one.",
-    });
-  }
-  if (options.since !== undefined && !keys) {
+  const trusted = loadTrust(options);
+  if (options.since !== undefined && !trusted.keys) {
     throw new ProbesealError(
       'usage',
       '--since needs --key: a checkpoint proves nothing without the key that signed it',
@@ -66,17 +55,12 @@ export function readAuditorFiles(options: AuditorOptions): { load: LoadOptions; 
     );
   }
 
-  if (options.require !== undefined && !LEVELS.includes(options.require)) {
-    throw new ProbesealError('usage', `"${options.require}" is no level`, {
-      hint: `Require one of ${LEVELS.join(', ')}.`,
-    });
-  }
   const profile = readIfNamed(options.profile);
   if (profile) refuseBrokenProfile(profile);
 
   return {
     load: { profile, rubric: readIfNamed(options.rubric), restatement: readIfNamed(options.restatement) },
-    rules: { keys, since: checkpointIfNamed(options.since)?.signed, strict: options.strict, require: options.require },
+    rules: { ...trusted, since: checkpointIfNamed(options.since)?.signed, strict: options.strict },
   };
 }
 
@@ -147,7 +131,7 @@ export const audit = (reference: string, options: AuditOptions = {}): Promise<Au
     const source = folder?.source ?? (await runs.open(reference));
     const given = { ...load, entry, published: readIfNamed(options.published) };
     const report = options.core
-      ? auditCoreRun(await loadForCore(source, given), { ...rules, expect })
+      ? await auditCoreRun(await loadForCore(source, given), { ...rules, expect })
       : await auditRun(await loadRun(source, given), { ...rules, expect, originals });
     return folder ? withAssembly(report, folder) : report;
   });

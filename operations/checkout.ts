@@ -1,12 +1,13 @@
 import { harOf } from '../evidence/captures/har.ts';
 import { loadRun } from '../evidence/load.ts';
 import type { RunSource } from '../evidence/source.ts';
-import { toUtf8 } from '../schema/bytes.ts';
+import { concat, toUtf8 } from '../schema/bytes.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import type { SealedFile } from '../schema/manifest.ts';
 import { findCollision } from '../schema/paths.ts';
 import { proofIfAny } from '../schema/proof.ts';
 import { MANIFEST_NAME } from '../schema/statement.ts';
+import { decodeTimestamp } from '../schema/timestamp.ts';
 import { type StoreLocation, withRuns } from '../store/open.ts';
 import { writeTree } from '../store/system/write-tree.ts';
 import { manifestOf, readVerified } from '../store/verified.ts';
@@ -27,16 +28,32 @@ const sumsOf = (files: readonly SealedFile[]): Uint8Array =>
   toUtf8(files.map(({ sha256, path }) => `${sha256}  ${path === '-' ? './-' : path}\n`).join(''));
 
 /** For a signed run: the signature, the two records that it covers, and the checkpoint to keep for a later `--since`. */
-function recordsOf({ manifestBytes, attachments: { signature, proof } }: RunSource): Record<string, Uint8Array> {
+function recordsOf({
+  manifestBytes,
+  attachments: { signature, proof, cosignatures },
+}: RunSource): Record<string, Uint8Array> {
   if (!signature) return {};
   const checkpoint = proofIfAny(proof)?.checkpoint;
   return {
     [MANIFEST_NAME]: manifestBytes,
     'run.sigstore.json': signature,
     ...(proof && { 'proof.cbor': proof }),
-    ...(checkpoint && { checkpoint: toUtf8(checkpoint) }),
+    ...(checkpoint && { checkpoint: concat([toUtf8(checkpoint), cosignatures ?? new Uint8Array()]) }),
   };
 }
+
+/** Each response with the text that it stamps, as `openssl ts -verify` takes them. */
+const timestampsOf = ({ attachments: { timestamps = [] } }: RunSource): Record<string, Uint8Array> =>
+  Object.fromEntries(
+    timestamps.map(decodeTimestamp).flatMap((decoded, index) =>
+      'fault' in decoded
+        ? []
+        : [
+            [`timestamp-${index + 1}.tsr`, decoded.value.response],
+            [`timestamp-${index + 1}.txt`, toUtf8(decoded.value.checkpoint)],
+          ],
+    ),
+  );
 
 async function harFile(source: RunSource, reference: string): Promise<Record<string, Uint8Array>> {
   const { captures } = await loadRun(source, { unscanned: true });
@@ -64,7 +81,12 @@ export const checkout = (reference: string, folder: string, options: CheckoutOpt
     const files = manifest.files.filter((file) => !isPurged(source, file));
     const paths = files.map(({ path }) => path);
     const har = options.har ? await harFile(source, reference) : {};
-    const extras = Object.entries({ SHA256SUMS: sumsOf(files), ...recordsOf(source), ...har }).map(([name, bytes]) => ({
+    const extras = Object.entries({
+      SHA256SUMS: sumsOf(files),
+      ...recordsOf(source),
+      ...timestampsOf(source),
+      ...har,
+    }).map(([name, bytes]) => ({
       path: freeName(name, paths),
       chunks: () => [bytes],
     }));

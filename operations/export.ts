@@ -10,10 +10,11 @@ import { findSigningKey, requireSigningKey } from '../store/keys.ts';
 import { type RunOpener, type StoreLocation, withRuns } from '../store/open.ts';
 import { writeAtomically } from '../store/system/disk.ts';
 import { signerOf } from '../verifiers/core/signature.ts';
+import { asksForEndorsement, countEndorsements, type EndorseOptions, endorse } from './common/endorse.ts';
 import { checkpointIfNamed } from './common/named-files.ts';
 import { loadOrRefuse } from './common/refusals.ts';
 
-export interface ExportOptions extends StoreLocation {
+export interface ExportOptions extends StoreLocation, EndorseOptions {
   /** The path of a private key. The default is $PROBESEAL_SIGNING_KEY, and `false` signs nothing even so. */
   readonly sign?: string | false | undefined;
   /** The path of an auditor's earlier checkpoint, which the bundle is to prove that the log extends. */
@@ -28,6 +29,9 @@ export interface ExportResult {
   readonly size: number;
   /** The fingerprint of the key that signed the bundle: the one given, or that of an imported run's publisher. */
   readonly signer: string | null;
+  /** How many of each the bundle carries. */
+  readonly timestamps: number;
+  readonly cosignatures: number;
   readonly notes: readonly string[];
 }
 
@@ -43,8 +47,9 @@ function outgrewSignature({ origin, attachments: { proof, corrections } }: RunSo
 export async function asItIs(source: RunSource): Promise<Outgoing> {
   const run = await loadOrRefuse(source);
   if (!outgrewSignature(source)) return { source, signer: signerOf(run) ?? null, notes: [] };
+  const { corrections, timestamps } = source.attachments;
   return {
-    source: { ...source, attachments: { corrections: source.attachments.corrections } },
+    source: { ...source, attachments: { corrections, timestamps } },
     signer: null,
     notes: ["the publisher's signature was left out, since it does not cover this store's retraction or purge"],
   };
@@ -65,8 +70,19 @@ async function signAnew(
     });
   }
   const { Signer } = await import('./common/signer.ts');
-  const { source: bundle, report } = await new Signer(store, key).sign(source.id, { since, force: options.force });
+  const signer = new Signer(store, key);
+  // A run that is refused troubles no witness.
+  const { source: signed, run, report } = await signer.sign(source.id, { since, force: options.force });
+  const unanswered = await endorse(store, signer, options);
+  const bundle = {
+    ...signed,
+    attachments: { ...signed.attachments, ...signer.endorsementsOf(store.source(source.id)) },
+  };
   const notes = [
+    ...unanswered,
+    run.manifest.version === 1 &&
+      asksForEndorsement(options) &&
+      'a format 1 bundle has no room for a timestamp or a cosignature',
     report.outcome === 'failed' && 'its audit fails, and the signature says so',
     report.outcome === 'incomplete' && 'its audit is incomplete, and the signature says so',
     store.source(source.id).attachments.signature &&
@@ -82,9 +98,10 @@ async function signAnew(
 /** Writes a run as one bundle, whole or not at all. The run is rehashed and scanned for secrets first. */
 export const exportBundle = (reference: string, file: string, options: ExportOptions = {}): Promise<ExportResult> =>
   withRuns(options, async (runs) => {
-    const key = options.since === undefined ? findSigningKey(options.sign) : requireSigningKey(options.sign, '--since');
+    const purpose = options.since !== undefined ? '--since' : asksForEndorsement(options) && '--tsa or --witness';
+    const key = purpose ? requireSigningKey(options.sign, purpose) : findSigningKey(options.sign);
     const opened = await runs.open(reference);
     const { source, ...about } = await (key ? signAnew(opened, runs, key, options) : asItIs(opened));
     await writeAtomically(file, writeBundle(source), { replace: true });
-    return { run: source.id, file, size: statSync(file).size, ...about };
+    return { run: source.id, file, size: statSync(file).size, ...countEndorsements(source.attachments), ...about };
   });

@@ -1,9 +1,13 @@
 import { loadRun } from '../evidence/load.ts';
 import type { Run } from '../evidence/run.ts';
 import type { RunSource } from '../evidence/source.ts';
+import { toUtf8 } from '../schema/bytes.ts';
+import { decodeCosignatures, encodeCosignatures, MOST_COSIGNATURES } from '../schema/cosignature.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { lacking, purgedDigests } from '../schema/log-entry.ts';
+import { proofIfAny } from '../schema/proof.ts';
 import type { Attachments } from '../schema/sealed-run.ts';
+import { distinctTimestamps } from '../schema/timestamp.ts';
 import { openBundleFile } from '../store/bundle/file.ts';
 import { kindOfPath, type RunOpener, type StoreLocation, withRuns } from '../store/open.ts';
 import type { ProgressOption } from '../store/progress.ts';
@@ -45,6 +49,9 @@ function findObjection(store: Store, run: Run, offered: Attachments, trusted: bo
   if (held.signature && signerWith(held) !== signerWith(offered)) {
     return { held, why: offered.signature ? 'another key signed it' : 'it is unsigned' };
   }
+  if (held.cosignatures && !offered.cosignatures && lacking(offered.corrections, held.corrections).length === 0) {
+    return { held, why: 'no witness cosigned it' };
+  }
   if (isOurs && lacking(offered.corrections, store.source(run.id).attachments.corrections).length > 0) {
     return { held, why: 'it corrects a run that was archived here' };
   }
@@ -55,6 +62,24 @@ function findObjection(store: Store, run: Run, offered: Attachments, trusted: bo
 async function withSource(run: Run, source: RunSource): Promise<Run> {
   const purged = ({ attachments }: RunSource) => [...purgedDigests(attachments.corrections)].sort().join();
   return purged(source) === purged(run.source) ? { ...run, source } : loadRun(source);
+}
+
+/** A timestamp holds whoever signs the run, and a cosignature for as long as the checkpoint is the same. */
+function withHeldEndorsements(store: Store, { id, attachments: offered }: RunSource): Attachments {
+  const held = importedAttachments(store.database, id);
+  if (held === 'damaged') return offered;
+  const textOf = ({ proof }: Attachments) => proofIfAny(proof)?.state.note.text;
+  const timestamps = distinctTimestamps([held, offered].flatMap((side) => side.timestamps ?? []));
+  const lines = (textOf(held) === textOf(offered) ? [held, offered] : [offered])
+    .flatMap(({ cosignatures }) => (cosignatures && decodeCosignatures(cosignatures)) ?? [])
+    .map((line) => encodeCosignatures([line]));
+  // No key is at hand to tell a false line from the true one, so both are kept.
+  const cosignatures = [...new Set(lines)].slice(0, MOST_COSIGNATURES).join('');
+  return {
+    ...offered,
+    ...(timestamps.length > 0 && { timestamps }),
+    ...(cosignatures && { cosignatures: toUtf8(cosignatures) }),
+  };
 }
 
 /**
@@ -91,7 +116,7 @@ export async function prepareBundle(
     staged: {
       ...staged,
       ...(shown && { indexed: indexedRunOf(shown, await auditRun(shown)) }),
-      ...(!objection && { attachments: source.attachments }),
+      ...(!objection && { attachments: withHeldEndorsements(store, source) }),
     },
     about: {
       ...briefOf(report),

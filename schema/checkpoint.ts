@@ -16,22 +16,30 @@ export interface Checkpoint extends LogState {
   readonly note: Note;
 }
 
-export const signCheckpoint = ({ origin, size, root }: LogState, key: SigningKey): string =>
-  signNote(`${origin}\n${size}\n${toBase64(root)}\n`, origin, key);
+/** What the log signs, a witness cosigns and an authority timestamps. */
+export const checkpointText = ({ origin, size, root }: LogState): string => `${origin}\n${size}\n${toBase64(root)}\n`;
 
-/** Reads a checkpoint without verifying it: see `checkpointSigner`. Extension lines are allowed, and mean nothing. */
-export function decodeCheckpoint(signed: string): Decoded<Checkpoint> {
-  const decoded = decodeNote(signed);
-  if ('fault' in decoded) return decoded;
-  const note = decoded.value;
-  const [origin = '', digits = '', hash = ''] = note.text.split('\n', 3);
+export const signCheckpoint = (state: LogState, key: SigningKey): string =>
+  signNote(checkpointText(state), state.origin, key);
+
+/** Extension lines are allowed, and mean nothing. */
+export function decodeLogState(text: string): Decoded<LogState> {
+  const [origin = '', digits = '', hash = ''] = text.split('\n', 3);
   const [size, root] = [Number(digits), fromBase64(hash)];
-  if (origin === '' || note.text.includes('\n\n')) return { fault: 'its text has an empty line' };
+  if (origin === '' || text.includes('\n\n')) return { fault: 'its text has an empty line' };
   if (!/^[1-9]\d{0,15}$/.test(digits) || !Number.isSafeInteger(size)) {
     return { fault: 'its second line is not a count of one or more entries' };
   }
   if (root?.length !== HASH_BYTES) return { fault: 'its third line is not a SHA-256 hash in base64' };
-  return { value: { origin, size, root, note } };
+  return { value: { origin, size, root } };
+}
+
+/** Reads a checkpoint without verifying it: see `checkpointSigner`. */
+export function decodeCheckpoint(signed: string): Decoded<Checkpoint> {
+  const note = decodeNote(signed);
+  if ('fault' in note) return note;
+  const state = decodeLogState(note.value.text);
+  return 'fault' in state ? state : { value: { ...state.value, note: note.value } };
 }
 
 /** Which of `keys` signed the checkpoint. */

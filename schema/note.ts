@@ -4,7 +4,7 @@ import { concat, equalBytes, fromBase64, toBase64, toUtf8 } from './bytes.ts';
 import type { Decoded } from './cbor.ts';
 import type { SigningKey } from './keys.ts';
 
-interface NoteSignature {
+export interface NoteSignature {
   readonly name: string;
   readonly keyId: Uint8Array;
   readonly signature: Uint8Array;
@@ -16,16 +16,16 @@ export interface Note {
   readonly signatures: readonly NoteSignature[];
 }
 
-const ED25519 = Uint8Array.of(1);
+const ED25519 = 1;
 const KEY_ID_BYTES = 4;
 const MOST_SIGNATURES = 100;
 
-const keyIdOf = (name: string, publicKey: Uint8Array): Uint8Array =>
-  platform.sha256(concat([toUtf8(`${name}\n`), ED25519, publicKey])).subarray(0, KEY_ID_BYTES);
+export const keyIdOf = (name: string, publicKey: Uint8Array, type = ED25519): Uint8Array =>
+  platform.sha256(concat([toUtf8(`${name}\n`), Uint8Array.of(type), publicKey])).subarray(0, KEY_ID_BYTES);
 
 /** A public key in the form that Go's `note.NewVerifier` and witnesses take. */
 export const verifierKeyOf = (name: string, publicKey: Uint8Array): string =>
-  `${name}+${platform.hex(keyIdOf(name, publicKey))}+${toBase64(concat([ED25519, publicKey]))}`;
+  `${name}+${platform.hex(keyIdOf(name, publicKey))}+${toBase64(concat([Uint8Array.of(ED25519), publicKey]))}`;
 
 /** `text` must end in a line feed, and `name` must hold no space or plus sign. */
 export const signNote = (text: string, name: string, key: SigningKey): string =>

@@ -44,13 +44,14 @@ export interface DecodedProof extends Proof {
   readonly state: Checkpoint;
 }
 
+export const inclusionRecord = ({ entry, index, path }: Inclusion) => ({ leaf: leafText(entry), index, path });
+
 export function encodeProof({ checkpoint, run, corrections, relayed, consistency }: Proof): Uint8Array {
-  const record = ({ entry, index, path }: Inclusion) => ({ leaf: leafText(entry), index, path });
   return encodeCbor({
     version: PROOF_VERSION,
     checkpoint,
-    run: record(run),
-    corrections: corrections.map(record),
+    run: inclusionRecord(run),
+    corrections: corrections.map(inclusionRecord),
     relayed: relayed.map(leafText),
     ...(consistency && { consistency: { size: consistency.size, root: consistency.root, path: consistency.path } }),
   });
@@ -58,11 +59,11 @@ export function encodeProof({ checkpoint, run, corrections, relayed, consistency
 
 const isHash = (value: unknown): value is Uint8Array => value instanceof Uint8Array && value.length === HASH_BYTES;
 const isPath = (value: unknown): value is Uint8Array[] => Array.isArray(value) && value.every(isHash);
-const isAddition = (entry: LogEntry): entry is Addition => !isCorrection(entry);
+export const isAddition = (entry: LogEntry): entry is Addition => !isCorrection(entry);
 
 const itemsIn = (list: unknown): unknown[] => (Array.isArray(list) ? list : []);
 
-function inclusionIn<Entry extends LogEntry>(
+export function inclusionIn<Entry extends LogEntry>(
   record: unknown,
   isWanted: (entry: LogEntry) => entry is Entry,
 ): Inclusion<Entry> | undefined {

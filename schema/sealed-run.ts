@@ -9,6 +9,10 @@ export interface Attachments {
   readonly signature?: Uint8Array;
   /** Evidence that the run is in its publisher's log, as dag-cbor. */
   readonly proof?: Uint8Array;
+  /** One or more timestamp records, as dag-cbor. Like the cosignatures, they are in format 2 only, and are not signed. */
+  readonly timestamps?: readonly Uint8Array[] | undefined;
+  /** Witnesses' signature lines for the proof's checkpoint. */
+  readonly cosignatures?: Uint8Array | undefined;
   /** Retractions of this run, and purges of its files. */
   readonly corrections: readonly Correction[];
 }

@@ -1,7 +1,7 @@
 // Key files. A store never holds one: a key is needed only to publish.
 import { randomBytes } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { toUtf8 } from '../schema/bytes.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import {
@@ -53,9 +53,9 @@ export async function generateKeys(name: string): Promise<KeyPair> {
 const LOOKS_LIKE_A_KEY = /-----|\n|^[A-Za-z0-9+/=]{43,}$/;
 
 /** An error about a file names it, and this name may be a key that was pasted by mistake. */
-function readKeyFile(path: string, givenAs: string): OutsideFile {
+export function readKeyFile(path: string, givenAs: string, folder?: string): OutsideFile {
   try {
-    return readNamedFile(path);
+    return readNamedFile(folder === undefined ? path : resolve(folder, path));
   } catch (error) {
     if (!LOOKS_LIKE_A_KEY.test(path)) throw error;
     throw new ProbesealError('usage', `${givenAs} names no readable file, and is not shown since it may be a key`, {
@@ -64,7 +64,7 @@ function readKeyFile(path: string, givenAs: string): OutsideFile {
   }
 }
 
-export const loadPublicKey = (path: string): Uint8Array => readPublicKey(readKeyFile(path, '--key'));
+export const loadPublicKey = (path: string, givenAs = '--key'): Uint8Array => readPublicKey(readKeyFile(path, givenAs));
 
 /** The file that was named, else the one in $PROBESEAL_SIGNING_KEY, unless that holds the key itself. */
 export function signingKeyFile(named?: string): string | undefined {

@@ -21,6 +21,7 @@ import { checkSchema } from './core/schema.ts';
 import { checkScore } from './core/score.ts';
 import { checkSignature } from './core/signature.ts';
 import { checkTask } from './core/task.ts';
+import { checkTime } from './core/time.ts';
 import { checkVerdict } from './core/verdict.ts';
 import { checkEgress } from './egress.ts';
 import { checkPackedLogs } from './integrity/packed-logs.ts';
@@ -53,6 +54,7 @@ export const CHECKS: readonly (readonly [CheckId, Check])[] = [
   ['safety', checkSafety],
   ['signature', checkSignature],
   ['log', checkLog],
+  ['time', checkTime],
 ];
 
 /** Runs every check, whatever the others find. */
@@ -87,8 +89,8 @@ export function loadForCore(source: RunSource, given: AuditorFiles): Promise<Cor
 }
 
 /** The core's checks alone, in a report of the same shape. */
-export const auditCoreRun = (run: CoreRun, rules: AuditRules = {}): AuditReport =>
+export const auditCoreRun = async (run: CoreRun, rules: AuditRules = {}): Promise<AuditReport> =>
   scrubDeep(
-    { ...auditCore(run, rules), quotes: { total: 0, found: 0, unsupported: [] }, versions: VERSIONS },
+    { ...(await auditCore(run, rules)), quotes: { total: 0, found: 0, unsupported: [] }, versions: VERSIONS },
     run.scrub,
   );

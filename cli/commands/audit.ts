@@ -2,6 +2,7 @@ import { Option } from 'commander';
 import type { AuditOptions } from '../../operations/audit.ts';
 import { LEVELS } from '../../schema/report.ts';
 import { type Define, examples, type JsonOption, repeatable, requireRunOrAll, storeOption } from '../command.ts';
+import { quorumOption, type WitnessFlags } from '../endorse-options.ts';
 import { exitFor } from '../exit.ts';
 import { addFolderFlags, type FolderFlags, waiversOf } from '../folder-options.ts';
 import { print } from '../output.ts';
@@ -12,7 +13,8 @@ import { renderShortAudit } from '../render/audit-short.ts';
 
 type Flags = Omit<AuditOptions, 'keys' | 'waivers'> &
   FolderFlags &
-  JsonOption & { key?: string[]; all?: boolean; markdown?: boolean; verbose?: boolean };
+  JsonOption &
+  WitnessFlags & { key?: string[]; tsaRoot?: string[]; all?: boolean; markdown?: boolean; verbose?: boolean };
 
 const ONE_RUN_ONLY = [
   'entry',
@@ -28,7 +30,13 @@ const ONE_RUN_ONLY = [
 
 async function run(reference: string | undefined, flags: Flags): Promise<void> {
   requireRunOrAll('audit', reference, flags.all);
-  const options = { ...flags, keys: flags.key, waivers: waiversOf(flags) };
+  const options = {
+    ...flags,
+    keys: flags.key,
+    witnesses: flags.witness,
+    tsaRoots: flags.tsaRoot,
+    waivers: waiversOf(flags),
+  };
   if (reference === undefined) {
     const { auditAll } = await import('../../operations/audit-all.ts');
     const result = await withProgress('auditing', (onProgress) => auditAll({ ...options, onProgress }));
@@ -46,7 +54,20 @@ export const define: Define = (command) => {
   command
     .argument('[run]', 'a bundle, folder or transcript, or a stored run')
     .addOption(new Option('--all', 'audit every stored run').conflicts(ONE_RUN_ONLY))
+    .option('--trust <file>', "a trust file: an index's keys, origin, notaries, witnesses, timestamp roots and level")
     .option('--key <file>', "the publisher's public key; requires a signature by it (repeatable)", repeatable)
+    .option('--origin <name>', "the name that the publisher's log must have")
+    .option(
+      '--witness <key>',
+      "a witness's verifier key, or a file that holds it; requires its cosignature (repeatable)",
+      repeatable,
+    )
+    .addOption(quorumOption('how many of the witnesses are enough (default: all)'))
+    .option(
+      '--tsa-root <pem>',
+      "a timestamp authority's root certificate; requires a timestamp (repeatable)",
+      repeatable,
+    )
     .option('--since <checkpoint>', "an earlier checkpoint, which the publisher's log must extend")
     .option('--expect <run-id>', 'the id that the run must have')
     .option('--published <file>', 'the entry as a site shows it today')
@@ -66,7 +87,7 @@ export const define: Define = (command) => {
     .optionsGroup('Options:')
     .addHelpText(
       'after',
-      `${examples('probeseal audit acme.car --key index.pub', 'probeseal audit runs/acme', 'probeseal audit --all --strict')}
+      `${examples('probeseal audit acme.car --key index.pub', 'probeseal audit acme.car --trust index.trust.yaml', 'probeseal audit runs/acme', 'probeseal audit --all --strict')}
 Exit status: 0 verified; 1 failed; 2 could not run; 3 incomplete.`,
     )
     .action(run);

@@ -1,15 +1,19 @@
 import { type ExportOptions, type ExportResult, exportBundle } from '../../operations/export.ts';
-import { formatSize, shortId } from '../../schema/words.ts';
+import { formatSize, plural, shortId } from '../../schema/words.ts';
 import { type Define, examples, type JsonOption, signOption, storeOption } from '../command.ts';
+import { addEndorseFlags, type WitnessFlags } from '../endorse-options.ts';
 import { print } from '../output.ts';
 
-const render = ({ run, file, size, signer, notes }: ExportResult): string[] => [
+const render = ({ run, file, size, signer, timestamps, cosignatures, notes }: ExportResult): string[] => [
   `exported ${shortId(run)} to ${file} (${formatSize(size)}), ${signer ? `signed by ${signer}` : 'unsigned'}`,
+  ...(timestamps + cosignatures > 0
+    ? [`It carries ${plural(timestamps, 'timestamp')} and ${plural(cosignatures, 'cosignature')}.`]
+    : []),
   ...notes.map((note) => `note: ${note}`),
 ];
 
 export const define: Define = (command) => {
-  command
+  addEndorseFlags(command)
     .argument('<run>', 'the run')
     .requiredOption('-o, --output <file>', 'the bundle to write')
     .addOption(signOption())
@@ -25,7 +29,7 @@ export const define: Define = (command) => {
         'probeseal export acme@latest -o acme.car --sign publisher.key --since monday.checkpoint',
       ),
     )
-    .action(async (reference: string, options: ExportOptions & JsonOption & { output: string }) => {
-      print(options, await exportBundle(reference, options.output, options), render);
+    .action(async (reference: string, options: ExportOptions & JsonOption & WitnessFlags & { output: string }) => {
+      print(options, await exportBundle(reference, options.output, { ...options, witnesses: options.witness }), render);
     });
 };

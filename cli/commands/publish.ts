@@ -1,6 +1,7 @@
 import { plural, shortId } from '../../schema/words.ts';
 import { type PublishOptions, type PublishResult, publish } from '../../viewer/site/publish.ts';
 import { type Define, examples, type JsonOption, signOption, storeOption } from '../command.ts';
+import { addEndorseFlags, type WitnessFlags } from '../endorse-options.ts';
 import { print } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { headline, paintOutcome } from '../render/outcome.ts';
@@ -38,7 +39,7 @@ function render({ destination, origin, signer, size, previousSize, runs, uploade
 }
 
 export const define: Define = (command) => {
-  command
+  addEndorseFlags(command)
     .description(
       'Publish the store as a static site: signed bundles, the log, and pages that audit themselves. Only what is new is written, and a publish that was cut off can be run again.',
     )
@@ -49,10 +50,12 @@ export const define: Define = (command) => {
     .addHelpText(
       'after',
       `${examples('probeseal publish site --sign publisher.key', 'probeseal publish s3://verdicts/probe-1 --sign publisher.key')}
-Exit status: 0 published, whatever the audits say; 1 a run is damaged or holds a secret; 2 could not run.`,
+Exit status: 0 published, whatever the audits say; 1 a run is damaged or holds a secret, or a witness reports a fork; 2 could not run.`,
     )
-    .action(async (destination: string, options: PublishOptions & JsonOption) => {
-      const result = await withProgress('publishing', (onProgress) => publish(destination, { ...options, onProgress }));
+    .action(async (destination: string, options: PublishOptions & JsonOption & WitnessFlags) => {
+      const result = await withProgress('publishing', (onProgress) =>
+        publish(destination, { ...options, witnesses: options.witness, onProgress }),
+      );
       print(options, result, render);
     });
 };

@@ -13,6 +13,7 @@ import { damagedRun } from '../../store/verified.ts';
 import { damageOf } from '../../verifiers/core/damage.ts';
 import { checkLog } from '../../verifiers/core/log.ts';
 import { checkSignature } from '../../verifiers/core/signature.ts';
+import { checkTime } from '../../verifiers/core/time.ts';
 import type { Trust } from '../../verifiers/core/trust.ts';
 
 const describe = ({ file, line, offset, message, fingerprint }: SecretFinding): string =>
@@ -68,7 +69,9 @@ export async function loadOrRefuse(source: RunSource, name?: string): Promise<Ru
 
 /** With `trust.keys`, the run must be signed by one of them. Without, only a signature that it has must hold. */
 export async function refuseForgery(run: Run, name: string, trust: Trust): Promise<void> {
-  const findings = [await checkSignature(run, trust), await checkLog(run, trust)].flatMap((check) => check.findings);
+  const findings = [await checkSignature(run, trust), await checkLog(run, trust), await checkTime(run, trust)].flatMap(
+    (check) => check.findings,
+  );
   const details = findings.filter(({ severity }) => severity === 'error').map(({ message }) => run.scrub(message));
   if (details.length === 0) return;
   throw new ProbesealError('untrusted', `${name} has a signature or proof that does not hold`, {

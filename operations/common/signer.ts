@@ -1,21 +1,29 @@
 import { platform } from '#platform';
 import type { Run } from '../../evidence/run.ts';
 import type { RunSource } from '../../evidence/source.ts';
-import { type Checkpoint, type LogState, signCheckpoint } from '../../schema/checkpoint.ts';
+import { toUtf8 } from '../../schema/bytes.ts';
+import { type Checkpoint, checkpointText, type LogState, signCheckpoint } from '../../schema/checkpoint.ts';
+import { encodeCosignatures } from '../../schema/cosignature.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import type { SigningKey } from '../../schema/keys.ts';
 import { enforceSize } from '../../schema/limits.ts';
 import { type Correction, type LogEntry, type LoggedEntry, lacking, purgedDigests } from '../../schema/log-entry.ts';
-import { proveConsistency, proveInclusion, verifyConsistency } from '../../schema/merkle.ts';
+import { decodeManifest } from '../../schema/manifest.ts';
+import { proveConsistency, proveInclusion, treeRoot, verifyConsistency } from '../../schema/merkle.ts';
+import { verifierKeyOf } from '../../schema/note.ts';
 import { type Consistency, encodeProof, type Inclusion, isIncluded } from '../../schema/proof.ts';
 import type { AuditReport } from '../../schema/report.ts';
+import type { Attachments } from '../../schema/sealed-run.ts';
 import { signStatement } from '../../schema/statement.ts';
+import { distinctTimestamps, encodeTimestamp, MOST_TIMESTAMPS } from '../../schema/timestamp.ts';
 import { listOf, shortId } from '../../schema/words.ts';
 import { divergence } from '../../store/divergence.ts';
+import { earliestEndorsements } from '../../store/sqlite/endorsements.ts';
 import { damagedLog } from '../../store/sqlite/log.ts';
 import type { Store } from '../../store/sqlite/store.ts';
 import { auditRun } from '../../verifiers/audit.ts';
 import { attestedOf, subjectsOf } from '../../verifiers/core/attestation.ts';
+import { cosignaturesAt } from './endorse.ts';
 import { loadOrRefuse } from './refusals.ts';
 
 interface SignOptions {
@@ -62,18 +70,22 @@ export class Signer {
   readonly state: LogState;
   /** A signed note. */
   readonly checkpoint: string;
+  /** The public key as tools for signed notes take it. */
+  readonly verifierKey: string;
 
   constructor(store: Store, key: SigningKey) {
     this.#store = store;
     this.#key = key;
     this.state = store.log.durableState();
     this.checkpoint = signCheckpoint(this.state, key);
+    this.verifierKey = verifierKeyOf(this.state.origin, key.publicKey);
   }
 
   /** Refuses a run that is damaged or holds a secret, even with `force`. The same inputs give the same bytes. */
   async sign(id: string, { force, since }: SignOptions = {}): Promise<SignedRun> {
     const consistency = since && this.#reach(since);
-    const source = unsigned(this.#store.source(id));
+    const stored = this.#store.source(id);
+    const source = unsigned(stored);
     const run = await loadOrRefuse(source);
     const report = await auditRun(run);
     if (!force) refuseFailure(report);
@@ -94,7 +106,28 @@ export class Signer {
       proof: platform.sha256Hex(proof),
     };
     const signature = signStatement(subjectsOf(run), predicate, this.#key);
-    return { source: { ...source, attachments: { signature, proof, corrections } }, run, report };
+    const attachments = { signature, proof, corrections, ...this.endorsementsOf(stored) };
+    return { source: { ...source, attachments }, run, report };
+  }
+
+  /** What others have said of a stored run: each authority's earliest timestamp, and this checkpoint's cosignatures. */
+  endorsementsOf({ id, manifestBytes, attachments }: RunSource): Pick<Attachments, 'timestamps' | 'cosignatures'> {
+    const { log, database } = this.#store;
+    const addition = log.additionOf(id);
+    if (!addition || decodeManifest(manifestBytes).manifest.version === 1) return {};
+    const { position: index, entry } = addition;
+    const own = earliestEndorsements(database, 'timestamp', index + 1, this.state.size).map(({ size, answer }) =>
+      encodeTimestamp({
+        checkpoint: checkpointText({ origin: this.state.origin, size, root: treeRoot(size, log.node) }),
+        run: { entry, index, path: proveInclusion(index, size, log.node) },
+        response: answer,
+      }),
+    );
+    // Those that came with an imported run are the earlier, but must leave room for this store's.
+    const imported = attachments.timestamps?.slice(0, Math.max(1, MOST_TIMESTAMPS - own.length)) ?? [];
+    const timestamps = distinctTimestamps([...imported, ...own]);
+    const lines = encodeCosignatures(cosignaturesAt(this.#store, this.state.size));
+    return { ...(timestamps.length > 0 && { timestamps }), ...(lines && { cosignatures: toUtf8(lines) }) };
   }
 
   #prove(id: string, carried: readonly Correction[], consistency: Consistency | undefined): Uint8Array {

@@ -11,6 +11,7 @@ import { checked, isObject, isString, type Kind, type Kinds, listOfKind } from '
 const TEXT: Kind = ['a string', isString];
 const TEXTS = listOfKind('strings', isString);
 const FLAG: Kind = ['true or false', (value) => typeof value === 'boolean'];
+const COUNT: Kind = ['a whole number', Number.isInteger];
 const CALLBACK: Kind = ['a function', (value) => typeof value === 'function'];
 const KEY_OR_NONE: Kind = ['a path or false', (value) => value === false || isString(value)];
 const WAIVERS = listOfKind(
@@ -38,7 +39,13 @@ const AUDITOR = {
   rubric: TEXT,
   profile: TEXT,
   restatement: TEXT,
+  trust: TEXT,
   keys: TEXTS,
+  origin: TEXT,
+  notaries: TEXTS,
+  witnesses: TEXTS,
+  quorum: COUNT,
+  tsaRoots: TEXTS,
   since: TEXT,
   strict: FLAG,
   require: TEXT,
@@ -79,6 +86,9 @@ export const diff: typeof diffRuns = checked('diff', diffRuns, [ONE_OR_TWO], {
 export const exportBundle: typeof exportRun = checked('exportBundle', exportRun, [TEXT, TEXT], {
   store: TEXT,
   sign: KEY_OR_NONE,
+  tsa: TEXT,
+  witnesses: TEXTS,
+  quorum: COUNT,
   since: TEXT,
   force: FLAG,
 } satisfies Kinds<ExportOptions>);

@@ -3,16 +3,19 @@ import { equalBytes, toUtf8 } from '../../schema/bytes.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import type { SigningKey } from '../../schema/keys.ts';
 import { encodeLeaf } from '../../schema/log-entry.ts';
-import { encodeTile, newTiles, tilePath } from '../../schema/tiles.ts';
+import type { NoteSignature } from '../../schema/note.ts';
+import { encodeTile, newTiles, TILE_WIDTH, type Tile, tilePath } from '../../schema/tiles.ts';
 import { writeBundle } from '../../store/bundle/write.ts';
 import { SiteClaim } from '../../store/remote/claim.ts';
 import { type Download, withDownload } from '../../store/remote/download.ts';
-import { bundlePath } from '../../store/remote/layout.ts';
+import { bundlePath, timestampPath } from '../../store/remote/layout.ts';
 import { forEach } from '../../store/remote/overlap.ts';
 import { placeIn, readWhole, type WritableRemote } from '../../store/remote/remote.ts';
 import { SiteLog } from '../../store/remote/site-log.ts';
+import { endorsedSizes } from '../../store/sqlite/endorsements.ts';
 import { damagedLog } from '../../store/sqlite/log.ts';
 import type { Store } from '../../store/sqlite/store.ts';
+import { cosignaturesAt, countEndorsements, type EndorseOptions, endorse, timestampAt } from '../common/endorse.ts';
 import { loadOrRefuse, refuseForgery } from '../common/refusals.ts';
 import { Signer } from '../common/signer.ts';
 
@@ -68,9 +71,41 @@ export class Upload {
     this.written.push(path);
   }
 
+  /** Gives a note for each witness that did not cosign. */
+  endorse(options: EndorseOptions): Promise<string[]> {
+    return endorse(this.#setting.store, this.#signer, options);
+  }
+
+  get cosignatures(): NoteSignature[] {
+    return cosignaturesAt(this.#setting.store, this.log.size);
+  }
+
+  /** Whether signing a run anew would give its bundle more timestamps or cosignatures than these. */
+  wouldEndorse(id: string, held: { timestamps?: number; cosignatures?: number }): boolean {
+    const offered = countEndorsements(this.#signer.endorsementsOf(this.#setting.store.source(id)));
+    return offered.timestamps > (held.timestamps ?? 0) || offered.cosignatures > (held.cosignatures ?? 0);
+  }
+
+  async timestamp(): Promise<void> {
+    const response = timestampAt(this.#setting.store, this.log.size);
+    if (response) await this.file(timestampPath(this.log.size), response);
+  }
+
+  /**
+   * The tiles of this checkpoint, and of each since `since` that others may hold: one that was timestamped or cosigned,
+   * that the site shows, or that a publisher claimed before it was cut off. A full tile stands in for its partial ones.
+   */
   tiles(since: number): Promise<void> {
     const { size, leaves, node } = this.log;
-    return forEach(newTiles(size, since), (tile) => this.file(tilePath(tile), encodeTile(tile, leaves, node)));
+    const earlier = [...endorsedSizes(this.#setting.store.database, since), this.claim.published, this.claim.claimed];
+    const tiles = [...newTiles(size, since)];
+    const isOpen = (tile: Tile) =>
+      tiles.some(({ level, index, width }) => level === tile.level && index === tile.index && width < TILE_WIDTH);
+    const partial = earlier
+      .filter((at) => at > since && at < size)
+      .flatMap((at) => [...newTiles(at, since)].filter(isOpen));
+    const byPath = new Map([...tiles, ...partial].map((tile) => [tilePath(tile), tile]));
+    return forEach(byPath, ([path, tile]) => this.file(path, encodeTile(tile, leaves, node)));
   }
 
   /** Sees that the site has a good bundle of a run, and gives the run as that bundle shows it. */
@@ -92,6 +127,7 @@ export class Upload {
     try {
       const bundle = held.open();
       if (this.log.objectionTo(id, bundle, { mayBeAhead: false })) return undefined;
+      if (this.wouldEndorse(id, countEndorsements(bundle.attachments))) return undefined;
       const run = await loadOrRefuse(bundle);
       await refuseForgery(run, id, { keys: [this.#setting.key.publicKey] });
       return run;

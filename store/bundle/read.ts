@@ -102,13 +102,21 @@ export function readBundle(file: Slices, name: string): RunSource {
   if (!manifestBytes) throw damaged(name, faults.join('; '));
   const signature = record(root.signature, 'signature', 'recordBytes');
   const proof = record(root.proof, 'proof', 'recordBytes');
+  const timestamps = root.timestamps.flatMap((cid) => record(cid, 'timestamp', 'recordBytes') ?? []);
+  const cosignatures = record(root.cosignatures, 'block of cosignatures', 'recordBytes');
   faults.push(...rootFaults(root, manifestBytes));
 
   return {
     origin: 'bundle',
     id: root.manifest.toString(),
     manifestBytes,
-    attachments: { ...(signature && { signature }), ...(proof && { proof }), corrections: root.corrections },
+    attachments: {
+      ...(signature && { signature }),
+      ...(proof && { proof }),
+      ...(timestamps.length > 0 && { timestamps }),
+      ...(cosignatures && { cosignatures }),
+      corrections: root.corrections,
+    },
     faults: faults.map((fault) => `the bundle is damaged: ${fault}`),
     readUnverified({ sha256 }) {
       const section = sections.get(sha256);

@@ -5,6 +5,7 @@ import { type Correction, correctionsIn, leafText, purgedDigests } from '../../s
 import { decodeManifest, FORMAT, type Manifest, type SealedFile } from '../../schema/manifest.ts';
 import { isRecord } from '../../schema/plain-data.ts';
 import type { Attachments } from '../../schema/sealed-run.ts';
+import { MOST_TIMESTAMPS } from '../../schema/timestamp.ts';
 
 /** The first block of a bundle. It links every other block, so that IPFS tools see a complete graph. */
 export interface Root {
@@ -13,6 +14,8 @@ export interface Root {
   readonly manifest: CID;
   readonly signature: CID | undefined;
   readonly proof: CID | undefined;
+  readonly timestamps: readonly CID[];
+  readonly cosignatures: CID | undefined;
   readonly files: readonly CID[];
   readonly corrections: readonly Correction[];
 }
@@ -28,15 +31,26 @@ export const rootOf = (manifestBytes: Uint8Array, files: readonly SealedFile[], 
   manifest: cidOf('dag-cbor', manifestBytes),
   signature: attachments.signature && cidOf('raw', attachments.signature),
   proof: attachments.proof && cidOf('dag-cbor', attachments.proof),
+  timestamps: (attachments.timestamps ?? []).map((record) => cidOf('dag-cbor', record)),
+  cosignatures: attachments.cosignatures && cidOf('raw', attachments.cosignatures),
   files: files.map(({ sha256 }) => cidOfDigest('raw', sha256)),
   corrections: attachments.corrections,
 });
 
 /** The blocks that follow the root, in their one order. */
-export const linksOf = ({ manifest, signature, proof, files }: Root): CID[] =>
-  [manifest, signature, proof, ...files].filter((link) => link !== undefined);
+export const linksOf = ({ manifest, signature, proof, timestamps, cosignatures, files }: Root): CID[] =>
+  [manifest, signature, proof, ...timestamps, cosignatures, ...files].filter((link) => link !== undefined);
 
-export const encodeRoot = ({ version, manifest, signature, proof, files, corrections }: Root): Uint8Array =>
+export const encodeRoot = ({
+  version,
+  manifest,
+  signature,
+  proof,
+  timestamps,
+  cosignatures,
+  files,
+  corrections,
+}: Root): Uint8Array =>
   encodeCbor({
     version,
     manifest,
@@ -44,15 +58,34 @@ export const encodeRoot = ({ version, manifest, signature, proof, files, correct
     corrections: corrections.map(leafText),
     ...(signature && { signature }),
     ...(proof && { proof }),
+    ...(timestamps.length > 0 && { timestamps }),
+    ...(cosignatures && { cosignatures }),
   });
 
 const isLink = (item: unknown, codec: string): item is CID => item instanceof CID && codecOf(item) === codec;
+
+const areTimestamps = (list: unknown): list is CID[] =>
+  Array.isArray(list) &&
+  list.length > 0 &&
+  list.length <= MOST_TIMESTAMPS &&
+  list.every((link) => isLink(link, 'dag-cbor')) &&
+  new Set(list.map(String)).size === list.length;
 
 /** Accepts only what `encodeRoot` writes, so that one root has one encoding. */
 export function decodeRoot(bytes: Uint8Array, name: string): Root | undefined {
   const decoded = decodeCbor(bytes);
   if (!('value' in decoded) || !isRecord(decoded.value)) return undefined;
-  const { version, manifest, signature, proof, files, corrections: leaves, ...surplus } = decoded.value;
+  const {
+    version,
+    manifest,
+    signature,
+    proof,
+    timestamps,
+    cosignatures,
+    files,
+    corrections: leaves,
+    ...surplus
+  } = decoded.value;
   if (typeof version === 'number' && version > FORMAT) throw unsupportedVersion(name, version, FORMAT);
   const corrections = correctionsIn(leaves);
   const exact =
@@ -62,10 +95,14 @@ export function decodeRoot(bytes: Uint8Array, name: string): Root | undefined {
     isLink(manifest, 'dag-cbor') &&
     (signature === undefined || isLink(signature, 'raw')) &&
     (proof === undefined || isLink(proof, 'dag-cbor')) &&
+    (timestamps === undefined || (version > 1 && areTimestamps(timestamps))) &&
+    (cosignatures === undefined || (version > 1 && isLink(cosignatures, 'raw'))) &&
     Array.isArray(files) &&
     files.every((file) => isLink(file, 'raw')) &&
     Array.isArray(leaves) &&
     leaves.length === corrections.length &&
     corrections.every((entry, index) => leafText(entry) === leaves[index]);
-  return exact ? { version, manifest, signature, proof, files, corrections } : undefined;
+  return exact
+    ? { version, manifest, signature, proof, timestamps: timestamps ?? [], cosignatures, files, corrections }
+    : undefined;
 }

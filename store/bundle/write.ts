@@ -18,6 +18,8 @@ export async function* writeBundle(source: RunSource): AsyncGenerator<Uint8Array
     [root.manifest, manifestBytes],
     [root.signature, attachments.signature],
     [root.proof, attachments.proof],
+    ...root.timestamps.map((cid, index) => [cid, attachments.timestamps?.[index]] as const),
+    [root.cosignatures, attachments.cosignatures],
   ] as const;
   for (const [cid, bytes] of records) if (cid && bytes) yield* [encodeFrame(cid, bytes.length), bytes];
   for (const file of files) {

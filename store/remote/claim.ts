@@ -1,7 +1,10 @@
 // Two publishers whose logs differ would write different bytes under the same names. So each first claims the site.
+
 import { fromUtf8, toUtf8 } from '../../schema/bytes.ts';
 import { decodeCheckpoint } from '../../schema/checkpoint.ts';
+import { distinctCosignatures, encodeCosignatures } from '../../schema/cosignature.ts';
 import { ProbesealError } from '../../schema/errors.ts';
+import type { NoteSignature } from '../../schema/note.ts';
 import { plural } from '../../schema/words.ts';
 import { CHECKPOINT, CLAIM } from './layout.ts';
 import { placeIn, readWhole, type Version, type WritableRemote } from './remote.ts';
@@ -66,13 +69,26 @@ export class SiteClaim {
     return this.#checkpoint.size;
   }
 
-  get isFulfilled(): boolean {
-    return this.#checkpoint.text === this.#note;
+  /** How many entries an earlier publisher set out to publish. Its bundles may be on the site. */
+  get claimed(): number {
+    return this.#claim.size;
+  }
+
+  isFulfilled(cosignatures: readonly NoteSignature[]): boolean {
+    return this.#checkpoint.text === this.#cosigned(cosignatures);
+  }
+
+  /** Whoever added them, the site's cosignatures stay for as long as they are of its checkpoint. */
+  #cosigned(cosignatures: readonly NoteSignature[]): string {
+    const found = decodeCheckpoint(this.#checkpoint.text ?? '');
+    const held = 'value' in found && this.#note.startsWith(found.value.note.text) ? found.value : undefined;
+    const kept = held?.note.signatures.filter(({ name }) => name !== held.origin) ?? [];
+    return this.#note + encodeCosignatures(distinctCosignatures([...kept, ...cosignatures]));
   }
 
   /** Comes before every other write. Gives the paths that it wrote, as does `fulfil`. */
   stake(): Promise<string[]> {
-    return this.#swap(this.#claim);
+    return this.#swap(this.#claim, this.#note);
   }
 
   /** Throws if a publisher with a longer log has taken the claim over. */
@@ -81,21 +97,21 @@ export class SiteClaim {
   }
 
   /** Comes after every other write. */
-  fulfil(): Promise<string[]> {
-    return this.#swap(this.#checkpoint);
+  fulfil(cosignatures: readonly NoteSignature[]): Promise<string[]> {
+    return this.#swap(this.#checkpoint, this.#cosigned(cosignatures));
   }
 
   /** To lose a race to the very same checkpoint is no loss. */
-  async #swap({ path, version, text }: Found): Promise<string[]> {
-    if (text === this.#note) return [];
-    if (await this.#remote.write(path, () => [toUtf8(this.#note)], version)) return [path];
+  async #swap({ path, version, text }: Found, note: string): Promise<string[]> {
+    if (text === note) return [];
+    if (await this.#remote.write(path, () => [toUtf8(note)], version)) return [path];
     await this.#expectOurs(path);
     return [];
   }
 
   async #expectOurs(path: string): Promise<void> {
     const held = await readWhole(this.#remote, path, 'documentBytes');
-    if (held && fromUtf8(held.bytes) === this.#note) return;
+    if (held && fromUtf8(held.bytes).startsWith(this.#note)) return;
     throw new ProbesealError('conflict', `another publisher got to ${this.#remote.name} first, so this one stopped`, {
       hint: 'Run the command again when the other has finished.',
     });

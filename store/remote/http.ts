@@ -19,7 +19,7 @@ export interface RetryPolicy {
 export const DEFAULT_RETRIES: RetryPolicy = { idleMs: 30_000, tries: 5, pauseMs: 400 };
 
 export interface HttpRequest {
-  readonly method: 'GET' | 'HEAD' | 'PUT';
+  readonly method: 'GET' | 'HEAD' | 'PUT' | 'POST';
   readonly url: URL;
   readonly headers: Record<string, string>;
   readonly body?: Chunks | undefined;
@@ -44,8 +44,9 @@ class RetryableError extends Error {
   }
 }
 
-/** S3 answers 409 when two conditional writes overlap. */
-const RETRYABLE_STATUSES = [408, 409, 429, 500, 502, 503, 504];
+/** S3 answers 409 when two conditional writes overlap. To a POST, 409 is a witness's answer. */
+const isRetryable = (status: number, { method }: HttpRequest): boolean =>
+  [408, 429, 500, 502, 503, 504].includes(status) || (status === 409 && method !== 'POST');
 
 function send({ method, url, headers, body = [] }: HttpRequest, idleMs: number): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
@@ -85,9 +86,10 @@ export async function sendWithRetries<T>(
     let response: IncomingMessage | undefined;
     let failure: RetryableError;
     try {
-      response = await send(await makeRequest(), idleMs);
+      const request = await makeRequest();
+      response = await send(request, idleMs);
       const { statusCode: status = 0, headers } = response;
-      if (!RETRYABLE_STATUSES.includes(status))
+      if (!isRetryable(status, request))
         return await use({ status, headers, body: bodyOf(response), retried: tried > 1 });
       failure = new RetryableError(`the server answered ${status}`, Number(headers['retry-after']) * 1000 || 0);
     } catch (error) {

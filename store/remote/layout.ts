@@ -8,6 +8,7 @@ export const FRONT_PAGE = 'index.html';
 export const JSON_INDEX = 'index.json';
 
 export const bundlePath = (run: string): string => `runs/${run}.car`;
+export const timestampPath = (size: number): string => `timestamps/${size}.tsr`;
 export const runPagePath = (run: string): string => `runs/${run}.html`;
 
 const TYPES: Record<string, string> = {
@@ -16,6 +17,7 @@ const TYPES: Record<string, string> = {
   '.html': 'text/html; charset=utf-8',
   '.js': 'text/javascript; charset=utf-8',
   '.json': 'application/json',
+  '.tsr': 'application/timestamp-reply',
 };
 
 /** A bundle is not immutable: a cache must ask again each time, or it would go on serving purged bytes. */

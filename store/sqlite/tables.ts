@@ -11,7 +11,7 @@ const refuse = (table: string, action: 'UPDATE' | 'DELETE', when = 'TRUE'): stri
   `CREATE TRIGGER ${table}_no_${action.toLowerCase()} BEFORE ${action} ON ${table} WHEN ${when}
    BEGIN SELECT RAISE(ABORT, 'a probeseal store is immutable'); END;`;
 
-const appendOnly = (table: string): string => refuse(table, 'UPDATE') + refuse(table, 'DELETE');
+export const appendOnly = (table: string): string => refuse(table, 'UPDATE') + refuse(table, 'DELETE');
 
 const IS_REPAIR = 'NOT OLD.erased AND sha256(NEW.bytes) IS OLD.sha256';
 const IS_PURGED =

@@ -1,20 +1,24 @@
 import { sumOfRungs } from '../../rubric/score.ts';
 import { type AuditReport, type CheckId, type CheckReport, isBelow, type Level } from '../../schema/report.ts';
 import { checkBasis } from './basis.ts';
+import type { CheckResult } from './findings.ts';
 import { checkIntegrity } from './integrity.ts';
 import { standingOf } from './level.ts';
 import { checkLog } from './log.ts';
 import { closingLine, outcomeOf } from './outcome.ts';
 import { checkRubric } from './rubric.ts';
-import type { CoreCheck, CoreRun } from './run.ts';
+import type { CoreRun } from './run.ts';
 import { checkSchema } from './schema.ts';
 import { checkScore } from './score.ts';
 import { checkSignature, signerOf } from './signature.ts';
 import { checkTask } from './task.ts';
+import { checkTime } from './time.ts';
 import type { Trust } from './trust.ts';
 import { checkVerdict } from './verdict.ts';
 
-const CORE_CHECKS: readonly (readonly [CheckId, CoreCheck])[] = [
+type Step = readonly [CheckId, (run: CoreRun, trust: Trust) => CheckResult | Promise<CheckResult>];
+
+const CORE_CHECKS: readonly Step[] = [
   ['integrity', checkIntegrity],
   ['schema', checkSchema],
   ['rubric', checkRubric],
@@ -24,6 +28,7 @@ const CORE_CHECKS: readonly (readonly [CheckId, CoreCheck])[] = [
   ['basis', checkBasis],
   ['signature', checkSignature],
   ['log', checkLog],
+  ['time', checkTime],
 ];
 
 export interface AuditRules extends Trust {
@@ -71,7 +76,8 @@ export function reportOf(
 }
 
 /** Runs the core's checks alone, each whatever the others find. */
-export function auditCore(run: CoreRun, rules: AuditRules = {}): CoreReport {
-  const checks = CORE_CHECKS.map(([id, check]) => ({ id, ...check(run, rules) }));
+export async function auditCore(run: CoreRun, rules: AuditRules = {}): Promise<CoreReport> {
+  const checks: CheckReport[] = [];
+  for (const [id, check] of CORE_CHECKS) checks.push({ id, ...(await check(run, rules)) });
   return reportOf(run, checks, rules, ['Only the core ran: the transcript and secrets were not checked.']);
 }

@@ -2,15 +2,16 @@
 import { loadRun } from '../../evidence/load.ts';
 import type { Run } from '../../evidence/run.ts';
 import { type ErrorData, messageOf, ProbesealError } from '../../schema/errors.ts';
-import { fingerprintOf, readPublicKey } from '../../schema/keys.ts';
 import { enforceSize } from '../../schema/limits.ts';
 import { readBundle, slicesOf } from '../../store/bundle/read.ts';
 import { auditRun } from '../../verifiers/audit.ts';
+import type { Trusted } from '../../verifiers/trust-file.ts';
 import { html } from '../html.ts';
 import type { Location } from '../location.ts';
 import { fileView } from '../views/file.ts';
 import { fullView } from '../views/full.ts';
 import { pageTitleOf, scenesOf } from '../views/summary.ts';
+import { describeTrust, readTrustedFiles } from './trusted.ts';
 
 export interface Input {
   readonly name: string;
@@ -25,7 +26,7 @@ export interface Shown {
   /** Empty while there is no run. */
   readonly markup: string;
   readonly title: string;
-  /** The fingerprints of the keys that the reader gave. */
+  /** What the reader trusts, a few words each. */
   readonly trusted: readonly string[];
 }
 
@@ -45,7 +46,7 @@ async function bytesOf({ name, data }: Input, limit: 'pageBundleBytes' | 'docume
 export class AuditRunner {
   #runs: readonly Run[] = [];
   /** Only ever from the reader: nothing that came with the page is put here. */
-  #keys: readonly Uint8Array[] = [];
+  #trusted: Trusted = {};
 
   /** Never rejects. */
   async answer(request: Request): Promise<Answer> {
@@ -53,7 +54,7 @@ export class AuditRunner {
       if ('open' in request) return this.#shown(`${fileView(this.#runs[request.open.run], request.open)}`, '');
       await ('load' in request ? this.#load(request.load) : this.#trust(request.trust));
       const audited = [];
-      for (const run of this.#runs) audited.push({ run, report: await auditRun(run, { keys: this.#keys }) });
+      for (const run of this.#runs) audited.push({ run, report: await auditRun(run, this.#trusted) });
       return this.#shown(`${html`${fullView(scenesOf(audited, true))}`}`, pageTitleOf(audited));
     } catch (error) {
       return {
@@ -63,7 +64,7 @@ export class AuditRunner {
   }
 
   #shown(markup: string, title: string): Shown {
-    return { markup, title, trusted: this.#keys.map(fingerprintOf) };
+    return { markup, title, trusted: describeTrust(this.#trusted) };
   }
 
   async #load(bundles: readonly Input[]): Promise<void> {
@@ -81,12 +82,11 @@ export class AuditRunner {
     this.#runs = dropped ? runs.sort((a, b) => (a.timeline.start ?? 0) - (b.timeline.start ?? 0)) : runs;
   }
 
-  async #trust(keys: readonly Input[]): Promise<void> {
-    const read = async (key: Input) =>
-      readPublicKey({
-        path: key.name,
-        bytes: await bytesOf(key, 'documentBytes', 'Check that this is the right file.'),
-      });
-    this.#keys = await Promise.all(keys.map(read));
+  async #trust(given: readonly Input[]): Promise<void> {
+    const read = async (input: Input) => ({
+      path: input.name,
+      bytes: await bytesOf(input, 'documentBytes', 'Check that this is the right file.'),
+    });
+    this.#trusted = readTrustedFiles(await Promise.all(given.map(read)));
   }
 }

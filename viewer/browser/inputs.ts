@@ -24,7 +24,7 @@ export interface Given {
 
 const inputsOf = (files: Iterable<File>): Input[] => [...files].map((file) => ({ name: file.name, data: file }));
 
-/** Whatever is no key is taken for a bundle, and fails as one: a folder too, which cannot be read. */
+/** Whatever is no key, certificate or trust file is taken for a bundle, and fails as one: a folder too, which cannot be read. */
 async function isKey(file: File): Promise<boolean> {
   const head = await file
     .slice(0, 1024)
@@ -33,7 +33,8 @@ async function isKey(file: File): Promise<boolean> {
   const bytes = new Uint8Array(head);
   return (
     !looksLikeCar(bytes) &&
-    (/\.(?:pub|pem|key)$/i.test(file.name) || /-----BEGIN|ssh-/.test(new TextFile(file.name, bytes).text))
+    (/\.(?:pub|pem|key|vkey|crt|cer|json|ya?ml)$/i.test(file.name) ||
+      /-----BEGIN|ssh-/.test(new TextFile(file.name, bytes).text))
   );
 }
 

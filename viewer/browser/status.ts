@@ -51,5 +51,4 @@ export function audited(
 }
 
 export const keysInUse = (trusted: readonly string[]): Content =>
-  trusted.length > 0 &&
-  notice('info', html`You trust ${code(listOf(trusted))}. A run must be signed by a key that you trust.`);
+  trusted.length > 0 && notice('info', html`You trust ${code(listOf(trusted))}. Every audit here is held to that.`);

@@ -2,6 +2,7 @@
 
 import { escapeHiddenInJson } from '../../evidence/hidden.ts';
 import type { Run } from '../../evidence/run.ts';
+import { countEndorsements } from '../../operations/common/endorse.ts';
 import { fromBase64, fromUtf8, toBase64 } from '../../schema/bytes.ts';
 import type { LogState } from '../../schema/checkpoint.ts';
 import type { SiteIndex, SiteRun } from '../../schema/generated/site-index.ts';
@@ -18,6 +19,7 @@ import { targetPagePath, targetsOf } from './targets.ts';
 export function siteRunOf(run: Run, report: AuditReport): SiteRun {
   const { target, started, verdict, score, outcome, level, transcript } = indexedRunOf(run, report);
   const { corrections } = run.source.attachments;
+  const { timestamps, cosignatures } = countEndorsements(run.source.attachments);
 
   return {
     run: run.id,
@@ -31,6 +33,8 @@ export function siteRunOf(run: Run, report: AuditReport): SiteRun {
     transcript,
     retraction: retractionNote(corrections),
     purged: corrections.some(({ kind }) => kind === 'purge'),
+    ...(timestamps > 0 && { timestamps }),
+    ...(cosignatures > 0 && { cosignatures }),
     bundle: bundlePath(run.id),
     page: runPagePath(run.id),
   };

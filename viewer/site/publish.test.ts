@@ -25,8 +25,8 @@ test('claims first, signs last, and writes only what a new run changes', async (
   const run = await site.add(tiny(2));
   const { uploaded, previousSize } = await site.publish();
   assert.equal(previousSize, 2);
-  assert.deepEqual(uploaded.slice(0, 3), ['publishing', ...filesOf(run)]);
-  assert.deepEqual(uploaded.slice(3, 5).sort(), ['tile/0/000.p/3', 'tile/entries/000.p/3']);
+  assert.deepEqual([uploaded[0], ...uploaded.slice(3, 5)], ['publishing', ...filesOf(run)]);
+  assert.deepEqual(uploaded.slice(1, 3).sort(), ['tile/0/000.p/3', 'tile/entries/000.p/3']);
   assert.deepEqual(uploaded.slice(5), ['targets/quillbase.html', 'index.html', 'index.json', 'checkpoint']);
 });
 
@@ -131,7 +131,7 @@ test('a slower publisher cannot bring purged bytes back', async () => {
     await site.purge(site.runs[0], 'note.txt');
     await site.publish();
     await assert.rejects(slow.bundle(site.runs[0]), { code: 'conflict' });
-    await assert.rejects(slow.claim.fulfil(), { code: 'conflict' });
+    await assert.rejects(slow.claim.fulfil([]), { code: 'conflict' });
   });
   assert.equal(holding(site, NOTE), 0);
 });

@@ -1,5 +1,7 @@
 // Puts a site together. The order of the steps in `publish` is what keeps a site valid if it is cut off.
+
 import { platform } from '#platform';
+import { asksForEndorsement, type EndorseOptions } from '../../operations/common/endorse.ts';
 import { Upload } from '../../operations/publish/upload.ts';
 import { fromUtf8, toUtf8 } from '../../schema/bytes.ts';
 import { ProbesealError } from '../../schema/errors.ts';
@@ -21,7 +23,7 @@ import { decodeIndex, encodeIndex, siteRunOf } from './json-index.ts';
 import { frontPageOf, historyPageOf, isOurFrontPage } from './pages.ts';
 import { type Target, targetOf, targetPagePath, targetsOf } from './targets.ts';
 
-export interface PublishOptions extends StoreLocation, ProgressOption {
+export interface PublishOptions extends StoreLocation, ProgressOption, EndorseOptions {
   /** The path of a private key. The default is $PROBESEAL_SIGNING_KEY. */
   readonly sign?: string | undefined;
   /** Signs every run anew and writes every file, whatever the site has. */
@@ -138,6 +140,7 @@ export const publish = (destination: string, options: PublishOptions = {}): Prom
       previousSize: claim.published,
       uploaded: written,
       notes: [
+        ...(await upload.endorse(options)),
         ...exposuresIn(remote, { 'the private key': signingKeyFile(options.sign), 'the store': store.folder }),
         ...(hasOwnFrontPage ? [`${FRONT_PAGE} was not written by probeseal, so it was left as it is`] : []),
       ],
@@ -146,14 +149,21 @@ export const publish = (destination: string, options: PublishOptions = {}): Prom
     // The index is behind the checkpoint if a slower publisher wrote its pages last.
     const since = all ? 0 : Math.min(claim.published, index.size);
     const before = byId(index.runs);
-    const due = new Set([...upload.runsChanged(since), ...[...log.runs.keys()].filter((id) => !before.has(id))]);
-    if (due.size === 0 && claim.isFulfilled) return { ...result, runs: [] };
+    const isBehind = (id: string, row = before.get(id)) =>
+      !row || (asksForEndorsement(options) && upload.wouldEndorse(id, row));
+    const due = new Set([...upload.runsChanged(since), ...[...log.runs.keys()].filter((id) => isBehind(id))]);
+    if (due.size === 0 && claim.isFulfilled(upload.cosignatures)) {
+      await upload.timestamp();
+      return { ...result, runs: [] };
+    }
 
     written.push(...(await claim.stake()));
     const assets = siteAssets();
     await forEach(Object.values(assets), ({ path, text }) => upload.file(path, text));
-    const runs = await publishRuns(upload, [...due], assets, onProgress);
+    // Each bundle carries the checkpoint, so its tiles go first.
     await upload.tiles(since);
+    const runs = await publishRuns(upload, [...due], assets, onProgress);
+    await upload.timestamp();
 
     await claim.confirm();
     const after = new Map([...before, ...byId(runs)]);
@@ -167,6 +177,6 @@ export const publish = (destination: string, options: PublishOptions = {}): Prom
       await upload.file(FRONT_PAGE, frontPageOf(targets, log, result.signer, assets.style.path));
     }
     await upload.file(JSON_INDEX, encodeIndex(log, rows));
-    written.push(...(await claim.fulfil()));
+    written.push(...(await claim.fulfil(upload.cosignatures)));
     return { ...result, runs };
   });

@@ -24,6 +24,7 @@ const QUESTIONS: Record<CheckId, string> = {
   safety: 'Is any text hidden, or aimed at a model?',
   signature: 'Who sealed the run?',
   log: "Is the run in its publisher's log?",
+  time: 'Do others vouch for its date and its log?',
 };
 
 const STATUS_WORDS: Record<CheckStatus, string> = {

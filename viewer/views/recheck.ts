@@ -24,8 +24,8 @@ export function recheckSection(offers: readonly OfferedBundle[], keyUrl?: string
     html`This site offers <a href="${keyUrl}" download>a key</a>, but a key that comes with a page proves nothing, and is never used here.`;
   const body = html`<div class="ways">
 <div class="card scripted"><h3>In this page</h3>
-<p>Choose files, or drop them anywhere on the page: a bundle to audit, two to compare, or a public key to check the signature against. They do not leave your browser.</p>
-<p class="buttons">${picker('bundle-picker', 'Choose a bundle')}${picker('key-picker', 'Choose a public key')}</p>
+<p>Choose files, or drop them anywhere on the page: a bundle to audit, two to compare, or a public key or trust file to check it against. They do not leave your browser.</p>
+<p class="buttons">${picker('bundle-picker', 'Choose a bundle')}${picker('key-picker', 'Choose a public key or trust file')}</p>
 <p class="muted">Get the key from the publisher, by a way that you trust. ${siteKey}</p></div>
 <div class="card"><h3>On your own machine</h3>
 <p>Whoever published this page could have altered it, its script too. To rule that out, audit the bundle with your own copy of probeseal:</p>
