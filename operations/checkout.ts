@@ -11,6 +11,7 @@ import { decodeTimestamp } from '../schema/timestamp.ts';
 import { type StoreLocation, withRuns } from '../store/open.ts';
 import { writeTree } from '../store/system/write-tree.ts';
 import { manifestOf, readVerified } from '../store/verified.ts';
+import type { Captures } from '../verifiers/core/steps/captures.ts';
 import { isPurged, openContents } from './common/contents.ts';
 
 export interface CheckoutResult {
@@ -21,6 +22,8 @@ export interface CheckoutResult {
   readonly extras: readonly string[];
   /** Files that the manifest names, but that were withheld or purged. */
   readonly absent: readonly string[];
+  /** Under `har`, the records that could not be read, and so are not in that file. */
+  readonly unread?: readonly string[];
 }
 
 /** As `sha256sum` writes them. It would take a file named "-" for its input. */
@@ -55,10 +58,9 @@ const timestampsOf = ({ attachments: { timestamps = [] } }: RunSource): Record<s
     ),
   );
 
-async function harFile(source: RunSource, reference: string): Promise<Record<string, Uint8Array>> {
+async function capturesOf(source: RunSource, reference: string): Promise<Captures> {
   const { captures } = await loadRun(source, { unscanned: true });
-  if (captures.sessions.size > 0)
-    return { 'capture.har': toUtf8(`${JSON.stringify(harOf(captures.exchanges), null, 2)}\n`) };
+  if (captures.sessions.size > 0) return captures;
   throw new ProbesealError('not-found', `${reference} holds no captures to write as HAR`, {
     hint: 'Leave out --har. Captures come from "record --capture" and "proxy --capture".',
   });
@@ -80,7 +82,8 @@ export const checkout = (reference: string, folder: string, options: CheckoutOpt
     const manifest = manifestOf(source);
     const files = manifest.files.filter((file) => !isPurged(source, file));
     const paths = files.map(({ path }) => path);
-    const har = options.har ? await harFile(source, reference) : {};
+    const captures = options.har ? await capturesOf(source, reference) : undefined;
+    const har = captures && { 'capture.har': toUtf8(`${JSON.stringify(harOf(captures.exchanges), null, 2)}\n`) };
     const extras = Object.entries({
       SHA256SUMS: sumsOf(files),
       ...recordsOf(source),
@@ -101,5 +104,6 @@ export const checkout = (reference: string, folder: string, options: CheckoutOpt
       files: paths,
       extras: extras.map(({ path }) => path),
       absent: absent.map(({ path }) => path),
+      ...(captures && { unread: captures.unread.map(({ path }) => path) }),
     };
   });

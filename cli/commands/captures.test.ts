@@ -52,6 +52,8 @@ test('checkout --har writes the masked captures', () => {
   );
   assert.ok(!read('out/capture.har').includes(key));
   assert.equal(run('inspect', 'out/capture.har', '--json').json.kind, 'har');
+  writeRun(join(cwd, 'torn'), { ...probe('free'), 'capture/0004.json': '{' });
+  assert.match(run('checkout', 'torn', 'part', '--har').stdout, /not in the HAR file: capture\/0004.json/);
   writeRun(join(cwd, 'plain'), curlStep('01-a', {}));
   assert.equal(run('checkout', 'plain', 'none', '--har', '--json').json.error.code, 'not-found');
 });

@@ -3,9 +3,10 @@ import { listOf, plural } from '../../schema/words.ts';
 import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
 import { print } from '../output.ts';
 
-const render = ({ folder, files, extras, absent }: CheckoutResult): string[] => [
+const render = ({ folder, files, extras, absent, unread = [] }: CheckoutResult): string[] => [
   `wrote ${plural(files.length, 'file')} to ${folder}, with ${listOf(extras)}`,
   ...(absent.length > 0 ? [`withheld or purged, and so not written: ${listOf(absent)}`] : []),
+  ...(unread.length > 0 ? [`not readable as captures, and so not in the HAR file: ${listOf(unread)}`] : []),
 ];
 
 export const define: Define = (command) => {
