@@ -45,7 +45,10 @@ export function tieCaptures(steps: readonly StoredStep[], captures: readonly Cap
   const named = [...labels.values()].filter((name) => name !== undefined);
   const labelled = new Set(named.map(keyOfStep));
   const open = steps.filter((step) => step.response && !labelled.has(keyOfStep(step))).slice(0, LIMITS.stepNumber);
-  let last = [...steps, ...named].reduce((highest, { number }) => Math.max(highest, Number.parseInt(number, 10) || 0), 0);
+  let last = [...steps, ...named].reduce(
+    (highest, { number }) => Math.max(highest, Number.parseInt(number, 10) || 0),
+    0,
+  );
   const tied = new Map<string, CapturedStep>();
   for (const [capture, label] of labels) {
     const showing = label ? [] : open.filter(({ response }) => response && shows(response, capture));
