@@ -4,7 +4,7 @@ import { closeSync, existsSync, mkdirSync, openSync, writeFileSync, writeSync } 
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { createRandom } from '../examples/random.mjs';
-import { BLOCKED, buildRun, COMPLETED, writeRun } from '../examples/synthetic-run.mjs';
+import { BLOCKED, buildRun, COMPLETED, sha256, writeRun } from '../examples/synthetic-run.mjs';
 import { work } from './measure.mjs';
 
 const RUNS_OF_A_TARGET = 10;
@@ -150,4 +150,51 @@ export function secretlint(folder) {
   }
   const scan = `${home}/node_modules/.bin/secretlint --no-glob --secretlintrc ${home}/rules.json`;
   return ['sh', '-c', `find ${folder} -type f -print0 | xargs -0 -n 300 -P ${availableParallelism()} ${scan}`];
+}
+
+/**
+ * A run whose transcript quotes a quarter of its evidence: as JSON after step lines, as cited lines of output, and as
+ * sentences of pages with no source named, which must be sought in every file.
+ */
+export function makeQuotedRun(folder, megabytes) {
+  const { files } = buildRun('quoted');
+  const sentence = () =>
+    `${Array.from({ length: 14 }, () => random.alnum(2 + random.int(7)).toLowerCase()).join(' ')}.`;
+  const lines = (make) => Array.from({ length: 120 }, make);
+  const forms = [
+    (label) => {
+      const items = lines(() => ({ ...JSON.parse(RECORDS.jsonl()), headers: { 'content-type': 'application/json' } }));
+      return [
+        JSON.stringify({ items }),
+        `\`\`\`\n${label} http=200\n${JSON.stringify({ items: items.slice(0, 24) }, null, 1)}\n\`\`\``,
+      ];
+    },
+    (label) => {
+      const output = lines(() => `level=debug msg="${sentence()}" account_id="${id('acct')}" request=${random.uuid()}`);
+      return [
+        output.join('\n'),
+        `\`\`\`text from=${label}\n${output.filter((_, at) => at % 4 === 0).join('\n')}\n\`\`\``,
+      ];
+    },
+    () => {
+      const paragraphs = lines(() => `${sentence()} ${sentence()}`);
+      return [
+        `<html><p>${paragraphs.join('</p>\n<p>')}</p></html>`,
+        `A page:\n\n> ${paragraphs.slice(0, 32).join('\n> ')}`,
+      ];
+    },
+  ];
+  const [quotes, evidence] = [[], {}];
+  for (let size = 0; size < megabytes * 1e6; ) {
+    const label = `${100 + (quotes.length % 900)}-part${quotes.length}`;
+    const [body, quote] = forms[quotes.length % forms.length](label);
+    evidence[`${label}.body`] = body;
+    quotes.push(quote);
+    size += body.length;
+  }
+  const transcript = files['transcript.md'].replace('## 9.', () => `## 8. Parts\n\n${quotes.join('\n\n')}\n\n## 9.`);
+  const entry = Object.keys(files).find((path) => path.startsWith('entries/'));
+  const pinned = files[entry].replace(sha256(files['transcript.md']), sha256(transcript));
+  writeRun(join(work, folder), { ...files, ...evidence, 'transcript.md': transcript, [entry]: pinned });
+  return transcript.length / 1e6;
 }

@@ -2,7 +2,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { writeRun } from '../examples/synthetic-run.mjs';
-import { makeBulk, makeLargeRun, makeRecordings, makeRuns, secretlint } from './inputs.mjs';
+import { makeBulk, makeLargeRun, makeQuotedRun, makeRecordings, makeRuns, secretlint } from './inputs.mjs';
 import { describe, measure, probeseal, ratioRow, remove, row, sideBySide, work } from './measure.mjs';
 import { proxy } from './proxy.mjs';
 
@@ -116,6 +116,20 @@ function large() {
   remove('large', 'large-store', 'large.car');
 }
 
+function quotes() {
+  const [small, big] = [15, 60].map((megabytes) => {
+    const transcript = makeQuotedRun('quoted', megabytes);
+    measure(probeseal('export', 'quoted', '-o', `quoted-${megabytes}.car`));
+    const result = measure(probeseal('audit', `quoted-${megabytes}.car`));
+    remove('quoted', `quoted-${megabytes}.car`);
+    return { ...result, work: `Audit a ${transcript.toFixed(0)} MB transcript against ${megabytes} MB of evidence` };
+  });
+  row(`${big.work} (MB of memory)`, describe(big), '', big.megabytes, { most: 500 });
+  row(`${big.work}: CPU time`, describe(big), `a quarter of each: ${describe(small)}`, big.cpu / small.cpu, {
+    most: 5,
+  });
+}
+
 function scale() {
   const folders = makeRuns('many', 10_000);
   const extra = makeRuns('extra', 9, 10_000);
@@ -146,7 +160,7 @@ function scale() {
   }
 }
 
-const PARTS = { scan, har, store, startup, large, scale, proxy };
+const PARTS = { scan, har, store, startup, large, quotes, scale, proxy };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (!wanted.every((name) => name in PARTS)) throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);
 
