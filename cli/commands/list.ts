@@ -14,7 +14,7 @@ const rowOf = (run: ListedRun): Piece[] => [
   run.verdict ?? '-',
   run.score ?? '-',
   paintOutcome(run.outcome),
-  run.level ?? '-',
+  run.level ?? '',
   [run.retracted && 'retracted', run.purged && 'purged'].filter(Boolean).join(', '),
 ];
 

@@ -67,7 +67,7 @@ export const renderStoreAudit = (audit: AuditAllResult): Piece[] => [
       run.verdict ?? '-',
       run.score ?? '-',
       paintOutcome(run.outcome),
-      run.level ?? '-',
+      run.level ?? '',
       run.error?.message ?? gapsOf(run),
     ]),
   ]),
