@@ -118,7 +118,7 @@ test('reads a full tile in place of a partial one, and asks for an upgrade at an
   await remote.write('tile/entries/000', () => [encodeTile({ level: 'entries', index: 0, width: 256 }, leaves)]);
   const fetchAt = async (size) => {
     await remote.write('checkpoint', () => [Buffer.from(signCheckpoint(new SiteLog('o', leaves.slice(0, size)), key))]);
-    return fetchLog(remote, [key.publicKey]);
+    return fetchLog(remote, { keys: [key.publicKey] });
   };
   assert.equal((await fetchAt(9)).log.size, 9);
   await assert.rejects(fetchAt(10), { code: 'unsupported-version', message: /entry 9/ });

@@ -2,7 +2,6 @@ import type { RunSource } from '../evidence/source.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { isCorrection, lacking } from '../schema/log-entry.ts';
 import { decodeManifest } from '../schema/manifest.ts';
-import { loadPublicKey } from '../store/keys.ts';
 import { type RunOpener, type StoreLocation, withRuns } from '../store/open.ts';
 import type { ProgressOption } from '../store/progress.ts';
 import { withDownload } from '../store/remote/download.ts';
@@ -17,11 +16,14 @@ import type { Store, StoredRunFile } from '../store/sqlite/store.ts';
 import { explainError } from '../store/system/errors.ts';
 import { type Intake, type Prepared, takeIn } from './bulk/intake.ts';
 import type { Attempt } from './bulk/task.ts';
+import { loadTrust } from './common/trust.ts';
 import { type ImportedRun, prepareBundle } from './import.ts';
 
 export interface PullOptions extends StoreLocation, ProgressOption {
   /** Paths of public keys. The checkpoint and each bundle must be signed by one of them. */
-  readonly keys: readonly string[];
+  readonly keys?: readonly string[] | undefined;
+  /** A trust file. Its keys, origin and witnesses apply to the site's checkpoint; the rest is for an audit. */
+  readonly trust?: string | undefined;
   /** The name that the log must have. It overrides the name that this source had at an earlier pull. */
   readonly origin?: string | undefined;
   /** Does not check that the site still has the runs that the store holds. */
@@ -124,16 +126,22 @@ async function takeRuns(pull: Pull, { onlyNew, onProgress }: PullOptions) {
 /** Verifies a site's log against the keys and against every earlier pull, then stores the runs that are new or corrected. */
 export const pull = (source: string, options: PullOptions): Promise<PullResult> =>
   withRuns(options, async (runs) => {
-    const keys = options.keys.map((path) => loadPublicKey(path));
+    const trusted = loadTrust(options);
+    const { keys } = trusted;
+    if (!keys) {
+      throw new ProbesealError('usage', "pull needs the publisher's key", {
+        hint: 'Give --key, or --trust with a file that has `keys`.',
+      });
+    }
     const remote = openSource(source);
     const mark = pullsSoFar(await runs.storeIfAny());
-    const fetched = await fetchLog(remote, keys);
+    const fetched = await fetchLog(remote, { ...trusted, keys });
     const { log, signer } = fetched;
-    const { origin = log.origin } = options;
+    const { origin = log.origin } = trusted;
     if (origin !== log.origin) throw otherOrigin(remote.name, log.origin, origin);
 
     const store = await runs.store({ create: true });
-    const previousSize = remember(store, remote.name, fetched, mark, options.origin !== undefined);
+    const previousSize = remember(store, remote.name, fetched, mark, trusted.origin !== undefined);
     const job = { remote, log, runs, store, keys };
     const taken = await takeRuns(job, options);
     return { source: remote.name, origin, signer, size: log.size, previousSize, ...taken, unpurged: unpurgedIn(job) };

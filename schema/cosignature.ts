@@ -37,8 +37,7 @@ export const distinctCosignatures = (lines: readonly NoteSignature[]): NoteSigna
 export const isAttributedTo = ({ name, keyId }: NoteSignature, { publicKey }: Witness): boolean =>
   equalBytes(keyId, keyIdOf(name, publicKey, COSIGNATURE_V1));
 
-/** When the witness cosigned the checkpoint's `text`, in milliseconds, or nothing if the line is not its signature. */
-export function cosignedAt(text: string, { signature }: NoteSignature, { publicKey }: Witness): number | undefined {
+function verifiedTime(text: string, { signature }: NoteSignature, { publicKey }: Witness): number | undefined {
   const seconds = BigInt(`0x${platform.hex(signature.subarray(0, TIME_BYTES))}`);
   const message = toUtf8(`cosignature/v1\ntime ${seconds}\n${text}`);
   const time = new Date(Number(seconds) * 1000).getTime();
@@ -46,6 +45,10 @@ export function cosignedAt(text: string, { signature }: NoteSignature, { publicK
     ? time
     : undefined;
 }
+
+/** When the witness cosigned the checkpoint's `text`, in milliseconds, or nothing if no line is its signature. */
+export const cosignedAt = (text: string, lines: readonly NoteSignature[], witness: Witness): number | undefined =>
+  lines.filter((line) => isAttributedTo(line, witness)).flatMap((line) => verifiedTime(text, line, witness) ?? [])[0];
 
 /** Reads `NAME+ID+BASE64`. Some witnesses publish their key with the type of a plain signer, 1. */
 export function decodeWitnessKey(verifierKey: string): Witness | undefined {

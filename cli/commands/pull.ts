@@ -54,16 +54,17 @@ export const define: Define = (command) => {
       "Fetch and verify what a published site has added. The store remembers the site's checkpoint, and refuses a log that was rewritten since, or a logged run that has vanished.",
     )
     .argument('<source>', 'a folder, an https:// or http:// URL, or s3://bucket/prefix')
-    .requiredOption('--key <file>', "the publisher's public key (repeatable)", repeatable)
+    .option('--key <file>', "the publisher's public key (repeatable)", repeatable)
+    .option('--trust <file>', "a trust file, whose keys, origin and witnesses apply to the site's checkpoint")
     .option('--origin <name>', 'the name that the log must have; also accepts a new log at a known source')
     .option('--only-new', 'do not check that the site still has the runs that the store holds')
     .addOption(storeOption())
     .addHelpText(
       'after',
       `${examples('probeseal pull https://verdicts.example --key publisher.pub', 'probeseal pull s3://verdicts/probe-1 --key old.pub --key new.pub')}
-Exit status: 0 pulled, whatever the audits say; 1 a wrong key, a rewritten log, or a run that is gone, forged, damaged or holds a secret; 2 could not run.`,
+Exit status: 0 pulled, whatever the audits say; 1 a wrong key, too few cosignatures, a rewritten log, or a run that is gone, forged, damaged or holds a secret; 2 could not run.`,
     )
-    .action(async (source: string, options: Omit<PullOptions, 'keys'> & JsonOption & { key: string[] }) => {
+    .action(async (source: string, options: Omit<PullOptions, 'keys'> & JsonOption & { key?: string[] }) => {
       const result = await withProgress('pulling', (onProgress) =>
         pull(source, { ...options, keys: options.key, onProgress }),
       );

@@ -177,3 +177,22 @@ test('a site has the partial tiles of each checkpoint that others may hold', asy
     assert.ok(existsSync(at(`tile/entries/000.p/${width}`)));
   }
 });
+
+test("pull holds a site's checkpoint to the trust file's witnesses", async (t) => {
+  const { publish, pull, witness, path } = await setUp(t, tiny(1));
+  writeFileSync(path('trust.yaml'), `keys: [publisher.pub]\nwitnesses:\n  - ${witness.key}\n`);
+  const options = { keys: undefined, trust: path('trust.yaml') };
+  await publish();
+  await assert.rejects(pull(options), { code: 'untrusted', message: /not cosigned by w\.example/ });
+  await publish({ witnesses: [witness.url] });
+  assert.equal((await pull(options)).runs.length, 1);
+  await assert.rejects(pull({ keys: undefined }), { code: 'usage' });
+});
+
+test('a damaged answer in the store is never carried, and is asked for again', async (t) => {
+  const { runs, both, tamper, timeOf, export: write } = await setUp(t, tiny(1));
+  await write(runs[0], 'a.car', both);
+  tamper('UPDATE endorsements SET answer = substr(answer, 2)');
+  assert.equal((await write(runs[0], 'b.car')).timestamps, 0);
+  assert.equal((await timeOf((await write(runs[0], 'c.car', both)).file)).status, 'pass');
+});

@@ -1,6 +1,8 @@
 // Whom the auditor trusts, from the trust file and the single options.
+
 import { dirname } from 'node:path';
 import { toUtf8 } from '../../schema/bytes.ts';
+import type { Witness } from '../../schema/cosignature.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { LEVELS, type Level } from '../../schema/report.ts';
 import { loadPublicKey, readKeyFile } from '../../store/keys.ts';
@@ -38,8 +40,16 @@ function loadTrustFile(path: string): Trusted {
   return readTrustFile(readNamedFile(path), open);
 }
 
-const loadWitness = (given: string) =>
-  readWitness(isVerifierKey(given) ? { path: '--witness', bytes: toUtf8(given) } : readKeyFile(given, '--witness'));
+function loadWitness(given: string): Witness {
+  if (/^https?:\/\//i.test(given)) {
+    throw new ProbesealError('usage', "an audit is offline, so --witness takes the witness's key and not its URL", {
+      hint: 'Give the verifier key that the witness publishes, NAME+ID+BASE64, or a file that holds it.',
+    });
+  }
+  return readWitness(
+    isVerifierKey(given) ? { path: '--witness', bytes: toUtf8(given) } : readKeyFile(given, '--witness'),
+  );
+}
 
 export function loadTrust(options: TrustOptions): Trusted {
   const { trust, keys, origin, notaries, witnesses, quorum, tsaRoots, require: level } = options;

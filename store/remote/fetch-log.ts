@@ -1,9 +1,12 @@
-// Reads a site's log, trusting nothing but the caller's keys.
+// Reads a site's log, trusting nothing but the caller's keys and witnesses.
 
 import { type Checkpoint, checkpointSigner, readCheckpoint } from '../../schema/checkpoint.ts';
+import { cosignedAt } from '../../schema/cosignature.ts';
 import { messageOf, ProbesealError } from '../../schema/errors.ts';
 import { fingerprintOf } from '../../schema/keys.ts';
 import { decodeEntryBundle, TILE_WIDTH, type Tile, tilePath, tilesAt } from '../../schema/tiles.ts';
+import { listOf } from '../../schema/words.ts';
+import type { Trust } from '../../verifiers/core/trust.ts';
 import { CHECKPOINT } from './layout.ts';
 import { overlapping } from './overlap.ts';
 import { placeIn, type Remote, readWhole } from './remote.ts';
@@ -52,7 +55,21 @@ async function fetchLeaves(remote: Remote, tile: Tile): Promise<Uint8Array[]> {
   throw tampered(`${placeIn(remote, tilePath(tile))} is missing, and the checkpoint needs it`);
 }
 
-export async function fetchLog(remote: Remote, keys: readonly Uint8Array[]): Promise<FetchedLog> {
+function requireQuorum(
+  remote: Remote,
+  { note }: Checkpoint,
+  { witnesses = [], quorum = witnesses.length }: Trust,
+): void {
+  const absent = witnesses.filter((witness) => cosignedAt(note.text, note.signatures, witness) === undefined);
+  if (witnesses.length - absent.length >= quorum) return;
+  const names = listOf(absent.map(({ name }) => name));
+  throw new ProbesealError('untrusted', `the checkpoint of ${remote.name} is not cosigned by ${names}`, {
+    hint: 'Others may be shown another log. Ask the publisher to publish again with --witness, or lower the quorum.',
+  });
+}
+
+export async function fetchLog(remote: Remote, trust: Trust & { keys: readonly Uint8Array[] }): Promise<FetchedLog> {
+  const { keys } = trust;
   const checkpoint = await fetchCheckpoint(remote);
   const key = checkpointSigner(checkpoint, keys);
   if (!key) {
@@ -61,6 +78,7 @@ export async function fetchLog(remote: Remote, keys: readonly Uint8Array[]): Pro
       hint: 'Check --key. If the publisher has changed keys, get the new one from them, not from the site, and give both.',
     });
   }
+  requireQuorum(remote, checkpoint, trust);
 
   const leaves: Uint8Array[] = [];
   const tiles = tilesAt('entries', checkpoint.size);

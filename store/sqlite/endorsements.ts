@@ -1,4 +1,5 @@
 // What authorities and witnesses have said: of this store's checkpoints, and of the runs that it imported.
+import { platform } from '#platform';
 import type { Database } from './database.ts';
 import { appendOnly } from './tables.ts';
 
@@ -9,7 +10,8 @@ const TABLES = `
     kind TEXT NOT NULL, -- 'timestamp' or 'cosignature'
     size INTEGER NOT NULL, -- of the log at the checkpoint
     source TEXT NOT NULL, -- the authority's or witness's address
-    answer BLOB NOT NULL
+    answer BLOB NOT NULL,
+    checksum TEXT NOT NULL -- the answer's sha256
   ) STRICT;
   CREATE TABLE attached_endorsements ( -- the rest of the row of attachments with this seq, under its checksum
     seq INTEGER PRIMARY KEY, blocks BLOB NOT NULL
@@ -35,19 +37,22 @@ export function keepEndorsement(database: Database, { kind, size, source, answer
   database.write(() => {
     makeTables(database);
     database.run(
-      'INSERT INTO endorsements (kind, size, source, answer) VALUES (?, ?, ?, ?)',
+      'INSERT INTO endorsements (kind, size, source, answer, checksum) VALUES (?, ?, ?, ?, ?)',
       kind,
       size,
       source,
       answer,
+      platform.sha256Hex(answer),
     );
   });
 }
 
-/** Each source's first answer about a checkpoint of `least` to `most` entries, the earliest first. */
+/** Each source's first undamaged answer about a checkpoint of `least` to `most` entries, the earliest first. */
 export function earliestEndorsements(database: Database, kind: Endorsement['kind'], least: number, most: number) {
-  const sql = `SELECT kind, size, source, answer FROM endorsements WHERE seq IN
-    (SELECT min(seq) FROM endorsements WHERE kind = ? AND size BETWEEN ? AND ? GROUP BY source) ORDER BY seq`;
+  const sql = `SELECT kind, size, source, answer FROM endorsements WHERE seq IN (
+    SELECT min(seq) FROM endorsements
+    WHERE kind = ? AND size BETWEEN ? AND ? AND sha256(answer) = checksum GROUP BY source
+  ) ORDER BY seq`;
   return hasTables(database) ? database.all<Endorsement>(sql, kind, least, most) : [];
 }
 

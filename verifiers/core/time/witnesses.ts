@@ -19,10 +19,9 @@ function hasCosigned(
   lines: readonly NoteSignature[],
   findings: Findings<WitnessCode>,
 ): boolean {
-  const own = lines.filter((line) => isAttributedTo(line, witness));
-  const [time] = own.flatMap((line) => cosignedAt(proof.state.note.text, line, witness) ?? []);
+  const time = cosignedAt(proof.state.note.text, lines, witness);
   if (time !== undefined) findings.detail(`${witness.name} cosigned the checkpoint on ${formatTime(time)}`);
-  else if (own.length > 0) {
+  else if (lines.some((line) => isAttributedTo(line, witness))) {
     findings.error('cosignature', `the cosignature of ${witness.name} is not of this checkpoint`, { hint });
   }
   return time !== undefined;
@@ -66,9 +65,8 @@ export function checkWitnesses(run: CoreRun, trust: Trust, findings: Findings<Wi
   const absent = witnesses.filter((witness) => !hasCosigned(witness, proof, lines ?? [], findings));
   const count = witnesses.length - absent.length;
   if (count < quorum) {
-    findings.error('quorum', `the checkpoint is not cosigned by ${listOf(absent.map(({ name }) => name))}`, {
-      claimed: plural(count, 'witness', 'witnesses'),
-      computed: plural(quorum, 'witness', 'witnesses'),
+    const names = listOf(absent.map(({ name }) => name));
+    findings.error('quorum', `the checkpoint has ${count} of the ${quorum} cosignatures needed, and none by ${names}`, {
       hint: 'Ask the publisher for a bundle from "probeseal export --sign KEY --witness URL", or lower --quorum.',
     });
   }
