@@ -19,6 +19,8 @@ export interface Leaf extends Range {
 
 export const parser = lazily(() => {
   const markdown = new MarkdownIt({ html: true });
+  // No address is ever followed or shown, so none needs encoding.
+  markdown.normalizeLink = (address) => address;
   // Cells have no place in the text, so their tokens are of no use, and a few short lines can make 200,000 of them.
   markdown.block.State = class extends markdown.block.State {
     override push(type: string, tag: string, nesting: Token['nesting']): Token {

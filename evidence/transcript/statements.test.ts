@@ -167,3 +167,32 @@ test('a transcript is known by its title or header, and a page about transcripts
   ];
   for (const no of others) assert.ok(!looksLikeTranscript(fileOf(no)), no.slice(0, 30));
 });
+
+test('a rubric that names no verdicts or blockers leaves the transcript to name them', () => {
+  const rubric = { dimensions: { 'self-serve (API)': { rungs: [{ points: 3 }] } }, verdicts: {} };
+  const stated = (text) =>
+    readStatements(readTranscript(fileOf(text)), rubric).map(({ value, inferred }) => [value, Boolean(inferred)]);
+  assert.deepEqual(stated('Verdict: `walled`.\n\nBlocker `kind: phone`.'), [
+    ['walled', false],
+    ['phone', false],
+  ]);
+  assert.deepEqual(stated('Verdict: walled.'), [['walled', true]]);
+  assert.deepEqual(stated('- Self-serve (API): 3'), [[3, false]]);
+});
+
+test("a rubric's labels are names too", () => {
+  const rubric = {
+    dimensions: {},
+    verdicts: { v1: { label: 'Needs a person' } },
+    bonuses: { b1: { label: 'Open terms' } },
+  };
+  const text = 'Verdict: needs a person.\n\n- Open terms: yes';
+  const firm = readStatements(readTranscript(fileOf(text)), rubric).filter(({ inferred }) => !inferred);
+  assert.deepEqual(
+    firm.map(({ name, value }) => [name, value]),
+    [
+      ['', 'v1'],
+      ['b1', true],
+    ],
+  );
+});

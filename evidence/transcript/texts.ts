@@ -38,7 +38,7 @@ const introIn = (shown = ''): string => (shown.endsWith(':') ? leadAt(shown, sho
 function* passageTexts({ passages }: Document): Generator<Text> {
   let intro = '';
   for (const [index, passage] of passages.entries()) {
-    const { kind, shown, depth, headings, quoted } = passage;
+    const { kind, start, end, shown, depth, headings, quoted } = passage;
     if (depth === 0) intro = '';
     const below = () => {
       const next = passages.slice(index + 1, index + 1 + MOST_BELOW);
@@ -51,7 +51,7 @@ function* passageTexts({ passages }: Document): Generator<Text> {
         .join('\n');
     };
     if (!isAboutAnotherRun(headings))
-      yield { ...passage, group: headings, aside: quoted || isSupposed(intro), below, intro };
+      yield { kind, start, end, shown, headings, group: headings, aside: quoted || isSupposed(intro), below, intro };
     if (depth === 0) intro = kind === 'heading' ? shown.slice(0, 200) : introIn(shown);
   }
 }
