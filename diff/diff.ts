@@ -13,6 +13,7 @@ import { CHANGE_KINDS, type Change, type DiffRules, type RunDiff, type Sides } f
 import { Overrides } from './overrides.ts';
 import { compareVerdicts, findRegressions, losesVerdict } from './regressions.ts';
 import { explainMove } from './score.ts';
+import { unscrubbedSnapshot } from './snapshot.ts';
 import { standingOf, summaryOf } from './standing.ts';
 import { compareSteps } from './steps.ts';
 import { compareTasks } from './task.ts';
@@ -63,16 +64,23 @@ export function diffRuns(earlier: Audited, later: Audited, options: Options = {}
     from: summaryOf(a, standings.from, footingOf(earlier.report)),
     to: summaryOf(b, standings.to, footingOf(later.report)),
   };
+  const snapshots = {
+    from: unscrubbedSnapshot(a, earlier.report, standings.from),
+    to: unscrubbedSnapshot(b, later.report, standings.to),
+  };
   const comparer = new Comparer({ from: a.timeline.start, to: b.timeline.start }, overrides);
   const collector = new ChangeCollector(comparer, scrub, options.omitIgnored);
   compareJudgements(collector, standings);
   compareFootings(collector, runs, summaries);
   compareTasks(collector, runs, compareSteps(collector, runs));
   compareOtherFiles(collector, runs);
-  compareHosts(collector, runs);
+  if (a.egress.periods.length + b.egress.periods.length === 0) collector.skip('the hosts', 'unknown in both runs');
+  const hosts = compareHosts(snapshots);
+  for (const change of hosts.changes) collector.add(change);
+  for (const { host, where } of hosts.unsettled) collector.skip(host, `hosts that no log settles in ${where}`);
   const { changes, ignored, uncompared } = collector.close();
 
-  const unordered = changes.some(({ kind }) => kind === 'verdict') && compareVerdicts(standings) === undefined;
+  const unordered = changes.some(({ kind }) => kind === 'verdict') && compareVerdicts(snapshots) === undefined;
   const warnings = [
     ...(mismatch ? [mismatch] : []),
     ...ofBoth(runs, warningsAbout),
@@ -87,7 +95,7 @@ export function diffRuns(earlier: Audited, later: Audited, options: Options = {}
     ...summaries,
     changes: changes.sort(byKind),
     score: explainMove(standings),
-    regressions: findRegressions(standings, summaries, changes),
+    regressions: findRegressions(snapshots, changes),
     damage,
     warnings,
     uncompared,

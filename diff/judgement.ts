@@ -62,7 +62,7 @@ function adjustmentChanges(runs: Sides<Standing>, kind: keyof typeof LISTS): Cha
 }
 
 /** Whether a run gives a blocker, or says that it has none. Prose may name one in words that no reader knows. */
-const settlesBlocker = ({ judgement, rubric, open }: Standing): boolean =>
+export const settlesBlocker = ({ judgement, rubric, open }: Standing): boolean =>
   judgement.blocker !== undefined ||
   !(open.some(({ topic }) => topic === 'blocker') || lookUp(rubric?.verdicts, judgement.verdict)?.needs_blocker);
 

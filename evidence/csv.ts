@@ -1,0 +1,20 @@
+// CSV (RFC 4180) that a spreadsheet can open, whatever the evidence put into a cell.
+import { showHidden } from './hidden.ts';
+
+export type Cell = string | number | boolean | null | undefined;
+
+/**
+ * A sign that would start a formula: at the start of the cell, or after a separator at which a spreadsheet of another
+ * locale would split it. Full-width signs count, since some spreadsheets read them as the plain ones.
+ */
+const FORMULA_START = /(?<=^|[,;])(?=[\s"]*[=+\-@＝＋－＠])/g;
+
+function encodeCell(cell: Cell): string {
+  if (typeof cell !== 'string') return String(cell ?? '');
+  const text = showHidden(cell).replace(FORMULA_START, "'");
+  return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+/** One line for each row. Text that could be a formula gets an apostrophe before it; a number stays a number. */
+export const encodeCsv = (rows: readonly (readonly Cell[])[]): string =>
+  rows.map((row) => `${row.map(encodeCell).join()}\n`).join('');
