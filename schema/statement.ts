@@ -24,12 +24,16 @@ export interface SignedStatement {
 }
 
 function encodeStatement(subjects: readonly Subject[], predicate: Predicate): Uint8Array {
-  const { run, target, verdict, score, rubric, outcome, proof, publicKey } = predicate;
+  const { run, target, verdict, score, rubric, outcome, proof, publicKey, profile, level } = predicate;
   const statement: Statement = {
     _type: 'https://in-toto.io/Statement/v1',
     subject: subjects.map(({ name, digest }) => ({ name, digest })),
     predicateType: 'urn:probeseal:verdict:v1',
-    predicate: { run, target, verdict, score, rubric, outcome, proof, publicKey },
+    predicate: {
+      ...{ run, target, verdict, score, rubric, outcome, proof, publicKey },
+      ...(profile !== undefined && { profile }),
+      ...(level !== undefined && { level }),
+    },
   };
   return toUtf8(JSON.stringify(statement));
 }

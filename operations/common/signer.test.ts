@@ -39,6 +39,7 @@ test('a signed bundle passes with the key, states what the audit found, and is t
   );
   const { target, verdict, score, rubric, outcome } = predicateOf(file);
   assert.deepEqual([target, verdict, score, rubric, outcome], ['quillbase', 'blocked', 59, report.rubric, 'verified']);
+  assert.deepEqual([predicateOf(file).level, predicateOf(file).profile], ['stated', null]);
   assert.equal(report.outcome, 'verified');
   assert.deepEqual(readFileSync((await exported(base, run)).file), first);
 });

@@ -88,3 +88,20 @@ test('a run that had failed when it was signed says so', async () => {
   const { warnings } = await check(await sign(source, { predicate: { outcome: 'failed' } }));
   assert.deepEqual(warnings, ['signature.not-vouched']);
 });
+
+test('a level that is signed too high is false, unless a purge may have lowered it since', async () => {
+  const boast = await sign(source, { predicate: { level: 'evidenced' } });
+  assert.deepEqual((await check(boast)).errors, ['signature.level']);
+  const purged = (run) => ({
+    ...run,
+    files: run.files.map((file) => (file.role === 'step' ? { ...file, state: 'purged' } : file)),
+  });
+  const { errors, warnings } = await check(boast, [key], purged);
+  assert.deepEqual([errors, warnings], [[], ['signature.unconfirmed']]);
+  assert.equal((await check(await sign(source, { predicate: { level: 'stated' } }))).status, 'pass');
+});
+
+test('a signed profile that the run does not hold cannot be confirmed', async () => {
+  const { status, warnings } = await check(await sign(source, { predicate: { profile: sha256('a') } }));
+  assert.deepEqual([status, warnings], ['unchecked', ['signature.unconfirmed']]);
+});

@@ -56,8 +56,10 @@ function checkPredicate(run: CoreRun, signed: Predicate, findings: Findings<Code
   const differing = FIELDS.filter(differs);
   // The signer had read the transcript and every step file, and had masked what it knew to be secret.
   const isBeyondCore = (field: Field) => !run.told && (field === 'level' || String(signed[field]).includes('redacted'));
+  // The level rests on the cited files too.
+  const isPurged = (field: Field) => field === 'level' && run.files.some(({ state }) => state === 'purged');
   const unsettled = differing.filter(
-    (field) => computed[field] === null || !readsWhatWasSealed(run) || isBeyondCore(field),
+    (field) => computed[field] === null || !readsWhatWasSealed(run) || isBeyondCore(field) || isPurged(field),
   );
   for (const field of differing) {
     const values = { claimed: signed[field] ?? undefined, computed: computed[field] ?? undefined };
