@@ -15,14 +15,7 @@ function restsOn({ checks, outcome, level, grounds, masking }: AuditReport): Pie
   const detailsOf = (wanted: CheckId) => checks.find(({ id }) => id === wanted)?.details ?? [];
   const rules = detailsOf('score').filter((detail) => /^(?:the publisher's|your) rules/.test(detail));
   // Only a dry run has `masking`, and its operator needs to know how the run would be put together.
-  const sealing = masking
-    ? [
-        ...detailsOf('integrity'),
-        ...describeCost(masking)
-          .map((cost, at) => (at < MOST_IN_FULL ? cost : '…'))
-          .slice(0, MOST_IN_FULL + 1),
-      ]
-    : [];
+  const sealing = masking ? [...detailsOf('integrity'), ...describeCost(masking)] : [];
   const rows = [
     ...(level ? [['level', `${level}, ${grounds.meaning}`]] : []),
     ...checks
