@@ -20,7 +20,7 @@ import { auditCoreRun, auditRun, loadForCore } from '../audit.ts';
 
 async function both(files, manifest) {
   const source = asBundle(withManifest(await sealFiles(files), manifest));
-  return { core: auditCoreRun(await loadForCore(source, {})), full: await auditRun(await loadRun(source)) };
+  return { core: await auditCoreRun(await loadForCore(source, {})), full: await auditRun(await loadRun(source)) };
 }
 
 const idsOf = ({ checks }, wanted) => checks.filter(({ status }) => !wanted || status === wanted).map(({ id }) => id);
@@ -61,7 +61,7 @@ test('what only a reader could supply is unchecked', async () => {
 test('the core prints no secret that a bundle holds in clear', async () => {
   const token = ['ghp', createRandom('core').alnum(36)].join('_');
   const run = await loadForCore(sourceOf(edit(honest(COMPLETED), '05-get.json', 'ACTIVE', token)), {});
-  const printed = JSON.stringify(auditCoreRun(run));
+  const printed = JSON.stringify(await auditCoreRun(run));
   assert.match(printed, /the stored value is/);
   assert.ok(!printed.includes(token.slice(-20)));
 });
