@@ -32,24 +32,23 @@ const LINK = new RegExp(
 /** What may stand before a label that opens its line: a number, a symbol, or a word that adds nothing. */
 const FILLER = /^(?:[^a-z]|\[x\]|\b(?:why|the|our|my|final|overall|published|bonus|finding)\b)*/i;
 const SEPARATOR = /[;,·•|\n]\s*`?$|\s\s$/;
+/** What stands on either side of a label that opens another field: "; Spend (USD): 3", " Spend: 3", or a new line. */
+const NEXT_FIELD = [
+  { before: /[;,·•|.\n]\s{0,4}`?$/, after: new RegExp(String.raw`^${REMARK}\s{0,4}[:=\d]`) },
+  { before: /\n\s*$/, after: /^/ },
+  { before: /\s$/, after: /^[:=]/ },
+];
 const LONGEST_VALUE = 1200;
 
 /** A set of labels, given as the sources of patterns in which a space stands for any separator. */
 export class Labels {
   readonly anywhere: RegExp;
   readonly #whole: RegExp;
-  readonly #first: RegExp;
-  readonly #next: RegExp;
 
   constructor(sources: readonly string[]) {
     const label = `(?:${sources.join('|').replaceAll(' ', String.raw`[\s_-]`)})(?![\\w/@-]|\\.\\w)`;
     this.anywhere = new RegExp(`(?<![\\w/@-]|\\w\\.)${label}`, 'gi');
     this.#whole = new RegExp(`^${label}$`, 'i');
-    this.#first = new RegExp(`^${label}`, 'i');
-    this.#next = new RegExp(
-      String.raw`(?:[;,·•|.\n]\s{0,4}\x60?${label}${REMARK}\s{0,4}[:=\d]|\s${label}[:=]|\n\s*${label})`,
-      'i',
-    );
   }
 
   has(label: string): boolean {
@@ -57,13 +56,18 @@ export class Labels {
   }
 
   isFirstIn(words: string): boolean {
-    return this.#first.test(words.replace(FILLER, ''));
+    return words.replace(FILLER, '').search(this.anywhere) === 0;
   }
 
   /** `words` up to the next field, or to the next line that has a label of any kind. */
   valueIn(words: string): string {
     const [line = ''] = words.split(/\n(?=[^\s:]\S*(?: \S+){0,3}: |\|)/, 1);
-    return line.slice(0, this.#next.exec(line)?.index);
+    for (const { 0: label, index } of line.matchAll(this.anywhere)) {
+      const [before, after] = [line.slice(0, index), line.slice(index + label.length)];
+      const form = NEXT_FIELD.find((each) => each.after.test(after) && each.before.test(before));
+      if (form) return before.replace(form.before, '');
+    }
+    return line;
   }
 }
 
@@ -72,13 +76,11 @@ const ORNAMENT = /\([^()]*\)|\[\^\w+\]|[[\]†‡]|^\d{1,2}[.)] |^[\u2190-\u2bff
 
 const foldLabel = (words: string): string =>
   words
-    .slice(0, 200)
     .toLowerCase()
-    .replace(ORNAMENT, '')
     .replace(/[\s_\u2010\u2011-]+/g, ' ')
     .trim();
 
-export const cellLabel = ({ plain }: Cell): string => foldLabel(plain);
+export const cellLabel = ({ plain }: Cell): string => foldLabel(plain.slice(0, 200).replace(ORNAMENT, ''));
 
 /** A table's rows, head first, turned if need be so that the labels run down it. */
 export function upright({ head, rows }: Table, isLabel: (cell: Cell) => boolean): (readonly Cell[])[] {
