@@ -14,7 +14,8 @@ export async function buildProgram(options) {
     entryPoints: ['cli/start/program.ts'],
     outfile,
     format: 'cjs',
-    external: ['better-sqlite3'],
+    // SQLite is native. pkijs is a fifth of the program's text, and only a timestamp needs it.
+    external: ['better-sqlite3', 'pkijs'],
     // The same source as ES modules, of which the unused parts can be left out.
     alias: { yaml: './node_modules/yaml/browser/index.js' },
     define: { 'import.meta.url': 'programPath' },
