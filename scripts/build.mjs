@@ -24,6 +24,17 @@ const buildCertificates = () =>
     format: 'cjs',
   });
 
+const buildProxyAgents = () =>
+  build({
+    ...forNode,
+    entryPoints: ['store/remote/proxy/agents.ts'],
+    outfile: 'dist/cli/proxy-agents.cjs',
+    format: 'cjs',
+    alias: { debug: './store/remote/proxy/no-debug.ts' },
+    // Only Negotiate authentication would load it, and that is never asked for.
+    external: ['kerberos'],
+  });
+
 const buildLibrary = () =>
   build({ ...forNode, entryPoints: ['index.ts'], outdir: 'dist/lib', packages: 'external', splitting: true });
 
@@ -82,6 +93,7 @@ const results = await Promise.all([
   buildLauncher(),
   buildSandboxInit(),
   buildCertificates(),
+  buildProxyAgents(),
   buildLibrary(),
   buildViewer(),
 ]);

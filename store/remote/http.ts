@@ -7,6 +7,7 @@ import { createGunzip } from 'node:zlib';
 import type { Chunks } from '../../schema/bytes.ts';
 import { messageOf, ProbesealError } from '../../schema/errors.ts';
 import { plural } from '../../schema/words.ts';
+import { CHECK_PROXY, type HttpProxy, proxyFor } from './proxy/proxy.ts';
 
 export interface RetryPolicy {
   /** How long a connection may stay silent. A transfer that moves may take any time. */
@@ -34,7 +35,7 @@ export interface HttpResponse {
 }
 
 /** A failure that another try may not meet. */
-class RetryableError extends Error {
+export class RetryableError extends Error {
   readonly waitMs: number;
 
   constructor(cause: unknown, waitMs = 0) {
@@ -48,13 +49,35 @@ class RetryableError extends Error {
 const isRetryable = (status: number, { method }: HttpRequest): boolean =>
   [408, 429, 500, 502, 503, 504].includes(status) || (status === 409 && method !== 'POST');
 
-function send({ method, url, headers, body = [] }: HttpRequest, idleMs: number): Promise<IncomingMessage> {
+/** A proxy's own answer must not pass for the server's: its 404 would say that a file is gone. */
+function refusedByProxy({ name }: HttpProxy, request: HttpRequest, status: number): Error {
+  if (isRetryable(status, request)) return new RetryableError(`no tunnel was opened (${status})`);
+  const message = `the proxy ${name} answered ${status} when asked for ${request.url.host}`;
+  return new ProbesealError('network', message, { hint: CHECK_PROXY });
+}
+
+function send(asked: HttpRequest, proxy: HttpProxy | undefined, idleMs: number): Promise<IncomingMessage> {
+  const { method, url, headers, body = [] } = asked;
   return new Promise((resolve, reject) => {
-    const request = (url.protocol === 'https:' ? https : http)(url, { method, headers, timeout: idleMs });
+    const request = (url.protocol === 'https:' ? https : http)(url, {
+      method,
+      headers,
+      timeout: idleMs,
+      agent: proxy?.agent,
+    });
     let response: IncomingMessage | undefined;
     request.on('timeout', () => (response ?? request).destroy(new Error(`nothing came for ${idleMs / 1000} s`)));
     request.on('error', (error) => reject(new RetryableError(error)));
+    let tunnelStatus = 200;
+    request.on('proxyConnect', ({ statusCode = 200 }: { statusCode?: number }) => {
+      tunnelStatus = statusCode;
+    });
     request.on('response', (arrived) => {
+      if (proxy && (tunnelStatus !== 200 || arrived.statusCode === 407)) {
+        reject(refusedByProxy(proxy, asked, arrived.statusCode ?? 0));
+        request.destroy();
+        return;
+      }
       response = arrived.on('close', () => request.writableEnded || request.destroy());
       resolve(response);
     });
@@ -84,10 +107,12 @@ export async function sendWithRetries<T>(
 ): Promise<T> {
   for (let tried = 1; ; tried++) {
     let response: IncomingMessage | undefined;
+    let proxy: HttpProxy | undefined;
     let failure: RetryableError;
     try {
       const request = await makeRequest();
-      response = await send(request, idleMs);
+      proxy = proxyFor(request.url, idleMs);
+      response = await send(request, proxy, idleMs);
       const { statusCode: status = 0, headers } = response;
       if (!isRetryable(status, request))
         return await use({ status, headers, body: bodyOf(response), retried: tried > 1 });
@@ -100,7 +125,8 @@ export async function sendWithRetries<T>(
       else response?.destroy();
     }
     if (tried >= tries) {
-      throw new ProbesealError('network', `${place}: ${failure.message}, after ${plural(tries, 'try', 'tries')}`, {
+      const attempts = `${plural(tries, 'try', 'tries')}${proxy ? ` through the proxy ${proxy.name}` : ''}`;
+      throw new ProbesealError('network', `${place}: ${failure.message}, after ${attempts}`, {
         hint: 'Check the address and the connection, and run the command again: it carries on where it stopped.',
       });
     }

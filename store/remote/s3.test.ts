@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { QUIRKY_BUCKETS, refuse } from '../../test/support/buckets.ts';
 import { put, remoteContract } from '../../test/support/remote-contract.ts';
 import { awsEnv, memoryBucket, QUICK_RETRIES, serve } from '../../test/support/servers.ts';
 import { readWhole } from './remote.ts';
@@ -11,6 +12,9 @@ async function open(t, handle = memoryBucket(), envOf = awsEnv) {
   return { env, remote: new S3Remote(s3Settings('s3://bucket/site', env), QUICK_RETRIES) };
 }
 remoteContract('S3 in memory', open);
+for (const [quirk, bucket] of Object.entries(QUIRKY_BUCKETS)) {
+  remoteContract(`S3 that ${quirk}`, (t) => open(t, bucket(memoryBucket())));
+}
 
 /** A bucket that acts on the first PUT, and hangs up instead of answering it. */
 function losingAnswer(objects) {
@@ -86,4 +90,75 @@ test('a bad setting is named, and its value is not shown', () => {
     );
   }
   assert.throws(() => s3Settings('s3://b/../c', good), { code: 'usage' });
+});
+
+async function replace(remote, text) {
+  return put(remote, 'checkpoint', text, (await readWhole(remote, 'checkpoint', 'documentBytes')).version);
+}
+
+test('an ETag goes without quotes only once they were refused, and from then on', async (t) => {
+  const [bucket, sent] = [QUIRKY_BUCKETS['refuses a quoted ETag'](memoryBucket()), []];
+  const { remote } = await open(t, (request, response) => {
+    if (request.headers['if-match']) sent.push(request.headers['if-match'].startsWith('"'));
+    return bucket(request, response);
+  });
+  await put(remote, 'checkpoint', 'one', null);
+  assert.equal(await put(remote, 'checkpoint', 'late', 'stale'), false);
+  assert.deepEqual([await replace(remote, 'two'), await replace(remote, 'six')], [true, true]);
+  assert.deepEqual(sent, [true, true, false, false]);
+});
+
+test('no rival is blamed for a server that refuses every condition, or gives no ETag', async (t) => {
+  const objects = new Map([['/bucket/site/checkpoint', Buffer.from('one')]]);
+  const bucket = memoryBucket(objects);
+  const servers = [
+    (request, response) => (request.method === 'PUT' ? refuse(response, 412) : bucket(request, response)),
+    (request, response) => (request.method === 'PUT' ? bucket(request, response) : response.end('one')),
+  ];
+  for (const server of servers) {
+    const { remote } = await open(t, server);
+    await assert.rejects(replace(remote, 'two'), { code: 'network', message: /though the file has not changed/ });
+  }
+  assert.equal(String(objects.get('/bucket/site/checkpoint')), 'one');
+});
+
+test('an upload that always times out is given up, and says so', async (t) => {
+  const { remote } = await open(t, (_, response) => refuse(response, 400, 'RequestTimeout'));
+  await assert.rejects(put(remote, 'key.pub', 'text'), { message: /400 \(RequestTimeout\), after 3 tries$/ });
+});
+
+test('a redirect is signed for its own address, and a loop of them ends', async (t) => {
+  const signatures = [];
+  const bucket = memoryBucket();
+  const there = await serve(
+    t,
+    (request, response) => signatures.push(request.headers.authorization) && bucket(request, response),
+  );
+  const { remote } = await open(t, ({ url, headers }, response) => {
+    signatures.push(headers.authorization);
+    response.writeHead(307, { location: url.endsWith('loop') ? url : there + url }).end();
+  });
+  assert.equal(await put(remote, 'key.pub', 'text'), true);
+  assert.match(signatures[1], /^AWS4-HMAC-SHA256 /);
+  assert.notEqual(signatures[1], signatures[0]);
+  await assert.rejects(remote.has('loop'), { code: 'network', message: /redirects more than 5 times/ });
+});
+
+test('a wrong region or clock is named as such, even in answer to a HEAD', async (t) => {
+  const region = { 'x-amz-bucket-region': 'eu-west-2' };
+  const refusals = [
+    [301, 'PermanentRedirect', '', region, /Set \$AWS_REGION to eu-west-2\.$/],
+    [400, 'AuthorizationHeaderMalformed', '<Region>ap-south-1</Region>', {}, /Set \$AWS_REGION to ap-south-1\.$/],
+    [400, 'AuthorizationHeaderMalformed', '<Region>$(reboot)</Region>', {}, /to the bucket's region\.$/],
+    [400, 'IllegalLocationConstraintException', '', {}, /to the bucket's region\.$/],
+    [403, 'RequestTimeTooSkewed', '', { date: 'Tue, 01 Jan 2030 00:00:00 GMT' }, /clock: .* 2030-01-01T00:00:00Z\.$/],
+    [403, 'RequestTimeTooSkewed', '', { date: 'soon' }, /^Set this machine's clock\.$/],
+    [400, 'ExpiredToken', '', {}, /have expired/],
+    [403, 'AccessDenied', '', region, /^Check the AWS_\* variables/],
+  ];
+  for (const [status, code, rest, headers, hint] of refusals) {
+    const { remote } = await open(t, (_, response) => refuse(response, status, code, rest, headers));
+    await assert.rejects(remote.has('checkpoint'), { code: 'network', hint });
+    await assert.rejects(put(remote, 'checkpoint', 'one', null), { code: 'network', hint });
+  }
 });

@@ -1,36 +1,32 @@
+import { createHash } from 'node:crypto';
 import { AwsV4Signer } from 'aws4fetch';
-import { type Chunks, collect, fromUtf8 } from '../../schema/bytes.ts';
-import { digestChunks } from '../../schema/digest.ts';
+import type { Chunks } from '../../schema/bytes.ts';
+import { Digester, digestChunks } from '../../schema/digest.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { enforceSize } from '../../schema/limits.ts';
-import { DEFAULT_RETRIES, type HttpRequest, type HttpResponse, type RetryPolicy, sendWithRetries } from './http.ts';
+import { DEFAULT_RETRIES, type HttpRequest, type HttpResponse, type RetryPolicy } from './http.ts';
 import { headersFor } from './layout.ts';
+import { sendAndFollow } from './redirects.ts';
 import { bounded, type Consumer, placeIn, type Version, type WritableRemote } from './remote.ts';
+import { conditionRefused, expectAbsence } from './s3-errors.ts';
 import type { S3Settings } from './s3-settings.ts';
 
-const CHECK_ACCESS =
-  'Check the AWS_* variables. Reading needs s3:GetObject and s3:ListBucket, and publishing s3:PutObject too.';
+type Headers = HttpRequest['headers'];
 
-const HINTS: Record<number, string> = {
-  301: "Set $AWS_REGION to the bucket's region.",
-  404: 'Check the name of the bucket, or create it.',
-  501: 'Use a server that supports If-Match and If-None-Match on PUT.',
-};
+/** Those that keep a request's method and body. Amazon answers 307 while a new bucket's name spreads through DNS. */
+const REDIRECTS = [307, 308];
 
-/** An error's code alone is safe to show: the rest of its body may quote the request, credentials and all. */
-async function codeOf({ body }: HttpResponse, place: string): Promise<string | undefined> {
-  const text = fromUtf8(await collect(bounded(body, 'documentBytes', place)));
-  return /<Code>([A-Z][a-z][A-Za-z]{1,60})<\/Code>/.exec(text)?.[1];
-}
+/** An ETag less its quotes, and less the `W/` that a compressing front server adds and no `If-Match` accepts. */
+const versionOf = ({ headers: { etag = '' } }: HttpResponse): string => etag.replace(/^(?:W\/)?"?|"$/g, '');
 
-/** Returns if the answer says that the object is not there, and throws if it says anything else. */
-async function expectAbsence(answer: HttpResponse, place: string): Promise<undefined> {
-  const { status } = answer;
-  const code = await codeOf(answer, place);
-  if (status === 404 && code !== 'NoSuchBucket') return undefined;
-  throw new ProbesealError('network', `${place}: the server answered ${status}${code ? ` (${code})` : ''}`, {
-    hint: HINTS[status] ?? CHECK_ACCESS,
-  });
+/** A bucket with Object Lock refuses a PUT without Content-MD5. */
+async function measure(chunks: Chunks) {
+  const [digester, md5] = [new Digester(), createHash('md5')];
+  for await (const chunk of chunks) {
+    digester.push(chunk);
+    md5.update(chunk);
+  }
+  return { ...digester.finish(), md5: md5.digest('base64') };
 }
 
 export class S3Remote implements WritableRemote {
@@ -38,6 +34,8 @@ export class S3Remote implements WritableRemote {
   readonly #settings: S3Settings;
   readonly #retries: RetryPolicy;
   readonly #signingKeys = new Map<string, ArrayBuffer>();
+  /** HTTP wants an ETag in quotes, which Ceph and DigitalOcean Spaces refuse. What worked last is tried first. */
+  #quotesEtags = true;
 
   constructor(settings: S3Settings, retries = DEFAULT_RETRIES) {
     this.name = settings.name;
@@ -46,57 +44,92 @@ export class S3Remote implements WritableRemote {
   }
 
   async has(path: string): Promise<boolean> {
-    return (await this.#get('HEAD', path, async () => true)) ?? false;
+    const found = await this.#send('HEAD', path, {}, async ({ status }) => status);
+    // The answer to a HEAD has no body, so only a GET can say why it was refused.
+    return found === 200 || (found !== 404 && (await this.#versionAt(path)) !== null);
   }
 
   read<T>(path: string, consume: Consumer<T>): Promise<T | undefined> {
-    return this.#get('GET', path, consume);
+    return this.#send('GET', path, {}, (answer) =>
+      answer.status === 200 ? consume(answer.body, versionOf(answer)) : this.#expectAbsence(answer, path),
+    );
   }
 
   /** Not every server checks a payload's digest, so each object is read back. That also settles a lost answer. */
   async write(path: string, chunks: () => Chunks, expected?: Version): Promise<boolean> {
     const place = placeIn(this, path);
-    const { size, sha256 } = await digestChunks(chunks());
+    const { size, sha256, md5 } = await measure(chunks());
     enforceSize('uploadBytes', size, place, 'Publish to a folder, and copy that to the bucket with another tool.');
     const headers = {
       ...headersFor(path),
-      ...(expected !== undefined && (expected === null ? { 'if-none-match': '*' } : { 'if-match': expected })),
       'content-length': String(size),
+      'content-md5': md5,
       'x-amz-content-sha256': sha256,
     };
-    const makeRequest = async () => ({ ...(await this.#signedRequest('PUT', path, headers)), body: chunks() });
     const judge = async (answer: HttpResponse) => {
       if (answer.status === 200) return 'written';
-      if (answer.status !== 412) await expectAbsence(answer, place);
-      return answer.retried || expected === undefined ? 'unsure' : 'refused';
+      if (answer.status !== 412) await this.#expectAbsence(answer, path);
+      return answer.retried ? 'unsure' : 'refused';
     };
-    const result = await sendWithRetries(place, makeRequest, judge, this.#retries);
-    if (result === 'refused') return false;
-    const stored = await this.read(path, (body) => digestChunks(bounded(body, 'uploadBytes', place)));
-    if (stored?.sha256 === sha256) return true;
-    if (result === 'unsure' && expected !== undefined) return false;
-    throw new ProbesealError('conflict', `${place} does not read back as it was written`, {
-      hint: 'Another publisher replaced it, or the server altered it. Run the command again.',
-    });
+    const readsBack = async () =>
+      (await this.read(path, (body) => digestChunks(bounded(body, 'uploadBytes', place))))?.sha256 === sha256;
+
+    for (const { condition, quoted } of this.#conditionsFor(expected)) {
+      const result = await this.#send('PUT', path, { ...headers, ...condition }, judge, chunks);
+      if (result === 'written') this.#quotesEtags = quoted;
+      if (result !== 'refused' && (await readsBack())) return true;
+      if (result === 'written' || expected === undefined) {
+        throw new ProbesealError('conflict', `${place} does not read back as it was written`, {
+          hint: 'Another publisher replaced it, or the server altered it. Run the command again.',
+        });
+      }
+      if ((await this.#versionAt(path)) !== expected) return false;
+    }
+    throw conditionRefused(place);
   }
 
-  #get<T>(method: 'GET' | 'HEAD', path: string, consume: Consumer<T>): Promise<T | undefined> {
-    const place = placeIn(this, path);
-    const use = (answer: HttpResponse) =>
-      answer.status === 200 ? consume(answer.body, answer.headers.etag ?? '') : expectAbsence(answer, place);
-    return sendWithRetries(place, () => this.#signedRequest(method, path, {}), use, this.#retries);
+  /** The ways to say that a file must be at a version. The next is tried only if it is, and the server refused. */
+  #conditionsFor(expected: Version | undefined): { condition: Headers; quoted: boolean }[] {
+    const quoted = this.#quotesEtags;
+    if (expected === undefined) return [{ condition: {}, quoted }];
+    if (expected === null) return [{ condition: { 'if-none-match': '*' }, quoted }];
+    // A server that gave no ETag might take an empty condition for none.
+    return (expected === '' ? [] : [quoted, !quoted]).map((quoted) => ({
+      condition: { 'if-match': quoted ? `"${expected}"` : expected },
+      quoted,
+    }));
   }
 
-  async #signedRequest(
+  async #versionAt(path: string): Promise<Version> {
+    return (await this.read(path, async (_, version) => version)) ?? null;
+  }
+
+  #expectAbsence(answer: HttpResponse, path: string): Promise<undefined> {
+    return expectAbsence(answer, placeIn(this, path), this.#settings.region);
+  }
+
+  #send<T>(
     method: HttpRequest['method'],
     path: string,
-    headers: HttpRequest['headers'],
-  ): Promise<HttpRequest> {
-    const { base, region, credentials } = this.#settings;
-    const url = `${base}/${path}`;
-    if (!credentials) return { method, url: new URL(url), headers };
+    headers: Headers,
+    use: (answer: HttpResponse) => Promise<T>,
+    body?: () => Chunks,
+  ): Promise<T> {
+    const url = new URL(`${this.#settings.base}/${path}`);
+    const route = { place: placeIn(this, path), url, redirects: REDIRECTS, retries: this.#retries };
+    return sendAndFollow(
+      route,
+      async (url) => ({ ...(await this.#sign({ method, url, headers })), body: body?.() }),
+      use,
+    );
+  }
+
+  async #sign(request: HttpRequest): Promise<HttpRequest> {
+    const { region, credentials } = this.#settings;
+    if (!credentials) return request;
+    const { method, url, headers } = request;
     const scope = { service: 's3', region, cache: this.#signingKeys };
-    const signed = await new AwsV4Signer({ method, url, headers, ...scope, ...credentials }).sign();
+    const signed = await new AwsV4Signer({ method, url: url.href, headers, ...scope, ...credentials }).sign();
     return { method, url: signed.url, headers: Object.fromEntries(signed.headers) };
   }
 }

@@ -19,7 +19,9 @@ export const scratch = () => mkdtempSync(join(scratchRoot, 'd'));
 /** The environment, less whatever would change how the command behaves. */
 export const cleanEnv = (extra = {}) => ({
   ...Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^(PROBE|AWS_|NODE_TEST|(NO|FORCE)_COLOR)/.test(name)),
+    Object.entries(process.env).filter(
+      ([name]) => !/^(PROBE|AWS_|NODE_TEST|(NO|FORCE)_COLOR|(HTTPS?|ALL|NO)_PROXY|(https?|all|no)_proxy)/.test(name),
+    ),
   ),
   ...extra,
 });
