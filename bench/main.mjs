@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { writeRun } from '../examples/synthetic-run.mjs';
 import { makeBulk, makeLargeRun, makeQuotedRun, makeRecordings, makeRuns, secretlint } from './inputs.mjs';
 import { describe, measure, probeseal, ratioRow, remove, row, sideBySide, work } from './measure.mjs';
+import { notary } from './notary.mjs';
 import { proxy } from './proxy.mjs';
 
 const ours = (args, options) => () => measure(probeseal(...args), options);
@@ -160,7 +161,7 @@ function scale() {
   }
 }
 
-const PARTS = { scan, har, store, startup, large, quotes, scale, proxy };
+const PARTS = { scan, har, store, startup, large, quotes, scale, proxy, notary };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (!wanted.every((name) => name in PARTS)) throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);
 

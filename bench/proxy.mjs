@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { measure, probeseal, remove, row, sideBySide, work } from './measure.mjs';
 
-const CERTIFICATE =
+export const CERTIFICATE =
   'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout - -subj /CN=bench -addext subjectAltName=IP:127.0.0.1';
 const [GiB, REQUESTS, TUNNELS, CONNECTIONS] = [2 ** 30, 300, 50, 200];
 

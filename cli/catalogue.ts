@@ -15,6 +15,7 @@ export const COMMANDS = [
   ['init', 'operator', "Write the profile that lets an index's own entries and rubrics be read"],
   ['record', 'operator', 'Run a probe in a sandbox whose only way out is a logged proxy'],
   ['proxy', 'operator', 'Run that proxy alone, beside a sandbox of your own'],
+  ['notary', 'operator', "Run that proxy for others' probes, and sign what it captures"],
   ['step', 'operator', 'Run one step of a probe, and keep its evidence'],
   ['draft', 'operator', 'Write the transcript and entry from recorded evidence'],
   ['scan', 'operator', 'Search files for secrets'],

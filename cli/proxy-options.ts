@@ -1,9 +1,11 @@
 /** What `record` and `proxy` share: the proxy's flags, and the account of its traffic. */
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Notarised } from '../recorder/notary/relay.ts';
 import type { ProxySummary } from '../recorder/proxy/proxy.ts';
+import type { ProxyFlags, ProxySettings } from '../recorder/proxy/settings.ts';
 import type { Traffic } from '../recorder/traffic.ts';
 import { messageOf } from '../schema/errors.ts';
-import { plural } from '../schema/words.ts';
+import { listOf, plural } from '../schema/words.ts';
 import { repeatable } from './command.ts';
 import { printNotes } from './output.ts';
 import { type Piece, paint, table, warning } from './render/text.ts';
@@ -11,6 +13,15 @@ import { type Piece, paint, table, warning } from './render/text.ts';
 function parseDollars(text: string): string {
   if (/^\d{1,9}(?:\.\d{1,6})?$/.test(text)) return text;
   throw new InvalidArgumentError('Give US dollars as a number, such as 0 or 2.50.');
+}
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000 };
+
+export function parseDuration(text: string): number {
+  const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?)([smh])?$/.exec(text) ?? [];
+  const ms = Number(amount) * (UNIT_MS[unit] ?? 0);
+  if (ms > 0 && ms < 2 ** 31) return ms;
+  throw new InvalidArgumentError('Give a time such as 90, 90s, 5m or 1h, of under 24 days.');
 }
 
 export const addProxyOptions = (command: Command): Command =>
@@ -29,7 +40,16 @@ export const addProxyOptions = (command: Command): Command =>
       'send this variable to this host alone, and give the probe a stand-in (repeatable)',
       repeatable,
     )
-    .option('--spend-cap <usd>', 'the most to pay by x402 and MPP; enforced only with --capture', parseDollars, '0');
+    .option('--spend-cap <usd>', 'the most to pay by x402 and MPP; enforced only with --capture', parseDollars, '0')
+    .addOption(
+      new Option('--notary <url>', 'have this notary capture and sign; its token is $PROBESEAL_NOTARY_TOKEN').implies({
+        capture: true,
+      }),
+    )
+    .option('--notary-key <file>', "the notary's public key")
+    .option('--rubric <file>', 'have the notary fix this rubric before the probe runs')
+    .option('--task-from <entry>', "have the notary fix this entry's pass_when")
+    .option('--profile <file>', 'have the notary fix this profile (default, with either of those: the nearest)');
 
 export const warn = (message: string): void => printNotes([warning(message)]);
 
@@ -44,6 +64,16 @@ export function warnOfCap({
 }): void {
   if (tunnel.length > 0) warn('the spend cap is not enforced on a host that is tunnelled');
   else if (!capture && Number(spendCap) > 0) warn('without --capture, the spend cap is not enforced');
+}
+
+export function warnOfPlan({ taskFrom }: ProxyFlags, { notary }: ProxySettings): void {
+  if (taskFrom && !notary?.plan.task) warn(`${taskFrom} has no pass_when, so the notary fixes no task`);
+}
+
+export function renderNotarised(notarised: Notarised | undefined): Piece[] {
+  if (!notarised) return [];
+  const places = notarised.numbers.map(({ host, number }) => `number ${number} of ${host}`);
+  return [`Signed by the notary in ${notarised.statement}${places.length > 0 ? `, as ${listOf(places)}` : ''}.`];
 }
 
 export function warnOfFaults({ faults }: ProxySummary): void {

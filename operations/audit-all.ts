@@ -1,6 +1,6 @@
 import { loadRun } from '../evidence/load.ts';
 import type { ErrorData } from '../schema/errors.ts';
-import type { Outcome } from '../schema/report.ts';
+import type { AuditReport, Outcome } from '../schema/report.ts';
 import type { OutsideFile } from '../schema/sealed-run.ts';
 import { withRuns } from '../store/open.ts';
 import type { ProgressOption } from '../store/progress.ts';
@@ -8,6 +8,7 @@ import { auditCoreRun, auditRun, loadForCore } from '../verifiers/audit.ts';
 import { type AuditBrief, briefOf } from '../verifiers/brief.ts';
 import { worstOutcome } from '../verifiers/core/outcome.ts';
 import type { CoreRun } from '../verifiers/core/run.ts';
+import { checkNumbers, type NumberUse, type NumberWarning, numbersUsedBy } from '../verifiers/notary-numbers.ts';
 import { type AuditorOptions, readAuditorFiles } from './audit.ts';
 import { inParallel } from './bulk/pool.ts';
 import type { Task } from './bulk/task.ts';
@@ -23,6 +24,8 @@ export interface AuditAllResult {
   /** `failed` outranks `incomplete`. */
   readonly outcome: Outcome;
   readonly runs: readonly AuditedRun[];
+  /** Of gaps in a notary's numbers, and of one statement in several runs. Under `strict`, any makes the outcome `incomplete`. */
+  readonly warnings: readonly NumberWarning[];
 }
 
 /** One rubric is given for all the runs, and it says nothing of those that pin another. */
@@ -33,14 +36,24 @@ function withoutStrayRubric<Loaded extends CoreRun>(run: Loaded, given: OutsideF
   return { ...run, rubrics };
 }
 
-export const auditTask: Task<ReturnType<typeof readAuditorFiles> & { readonly core: boolean }, AuditBrief> = {
+interface Audited {
+  readonly brief: AuditBrief;
+  readonly numbers: readonly NumberUse[];
+}
+
+export const auditTask: Task<ReturnType<typeof readAuditorFiles> & { readonly core: boolean }, Audited> = {
   name: 'audit',
   batch: 4,
   async run(id, runs, { load, rules, core }) {
     const source = (await runs.store()).source(id);
-    if (core)
-      return briefOf(await auditCoreRun(withoutStrayRubric(await loadForCore(source, load), load.rubric), rules));
-    return briefOf(await auditRun(withoutStrayRubric(await loadRun(source, load), load.rubric), rules));
+    async function audit<Loaded extends CoreRun>(
+      run: Loaded,
+      check: (run: Loaded, given: typeof rules) => Promise<AuditReport>,
+    ) {
+      const report = await check(withoutStrayRubric(run, load.rubric), rules);
+      return { brief: briefOf(report), numbers: numbersUsedBy(run, rules) };
+    }
+    return core ? audit(await loadForCore(source, load), auditCoreRun) : audit(await loadRun(source, load), auditRun);
   },
 };
 
@@ -49,6 +62,7 @@ export const auditAll = (options: AuditAllOptions = {}): Promise<AuditAllResult>
   withRuns(options, async (opener) => {
     const ids = [...(await opener.store()).runIds()];
     const runs: AuditedRun[] = [];
+    const numbers: NumberUse[] = [];
     for await (const attempt of inParallel(
       auditTask,
       ids,
@@ -66,11 +80,14 @@ export const auditAll = (options: AuditAllOptions = {}): Promise<AuditAllResult>
         unchecked: [],
         retracted: false,
       };
+      if ('result' in attempt) numbers.push(...attempt.result.numbers);
       runs.push(
         'result' in attempt
-          ? attempt.result
+          ? attempt.result.brief
           : { run: attempt.item, outcome: 'failed', ...unknown, error: attempt.error },
       );
     }
-    return { outcome: worstOutcome(runs.map(({ outcome }) => outcome)), runs };
+    const warnings = checkNumbers(numbers, new Set(runs.filter(({ retracted }) => retracted).map(({ run }) => run)));
+    const ofWarnings = options.strict && warnings.length > 0 ? 'incomplete' : 'verified';
+    return { outcome: worstOutcome([ofWarnings, ...runs.map(({ outcome }) => outcome)]), runs, warnings };
   });

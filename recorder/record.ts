@@ -12,16 +12,17 @@ import { CAPTURE_FOLDER } from '../schema/capture-files.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { isDistinctive } from '../secrets/needles.ts';
 import { naming } from '../store/system/errors.ts';
-import { ForwardProxy, type ProxySummary } from './proxy/proxy.ts';
-import { type ProxySettings, prepareCapture } from './proxy/settings.ts';
+import type { RelaySummary } from './notary/relay.ts';
+import type { ProxySettings } from './proxy/settings.ts';
 import { isReserved, logName, PRIVATE_FOLDER, saveRecording, WORK_FOLDER } from './run-folder.ts';
 import { checkPassed, type Passed, probeEnvironment } from './sandbox/environment.ts';
 import { realPath } from './sandbox/mounts.ts';
 import { requireBubblewrap } from './sandbox/programs.ts';
-import { type Probe, type Sandbox, startSandbox } from './sandbox/sandbox.ts';
+import { type Sandbox, startSandbox } from './sandbox/sandbox.ts';
 import { isTooWide, planView, type View } from './sandbox/view.ts';
 import { commandLine } from './shell.ts';
 import { closeStage, openStage, removeStage, settledRecording, stageOf } from './stage.ts';
+import { startProxy } from './start-proxy.ts';
 import { CA_FILE, valuesOf } from './variables.ts';
 
 interface RecordOptions extends Passed, ProxySettings {
@@ -43,19 +44,17 @@ export interface Recorded extends RecordedLifetime {
   /** Counts from 1. */
   readonly lifetime: number;
   readonly end: LifetimeEnd;
-  readonly proxy: ProxySummary;
+  readonly proxy: RelaySummary;
 }
 
 interface Setting {
   readonly bwrap: string;
   readonly folder: string;
-  readonly probe: Probe;
-  readonly capture: Awaited<ReturnType<typeof prepareCapture>>;
 }
 
 const caFileOf = (folder: string): string => join(folder, WORK_FOLDER, CA_FILE);
 
-async function prepare(options: RecordOptions): Promise<Setting> {
+function prepare(options: RecordOptions): Setting {
   const given = resolve(options.folder);
   checkPassed(options, process.env);
   const bwrap = requireBubblewrap(process.env.PATH ?? '');
@@ -65,10 +64,7 @@ async function prepare(options: RecordOptions): Promise<Setting> {
     });
   }
   naming(options.folder, () => mkdirSync(given, PRIVATE_FOLDER));
-  const folder = realpathSync(given);
-  const capture = await prepareCapture(options, folder);
-  const env = probeEnvironment(options, folder, capture?.authority.spki, process.env);
-  return { bwrap, folder, probe: { command: options.command, env }, capture };
+  return { bwrap, folder: realpathSync(given) };
 }
 
 function viewFor(folder: string, options: RecordOptions): View {
@@ -110,11 +106,12 @@ async function watch(sandbox: Sandbox, { timeoutMs, interrupted }: RecordOptions
   return { cause, exit: await sandbox.ended };
 }
 
-async function runProbe({ bwrap, folder, probe, capture }: Setting, view: View, log: string, options: RecordOptions) {
-  if (capture) writeFileSync(caFileOf(folder), capture.trusted);
+async function runProbe({ bwrap, folder }: Setting, view: View, log: string, options: RecordOptions) {
   // The operator names what a probe may reach, often a service of their own, and nobody else can use this proxy.
-  const proxy = new ForwardProxy({ ...options, privateAddresses: 'any', log, capture });
+  const proxy = await startProxy(options, { folder, log, privateAddresses: 'any' });
   try {
+    if (proxy.trust) writeFileSync(caFileOf(folder), proxy.trust.certificates);
+    const probe = { command: options.command, env: probeEnvironment(options, folder, proxy.trust?.spki, process.env) };
     const frame = { bwrap, workingFolder: process.cwd(), mounts: view.mounts, stdout: options.stdout };
     const sandbox = await startSandbox(probe, { ...frame, serve: (listener) => proxy.serve(listener) });
     return { ending: await watch(sandbox, options), proxy: await proxy.close() };
@@ -136,7 +133,7 @@ function undoOfCapture(folder: string): () => void {
 
 /** Runs a probe for one sandbox lifetime, and adds its evidence to a folder. A probe that never starts leaves none. */
 export async function record(options: RecordOptions): Promise<Recorded> {
-  const setting = await prepare(options);
+  const setting = prepare(options);
   const { folder } = setting;
   const before = await settledRecording(folder);
   if (before && before.target !== options.target) {
@@ -157,7 +154,7 @@ export async function record(options: RecordOptions): Promise<Recorded> {
   const log = join(folder, lifetime.log);
 
   const undo: (() => unknown)[] = [];
-  let ran: { ending: Ending; proxy: ProxySummary };
+  let ran: { ending: Ending; proxy: RelaySummary };
   try {
     openStage(folder);
     undo.push(() => removeStage(folder));

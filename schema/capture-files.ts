@@ -3,6 +3,11 @@ export const CAPTURE_FOLDER = 'capture';
 
 export const sessionName = (number: number): string => `session-${number}.json`;
 
+/** A notary's statement about that session. */
+export const statementName = (session: number): string => `notary-${session}.sigstore.json`;
+
+export const isStatementPath = (path: string): boolean => /^capture\/notary-\d+\.sigstore\.json$/.test(path);
+
 export const recordName = (number: number): string => `${String(number).padStart(4, '0')}.json`;
 
 /** `record` is a record's name or path. */
@@ -11,4 +16,4 @@ export const bodyName = (record: string, side: 'request' | 'response'): string =
 
 /** Only the folder at the top of a run is the proxy's. A body there may look like anything, and has no other role. */
 export const isCapturePath = (path: string): boolean =>
-  /^capture\/(?:\d{4,}\.(?:json|(?:request|response)\.body)|session-\d+\.json)$/.test(path);
+  /^capture\/(?:\d{4,}\.(?:json|(?:request|response)\.body)|session-\d+\.json)$/.test(path) || isStatementPath(path);

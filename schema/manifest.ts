@@ -58,7 +58,7 @@ const isAscending = (keys: readonly string[]): boolean =>
   keys.every((key, index) => index === 0 || compareText(keys[index - 1] ?? '', key) < 0);
 
 /** The sizes of a packed file say nothing of its members', so there only the order can be checked. */
-function masksFit({ masks = [], original, size }: SealedFile): boolean {
+export function masksFit({ masks = [], original, size }: Pick<SealedFile, 'masks' | 'original' | 'size'>): boolean {
   const ends = new Map<string, number>();
   let originalSize = size;
   for (const { offset, length, replaces, member } of masks) {

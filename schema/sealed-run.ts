@@ -42,6 +42,7 @@ export interface StoredFile {
   readonly sha256: string | undefined;
   /** What a damaged file's bytes came to instead. */
   readonly found?: Digest;
+  /** With those of a notary, if one masked the file before it was sealed. */
   readonly original?: Original | undefined;
   readonly masks: readonly Mask[];
   /** Only of an intact file, and only within `LIMITS.heldFileBytes` and `LIMITS.heldRunBytes`. */

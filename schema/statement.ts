@@ -7,7 +7,7 @@ import { validate } from './generated/validate-statement.js';
 import { fingerprintOf, type SigningKey } from './keys.ts';
 import { parseJsonQuietly } from './plain-data.ts';
 import { decodeSigstoreBundle, encodeSigstoreBundle, pae } from './sigstore.ts';
-import { violationsOf } from './validation.ts';
+import { type Validator, violationsOf } from './validation.ts';
 
 export type { Predicate, Statement, Subject };
 
@@ -16,8 +16,8 @@ const PAYLOAD_TYPE = 'application/vnd.in-toto+json';
 /** The manifest's name as a subject. */
 export const MANIFEST_NAME = 'manifest.cbor';
 
-export interface SignedStatement {
-  readonly statement: Statement;
+export interface SignedStatement<Signed = Statement> {
+  readonly statement: Signed;
   /** The key that made the signature. It came with the signature, so it proves nothing about who holds it. */
   readonly publicKey: Uint8Array;
   readonly signer: string;
@@ -38,28 +38,36 @@ function encodeStatement(subjects: readonly Subject[], predicate: Predicate): Ui
   return toUtf8(JSON.stringify(statement));
 }
 
+/** Wraps an encoded in-toto statement in a Sigstore bundle. */
+export function signInToto(payload: Uint8Array, key: SigningKey): Uint8Array {
+  const body = { payloadType: PAYLOAD_TYPE, payload };
+  return encodeSigstoreBundle({ ...body, keyId: fingerprintOf(key.publicKey), signature: key.sign(pae(body)) });
+}
+
 /** Returns a Sigstore bundle. The same statement and key always give the same bytes. */
 export function signStatement(
   subjects: readonly Subject[],
   predicate: Omit<Predicate, 'publicKey'>,
   key: SigningKey,
 ): Uint8Array {
-  const payload = encodeStatement(subjects, { ...predicate, publicKey: toBase64(key.publicKey) });
-  const body = { payloadType: PAYLOAD_TYPE, payload };
-  return encodeSigstoreBundle({ ...body, keyId: fingerprintOf(key.publicKey), signature: key.sign(pae(body)) });
+  return signInToto(encodeStatement(subjects, { ...predicate, publicKey: toBase64(key.publicKey) }), key);
 }
 
 /** Gives the statement only if the key that it names did sign it. Whether to trust that key is the caller's question. */
-export function openStatement(sigstoreBundle: Uint8Array): Decoded<SignedStatement> {
+export function openInToto<Signed extends { predicate: { publicKey: string } }>(
+  sigstoreBundle: Uint8Array,
+  isValid: Validator<Signed>,
+  encode: (statement: Signed) => Uint8Array,
+): Decoded<SignedStatement<Signed>> {
   const decoded = decodeSigstoreBundle(sigstoreBundle);
   if ('fault' in decoded) return decoded;
   const envelope = decoded.value;
   if (envelope.payloadType !== PAYLOAD_TYPE) return { fault: 'its payload is not an in-toto statement' };
   const statement = parseJsonQuietly(fromUtf8(envelope.payload));
-  if (!validate(statement)) return { fault: `in its statement, ${violationsOf(validate)[0]?.message}` };
+  if (!isValid(statement)) return { fault: `in its statement, ${violationsOf(isValid)[0]?.message}` };
   const publicKey = fromBase64(statement.predicate.publicKey);
   // Two JSON readers may differ on a repeated key, and so on what was signed.
-  if (!publicKey || !equalBytes(encodeStatement(statement.subject, statement.predicate), envelope.payload)) {
+  if (!publicKey || !equalBytes(encode(statement), envelope.payload)) {
     return { fault: 'its statement is not in canonical form' };
   }
   const signer = fingerprintOf(publicKey);
@@ -69,3 +77,6 @@ export function openStatement(sigstoreBundle: Uint8Array): Decoded<SignedStateme
   }
   return { value: { statement, publicKey, signer } };
 }
+
+export const openStatement = (sigstoreBundle: Uint8Array): Decoded<SignedStatement> =>
+  openInToto(sigstoreBundle, validate, ({ subject, predicate }) => encodeStatement(subject, predicate));

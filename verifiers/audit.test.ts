@@ -34,7 +34,7 @@ function rewritten(from, change) {
 test('honest runs are verified even under --strict, with every check listed', async () => {
   for (const run of [files, honest(COMPLETED)]) {
     const report = await auditFiles(run, { strict: true });
-    assert.deepEqual([report.outcome, report.checks.length, codesOf(report, 'warning')], ['verified', 17, []]);
+    assert.deepEqual([report.outcome, report.checks.length, codesOf(report, 'warning')], ['verified', 18, []]);
     assert.match(report.summary, /unsigned/);
   }
 });

@@ -15,6 +15,7 @@ import type { AuditorFiles } from './core/documents.ts';
 import { checkIntegrity } from './core/integrity.ts';
 import { loadCoreRun } from './core/load.ts';
 import { checkLog } from './core/log.ts';
+import { checkNotary } from './core/notary.ts';
 import { checkRubric } from './core/rubric.ts';
 import type { CoreRun } from './core/run.ts';
 import { checkSchema } from './core/schema.ts';
@@ -55,6 +56,7 @@ export const CHECKS: readonly (readonly [CheckId, Check])[] = [
   ['signature', checkSignature],
   ['log', checkLog],
   ['time', checkTime],
+  ['notary', checkNotary],
 ];
 
 /** Runs every check, whatever the others find. */

@@ -19,7 +19,7 @@ export const footingOf = ({ outcome, level, grounds }: AuditReport): Footing => 
 export const LEVEL_MEANINGS: Record<Level, string> = {
   stated: "on the operator's word; evidence cited for every point would raise it",
   evidenced: "every point cites stored bytes; a capture of the target's traffic would raise it",
-  recorded: "the cited bytes were captured out of the probe's reach; no third party vouches for them",
+  recorded: "the cited bytes were captured out of the probe's reach; no trusted notary vouches for them",
   notarised: 'a notary that the auditor trusts signed those captures',
 };
 

@@ -14,7 +14,14 @@ import { renderShortAudit } from '../render/audit-short.ts';
 type Flags = Omit<AuditOptions, 'keys' | 'waivers'> &
   FolderFlags &
   JsonOption &
-  WitnessFlags & { key?: string[]; tsaRoot?: string[]; all?: boolean; markdown?: boolean; verbose?: boolean };
+  WitnessFlags & {
+    key?: string[];
+    notary?: string[];
+    tsaRoot?: string[];
+    all?: boolean;
+    markdown?: boolean;
+    verbose?: boolean;
+  };
 
 const ONE_RUN_ONLY = [
   'entry',
@@ -33,6 +40,7 @@ async function run(reference: string | undefined, flags: Flags): Promise<void> {
   const options = {
     ...flags,
     keys: flags.key,
+    notaries: flags.notary,
     witnesses: flags.witness,
     tsaRoots: flags.tsaRoot,
     waivers: waiversOf(flags),
@@ -56,6 +64,7 @@ export const define: Define = (command) => {
     .addOption(new Option('--all', 'audit every stored run').conflicts(ONE_RUN_ONLY))
     .option('--trust <file>', "a trust file: an index's keys, origin, notaries, witnesses, timestamp roots and level")
     .option('--key <file>', "the publisher's public key; requires a signature by it (repeatable)", repeatable)
+    .option('--notary <file>', "a notary's public key; requires that it signed every capture (repeatable)", repeatable)
     .option('--origin <name>', "the name that the publisher's log must have")
     .option(
       '--witness <key>',

@@ -3,10 +3,19 @@ import { STOP_SIGNALS } from '../../recorder/shell.ts';
 import { type Sidecar, startSidecar } from '../../recorder/sidecar.ts';
 import { readLog, trafficOf } from '../../recorder/traffic.ts';
 import { IGNORED_PROXY_HINT } from '../../recorder/variables.ts';
+import { parseSlug } from '../../store/folder/slug.ts';
 import { type Define, examples, type JsonOption } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { print, printNotes } from '../output.ts';
-import { addProxyOptions, renderTraffic, warn, warnOfCap, warnOfFaults } from '../proxy-options.ts';
+import {
+  addProxyOptions,
+  renderNotarised,
+  renderTraffic,
+  warn,
+  warnOfCap,
+  warnOfFaults,
+  warnOfPlan,
+} from '../proxy-options.ts';
 import type { Piece } from '../render/text.ts';
 
 interface Options extends ProxyFlags, JsonOption {
@@ -23,7 +32,7 @@ ${examples(
   'probeseal proxy --allow api.acme.test --capture --credential API_KEY@api.acme.test --listen 0.0.0.0:3128 -o /run',
 )}`;
 
-const render = ({ address, log, ca, env }: Omit<Sidecar, 'close'>): Piece[] => [
+const render = ({ address, log, ca, env }: Omit<Sidecar, 'close' | 'ended'>): Piece[] => [
   `Listening on ${address}`,
   ...(ca ? [`CA certificate: ${ca}`] : []),
   `Log: ${log}`,
@@ -36,12 +45,16 @@ async function run(options: Options): Promise<void> {
     for (const signal of STOP_SIGNALS) process.on(signal, resolve);
   });
   const place = { folder: options.output, listen: options.listen, caFolder: options.caDir };
-  const { close, ...sidecar } = await startSidecar({ ...readProxyFlags(options), ...place });
+  const settings = readProxyFlags(options);
+  const { close, ended = stopped, ...sidecar } = await startSidecar({ ...settings, ...place });
   warnOfCap(options);
+  warnOfPlan(options, settings);
   print(options, sidecar, render);
-  await stopped;
+  await Promise.race([stopped, ended]);
   const summary = await close();
   printNotes(renderTraffic(trafficOf(await readLog(sidecar.log)), options.capture ? summary.exchanges : undefined));
+  printNotes(renderNotarised(summary.notarised));
+  if (summary.failure) throw summary.failure;
   if (summary.visits === 0) warn(`no request came. ${IGNORED_PROXY_HINT}`);
   warnOfFaults(summary);
   if (summary.faults.length > 0) process.exitCode = EXIT.couldNotRun;
@@ -50,6 +63,7 @@ async function run(options: Options): Promise<void> {
 export const define: Define = (command) => {
   addProxyOptions(command)
     .usage('--allow <host[:port]> -o <dir> [options]')
+    .option('--target <slug>', "the target's short name in the index, for a notary to sign", parseSlug)
     .option('--listen <address>', 'HOST:PORT, or a port on loopback (default: any free port there)')
     .option('--ca-dir <dir>', "write the CA's certificate here, for the probe to read (default: the run's folder)")
     .addHelpText('after', HELP)

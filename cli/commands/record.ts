@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { InvalidArgumentError, Option } from 'commander';
+import { Option } from 'commander';
+import type { Notarised } from '../../recorder/notary/relay.ts';
 import { type ProxyFlags, readProxyFlags } from '../../recorder/proxy/settings.ts';
 import { type Recorded, record } from '../../recorder/record.ts';
 import { commandLine, STOP_SIGNALS, statusOfSignal } from '../../recorder/shell.ts';
@@ -9,7 +10,17 @@ import { signingKeyFile } from '../../store/keys.ts';
 import { locateStore } from '../../store/locate.ts';
 import { type Define, examples, repeatable, type StoreOptions, storeOption } from '../command.ts';
 import { print } from '../output.ts';
-import { addProxyOptions, refusedIn, renderTraffic, warn, warnOfCap, warnOfFaults } from '../proxy-options.ts';
+import {
+  addProxyOptions,
+  parseDuration,
+  refusedIn,
+  renderNotarised,
+  renderTraffic,
+  warn,
+  warnOfCap,
+  warnOfFaults,
+  warnOfPlan,
+} from '../proxy-options.ts';
 import { type Piece, paint } from '../render/text.ts';
 
 interface Options extends StoreOptions, ProxyFlags {
@@ -29,11 +40,11 @@ interface Result extends Omit<Recorded, 'proxy'> {
   readonly refused: readonly string[];
   /** How many requests, under --capture. */
   readonly captured: number | undefined;
+  readonly notarised: Notarised | undefined;
 }
 
 /** As timeout(1) has it. */
 const TIMED_OUT = 124;
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000 };
 
 const HELP = `
 The probe sees the system and the working folder, read-only, and may write to /tmp, $HOME and $PROBESEAL_RUN.
@@ -44,14 +55,7 @@ ${examples(
   'probeseal record --target acme --allow api.acme.test:443 --secret-env WALLET_KEY --timeout 5m -o runs/acme -- ./probe',
 )}`;
 
-function parseDuration(text: string): number {
-  const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?)([smh])?$/.exec(text) ?? [];
-  const ms = Number(amount) * (UNIT_MS[unit] ?? 0);
-  if (ms > 0 && ms < 2 ** 31) return ms;
-  throw new InvalidArgumentError('Give a time such as 90, 90s, 5m or 1h, of under 24 days.');
-}
-
-function render({ lifetime, folder, up, end, log, traffic, captured }: Result): Piece[] {
+function render({ lifetime, folder, up, end, log, traffic, captured, notarised }: Result): Piece[] {
   const seconds = ((Date.parse(end.down) - Date.parse(up)) / 1000).toFixed(1);
   const ending = { exit: 'exited', timeout: 'timed out', interrupt: 'was interrupted', lost: 'was lost' }[end.cause];
   return [
@@ -59,6 +63,7 @@ function render({ lifetime, folder, up, end, log, traffic, captured }: Result): 
     `Recorded lifetime ${lifetime} in ${folder}: the probe ${ending} after ${seconds} s, with status ${end.exit}.`,
     paint('dim', `The proxy's log is ${join(folder, log)}. Next: ${commandLine(['probeseal', 'draft', folder])}`),
     ...renderTraffic(traffic, captured),
+    ...renderNotarised(notarised),
   ];
 }
 
@@ -69,6 +74,7 @@ async function run(command: string[], options: Options): Promise<void> {
   });
   const settings = readProxyFlags(options);
   warnOfCap(options);
+  warnOfPlan(options, settings);
   const { proxy, ...recorded } = await record({
     ...options,
     ...settings,
@@ -89,7 +95,9 @@ async function run(command: string[], options: Options): Promise<void> {
   const traffic = trafficOf(await readLog(join(folder, recorded.log)));
   const captured = options.capture ? proxy.exchanges : undefined;
   warnOfFaults(proxy);
-  print(options, { target, folder, ...recorded, traffic, refused: refusedIn(traffic), captured }, render);
+  const { notarised, failure } = proxy;
+  if (failure) throw failure;
+  print(options, { target, folder, ...recorded, traffic, refused: refusedIn(traffic), captured, notarised }, render);
   if (cause === 'interrupt') process.exitCode = statusOfSignal(await interrupted);
   else process.exitCode = cause === 'timeout' ? TIMED_OUT : (exit ?? undefined);
 }

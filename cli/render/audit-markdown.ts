@@ -60,5 +60,6 @@ export const storeAuditMarkdown = (audit: AuditAllResult): string[] => [
       ),
     ]),
   ),
+  ...audit.warnings.flatMap((found) => ['', ...findingItem({ ...found, severity: 'warning' })]),
   ...levelLegend(audit.runs).flatMap((text) => ['', `Level ${text}.`]),
 ];

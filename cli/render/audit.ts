@@ -72,6 +72,7 @@ export const renderStoreAudit = (audit: AuditAllResult): Piece[] => [
     ]),
   ]),
   '',
+  ...audit.warnings.flatMap((found) => renderFinding({ ...found, severity: 'warning' })),
   ...levelLegend(audit.runs).map((text) => paint('dim', text)),
   paintOutcome(audit.outcome, tallyOf(audit)),
 ];

@@ -21,6 +21,7 @@ const LOADERS: Loaders = {
   keygen: () => import('../commands/keygen.ts'),
   list: () => import('../commands/list.ts'),
   log: () => import('../commands/log.ts'),
+  notary: () => import('../commands/notary.ts'),
   proxy: () => import('../commands/proxy.ts'),
   publish: () => import('../commands/publish.ts'),
   pull: () => import('../commands/pull.ts'),

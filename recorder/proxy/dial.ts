@@ -64,7 +64,10 @@ export class Dialer {
     });
     const usable = found.filter((address) => !isPrivateAddress(address) || reachesPrivate(address, port));
     if (usable.length === 0) {
-      throw new Refusal(403, `it resolves to the private address ${found[0]}, which is not on the allowlist`);
+      throw new Refusal(
+        403,
+        `it resolves to the private address ${found[0]}, which this proxy is not allowed to reach`,
+      );
     }
     if (this.#closed) throw new Unreachable('the proxy has stopped');
     const addresses = usable.map((address) => ({ address, family: isIP(address) }));

@@ -9,7 +9,12 @@ import { writeAll } from '../../store/system/disk.ts';
 import { explainError, naming } from '../../store/system/errors.ts';
 import { causeOf, type Destination, Refusal, Unreachable } from './message.ts';
 
-type Level = 'ERROR' | 'NOTICE' | 'CONNECT' | 'INFO';
+export const LOG_LEVELS = ['ERROR', 'NOTICE', 'CONNECT', 'INFO'] as const;
+
+type Level = (typeof LOG_LEVELS)[number];
+
+/** Takes each message, for a log that is kept on another machine. */
+export type LogSink = (level: Level, message: string) => void;
 
 const LONGEST_MESSAGE = 700;
 
@@ -27,16 +32,18 @@ export interface Visit {
 }
 
 export class EgressLog {
-  readonly #path: string;
+  readonly #to: string | LogSink;
   #descriptor: number | undefined;
   /** Stands where tinyproxy gives a socket's descriptor. */
   #visits = 0;
   /** Why the log could not be written. From then on, nothing is let through. */
   fault: unknown;
 
-  constructor(path: string) {
-    this.#path = path;
-    this.#descriptor = naming(path, () => openSync(path, 'a'));
+  /** `to` is the file to add to, or a sink, which gets no opening or closing line. */
+  constructor(to: string | LogSink) {
+    this.#to = to;
+    if (typeof to !== 'string') return;
+    this.#descriptor = naming(to, () => openSync(to, 'a'));
     this.write('NOTICE', `Initializing tinyproxy-compatible log of probeseal ${VERSION}`);
     if (this.fault) throw this.fault;
   }
@@ -46,12 +53,16 @@ export class EgressLog {
   }
 
   write(level: Level, message: string): void {
-    if (this.fault || this.#descriptor === undefined) return;
     const text = message.replace(/[^ -~]/g, percent).slice(0, LONGEST_MESSAGE);
+    if (typeof this.#to !== 'string') {
+      this.#to(level, text);
+      return;
+    }
+    if (this.fault || this.#descriptor === undefined) return;
     try {
       writeAll(this.#descriptor, Buffer.from(`${level.padEnd(9)} ${stamp(new Date())} [${process.pid}]: ${text}\n`));
     } catch (error) {
-      this.fault = explainError(error, this.#path);
+      this.fault = explainError(error, this.#to);
     }
   }
 
@@ -85,8 +96,9 @@ export class EgressLog {
   }
 
   close(): void {
+    if (this.#descriptor === undefined) return;
     this.write('NOTICE', 'Shutting down.');
-    if (this.#descriptor !== undefined) closeSync(this.#descriptor);
+    closeSync(this.#descriptor);
     this.#descriptor = undefined;
   }
 }

@@ -1,5 +1,5 @@
 /** A forward proxy that serves an allowlist, and logs all that it is asked. */
-import type { Server, Socket } from 'node:net';
+import type { Server } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { type Endpoint, formatEndpoint } from '../../evidence/proxy/endpoint.ts';
@@ -10,7 +10,7 @@ import { Capture, type CaptureOptions } from './capture/capture.ts';
 import { type Incoming, type Outgoing, refuse, relay } from './client.ts';
 import { Dialer, type DialOptions } from './dial.ts';
 import { headOf } from './headers.ts';
-import { EgressLog, type Visit } from './log.ts';
+import { EgressLog, type LogSink, type Visit } from './log.ts';
 import { type Destination, Refusal, type Send } from './message.ts';
 import { Origin } from './origin.ts';
 import { plainServer } from './servers.ts';
@@ -21,8 +21,8 @@ export interface ProxyOptions extends Omit<DialOptions, 'reachesPrivate'> {
   readonly allowlist: readonly Endpoint[];
   /** Which private and loopback addresses it dials: any, only those on the allowlist, or none. */
   readonly privateAddresses: 'any' | 'listed' | 'none';
-  /** The file to add the log to. */
-  readonly log: string;
+  /** The file to add the log to, or what takes it in a file's place. */
+  readonly log: string | LogSink;
   readonly capture?: CaptureOptions | undefined;
 }
 
@@ -40,7 +40,7 @@ export class ForwardProxy {
   readonly #dialer: Dialer;
   readonly #capture: Capture | undefined;
   readonly #listeners: Server[] = [];
-  readonly #clients = new Set<Socket>();
+  readonly #clients = new Set<Duplex>();
   readonly #http = plainServer({
     request: (incoming, outgoing) => this.#request(incoming, outgoing),
     unreadable: ({ message }) => this.#log.write('NOTICE', `Refused a request: ${message}`),
@@ -62,11 +62,14 @@ export class ForwardProxy {
     this.#listeners.push(listener);
     // A failure to accept, as when descriptors run out, costs a client one connection and must not end the proxy.
     listener.on('error', ({ message }) => this.#log.write('ERROR', `Could not accept a connection: ${message}`));
-    listener.on('connection', (client) => {
-      this.#clients.add(client.setNoDelay().on('close', () => this.#clients.delete(client)));
-      client.allowHalfOpen = true;
-      this.#http.emit('connection', client);
-    });
+    listener.on('connection', (client) => this.accept(client.setNoDelay()));
+  }
+
+  /** Serves one client's connection, however it came. */
+  accept(client: Duplex): void {
+    this.#clients.add(client.on('close', () => this.#clients.delete(client)));
+    client.allowHalfOpen = true;
+    this.#http.emit('connection', client);
   }
 
   /** Ends every connection. An exchange that is under way is recorded as broken off. */

@@ -1,19 +1,16 @@
 /** The proxy's settings, from the flags that `record` and `proxy` share. */
 import { X509Certificate } from 'node:crypto';
-import { join } from 'node:path';
-import { rootCertificates } from 'node:tls';
 import { type Endpoint, formatEndpoint } from '../../evidence/proxy/endpoint.ts';
-import { CAPTURE_FOLDER } from '../../schema/capture-files.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { TextFile } from '../../schema/text.ts';
 import { readNamedFile } from '../../store/system/disk.ts';
 import { requireVariable } from '../../store/system/variables.ts';
 import { overlaps, parseDestination } from '../allowlist.ts';
-import { createAuthority } from './authority.ts';
+import { type NotaryFlags, type NotarySettings, readNotaryFlags } from '../notary/plan.ts';
 import type { CaptureOptions } from './capture/capture.ts';
 import type { Credential } from './credentials/lending.ts';
 
-export interface ProxyFlags {
+export interface ProxyFlags extends NotaryFlags {
   readonly allow: readonly string[];
   readonly capture?: boolean;
   readonly upstreamCa?: string;
@@ -27,6 +24,8 @@ export interface ProxySettings {
   /** In PEM. */
   readonly upstreamCa: string | undefined;
   readonly capture: Omit<CaptureOptions, 'folder' | 'authority'> | undefined;
+  /** With one, the notary captures. */
+  readonly notary: NotarySettings | undefined;
 }
 
 /** A shorter value would be found in answers by chance, and replacing it there would falsify them. */
@@ -34,7 +33,7 @@ const SHORTEST_CREDENTIAL = 8;
 
 const usage = (message: string, hint: string) => new ProbesealError('usage', message, { hint });
 
-function readCertificates(path: string): string {
+export function readCertificates(path: string): string {
   const { text } = new TextFile(path, readNamedFile(path).bytes);
   const blocks = text.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [''];
   try {
@@ -73,15 +72,15 @@ function readCredential(entry: string, allowlist: readonly Endpoint[], tunnels: 
   return { name, value, endpoint };
 }
 
-export function readProxyFlags({
-  allow,
-  capture,
-  upstreamCa,
-  tunnel = [],
-  credential = [],
-  spendCap,
-}: ProxyFlags): ProxySettings {
+export function readProxyFlags(flags: ProxyFlags): ProxySettings {
+  const { allow, capture, upstreamCa, tunnel = [], credential = [], spendCap } = flags;
   const allowlist = allow.map((entry) => parseDestination(entry));
+  if (flags.notary !== undefined && (tunnel.length > 0 || upstreamCa !== undefined)) {
+    throw usage(
+      `${tunnel.length > 0 ? '--tunnel' : '--upstream-ca'} cannot go with --notary`,
+      'A notary captures every host, and trusts only the authorities that its own operator chose.',
+    );
+  }
   if (!capture && tunnel.length + credential.length > 0) {
     throw usage(
       `${credential.length > 0 ? '--credential' : '--tunnel'} needs --capture`,
@@ -94,17 +93,6 @@ export function readProxyFlags({
     allowlist,
     upstreamCa: upstreamCa === undefined ? undefined : readCertificates(upstreamCa),
     capture: capture ? { tunnels, credentials, spendCap } : undefined,
+    notary: readNotaryFlags(flags, allowlist),
   };
-}
-
-/** What capturing into a run's folder takes, and the certificates that its probe must trust. */
-export async function prepareCapture(
-  { capture, upstreamCa = '' }: ProxySettings,
-  run: string,
-): Promise<(CaptureOptions & { readonly trusted: string }) | undefined> {
-  if (!capture) return undefined;
-  const authority = await createAuthority();
-  // Through a tunnel, the probe meets the target's own certificate.
-  const others = capture.tunnels.length > 0 ? `${upstreamCa}${rootCertificates.join('\n')}\n` : '';
-  return { ...capture, authority, folder: join(run, CAPTURE_FOLDER), trusted: authority.certificate + others };
 }

@@ -16,7 +16,7 @@ import { parseAbsolute, parseAuthority } from './target.ts';
 const HANDSHAKE = 22;
 
 /** Either side may stop sending and still receive. */
-export function splice(client: Duplex, server: Socket): void {
+export function splice(client: Duplex, server: Duplex): void {
   for (const [from, to] of [
     [client, server],
     [server, client],

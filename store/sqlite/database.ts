@@ -15,7 +15,7 @@ const BUSY_TIMEOUT_MS = 30_000;
 type Value = string | number | Uint8Array | null;
 
 /** The compiled part of SQLite loads here. It is absent if its install script was skipped, and suits one version of Node. */
-function connect(path: string): Sqlite.Database {
+export function connect(path: string): Sqlite.Database {
   try {
     return new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
   } catch (cause) {

@@ -5,6 +5,7 @@ import type { CheckResult } from './findings.ts';
 import { checkIntegrity } from './integrity.ts';
 import { standingOf } from './level.ts';
 import { checkLog } from './log.ts';
+import { checkNotary } from './notary.ts';
 import { closingLine, outcomeOf } from './outcome.ts';
 import { checkRubric } from './rubric.ts';
 import type { CoreRun } from './run.ts';
@@ -29,6 +30,7 @@ const CORE_CHECKS: readonly Step[] = [
   ['signature', checkSignature],
   ['log', checkLog],
   ['time', checkTime],
+  ['notary', checkNotary],
 ];
 
 export interface AuditRules extends Trust {
@@ -49,7 +51,8 @@ export function reportOf(
 ): CoreReport {
   const { strict = false, require: wanted } = rules;
   const checked = outcomeOf(checks, strict);
-  const { level, meaning, ...grounds } = standingOf(run);
+  const isNotarised = checks.some(({ id, status }) => id === 'notary' && status === 'pass');
+  const { level, meaning, ...grounds } = standingOf(run, isNotarised);
   const isVerified = checked === 'verified';
   const isShort = isVerified && wanted !== undefined && isBelow(level, wanted);
   const outcome = isShort ? 'incomplete' : checked;

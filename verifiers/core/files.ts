@@ -4,6 +4,7 @@ import { LIMITS } from '../../schema/limits.ts';
 import { purgedDigests } from '../../schema/log-entry.ts';
 import { isPinned, type Manifest, type SealedFile } from '../../schema/manifest.ts';
 import type { SealedRun, StoredFile } from '../../schema/sealed-run.ts';
+import { withNotaryMasks } from './notary/masks.ts';
 
 /** Sees a file's bytes as they are hashed, so that nothing has to be read twice. */
 export interface Observer<File extends StoredFile> {
@@ -63,5 +64,5 @@ export async function readStoredFiles<File extends StoredFile>(
   for (const { path, role, original } of manifest.withheld) {
     files.push({ path, role, original, state: 'withheld', size: original.size, sha256: undefined, masks: [] });
   }
-  return files;
+  return withNotaryMasks(files);
 }

@@ -14,11 +14,11 @@ export interface Standing {
   readonly hosts: string[];
 }
 
-const hostOf = (written: string): string | undefined =>
+export const hostOf = (written: string): string | undefined =>
   parseUrl(written.includes('://') ? written : `https://${written}`)?.hostname;
 
 /** The target's host and its subdomains, and each host on the entry's allowlist. */
-function isTargets({ entry }: CoreRun, host: string): boolean {
+export function isTargets({ entry }: CoreRun, host: string): boolean {
   const target = hostOf(entry?.value.target?.trim() ?? '')?.replace(/^www\./, '');
   const listed = (entry?.value.egress?.allowlist ?? []).map(hostOf);
   return (target !== undefined && `.${host}`.endsWith(`.${target}`)) || listed.includes(host);
@@ -36,7 +36,8 @@ function sayUncited(grounds: readonly Ground[]): string {
   return `${listOf(parts)} ${grounds.length === 1 ? 'cites' : 'cite'} no evidence`;
 }
 
-export function standingOf(run: CoreRun): Standing {
+/** `isNotarised` says that notaries whom the auditor trusts signed every capture. */
+export function standingOf(run: CoreRun, isNotarised = false): Standing {
   const { rubric, judgement } = run.assessment;
   const { passWhen, judgements } = groundsOf(run);
   const ofTask = lookUp(rubric?.verdicts, judgement.verdict)?.task_passed ? [passWhen] : [];
@@ -63,8 +64,10 @@ export function standingOf(run: CoreRun): Standing {
   const strangers = hosts.filter((host) => !isTargets(run, host));
   if (strangers.length > 0)
     return at('evidenced', `on captured traffic, some of it from ${listOf(strangers)}, which the entry does not list`);
+  if (isNotarised)
+    return at('notarised', `on traffic with ${listOf(hosts)} that a notary whom you trust captured and signed`);
   return at(
     'recorded',
-    `on traffic with ${listOf(hosts)} that was captured out of the probe's reach; no third party vouches for it`,
+    `on traffic with ${listOf(hosts)} that was captured out of the probe's reach; no trusted notary vouches for it`,
   );
 }

@@ -1,5 +1,6 @@
 import { formatTime } from '../../schema/words.ts';
 import { Findings } from './findings.ts';
+import { notaryTimes } from './notary/statements.ts';
 import type { CoreRun } from './run.ts';
 import { checkDate, type DateCode, type Period } from './time/date.ts';
 import { checkTimestamps, type TimestampCode } from './time/timestamps.ts';
@@ -7,7 +8,7 @@ import { checkWitnesses, type WitnessCode } from './time/witnesses.ts';
 import type { Trust } from './trust.ts';
 
 /** What others vouch for: by when the run existed, and that its log is the one that everyone is shown. */
-export async function checkTime(run: CoreRun, trust: Trust, captured: readonly Period[] = []) {
+export async function checkTime(run: CoreRun, trust: Trust, captured: readonly Period[] = notaryTimes(run, trust)) {
   const { tsaRoots = [], witnesses = [], origin } = trust;
   const { timestamps, cosignatures } = run.source.attachments;
   const needsBlocks = tsaRoots.length + witnesses.length > 0;

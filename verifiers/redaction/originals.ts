@@ -5,6 +5,7 @@ import { sha256Of } from '../../schema/digest.ts';
 import type { Manifest } from '../../schema/manifest.ts';
 import { listOf, plural } from '../../schema/words.ts';
 import type { Findings } from '../check.ts';
+import { asSealed } from '../core/notary/masks.ts';
 import { type Masking, maskingOf } from './replacements.ts';
 
 export type OriginalsCode = 'original-differs' | 'original-missing' | 'original-unpinned' | 'not-a-mask';
@@ -51,7 +52,7 @@ export async function wasSealedFrom(
 ): Promise<boolean> {
   const digests = new Map(fresh.files.map(({ path, sha256 }) => [path, sha256]));
   if (run.files.length !== originals.size) return false;
-  for (const file of run.files) {
+  for (const file of asSealed(run.files, run.manifest)) {
     // With a purged file, only its digest can show that nothing has changed, in the file or in what is masked.
     if (file.state === 'purged' && digests.get(file.path) !== file.sha256) return false;
     const masking = await maskingIn(run, file);
@@ -74,7 +75,7 @@ export async function checkOriginals(
 ): Promise<string | undefined> {
   const unproved: string[] = [];
   let proved = 0;
-  for (const file of run.files) {
+  for (const file of asSealed(run.files, run.manifest)) {
     const at = { file: file.path };
     const candidates = candidatesFor(file, originals);
     if (candidates.length === 0) {

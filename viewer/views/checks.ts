@@ -25,6 +25,7 @@ const QUESTIONS: Record<CheckId, string> = {
   signature: 'Who sealed the run?',
   log: "Is the run in its publisher's log?",
   time: 'Do others vouch for its date and its log?',
+  notary: 'Did a third party see the traffic?',
 };
 
 const STATUS_WORDS: Record<CheckStatus, string> = {

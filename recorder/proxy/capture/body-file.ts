@@ -13,13 +13,15 @@ const MOST_SUBSTITUTIONS = 1000;
 export class BodyFile {
   readonly #path: string;
   readonly #onFault: (error: unknown) => void;
+  readonly #meter: ((bytes: number) => void) | undefined;
   readonly #substituted: Substitution[] = [];
   #descriptor: number | undefined;
   #size = 0;
   #cut: Cut['cause'] | undefined;
   #closed = false;
 
-  constructor(path: string, onFault: (error: unknown) => void) {
+  constructor(path: string, onFault: (error: unknown) => void, meter?: (bytes: number) => void) {
+    this.#meter = meter;
     this.#path = path;
     this.#onFault = onFault;
   }
@@ -29,6 +31,7 @@ export class BodyFile {
   }
 
   write({ data, substituted = [] }: Piece): void {
+    this.#meter?.(data.length);
     if (this.#closed || data.length === 0) return;
     const unlisted = substituted[MOST_SUBSTITUTIONS - this.#substituted.length];
     const kept = data.subarray(0, Math.min(LARGEST_BODY - this.#size, unlisted?.offset ?? data.length));

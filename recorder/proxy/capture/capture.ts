@@ -1,4 +1,5 @@
 import { type Endpoint, formatEndpoint } from '../../../evidence/proxy/endpoint.ts';
+import type { CaptureSession } from '../../../schema/generated/capture-session.ts';
 import { covers } from '../../allowlist.ts';
 import type { Authority } from '../authority.ts';
 import { askingForDecodable } from '../codings.ts';
@@ -6,9 +7,9 @@ import { type Credential, lending } from '../credentials/lending.ts';
 import type { Answer, Destination, Layer, Request, Send } from '../message.ts';
 import { Ledger } from '../payments/ledger.ts';
 import { ExchangeCapture } from './exchange.ts';
-import { CaptureFolder } from './folder.ts';
+import { CaptureFolder, type FolderOptions } from './folder.ts';
 
-export interface CaptureOptions {
+export interface CaptureOptions extends FolderOptions {
   /** Where the records go. No probe may be able to write there. */
   readonly folder: string;
   readonly authority: Authority;
@@ -17,6 +18,8 @@ export interface CaptureOptions {
   readonly credentials: readonly Credential[];
   /** In US dollars, such as "2.50". */
   readonly spendCap: string;
+  /** Is asked before each exchange is recorded or sent, and may throw a `Refusal`. */
+  readonly admit?: (destination: Destination) => void;
 }
 
 /** All that the proxy does to an exchange that it can read. Each is recorded outside the lending of credentials. */
@@ -26,14 +29,17 @@ export class Capture {
   readonly #folder: CaptureFolder;
   readonly #ledger: Ledger;
   readonly #lend: Layer;
+  readonly #admit: CaptureOptions['admit'];
   readonly #open = new Set<ExchangeCapture>();
 
-  constructor({ folder, authority, tunnels, credentials, spendCap }: CaptureOptions, allowlist: readonly Endpoint[]) {
+  constructor(options: CaptureOptions, allowlist: readonly Endpoint[]) {
+    const { folder, authority, tunnels, credentials, spendCap, admit } = options;
+    this.#admit = admit;
     this.authority = authority;
     this.#tunnels = tunnels;
     this.#ledger = new Ledger(spendCap);
     this.#lend = lending(credentials);
-    this.#folder = new CaptureFolder(folder, {
+    const session: CaptureSession = {
       format: 'probeseal-capture-session',
       version: 1,
       started: new Date().toISOString(),
@@ -41,7 +47,8 @@ export class Capture {
       tunnels: tunnels.map(formatEndpoint),
       stand_ins: credentials.map(({ name, endpoint }) => `${name}@${formatEndpoint(endpoint)}`),
       spend_cap_usd: spendCap,
-    });
+    };
+    this.#folder = new CaptureFolder(folder, session, options);
   }
 
   /** Nothing for a host that is tunnelled. */
@@ -56,6 +63,7 @@ export class Capture {
   }
 
   async #pass(request: Request, next: Send): Promise<Answer> {
+    this.#admit?.(request.destination);
     const exchange = new ExchangeCapture(this.#folder, request);
     this.#open.add(exchange);
     request.over.addEventListener('abort', () => exchange.finish().then(() => this.#open.delete(exchange)));

@@ -13,6 +13,25 @@ const FIELD = /\{\n *("name": .*)\n *("value": .*)(?:\n *("substituted": true))?
 export const formatRecord = (value: object): string =>
   `${JSON.stringify(value, null, 2).replace(FIELD, (_all, name, text, mark) => `{ ${name} ${text}${mark ? ` ${mark}` : ''} }`)}\n`;
 
+export interface Numbers {
+  readonly session: number;
+  readonly record: number;
+}
+
+export interface FolderOptions {
+  /** Where to start numbering, for files that are to join those of another folder. */
+  readonly first?: Numbers;
+  /** Is told of every byte of a record or a body. */
+  readonly meter?: (bytes: number) => void;
+}
+
+/** The numbers that follow all those among the names of a capture folder. */
+export function nextNumbers(names: readonly string[]): Numbers {
+  const after = (pattern: RegExp) =>
+    names.reduce((last, name) => Math.max(last, Number(pattern.exec(name)?.[1] ?? 0)), 0) + 1;
+  return { session: after(/^session-(\d+)/), record: after(/^(\d+)/) };
+}
+
 /**
  * The files of one session. A record is written first as `open`, and is replaced whole at the end, so neither a kill
  * nor a full disk can leave one that says more than was kept. Earlier sessions' files are never touched.
@@ -20,18 +39,21 @@ export const formatRecord = (value: object): string =>
 export class CaptureFolder {
   readonly #path: string;
   readonly #session: CaptureSession;
+  readonly #meter: FolderOptions['meter'];
   readonly number: number;
   #last: number;
   exchanges = 0;
   /** The first thing that could not be written. */
   fault: unknown;
 
-  constructor(path: string, session: CaptureSession) {
+  constructor(path: string, session: CaptureSession, { first, meter }: FolderOptions) {
+    this.#meter = meter;
     this.#path = path;
     this.#session = session;
     naming(path, () => mkdirSync(path, PRIVATE_FOLDER));
-    this.#last = readdirSync(path).reduce((last, name) => Math.max(last, Number.parseInt(name, 10) || 0), 0);
-    this.number = naming(path, () => this.#create(sessionName, 1, session));
+    const next = first ?? nextNumbers(readdirSync(path));
+    this.#last = next.record - 1;
+    this.number = naming(path, () => this.#create(sessionName, next.session, session));
   }
 
   /** Returns the record's name, or nothing if it could not be written. */
@@ -47,7 +69,7 @@ export class CaptureFolder {
   }
 
   body(record: string, side: 'request' | 'response'): BodyFile {
-    return new BodyFile(join(this.#path, bodyName(record, side)), (error) => this.#fail(error));
+    return new BodyFile(join(this.#path, bodyName(record, side)), (error) => this.#fail(error), this.#meter);
   }
 
   /** Returns whether it could. */
@@ -73,8 +95,10 @@ export class CaptureFolder {
   }
 
   #write(path: string, value: object): void {
+    const text = formatRecord(value);
+    this.#meter?.(text.length);
     try {
-      writeFileSync(path, formatRecord(value), { flag: 'wx' });
+      writeFileSync(path, text, { flag: 'wx' });
     } catch (error) {
       if (!isTaken(error)) rmSync(path, { force: true });
       throw error;

@@ -1,7 +1,13 @@
 // Reads what the capturing proxy wrote. docs/captures.md gives the format.
 
 import { Body, decodeFile, passageOf, type Span, spanOf } from '../../../schema/body.ts';
-import { bodyName, CAPTURE_FOLDER, isCapturePath, sessionName } from '../../../schema/capture-files.ts';
+import {
+  bodyName,
+  CAPTURE_FOLDER,
+  isCapturePath,
+  isStatementPath,
+  sessionName,
+} from '../../../schema/capture-files.ts';
 import type { Exchange, Header } from '../../../schema/exchange.ts';
 import type { CapturedBody, CaptureRecord, Field } from '../../../schema/generated/capture.ts';
 import type { CaptureSession } from '../../../schema/generated/capture-session.ts';
@@ -103,7 +109,7 @@ function toCapture(
 const numberOf = ({ path }: StoredFile): number => Number.parseInt(path.slice(CAPTURE_FOLDER.length + 1), 10) || 0;
 
 export function readCaptures(files: readonly StoredFile[]): Captures {
-  const own = files.filter(({ path }) => isCapturePath(path));
+  const own = files.filter(({ path }) => isCapturePath(path) && !isStatementPath(path));
   const byPath = new Map(own.map((file) => [file.path, file]));
   const sessions = new Map<string, CaptureSession>();
   const [exchanges, unread]: [Capture[], StoredFile[]] = [[], []];

@@ -1,0 +1,78 @@
+// What only many runs together can show of a notary's statements.
+import { listOf, shortId } from '../schema/words.ts';
+import { isTrusted, notarisationsIn } from './core/notary/statements.ts';
+import type { CoreRun } from './core/run.ts';
+import type { Trust } from './core/trust.ts';
+
+/** One run's use of one of a notary's numbers. */
+export interface NumberUse {
+  readonly run: string;
+  readonly notary: string;
+  readonly host: string;
+  readonly number: number;
+}
+
+export interface NumberWarning {
+  readonly code: 'notary.gap' | 'notary.reused';
+  readonly message: string;
+  readonly hint: string;
+  readonly runs: readonly string[];
+}
+
+/** Those of the notaries that the auditor trusts or, if there is none, of any. */
+export const numbersUsedBy = (run: CoreRun, trust: Trust): NumberUse[] =>
+  notarisationsIn(run.files)
+    .filter((signed) => !trust.notaries || isTrusted(signed, trust))
+    .flatMap(({ signer, statement }) =>
+      statement.predicate.numbers.map(({ host, number }) => ({
+        run: run.id,
+        notary: signer,
+        host: run.scrub(host),
+        number,
+      })),
+    );
+
+function groupBy(uses: readonly NumberUse[], keyOf: (use: NumberUse) => string): Map<string, NumberUse[]> {
+  const groups = new Map<string, NumberUse[]>();
+  for (const use of uses) groups.set(keyOf(use), groups.get(keyOf(use))?.concat(use) ?? [use]);
+  return groups;
+}
+
+const runsOf = (uses: readonly NumberUse[]): string[] => [...new Set(uses.map(({ run }) => run))];
+
+function gapsIn(series: string, uses: readonly NumberUse[]): NumberWarning[] {
+  const sorted = uses.toSorted((a, b) => a.number - b.number);
+  const gaps = sorted.flatMap((use, at) => {
+    const [from, to] = [(sorted[at - 1]?.number ?? 0) + 1, use.number - 1];
+    return from > to ? [] : { use, range: from === to ? `${from}` : `${from} to ${to}` };
+  });
+  if (gaps.length === 0) return [];
+  return [
+    {
+      code: 'notary.gap',
+      message: `no stored run has number ${listOf(gaps.map(({ range }) => range))} of ${series}`,
+      hint: "Each is a probe that broke off, was someone else's, or was left unpublished. Ask the publisher which.",
+      runs: runsOf(gaps.map(({ use }) => use)),
+    },
+  ];
+}
+
+/** A run that was retracted fills its numbers, and its correction may use them again. */
+export function checkNumbers(uses: readonly NumberUse[], retracted: ReadonlySet<string>): NumberWarning[] {
+  const seriesOf = ({ host, notary }: NumberUse) => `${host}, as counted by the notary ${notary}`;
+  const standing = uses.filter(({ run }) => !retracted.has(run));
+  const reused = [...groupBy(standing, (use) => `number ${use.number} of ${seriesOf(use)}`)]
+    .map(([what, same]) => ({ what, runs: runsOf(same) }))
+    .filter(({ runs }) => runs.length > 1);
+  return [
+    ...[...groupBy(uses, seriesOf)].flatMap(([series, same]) => gapsIn(series, same)),
+    ...reused.map(
+      ({ what, runs }): NumberWarning => ({
+        code: 'notary.reused',
+        message: `${listOf(runs.map(shortId))} rest on one statement: ${what}`,
+        hint: 'They are one probe, and not several. If one corrects another, retract the other.',
+        runs,
+      }),
+    ),
+  ];
+}
