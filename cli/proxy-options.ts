@@ -5,7 +5,8 @@ import type { ProxySummary } from '../recorder/proxy/proxy.ts';
 import type { ProxyFlags, ProxySettings } from '../recorder/proxy/settings.ts';
 import type { Traffic } from '../recorder/traffic.ts';
 import { messageOf } from '../schema/errors.ts';
-import { listOf, plural } from '../schema/words.ts';
+import { describeNumbers } from '../schema/notary.ts';
+import { plural } from '../schema/words.ts';
 import { repeatable } from './command.ts';
 import { printNotes } from './output.ts';
 import { type Piece, paint, table, warning } from './render/text.ts';
@@ -71,9 +72,7 @@ export function warnOfPlan({ taskFrom }: ProxyFlags, { notary }: ProxySettings):
 }
 
 export function renderNotarised(notarised: Notarised | undefined): Piece[] {
-  if (!notarised) return [];
-  const places = notarised.numbers.map(({ host, number }) => `number ${number} of ${host}`);
-  return [`Signed by the notary in ${notarised.statement}${places.length > 0 ? `, as ${listOf(places)}` : ''}.`];
+  return notarised ? [`Signed by the notary in ${notarised.statement}: ${describeNumbers(notarised.numbers)}.`] : [];
 }
 
 export function warnOfFaults({ faults }: ProxySummary): void {

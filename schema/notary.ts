@@ -13,6 +13,7 @@ import { validate } from './generated/validate-notary-statement.js';
 import type { SigningKey } from './keys.ts';
 import { masksFit } from './manifest.ts';
 import { openInToto, type SignedStatement, signInToto } from './statement.ts';
+import { excerpt, listOf } from './words.ts';
 
 export type { HostNumber, NotarisedFile, NotaryStatement, Plan };
 export type SignedCapture = SignedStatement<NotaryStatement>;
@@ -44,3 +45,7 @@ export function openCapture(sigstoreBundle: Uint8Array): Decoded<SignedCapture> 
 /** How a plan names a `pass_when`. As in JSON, a number that is not finite counts as null: dag-cbor has none. */
 export const digestOfTask = (passWhen: readonly unknown[]): string =>
   platform.sha256Hex(encodeCbor(JSON.parse(JSON.stringify(passWhen))));
+
+/** Such as "number 3 of api.acme.test". */
+export const describeNumbers = (numbers: readonly HostNumber[]): string =>
+  listOf(numbers.map(({ host, number }) => `number ${number} of ${excerpt(host)}`)) || 'no request';

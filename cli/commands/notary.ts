@@ -1,13 +1,15 @@
 import { InvalidArgumentError, Option } from 'commander';
+import type { ProbeAccount } from '../../recorder/notary/probe.ts';
 import { requireToken } from '../../recorder/notary/protocol.ts';
 import { startNotary } from '../../recorder/notary/server.ts';
 import { readCertificates } from '../../recorder/proxy/settings.ts';
 import { STOP_SIGNALS } from '../../recorder/shell.ts';
 import { messageOf, ProbesealError } from '../../schema/errors.ts';
 import { fingerprintOf } from '../../schema/keys.ts';
+import { describeNumbers } from '../../schema/notary.ts';
 import { readKeyFile, requireSigningKey } from '../../store/keys.ts';
 import { type Define, examples, type JsonOption, signOption } from '../command.ts';
-import { print } from '../output.ts';
+import { print, printNotes } from '../output.ts';
 import { parseDuration, warn } from '../proxy-options.ts';
 
 interface Options extends JsonOption {
@@ -26,6 +28,7 @@ interface Options extends JsonOption {
 const HELP = `
 It runs until Ctrl-C or SIGTERM, and serves whoever has the token in $PROBESEAL_NOTARY_TOKEN.
 It sees every secret that a probe sends, and keeps none once it has signed.
+It prints a line for each probe on stderr, with the numbers that the probe took.
 ${examples(
   'probeseal notary --sign notary.key --listen 127.0.0.1:7443 --state notary-state',
   'probeseal notary --sign notary.key --listen 0.0.0.0:7443 --state /var/lib/notary --tls-cert chain.pem --tls-key key.pem',
@@ -41,6 +44,11 @@ function readTls({ tlsCert, tlsKey }: Options) {
   if (tlsCert && tlsKey) return { cert: read(tlsCert, '--tls-cert'), key: read(tlsKey, '--tls-key') };
   if (!tlsCert && !tlsKey) return undefined;
   throw new ProbesealError('usage', '--tls-cert and --tls-key go together', { hint: 'Give both, in PEM.' });
+}
+
+function renderAccount({ started, target, numbers, isSigned, stopped }: ProbeAccount): string {
+  const probe = `${isSigned ? 'signed' : 'abandoned'} ${target ?? 'a probe'}: ${describeNumbers(numbers)}`;
+  return `${started} ${probe}${stopped ? `; ${stopped}` : ''}`;
 }
 
 async function run(options: Options): Promise<void> {
@@ -59,6 +67,7 @@ async function run(options: Options): Promise<void> {
     maxProbes: options.maxProbes,
     maxMs: options.maxTime,
     maxBytes: options.maxMib * 2 ** 20,
+    onProbe: (account) => printNotes([renderAccount(account)]),
     onFault: (error) => warn(messageOf(error)),
   });
   const signer = fingerprintOf(key.publicKey);

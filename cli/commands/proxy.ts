@@ -6,6 +6,7 @@ import { IGNORED_PROXY_HINT } from '../../recorder/variables.ts';
 import { parseSlug } from '../../store/folder/slug.ts';
 import { type Define, examples, type JsonOption } from '../command.ts';
 import { EXIT } from '../exit.ts';
+import { exitForError, printError } from '../failure.ts';
 import { print, printNotes } from '../output.ts';
 import {
   addProxyOptions,
@@ -54,7 +55,12 @@ async function run(options: Options): Promise<void> {
   const summary = await close();
   printNotes(renderTraffic(trafficOf(await readLog(sidecar.log)), options.capture ? summary.exchanges : undefined));
   printNotes(renderNotarised(summary.notarised));
-  if (summary.failure) throw summary.failure;
+  if (summary.failure) {
+    // Not thrown, since stdout already has its one document.
+    printError(summary.failure);
+    process.exitCode = exitForError(summary.failure);
+    return;
+  }
   if (summary.visits === 0) warn(`no request came. ${IGNORED_PROXY_HINT}`);
   warnOfFaults(summary);
   if (summary.faults.length > 0) process.exitCode = EXIT.couldNotRun;

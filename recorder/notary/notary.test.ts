@@ -29,10 +29,11 @@ async function until(condition) {
 }
 
 async function notaryFor(context, options = {}) {
-  const [stateFolder, faults] = [options.stateFolder ?? scratch(), []];
+  const [stateFolder, faults, accounts] = [options.stateFolder ?? scratch(), [], []];
   const notary = await startNotary({
     ...{ key: NOTARY, token, listen: '0', stateFolder, allowPrivate: true, upstreamCa: targetCa.certificate },
-    ...{ maxProbes: 5, maxMs: 600_000, maxBytes: 2 ** 26, onFault: (error) => faults.push(error), ...options },
+    ...{ maxProbes: 5, maxMs: 600_000, maxBytes: 2 ** 26, onFault: (error) => faults.push(error) },
+    ...{ onProbe: (account) => accounts.push(account), ...options },
   });
   context.after(async () => {
     await notary.close();
@@ -50,7 +51,17 @@ async function notaryFor(context, options = {}) {
     return { ...relay, ...clients, folder, log: () => readFileSync(log, 'utf8') };
   }
   const held = () => readdirSync(join(stateFolder, 'raw-captures'), { recursive: true });
-  return { ...notary, url, stateFolder, probe, held };
+  return { ...notary, url, stateFolder, probe, held, accounts };
+}
+
+const SOUND = { plan: OPEN_PLAN, first: { session: 1, record: 1 }, spendCap: '0', credentials: [] };
+
+/** A probe whose operator does only what the test does. */
+async function begun(context, { url }) {
+  const connection = new NotaryConnection({ url, token });
+  context.after(() => connection.close());
+  await connection.ask(PATHS.begin, JSON.stringify(SOUND));
+  return connection;
 }
 
 const statementOf = ({ notarised }) => openCapture(readFileSync(notarised.statement)).value.statement;
@@ -105,6 +116,11 @@ test('probes are kept apart, and an abandoned one leaves a gap in the numbers', 
   assert.match(failure.message, /^nothing was signed: the connection to the notary at \S+ failed/);
   assert.match(first.log(), /Established connection[\s\S]*Nothing was signed/);
   assert.deepEqual([existsSync(join(first.folder, 'capture')), notary.held()], [false, []]);
+  const took = notary.accounts.flatMap(({ numbers, isSigned }) => numbers.map(({ number }) => [number, isSigned]));
+  assert.deepEqual(took.sort(), [
+    [1, false],
+    [2, true],
+  ]);
 
   const later = await (await notaryFor(context, { stateFolder: notary.stateFolder })).probe({ folder: second.folder });
   await later.ask(`${api.url}/3`);
@@ -138,7 +154,8 @@ test('each limit has its own refusal, and what came before it is signed', async 
   assert.ok(capturesIn(large.folder)[0].response.body.cut);
 
   const long = await (await notaryFor(context, { maxMs: 50 })).probe();
-  await long.ended;
+  // It is fetched at once, though the probe may run on.
+  await until(() => existsSync(join(long.folder, 'capture/notary-1.sigstore.json')));
   assert.match((await long.close()).failure.message, /longer than the notary's limit of 0.05 s/);
 });
 
@@ -147,20 +164,18 @@ test('bad requests are refused, and the next probe is served', async (context) =
   await assert.rejects(notary.probe({ token: 'wrong' }), /refused: the token is wrong/);
   await assert.rejects(notary.probe({ publicKey: keyOf('other').publicKey }), { code: 'untrusted' });
   await assert.rejects(notary.probe({ allow: 'https://a.test/' }), /is not a host/);
-  const sound = { plan: OPEN_PLAN, first: { session: 1, record: 1 }, spendCap: '0', credentials: [] };
   for (const [path, body, refusal] of [
     [PATHS.begin, '{', /must be a mapping/],
     [PATHS.begin, ' '.repeat(300_000), /too large/],
-    [PATHS.begin, JSON.stringify({ ...sound, upstreamCa: 'mine' }), /unknown key `upstreamCa`/],
+    [PATHS.begin, JSON.stringify({ ...SOUND, upstreamCa: 'mine' }), /unknown key `upstreamCa`/],
     [PATHS.end, '', /no probe has begun/],
   ]) {
     const connection = new NotaryConnection({ url: notary.url, token });
     await assert.rejects(connection.ask(path, body), refusal);
     connection.close();
   }
-  const connection = new NotaryConnection({ url: notary.url, token });
-  await connection.ask(PATHS.begin, JSON.stringify(sound));
-  await assert.rejects(connection.ask(PATHS.begin, JSON.stringify(sound)), /serves one probe/);
+  const connection = await begun(context, notary);
+  await assert.rejects(connection.ask(PATHS.begin, JSON.stringify(SOUND)), /serves one probe/);
   await assert.rejects(connection.ask(`${PATHS.file}../../numbers.db`), /no such path/);
   connection.close();
   await once(
@@ -181,9 +196,43 @@ test('a client that never begins, or never fetches, is hung up on', async (conte
   await once(connect(silent.url.port, '127.0.0.1').resume(), 'close');
 
   const notary = await notaryFor(context, { maxMs: 50, patience: { beginMs: 60_000, fetchMs: 50 } });
-  const probe = await notary.probe();
+  const connection = await begun(context, notary);
   await until(() => notary.held().length === 0);
-  assert.equal((await probe.close()).failure.code, 'network');
+  await assert.rejects(connection.ask(PATHS.end), { code: 'network' });
+});
+
+test('idle clients neither keep a new probe out nor push one out', async (context) => {
+  const notary = await notaryFor(context, { patience: { beginMs: 600_000, fetchMs: 600_000 } });
+  const earlier = await notary.probe();
+  const idle = [];
+  for (let count = 0; count < 300; count++) {
+    idle.push(
+      connect(notary.url.port, '127.0.0.1')
+        .on('error', () => {})
+        .resume(),
+    );
+    await once(idle.at(-1), 'connect');
+  }
+  for (const probe of [await notary.probe(), earlier]) {
+    assert.equal((await probe.ask(`${api.url}/2`)).text, 'xx');
+    assert.equal((await probe.close()).exchanges, 1);
+  }
+  await until(() => idle[0].destroyed);
+  assert.ok(!idle.at(-1).destroyed);
+});
+
+test('a log that nobody reads ends its probe, and does not fill the memory', async (context) => {
+  const connection = await begun(context, await notaryFor(context));
+  const refused = `GET http://refused.test/${'x'.repeat(700)} HTTP/1.1\r\n\r\n`;
+  const isServed = async () => {
+    const stream = connection.open(PATHS.connect).end(refused).resume();
+    const [[headers]] = await Promise.all([once(stream, 'response'), once(stream, 'close')]).catch(() => [[{}]]);
+    return headers[':status'] === 200;
+  };
+  let requests = 0;
+  while (requests < 5000 && (await isServed())) requests++;
+  const { predicate } = openCapture(await connection.ask(PATHS.end)).value.statement;
+  assert.equal(predicate.stopped, 'its operator did not read the log');
 });
 
 test('two notaries cannot share their numbers, and no operator sends a token in the clear', async (context) => {

@@ -5,7 +5,7 @@ import { type Duplex, PassThrough } from 'node:stream';
 import { isCapturePath } from '../../schema/capture-files.ts';
 import type { NotaryRequest } from '../../schema/generated/notary-request.ts';
 import type { SigningKey } from '../../schema/keys.ts';
-import { signCapture } from '../../schema/notary.ts';
+import { type HostNumber, signCapture } from '../../schema/notary.ts';
 import { formatSize } from '../../schema/words.ts';
 import { parseDestination } from '../allowlist.ts';
 import type { Authority } from '../proxy/authority.ts';
@@ -17,6 +17,8 @@ import type { NotaryState } from './state.ts';
 
 /** Each takes up to three files, and a run holds 10,000. */
 const MOST_REQUESTS = 3000;
+/** Of the log, which waits in memory for its operator. */
+const MOST_UNREAD_BYTES = 2 ** 20;
 
 export interface ProbeOptions extends Omit<DialOptions, 'reachesPrivate'> {
   readonly key: SigningKey;
@@ -24,6 +26,15 @@ export interface ProbeOptions extends Omit<DialOptions, 'reachesPrivate'> {
   readonly maxMs: number;
   /** Of records, bodies and the log together. */
   readonly maxBytes: number;
+}
+
+/** What became of a probe. With it, the notary's own operator can say what took a number. */
+export interface ProbeAccount {
+  readonly target: string | null;
+  readonly started: string;
+  readonly numbers: HostNumber[];
+  readonly isSigned: boolean;
+  readonly stopped: string | undefined;
 }
 
 interface Setting extends ProbeOptions {
@@ -47,6 +58,7 @@ export class Probe {
   readonly #ending = new AbortController();
   #stopped: string | undefined;
   #isWanted = true;
+  #isSigned = false;
   #requests = 0;
   #bytes = 0;
 
@@ -64,10 +76,7 @@ export class Probe {
       privateAddresses: allowPrivate ? 'any' : 'none',
       upstreamCa,
       ...(resolve && { resolve }),
-      log: (level, message) => {
-        this.#count(message.length);
-        if (this.log.writable) this.log.write(`${JSON.stringify({ level, message })}\n`);
-      },
+      log: (level, message) => this.#write(`${JSON.stringify({ level, message })}\n`),
       capture: {
         ...{ folder: join(this.#folder, 'raw'), tunnels: [], authority, credentials, spendCap, first },
         admit: (destination) => this.#admit(destination),
@@ -82,6 +91,16 @@ export class Probe {
 
   get hasEnded(): boolean {
     return this.#ending.signal.aborted;
+  }
+
+  get account(): ProbeAccount {
+    return {
+      target: this.#request.plan.target,
+      started: this.#started,
+      numbers: [...this.#numbers].map(([host, number]) => ({ host, number })),
+      isSigned: this.#isSigned,
+      stopped: this.#stopped,
+    };
   }
 
   accept(client: Duplex): void {
@@ -107,6 +126,12 @@ export class Probe {
     rmSync(this.#folder, { recursive: true, force: true });
   }
 
+  #write(line: string): void {
+    this.#count(line.length);
+    if (this.log.writableLength > MOST_UNREAD_BYTES) this.end('its operator did not read the log');
+    else if (this.log.writable) this.log.write(line);
+  }
+
   #count(bytes: number): void {
     const { maxBytes } = this.#setting;
     this.#bytes += bytes;
@@ -130,10 +155,12 @@ export class Probe {
       if (!this.#isWanted) throw new Refusal(410, 'the probe was abandoned');
       const secrets = credentials.map(({ value }) => value);
       const subjects = await this.#setting.inTurn(() => maskCaptures(raw, masked, secrets));
-      const numbers = [...this.#numbers].map(([host, number]) => ({ host, number }));
+      const { started, numbers } = this.account;
       const stopped = this.#stopped ?? (faults.length > 0 ? 'the notary could not write all of it down' : undefined);
-      const predicate = { plan, started: this.#started, ended, numbers, ...(stopped && { stopped }) };
-      return signCapture(subjects, predicate, this.#setting.key);
+      const predicate = { plan, started, ended, numbers, ...(stopped && { stopped }) };
+      const statement = signCapture(subjects, predicate, this.#setting.key);
+      this.#isSigned = true;
+      return statement;
     } finally {
       rmSync(raw, { recursive: true, force: true });
     }

@@ -19,8 +19,9 @@ const TOKEN_VARIABLE = 'PROBESEAL_NOTARY_TOKEN';
 
 export function requireToken(): string {
   const token = process.env[TOKEN_VARIABLE]?.trim() ?? '';
-  if (/^[ -~]+$/.test(token)) return token;
-  throw new ProbesealError('usage', `$${TOKEN_VARIABLE} ${token ? 'is not printable ASCII' : 'is not set'}`, {
+  if (/^[ -~]{16,}$/.test(token)) return token;
+  const fault = token ? 'must be 16 or more printable ASCII characters' : 'is not set';
+  throw new ProbesealError('usage', `$${TOKEN_VARIABLE} ${fault}`, {
     hint: 'The notary and its operators export the same token. "openssl rand -hex 32" makes one.',
   });
 }

@@ -99,6 +99,7 @@ export async function startRelay(options: RelayOptions) {
     const { path, statement } = await collect(connection, options, { folder, session: first.session });
     await ended;
     const { numbers, stopped } = statement.predicate;
+    if (stopped) log.write('ERROR', `The notary ended the probe: ${stopped}`);
     const hint = `What it captured until then is signed, and is in ${captures}. Ask its owner for a higher limit.`;
     return {
       exchanges: statement.subject.filter(({ name }) => /\/\d+\.json$/.test(name)).length,
@@ -119,6 +120,16 @@ export async function startRelay(options: RelayOptions) {
     };
   }
 
+  let outcome: ReturnType<typeof conclude> | undefined;
+  function settle() {
+    outcome ??= conclude()
+      .catch(lost)
+      .finally(() => connection.close());
+    return outcome;
+  }
+  // A notary that has ended the probe keeps its files only for a while, and the probe may run on. `close` reports a failure.
+  ended.then(settle).catch(() => {});
+
   return {
     trust,
     ended,
@@ -129,9 +140,7 @@ export async function startRelay(options: RelayOptions) {
     async close(): Promise<RelaySummary> {
       for (const listener of listeners) listener.close();
       for (const client of clients) client.destroy();
-      const result = await conclude()
-        .catch(lost)
-        .finally(() => connection.close());
+      const result = await settle();
       log.close();
       return { ...result, visits, faults: log.fault ? [log.fault] : [] };
     },

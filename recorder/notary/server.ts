@@ -6,10 +6,11 @@ import { messageOf, ProbesealError } from '../../schema/errors.ts';
 import { plural } from '../../schema/words.ts';
 import { listenOn } from '../listen.ts';
 import { Refusal } from '../proxy/message.ts';
-import { Probe, type ProbeOptions } from './probe.ts';
+import { Probe, type ProbeAccount, type ProbeOptions } from './probe.ts';
 import { isLoopback } from './protocol.ts';
 import { NotaryState } from './state.ts';
 import { type Host, Visit } from './visit.ts';
+import { WaitingRoom } from './waiting.ts';
 
 export interface NotaryOptions extends ProbeOptions, Pick<Host, 'token' | 'onFault'> {
   readonly listen: string;
@@ -18,6 +19,8 @@ export interface NotaryOptions extends ProbeOptions, Pick<Host, 'token' | 'onFau
   readonly tls: { readonly cert: Buffer; readonly key: Buffer } | undefined;
   readonly maxProbes: number;
   readonly patience?: Host['patience'];
+  /** Is told of each probe once nothing of it is left. */
+  onProbe(account: ProbeAccount): void;
 }
 
 export interface Notary {
@@ -46,7 +49,7 @@ function httpServer({ tls, patience = PATIENCE }: NotaryOptions) {
 
 /** Admits probes up to the limit. Masking takes much memory, so they take turns at it. */
 function hostOf(options: NotaryOptions, state: NotaryState): Host & { close(): Promise<unknown> } {
-  const { token, key, maxProbes, onFault, patience = PATIENCE } = options;
+  const { token, key, maxProbes, onFault, onProbe, patience = PATIENCE } = options;
   const probes = new Set<Probe>();
   let turn: Promise<unknown> = Promise.resolve();
   function inTurn<T>(work: () => Promise<T>): Promise<T> {
@@ -58,7 +61,7 @@ function hostOf(options: NotaryOptions, state: NotaryState): Host & { close(): P
     probe
       .discard()
       .catch(onFault)
-      .then(() => probes.delete(probe));
+      .then(() => probes.delete(probe) && onProbe(probe.account));
   return {
     ...{ token, key, patience, onFault, release },
     begin(request, authority) {
@@ -90,11 +93,11 @@ export async function startNotary(options: NotaryOptions): Promise<Notary> {
     throw error;
   }
   const host = hostOf(options, state);
-  const sockets = new Set<Socket>();
-  http.on('session', (session: ServerHttp2Session) => new Visit(session, host));
-  listener.maxConnections = options.maxProbes + MOST_WAITING;
+  const [sockets, waiting] = [new Set<Socket>(), new WaitingRoom(MOST_WAITING)];
+  http.on('session', (session: ServerHttp2Session) => new Visit(session, host, () => waiting.leave(session.socket)));
   listener.on('error', options.onFault).on('connection', (socket) => {
     sockets.add(socket.setKeepAlive(true, KEEP_ALIVE_MS).on('close', () => sockets.delete(socket)));
+    waiting.enter(socket);
     http.emit('connection', socket);
   });
   return {

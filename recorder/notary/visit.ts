@@ -51,13 +51,15 @@ async function readRequest(stream: ServerHttp2Stream): Promise<NotaryRequest> {
 export class Visit {
   readonly #session: ServerHttp2Session;
   readonly #host: Host;
+  readonly #onBegin: () => void;
   #deadline: NodeJS.Timeout;
   #hasAsked = false;
   #probe: Probe | undefined;
 
-  constructor(session: ServerHttp2Session, host: Host) {
+  constructor(session: ServerHttp2Session, host: Host, onBegin: () => void) {
     this.#session = session;
     this.#host = host;
+    this.#onBegin = onBegin;
     this.#deadline = this.#hangUpAfter(host.patience.beginMs);
     session.on('stream', (stream, headers) => {
       stream.on('error', () => stream.destroy());
@@ -111,8 +113,10 @@ export class Visit {
     const [request, authority] = [await readRequest(stream), await createAuthority()];
     if (this.#session.destroyed) throw new Refusal(410, 'the connection has ended');
     this.#probe = this.#host.begin(request, authority);
+    this.#onBegin();
     clearTimeout(this.#deadline);
     const wait = () => {
+      if (this.#session.destroyed) return;
       this.#deadline = this.#hangUpAfter(this.#host.patience.fetchMs);
     };
     this.#probe.statement.then(wait, wait);

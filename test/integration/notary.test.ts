@@ -84,7 +84,7 @@ function publish(folder) {
 const auditOf = (reference, ...flags) => shell('audit', reference, '--json', ...flags).json;
 
 test('a bundle audits offline as notarised, and never above recorded without the key', async () => {
-  assert.match(record('honest').stdout, /Signed by the notary in \S+, as number 1 of 127.0.0.1/);
+  assert.match(record('honest').stdout, /Signed by the notary in \S+: number 1 of 127.0.0.1/);
   cpSync(join(cwd, 'honest'), join(cwd, 'forged'), { recursive: true });
   draft('honest');
   publish('honest');
@@ -127,7 +127,7 @@ test('a killed notary leaves a clear error and the log, and uses no number twice
   const sidecar = await launch(BIN, 'proxy', '--allow', api, ...notary.flags, '-o', 'broken', '--json');
   const { address, ca } = JSON.parse(sidecar.printed);
   execFileSync('curl', ['-qsSf', '--noproxy', '', '-x', address, '--cacert', ca, `https://${api}/v1/about`]);
-  const ending = Promise.all([once(sidecar.child, 'exit'), sidecar.child.stdout.toArray()]);
+  const ending = Promise.all([once(sidecar.child, 'exit'), sidecar.child.stderr.toArray()]);
   notary.child.kill('SIGKILL');
   const [[[status], printed]] = await Promise.all([ending, once(notary.child, 'exit')]);
   assert.equal(status, 2);
@@ -137,7 +137,7 @@ test('a killed notary leaves a clear error and the log, and uses no number twice
 
   notary = await startNotary();
   assert.deepEqual(readdirSync(join(cwd, 'state/raw-captures')), []);
-  assert.match(record('later').stdout, /as number 3 of/);
+  assert.match(record('later').stdout, /: number 3 of/);
   run('draft', 'later', ...FIXED);
   run('archive', 'later');
   const { warnings } = auditOf('--all', '--notary', 'notary.pub');
