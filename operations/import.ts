@@ -18,16 +18,18 @@ import type { Store } from '../store/sqlite/store.ts';
 import { auditRun } from '../verifiers/audit.ts';
 import { type AuditBrief, briefOf } from '../verifiers/brief.ts';
 import { signerOf } from '../verifiers/core/signature.ts';
-import type { Trust } from '../verifiers/core/trust.ts';
+import type { Trusted } from '../verifiers/trust-file.ts';
 import { type Admitted, type Intake, type Prepared, takeIn } from './bulk/intake.ts';
 import { inParallel } from './bulk/pool.ts';
 import type { Task } from './bulk/task.ts';
 import { loadOrRefuse, refuseForgery } from './common/refusals.ts';
+import { loadTrust, type TrustOptions } from './common/trust.ts';
 
-export interface ImportOptions extends StoreLocation, ProgressOption {}
+/** A bundle is refused unless it fits the keys, origin and witnesses. Its outcome and level take all that is trusted. */
+export interface ImportOptions extends StoreLocation, ProgressOption, Pick<TrustOptions, 'trust' | 'keys'> {}
 
 export interface ImportedRun extends AuditBrief, Admitted {
-  /** The fingerprint of the key that signed the bundle. Nobody has said that it is to be trusted. */
+  /** The fingerprint of the key that signed the bundle. Unless keys were given, nobody has said that it is to be trusted. */
   readonly signer: string | null;
   readonly notes: readonly string[];
 }
@@ -95,20 +97,24 @@ async function asStored(store: Store, run: Run, kept: Attachments | undefined): 
   return kept && withSource(run, stored());
 }
 
-/** Readies a bundle for `takeIn`, unless it is damaged or forged, or holds a secret. */
+/** Readies a bundle for `takeIn`, unless it is damaged or forged, holds a secret, or does not fit `demanded`. */
 export async function prepareBundle(
   source: RunSource,
   name: string,
   runs: RunOpener,
-  trust: Trust = {},
+  trust: Trusted,
+  demanded: Trusted,
 ): Promise<Prepared<ImportedRun>> {
   const existing = await runs.storeIfAny();
   // The store's purges decide what is scanned and kept, but the signature is of the bundle as it came.
   const run = await loadOrRefuse(existing?.corrected(source) ?? source, name);
-  await refuseForgery(await withSource(run, source), name, trust);
-  const report = await auditRun(run, trust);
+  await refuseForgery(await withSource(run, source), name, demanded);
+  // The index must not depend on which third parties one command trusted.
+  const { keys, ...others } = trust;
+  const report = await auditRun(run, { keys });
+  const shownReport = Object.values(others).some(Boolean) ? await auditRun(run, trust) : report;
 
-  const objection = existing && findObjection(existing, run, source.attachments, trust.keys !== undefined);
+  const objection = existing && findObjection(existing, run, source.attachments, keys !== undefined);
   const store = await runs.store({ create: true });
   const shown = await asStored(store, run, objection?.held);
   const staged = await stageRun(store, 'import', run, report);
@@ -119,7 +125,7 @@ export async function prepareBundle(
       ...(!objection && { attachments: withHeldEndorsements(store, source) }),
     },
     about: {
-      ...briefOf(report),
+      ...briefOf(shownReport),
       signer: report.signer,
       notes: objection
         ? [`kept the signature and corrections that the store had, and not this bundle's: ${objection.why}`]
@@ -128,20 +134,23 @@ export async function prepareBundle(
   };
 }
 
-export const importTask: Task<undefined, Prepared<ImportedRun>> = {
+export const importTask: Task<Trusted, Prepared<ImportedRun>> = {
   name: 'import',
   batch: 3,
-  async run(path, runs) {
+  async run(path, runs, trust) {
     if (kindOfPath(path) === 'folder') {
       throw new ProbesealError('usage', `${path} is not a bundle`, {
         file: path,
         hint: 'Name a .car file. To store a folder or a transcript, use "probeseal archive".',
       });
     }
-    return prepareBundle(openBundleFile(path), path, runs);
+    const { keys, origin, witnesses, quorum } = trust;
+    return prepareBundle(openBundleFile(path), path, runs, trust, { keys, origin, witnesses, quorum });
   },
 };
 
 /** Verifies each bundle and stores its run, with the publisher's signature. A good bundle repairs a damaged run. */
 export const importBundles = (paths: readonly string[], options: ImportOptions = {}): Promise<ImportResult> =>
-  withRuns(options, (runs) => takeIn(inParallel(importTask, paths, runs, undefined, options.onProgress), runs));
+  withRuns(options, (runs) =>
+    takeIn(inParallel(importTask, paths, runs, loadTrust(options), options.onProgress), runs),
+  );

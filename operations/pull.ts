@@ -14,6 +14,7 @@ import { placeIn, type Remote } from '../store/remote/remote.ts';
 import type { SiteLog } from '../store/remote/site-log.ts';
 import type { Store, StoredRunFile } from '../store/sqlite/store.ts';
 import { explainError } from '../store/system/errors.ts';
+import type { Trusted } from '../verifiers/trust-file.ts';
 import { type Intake, type Prepared, takeIn } from './bulk/intake.ts';
 import type { Attempt } from './bulk/task.ts';
 import { loadTrust } from './common/trust.ts';
@@ -22,7 +23,7 @@ import { type ImportedRun, prepareBundle } from './import.ts';
 export interface PullOptions extends StoreLocation, ProgressOption {
   /** Paths of public keys. The checkpoint and each bundle must be signed by one of them. */
   readonly keys?: readonly string[] | undefined;
-  /** A trust file. Its keys, origin and witnesses apply to the site's checkpoint; the rest is for an audit. */
+  /** A trust file. Its keys, origin and witnesses apply to the site's checkpoint; each run's outcome and level take all of it. */
   readonly trust?: string | undefined;
   /** The name that the log must have. It overrides the name that this source had at an earlier pull. */
   readonly origin?: string | undefined;
@@ -48,7 +49,7 @@ interface Pull {
   readonly log: SiteLog;
   readonly runs: RunOpener;
   readonly store: Store;
-  readonly keys: readonly Uint8Array[];
+  readonly trusted: Trusted;
 }
 
 /** Whether the store knows all that the log says of a run. It may have the run from elsewhere, under another proof. */
@@ -65,7 +66,7 @@ const vanished = (place: string): ProbesealError =>
 
 /** Gives nothing for a run that needs no fetching. */
 async function visit(pull: Pull, run: string, onlyNew = false): Promise<Prepared<ImportedRun> | undefined> {
-  const { remote, log, runs, store, keys } = pull;
+  const { remote, log, runs, store, trusted } = pull;
   const place = placeIn(remote, bundlePath(run));
   if (store.has(run) && isCurrent(store.source(run), log)) {
     if (onlyNew || (await remote.has(bundlePath(run)))) return undefined;
@@ -75,7 +76,7 @@ async function visit(pull: Pull, run: string, onlyNew = false): Promise<Prepared
     if (!download) throw vanished(place);
     const bundle = download.open();
     const objection = log.objectionTo(run, bundle);
-    if (!objection) return prepareBundle(bundle, place, runs, { keys });
+    if (!objection) return prepareBundle(bundle, place, runs, trusted, { keys: trusted.keys });
     throw new ProbesealError('untrusted', `${place} is not the bundle that the log calls for: ${objection}`, {
       hint: TELL_PUBLISHER,
     });
@@ -142,7 +143,7 @@ export const pull = (source: string, options: PullOptions): Promise<PullResult> 
 
     const store = await runs.store({ create: true });
     const previousSize = remember(store, remote.name, fetched, mark, trusted.origin !== undefined);
-    const job = { remote, log, runs, store, keys };
+    const job = { remote, log, runs, store, trusted };
     const taken = await takeRuns(job, options);
     return { source: remote.name, origin, signer, size: log.size, previousSize, ...taken, unpurged: unpurgedIn(job) };
   });

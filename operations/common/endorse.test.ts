@@ -9,7 +9,7 @@ import { openDestination } from '../../store/remote/open.ts';
 import { stamp, startAuthority } from '../../test/support/authority.ts';
 import { scratch } from '../../test/support/cli.ts';
 import { createPublisher } from '../../test/support/publisher.ts';
-import { checkOf, FORMAT_1, sealFiles, withManifest } from '../../test/support/runs.ts';
+import { checkOf, FORMAT_1, honest, sealFiles, withManifest } from '../../test/support/runs.ts';
 import { serve } from '../../test/support/servers.ts';
 import { publishing, tiny } from '../../test/support/sites.ts';
 import { cosignerOf, startWitness } from '../../test/support/witness.ts';
@@ -17,6 +17,7 @@ import { audit } from '../audit.ts';
 import { signedCheckpoint } from '../checkpoint.ts';
 import { exportBundle } from '../export.ts';
 import { importBundles } from '../import.ts';
+import { listRuns } from '../list.ts';
 import { Upload } from '../publish/upload.ts';
 
 const [EARLY, LATE] = ['2030-01-01T00:00:00Z', '2031-01-01T00:00:00Z'];
@@ -187,6 +188,33 @@ test("pull holds a site's checkpoint to the trust file's witnesses", async (t) =
   await publish({ witnesses: [witness.url] });
   assert.equal((await pull(options)).runs.length, 1);
   await assert.rejects(pull({ keys: undefined }), { code: 'usage' });
+});
+
+test('import refuses a bundle that does not fit the trust file, and its index depends on no third party', async (t) => {
+  const { runs, both, witness, path, export: write } = await setUp(t, honest());
+  const store = scratch();
+  const under = async (lines, bundle) => {
+    writeFileSync(path('trust.yaml'), lines.join('\n'));
+    const {
+      runs: [run],
+      refused,
+    } = await importBundles([path(bundle)], { store, trust: path('trust.yaml') });
+    return run?.outcome ?? refused[0].error.details.join();
+  };
+  const [keys, witnesses] = ['keys: [publisher.pub]', `witnesses: ["${witness.key}"]`];
+  await write(runs[0], 'unsigned.car', { sign: false });
+  await write(runs[0], 'signed.car');
+  await write(runs[0], 'cosigned.car', { witnesses: both.witnesses });
+  writeFileSync(path('old.car'), await collect(writeBundle(withManifest(await sealFiles(tiny(1)), FORMAT_1))));
+
+  assert.match(await under([keys], 'unsigned.car'), /not signed|no signature/);
+  assert.match(await under([keys, 'origin: another'], 'signed.car'), /another log/);
+  assert.match(await under([keys, witnesses], 'signed.car'), /0 of the 1 cosignatures/);
+  assert.match(await under([witnesses], 'old.car'), /format 1/);
+  assert.equal(await under([keys, witnesses, 'tsa_roots: [root.pem]'], 'cosigned.car'), 'failed');
+  assert.equal((await listRuns({ store }))[0].outcome, 'verified');
+  assert.equal(await under([keys, 'require: notarised'], 'cosigned.car'), 'incomplete');
+  assert.equal(await under([keys, witnesses], 'cosigned.car'), 'verified');
 });
 
 test('a damaged answer in the store is never carried, and is asked for again', async (t) => {

@@ -69,10 +69,12 @@ export async function loadOrRefuse(source: RunSource, name?: string): Promise<Ru
 
 /** With `trust.keys`, the run must be signed by one of them. Without, only a signature that it has must hold. */
 export async function refuseForgery(run: Run, name: string, trust: Trust): Promise<void> {
-  const findings = [await checkSignature(run, trust), await checkLog(run, trust), await checkTime(run, trust)].flatMap(
+  const time = await checkTime(run, trust);
+  const findings = [await checkSignature(run, trust), await checkLog(run, trust), time].flatMap(
     (check) => check.findings,
   );
   const details = findings.filter(({ severity }) => severity === 'error').map(({ message }) => run.scrub(message));
+  if (time.required && time.status === 'unchecked') details.push(time.summary);
   if (details.length === 0) return;
   throw new ProbesealError('untrusted', `${name} has a signature or proof that does not hold`, {
     file: name,

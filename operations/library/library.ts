@@ -94,12 +94,11 @@ export const exportBundle: typeof exportRun = checked('exportBundle', exportRun,
 } satisfies Kinds<ExportOptions>);
 
 /** Verifies each bundle, and stores its run. */
-export const importBundles: typeof importRuns = checked(
-  'importBundles',
-  importRuns,
-  [TEXTS],
-  BULK satisfies Kinds<ImportOptions>,
-);
+export const importBundles: typeof importRuns = checked('importBundles', importRuns, [TEXTS], {
+  ...BULK,
+  trust: TEXT,
+  keys: TEXTS,
+} satisfies Kinds<ImportOptions>);
 
 /** Lists the stored runs that pass every filter. */
 export const listRuns: typeof listStore = checked('listRuns', listStore, [], {
