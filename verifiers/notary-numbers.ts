@@ -10,10 +10,12 @@ export interface NumberUse {
   readonly notary: string;
   readonly host: string;
   readonly number: number;
+  /** When the statement's session began, which tells one statement from another. */
+  readonly started: string;
 }
 
 export interface NumberWarning {
-  readonly code: 'notary.gap' | 'notary.reused';
+  readonly code: 'notary.gap' | 'notary.reused' | 'notary.recounted';
   readonly message: string;
   readonly hint: string;
   readonly runs: readonly string[];
@@ -29,12 +31,17 @@ export const numbersUsedBy = (run: CoreRun, trust: Trust): NumberUse[] =>
         notary: signer,
         host: run.scrub(host),
         number,
+        started: statement.predicate.started,
       })),
     );
 
 function groupBy(uses: readonly NumberUse[], keyOf: (use: NumberUse) => string): Map<string, NumberUse[]> {
   const groups = new Map<string, NumberUse[]>();
-  for (const use of uses) groups.set(keyOf(use), groups.get(keyOf(use))?.concat(use) ?? [use]);
+  for (const use of uses) {
+    const group = groups.get(keyOf(use)) ?? [];
+    group.push(use);
+    groups.set(keyOf(use), group);
+  }
   return groups;
 }
 
@@ -57,22 +64,34 @@ function gapsIn(series: string, uses: readonly NumberUse[]): NumberWarning[] {
   ];
 }
 
-/** A run that was retracted fills its numbers, and its correction may use them again. */
-export function checkNumbers(uses: readonly NumberUse[], retracted: ReadonlySet<string>): NumberWarning[] {
-  const seriesOf = ({ host, notary }: NumberUse) => `${host}, as counted by the notary ${notary}`;
-  const standing = uses.filter(({ run }) => !retracted.has(run));
-  const reused = [...groupBy(standing, (use) => `number ${use.number} of ${seriesOf(use)}`)]
-    .map(([what, same]) => ({ what, runs: runsOf(same) }))
-    .filter(({ runs }) => runs.length > 1);
-  return [
-    ...[...groupBy(uses, seriesOf)].flatMap(([series, same]) => gapsIn(series, same)),
-    ...reused.map(
-      ({ what, runs }): NumberWarning => ({
+/** Of all the uses of one number. A run that was retracted fills its numbers, and its correction may use them again. */
+function repeatsOf(what: string, uses: readonly NumberUse[], retracted: ReadonlySet<string>): NumberWarning[] {
+  const statements = [...groupBy(uses, ({ started }) => started).values()];
+  const warnings = statements
+    .map((same) => runsOf(same).filter((run) => !retracted.has(run)))
+    .filter((runs) => runs.length > 1)
+    .map(
+      (runs): NumberWarning => ({
         code: 'notary.reused',
         message: `${listOf(runs.map(shortId))} rest on one statement: ${what}`,
         hint: 'They are one probe, and not several. If one corrects another, retract the other.',
         runs,
       }),
-    ),
+    );
+  if (statements.length === 1) return warnings;
+  return warnings.concat({
+    code: 'notary.recounted',
+    message: `${statements.length} different statements have ${what}`,
+    hint: 'The notary lost its --state, or shares its key with another. Its numbers no longer show every gap.',
+    runs: runsOf(uses),
+  });
+}
+
+export function checkNumbers(uses: readonly NumberUse[], retracted: ReadonlySet<string>): NumberWarning[] {
+  const seriesOf = ({ host, notary }: NumberUse) => `${host}, as counted by the notary ${notary}`;
+  const byNumber = groupBy(uses, (use) => `number ${use.number} of ${seriesOf(use)}`);
+  return [
+    ...[...groupBy(uses, seriesOf)].flatMap(([series, same]) => gapsIn(series, same)),
+    ...[...byNumber].flatMap(([what, same]) => repeatsOf(what, same, retracted)),
   ];
 }

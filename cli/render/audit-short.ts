@@ -9,7 +9,7 @@ import { type Line, line, type Piece, paint, spaced, table } from './text.ts';
 const MOST_IN_FULL = 3;
 const MOST_IN_BRIEF = 6;
 
-const GROUNDS: readonly CheckId[] = ['score', 'task', 'basis', 'quotes', 'egress', 'time'];
+const GROUNDS: readonly CheckId[] = ['score', 'task', 'basis', 'quotes', 'egress', 'time', 'notary'];
 
 function restsOn({ checks, outcome, level, grounds, masking }: AuditReport): Piece[] {
   const detailsOf = (wanted: CheckId) => checks.find(({ id }) => id === wanted)?.details ?? [];

@@ -73,6 +73,14 @@ test('each lifetime needs a statement of its own', async () => {
   assert.equal(brief(await check({ ...SIGNED, ...notarised(second, { session: 2, plan: PLAN }) })), 'pass');
 });
 
+test('a signed record that no check could read leaves the run unchecked', async () => {
+  const run = await load(await sealFiles(SIGNED, SEALING));
+  const crowdedOut = run.files.map((file) =>
+    file.path === 'capture/0001.json' ? { ...file, bytes: undefined } : file,
+  );
+  assert.equal(brief(checkNotary({ ...run, files: crowdedOut }, TRUST)), 'unchecked notary.unread');
+});
+
 test('a run that departs from the plan fails', async () => {
   const under = async (changes, plan = PLAN) =>
     brief(await check({ ...entry(changes), ...notarised(CAPTURES, { plan }) }));

@@ -1,7 +1,8 @@
 import { fingerprintOf } from '../../schema/keys.ts';
+import { describeNumbers } from '../../schema/notary.ts';
 import { excerpt, listOf } from '../../schema/words.ts';
 import { Findings } from './findings.ts';
-import { checkOtherFiles, checkSignedFiles, type FileCode } from './notary/files.ts';
+import { checkOtherFiles, checkRecords, checkSignedFiles, type FileCode } from './notary/files.ts';
 import { checkPlans, type PlanCode } from './notary/plan.ts';
 import { isTrusted, type Notarisation, notarisationsIn, openFile, statementFiles } from './notary/statements.ts';
 import type { CoreCheck } from './run.ts';
@@ -13,8 +14,7 @@ function checkSigner(signed: Notarisation, trust: Trust, findings: Findings<Code
   const { path, signer, statement } = signed;
   const { started, ended, numbers, stopped } = statement.predicate;
   const [at, given] = [{ file: path }, (trust.notaries ?? []).map(fingerprintOf)];
-  const places = numbers.map(({ host, number }) => `number ${number} of ${excerpt(host)}`);
-  findings.detail(`${path}: ${started} to ${ended}; ${listOf(places) || 'no request'}`);
+  findings.detail(`${path}: ${started} to ${ended}; ${describeNumbers(numbers)}`);
   if (given.length > 0 && !isTrusted(signed, trust)) {
     findings.error('other-key', `${path} is signed by ${signer}, and you gave ${listOf(given)}`, {
       at,
@@ -47,12 +47,14 @@ export const checkNotary: CoreCheck = (run, trust) => {
   for (const one of signed) checkSigner(one, trust, findings);
   const isWhole = checkSignedFiles(run, signed, findings);
   const { open, unknown } = checkPlans(run, signed, findings);
-  if (signed.length < files.length) return findings.unchecked("a notary's statement was masked, withheld or purged");
+  if (signed.length < files.length)
+    return findings.unchecked("a notary's statement was masked, withheld or purged, or is too large to read");
   const isAll = checkOtherFiles(run, signed, findings);
 
   const by = `signed by ${listOf([...new Set(signed.map(({ signer }) => signer))])}`;
   const onPlan = open.length > 0 ? `; not fixed before the probe ran: the ${listOf(open)}` : '';
   if (!isWhole || !isAll) return findings.unchecked(`not every capture is as ${by}${onPlan}`);
+  if (!checkRecords(run, findings)) return findings.unchecked(`${by}, and not every record could be read`);
   if (unknown.length > 0)
     return findings.unchecked(`${by}; not at hand to compare with the plan: the ${listOf(unknown)}`);
   if (!findings.required) return findings.unchecked(`validly ${by}${onPlan}; give --notary to say whom you trust`);

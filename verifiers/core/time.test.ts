@@ -131,6 +131,13 @@ test("a date must be within a day of a notary's times", async () => {
   assert.match(await at(SOON, (await signedRun('last Tuesday')).source), /time\.undated$/);
 });
 
+test('a fresh session does not hide the age of an earlier one', async () => {
+  const captured = ['2020-01-01', SOON].map(Date.parse).map((start) => ({ start, end: start }));
+  const { brief, summary } = await check({}, {}, { captured });
+  assert.equal(brief, 'pass time.notary-spread');
+  assert.match(summary, /captured on 2020-01-01/);
+});
+
 const [first, second] = [cosignerOf('first.example'), cosignerOf('second.example')];
 const cosignedBy = (...lines) => ({ cosignatures: Buffer.from(lines.join('')) });
 

@@ -6,24 +6,24 @@ import { readCaptures } from '../steps/captures.ts';
 import { asSealed, standsFor } from './masks.ts';
 import type { Notarisation } from './statements.ts';
 
-export type FileCode = 'changed' | 'dropped' | 'added' | 'not-at-hand' | 'unsigned';
+export type FileCode = 'changed' | 'dropped' | 'added' | 'not-at-hand' | 'unsigned' | 'unread';
 
 const HINT = `Seal ${CAPTURE_FOLDER}/ whole, as the notary returned it. Otherwise, do not rely on this run.`;
 
-/** Returns whether every signed file could be compared. */
+/** Returns whether every signed file is at hand, as it was signed. */
 export function checkSignedFiles(run: CoreRun, signed: readonly Notarisation[], findings: Findings<FileCode>): boolean {
   const byPath = new Map(asSealed(run.files, run.manifest).map((file) => [file.path, file]));
   let isWhole = true;
   for (const { path, statement } of signed) {
     for (const subject of statement.subject) {
       const [file, at] = [byPath.get(subject.name), { file: subject.name }];
+      isWhole &&= file?.state === 'intact' && !file.original && standsFor(file, subject);
       if (!file || file.state === 'missing') {
         findings.error('dropped', `${path} signs ${at.file}, which is not in the run`, { at, hint: HINT });
       } else if (file.state === 'damaged' || !standsFor(file, subject)) {
         const values = { claimed: subject.digest.sha256, computed: (file.found ?? file).sha256 };
         findings.error('changed', `${at.file} is not the file that ${path} signs`, { at, ...values, hint: HINT });
       } else if (file.state !== 'intact' || file.original) {
-        isWhole = false;
         const fate = file.state === 'intact' ? 'masked again' : file.state;
         findings.warn('not-at-hand', `${at.file} was ${fate} after the notary signed it`, {
           at,
@@ -60,4 +60,16 @@ export function checkOtherFiles(
     });
   }
   return others.length === 0;
+}
+
+/** Returns whether every record was read. An exchange that no check sees might as well have been dropped. */
+export function checkRecords({ files }: CoreRun, findings: Findings<FileCode>): boolean {
+  const { unread } = readCaptures(files);
+  for (const { path } of unread) {
+    findings.warn('unread', `${path} is signed, and could not be read`, {
+      at: { file: path },
+      hint: 'The run is too large to hold it, or it is of a later format. No condition was tested on its exchange.',
+    });
+  }
+  return unread.length === 0;
 }

@@ -34,9 +34,10 @@ export const notarisationsIn = (files: readonly StoredFile[]): Notarisation[] =>
 export const isTrusted = ({ publicKey }: SignedCapture, { notaries = [] }: Trust): boolean =>
   notaries.some((key) => equalBytes(key, publicKey));
 
-/** When trusted notaries say that they captured the run's traffic. */
+/** When trusted notaries say that they captured the run's traffic, earliest first. */
 export const notaryTimes = ({ files }: CoreRun, trust: Trust): Period[] =>
   notarisationsIn(files)
     .filter((signed) => isTrusted(signed, trust))
     .map(({ statement: { predicate } }) => ({ start: Date.parse(predicate.started), end: Date.parse(predicate.ended) }))
-    .filter(({ start, end }) => start <= end);
+    .filter(({ start, end }) => start <= end)
+    .sort((a, b) => a.start - b.start);

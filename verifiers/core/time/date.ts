@@ -3,7 +3,7 @@ import { formatTime } from '../../../schema/words.ts';
 import type { Findings } from '../findings.ts';
 import type { CoreRun } from '../run.ts';
 
-export type DateCode = 'postdated' | 'sealed-late' | 'notary-date' | 'undated';
+export type DateCode = 'postdated' | 'sealed-late' | 'notary-date' | 'notary-spread' | 'undated';
 
 /** In milliseconds. */
 export interface Period {
@@ -57,14 +57,20 @@ export function checkDate({ entry }: CoreRun, { sealedBy, captured }: Vouched, f
       });
     }
   }
-  const [first] = captured;
-  if (first && captured.every((period) => period.end < start - DAY || period.start > start + DAY + DAY)) {
-    findings.error('notary-date', "the run's date is more than a day from the times that the notary signed", {
-      at,
-      claimed,
-      computed: formatTime(first.start),
-      hint: 'Give the entry the date on which the probe ran.',
-    });
+  const far = captured.filter((period) => period.end < start - DAY || period.start > start + DAY + DAY);
+  if (far[0]) {
+    const context = { at, claimed, computed: formatTime(far[0].start) };
+    if (far.length === captured.length) {
+      findings.error('notary-date', "the run's date is more than a day from the times that the notary signed", {
+        ...context,
+        hint: 'Give the entry the date on which the probe ran.',
+      });
+    } else {
+      findings.warn('notary-spread', "some of the captures are more than a day from the run's date", {
+        ...context,
+        hint: 'A probe may wait days between lifetimes. See whether the verdict rests on the answers of that other day.',
+      });
+    }
   }
   return claimed;
 }
