@@ -32,6 +32,7 @@ export const COMMANDS = [
   ['cat', 'auditor', "Print one of a run's files"],
   ['checkout', 'auditor', "Write a run's files into a folder"],
   ['inspect', 'auditor', 'Show what probeseal reads from one file'],
+  ['status', 'maintainer', "Show each target's latest run, and which regressed or are stale"],
   ['list', 'maintainer', 'List the stored runs'],
   ['history', 'maintainer', "Show a target's runs, and what moved in each"],
   ['rescore', 'maintainer', 'Show what another rubric would do to stored runs'],

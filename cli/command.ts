@@ -12,6 +12,12 @@ export interface StoreOptions extends JsonOption {
   readonly store?: string;
 }
 
+export interface SheetOptions extends JsonOption {
+  readonly csv?: boolean;
+}
+
+export const csvOption = (): Option => new Option('--csv', 'print CSV, for a spreadsheet').conflicts('json');
+
 export const storeOption = (): Option =>
   new Option('--store <dir>', 'the store (default: $PROBESEAL_STORE, else the nearest .probeseal)');
 

@@ -7,6 +7,15 @@ import { printJson, printLines } from './output.ts';
 import { briefLine, levelLines } from './render/outcome.ts';
 import { line, type Piece, paint } from './render/text.ts';
 
+function twinLines({ run, twin, counted, retracted }: AuditBrief & Admitted): string[] {
+  if (!twin) return [];
+  const shared = `its transcript is also stored in run ${twin}`;
+  if (!counted || retracted) return [shared];
+  if (counted === run) return [shared, 'this run counts in the place of that one'];
+  const command = `probeseal retract ${shortId(counted)} --superseded-by ${shortId(run)} --reason TEXT`;
+  return [shared, `run ${shortId(counted)} still counts; for this one to take its place: ${command}`];
+}
+
 /** Reports what `archive` or `import` did, and sets the exit status: 0 once every run is stored, whatever its audit says. */
 export function reportIntake<Stored extends AuditBrief & Admitted & { readonly notes: readonly string[] }>(
   options: JsonOption,
@@ -27,7 +36,7 @@ export function reportIntake<Stored extends AuditBrief & Admitted & { readonly n
       ...describe(run),
       ...run.notes,
       ...(run.repaired > 0 ? [`repaired ${plural(run.repaired, 'damaged or missing object')}`] : []),
-      ...(run.twin ? [`its transcript is also stored in run ${run.twin}`] : []),
+      ...twinLines(run),
       ...(run.namesake
         ? [
             `warning: its rubric has the name and version of the one in run ${shortId(run.namesake)}, but other bytes. Give a changed rubric a new version.`,

@@ -1,3 +1,4 @@
+import { type Cell, encodeCsv } from '../evidence/csv.ts';
 import { escapeHiddenInJson } from '../evidence/hidden.ts';
 import type { Chunks } from '../schema/bytes.ts';
 import type { JsonOption } from './command.ts';
@@ -23,6 +24,10 @@ export const printNotes = (lines: readonly Piece[]): void => write(stderr, lines
 
 export function printJson(document: unknown): void {
   stdout.write(`${escapeHiddenInJson(JSON.stringify(document, null, 2))}\n`);
+}
+
+export function printCsv(rows: readonly (readonly Cell[])[]): void {
+  stdout.write(encodeCsv(rows));
 }
 
 /** Prints a result in the form that was asked for. */

@@ -8,6 +8,7 @@ import { messageOf } from '../schema/errors.ts';
 import { describeNumbers } from '../schema/notary.ts';
 import { plural } from '../schema/words.ts';
 import { repeatable } from './command.ts';
+import { millisecondsIn } from './duration.ts';
 import { printNotes } from './output.ts';
 import { type Piece, paint, table, warning } from './render/text.ts';
 
@@ -16,11 +17,8 @@ function parseDollars(text: string): string {
   throw new InvalidArgumentError('Give US dollars as a number, such as 0 or 2.50.');
 }
 
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000 };
-
 export function parseDuration(text: string): number {
-  const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?)([smh])?$/.exec(text) ?? [];
-  const ms = Number(amount) * (UNIT_MS[unit] ?? 0);
+  const ms = millisecondsIn(text, 's');
   if (ms > 0 && ms < 2 ** 31) return ms;
   throw new InvalidArgumentError('Give a time such as 90, 90s, 5m or 1h, of under 24 days.');
 }

@@ -24,7 +24,7 @@ function compare(kind: ChangeKind, subject: string, runs: Sides<Standing>, read:
   ];
 }
 
-export const rungWording = ({ rubric, judgement }: Standing, dimension: string): string | undefined =>
+const rungWording = ({ rubric, judgement }: Standing, dimension: string): string | undefined =>
   lookUp(rubric?.dimensions, dimension)?.rungs.find(({ points }) => points === judgement.rungs.get(dimension))?.label;
 
 /** Such as "example 1.0". */

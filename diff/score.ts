@@ -1,10 +1,11 @@
 // Why the score moved.
+
+import { carry } from '../rubric/carry.ts';
 import { scoreMisfits, verdictMisfits } from '../rubric/misfits.ts';
 import { lookUp } from '../rubric/names.ts';
 import { score } from '../rubric/score.ts';
-import type { Judgement } from '../rubric/scorecard.ts';
 import { shortDigest } from '../schema/words.ts';
-import { LISTS, rubricName, rungWording } from './judgement.ts';
+import { LISTS, rubricName } from './judgement.ts';
 import type { ScoreMove, ScorePart, ScoreSplit, Sides } from './model.ts';
 import type { Standing } from './standing.ts';
 
@@ -38,26 +39,18 @@ function partsOf({ from, to }: Sides<Standing>): ScorePart[] {
   return parts.sort((one, other) => order.indexOf(one.kind) - order.indexOf(other.kind));
 }
 
-/** A run's judgement in another rubric's terms: a rung that keeps its wording is the same rung, whatever it is worth. */
-function carry(run: Standing, { rubric }: Standing): Judgement {
-  const rungs = Array.from(run.judgement.rungs, ([name, points]) => {
-    const wording = rungWording(run, name);
-    const same = lookUp(rubric?.dimensions, name)?.rungs.filter(({ label }) => wording && label === wording) ?? [];
-    return [name, same.length === 1 ? (same[0]?.points ?? points) : points] as const;
-  });
-  return { ...run.judgement, rungs: new Map(rungs) };
-}
-
 const nameOf = (run: Standing) => rubricName(run) ?? shortDigest(run.rubricPin ?? '');
 
 /** What `run` would score by the rubric of `judge`, or why that cannot be known. */
 function scoreUnder(run: Standing, judge: Standing): number | string {
   const { rubric } = judge;
   if (!rubric || rubric.partial) return `rubric ${nameOf(judge)} is not at hand in full`;
-  const judgement = carry(run, judge);
+  const { judgement, lost } = carry(run.judgement, run.rubric, rubric);
   const [misfit] = [...scoreMisfits(rubric, judgement), ...verdictMisfits(rubric, judgement)];
-  const why = misfit?.message ?? 'it states no verdict';
-  return score(rubric, judgement).total ?? `rubric ${nameOf(judge)} cannot score the other run (${why})`;
+  const why = lost[0] ?? misfit?.message ?? 'it states no verdict';
+  return (
+    score(rubric, judgement, lost.length === 0).total ?? `rubric ${nameOf(judge)} cannot score the other run (${why})`
+  );
 }
 
 /**

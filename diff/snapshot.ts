@@ -4,7 +4,7 @@ import type { Run } from '../evidence/run.ts';
 import { lookUp } from '../rubric/names.ts';
 import type { VerdictRule } from '../schema/generated/rubric.ts';
 import type { AuditReport, Level, Outcome } from '../schema/report.ts';
-import { scrubDeep } from '../secrets/scrub.ts';
+import { scrubDeep, scrubKeys } from '../secrets/scrub.ts';
 import { rubricName, settlesBlocker } from './judgement.ts';
 import { type Standing, standingOf } from './standing.ts';
 
@@ -96,8 +96,10 @@ export function unscrubbedSnapshot(run: Run, { outcome, level }: AuditReport, st
 
 export function snapshotOf(run: Run, report: AuditReport): Snapshot {
   const snapshot = scrubDeep(unscrubbedSnapshot(run, report, standingOf(run)), run.scrub);
-  const scrubKeys = <T>(table: Readonly<Record<string, T>>) =>
-    Object.fromEntries(Object.entries(table).map(([name, value]) => [run.scrub(name), value]));
-  const { verdictOrder, rungs, hosts } = snapshot;
-  return { ...snapshot, verdictOrder: scrubKeys(verdictOrder), rungs: scrubKeys(rungs), hosts: scrubKeys(hosts) };
+  return {
+    ...snapshot,
+    verdictOrder: scrubKeys(snapshot.verdictOrder, run.scrub),
+    rungs: scrubKeys(snapshot.rungs, run.scrub),
+    hosts: scrubKeys(snapshot.hosts, run.scrub),
+  };
 }

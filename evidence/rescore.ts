@@ -1,3 +1,4 @@
+import { carry } from '../rubric/carry.ts';
 import type { Rubric, RubricFile } from '../rubric/read.ts';
 import { score } from '../rubric/score.ts';
 import { ProbesealError } from '../schema/errors.ts';
@@ -9,6 +10,7 @@ import { objectionsTo } from './explain.ts';
 export interface Rescoring {
   readonly target: string | null;
   readonly verdict: string | null;
+  readonly blocker: string | null;
   /** Under the rubric that the run pins; `null` if that gives no total. */
   readonly from: number | null;
   /** Under the other rubric; `null` if it cannot score the run. */
@@ -16,6 +18,11 @@ export interface Rescoring {
   readonly fromBand: string | null;
   readonly toBand: string | null;
   readonly arithmetic: string | null;
+  /** What each rung is worth under the other rubric, and those whose worth that changes. */
+  readonly rungs: Readonly<Record<string, number>>;
+  readonly reweighted: readonly { readonly dimension: string; readonly from: number; readonly to: number }[];
+  readonly bonuses: readonly string[];
+  readonly findings: readonly string[];
   /** Why it cannot score the run or, if it can, which of its conditions the verdict would break. */
   readonly objections: readonly string[];
 }
@@ -32,22 +39,32 @@ export function wholeRubric({ path, rubric, faults }: RubricFile): Rubric {
   });
 }
 
-/** The judgement is carried over as it stands: a rung that the new ladder lacks is never moved to a neighbour. */
-export function rescoreWith({ target, judgement, scorecard, open }: Assessment, rubric: Rubric | undefined): Rescoring {
-  const judged = judgement.verdict !== undefined && judgement.rungs.size > 0 && isFinished(open);
-  const card = rubric && score(rubric, judgement, judged);
+/** The rungs are carried over by `carry`, and the rest of the judgement as it stands. */
+export function rescoreWith(assessment: Assessment, rubric: Rubric | undefined): Rescoring {
+  const { target, judgement: given, scorecard, open } = assessment;
+  const judged = given.verdict !== undefined && given.rungs.size > 0 && isFinished(open);
+  const { judgement, lost } = rubric ? carry(given, assessment.rubric, rubric) : { judgement: given, lost: [] };
+  const card = rubric && score(rubric, judgement, judged && lost.length === 0);
   const total = card?.total ?? null;
   const objections = rubric
-    ? objectionsTo(rubric, judgement)
+    ? [...lost, ...objectionsTo(rubric, judgement)]
     : ['the run has no profile that reads a rubric in this shape'];
+  const reweighted = [...given.rungs]
+    .map(([dimension, from]) => ({ dimension, from, to: judgement.rungs.get(dimension) ?? from }))
+    .filter(({ from, to }) => from !== to);
   return {
     target: target ?? null,
     verdict: judgement.verdict ?? null,
+    blocker: judgement.blocker ?? null,
     from: scorecard?.total ?? null,
     to: total,
     fromBand: scorecard?.band ?? null,
     toBand: card?.band ?? null,
     arithmetic: card && total !== null ? card.arithmetic : null,
+    rungs: Object.fromEntries(judgement.rungs),
+    reweighted,
+    bonuses: judgement.bonuses,
+    findings: judgement.findings,
     objections: judged ? objections : ['the run gives no finished judgement'],
   };
 }

@@ -10,7 +10,6 @@ import { type RetractionNote, retractionNote } from '../schema/log-entry.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
 import { type StoreLocation, withRuns } from '../store/open.ts';
 import type { ProgressOption } from '../store/progress.ts';
-import type { IndexedRun } from '../store/sqlite/run-index.ts';
 import { type Audited, withAudit } from '../verifiers/audit.ts';
 import { damageOf } from '../verifiers/core/damage.ts';
 import { footingOf } from '../verifiers/levels.ts';
@@ -21,7 +20,7 @@ export interface HistoryRun extends RunSummary {
   readonly changes: readonly Change[];
   readonly points: number | null;
   readonly uncompared: readonly string[];
-  /** The run that first archived the same transcript. */
+  /** The run of the same transcript that counts in its place. */
   readonly repeats: string | null;
   readonly retraction: RetractionNote | null;
   readonly purges: readonly { readonly path: string; readonly time: string; readonly reason: string }[];
@@ -53,19 +52,6 @@ function notesOf({ source, files }: Run): Pick<HistoryRun, 'retraction' | 'purge
   };
 }
 
-/** For each second archive of a transcript, the first. Retracted runs count as neither. */
-function repeatsIn(rows: readonly IndexedRun[]): Map<string, string> {
-  const firsts = new Map<string, string>();
-  const repeats = new Map<string, string>();
-  for (const { run, transcript, retracted } of rows) {
-    if (!transcript || retracted) continue;
-    const first = firsts.get(transcript);
-    if (first) repeats.set(run, first);
-    else firsts.set(transcript, run);
-  }
-  return repeats;
-}
-
 /** Reads the `last` runs of a target, and one before them to compare the first with. Two are in memory at a time. */
 export const readHistory = (slug: string, options: HistoryOptions = {}): Promise<History> =>
   withRuns(options, async (opener) => {
@@ -74,7 +60,7 @@ export const readHistory = (slug: string, options: HistoryOptions = {}): Promise
     const rows = store.index.list({ target: slug });
     if (rows.length === 0)
       throw new ProbesealError('not-found', `the store has no run of "${slug}"`, { hint: 'See "probeseal list".' });
-    const repeats = repeatsIn(rows);
+    const repeats = store.index.repeats(slug);
     const earlier = Math.max(0, rows.length - last);
     const stands = (run: Run) => !notesOf(run).retraction && !repeats.has(run.id) && damageOf(run).length === 0;
     let previous: Audited | undefined;

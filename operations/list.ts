@@ -1,8 +1,11 @@
+import type { Snapshot } from '../diff/snapshot.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import type { Level, Outcome } from '../schema/report.ts';
 import { formatTime } from '../schema/words.ts';
-import { type StoreLocation, withRuns } from '../store/open.ts';
+import { type RunOpener, type StoreLocation, withRuns } from '../store/open.ts';
+import type { ProgressOption } from '../store/progress.ts';
 import type { IndexedRun } from '../store/sqlite/run-index.ts';
+import { indexedSnapshots, readAgain, type Unreadable } from './common/snapshots.ts';
 
 export interface ListOptions extends StoreLocation {
   readonly target?: string | undefined;
@@ -13,6 +16,8 @@ export interface ListOptions extends StoreLocation {
   readonly date?: string | undefined;
   readonly since?: string | undefined;
   readonly until?: string | undefined;
+  /** Only each target's latest run, as `SLUG@latest` names it. The other filters then apply to those. */
+  readonly latest?: boolean | undefined;
 }
 
 /** From the index, so it is as the run was when stored. `audit` checks it anew. */
@@ -51,13 +56,39 @@ function periodOf(text: string): [number, number] {
   return [start.getTime(), ends[text.split('-').length - 1] ?? 0];
 }
 
+async function findRuns(runs: RunOpener, options: ListOptions): Promise<ListedRun[]> {
+  const { target, verdict, host, date, since, until } = options;
+  const starts = [date, since].flatMap((text) => (text === undefined ? [] : periodOf(text)[0]));
+  const ends = [date, until].flatMap((text) => (text === undefined ? [] : periodOf(text)[1]));
+  const from = starts.length > 0 ? Math.max(...starts) : undefined;
+  const before = ends.length > 0 ? Math.min(...ends) : undefined;
+  const index = (await runs.storeIfAny())?.index;
+  const latest = options.latest ? index?.latestOfEach() : undefined;
+  const rows = index?.list({ target, verdict, host, from, before }) ?? [];
+  return rows.filter(({ run }) => latest?.has(run) ?? true).map(listed);
+}
+
 /** The stored runs that pass every filter, by target and then oldest first. With no store there are none. */
 export const listRuns = (options: ListOptions = {}): Promise<ListedRun[]> =>
-  withRuns(options, async (runs) => {
-    const { target, verdict, host, date, since, until } = options;
-    const starts = [date, since].flatMap((text) => (text === undefined ? [] : periodOf(text)[0]));
-    const ends = [date, until].flatMap((text) => (text === undefined ? [] : periodOf(text)[1]));
-    const from = starts.length > 0 ? Math.max(...starts) : undefined;
-    const before = ends.length > 0 ? Math.min(...ends) : undefined;
-    return (await runs.storeIfAny())?.index.list({ target, verdict, host, from, before }).map(listed) ?? [];
+  withRuns(options, (runs) => findRuns(runs, options));
+
+export interface DetailedList {
+  /** With no snapshot if the run cannot be read. */
+  readonly runs: readonly (ListedRun & { readonly snapshot: Snapshot | undefined })[];
+  /** The runs whose snapshots the index lacked, so that they were read from the evidence. */
+  readonly unindexed: readonly string[];
+  readonly unreadable: readonly Unreadable[];
+}
+
+/** The same runs, each with its rungs, blocker and band. */
+export const listInDetail = (options: ListOptions & ProgressOption): Promise<DetailedList> =>
+  withRuns(options, async (opener) => {
+    const found = await findRuns(opener, options);
+    if (found.length === 0) return { runs: [], unindexed: [], unreadable: [] };
+    const ids = found.map(({ run }) => run);
+    const indexed = await indexedSnapshots(opener, ids);
+    const lacking = ids.filter((id) => !indexed.has(id));
+    const { rows, unreadable } = await readAgain(opener, lacking, options.onProgress);
+    const runs = found.map((run) => ({ ...run, snapshot: indexed.get(run.run) ?? rows.get(run.run)?.snapshot }));
+    return { runs, unindexed: lacking, unreadable };
   });

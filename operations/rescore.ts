@@ -1,12 +1,13 @@
+import { headingOf } from '../evidence/heading.ts';
 import { loadRun } from '../evidence/load.ts';
 import { type Rescoring, rescoreWith, wholeRubric } from '../evidence/rescore.ts';
 import type { Run } from '../evidence/run.ts';
 import { readRubric, rubricFor, titleOf } from '../rubric/read.ts';
 import type { ErrorData } from '../schema/errors.ts';
 import type { OutsideFile } from '../schema/sealed-run.ts';
-import { scrubDeep } from '../secrets/scrub.ts';
+import { scrubDeep, scrubKeys } from '../secrets/scrub.ts';
 import { type RunOpener, type StoreLocation, withRuns } from '../store/open.ts';
-import type { Progress, ProgressOption } from '../store/progress.ts';
+import type { ProgressOption } from '../store/progress.ts';
 import { readNamedFile } from '../store/system/disk.ts';
 import { type Doubts, doubtsAbout } from '../verifiers/doubts.ts';
 import { inParallel } from './bulk/pool.ts';
@@ -16,10 +17,13 @@ import { refuseDamage } from './common/refusals.ts';
 export interface RescoreOptions extends StoreLocation, ProgressOption {
   /** The path of the rubric to score by. */
   readonly rubric: string;
+  /** Of the stored runs, only each target's latest. */
+  readonly latest?: boolean | undefined;
 }
 
 export interface RescoredRun extends Rescoring, Doubts {
   readonly run: string;
+  readonly started: string | null;
 }
 
 export interface RescoreResult {
@@ -40,8 +44,11 @@ async function rescoreRun(run: Run, { path, bytes }: OutsideFile): Promise<Score
   refuseDamage(run);
   const read = rubricFor(readRubric(path, bytes, run.profile), run.assessment.judgement);
   const rubric = read?.partial ? undefined : read;
-  const rescored = { run: run.id, ...rescoreWith(run.assessment, rubric), ...(await doubtsAbout(run)) };
-  return { run: scrubDeep(rescored, run.scrub), title: rubric && titleOf(rubric) };
+  const rescored = { ...headingOf(run), ...rescoreWith(run.assessment, rubric), ...(await doubtsAbout(run)) };
+  return {
+    run: { ...scrubDeep(rescored, run.scrub), rungs: scrubKeys(rescored.rungs, run.scrub) },
+    title: rubric && titleOf(rubric),
+  };
 }
 
 export const rescoreTask: Task<OutsideFile, Scored> = {
@@ -52,8 +59,9 @@ export const rescoreTask: Task<OutsideFile, Scored> = {
 };
 
 /** Only a line of figures is kept of each run. */
-async function rescoreStore(opener: RunOpener, rubric: OutsideFile, onProgress?: Progress) {
-  const ids = [...(await opener.store()).runIds()];
+async function rescoreStore(opener: RunOpener, rubric: OutsideFile, { latest, onProgress }: RescoreOptions) {
+  const store = await opener.store();
+  const ids = [...(latest ? store.index.latestOfEach() : store.runIds())];
   const runs: Scored[] = [];
   const unreadable: RescoreResult['unreadable'][number][] = [];
   for await (const attempt of inParallel(rescoreTask, ids, opener, rubric, onProgress)) {
@@ -70,7 +78,7 @@ export const rescore = (reference: string | undefined, options: RescoreOptions):
     const file = readRubric(rubric.path, rubric.bytes);
     const { runs, unreadable } =
       reference === undefined
-        ? await rescoreStore(opener, rubric, options.onProgress)
+        ? await rescoreStore(opener, rubric, options)
         : { runs: [await rescoreRun(await loadRun(await opener.open(reference)), rubric)], unreadable: [] };
     const title = runs.find((scored) => scored.title !== undefined)?.title ?? titleOf(wholeRubric(file));
     return { rubric: { sha256: file.sha256, title: title || null }, runs: runs.map(({ run }) => run), unreadable };

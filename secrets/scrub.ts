@@ -8,3 +8,7 @@ export function scrubDeep<T>(value: T, scrub: (text: string) => string): T {
   };
   return walk(value) as T;
 }
+
+/** For a table whose keys come from the evidence. */
+export const scrubKeys = <T>(table: Readonly<Record<string, T>>, scrub: (text: string) => string): Record<string, T> =>
+  Object.fromEntries(Object.entries(table).map(([key, value]) => [scrub(key), value]));

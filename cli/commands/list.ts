@@ -1,11 +1,15 @@
 import { Option } from 'commander';
-import { type ListedRun, type ListOptions, listRuns } from '../../operations/list.ts';
+import { type ListedRun, type ListOptions, listInDetail, listRuns } from '../../operations/list.ts';
 import { excerpt, shortId } from '../../schema/words.ts';
 import { locateStore } from '../../store/locate.ts';
-import { type Define, examples, type JsonOption, storeOption } from '../command.ts';
-import { print, printNotes } from '../output.ts';
+import { csvOption, type Define, examples, type SheetOptions, storeOption } from '../command.ts';
+import { EXIT } from '../exit.ts';
+import { print, printCsv, printNotes } from '../output.ts';
+import { withProgress } from '../progress.ts';
+import { keyColumns, sheetOf } from '../render/csv.ts';
 import { levelLegend, paintOutcome } from '../render/outcome.ts';
-import { heads, type Piece, table } from '../render/text.ts';
+import { readingWarnings } from '../render/status.ts';
+import { heads, type Piece, table, warning } from '../render/text.ts';
 
 const rowOf = (run: ListedRun): Piece[] => [
   shortId(run.run),
@@ -23,6 +27,24 @@ const render = ({ runs }: { runs: readonly ListedRun[] }): Piece[] =>
     ? table([heads('RUN', 'TARGET', 'STARTED', 'VERDICT', 'SCORE', 'OUTCOME', 'LEVEL'), ...runs.map(rowOf)])
     : [];
 
+const UNKNOWN = { blocker: null, band: null, rubric: null, rubricTitle: null, rungs: {}, bonuses: [], findings: [] };
+
+async function printSheet(options: ListOptions): Promise<void> {
+  const { runs, ...reading } = await withProgress('reading runs', (onProgress) =>
+    listInDetail({ ...options, onProgress }),
+  );
+  const rows = runs.map(({ snapshot, ...run }) => ({ ...(snapshot ?? UNKNOWN), ...run }));
+  printCsv(
+    sheetOf(rows, {
+      ...keyColumns('target', 'run', 'started', 'verdict', 'blocker', 'score', 'band', 'outcome', 'level'),
+      rubric: ({ rubricTitle, rubric }) => rubricTitle ?? rubric,
+      ...keyColumns('retracted', 'purged'),
+    }),
+  );
+  printNotes(readingWarnings(reading).map(warning));
+  if (reading.unreadable.length > 0) process.exitCode = EXIT.found;
+}
+
 export const define: Define = (command) => {
   command
     .option('--target <slug>', 'only runs of this target')
@@ -36,9 +58,19 @@ export const define: Define = (command) => {
     )
     .option('--since <date>', 'only runs that started then or later')
     .option('--until <date>', 'only runs that started then or earlier')
+    .option('--latest', "only each target's latest run")
+    .addOption(csvOption())
     .addOption(storeOption())
-    .addHelpText('after', examples('probeseal list --target acme', 'probeseal list --verdict blocked --since 2026-09'))
-    .action(async (options: ListOptions & JsonOption) => {
+    .addHelpText(
+      'after',
+      examples(
+        'probeseal list --target acme',
+        'probeseal list --verdict blocked --since 2026-09',
+        'probeseal list --latest --csv',
+      ),
+    )
+    .action(async (options: ListOptions & SheetOptions) => {
+      if (options.csv) return printSheet(options);
       const runs = await listRuns(options);
       print(options, { runs }, render);
       if (options.json) return;

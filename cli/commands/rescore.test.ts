@@ -9,7 +9,10 @@ const home = scratch();
 const probeseal = shellIn(home);
 writeRun(join(home, 'a'), honest());
 writeRun(join(home, 'b'), honest(COMPLETED, 2));
+const reweighted = structuredClone(RUBRIC);
+reweighted.dimensions.access.rungs.at(-1).points = 22;
 writeRun(home, {
+  'reweighted.json': JSON.stringify(reweighted),
   'next.json': JSON.stringify({ ...RUBRIC, verdicts: { blocked: { cap: 50 } } }),
   'bad.yaml': 'name: x\nmax: lots',
 });
@@ -35,6 +38,20 @@ test('rescores every run, names those it cannot, and changes nothing', () => {
 test('rescores one folder', () => {
   const [{ from, to }] = probeseal('rescore', 'a', '--rubric', 'next.json', '--json').json.runs;
   assert.deepEqual([from, to], [59, 50]);
+});
+
+test('follows a rung whose points changed, in the table and in the spreadsheet', () => {
+  const { status, stdout } = probeseal('rescore', '--all', '--rubric', 'reweighted.json');
+  assert.equal(status, 0);
+  assert.match(stdout, /completed +98 +95 +−3 +access 25 → 22/);
+  const lines = probeseal('rescore', '--all', '--rubric', 'reweighted.json', '--csv').stdout.split('\n');
+  assert.match(lines[0], /,blocker,score,band,new score,new band,points,.*,rung\.access,/);
+  assert.match(lines[2], /,completed,,98,[\w -]+,95,[\w -]+,-3,.*,22,20,20,20,10$/);
+  assert.equal(probeseal('rescore', '--latest', '--rubric', 'reweighted.json', '--json').json.runs.length, 1);
+});
+
+test('exits 3 if it can score no run', () => {
+  assert.equal(probeseal('rescore', 'b', '--rubric', 'next.json').status, 3);
 });
 
 test('refuses a rubric that is not in shape, with each fault', () => {

@@ -34,6 +34,7 @@ const LOADERS: Loaders = {
   retract: () => import('../commands/retract.ts'),
   scan: () => import('../commands/scan.ts'),
   show: () => import('../commands/show.ts'),
+  status: () => import('../commands/status.ts'),
   step: () => import('../commands/step.ts'),
 };
 

@@ -35,9 +35,11 @@ function ladders(tables: readonly Table[], spoken: ReadonlySet<string>): Layout 
   const { dimensions, rungs, points } = best(pairs, (pair) => pair.rungs.items.length) ?? {};
   if (!dimensions || !rungs) return {};
   const named = points === rungs.pointer && isMap(rungs) ? `${rungs.pointer}#` : undefined;
+  const id = rungs.members.find((node) => /^(?:id|key|slug)$/.test(keyOf(node)) && pointerOf(node) !== points);
   return {
     'dimensions.name': nameOf(dimensions, spoken),
     'rungs.points': points,
+    'rungs.id': id && pointerOf(id),
     'rungs.label': labelOf(rungs, points) ?? named,
     'rungs.requires': requiresOf(rungs),
   };

@@ -109,4 +109,5 @@ export const listRuns: typeof listStore = checked('listRuns', listStore, [], {
   date: TEXT,
   since: TEXT,
   until: TEXT,
+  latest: FLAG,
 } satisfies Kinds<ListOptions>);

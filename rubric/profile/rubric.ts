@@ -44,6 +44,7 @@ function treeOf(mapping: Mapping<Field>): Record<string, Tree> {
       return {
         rungs: rungs.map((points) => ({
           points,
+          id: one('rungs.id', points),
           label: one('rungs.label', points),
           requires: one('rungs.requires', points),
         })),

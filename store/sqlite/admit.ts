@@ -34,6 +34,8 @@ export interface Admission {
   readonly repaired: number;
   /** Another stored run that holds the same transcript. */
   readonly twin: string | undefined;
+  /** If there is one, which run of that transcript counts for `SLUG@latest`. None does if all are retracted. */
+  readonly counted: string | undefined;
   /** A stored run whose rubric has the name and version of this run's, but other bytes. */
   readonly namesake: string | undefined;
 }
@@ -108,10 +110,12 @@ function admit(store: Store, staged: StagedRun, purged: ReadonlySet<string>): Ad
   }
   const attached = staged.attachments !== undefined && attach(database, run, staged.attachments);
   if (!held || attached || repaired > 0) store.index.put(staged.indexed);
+  const { twin, counted } = store.index.twinOf(staged.indexed) ?? {};
   return {
     added: !held,
     repaired,
-    twin: store.index.twinOf(staged.indexed),
+    twin,
+    counted,
     namesake: namesakeOf(database, staged.indexed),
   };
 }

@@ -27,7 +27,7 @@ export function repairIndexPages(database: Database): void {
   if (isSound(database)) return;
   database.withWritableSchema(() =>
     database.write(() => {
-      database.exec(`DELETE FROM sqlite_schema WHERE type = 'index' OR name IN ('run_index', 'run_grounds');
+      database.exec(`DELETE FROM sqlite_schema WHERE type = 'index' OR name IN ('run_index', 'run_grounds', 'run_snapshots');
         PRAGMA writable_schema = RESET;
         ${LOOKUPS} ${INDEX_TABLES}`);
     }),

@@ -1,3 +1,5 @@
+import { repeatsAmong } from '../../diff/repeats.ts';
+import { type Snapshot, snapshotOf } from '../../diff/snapshot.ts';
 import type { Run } from '../../evidence/run.ts';
 import { retractionIn } from '../../schema/log-entry.ts';
 import type { AuditReport, Level, Outcome } from '../../schema/report.ts';
@@ -11,6 +13,7 @@ import {
   indexedGroundsOf,
   putGrounds,
 } from './run-grounds.ts';
+import { isSnapshotSound, putSnapshot, rewriteSnapshots } from './run-snapshots.ts';
 import { INDEX_TABLES } from './tables.ts';
 
 /** What the index knows of a run. It serves to find runs, and is never evidence. */
@@ -34,7 +37,9 @@ export interface IndexedRun {
 }
 
 /** All that is written to the index for a run. */
-export interface IndexRow extends IndexedRun, IndexedGrounds {}
+export interface IndexRow extends IndexedRun, IndexedGrounds {
+  readonly snapshot: Snapshot;
+}
 
 interface RunFilter {
   readonly target?: string | undefined;
@@ -90,6 +95,7 @@ export function indexedRunOf(run: Run, report: AuditReport): IndexRow {
     hosts: run.egress.hosts.map(({ host }) => run.scrub(host)),
     retracted: retractionIn(corrections) !== undefined,
     purged: run.files.some(({ state }) => state === 'purged'),
+    snapshot: snapshotOf(run, report),
   };
 }
 
@@ -113,25 +119,29 @@ export class RunIndex {
       retracted: Number(indexed.retracted),
       purged: Number(indexed.purged),
     };
+    const checksum = checksumOf(valuesOf(row));
     this.#database.run(
       `INSERT OR REPLACE INTO run_index (seq, ${COLUMNS.join()}, checksum)
        SELECT seq, ${COLUMNS.map(() => '?').join()}, ? FROM runs WHERE run = ?`,
       ...valuesOf(row),
-      checksumOf(valuesOf(row)),
+      checksum,
       row.run,
     );
     putGrounds(this.#database, row.run, indexed);
+    putSnapshot(this.#database, row.run, indexed.snapshot, checksum);
   }
 
   /** Inside a write transaction. */
   clear(): void {
-    this.#database.exec(`DROP TABLE IF EXISTS run_index; DROP TABLE IF EXISTS run_grounds; ${INDEX_TABLES}`);
+    this.#database.exec(`DROP TABLE IF EXISTS run_index; DROP TABLE IF EXISTS run_grounds;
+      DROP TABLE IF EXISTS run_snapshots; ${INDEX_TABLES}`);
   }
 
   /** Inside a write transaction. Moves every row to fresh pages, since a page may keep a stale copy of a replaced one. */
   rewrite(): void {
     this.#database.exec(`CREATE TEMP TABLE kept AS SELECT * FROM run_index; DROP TABLE run_index; ${INDEX_TABLES}
       INSERT INTO run_index SELECT * FROM kept; DROP TABLE kept`);
+    rewriteSnapshots(this.#database);
   }
 
   get(run: string): IndexedRun | undefined {
@@ -142,7 +152,8 @@ export class RunIndex {
   /** Whether the run has a row, and it is as it was written. */
   isSound(run: string): boolean {
     const row = this.#database.get<Row>(`${this.#select} WHERE run = ?`, run);
-    return row !== undefined && row.checksum === checksumOf(valuesOf(row)) && areGroundsSound(this.#database, run);
+    if (row === undefined || row.checksum !== checksumOf(valuesOf(row))) return false;
+    return areGroundsSound(this.#database, run) && isSnapshotSound(this.#database, run);
   }
 
   /** By target, then oldest first. */
@@ -162,12 +173,46 @@ export class RunIndex {
       .map(fromRow);
   }
 
-  /** A target's latest runs, newest first, passing over retracted runs and second archives of one transcript. */
+  /** Each target that has a run, by name. */
+  targets(): string[] {
+    const sql = 'SELECT DISTINCT target FROM run_index WHERE target IS NOT NULL ORDER BY target';
+    return this.#database.all<{ target: string }>(sql).map(({ target }) => target);
+  }
+
+  /** In the order of the log. For one target, its own runs and any others that share a transcript with them. */
+  #unretracted(target?: string): IndexedRun[] {
+    const related = `AND seq IN (SELECT seq FROM run_index WHERE target = ? UNION
+      SELECT seq FROM run_index WHERE transcript IN (SELECT transcript FROM run_index WHERE target = ?))`;
+    const [test, values] = target === undefined ? ['', []] : [related, [target, target]];
+    return this.#database.all<Row>(`${this.#select} WHERE NOT retracted ${test} ORDER BY seq`, ...values).map(fromRow);
+  }
+
+  /** For each of a target's runs that only repeats another's transcript, the run that counts. */
+  repeats(target: string): Map<string, string> {
+    return repeatsAmong(this.#unretracted(target.toLowerCase()));
+  }
+
+  /** The runs of one target, or of all, that are neither retracted nor repeats; oldest first. */
+  standing(slug?: string): IndexedRun[] {
+    const target = slug?.toLowerCase();
+    const rows = this.#unretracted(target);
+    const repeats = repeatsAmong(rows);
+    const timeOf = ({ started }: IndexedRun) => started ?? Number.MIN_SAFE_INTEGER;
+    return rows
+      .filter((row) => !repeats.has(row.run) && (target === undefined || row.target === target))
+      .sort((a, b) => timeOf(a) - timeOf(b));
+  }
+
+  /** The last run that stands of each target. */
+  latestOfEach(): Set<string> {
+    const latest = new Map(this.standing().map(({ target, run }) => [target, run]));
+    latest.delete(null);
+    return new Set(latest.values());
+  }
+
+  /** A target's latest runs that stand, newest first. */
   latest(target: string, count: number): IndexedRun[] {
-    const sql = `${this.#select} WHERE target = ? AND NOT retracted AND NOT EXISTS
-      (SELECT 1 FROM run_index WHERE transcript = this.transcript AND seq < this.seq AND NOT retracted)
-      ORDER BY started DESC, seq DESC LIMIT ?`;
-    return this.#database.all<Row>(sql, target.toLowerCase(), count).map(fromRow);
+    return this.standing(target).slice(-count).reverse();
   }
 
   /** The runs whose transcript has this digest, or that have none; oldest first. */
@@ -176,9 +221,13 @@ export class RunIndex {
     return this.#database.all<{ run: string }>(sql, sha256 ?? null).map(({ run }) => run);
   }
 
-  /** The first other run that holds the same transcript. */
-  twinOf({ run, transcript }: IndexedRun): string | undefined {
-    const sql = 'SELECT run FROM run_index WHERE transcript = ? AND run != ? ORDER BY seq LIMIT 1';
-    return this.#database.get<{ run: string }>(sql, transcript, run)?.run;
+  /** The first other run that holds the same transcript, and which of them all counts. Nothing if there is no other. */
+  twinOf({ run, transcript }: IndexedRun): { twin: string; counted: string | undefined } | undefined {
+    const sql = 'SELECT run, transcript, outcome, retracted FROM run_index WHERE transcript = ? ORDER BY seq';
+    const archives = this.#database.all<Row>(sql, transcript);
+    const twin = archives.find((other) => other.run !== run)?.run;
+    const unretracted = archives.filter(({ retracted }) => !retracted);
+    const repeats = repeatsAmong(unretracted);
+    return twin ? { twin, counted: unretracted.find((other) => !repeats.has(other.run))?.run } : undefined;
   }
 }

@@ -91,3 +91,11 @@ export const GROUNDS_TABLE = `
     checksum TEXT NOT NULL
   ) STRICT;
   CREATE INDEX IF NOT EXISTS run_grounds_by_edition ON run_grounds (edition, rubric);`;
+
+/** Likewise. It is apart from the rest because its rows are wide, and few of them are read at a time. */
+export const SNAPSHOTS_TABLE = `
+  CREATE TABLE IF NOT EXISTS run_snapshots (
+    seq INTEGER PRIMARY KEY, -- the run's
+    snapshot TEXT NOT NULL, -- JSON
+    checksum TEXT NOT NULL
+  ) STRICT;`;
