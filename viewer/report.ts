@@ -8,6 +8,7 @@ import { collect, toUtf8 } from '../schema/bytes.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { enforceSize } from '../schema/limits.ts';
 import { scanText } from '../secrets/scan.ts';
+import { plainBundle } from '../store/bundle/gzip.ts';
 import { readBundle, slicesOf } from '../store/bundle/read.ts';
 import { bundledFiles } from '../store/bundle/root.ts';
 import { writeBundle } from '../store/bundle/write.ts';
@@ -34,12 +35,12 @@ interface ReportResult {
 const TOO_LARGE =
   'A page carries its evidence whole. Hand on the bundle itself ("probeseal export"), with the output of "probeseal audit --markdown"; or archive the run again, with --exclude for its largest files.';
 
-/** A bundle file is carried as it is, damage and all. Any other run is carried as `export` would write it. */
+/** A bundle file is carried as it is, damage and all, though not gzipped. Any other run is carried as `export` would write it. */
 async function bundleOf(reference: string, runs: RunOpener): Promise<Uint8Array> {
   if (kindOfPath(reference) === 'bundle') {
     const content = fileContent(reference);
     enforceSize('pageBundleBytes', content.size, reference, TOO_LARGE);
-    return collect(content.chunks());
+    return plainBundle(await collect(content.chunks()), reference, 'pageBundleBytes');
   }
   const source = await runs.open(reference);
   const size = bundledFiles(manifestOf(source), source.attachments.corrections).reduce(

@@ -1,8 +1,9 @@
 import { closeSync, fstatSync, openSync } from 'node:fs';
 import type { RunSource } from '../../evidence/source.ts';
+import { LIMITS } from '../../schema/limits.ts';
 import { fileContent, readAt, WHOLE_BYTES } from '../system/disk.ts';
 import { naming } from '../system/errors.ts';
-import { looksLikeCar } from './car.ts';
+import { isGzip, looksLikeBundle, plainBundle, tooLargeToUnpack } from './gzip.ts';
 import { readBundle, slicesOf } from './read.ts';
 
 function withFile<T>(path: string, use: (descriptor: number) => T): T {
@@ -18,13 +19,16 @@ function withFile<T>(path: string, use: (descriptor: number) => T): T {
 
 /** By content, or by name, so that a bundle with a damaged header is reported as one. */
 export const isBundleFile = (path: string): boolean =>
-  /\.car$/i.test(path) || withFile(path, (descriptor) => looksLikeCar(readAt(descriptor, 0, 16)));
+  /\.car(?:\.gz)?$/i.test(path) || withFile(path, (descriptor) => looksLikeBundle(readAt(descriptor, 0, 1024)));
 
-/** Nothing stays open: a small bundle is held, and each file of a large one is read when it is asked for. */
+/** Nothing stays open: a small or gzipped bundle is held, and each file of a large one is read when it is asked for. */
 export const openBundleFile = (path: string): RunSource =>
   withFile(path, (descriptor) => {
     const stats = fstatSync(descriptor);
-    if (stats.size <= WHOLE_BYTES) return readBundle(slicesOf(readAt(descriptor, 0, stats.size)), path);
+    if (stats.size <= WHOLE_BYTES || isGzip(readAt(descriptor, 0, 2))) {
+      if (stats.size > LIMITS.unpackedBytes) throw tooLargeToUnpack(path, 'unpackedBytes');
+      return readBundle(slicesOf(plainBundle(readAt(descriptor, 0, stats.size), path, 'unpackedBytes')), path);
+    }
     return readBundle(
       {
         size: stats.size,

@@ -3,6 +3,7 @@ import { loadRun } from '../../evidence/load.ts';
 import type { Run } from '../../evidence/run.ts';
 import { type ErrorData, messageOf, ProbesealError } from '../../schema/errors.ts';
 import { enforceSize } from '../../schema/limits.ts';
+import { plainBundle } from '../../store/bundle/gzip.ts';
 import { readBundle, slicesOf } from '../../store/bundle/read.ts';
 import { auditRun } from '../../verifiers/audit.ts';
 import type { Trusted } from '../../verifiers/trust-file.ts';
@@ -74,8 +75,10 @@ export class AuditRunner {
         hint: 'Give one to audit, or two to compare.',
       });
     }
-    const load = async (bundle: Input) =>
-      loadRun(readBundle(slicesOf(await bytesOf(bundle, 'pageBundleBytes', USE_THE_COMMAND)), bundle.name));
+    const load = async (bundle: Input) => {
+      const bytes = await bytesOf(bundle, 'pageBundleBytes', USE_THE_COMMAND);
+      return loadRun(readBundle(slicesOf(plainBundle(bytes, bundle.name, 'pageBundleBytes')), bundle.name));
+    };
     const runs = await Promise.all(bundles.map(load));
     // Dropped files come in no order, where a page's own come in the one that its maker chose.
     const dropped = bundles.every(({ data }) => data instanceof File);

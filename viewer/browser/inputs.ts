@@ -1,5 +1,5 @@
 import { TextFile } from '../../schema/text.ts';
-import { looksLikeCar } from '../../store/bundle/car.ts';
+import { looksLikeBundle } from '../../store/bundle/gzip.ts';
 import type { Input } from './audit-runner.ts';
 import { element } from './dom.ts';
 
@@ -32,7 +32,7 @@ async function isKey(file: File): Promise<boolean> {
     .catch(() => new ArrayBuffer(0));
   const bytes = new Uint8Array(head);
   return (
-    !looksLikeCar(bytes) &&
+    !looksLikeBundle(bytes) &&
     (/\.(?:pub|pem|key|vkey|crt|cer|json|ya?ml)$/i.test(file.name) ||
       /-----BEGIN|ssh-/.test(new TextFile(file.name, bytes).text))
   );
