@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { probeseal, scratch, shellIn } from '../test/support/cli.ts';
 import { BLOCKED, buildRun, ENTRY, edit, honest, without, writeRun } from '../test/support/runs.ts';
-import { folderOf, treeOf } from '../test/support/stores.ts';
+import { folderOf, storeHolds, treeOf } from '../test/support/stores.ts';
 import { COMMANDS } from './catalogue.ts';
 
 const files = honest();
@@ -35,8 +35,8 @@ test('an operator archives and exports; an auditor needs only the file', () => {
   assert.equal(run('cat', LATEST, 'egress.log').stdout, raw['egress.log']);
   assert.equal(run('cat', LATEST, 'egress.log', '--json').json.content, raw['egress.log']);
   assert.match(run('show', LATEST).stdout, /02-ping\.err .* 1 secret masked/);
-  const kept = Buffer.concat([...Object.values(treeOf(join(home, '.probeseal'))), treeOf(desk)['run.car']]);
-  for (const secret of Object.values(secrets)) assert.ok(!kept.includes(secret));
+  for (const secret of Object.values(secrets))
+    assert.ok(!storeHolds(join(home, '.probeseal'), secret) && !treeOf(desk)['run.car'].includes(secret));
 });
 
 test('the exit status is the outcome, but archive stores a run whatever its audit says', () => {

@@ -90,10 +90,11 @@ function withHeldEndorsements(store: Store, { id, attachments: offered }: RunSou
  */
 async function asStored(store: Store, run: Run, kept: Attachments | undefined): Promise<Run | undefined> {
   const { source, files } = run;
-  const held = (sha256?: string) => (sha256 ? store.objects.readUnverified(sha256)?.chunks : undefined);
-  const readUnverified: RunSource['readUnverified'] = (file) => source.readUnverified(file) ?? held(file.sha256);
+  const readUnverified: RunSource['readUnverified'] = (file) =>
+    source.readUnverified(file) ?? store.objects.readUnverified(file)?.chunks;
   const stored = () => store.corrected({ ...source, attachments: kept ?? source.attachments, readUnverified });
-  if (files.some((file) => file.state === 'purged' && held(file.sha256))) return loadRun(stored());
+  if (files.some((file) => file.state === 'purged' && file.sha256 && store.objects.holds(file.sha256)))
+    return loadRun(stored());
   return kept && withSource(run, stored());
 }
 

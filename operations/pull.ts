@@ -89,7 +89,7 @@ function unpurgedIn({ store, log }: Pull): StoredRunFile[] {
     if (!store.has(run)) continue;
     const { attachments, manifestBytes } = store.source(run);
     for (const entry of attachments.corrections) {
-      if (entry.kind !== 'purge' || found.has(entry.sha256) || !store.objects.readUnverified(entry.sha256)) continue;
+      if (entry.kind !== 'purge' || found.has(entry.sha256) || !store.objects.holds(entry.sha256)) continue;
       const file = decodeManifest(manifestBytes).manifest.files.find(({ sha256 }) => sha256 === entry.sha256);
       if (file) found.set(entry.sha256, { run, path: file.path });
     }

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { createPublisher } from '../test/support/publisher.ts';
 import { BLOCKED, checkOf, codesOf, createRandom, ENTRY, findingOf, honest, sha256 } from '../test/support/runs.ts';
 import { TIME } from '../test/support/signing.ts';
+import { storeHolds } from '../test/support/stores.ts';
 import { audit } from './audit.ts';
 import { exportBundle } from './export.ts';
 import { fsck } from './fsck.ts';
@@ -14,21 +14,16 @@ import { purgeFile } from './purge.ts';
 const MARK = 'the door code is four lemons and a walrus';
 const withNotes = (seed, notes) => ({ ...honest(BLOCKED, seed), ...notes });
 
-const holds = (folder, text) =>
-  readdirSync(folder, { recursive: true, withFileTypes: true }).some(
-    (entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name)).includes(text),
-  );
-
 const purge = ({ store }, run, path, reason = 'holds a door code') => purgeFile(run, path, { store, reason });
 
 for (const [size, lines] of Object.entries({ small: 1, 'many-paged': 2000, large: 26_000 })) {
   test(`a purged ${size} file is in no file of the store, which is sound, and its run is incomplete`, async () => {
     const publisher = await createPublisher(withNotes(1, { 'notes.txt': `${MARK}\n`.repeat(lines) }), 2);
     const [run, other] = publisher.runs;
-    assert.ok(holds(publisher.store, MARK));
+    assert.ok(storeHolds(publisher.store, MARK));
     const { tombstone, shared } = await purge(publisher, run, 'notes.txt');
     assert.deepEqual([tombstone.added, tombstone.index, shared], [true, 2, []]);
-    assert.ok(!holds(publisher.store, MARK));
+    assert.ok(!storeHolds(publisher.store, MARK));
     assert.deepEqual((await fsck(publisher)).damage, []);
     const report = await audit(run, { store: publisher.store });
     assert.deepEqual([report.run, report.outcome, codesOf(report)], [run, 'incomplete', []]);
@@ -44,7 +39,7 @@ test('no number of earlier purges leaves a stale copy for a later one to miss', 
   const objects = texts.map((text) => Buffer.from(text.repeat(1 + random.int(17) ** 2)));
   await publisher.open(({ database, log, objects: stored }) => {
     database.exec('PRAGMA synchronous = OFF');
-    database.write(() => objects.map((bytes) => stored.put({ sha256: sha256(bytes), bytes })));
+    database.write(() => objects.map((bytes) => stored.put({ sha256: sha256(bytes), size: bytes.length, bytes })));
     for (let step = 0; step < texts.length; step++) {
       const index = (step * 157) % texts.length;
       const digest = sha256(objects[index]);
@@ -70,7 +65,7 @@ test('a purge acts on every file that shares the bytes, names them, and keeps th
   ]);
   await importBundles([path('before.car')], { store });
   const later = await publisher.add(withNotes(3, { 'd.txt': MARK }));
-  assert.ok(!holds(store, MARK));
+  assert.ok(!storeHolds(store, MARK));
   assert.deepEqual((await fsck({ store })).damage, []);
 
   for (const run of [...runs, later]) {
@@ -89,7 +84,7 @@ test('what the index derived from a purged file goes with it', async () => {
     'egress.log': files['egress.log'].replaceAll('quillbase', 'walrus'),
   });
   await purge(publisher, publisher.runs[0], 'egress.log');
-  assert.ok(!holds(publisher.store, 'walrus'));
+  assert.ok(!storeHolds(publisher.store, 'walrus'));
 });
 
 test('a run is incomplete, and never failed, whichever file it loses', async () => {

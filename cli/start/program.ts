@@ -28,6 +28,7 @@ const LOADERS: Loaders = {
   purge: () => import('../commands/purge.ts'),
   record: () => import('../commands/record.ts'),
   redact: () => import('../commands/redact.ts'),
+  compact: () => import('../commands/compact.ts'),
   reindex: () => import('../commands/reindex.ts'),
   report: () => import('../commands/report.ts'),
   rescore: () => import('../commands/rescore.ts'),

@@ -7,9 +7,7 @@ import { type Addition, lacking } from '../../schema/log-entry.ts';
 import type { AuditReport } from '../../schema/report.ts';
 import type { Attachments } from '../../schema/sealed-run.ts';
 import { formatTime } from '../../schema/words.ts';
-import { writeNew } from '../system/disk.ts';
 import { explainError } from '../system/errors.ts';
-import { stagingPath } from '../system/staging.ts';
 import { readVerified } from '../verified.ts';
 import { attach } from './attachments.ts';
 import { INLINE_BYTES, type StagedObject } from './objects.ts';
@@ -59,19 +57,18 @@ export async function stageRun(
       const { state, bytes } = run.files[index] ?? {};
       if (state !== 'intact' || objects.has(sha256)) continue;
       if (bytes && size <= INLINE_BYTES) {
-        objects.set(sha256, { sha256, bytes });
+        objects.set(sha256, store.objects.stageRow(file, bytes));
         continue;
       }
       const held = store.objects.check(file).state;
       if (held === 'intact') continue;
       // The damage may lie in the object's row, which a file would not replace.
       if (held === 'damaged' && size <= INLINE_BYTES) {
-        objects.set(sha256, { sha256, bytes: await collect(readVerified(run.source, file)) });
+        objects.set(sha256, store.objects.stageRow(file, await collect(readVerified(run.source, file))));
         continue;
       }
-      const path = stagingPath(store.folder);
-      await writeNew(path, bytes ? [bytes] : readVerified(run.source, file));
-      objects.set(sha256, { sha256, file: path, replacesDamage: held === 'damaged' });
+      const chunks = bytes ? [bytes] : readVerified(run.source, file);
+      objects.set(sha256, await store.objects.stageFile(file, chunks, held === 'damaged'));
     }
   } catch (error) {
     discard([...objects.values()]);

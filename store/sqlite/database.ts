@@ -30,6 +30,8 @@ export function connect(path: string): Sqlite.Database {
 /** The store's SQLite file. Statements are prepared once, and every failure names the file. */
 export class Database {
   readonly path: string;
+  /** Whether new objects are deflated. A store of version 1 stays as the first release can read it, until `compact`. */
+  deflates = false;
   readonly #sqlite: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement<Value[]>>();
 
@@ -69,7 +71,8 @@ export class Database {
   #prepareTables(create: boolean): boolean {
     // The journal stays in its default mode, DELETE: WAL cannot be read from a read-only mount or a full disk, and after
     // a crash a copy of the database alone would lack runs. Recursive triggers make REPLACE count as a deletion.
-    this.exec(`PRAGMA page_size = 16384; PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON;
+    // On macOS, only fullfsync reaches past the drive's own cache.
+    this.exec(`PRAGMA page_size = 4096; PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;
       PRAGMA recursive_triggers = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -8000`);
     const pragma = (name: string) => this.#sqlite.pragma(name, { simple: true });
     const isEmpty = () => pragma('schema_version') === 0;
@@ -88,9 +91,15 @@ export class Database {
         hint: 'Name another folder with --store.',
       });
     }
-    if (pragma('user_version') !== DATABASE_VERSION)
-      throw unsupportedVersion(this.path, pragma('user_version'), DATABASE_VERSION);
+    const version = pragma('user_version');
+    if (version !== 1 && version !== DATABASE_VERSION) throw unsupportedVersion(this.path, version, DATABASE_VERSION);
+    this.deflates = version === DATABASE_VERSION;
     return true;
+  }
+
+  /** Lets SQL call `work` by this name, on this connection. */
+  define(name: string, work: (...values: never[]) => Value): void {
+    this.#sqlite.function(name, { varargs: true }, (...values) => work(...(values as never[])));
   }
 
   #use<T>(sql: string, use: (statement: Sqlite.Statement<Value[]>) => T): T {
@@ -130,6 +139,11 @@ export class Database {
   /** Several reads of one state of the store. Keep it brief, since writers wait. */
   read<T>(work: () => T): T {
     return naming(this.path, () => this.#sqlite.transaction(work).deferred());
+  }
+
+  /** Writes the file anew, without its free pages. The copy that this takes may be too large for memory. */
+  vacuum(): void {
+    this.exec('PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY');
   }
 
   get inTransaction(): boolean {

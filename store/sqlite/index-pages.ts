@@ -32,5 +32,5 @@ export function repairIndexPages(database: Database): void {
         ${LOOKUPS} ${INDEX_TABLES}`);
     }),
   );
-  database.exec('PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY');
+  database.vacuum();
 }

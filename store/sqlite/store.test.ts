@@ -212,7 +212,7 @@ test('a checkout that meets damage leaves nothing', async () => {
 
 test("a later store says to upgrade, and another program's database is left alone", async () => {
   const { store } = await stored();
-  tamper(store, 'PRAGMA user_version = 2');
+  tamper(store, 'PRAGMA user_version = 3');
   await assert.rejects(listRuns({ store }), { code: 'unsupported-version' });
   const foreign = join(scratch(), 'store');
   mkdirSync(foreign);

@@ -99,7 +99,7 @@ export class Store {
       manifestBytes: row.manifest,
       attachments: imported === 'damaged' ? { corrections: [] } : imported,
       faults: imported === 'damaged' ? ["the store's record of the run's signature and corrections is damaged"] : [],
-      readUnverified: ({ sha256 }) => this.objects.readUnverified(sha256)?.chunks,
+      readUnverified: (file) => this.objects.readUnverified(file)?.chunks,
     };
     return this.corrected(source, pending);
   }

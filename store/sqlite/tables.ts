@@ -1,8 +1,8 @@
 import { RUN_ID_LENGTH } from '../../schema/cid.ts';
 import { LEAF_HEADER } from '../../schema/log-entry.ts';
 
-/** Of the layout in this file. A change to it is a new format version. */
-export const DATABASE_VERSION = 1;
+/** Of the layout in this file. A change to it is a new format version. Version 1 is the same, but deflates no object. */
+export const DATABASE_VERSION = 2;
 
 /** "PrbS", so that `file` and other programs can tell a store. */
 export const APPLICATION_ID = 0x50726253;
@@ -21,15 +21,23 @@ const IS_PURGED =
 const KIND_AT = `${LEAF_HEADER}\n`.length + 1;
 const SPACE_AT = "instr(leaf, ' ')";
 
-/** Nothing is deleted. The only updates are a repair, which puts back the bytes that the digest names, and a logged purge. */
-export const EVIDENCE_TABLES = `
-  CREATE TABLE identity (origin TEXT NOT NULL) STRICT;
-  CREATE TABLE objects (
+export const OBJECTS_TABLE = `CREATE TABLE objects (
     seq INTEGER PRIMARY KEY,
     sha256 TEXT NOT NULL,
     erased INTEGER NOT NULL DEFAULT 0, -- 1 once a purge has overwritten the bytes with zeros
-    bytes BLOB -- NULL for a large object, which is a file under objects/
-  ) STRICT;
+    bytes BLOB -- gzip, if they are fewer than the manifest's size; NULL for a large object, a file under objects/
+  ) STRICT;`;
+
+export const OBJECTS_TRIGGERS =
+  refuse('objects', 'UPDATE', `NEW.sha256 IS NOT OLD.sha256 OR NOT iif(NEW.erased, ${IS_PURGED}, ${IS_REPAIR})`) +
+  refuse('objects', 'DELETE');
+
+export const OBJECTS_LOOKUP = 'CREATE UNIQUE INDEX objects_by_sha256 ON objects (sha256);';
+
+/** Nothing is deleted. The only updates are a repair, which puts back the bytes that the digest names, and a logged purge. */
+export const EVIDENCE_TABLES = `
+  CREATE TABLE identity (origin TEXT NOT NULL) STRICT;
+  ${OBJECTS_TABLE}
   CREATE TABLE runs (seq INTEGER PRIMARY KEY, run TEXT NOT NULL, manifest BLOB NOT NULL) STRICT;
   CREATE TABLE attachments ( -- what came with an imported run; a run's last row is the one in force
     seq INTEGER PRIMARY KEY,
@@ -53,14 +61,13 @@ export const EVIDENCE_TABLES = `
   ) STRICT;
 
   ${['identity', 'attachments', 'log', 'log_nodes', 'pulled'].map(appendOnly).join('')}
-  ${refuse('objects', 'UPDATE', `NEW.sha256 IS NOT OLD.sha256 OR NOT iif(NEW.erased, ${IS_PURGED}, ${IS_REPAIR})`)}
-  ${refuse('objects', 'DELETE')}
+  ${OBJECTS_TRIGGERS}
   ${refuse('runs', 'UPDATE', 'NEW.seq IS NOT OLD.seq OR NEW.run IS NOT OLD.run OR run_id(NEW.manifest) IS NOT OLD.run')}
   ${refuse('runs', 'DELETE')}`;
 
 /** Each stands apart from its table, so that `reindex` can replace one that is damaged. */
 export const LOOKUPS = `
-  CREATE UNIQUE INDEX objects_by_sha256 ON objects (sha256);
+  ${OBJECTS_LOOKUP}
   CREATE UNIQUE INDEX runs_by_id ON runs (run);
   CREATE INDEX attachments_by_run ON attachments (run);
   CREATE INDEX log_by_run ON log (run);

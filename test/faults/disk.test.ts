@@ -9,13 +9,22 @@ import { exportBundle } from '../../operations/export.ts';
 import { fsck } from '../../operations/fsck.ts';
 import { listRuns } from '../../operations/list.ts';
 import { BIN, cleanEnv, probeseal, scratch } from '../support/cli.ts';
-import { BLOCKED, honest } from '../support/runs.ts';
-import { folderOf, stored, treeOf } from '../support/stores.ts';
+import { BLOCKED, createRandom, honest } from '../support/runs.ts';
+import { folderOf, plainStore, stored, treeOf } from '../support/stores.ts';
 
 const withCapture = (seed, lines) => ({
   ...honest(BLOCKED, seed),
   'capture.txt': `line of capture ${seed}\n`.repeat(lines),
 });
+
+/** A capture that takes about half its size even when deflated. */
+function withDigits(seed, size) {
+  const random = createRandom(seed);
+  return {
+    ...honest(BLOCKED, seed),
+    'capture.txt': Array.from({ length: size / 5 }, () => 1000 + random.int(9000)).join('\n'),
+  };
+}
 
 /** Runs shell lines, in which `probeseal` is the command, and gives the status and output of each. */
 function confined(mounts, lines) {
@@ -59,10 +68,10 @@ function withPatchedFs(patch, args) {
 
 test('a full disk is a clear error, and the store stays whole and readable', () => {
   const disk = scratch();
-  const [first, inline, large] = [honest(), withCapture(2, 50_000), withCapture(3, 200_000)].map(folderOf);
+  const [first, inline, large] = [honest(), withDigits(2, 1_000_000), withDigits(3, 2_000_000)].map(folderOf);
   const on = (line) => `probeseal ${line} --store ${disk}/store`;
   const [stored, full, fuller, , whenFull, checked, listed, litter] = confined(
-    ['--size', String(900 * 1024), '--tmpfs', disk],
+    ['--size', String(400 * 1024), '--tmpfs', disk],
     [
       on(`archive ${first}`),
       on(`archive ${inline}`),
@@ -80,6 +89,17 @@ test('a full disk is a clear error, and the store stays whole and readable', () 
     [stored.status, whenFull.status, checked.status, JSON.parse(listed.output).runs.length, litter.output],
     [0, 0, 0, 1, ''],
   );
+});
+
+test('compact with too little room is a clear error, and the store stays whole', async () => {
+  const { store } = await stored(withDigits(1, 1_000_000), { store: await plainStore() });
+  const disk = scratch();
+  const [, compacted, checked] = confined(
+    ['--size', String(1500 * 1024), '--tmpfs', disk],
+    [`cp -r ${store} ${disk}/store`, ...['compact', 'fsck'].map((line) => `probeseal ${line} --store ${disk}/store`)],
+  );
+  assertRefusal(compacted, /disk is full/);
+  assert.equal(checked.status, 0, checked.output);
 });
 
 test('an export, report or checkout that fills the disk leaves no partial file, and keeps the earlier one', async () => {
@@ -108,16 +128,18 @@ test('a read-only store can be read, and refuses a write clearly', async () => {
   const lines = [
     `archive ${folderOf(honest(BLOCKED, 2))}`,
     `retract ${run} --reason test`,
+    'compact',
     `audit ${run}`,
     'fsck',
     `export ${run} -o ${scratch()}/x.car`,
   ];
-  const [archived, retracted, ...reads] = confined(
+  const [archived, retracted, compacted, ...reads] = confined(
     ['--ro-bind', store, store],
     lines.map((line) => `probeseal ${line} --store ${store}`),
   );
   assertRefusal(archived, /read-only/);
   assertRefusal(retracted, /read-only/);
+  assertRefusal(compacted, /read-only/);
   assert.deepEqual([reads.map(({ status }) => status), treeOf(store)], [[0, 0, 0], before]);
 });
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { truncateSync, writeFileSync } from 'node:fs';
+import { readdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
@@ -7,8 +7,8 @@ import { cidOf } from '../../schema/cid.ts';
 import { encodeFrame, encodeHeader } from '../../store/bundle/car.ts';
 import { encodeRoot } from '../../store/bundle/root.ts';
 import { probeseal, scratch } from '../support/cli.ts';
-import { codesOf, ENTRY, honest } from '../support/runs.ts';
-import { folderOf } from '../support/stores.ts';
+import { codesOf, ENTRY, honest, sha256 } from '../support/runs.ts';
+import { folderOf, stored, tamper } from '../support/stores.ts';
 import { effort } from './effort.ts';
 
 const MiB = 2 ** 20;
@@ -117,4 +117,30 @@ test('a manifest of very many tiny values fails its check', () => {
     assert.equal(status, 1);
     assert.match(JSON.stringify(json.checks), /it holds too many values/);
   }
+});
+
+test('a stored object that inflates past its stated size is damaged, and archiving again repairs it', async () => {
+  const [row, large] = [20_000, 100_000].map((lines) => 'a line of a long capture\n'.repeat(lines));
+  const { store, folder, run } = await stored({ ...files, 'row.txt': row, 'large.txt': large });
+  const [long, short] = [64 * MiB, MiB / 4].map((size) => gzipSync(Buffer.alloc(size)));
+  tamper(store, 'UPDATE objects SET bytes = ? WHERE sha256 = ?', long, sha256(row));
+  // Each member is of the usual size, and together they hold 16 GiB.
+  writeFileSync(
+    join(store, 'objects', readdirSync(join(store, 'objects'))[0]),
+    Buffer.concat(Array(65_536).fill(short)),
+  );
+  const inStore = (...args) => underSmallHeap(...args, '--store', store);
+  assert.deepEqual(
+    inStore('fsck').json.damage.map(({ file }) => file),
+    ['large.txt', 'row.txt'],
+  );
+  assert.deepEqual(codesOf(inStore('audit', run).json), ['integrity.damaged', 'integrity.damaged']);
+  assert.equal(inStore('cat', run, 'row.txt').json.error.code, 'damaged');
+  assert.deepEqual([inStore('archive', folder).json.runs[0].repaired, inStore('fsck').json.ok], [2, true]);
+});
+
+test('a gzipped bundle that unpacks without end is refused', () => {
+  const bomb = join(scratch(), 'bomb.car.gz');
+  writeFileSync(bomb, Buffer.concat(Array(256).fill(gzipSync(Buffer.alloc(64 * MiB)))));
+  assertLimit(['audit', bomb], /bomb\.car\.gz unpacks to .* 256 MiB/);
 });

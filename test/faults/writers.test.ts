@@ -9,10 +9,10 @@ import { BLOCKED, honest } from '../support/runs.ts';
 import { folderOf } from '../support/stores.ts';
 import { effort } from './effort.ts';
 
-const WRITERS = 8;
-const EACH = effort(25, 3);
+const WRITERS = 32;
+const EACH = effort(6, 1);
 
-test('8 writers and a reader share a store from its creation: every run lands once, and the log does not fork', async () => {
+test(`${WRITERS} writers and a reader share a store from its creation: every run lands once, and the log does not fork`, async () => {
   const home = scratch();
   const options = { cwd: home, env: cleanEnv({ PROBESEAL_STORE: join(home, 'store') }) };
   const run = async (...args) => (await promisify(execFile)(process.execPath, [BIN, ...args], options)).stdout;

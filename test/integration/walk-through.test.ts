@@ -9,6 +9,7 @@ import { PROJECT, scratch, shellIn } from '../support/cli.ts';
 import { blocksOf } from '../support/docs.ts';
 import { judge, serve, start, WALLED } from '../support/recorder.ts';
 import { findingOf } from '../support/runs.ts';
+import { storeHolds } from '../support/stores.ts';
 
 const cwd = scratch();
 const read = (path) => readFileSync(join(cwd, path), 'latin1');
@@ -64,7 +65,7 @@ test('from probe to signed verdict with no retyping, and a second probe gives th
   const { score, level, captures } = sealAndAudit('first');
   assert.deepEqual([score.total, level, captures.total, captures.unmentioned], [53, 'recorded', 5, []]);
   const key = JSON.parse(read('first/01-key.out')).api_key;
-  for (const path of ['first.car', '.probeseal/probeseal.db']) assert.ok(!read(path).includes(key.slice(-24)), path);
+  assert.ok(!read('first.car').includes(key.slice(-24)) && !storeHolds(join(cwd, '.probeseal'), key.slice(-24)));
 
   await probe('second', [address.split(':')[1], '--live', ...TLS], CAPTURE);
   run('draft', 'second', ...RUBRIC, '--task-from', 'first/entries/quillbase.yaml');

@@ -2,8 +2,10 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { constants, gunzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
 import { archive } from '../../operations/archive.ts';
+import { Store } from '../../store/sqlite/store.ts';
 import { scratch } from './cli.ts';
 import { honest, writeRun } from './runs.ts';
 
@@ -40,3 +42,38 @@ export const treeOf = (folder) =>
       .filter((path) => statSync(join(folder, path)).isFile())
       .map((path) => [path, readFileSync(join(folder, path))]),
   );
+
+/** An empty store of version 1, which deflates nothing. */
+export async function plainStore() {
+  const store = join(scratch(), 'store');
+  Store.open(store, { create: true }).close();
+  tamper(store, 'PRAGMA user_version = 1');
+  return store;
+}
+
+const GZIP = Buffer.of(0x1f, 0x8b, 8, 0);
+/** So much of a row lies in one piece, at the least. */
+const ROW_START = 400;
+
+function unpacked(bytes) {
+  try {
+    return [gunzipSync(bytes, { finishFlush: constants.Z_SYNC_FLUSH })];
+  } catch {
+    return [];
+  }
+}
+
+/** Whether the text can be got from a store: in any file, in any object, or at the start of a stale deflated copy. */
+export function storeHolds(store, text) {
+  const database = new Sqlite(join(store, 'probeseal.db'));
+  const rows = database.prepare('SELECT bytes FROM objects WHERE bytes IS NOT NULL').pluck().all();
+  database.close();
+  const files = Object.values(treeOf(store));
+  const starts = files.flatMap((bytes) => {
+    const found = [];
+    for (let at = bytes.indexOf(GZIP); at >= 0; at = bytes.indexOf(GZIP, at + 1))
+      found.push(bytes.subarray(at, at + ROW_START));
+    return found;
+  });
+  return [...files, ...[...files, ...rows, ...starts].flatMap(unpacked)].some((bytes) => bytes.includes(text));
+}
