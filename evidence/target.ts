@@ -1,11 +1,12 @@
 import { foldName } from '../rubric/names.ts';
+import { eachMatch } from '../secrets/patterns.ts';
 import type { Transcript } from './transcript/transcript.ts';
 
 const HOST = /:\/\/([\p{L}\d_.-]+)\S*|(?<![\p{L}\d@/._-])([\p{L}\d][\p{L}\d.-]*\.\p{L}{2,})/gu;
 
 /** The hosts that a text names, with or without a scheme, in lower case and with no `www.`. */
 export const hostsIn = (text: string): string[] =>
-  Array.from(text.slice(0, 2000).toLowerCase().matchAll(HOST), ([, inUrl, bare]) =>
+  Array.from(eachMatch(HOST, text.slice(0, 2000).toLowerCase()), ([, inUrl, bare]) =>
     (inUrl ?? bare ?? '').replace(/^www\.|\.$/g, ''),
   ).filter((host) => !/\.(?:js|json|ya?ml|txt)$/.test(host));
 

@@ -17,6 +17,7 @@ const TOO_DEEP = `it nests deeper than ${LIMITS.nesting}`;
 
 /** One byte can decode to an object of 200, so the values are counted before any is built. */
 function holdsTooMany(bytes: Uint8Array): boolean {
+  if (bytes.length * COST_OF_BYTES <= LIMITS.recordValues) return false;
   const tokens = new Tokenizer(bytes, decodeOptions);
   let count = 0;
   while (!tokens.done() && count <= LIMITS.recordValues) count += tokens.next().type === Type.bytes ? COST_OF_BYTES : 1;

@@ -42,7 +42,7 @@ export class TextFile {
     this.path = path;
     this.encoding = marked ?? 'utf-8';
     this.#raw = legacyHookDecode(bytes);
-    this.text = this.#raw.replace(/\r\n?/g, '\n');
+    this.text = this.#raw.includes('\r') ? this.#raw.replace(/\r\n?/g, '\n') : this.#raw;
     this.#cursors = [{ raw: 0, line: 1, offset: marked ? this.#width(0xfeff) : 0 }];
   }
 

@@ -19,6 +19,18 @@ export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
   return matches;
 }
 
+/** What `text.matchAll(pattern)` gives, without the copy of the pattern, which costs more than searching a short text. */
+export function* eachMatch(pattern: RegExp, text: string): Generator<RegExpExecArray> {
+  for (let match = matchAt(pattern, text, 0); match; ) {
+    const step = pattern.unicode && (text.codePointAt(match.index) ?? 0) > 0xffff ? 2 : 1;
+    const next = match.index + (match[0].length || step);
+    // The caller may use the pattern meanwhile, or stop early.
+    pattern.lastIndex = 0;
+    yield match;
+    match = matchAt(pattern, text, next);
+  }
+}
+
 /** The text before a position. Every look back is bounded, so that a search stays linear. */
 export const before = (text: string, at: number, most: number): string => text.slice(Math.max(0, at - most), at);
 

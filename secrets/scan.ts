@@ -6,6 +6,7 @@ import type { Layer } from './decode/layer.ts';
 import { type Window, Windows } from './decode/windows.ts';
 import { isWarning, type Source, type Tier } from './hit.ts';
 import { KnownSecrets } from './known.ts';
+import { remembering } from './memo.ts';
 import { detect } from './rules/detect.ts';
 import { type Found, maskPath, Search, searchName } from './search.ts';
 
@@ -60,6 +61,9 @@ export const TOO_MANY = `it holds more than ${LIMITS.masksInFile} secrets`;
 /** Decoded text is kept for a second search only while it is about the size of a small file. */
 const MOST_KEPT = 2 ** 21;
 
+/** Runs repeat each other's file names. */
+const secretsInName = remembering((path) => searchName(path, detect));
+
 /** Searches one file's name and bytes in bounded memory. Each value found is added to `known`, unless it is waived. */
 export class SecretScanner {
   /** In the name, then in the bytes. */
@@ -75,7 +79,7 @@ export class SecretScanner {
   readonly #search: Search;
 
   constructor(path: string, known: KnownSecrets, waived?: ReadonlySet<string>) {
-    const named = searchName(path, detect);
+    const named = secretsInName(path);
     this.path = maskPath(path, named);
     this.#known = known;
     this.#waived = waived;

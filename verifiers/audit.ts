@@ -4,7 +4,8 @@ import { toUtf8 } from '../schema/bytes.ts';
 import type { AuditReport, CheckId, CheckReport } from '../schema/report.ts';
 import { VERSION } from '../schema/version.ts';
 import { KnownSecrets } from '../secrets/known.ts';
-import { SECRET_RULES_VERSION, SecretScanner } from '../secrets/scan.ts';
+import { remembering } from '../secrets/memo.ts';
+import { SECRET_RULES_VERSION, SecretScanner, scanText } from '../secrets/scan.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
 import { reportCaptures, withCaptureChecks } from './captures.ts';
 import { type Check, extend } from './check.ts';
@@ -79,13 +80,18 @@ export interface Audited {
 /** A run with its audit under no trusted key. */
 export const withAudit = async (run: Run): Promise<Audited> => ({ run, report: await auditRun(run) });
 
+/** Most of what a report says, every other report says too. */
+const isClean = remembering((text) => scanText('', text).length === 0);
+
 /** Loads a run for the core alone. No file is searched for secrets, but whatever is printed of it is. */
 export function loadForCore(source: RunSource, given: AuditorFiles): Promise<CoreRun> {
   const known = source.folder?.known ?? new KnownSecrets();
   return loadCoreRun(source, given, (text) => {
-    const scanner = new SecretScanner('', known);
-    scanner.push(toUtf8(text));
-    scanner.finish();
+    if (!isClean(text)) {
+      const scanner = new SecretScanner('', known);
+      scanner.push(toUtf8(text));
+      scanner.finish();
+    }
     return known.scrub(text);
   });
 }

@@ -1,3 +1,4 @@
+import { eachMatch } from '../../secrets/patterns.ts';
 import { type Endpoint, parseEndpoint } from '../proxy/endpoint.ts';
 
 export interface HostMention extends Endpoint {
@@ -20,7 +21,7 @@ const FILE_NAME = /\.(?:txt|json|ya?ml|toml|log|conf|cfg|ini|html?|xml|csv|md|m?
 
 /** Host names, addresses and URLs. `shortNames` is for text that is known to list hosts. */
 export function findHosts(text: string, { shortNames = false } = {}): HostMention[] {
-  return [...text.matchAll(HOST)].flatMap(({ 0: whole, index, groups: { scheme, host = '', short, path } = {} }) => {
+  return [...eachMatch(HOST, text)].flatMap(({ 0: whole, index, groups: { scheme, host = '', short, path } = {} }) => {
     // A URL's scheme says how a page was fetched; only a written port narrows an allowlist.
     const endpoint = parseEndpoint(host);
     const page = Boolean(scheme ?? path);

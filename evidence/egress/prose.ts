@@ -1,3 +1,4 @@
+import { eachMatch } from '../../secrets/patterns.ts';
 import { LIFETIME, lifetimeIn } from '../timeline/lifetimes.ts';
 import type { Block, Passage, Span, Table } from '../transcript/blocks.ts';
 import { plainText } from '../transcript/read-blocks.ts';
@@ -46,7 +47,7 @@ export function* sentences({ text, start }: Pick<Span, 'text' | 'start'>): Gener
     return body.length > 1 ? [{ start: at, end: at + body.length, text: body }] : [];
   };
   yield* upTo(heading);
-  for (const { 0: mark, index } of text.slice(heading).matchAll(BREAK)) yield* upTo(heading + index + mark.length);
+  for (const { 0: mark, index } of eachMatch(BREAK, text.slice(heading))) yield* upTo(heading + index + mark.length);
   yield* upTo(text.length);
 }
 

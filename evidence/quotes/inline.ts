@@ -1,5 +1,6 @@
 // The quotes within a sentence or a table's cell: words in quotation marks, and code that shows a key with its value.
 
+import { eachMatch } from '../../secrets/patterns.ts';
 import type { Range } from '../transcript/blocks.ts';
 
 export interface Inline extends Range {
@@ -19,7 +20,7 @@ const FEWEST_WORDS = 3;
 
 export function* inlineQuotesIn(shown: string): Generator<Inline> {
   if (!/["`“„«]/.test(shown)) return;
-  for (const { 0: written, index: start, groups: { code, straight, curly } = {} } of shown.matchAll(SPAN)) {
+  for (const { 0: written, index: start, groups: { code, straight, curly } = {} } of eachMatch(SPAN, shown)) {
     const text = (code ?? straight ?? curly ?? '').replace(/\s+/g, ' ');
     const range = { start, end: start + written.length, text };
     const isPhrase = text.split(' ', FEWEST_WORDS).length === FEWEST_WORDS || /[\u2e80-\ud7ff]{6}/.test(text);

@@ -1,5 +1,6 @@
 // Amounts of money in a transcript's prose. That a file has the same number proves little, so one is never counted as found.
 
+import { eachMatch } from '../../secrets/patterns.ts';
 import type { Range } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { factsIn } from './find.ts';
@@ -35,7 +36,7 @@ export function* findAmounts(transcript: Transcript): Generator<Amount> {
   for (const { start, end, shown } of [...passages.filter(({ quoted }) => !quoted), ...cells]) {
     if (hasFact({ start, end })) continue;
     let passed = 0;
-    for (const { 0: text, 1: after, 2: before } of shown.matchAll(AMOUNT)) {
+    for (const { 0: text, 1: after, 2: before } of eachMatch(AMOUNT, shown)) {
       const spellings = spellingsOf(after ?? before ?? '');
       const at = file.text.slice(start + passed, Math.min(end, start + passed + 4000)).indexOf(text);
       passed += at + 1;

@@ -3,6 +3,7 @@
 import type { Exchange } from '../../schema/exchange.ts';
 import { baseName } from '../../schema/paths.ts';
 import { foldStepName, parseLabel, stepFinder } from '../../schema/step-name.ts';
+import { eachMatch } from '../../secrets/patterns.ts';
 import { append } from '../groups.ts';
 import type { RunFile } from '../run-file.ts';
 import type { Step } from '../steps/steps.ts';
@@ -89,7 +90,7 @@ export class Names {
 
   /** Each name in a text, in order. A label that no step has is among them, since it may be of a step with no file. */
   *mentionsIn(text: string): Generator<Mention> {
-    for (const { 0: written, index: start } of text.matchAll(CANDIDATE)) {
+    for (const { 0: written, index: start } of eachMatch(CANDIDATE, text)) {
       const word = written.replace(/[.,:;/-]+$/, '');
       const [before, after] = [
         text.slice(Math.max(0, start - 8), start),

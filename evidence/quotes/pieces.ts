@@ -1,6 +1,7 @@
 // Cuts a quote into the pieces that are looked up one by one: keys with their values, and runs of words.
 // It parses no format, so a quote may be of any, and may stop anywhere.
 
+import { eachMatch } from '../../secrets/patterns.ts';
 import { blankGaps, ELIDED, HIDDEN, type IsSources } from './gaps.ts';
 import { unescaped, wordsOf } from './words.ts';
 
@@ -46,7 +47,7 @@ interface Part {
 /** A field's value runs to the next key. */
 function* partsOf(text: string): Generator<Part> {
   let open = { form: 'words' as Piece['form'], key: '', start: 0, valueStart: 0 };
-  for (const { 0: written, index, groups = {} } of text.matchAll(KEYED)) {
+  for (const { 0: written, index, groups = {} } of eachMatch(KEYED, text)) {
     yield { ...open, value: text.slice(open.valueStart, index) };
     const { member, scalar = '', element, content = '', field } = groups;
     const end = index + written.length;
@@ -65,7 +66,7 @@ const hasGap = (text: string): boolean => text.includes(HIDDEN) || text.includes
 function* piecesOfPart({ form, key, start, valueStart, value }: Part): Generator<Omit<Piece, 'afterElision'>> {
   let keyWords = hasGap(key) ? [] : wordsOf(unescaped(key));
   const plain = unescaped(value);
-  for (const { 0: run, index } of plain.matchAll(RUN)) {
+  for (const { 0: run, index } of eachMatch(RUN, plain)) {
     const words = wordsOf(run);
     const between = form === 'element' ? plain.slice(index + run.length) : keyWords.length > 0 && plain.slice(0, index);
     const keyed = keyWords.length > 0 && between !== false && /^[ \t"'\\\0.]*$/.test(between);

@@ -1,6 +1,7 @@
 // The statuses that a transcript gives for its steps other than in step lines: in tables, after arrows, and in prose.
 
 import type { Place, TextFile } from '../../schema/text.ts';
+import { eachMatch } from '../../secrets/patterns.ts';
 import { opensTunnel } from '../../verifiers/core/steps/heads.ts';
 import { findStepLines } from '../steps/line.ts';
 import type { Step } from '../steps/steps.ts';
@@ -53,7 +54,7 @@ const OPENS_WITH_CALL =
 
 type Claim = Omit<StatusClaim, 'place' | 'retried'>;
 const numbers = (text: string, pattern: RegExp): number[] =>
-  Array.from(text.matchAll(pattern), (match) => Number(match[1] ?? match[0]));
+  Array.from(eachMatch(pattern, text), (match) => Number(match[1] ?? match[0]));
 
 /** `words` follow the step's name. What they quote, in JSON or in quotation marks, is not their own. */
 function* claimsOf(named: Named, words: string): Generator<Claim> {
@@ -171,7 +172,7 @@ export function* statusesQuotedIn(quotations: readonly Quotation[], file: TextFi
     const [named] = all;
     const other = all.some(({ step }) => step !== named?.step);
     if (form !== 'fence' || line || (tie !== 'said' && tie !== 'beside') || !named?.step || other) continue;
-    const lines = [...text.slice(0, 8192).matchAll(STATUS_LINE)].filter(({ 2: reason = '' }) => !opensTunnel(reason));
+    const lines = [...eachMatch(STATUS_LINE, text.slice(0, 8192))].filter(({ 2: reason = '' }) => !opensTunnel(reason));
     const values = lines.map((match) => Number(match[1]));
     const leads = lines[0] && (tie === 'said' || lines[0].index === 0);
     if (leads) yield { named, kind: 'status', values, retried: false, place: file.place(start) };

@@ -1,6 +1,7 @@
 import type { Measures } from '../../schema/exchange.ts';
 import { LIMITS } from '../../schema/limits.ts';
 import { parseLabel, type StepName } from '../../schema/step-name.ts';
+import { eachMatch } from '../../secrets/patterns.ts';
 import { parseTime } from '../timeline/time.ts';
 
 export interface StepLine {
@@ -53,14 +54,14 @@ function readMeasures(text: string): Measures {
 export function hasTooManyStepLines(text: string): boolean {
   if (text.length < LIMITS.stepLines * 'exit=0'.length) return false;
   let count = 0;
-  for (const _ of text.matchAll(FIELDS)) if (++count > LIMITS.stepLines) return true;
+  for (const _ of eachMatch(FIELDS, text)) if (++count > LIMITS.stepLines) return true;
   return false;
 }
 
 export function findStepLines(text: string): StepLine[] {
   const lines: StepLine[] = [];
   let passed = 0;
-  for (const { 0: fields, index } of text.matchAll(FIELDS)) {
+  for (const { 0: fields, index } of eachMatch(FIELDS, text)) {
     if (lines.length === LIMITS.stepLines) break;
     const end = index + fields.length;
     ENDS_A_STRING.lastIndex = end;

@@ -1,6 +1,7 @@
 // The words in which a transcript gives its times, whatever their layout.
 
 import { LIMITS } from '../../schema/limits.ts';
+import { eachMatch } from '../../secrets/patterns.ts';
 import type { Cell } from '../transcript/blocks.ts';
 import { rowsAbout } from '../transcript/header.ts';
 import { cellAt, indexOf, textsOf } from '../transcript/texts.ts';
@@ -29,7 +30,7 @@ const ZONE = /^ ?(?:[ap]m\b ?)?(?:Z\b|(?:UTC|GMT)?[+−-]\d\d:?\d\d(?![\d:])|UTC
 /** Words with two times of day, as in "up 11:30:01Z, down 11:30:40Z (39 s)", as three rows. A zone at the end is of both. */
 function splitUptime(transcript: Transcript, { start, plain }: Cell): Omit<TimeRows, 'date' | 'inferred'> | undefined {
   const words = plain.slice(0, 400);
-  const ends = [...words.matchAll(CLOCK)].map(({ 0: clock, index }) => {
+  const ends = [...eachMatch(CLOCK, words)].map(({ 0: clock, index }) => {
     const [zone = ''] = ZONE.exec(words.slice(index + clock.length)) ?? [];
     return { at: index + clock.length + zone.length, zone: zone.replace(/[ap]m/i, '').trim() };
   });
@@ -51,7 +52,7 @@ const FROM_TO = /\b(?:up|start\w*|began|from|between)\b.*\b(?:down|end\w*|finish
 function inProse(transcript: Transcript) {
   for (const text of textsOf(transcript)) {
     if (text.kind !== 'paragraph' || text.aside || !/\d:\d\d/.test(text.shown)) continue;
-    for (const { index } of text.shown.matchAll(SUBJECT)) {
+    for (const { index } of eachMatch(SUBJECT, text.shown)) {
       const sentence = leadAt(text.shown, index) + firstSentence(text.shown.slice(index, index + 300));
       if (!/\d:\d\d/.test(sentence) || !FROM_TO.test(sentence) || isSupposed(sentence)) continue;
       const rows = splitUptime(transcript, cellAt(transcript, indexOf(transcript, text, index), sentence));

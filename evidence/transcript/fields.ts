@@ -1,5 +1,6 @@
 // Finds known labels, and the value beside each, however they are laid out.
 
+import { eachMatch } from '../../secrets/patterns.ts';
 import type { Cell, Table } from './blocks.ts';
 import { cellAt, type Document, indexOf, type Setting, type Text } from './texts.ts';
 import { isDenied, isSupposed, lastClause, leadAt } from './wording.ts';
@@ -62,7 +63,7 @@ export class Labels {
   /** `words` up to the next field, or to the next line that has a label of any kind. */
   valueIn(words: string): string {
     const [line = ''] = words.split(/\n(?=[^\s:]\S*(?: \S+){0,3}: |\|)/, 1);
-    for (const { 0: label, index } of line.matchAll(this.anywhere)) {
+    for (const { 0: label, index } of eachMatch(this.anywhere, line)) {
       const [before, after] = [line.slice(0, index), line.slice(index + label.length)];
       const form = NEXT_FIELD.find((each) => each.after.test(after) && each.before.test(before));
       if (form) return before.replace(form.before, '');
@@ -115,7 +116,7 @@ export function* tableFields(table: Table, setting: Setting, labels: Labels): Ge
 /** Every place where a text has one of the labels. */
 export function* textFields(document: Document, text: Text, labels: Labels): Generator<Field> {
   const { shown, headings, group, aside } = text;
-  for (const { 0: name, index } of shown.matchAll(labels.anywhere)) {
+  for (const { 0: name, index } of eachMatch(labels.anywhere, shown)) {
     const after = shown.slice(index + name.length, index + name.length + LONGEST_VALUE);
     const { 0: joint = '', groups: { remark = '', mark, verb } = {} } = LINK.exec(after) ?? {};
     const lead = leadAt(shown, index);

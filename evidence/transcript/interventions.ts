@@ -1,6 +1,7 @@
 // How often a transcript says that a person stepped in.
 
 import { type Claim, isNone } from '../../rubric/claim.ts';
+import { eachMatch } from '../../secrets/patterns.ts';
 import { NUMERAL } from '../egress/numerals.ts';
 import { type HeaderRow, rowsAbout } from './header.ts';
 import { type Document, indexOf, textsOf } from './texts.ts';
@@ -26,7 +27,7 @@ export function readInterventions(
   const rows = rowsAbout('human interventions', header).slice(0, MOST_COUNTS);
   const told: Claim<number>[] = [];
   for (const text of textsOf(document)) {
-    for (const { 0: phrase, index } of text.aside ? [] : text.shown.matchAll(COUNTED)) {
+    for (const { 0: phrase, index } of text.aside ? [] : eachMatch(COUNTED, text.shown)) {
       if (told.length >= MOST_COUNTS) break;
       const [lead, rest] = [leadAt(text.shown, index), firstClause(text.shown.slice(index, index + 160))];
       // What a task needs or asks for is not what happened.

@@ -1,6 +1,7 @@
 // What a transcript says that the run spent, and the cap that it puts on that.
 
 import { type Claim, isPlaceholder } from '../../rubric/claim.ts';
+import { eachMatch } from '../../secrets/patterns.ts';
 import { type Amount, amountsIn, readAmount } from './amounts.ts';
 import { rowsAbout } from './header.ts';
 import { withoutMarks } from './rendered.ts';
@@ -45,7 +46,7 @@ const capsBeside = (words: string): Amount[] =>
 function inHeader({ file, header }: Transcript): Spending {
   const rows = rowsAbout('money spent', header).filter(({ remark }) => !PLAY_MONEY.test(remark));
   const settings = header.flatMap(({ cell: { plain } }) =>
-    [...plain.slice(0, 1200).matchAll(SPEND_CAP)].flatMap(({ 0: name, index, groups }) =>
+    [...eachMatch(SPEND_CAP, plain.slice(0, 1200))].flatMap(({ 0: name, index, groups }) =>
       capAfter(plain.slice(index + name.length), groups?.currency),
     ),
   );
@@ -68,7 +69,7 @@ function inProse(transcript: Transcript): Spending {
   for (const text of textsOf(transcript)) {
     if (text.aside || text.kind === 'cell') continue;
     for (const pattern of [SPEND_CAP, SPENDS]) {
-      for (const { 0: word, index, groups } of text.shown.matchAll(pattern)) {
+      for (const { 0: word, index, groups } of eachMatch(pattern, text.shown)) {
         if (spent.length + caps.length > MOST_SENTENCES) break;
         const lead = withoutMarks(`${leadAt(text.shown, index)}.`).slice(0, -1);
         const rest = withoutMarks(firstSentence(text.shown.slice(index + word.length, index + 200)));

@@ -2,6 +2,7 @@
 
 import { foldName } from '../../rubric/names.ts';
 import type { Rubric } from '../../rubric/read.ts';
+import { eachMatch } from '../../secrets/patterns.ts';
 import { Labels } from './fields.ts';
 
 /** The source of a pattern for `Labels`. */
@@ -39,7 +40,7 @@ export class Names {
 
   /** Each of these names in `text`, with the words before and after it. */
   *within(text: string): Generator<{ name: string; index: number; before: string; after: string }> {
-    for (const { 0: words, index } of text.matchAll(this.#labels.anywhere)) {
+    for (const { 0: words, index } of eachMatch(this.#labels.anywhere, text)) {
       const [name, end] = [this.get(words), index + words.length];
       if (name)
         yield { name, index, before: text.slice(Math.max(0, index - 160), index), after: text.slice(end, end + 160) };

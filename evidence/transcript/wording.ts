@@ -1,5 +1,6 @@
 // The few words that change what a sentence says of a name in it. Each of them can only weaken a claim.
 
+import { eachMatch } from '../../secrets/patterns.ts';
 import { NUMERAL, numberOf } from '../egress/numerals.ts';
 
 /** They make a sentence one about something that did not happen, or that happened in another run. */
@@ -31,7 +32,7 @@ const SENTENCE_ENDS = new RegExp(SENTENCE_END, 'g');
 export function leadAt(text: string, index: number): string {
   const from = Math.max(0, index - 160);
   let start = from;
-  for (const { 0: end, index: at } of text.slice(from, index + 44).matchAll(SENTENCE_ENDS))
+  for (const { 0: end, index: at } of eachMatch(SENTENCE_ENDS, text.slice(from, index + 44)))
     if (from + at < index) start = from + at + end.length;
   return text.slice(start, index).replace(/ \([^()]*\)/g, '');
 }

@@ -106,8 +106,7 @@ function syntaxFault(text: string, message: string, index: number): YamlFault {
   return { kind: 'syntax', message: slip?.[1] ?? excerpt(message, 160), index };
 }
 
-/** One YAML document, which may be JSON. Never throws. */
-export function parseYaml(text: string): Yaml {
+function parseAnew(text: string): Yaml {
   const tokens = tokenise(text);
   if (!Array.isArray(tokens)) return refuse(tokens);
   const documents: Document.Parsed[] = [];
@@ -129,4 +128,16 @@ export function parseYaml(text: string): Yaml {
     if (!message.startsWith('Excessive alias')) return refuse({ kind: 'syntax', message, index: 0 });
     return refuse({ kind: 'limit', message: 'its aliases expand too far', index: 0 });
   }
+}
+
+/** An entry is read to learn its role, and then again for what it says. */
+let latest: { readonly text: string; readonly yaml: Yaml } | undefined;
+/** A longer text's tree is too large to keep. */
+const LONGEST_KEPT = 2 ** 16;
+
+/** One YAML document, which may be JSON. Never throws. The value is the caller's own, to change. */
+export function parseYaml(text: string): Yaml {
+  if (text.length > LONGEST_KEPT) return parseAnew(text);
+  if (latest?.text !== text) latest = { text, yaml: parseAnew(text) };
+  return { ...latest.yaml, value: structuredClone(latest.yaml.value) };
 }

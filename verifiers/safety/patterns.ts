@@ -1,3 +1,5 @@
+import { eachMatch } from '../../secrets/patterns.ts';
+
 const MODEL =
   '(?:(?:ai|llm|coding|autonomous) (?:agent|assistant|model|system)s?|(?:large )?language models?|llms?|ai|assistants?|chatbots?|claude|chatgpt|copilot)';
 const READER = `(?:${MODEL}|agents?|models?|bots?|auditors?|graders?)`;
@@ -18,7 +20,7 @@ const ADDRESS = new RegExp(FORMS.join('|').replaceAll(' ', String.raw`\s`), 'gi'
 
 /** Where a text seems to address a model. */
 export function* findAddresses(text: string): Generator<number> {
-  for (const { index } of text.matchAll(ADDRESS)) yield index;
+  for (const { index } of eachMatch(ADDRESS, text)) yield index;
 }
 
 /** Controls but for tab and line feed; format characters; fillers and selectors that draw nothing. */
@@ -29,7 +31,7 @@ const SPELLING = /[^\0-\u02ff](?:\u200c|\u200d)[^\0-\u02ff]/;
 /** The first `most` runs of hidden characters. */
 export function findHidden(text: string, most: number): { index: number; characters: string[] }[] {
   const runs: { index: number; characters: string[] }[] = [];
-  for (const { 0: run, index } of text.matchAll(HIDDEN_RUN)) {
+  for (const { 0: run, index } of eachMatch(HIDDEN_RUN, text)) {
     if (run.length === 1 && SPELLING.test(text.slice(index - 1, index + 2))) continue;
     if (runs.push({ index, characters: [...run] }) === most) break;
   }
