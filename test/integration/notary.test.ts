@@ -1,4 +1,4 @@
-// A target, a notary and an operator, each a process of its own. Needs bubblewrap, curl, openssl and cosign.
+// A target, a notary and an operator, each a process of its own. Needs bubblewrap, curl, openssl, cosign and chromium.
 import assert from 'node:assert/strict';
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
@@ -7,6 +7,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { audit } from '../../index.ts';
+import { auditExpected, auditShown, openPage } from '../support/browser.ts';
 import { BIN, cleanEnv, PROJECT, scratch, shellIn } from '../support/cli.ts';
 import { blocksOf } from '../support/docs.ts';
 import { judge, WALLED } from '../support/recorder.ts';
@@ -110,6 +111,29 @@ test('an operator who forges a response, and mends all that is theirs, is caught
   assert.deepEqual([report.outcome, codesOf(report)], ['failed', ['notary.changed']]);
   assert.equal(auditOf('forged', '--exclude', 'notary-*').level, 'recorded');
   assert.equal(auditOf('forged', '--exclude', 'notary-*', '--notary', 'notary.pub').outcome, 'incomplete');
+});
+
+test('one trust file makes the run notarised in audit, import, pull and the page', async (t) => {
+  writeFileSync(join(cwd, 'trust.yaml'), 'keys: [index.pub]\nnotaries: [notary.pub]\nrequire: notarised\n');
+  const report = auditOf('honest.car', '--trust', 'trust.yaml');
+  assert.deepEqual([report.outcome, report.level], ['verified', 'notarised']);
+  run('publish', 'site', '--sign', 'index.key');
+  for (const [command, ...sources] of [
+    ['import', 'honest.car', 'forged.car'],
+    ['pull', 'site'],
+  ]) {
+    const { runs } = run(command, ...sources, '--trust', 'trust.yaml', '--store', scratch(), '--json').json;
+    assert.deepEqual(runs.map(({ outcome, level }) => level ?? outcome).sort(), ['failed', 'notarised']);
+  }
+
+  const { page, requests, problems } = await openPage(t, join(PROJECT, 'dist/viewer/index.html'));
+  const trusted = ['trust.yaml', 'index.pub', 'notary.pub'].map((name) => join(cwd, name));
+  await page.setInputFiles('#key-picker', trusted);
+  await page.setInputFiles('#bundle-picker', join(cwd, 'honest.car'));
+  await page.waitForSelector('.check');
+  assert.deepEqual(await auditShown(page), auditExpected(report));
+  assert.match(await page.innerText('body'), /a notary whom you trust captured and signed/);
+  assert.deepEqual([requests, problems], [[], []]);
 });
 
 test("cosign verifies the notary's statement, for a capture that it signs and no other", () => {
