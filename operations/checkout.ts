@@ -9,6 +9,7 @@ import { proofIfAny } from '../schema/proof.ts';
 import { MANIFEST_NAME } from '../schema/statement.ts';
 import { decodeTimestamp } from '../schema/timestamp.ts';
 import { type StoreLocation, withRuns } from '../store/open.ts';
+import { portablePaths } from '../store/system/portable-paths.ts';
 import { writeTree } from '../store/system/write-tree.ts';
 import { manifestOf, readVerified } from '../store/verified.ts';
 import type { Captures } from '../verifiers/core/steps/captures.ts';
@@ -17,7 +18,10 @@ import { isPurged, openContents } from './common/contents.ts';
 export interface CheckoutResult {
   readonly run: string;
   readonly folder: string;
+  /** As they were written. */
   readonly files: readonly string[];
+  /** Files whose path in the run is one that Windows cannot hold. */
+  readonly renamed: readonly { readonly path: string; readonly as: string }[];
   /** What was written beside the run's files, such as SHA256SUMS. */
   readonly extras: readonly string[];
   /** Files that the manifest names, but that were withheld or purged. */
@@ -69,6 +73,8 @@ async function capturesOf(source: RunSource, reference: string): Promise<Capture
 interface CheckoutOptions extends StoreLocation {
   /** Also writes the run's captures as one HAR file. */
   readonly har?: boolean | undefined;
+  /** Changes the names that Windows cannot hold. On Windows, that is the default. */
+  readonly portable?: boolean | undefined;
 }
 
 /** A run may have a file of its own with the name that we want. */
@@ -81,11 +87,14 @@ export const checkout = (reference: string, folder: string, options: CheckoutOpt
     const source = await openContents(runs, reference);
     const manifest = manifestOf(source);
     const files = manifest.files.filter((file) => !isPurged(source, file));
-    const paths = files.map(({ path }) => path);
+    const { portable = process.platform === 'win32' } = options;
+    const names = portablePaths(portable ? files.map(({ path }) => path) : []);
+    const nameOf = ({ path }: SealedFile) => names.get(path) ?? path;
+    const paths = files.map(nameOf);
     const captures = options.har ? await capturesOf(source, reference) : undefined;
     const har = captures && { 'capture.har': toUtf8(`${JSON.stringify(harOf(captures.exchanges), null, 2)}\n`) };
     const extras = Object.entries({
-      SHA256SUMS: sumsOf(files),
+      SHA256SUMS: sumsOf(files.map((file) => ({ ...file, path: nameOf(file) }))),
       ...recordsOf(source),
       ...timestampsOf(source),
       ...har,
@@ -94,7 +103,7 @@ export const checkout = (reference: string, folder: string, options: CheckoutOpt
       chunks: () => [bytes],
     }));
     await writeTree(folder, [
-      ...files.map((file) => ({ path: file.path, chunks: () => readVerified(source, file) })),
+      ...files.map((file) => ({ path: nameOf(file), chunks: () => readVerified(source, file) })),
       ...extras,
     ]);
     const absent = [...manifest.files.filter((file) => isPurged(source, file)), ...manifest.withheld];
@@ -102,6 +111,7 @@ export const checkout = (reference: string, folder: string, options: CheckoutOpt
       run: source.id,
       folder,
       files: paths,
+      renamed: [...names].flatMap(([path, as]) => (as === path ? [] : { path, as })),
       extras: extras.map(({ path }) => path),
       absent: absent.map(({ path }) => path),
       ...(captures && { unread: captures.unread.map(({ path }) => path) }),

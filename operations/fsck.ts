@@ -92,7 +92,10 @@ export const fsck = (options: FsckOptions = {}): Promise<FsckResult> =>
 
     for await (const attempt of inParallel(fsckTask, [...ids], runs, undefined, options.onProgress)) {
       if ('error' in attempt) {
-        damage.push({ kind: 'database', run: attempt.item, message: attempt.error.message, hint: attempt.error.hint });
+        const { code, message, hint } = attempt.error;
+        // The usual hint for these is to run this command.
+        const remedy = code === 'damaged' || code === 'not-found' ? RESCUE : hint;
+        damage.push({ kind: 'database', run: attempt.item, message, hint: remedy });
         continue;
       }
       damage.push(...attempt.result.damage);

@@ -4,26 +4,25 @@ import type { RunSource } from '../evidence/source.ts';
 import { toUtf8 } from '../schema/bytes.ts';
 import { decodeCosignatures, encodeCosignatures, MOST_COSIGNATURES } from '../schema/cosignature.ts';
 import { ProbesealError } from '../schema/errors.ts';
-import { lacking, purgedDigests } from '../schema/log-entry.ts';
+import { purgedDigests } from '../schema/log-entry.ts';
 import { proofIfAny } from '../schema/proof.ts';
-import type { Attachments } from '../schema/sealed-run.ts';
+import { type Attachments, REORDERED } from '../schema/sealed-run.ts';
 import { distinctTimestamps } from '../schema/timestamp.ts';
 import { openBundleFile } from '../store/bundle/file.ts';
 import { kindOfPath, type RunOpener, type StoreLocation, withRuns } from '../store/open.ts';
 import type { ProgressOption } from '../store/progress.ts';
 import { stageRun } from '../store/sqlite/admit.ts';
 import { importedAttachments } from '../store/sqlite/attachments.ts';
-import { indexedRunOf } from '../store/sqlite/run-index.ts';
 import type { Store } from '../store/sqlite/store.ts';
 import { auditRun } from '../verifiers/audit.ts';
 import { type AuditBrief, briefOf } from '../verifiers/brief.ts';
-import { signerOf } from '../verifiers/core/signature.ts';
 import type { Trusted } from '../verifiers/trust-file.ts';
 import { type Admitted, type Intake, type Prepared, takeIn } from './bulk/intake.ts';
 import { inParallel } from './bulk/pool.ts';
 import type { Task } from './bulk/task.ts';
 import { loadOrRefuse, refuseForgery } from './common/refusals.ts';
 import { loadTrust, type TrustOptions } from './common/trust.ts';
+import { precedenceOf, type Warrant } from './import/precedence.ts';
 
 /** A bundle is refused unless it fits the keys, origin and witnesses. Its outcome and level take all that is trusted. */
 export interface ImportOptions extends StoreLocation, ProgressOption, Pick<TrustOptions, 'trust' | 'keys'> {}
@@ -35,30 +34,6 @@ export interface ImportedRun extends AuditBrief, Admitted {
 }
 
 export type ImportResult = Intake<ImportedRun>;
-
-/**
- * Anyone can make a bundle of a run. So a later one may add to what the store holds but never take from it, and only
- * a key that the user trusts may replace a signer or correct a run that was archived here.
- */
-function findObjection(store: Store, run: Run, offered: Attachments, trusted: boolean) {
-  const held = importedAttachments(store.database, run.id);
-  if (held === 'damaged') return undefined;
-  const signerWith = (attachments: Attachments) => signerOf({ ...run, source: { ...run.source, attachments } });
-  const isOurs = store.log.about(run.id).some(({ entry }) => entry.kind === 'archive');
-  if (lacking(held.corrections, offered.corrections).length > 0)
-    return { held, why: 'it lacks a correction that the store has' };
-  if (trusted) return undefined;
-  if (held.signature && signerWith(held) !== signerWith(offered)) {
-    return { held, why: offered.signature ? 'another key signed it' : 'it is unsigned' };
-  }
-  if (held.cosignatures && !offered.cosignatures && lacking(offered.corrections, held.corrections).length === 0) {
-    return { held, why: 'no witness cosigned it' };
-  }
-  if (isOurs && lacking(offered.corrections, store.source(run.id).attachments.corrections).length > 0) {
-    return { held, why: 'it corrects a run that was archived here' };
-  }
-  return undefined;
-}
 
 /** The same files under other attachments. They are read again only if a purge changes which of them are at hand. */
 async function withSource(run: Run, source: RunSource): Promise<Run> {
@@ -84,54 +59,69 @@ function withHeldEndorsements(store: Store, { id, attachments: offered }: RunSou
   };
 }
 
-/**
- * The run as the store will show it, where that is not as its bundle does: the store may keep its own attachments,
- * and it keeps bytes that someone else has purged.
- */
-async function asStored(store: Store, run: Run, kept: Attachments | undefined): Promise<Run | undefined> {
+/** The run as the store will show it: under these attachments, and with any bytes that only someone else has purged. */
+export function asStored(store: Store, run: Run, attachments: Attachments): Promise<Run> {
   const { source, files } = run;
   const readUnverified: RunSource['readUnverified'] = (file) =>
     source.readUnverified(file) ?? store.objects.readUnverified(file)?.chunks;
-  const stored = () => store.corrected({ ...source, attachments: kept ?? source.attachments, readUnverified });
-  if (files.some((file) => file.state === 'purged' && file.sha256 && store.objects.holds(file.sha256)))
-    return loadRun(stored());
-  return kept && withSource(run, stored());
+  const stored = store.corrected({ ...source, origin: 'store', attachments, readUnverified });
+  const regainsBytes = files.some(({ state, sha256 }) => state === 'purged' && sha256 && store.objects.holds(sha256));
+  return regainsBytes ? loadRun(stored) : withSource(run, stored);
 }
 
-/** Readies a bundle for `takeIn`, unless it is damaged or forged, holds a secret, or does not fit `demanded`. */
+/** Loads a bundle, unless it is damaged or forged, or holds a secret. The order of its blocks is not stored, so any will do. */
+export async function verifyBundle(
+  bundle: RunSource,
+  name: string,
+  store: Store | undefined,
+  trust: Trusted,
+): Promise<Run> {
+  const source = { ...bundle, faults: bundle.faults.filter((fault) => fault !== REORDERED) };
+  // The store's purges decide what is scanned and kept, but the signature is of the bundle as it came.
+  const run = await loadOrRefuse(store?.corrected(source) ?? source, name);
+  await refuseForgery(await withSource(run, source), name, trust);
+  return run;
+}
+
+interface Terms {
+  /** What the run's outcome and level are reported under. */
+  readonly trust: Trusted;
+  /** The part of that which the bundle must fit, or be refused. */
+  readonly demanded: Trusted;
+  readonly warrant: Warrant;
+}
+
+/** Readies a bundle for `takeIn`. */
 export async function prepareBundle(
   source: RunSource,
   name: string,
   runs: RunOpener,
-  trust: Trusted,
-  demanded: Trusted,
+  { trust, demanded, warrant }: Terms,
 ): Promise<Prepared<ImportedRun>> {
   const existing = await runs.storeIfAny();
-  // The store's purges decide what is scanned and kept, but the signature is of the bundle as it came.
-  const run = await loadOrRefuse(existing?.corrected(source) ?? source, name);
-  await refuseForgery(await withSource(run, source), name, demanded);
+  const run = await verifyBundle(source, name, existing, demanded);
+  // Only in a store may a run have corrections that its signature does not cover.
+  const admitted: Run = { ...run, source: { ...run.source, origin: 'store' } };
   // The index must not depend on which third parties one command trusted.
   const { keys, ...others } = trust;
-  const report = await auditRun(run, { keys });
-  const shownReport = Object.values(others).some(Boolean) ? await auditRun(run, trust) : report;
+  const report = await auditRun(admitted, { keys });
+  const shownReport = Object.values(others).some(Boolean) ? await auditRun(admitted, trust) : report;
 
-  const objection = existing && findObjection(existing, run, source.attachments, keys !== undefined);
+  const { held, objection, replaces } = (existing && precedenceOf(existing, run, source.attachments, warrant)) ?? {};
   const store = await runs.store({ create: true });
-  const shown = await asStored(store, run, objection?.held);
-  const staged = await stageRun(store, 'import', run, report);
+  const kept = objection ? held : undefined;
+  const mayDiffer = kept !== undefined || run.files.some(({ state }) => state === 'purged');
+  const shown = mayDiffer ? await asStored(store, run, kept ?? source.attachments) : run;
+  const staged = await stageRun(store, 'import', run, mayDiffer ? await auditRun(shown) : report, shown);
+  const notes = [
+    objection && `kept the signature and corrections that the store had, and not this bundle's: ${objection}`,
+    replaces && `its signature takes the place of the one by ${replaces}`,
+    source.faults.includes(REORDERED) &&
+      'its blocks were in another order; "probeseal export" writes them in the usual one',
+  ];
   return {
-    staged: {
-      ...staged,
-      ...(shown && { indexed: indexedRunOf(shown, await auditRun(shown)) }),
-      ...(!objection && { attachments: withHeldEndorsements(store, source) }),
-    },
-    about: {
-      ...briefOf(shownReport),
-      signer: report.signer,
-      notes: objection
-        ? [`kept the signature and corrections that the store had, and not this bundle's: ${objection.why}`]
-        : [],
-    },
+    staged: { ...staged, ...(!objection && { attachments: withHeldEndorsements(store, source) }) },
+    about: { ...briefOf(shownReport), signer: report.signer, notes: notes.filter((note) => typeof note === 'string') },
   };
 }
 
@@ -146,7 +136,8 @@ export const importTask: Task<Trusted, Prepared<ImportedRun>> = {
       });
     }
     const { keys, origin, witnesses, quorum } = trust;
-    return prepareBundle(openBundleFile(path), path, runs, trust, { keys, origin, witnesses, quorum });
+    const terms: Terms = { trust, demanded: { keys, origin, witnesses, quorum }, warrant: keys ? 'key' : 'none' };
+    return prepareBundle(openBundleFile(path), path, runs, terms);
   },
 };
 

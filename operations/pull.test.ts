@@ -185,7 +185,10 @@ test("a publisher's purge deletes nothing here, and is reported until it is foll
   await site.publish();
   for (const _ of [1, 2]) assert.deepEqual((await site.pull()).unpurged, [{ run, path: '05-get.headers' }]);
   const mirror = publishing({ store: site.mirror });
-  const { outcome } = await audit(run, { store: site.mirror });
+  const { outcome, checks } = await audit(run, { store: site.mirror, keys: site.keys });
+  assert.equal(outcome, 'incomplete');
+  assert.match(checks[0].findings[0].message, /^05-get.headers was purged by its publisher on .*: holds a cookie$/);
+  assert.equal((await audit(run, { store: site.mirror, core: true })).outcome, 'incomplete');
   assert.equal(await withStore(mirror, ({ index }) => index.get(run).outcome), outcome);
   await mirror.purge(run, '05-get.headers');
   assert.deepEqual((await site.pull()).unpurged, []);

@@ -2,34 +2,17 @@ import type { RunSource } from '../evidence/source.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { isCorrection, lacking } from '../schema/log-entry.ts';
 import { decodeManifest } from '../schema/manifest.ts';
-import { type RunOpener, type StoreLocation, withRuns } from '../store/open.ts';
-import type { ProgressOption } from '../store/progress.ts';
-import { withDownload } from '../store/remote/download.ts';
-import { fetchLog, TELL_PUBLISHER } from '../store/remote/fetch-log.ts';
+import { plural } from '../schema/words.ts';
+import { type RunOpener, withRuns } from '../store/open.ts';
 import { bundlePath } from '../store/remote/layout.ts';
-import { openSource } from '../store/remote/open.ts';
-import { overlapping } from '../store/remote/overlap.ts';
-import { otherOrigin, pullsSoFar, remember } from '../store/remote/remembered.ts';
-import { placeIn, type Remote } from '../store/remote/remote.ts';
+import { pullsSoFar, remember } from '../store/remote/remembered.ts';
+import { placeIn } from '../store/remote/remote.ts';
 import type { SiteLog } from '../store/remote/site-log.ts';
 import type { Store, StoredRunFile } from '../store/sqlite/store.ts';
-import { explainError } from '../store/system/errors.ts';
-import type { Trusted } from '../verifiers/trust-file.ts';
 import { type Intake, type Prepared, takeIn } from './bulk/intake.ts';
-import type { Attempt } from './bulk/task.ts';
-import { loadTrust } from './common/trust.ts';
 import { type ImportedRun, prepareBundle } from './import.ts';
-
-export interface PullOptions extends StoreLocation, ProgressOption {
-  /** Paths of public keys. The checkpoint and each bundle must be signed by one of them. */
-  readonly keys?: readonly string[] | undefined;
-  /** A trust file. Its keys, origin and witnesses apply to the site's checkpoint; each run's outcome and level take all of it. */
-  readonly trust?: string | undefined;
-  /** The name that the log must have. It overrides the name that this source had at an earlier pull. */
-  readonly origin?: string | undefined;
-  /** Does not check that the site still has the runs that the store holds. */
-  readonly onlyNew?: boolean | undefined;
-}
+import { fetchSignature, wantsSignature } from './pull/resign.ts';
+import { openSite, type PullOptions, type Site, vanished, visiting, withBundle } from './pull/site.ts';
 
 export interface PullResult extends Intake<ImportedRun> {
   readonly source: string;
@@ -44,12 +27,9 @@ export interface PullResult extends Intake<ImportedRun> {
   readonly unpurged: readonly StoredRunFile[];
 }
 
-interface Pull {
-  readonly remote: Remote;
-  readonly log: SiteLog;
+interface Pull extends Site {
   readonly runs: RunOpener;
   readonly store: Store;
-  readonly trusted: Trusted;
 }
 
 /** Whether the store knows all that the log says of a run. It may have the run from elsewhere, under another proof. */
@@ -61,26 +41,18 @@ function isCurrent(held: RunSource, log: SiteLog): boolean {
   return isKnown || log.objectionTo(held.id, held) === undefined;
 }
 
-const vanished = (place: string): ProbesealError =>
-  new ProbesealError('untrusted', `${place} is gone, though the log holds its run`, { hint: TELL_PUBLISHER });
-
-/** Gives nothing for a run that needs no fetching. */
+/** Gives nothing for a run that stays as it is. */
 async function visit(pull: Pull, run: string, onlyNew = false): Promise<Prepared<ImportedRun> | undefined> {
-  const { remote, log, runs, store, trusted } = pull;
-  const place = placeIn(remote, bundlePath(run));
-  if (store.has(run) && isCurrent(store.source(run), log)) {
-    if (onlyNew || (await remote.has(bundlePath(run)))) return undefined;
-    throw vanished(place);
+  const { remote, log, runs, store, keys, trust } = pull;
+  const held = store.has(run) ? store.source(run) : undefined;
+  if (!held || !isCurrent(held, log)) {
+    return withBundle(pull, run, store, (bundle, place) =>
+      prepareBundle(bundle, place, runs, { trust, demanded: { keys }, warrant: 'log' }),
+    );
   }
-  return withDownload(remote, run, store.folder, async (download) => {
-    if (!download) throw vanished(place);
-    const bundle = download.open();
-    const objection = log.objectionTo(run, bundle);
-    if (!objection) return prepareBundle(bundle, place, runs, trusted, { keys: trusted.keys });
-    throw new ProbesealError('untrusted', `${place} is not the bundle that the log calls for: ${objection}`, {
-      hint: TELL_PUBLISHER,
-    });
-  });
+  if (wantsSignature(held, store, pull, onlyNew)) return fetchSignature(held, runs, pull);
+  if (onlyNew || (await remote.has(bundlePath(run)))) return undefined;
+  throw vanished(placeIn(remote, bundlePath(run)));
 }
 
 function unpurgedIn({ store, log }: Pull): StoredRunFile[] {
@@ -97,53 +69,38 @@ function unpurgedIn({ store, log }: Pull): StoredRunFile[] {
   return [...found.values()];
 }
 
-/** One bad run does not stop the others. A network that has failed every try for one of them does. */
 async function takeRuns(pull: Pull, { onlyNew, onProgress }: PullOptions) {
-  const { remote, log } = pull;
-  let [done, unchanged, offline] = [0, 0, false];
-  async function attempt(run: string): Promise<Attempt<Prepared<ImportedRun>>[]> {
-    if (offline) return [];
-    const item = placeIn(remote, bundlePath(run));
-    try {
-      const result = await visit(pull, run, onlyNew);
-      if (!result) unchanged++;
-      return result ? [{ item, result }] : [];
-    } catch (thrown) {
-      const error = explainError(thrown);
-      if (!(error instanceof ProbesealError)) throw error;
-      if (offline && error.code === 'network') return [];
-      offline ||= error.code === 'network';
-      return [{ item, error: error.toJSON() }];
-    } finally {
-      onProgress?.(++done, log.runs.size);
-    }
-  }
-  async function* attempts() {
-    for await (const some of overlapping(log.runs.keys(), attempt)) yield* some;
-  }
-  return { ...(await takeIn(attempts(), pull.runs)), unchanged };
+  const { remote, log, runs } = pull;
+  let [done, unchanged] = [0, 0];
+  const counted = async ({ run }: { run: string }) => {
+    const result = await visit(pull, run, onlyNew).finally(() => onProgress?.(++done, log.runs.size));
+    if (!result) unchanged++;
+    return result;
+  };
+  const items = Array.from(log.runs.keys(), (run) => ({ run }));
+  return { ...(await takeIn(visiting(remote, items, counted), runs)), unchanged };
+}
+
+/** An older backup would log its own site's runs as imports, where the site has other entries. */
+function refuseFork({ log: own }: Store, { log, remote }: Site): void {
+  if (own.origin !== log.origin || own.size >= log.size || !log.extends(own.state())) return;
+  const ahead = plural(log.size - own.size, 'entry', 'entries');
+  throw new ProbesealError('conflict', `${remote.name} shows this store's own log, with ${ahead} more`, {
+    hint: 'A plain pull would fork that log. Add --restore, or name another store with --store.',
+  });
 }
 
 /** Verifies a site's log against the keys and against every earlier pull, then stores the runs that are new or corrected. */
 export const pull = (source: string, options: PullOptions): Promise<PullResult> =>
   withRuns(options, async (runs) => {
-    const trusted = loadTrust(options);
-    const { keys } = trusted;
-    if (!keys) {
-      throw new ProbesealError('usage', "pull needs the publisher's key", {
-        hint: 'Give --key, or --trust with a file that has `keys`.',
-      });
-    }
-    const remote = openSource(source);
     const mark = pullsSoFar(await runs.storeIfAny());
-    const fetched = await fetchLog(remote, { ...trusted, keys });
-    const { log, signer } = fetched;
-    const { origin = log.origin } = trusted;
-    if (origin !== log.origin) throw otherOrigin(remote.name, log.origin, origin);
-
+    const site = await openSite(source, options);
+    const { remote, log, signer } = site;
     const store = await runs.store({ create: true });
-    const previousSize = remember(store, remote.name, fetched, mark, trusted.origin !== undefined);
-    const job = { remote, log, runs, store, trusted };
+    refuseFork(store, site);
+    const previousSize = remember(store, remote.name, site, mark, site.trust.origin !== undefined);
+    const job = { ...site, runs, store };
     const taken = await takeRuns(job, options);
-    return { source: remote.name, origin, signer, size: log.size, previousSize, ...taken, unpurged: unpurgedIn(job) };
+    const { origin, size } = log;
+    return { source: remote.name, origin, signer, size, previousSize, ...taken, unpurged: unpurgedIn(job) };
   });

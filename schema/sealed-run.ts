@@ -17,6 +17,11 @@ export interface Attachments {
   readonly corrections: readonly Correction[];
 }
 
+/** The one fault of a bundle that loses nothing, and what to do about it. */
+export const REORDERED =
+  'the blocks of the bundle are in another order than probeseal writes, as after "ipfs dag export"';
+export const PUT_IN_ORDER = '"probeseal import" takes it as it is, and "probeseal export" then writes it in order.';
+
 /** All that an audit asks of a store, a bundle or a folder. */
 export interface SealedRun {
   readonly origin: 'store' | 'bundle' | 'folder';

@@ -3,6 +3,7 @@ import { runIdOf } from '../schema/cid.ts';
 import { Digester, sameDigest } from '../schema/digest.ts';
 import { changedWhileRead, ProbesealError } from '../schema/errors.ts';
 import { decodeManifest, type Manifest, type SealedFile } from '../schema/manifest.ts';
+import { PUT_IN_ORDER, REORDERED } from '../schema/sealed-run.ts';
 import { shortId } from '../schema/words.ts';
 
 const DAMAGE_HINTS = {
@@ -11,11 +12,15 @@ const DAMAGE_HINTS = {
   folder: 'See that nothing is writing to the folder, and run the command again.',
 };
 
-export const damagedRun = ({ id, origin }: RunSource, details: readonly string[]): ProbesealError =>
-  new ProbesealError('damaged', `run ${shortId(id)} is damaged: ${details[0]}`, {
-    details: details.slice(1),
+export function damagedRun({ id, origin }: RunSource, details: readonly string[]): ProbesealError {
+  const [first, ...rest] = details.filter((detail) => detail !== REORDERED);
+  if (first === undefined)
+    return new ProbesealError('damaged', `run ${shortId(id)}: ${REORDERED}`, { hint: PUT_IN_ORDER });
+  return new ProbesealError('damaged', `run ${shortId(id)} is damaged: ${first}`, {
+    details: rest,
     hint: DAMAGE_HINTS[origin],
   });
+}
 
 export function manifestOf(source: RunSource): Manifest {
   if (runIdOf(source.manifestBytes) !== source.id) throw damagedRun(source, ['its manifest does not hash to its id']);

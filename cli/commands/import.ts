@@ -8,7 +8,7 @@ export const define: Define = (command) => {
     .argument('<bundle...>', 'a .car file; importing a good one repairs a damaged run')
     .option(
       '--key <file>',
-      "the publisher's public key; refuses a bundle that it did not sign (repeatable)",
+      "the publisher's public key; refuses a bundle that it did not sign, and may replace a stored signature (repeatable)",
       repeatable,
     )
     .option('--trust <file>', 'a trust file; refuses a bundle that does not fit its keys, origin and witnesses')

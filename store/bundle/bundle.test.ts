@@ -65,10 +65,12 @@ test('no flipped bit, cut or addition passes, in any block', async () => {
   assert.match(open(Buffer.concat([bytes, Buffer.of(0)])).faults[0], /1 surplus byte/);
 });
 
-test('blocks that are reordered, repeated or left out are damage', async () => {
+test('blocks that are repeated or left out are damage, and another order is named as such', async () => {
   const [header, root, manifest, first, second, third] = piecesOf(await bundleOf(SMALL));
   const faultOf = (...blocks) => open(Buffer.concat([header, root, manifest, ...blocks])).faults[0];
-  assert.match(faultOf(second, first, third), /not the one that the root lists/);
+  assert.match(faultOf(second, first, third), /^the blocks of the bundle are in another order/);
+  assert.match(faultOf(second, second, third), /damaged: .* not the one that the root lists/);
+  assert.match(faultOf(second, first, third, third), /damaged: .* surplus/);
   assert.match(faultOf(first, second, third, third), /surplus/);
   assert.match(faultOf(first, second), /ends 1 block early/);
   assert.throws(() => open(Buffer.concat([header, manifest, root])), {

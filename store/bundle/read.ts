@@ -6,6 +6,7 @@ import { ProbesealError } from '../../schema/errors.ts';
 import { enforceSize } from '../../schema/limits.ts';
 import { leafText } from '../../schema/log-entry.ts';
 import { decodeManifest } from '../../schema/manifest.ts';
+import { REORDERED } from '../../schema/sealed-run.ts';
 import { plural } from '../../schema/words.ts';
 import { GET_A_COPY, readHeader, readSection, type Section, type Slices } from './car.ts';
 import { bundledFiles, decodeRoot, linksOf, type Root } from './root.ts';
@@ -45,26 +46,32 @@ function readRoot(file: Slices, name: string): { root: Root; end: number } {
 }
 
 /** Walks the frames, which must be the root's links, in order, and nothing more. Sections are keyed by digest. */
-function readSections(file: Slices, start: number, links: readonly CID[], faults: string[]): Map<string, Section> {
-  const sections = new Map<string, Section>();
+function readSections(file: Slices, start: number, links: readonly CID[], faults: string[]) {
+  const found: Section[] = [];
   let offset = start;
-  let ordered = true;
-  for (const [index, link] of links.entries()) {
+  while (found.length < links.length) {
     const section =
-      offset < file.size ? readSection(file, offset) : `it ends ${plural(links.length - index, 'block')} early`;
+      offset < file.size ? readSection(file, offset) : `it ends ${plural(links.length - found.length, 'block')} early`;
     if (typeof section === 'string') {
       faults.push(section);
-      return sections;
+      break;
     }
-    if (ordered && !section.cid.equals(link)) {
-      faults.push(`the block at byte ${offset} is not the one that the root lists there`);
-      ordered = false;
-    }
-    sections.set(digestOf(section.cid), section);
+    found.push(section);
     offset = section.offset + section.size;
   }
-  if (offset < file.size) faults.push(`it has ${plural(file.size - offset, 'surplus byte')} after its last block`);
-  return sections;
+  if (found.length === links.length && offset < file.size)
+    faults.push(`it has ${plural(file.size - offset, 'surplus byte')} after its last block`);
+
+  const stray = found.findIndex(({ cid }, index) => !cid.equals(links[index]));
+  const sorted = (cids: readonly CID[]) => cids.map(String).sort().join();
+  const isReordered = stray >= 0 && sorted(found.map(({ cid }) => cid)) === sorted(links);
+  if (stray >= 0 && !isReordered) {
+    const before = found[stray - 1];
+    faults.unshift(
+      `the block at byte ${before ? before.offset + before.size : start} is not the one that the root lists there`,
+    );
+  }
+  return { sections: new Map(found.map((section) => [digestOf(section.cid), section])), isReordered };
 }
 
 /** Whether the root lists exactly the run's files, and corrections that concern this run, each once. */
@@ -90,7 +97,7 @@ function* rootFaults(root: Root, manifestBytes: Uint8Array): Generator<string> {
 export function readBundle(file: Slices, name: string): RunSource {
   const { root, end } = readRoot(file, name);
   const faults: string[] = [];
-  const sections = readSections(file, end, linksOf(root), faults);
+  const { sections, isReordered } = readSections(file, end, linksOf(root), faults);
 
   const record = (cid: CID | undefined, what: string, limit: 'recordBytes' | 'manifestBytes') => {
     const section = cid && sections.get(digestOf(cid));
@@ -117,7 +124,7 @@ export function readBundle(file: Slices, name: string): RunSource {
       ...(cosignatures && { cosignatures }),
       corrections: root.corrections,
     },
-    faults: faults.map((fault) => `the bundle is damaged: ${fault}`),
+    faults: [...faults.map((fault) => `the bundle is damaged: ${fault}`), ...(isReordered ? [REORDERED] : [])],
     readUnverified({ sha256 }) {
       const section = sections.get(sha256);
       return section && file.content(section.offset, section.size).chunks();

@@ -19,9 +19,10 @@ interface Found {
 }
 
 const REMEDIES: Record<string, (place: string) => string> = {
-  [CHECKPOINT]: () => 'Publish from the store that made the site, or to a new place. To merge two sites, pull both.',
+  [CHECKPOINT]: () =>
+    'Publish from the store that made the site, or to a new place. If that store is lost, or this is an older backup of it, rebuild it with "probeseal pull SITE --key PUB --restore".',
   [CLAIM]: (place) =>
-    `Another store is publishing here, or was cut off. If it will never finish, delete ${place} and publish with --all.`,
+    `Another store is publishing here, or was cut off. If it is lost, "probeseal pull --restore" may recover what it wrote. Else delete ${place} and publish with --all.`,
 };
 
 function faultIn(text: string, log: SiteLog): { fault: string } | { size: number } {

@@ -16,7 +16,8 @@ export interface FetchedLog {
   readonly log: SiteLog;
   /** The signed note. */
   readonly checkpoint: string;
-  /** The fingerprint of the key that signed it. */
+  /** The key that signed it, and its fingerprint. */
+  readonly key: Uint8Array;
   readonly signer: string;
 }
 
@@ -68,6 +69,20 @@ function requireQuorum(
   });
 }
 
+/** The log under a checkpoint whose signature has been verified. */
+export async function fetchEntries(remote: Remote, checkpoint: Checkpoint): Promise<SiteLog> {
+  const leaves: Uint8Array[] = [];
+  const tiles = tilesAt('entries', checkpoint.size);
+  for await (const some of overlapping(tiles, (tile) => fetchLeaves(remote, tile))) leaves.push(...some);
+  const log = new SiteLog(checkpoint.origin, leaves);
+  if (!log.extends(checkpoint)) throw tampered(`the log at ${remote.name} does not hash to its signed checkpoint`);
+  if (log.unreadable !== undefined) {
+    const message = `entry ${log.unreadable} of the log at ${remote.name} is of a kind that this probeseal cannot read`;
+    throw new ProbesealError('unsupported-version', message, { hint: 'Upgrade probeseal.' });
+  }
+  return log;
+}
+
 export async function fetchLog(remote: Remote, trust: Trust & { keys: readonly Uint8Array[] }): Promise<FetchedLog> {
   const { keys } = trust;
   const checkpoint = await fetchCheckpoint(remote);
@@ -79,15 +94,6 @@ export async function fetchLog(remote: Remote, trust: Trust & { keys: readonly U
     });
   }
   requireQuorum(remote, checkpoint, trust);
-
-  const leaves: Uint8Array[] = [];
-  const tiles = tilesAt('entries', checkpoint.size);
-  for await (const some of overlapping(tiles, (tile) => fetchLeaves(remote, tile))) leaves.push(...some);
-  const log = new SiteLog(checkpoint.origin, leaves);
-  if (!log.extends(checkpoint)) throw tampered(`the log at ${remote.name} does not hash to its signed checkpoint`);
-  if (log.unreadable !== undefined) {
-    const message = `entry ${log.unreadable} of the log at ${remote.name} is of a kind that this probeseal cannot read`;
-    throw new ProbesealError('unsupported-version', message, { hint: 'Upgrade probeseal.' });
-  }
-  return { log, checkpoint: checkpoint.signed, signer: fingerprintOf(key) };
+  const log = await fetchEntries(remote, checkpoint);
+  return { log, checkpoint: checkpoint.signed, key, signer: fingerprintOf(key) };
 }

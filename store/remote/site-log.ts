@@ -6,6 +6,7 @@ import {
   decodeLeaf,
   describeEntry,
   isCorrection,
+  type LogEntry,
   type LoggedEntry,
   lacking,
   type Purge,
@@ -49,6 +50,11 @@ export class SiteLog implements LogState {
     if (!hash) throw new RangeError(`the log has no hash ${index} at level ${level}`);
     return hash;
   };
+
+  entryAt(position: number): LogEntry | undefined {
+    const leaf = this.leaves[position];
+    return leaf && decodeLeaf(leaf);
+  }
 
   /** Whether this log is, or once was, in that state. */
   extends({ origin, size, root }: LogState): boolean {

@@ -3,7 +3,7 @@
 import { rmSync } from 'node:fs';
 import type { Run } from '../../evidence/run.ts';
 import { collect, equalBytes } from '../../schema/bytes.ts';
-import { type Addition, lacking } from '../../schema/log-entry.ts';
+import { type Addition, type LoggedEntry, lacking } from '../../schema/log-entry.ts';
 import type { AuditReport } from '../../schema/report.ts';
 import type { Attachments } from '../../schema/sealed-run.ts';
 import { formatTime } from '../../schema/words.ts';
@@ -23,6 +23,8 @@ export interface StagedRun {
   readonly indexed: IndexRow;
   /** To replace those in force. */
   readonly attachments?: Attachments | undefined;
+  /** When a log is being restored: the entries to log as they were, in place of a new one. */
+  readonly replays?: readonly LoggedEntry[];
 }
 
 export interface Admission {
@@ -43,12 +45,16 @@ export function discard(objects: readonly StagedObject[]): void {
   for (const object of objects) if ('file' in object) rmSync(object.file, { force: true });
 }
 
-/** The caller has refused secrets and damage: only masked, verified bytes may reach a temporary file. */
+/**
+ * The caller has refused secrets and damage: only masked, verified bytes may reach a temporary file.
+ * `report` is of `shown`, the run as the store will show it.
+ */
 export async function stageRun(
   store: Store,
   kind: StagedRun['kind'],
   run: Run,
   report: AuditReport,
+  shown = run,
 ): Promise<StagedRun> {
   const objects = new Map<string, StagedObject>();
   try {
@@ -78,7 +84,7 @@ export async function stageRun(
     kind,
     manifestBytes: run.source.manifestBytes,
     objects: [...objects.values()],
-    indexed: indexedRunOf(run, report),
+    indexed: indexedRunOf(shown, report),
   };
 }
 
@@ -98,7 +104,8 @@ function admit(store: Store, staged: StagedRun, purged: ReadonlySet<string>): Ad
   } else if (!equalBytes(held.manifest, staged.manifestBytes)) {
     repaired += database.run('UPDATE runs SET manifest = ? WHERE run = ?', staged.manifestBytes, run);
   }
-  if (!held || bringsCorrection(store, staged))
+  for (const { entry, position } of staged.replays ?? []) store.log.append(entry, position);
+  if (!staged.replays && (!held || bringsCorrection(store, staged)))
     store.log.append({ kind: staged.kind, run, time: formatTime(Date.now()) });
   for (const object of staged.objects) {
     // A purge may have been logged since the run was staged.

@@ -16,6 +16,8 @@ interface Scope<Entry extends Correction> {
   affected(): readonly string[];
   /** An entry of the log that says the same. */
   earlier(): LoggedEntry<Entry> | undefined;
+  /** The place that the entry must take, when a log is being restored. */
+  readonly position?: number;
 }
 
 /**
@@ -25,7 +27,7 @@ interface Scope<Entry extends Correction> {
 export async function correct<Entry extends Correction>(
   store: Store,
   entry: Entry,
-  { affected, earlier }: Scope<Entry>,
+  { affected, earlier, position }: Scope<Entry>,
 ): Promise<Corrected<Entry>> {
   const { database, log, objects, index } = store;
   const situation = () =>
@@ -38,7 +40,7 @@ export async function correct<Entry extends Correction>(
       database.write(() => {
         if (situation() !== before) return undefined;
         const held = earlier();
-        const logged = held ?? { position: log.append(entry), entry };
+        const logged = held ?? { position: log.append(entry, position), entry };
         for (const row of rows) index.put(row);
         if (entry.kind === 'purge') {
           objects.erase(entry.sha256);

@@ -27,6 +27,17 @@ export function connect(path: string): Sqlite.Database {
   }
 }
 
+const REBUILD =
+  'restore a backup, or rebuild the store in a new folder: from its site with "probeseal pull --restore", or by importing its bundles.';
+
+/** No command gets past this, so `fsck` is no remedy. */
+const unopenable = (path: string, cause: unknown): ProbesealError =>
+  new ProbesealError('damaged', `${path}: the database is damaged, and cannot be opened`, {
+    file: path,
+    hint: `Its header or its list of tables is spoilt, or the file is cut short. Keep the file, and ${REBUILD}`,
+    cause,
+  });
+
 /** The store's SQLite file. Statements are prepared once, and every failure names the file. */
 export class Database {
   readonly path: string;
@@ -52,7 +63,7 @@ export class Database {
         if (database.#prepareTables(create)) return database;
       } catch (error) {
         database.close();
-        throw error;
+        throw isCorruption(explainError(error)) ? unopenable(path, error) : error;
       }
       database.close();
       return undefined;
@@ -88,7 +99,7 @@ export class Database {
     if (pragma('application_id') !== APPLICATION_ID) {
       throw new ProbesealError('invalid', `${this.path} is not a probeseal store`, {
         file: this.path,
-        hint: 'Name another folder with --store.',
+        hint: `Name another folder with --store. If it was a store, its header is damaged: ${REBUILD}`,
       });
     }
     const version = pragma('user_version');

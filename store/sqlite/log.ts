@@ -15,6 +15,7 @@ import {
 import { leafHash, type NodeReader, nodeHash, nodesToAppend, treeRoot } from '../../schema/merkle.ts';
 import { syncFolder } from '../system/disk.ts';
 import type { Database } from './database.ts';
+import { appendOnly } from './tables.ts';
 
 const PAGE = 1000;
 
@@ -61,9 +62,22 @@ export class Log {
     throw damagedLog(`hash ${index} of level ${level} does not match the entries under it`);
   };
 
+  /** Names an empty log after the one that is to be replayed into it. No checkpoint is of an empty log, so none is betrayed. */
+  adopt(origin: string): void {
+    this.#database.write(() => {
+      if (this.size > 0) return;
+      this.#database.exec('DROP TRIGGER identity_no_update; DROP TRIGGER identity_no_delete');
+      this.#database.run('UPDATE identity SET origin = ?', origin);
+      this.#database.exec(appendOnly('identity'));
+    });
+  }
+
   state(): LogState {
-    const { origin, size } = this;
-    return { origin, size, root: treeRoot(size, this.#checkedNode) };
+    return this.stateAt(this.size);
+  }
+
+  stateAt(size: number): LogState {
+    return { origin: this.origin, size, root: treeRoot(size, this.#checkedNode) };
   }
 
   /** The state to sign. Had a crash been able to undo one of its entries, the next checkpoint would be a fork. */
@@ -84,9 +98,13 @@ export class Log {
     return state;
   }
 
-  /** Inside the write transaction that makes the change. Returns the entry's position. */
-  append(entry: LogEntry): number {
-    const position = this.size;
+  /** Inside the write transaction that makes the change. Returns the entry's position, which a replay names. */
+  append(entry: LogEntry, position = this.size): number {
+    if (position !== this.size) {
+      throw new ProbesealError('changed', `entry ${position} cannot be restored: the store's log has ${this.size}`, {
+        hint: 'See that nothing else is writing to the store, and run the command again.',
+      });
+    }
     this.#database.run('INSERT INTO log (position, leaf) VALUES (?, ?)', position, leafText(entry));
     for (const { level, index, hash } of nodesToAppend(position, leafHash(encodeLeaf(entry)), this.#checkedNode)) {
       this.#database.run('INSERT INTO log_nodes VALUES (?, ?, ?)', level, index, hash);

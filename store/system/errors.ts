@@ -54,8 +54,9 @@ const EXPLANATIONS: Record<string, Explanation> = {
 /** Turns a failure of the system or of SQLite into an error that names the file, the cause and the remedy. Others pass. */
 export function explainError(error: unknown, file?: string): unknown {
   if (!(error instanceof Error) || error instanceof ProbesealError || !('code' in error)) return error;
-  const lacksTable = error.code === 'SQLITE_ERROR' && /^no such (?:table|column)/.test(error.message);
-  const explanation = lacksTable ? BROKEN_DATABASE : EXPLANATIONS[String(error.code).split('_', 2).join('_')];
+  const isBroken =
+    error.code === 'SQLITE_ERROR' && /^(?:no such (?:table|column)|unsupported file format)/.test(error.message);
+  const explanation = isBroken ? BROKEN_DATABASE : EXPLANATIONS[String(error.code).split('_', 2).join('_')];
   if (!explanation) return error;
   const [code, cause, hint] = explanation;
   const subject = file ?? ('path' in error ? String(error.path) : undefined);

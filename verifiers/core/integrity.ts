@@ -1,5 +1,5 @@
 import { runIdOf } from '../../schema/cid.ts';
-import type { StoredFile } from '../../schema/sealed-run.ts';
+import { PUT_IN_ORDER, REORDERED, type StoredFile } from '../../schema/sealed-run.ts';
 import { formatSize, listOf, plural } from '../../schema/words.ts';
 import { Findings } from './findings.ts';
 import { explainResave, RESTORE_AS_SAVED } from './resave.ts';
@@ -10,12 +10,20 @@ type Code =
 
 const GET_A_COPY = 'Get another copy of the bundle. Importing a good one repairs a store.';
 
-/** Reports what is wrong with one file. Returns true if its absence, though on record, leaves the audit incomplete. */
+/** Reports what is wrong with one file. Returns true if its purge or absence, though on record, leaves the audit incomplete. */
 function checkFile(run: CoreRun, file: StoredFile, findings: Findings<Code>): boolean {
   const at = { file: file.path };
+  const purge = run.source.attachments.corrections.find(
+    (entry) => entry.kind === 'purge' && entry.sha256 === file.sha256,
+  );
   switch (file.state) {
     case 'intact':
-      return false;
+      if (!purge) return false;
+      findings.warn('purged', `${file.path} was purged by its publisher on ${purge.time}: ${purge.reason}`, {
+        at,
+        hint: 'This store still holds its bytes, and they were checked. "probeseal purge" erases them here too.',
+      });
+      return true;
     case 'damaged':
       findings.error('damaged', `${file.path} is not the file that was sealed`, {
         at,
@@ -27,16 +35,12 @@ function checkFile(run: CoreRun, file: StoredFile, findings: Findings<Code>): bo
     case 'missing':
       findings.error('missing', `${file.path} is missing, with no record of why`, { at, hint: GET_A_COPY });
       return false;
-    case 'purged': {
-      const purge = run.source.attachments.corrections.find(
-        (entry) => entry.kind === 'purge' && entry.sha256 === file.sha256,
-      );
+    case 'purged':
       findings.warn('purged', `${file.path} was purged on ${purge?.time}: ${purge?.reason}`, {
         at,
         hint: 'Its digest survives, but its bytes cannot be checked. A new probe gives a whole run.',
       });
       return true;
-    }
     case 'withheld': {
       const reason = run.manifest.withheld.find(({ path }) => path === file.path)?.reason;
       const why =
@@ -79,7 +83,8 @@ function checkTranscriptPin(run: CoreRun, findings: Findings<Code>): void {
 
 export const checkIntegrity: CoreCheck = (run, { expect }) => {
   const findings = new Findings<Code>('integrity', { required: true });
-  for (const fault of run.source.faults) findings.error('container', fault, { hint: GET_A_COPY });
+  for (const fault of run.source.faults)
+    findings.error('container', fault, { hint: fault === REORDERED ? PUT_IN_ORDER : GET_A_COPY });
   const id = runIdOf(run.source.manifestBytes);
   if (id !== run.id) {
     findings.error('run-id', 'the manifest does not hash to the run id', {
@@ -100,8 +105,10 @@ export const checkIntegrity: CoreCheck = (run, { expect }) => {
   if (run.manifest.excludes.length > 0) findings.detail(`left out by the operator: ${listOf(run.manifest.excludes)}`);
 
   if (run.manifestFaults.length > 0) return findings.unchecked('the manifest is invalid, so no file could be read');
-  if (gaps.length > 0)
-    return findings.unchecked(`${listOf(gaps.map(({ path, state }) => `${path} (${state})`))} cannot be read`);
+  const absent = gaps.filter(({ state }) => state !== 'intact');
+  if (absent.length > 0)
+    return findings.unchecked(`${listOf(absent.map(({ path, state }) => `${path} (${state})`))} cannot be read`);
+  if (gaps.length > 0) return findings.unchecked(`the publisher has purged ${listOf(gaps.map(({ path }) => path))}`);
   const { files } = run.manifest;
   const size = formatSize(files.reduce((sum, file) => sum + file.size, 0));
   const match = files.length === 1 ? 'matches its digest' : 'match their digests';
