@@ -130,3 +130,20 @@ test('files in our own shape verify under their guessed profile too', async () =
   assert.match(readFileSync(join(home, 'probeseal.yaml'), 'utf8'), /cap.points: \/verdicts\/\S+\/cap\n/);
   assert.deepEqual(codes(await audit(home)), ['redaction.live-secrets']);
 });
+
+test("an index that keeps no blockers is not taken to deny the transcript's", async () => {
+  const { run } = await initialised({ ...MAPS, entry: (facts) => ({ ...MAPS.entry(facts), blockers: undefined }) });
+  const [full, core] = [await audit(run), await audit(run, { core: true })];
+  assert.deepEqual([full.outcome, full.blocker, core.outcome], ['verified', 'sms', 'verified']);
+  const denied = await initialised({ ...MAPS, entry: (facts) => ({ ...MAPS.entry(facts), blockers: [] }) });
+  const report = await denied.under('    score:', '    blocker.kind: /blockers/*/kind\n    score:');
+  assert.ok(codes(report).includes('claims.blocker'));
+});
+
+test('a profile that leaves out what the rubric requires does not verify', async () => {
+  const extras = LISTS.rubric.extras.map((extra) => ({ ...extra, proof: [{ step: '02-ping', status: 418 }] }));
+  const { run, under } = await initialised({ ...LISTS, rubric: { ...LISTS.rubric, extras } });
+  assert.ok(codes(await audit(run)).includes('basis.condition-false'));
+  const report = await under(/ +bonuses\.requires.*\n/, '');
+  assert.deepEqual([report.outcome, codes(report).includes('basis.unused')], ['incomplete', true]);
+});

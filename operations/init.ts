@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { unusedNumbers } from '../evidence/guess/caps.ts';
 import { guessProfile, type Index, type Pointers } from '../evidence/guess/profile.ts';
+import { unusedRequirements } from '../evidence/guess/requirements.ts';
 import { readDocument } from '../rubric/document/document.ts';
 import { readEntry } from '../rubric/entry.ts';
 import { PROFILE_NAME, type ProfileFile, readProfile, rulesIn } from '../rubric/profile/profile.ts';
@@ -92,6 +93,8 @@ function* gapsUnder(profile: ProfileFile, { probes, rubrics }: Index): Generator
     for (const { keys, value } of mapped && rubric ? unusedNumbers(mapped, rubric) : []) {
       yield `${path} has ${value} at ${formatPointer(keys)}, which looks like part of the score, and no field uses it`;
     }
+    for (const { keys } of mapped && rubric ? unusedRequirements(mapped) : [])
+      yield `${path} has conditions at ${formatPointer(keys)}, and no field uses them`;
   }
 }
 

@@ -26,6 +26,8 @@ export interface EntryFile {
   readonly misfits: readonly DocumentFault[];
   /** Whether the file is in another shape, and so may use this key of ours for something else. */
   isForeign(key: keyof Entry): boolean;
+  /** False if the file is in a shape that has no place for a blocker, so that naming none says nothing. */
+  readonly keepsBlocker: boolean;
   /** In our shape, with its faulty keys too. */
   readonly document: Document;
   /** Where the value at these keys stands, or else its nearest parent. */
@@ -95,6 +97,7 @@ export function readEntry(path: string, bytes: Uint8Array, profile?: ProfileFile
     lacks,
     misfits: mapped?.misfits ?? [],
     isForeign: (key) => lacks.length > 0 || (foreign && !mapped?.keys.includes(key)),
+    keepsBlocker: !foreign || mapped?.layout['blocker.kind'] !== undefined,
     document,
     place: (...keys) => document.place(keys),
     exactJson: (...keys) => exactJson(document, keys),

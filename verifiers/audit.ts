@@ -33,7 +33,7 @@ import { checkRedaction } from './redaction.ts';
 import { checkTranscriptPins } from './rubric/transcript.ts';
 import { checkSafety } from './safety.ts';
 import { checkTranscriptForm } from './schema/transcript.ts';
-import { checkUnusedNumbers } from './score/unused.ts';
+import { checkUnusedNumbers, checkUnusedRequirements } from './score/unused.ts';
 import { checkSteps } from './steps.ts';
 import { checkTimeline } from './timeline.ts';
 
@@ -52,7 +52,7 @@ export const CHECKS: readonly (readonly [CheckId, Check])[] = [
   ['steps', withCaptureChecks(checkSteps)],
   ['quotes', checkQuotes],
   ['task', checkTask],
-  ['basis', checkBasis],
+  ['basis', extend(checkBasis, checkUnusedRequirements)],
   ['safety', checkSafety],
   ['signature', checkSignature],
   ['log', checkLog],

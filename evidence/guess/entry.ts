@@ -186,7 +186,7 @@ export function guessEntry(
   };
   return {
     layout,
-    others,
+    others: { dimensions: others, bonuses: bonuses.others, findings: findings.others },
     counted: [...bonuses.counted, ...findings.counted],
     unsure: [...bonuses.unsure, ...findings.unsure],
     verdict: verdict?.value,

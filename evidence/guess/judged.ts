@@ -44,6 +44,13 @@ function listings({ nodes, pointer }: Scope, table: object | undefined): Listing
     }));
 }
 
+/** The keys that stand in one map with a table's names, and are none of them. */
+function othersBeside({ name, item }: Listing, table: object | undefined): string[] {
+  const known = Object.keys(table ?? {}).map(foldName);
+  const beside = name.endsWith('#') ? Object.keys(item.parent?.value ?? {}) : [];
+  return beside.filter((key) => !known.includes(foldName(key)));
+}
+
 export function rungs(scope: Scope, rubric: Rubric | undefined) {
   const priced = listings(scope, rubric?.dimensions).flatMap((listing) => {
     const numbers = listing.members.filter(({ value }) => isWhole(value));
@@ -59,9 +66,7 @@ export function rungs(scope: Scope, rubric: Rubric | undefined) {
       scope.nearness(item) -
       Number(/\b(?:max\w*|possible|weights?)\b/.test(item.keys.map(wordsOf).join(' '))),
   );
-  const known = Object.keys(rubric?.dimensions ?? {}).map(foldName);
-  const beside = chosen?.name.endsWith('#') ? Object.keys(chosen.item.parent?.value ?? {}) : [];
-  const others = beside.filter((key) => !known.includes(foldName(key)));
+  const others = chosen ? othersBeside(chosen, rubric?.dimensions) : [];
   const list = chosen?.item.keys.slice(0, -1);
   return {
     'dimensions.name': chosen?.name,
@@ -94,6 +99,7 @@ export function awards(scope: Scope, list: 'bonuses' | 'findings', rubric: Rubri
     return {
       layout: empty ? { [`${list}.name`]: `${scope.pointer(empty)}/*` } : {},
       counted: [],
+      others: [],
       unsure: empty ? [`${list}.name`] : [],
     };
   }
@@ -102,11 +108,19 @@ export function awards(scope: Scope, list: 'bonuses' | 'findings', rubric: Rubri
   const flag =
     own ?? members.find(isFlag) ?? members.find((node) => isWhole(node.value) && rank(keyOf(node), POINTS) > 0);
   const pointer = flag && scope.pointer(flag, stars);
-  const words = scope.nodes.filter((node) => typeof node.value === 'string' && scope.pointer(node, stars) === pointer);
+  // In a map that is there for this list alone, a name that the rubric lacks is for the audit to report.
+  const others = item.parent && isCalled(item.parent) ? [] : othersBeside(chosen, rubric?.[list]);
+  const words = scope.nodes.filter(
+    (node) =>
+      typeof node.value === 'string' &&
+      scope.pointer(node, stars) === pointer &&
+      !others.includes(node.keys[item.keys.length - 1] ?? ''),
+  );
   const counted = words.map(({ value }) => String(value)).filter((word) => YES.test(word.toLowerCase()));
   return {
     layout: { [`${list}.name`]: name, [`${list}.if`]: pointer },
     counted: words.length > 0 && counted.length === 0 ? ['yes', 'awarded'] : counted,
+    others,
     unsure: [],
   };
 }

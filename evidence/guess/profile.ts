@@ -1,7 +1,7 @@
 // Guesses a profile from all of an index's entries, rubrics and transcripts. No guess looks at whether a score comes out right.
 import { readDocument } from '../../rubric/document/document.ts';
 import { foldName } from '../../rubric/names.ts';
-import type { Profile } from '../../rubric/profile/profile.ts';
+import { JUDGED_TABLES, type Profile } from '../../rubric/profile/profile.ts';
 import { mapRubric } from '../../rubric/profile/rubric.ts';
 import type { OutsideFile } from '../../schema/sealed-run.ts';
 import { type EntryPointers, guessEntry } from './entry.ts';
@@ -93,10 +93,10 @@ export function guessProfile({ probes, rubrics }: Index): GuessedProfile {
     typeof verdict === 'string' && PASSED.test(wordsOf(verdict)) ? verdict : [],
   );
   const passed = unique([...[...scales.values()].flatMap((scale) => scale.passed), ...given]);
-  const [counted, others] = [
-    unique(entries.flatMap((entry) => entry.counted)),
-    unique(entries.flatMap((entry) => entry.others)),
-  ];
+  const counted = unique(entries.flatMap((entry) => entry.counted));
+  const others = JUDGED_TABLES.map(
+    (table) => [`not_${table}`, unique(entries.flatMap((entry) => entry.others[table]))] as const,
+  );
   const layouts = new Map(Array.from(scales.values(), ({ layout }) => [JSON.stringify(layout), layout]));
   return {
     entries: joinLayouts(entries),
@@ -107,7 +107,7 @@ export function guessProfile({ probes, rubrics }: Index): GuessedProfile {
         passed.length > 0 ? passed : [verdicts.map((verdict) => OPPOSITES.get(verdict)).find(Boolean) ?? 'completed'],
       cap: [...scales.values()].some(({ below }) => below) ? 'below' : 'value',
       ...(counted.length > 0 && { counted }),
-      ...(others.length > 0 && { not_dimensions: others }),
+      ...Object.fromEntries(others.filter(([, names]) => names.length > 0)),
     },
   };
 }

@@ -5,6 +5,7 @@ import type { RubricLayout } from '../../rubric/profile/profile.ts';
 import { select, stepsOf } from '../../rubric/profile/select.ts';
 import { capKind } from './caps.ts';
 import { best, isUnder, isWhole, keyOf, outline, pointerOf, rank, trailOf, wordsOf } from './outline.ts';
+import { isRequirement } from './requirements.ts';
 import { isMap, labelOf, nameOf, pointsOf, requiresOf, starsIn, type Table, tablesIn } from './tables.ts';
 import { passedIn, verdictsOf } from './verdicts.ts';
 import { CAP, MAXIMUM, MOST, PASSED, POINTS, TABLES } from './words.ts';
@@ -22,14 +23,15 @@ export interface RubricGuess {
 /** The dimensions are a table each of whose items holds a table of points. */
 function ladders(tables: readonly Table[], spoken: ReadonlySet<string>): Layout {
   const pairs = tables.flatMap((rungs) => {
-    const above = rungs.pointer.slice(0, rungs.pointer.slice(0, -1).lastIndexOf('*') + 1);
-    const dimensions = tables.find(({ pointer }) => pointer === above);
+    // A map that only wraps each ladder, under one key for all, names no dimension.
+    const above = tables.filter((table) => rungs.pointer.startsWith(`${table.pointer}/`));
+    const dimensions = above.findLast((table) => nameOf(table, spoken)) ?? above.at(-1);
     const points = pointsOf(rungs);
     const other =
       CAP.test(rungs.trail) ||
       TABLES.bonuses.test(rungs.trail) ||
       TABLES.findings.test(rungs.trail) ||
-      /requires/.test(rungs.trail);
+      rungs.items.some(({ parent }) => parent && isRequirement(parent));
     return dimensions && points && !other ? [{ dimensions, rungs, points }] : [];
   });
   const { dimensions, rungs, points } = best(pairs, (pair) => pair.rungs.items.length) ?? {};

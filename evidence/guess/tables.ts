@@ -1,6 +1,7 @@
 import { foldName } from '../../rubric/names.ts';
 import { isRecord } from '../../schema/plain-data.ts';
 import { best, isWhole, keyOf, type Node, pointerOf, rank, trailOf } from './outline.ts';
+import { isRequirement } from './requirements.ts';
 import { LABEL, NAME, POINTS } from './words.ts';
 
 /** The items of one collection, or of several that lie alike, as each dimension's rungs do. */
@@ -69,8 +70,6 @@ export function labelOf({ pointer, items, members }: Table, ...taken: (string | 
 }
 
 export function requiresOf({ members }: Table): string | undefined {
-  const list = members.find(
-    (node) => node.keys.at(-1) === 'requires' && Array.isArray(node.value) && node.value.every(isRecord),
-  );
+  const list = members.find(isRequirement);
   return list && pointerOf(list);
 }

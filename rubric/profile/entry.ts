@@ -4,7 +4,7 @@ import { shown } from '../document/conform.ts';
 import { type Document, type DocumentFault, valueAt } from '../document/document.ts';
 import { foldName } from '../names.ts';
 import { bestFit, type Found, Mapping, type Tree } from './mapping.ts';
-import type { EntryLayout, Profile, ProfileFile } from './profile.ts';
+import type { EntryLayout, JudgedTable, Profile, ProfileFile } from './profile.ts';
 
 type Field = keyof EntryLayout;
 
@@ -13,6 +13,7 @@ export interface MappedEntry {
   /** The keys that the profile gave a value. */
   readonly keys: readonly string[];
   readonly misfits: readonly DocumentFault[];
+  readonly layout: EntryLayout;
 }
 
 /** A pointer to one of these that leads nowhere is a fault. Any other field may be absent. */
@@ -41,13 +42,20 @@ function chooseProbe(mapping: Mapping<Field>, transcript: string | undefined): b
   return false;
 }
 
-function namesThatCount(mapping: Mapping<Field>, list: 'bonuses' | 'findings', { rules }: Profile): Tree {
+/** The names in one of an entry's tables, without those that the profile says only stand among them. */
+function namesIn(mapping: Mapping<Field>, table: JudgedTable, { rules }: Profile): Found<Field>[] {
+  const others = (rules?.[`not_${table}`] ?? []).map(foldName);
+  return mapping.all(`${table}.name`).filter(({ value }) => !others.includes(foldName(String(value))));
+}
+
+function namesThatCount(mapping: Mapping<Field>, list: 'bonuses' | 'findings', profile: Profile): Tree {
+  const { rules } = profile;
   if (!mapping.layout[`${list}.name`]) return undefined;
   const counts = ({ field, keys, value }: Found): boolean => {
     if (typeof value === 'object') mapping.fault(field, `${shown(value)}, which says neither yes nor no`, keys);
     return typeof value === 'string' ? (rules?.counted ?? []).map(foldName).includes(foldName(value)) : Boolean(value);
   };
-  const names = mapping.all(`${list}.name`);
+  const names = namesIn(mapping, list, profile);
   const counted = mapping.layout[`${list}.if`]
     ? names.filter((name) => mapping.all(`${list}.if`, name).some(counts))
     : names;
@@ -57,8 +65,7 @@ function namesThatCount(mapping: Mapping<Field>, list: 'bonuses' | 'findings', {
 function treeOf(mapping: Mapping<Field>, profile: Profile): Record<string, Tree> {
   const one = (field: Field) => mapping.one(field);
   const digest = (found?: Found) => found?.as(bareDigest(found.value));
-  const others = (profile.rules?.not_dimensions ?? []).map(foldName);
-  const dimensions = mapping.all('dimensions.name').filter(({ value }) => !others.includes(foldName(String(value))));
+  const dimensions = namesIn(mapping, 'dimensions', profile);
   // Of several blockers, the first is the one that stopped the run.
   const [blocker] = mapping.all('blocker.kind');
   return {
@@ -100,7 +107,7 @@ export function mapEntry(
     for (const [field, key] of mapping.faults.length === 0 ? Object.entries(NEEDED) : []) {
       if (field in layout && isEmpty(valueAt(document.value, key.split('.')))) mapping.fault(field, 'nothing');
     }
-    return { document, keys: Object.keys(tree).filter((key) => tree[key]), misfits: mapping.faults };
+    return { document, keys: Object.keys(tree).filter((key) => tree[key]), misfits: mapping.faults, layout };
   });
   const pinning = readings.filter(
     ({ document }) => String(valueAt(document.value, ['transcript', 'sha256'])).toLowerCase() === transcript,

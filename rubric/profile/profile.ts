@@ -12,6 +12,10 @@ export type { EntryLayout, Profile, RubricLayout };
 
 export const PROFILE_NAME = 'probeseal.yaml';
 
+/** The tables in which an entry gives its judgement. */
+export const JUDGED_TABLES = ['dimensions', 'bonuses', 'findings'] as const;
+export type JudgedTable = (typeof JUDGED_TABLES)[number];
+
 export interface ProfileFile {
   readonly path: string;
   readonly sha256: string;
@@ -43,7 +47,7 @@ export function refuseBrokenProfile({ path, bytes }: OutsideFile): void {
 
 /** What a profile states on its own word, a clause each. */
 export function rulesIn({ rules = {}, rubrics = [] }: Profile): string[] {
-  const { passed = [], cap = 'value', counted = [], not_dimensions: others = [] } = rules;
+  const { passed = [], cap = 'value', counted = [] } = rules;
   const named = (names: readonly string[]) => listOf(names.map((name) => `\`${name}\``));
   const capped = rubrics.some((layout) => layout['cap.points']);
   return [
@@ -52,6 +56,9 @@ export function rulesIn({ rules = {}, rubrics = [] }: Profile): string[] {
       : 'no verdict means that the task passed',
     ...(capped ? [`any other score is held ${cap === 'below' ? 'one below' : 'to'} the cap`] : []),
     ...(counted.length > 0 ? [`an item counts if it is marked ${named(counted).replace(' and ', ' or ')}`] : []),
-    ...(others.length > 0 ? [`the dimensions do not include ${named(others)}`] : []),
+    ...JUDGED_TABLES.flatMap((table) => {
+      const others = rules[`not_${table}`] ?? [];
+      return others.length > 0 ? `the ${table} do not include ${named(others)}` : [];
+    }),
   ];
 }

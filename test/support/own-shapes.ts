@@ -92,6 +92,30 @@ export const SHAPES = {
       ],
     }),
   },
+  'one flat file for all targets, and ladders under one key': {
+    paths: ['services.yaml', 'rubric.yaml'],
+    rubric: {
+      axes: mapValues(RUBRIC.dimensions, ({ rungs }) => ({
+        scale: Object.fromEntries(rungs.map(({ points, label }) => [points, label])),
+      })),
+      bonus: mapValues(RUBRIC.bonuses, ({ points }) => points),
+      limits: { blocked: 59 },
+    },
+    entry: ({ transcript, rubric, score }) => ({
+      services: ['other', 'quillbase'].map((slug) => ({
+        slug,
+        listed: true,
+        tags: ['notes'],
+        verdict: 'blocked',
+        wall: 'sms',
+        score,
+        ...rungs,
+        ...mapValues(RUBRIC.bonuses, (_, id) => bonuses.includes(id)),
+        transcript_sha256: slug === 'other' ? sha256(slug) : transcript,
+        rubric_sha256: rubric,
+      })),
+    }),
+  },
 };
 
 const written = (path, value) => (path.endsWith('.json') ? JSON.stringify(value, null, 2) : stringify(value));

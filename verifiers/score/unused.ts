@@ -1,4 +1,5 @@
 import { capKind, unusedNumbers } from '../../evidence/guess/caps.ts';
+import { unusedRequirements } from '../../evidence/guess/requirements.ts';
 import type { Run } from '../../evidence/run.ts';
 import { formatPointer } from '../../schema/exact-json.ts';
 import { listOf } from '../../schema/words.ts';
@@ -28,4 +29,19 @@ export function checkUnusedNumbers({ rubrics, assessment }: Run): CheckResult {
       3,
     )} of the rubric`,
   );
+}
+
+/** What the full audit adds to `basis`: a profile may not pass over what the rubric requires. */
+export function checkUnusedRequirements({ rubrics, assessment }: Run): CheckResult {
+  const { mapped } = pinnedIn(rubrics, assessment.rubricPin) ?? {};
+  const unused = mapped?.misfits.length === 0 ? unusedRequirements(mapped) : [];
+  const findings = new Findings<'unused'>('basis', { required: unused.length > 0 });
+  if (unused.length === 0) return findings.notApplicable('no judgement cites evidence');
+  for (const { keys } of unused.slice(0, 10)) {
+    findings.warn('unused', `the rubric has conditions at ${formatPointer(keys)}, and the profile does not use them`, {
+      at: mapped?.source.place(keys),
+      hint: 'Point to them in the profile, as with `rungs.requires`. An auditor can bring their own with --profile FILE.',
+    });
+  }
+  return findings.unchecked('the profile leaves out conditions that the rubric requires');
 }
