@@ -185,6 +185,20 @@ test('a server or a client that bends the grammar is served, and one that breaks
   assert.match(await text(socket), /^HTTP\/1.1 200 OK\r\n[^$]*\r\nok$/);
 });
 
+test('a request line may end in a bare line feed, with no header after it', async (context) => {
+  const api = await target(ok, { kind: 'plain' });
+  for (const capture of [false, {}]) {
+    const proxy = await proxyFor(context, [api.host], { capture });
+    const [plain, tunnel] = [proxy.dial(), proxy.dial()];
+    plain.write(`GET ${api.url}/ HTTP/1.0\n\n`);
+    assert.match(await text(plain), /^HTTP\/1.1 200 OK\r\n[^$]*\r\nok$/);
+    tunnel.write(`CONNECT ${api.host} HTTP/1.0\n\n`);
+    assert.match(String(await once(tunnel, 'data')), /^HTTP\/1.1 200 Connection established/);
+    tunnel.write(capture ? 'GET / HTTP/1.0\n\n' : 'GET / HTTP/1.0\r\n\r\n');
+    assert.match(await text(tunnel), /\r\nok$/);
+  }
+});
+
 test('a tunnel that is open and unused when the proxy stops has its outcome in the log', async (context) => {
   const api = await target(ok);
   const proxy = await proxyFor(context, [api.host]);

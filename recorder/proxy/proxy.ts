@@ -13,7 +13,7 @@ import { headOf } from './headers.ts';
 import { EgressLog, type LogSink, type Visit } from './log.ts';
 import { type Destination, Refusal, type Send } from './message.ts';
 import { Origin } from './origin.ts';
-import { plainServer } from './servers.ts';
+import { firstByte, plainServer } from './servers.ts';
 import { parseAbsolute, parseAuthority, urlOf } from './target.ts';
 import { intercept, splice } from './tunnel.ts';
 
@@ -69,7 +69,11 @@ export class ForwardProxy {
   accept(client: Duplex): void {
     this.#clients.add(client.on('close', () => this.#clients.delete(client)));
     client.allowHalfOpen = true;
-    this.#http.emit('connection', client);
+    firstByte(client.on('error', () => client.destroy())).then((first) => {
+      if (first === undefined || client.destroyed) return void client.destroy();
+      this.#http.emit('connection', client);
+      client.resume();
+    });
   }
 
   /** Ends every connection. An exchange that is under way is recorded as broken off. */

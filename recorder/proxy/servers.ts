@@ -33,6 +33,22 @@ function attach<T extends Server | Http2SecureServer>(server: T, { request, unre
   return server;
 }
 
+/** A request line that ends in a bare line feed. Node's parser waits for ever if the empty line comes right after it. */
+const BARE_REQUEST_LINE = /^([A-Z]+ \S+ HTTP\/1\.[01])\n/;
+
+/**
+ * Waits for a client's first byte, and leaves it paused with all its bytes unread, a bare request line mended. Nothing if
+ * it leaves without a word.
+ */
+export const firstByte = (client: Duplex): Promise<number | undefined> =>
+  new Promise((resolve) => {
+    client.once('close', () => resolve(undefined)).once('end', () => resolve(undefined));
+    client.once('data', (chunk: Buffer) => {
+      client.pause().unshift(Buffer.from(chunk.toString('latin1').replace(BARE_REQUEST_LINE, '$1\r\n'), 'latin1'));
+      resolve(chunk[0]);
+    });
+  });
+
 export const plainServer = (handlers: Handlers): Server =>
   attach(
     createServer({

@@ -9,7 +9,7 @@ import { fieldsOf, valuesOf } from './headers.ts';
 import type { Visit } from './log.ts';
 import { type Destination, type Layer, Refusal, type Send } from './message.ts';
 import { Origin } from './origin.ts';
-import { plainServer, secureServer } from './servers.ts';
+import { firstByte, plainServer, secureServer } from './servers.ts';
 import { parseAbsolute, parseAuthority } from './target.ts';
 
 /** The first byte of a TLS handshake (RFC 8446, section 5.1). */
@@ -46,16 +46,6 @@ function pathWithin(tunnel: Destination, { method, url = '', rawHeaders, headers
   if (method === 'CONNECT' || named.some((one) => one?.host !== tunnel.host)) return undefined;
   return absolute?.path ?? (/^(?:\/|\*$)/.test(url) ? url : undefined);
 }
-
-/** Nothing if the client leaves without a word. */
-const firstByte = (client: Duplex): Promise<number | undefined> =>
-  new Promise((resolve) => {
-    client.once('close', () => resolve(undefined)).once('end', () => resolve(undefined));
-    client.once('data', (chunk: Buffer) => {
-      client.pause().unshift(chunk);
-      resolve(chunk[0]);
-    });
-  });
 
 /** Stands in for the target, to which `server` is connected, and passes each request on through `layer`. */
 export async function intercept(client: Duplex, server: Socket, options: Interception): Promise<void> {
