@@ -56,5 +56,8 @@ test("rescore reads a rubric through each run's profile, and names a run that ha
   const { rubric, runs } = probeseal('rescore', '--all', '--rubric', 'next.json', '--json').json;
   assert.deepEqual([rubric.title, runs[0].from, runs[0].to, runs[1].to], ['ours', 30, 20, null]);
   assert.match(runs[1].objections[0], /no profile/);
+  const given = probeseal('rescore', '--all', '--rubric', 'next.json', '--profile', 'a/probeseal.yaml', '--json');
+  assert.deepEqual([given.json.runs[0].to, given.json.runs[1].objections.length > 0], [20, true]);
+  assert.doesNotMatch(given.json.runs[1].objections.join(), /no profile/);
   assert.equal(probeseal('rescore', 'plain', '--rubric', 'next.json', '--json').json.error.code, 'invalid');
 });

@@ -48,7 +48,7 @@ export function rescoreWith(assessment: Assessment, rubric: Rubric | undefined):
   const total = card?.total ?? null;
   const objections = rubric
     ? [...lost, ...objectionsTo(rubric, judgement)]
-    : ['the run has no profile that reads a rubric in this shape'];
+    : ['the run has no profile that reads a rubric in this shape; give one with --profile'];
   const reweighted = [...given.rungs]
     .map(([dimension, from]) => ({ dimension, from, to: judgement.rungs.get(dimension) ?? from }))
     .filter(({ from, to }) => from !== to);

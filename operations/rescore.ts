@@ -2,6 +2,7 @@ import { headingOf } from '../evidence/heading.ts';
 import { loadRun } from '../evidence/load.ts';
 import { type Rescoring, rescoreWith, wholeRubric } from '../evidence/rescore.ts';
 import type { Run } from '../evidence/run.ts';
+import { readProfile, refuseBrokenProfile } from '../rubric/profile/profile.ts';
 import { readRubric, rubricFor, titleOf } from '../rubric/read.ts';
 import type { ErrorData } from '../schema/errors.ts';
 import type { OutsideFile } from '../schema/sealed-run.ts';
@@ -19,6 +20,8 @@ export interface RescoreOptions extends StoreLocation, ProgressOption {
   readonly rubric: string;
   /** Of the stored runs, only each target's latest. */
   readonly latest?: boolean | undefined;
+  /** The path of a profile that reads that rubric, in place of each run's own. */
+  readonly profile?: string | undefined;
 }
 
 export interface RescoredRun extends Rescoring, Doubts {
@@ -33,16 +36,22 @@ export interface RescoreResult {
   readonly unreadable: readonly { readonly run: string; readonly error: ErrorData }[];
 }
 
+interface Given {
+  readonly rubric: OutsideFile;
+  readonly profile: OutsideFile | undefined;
+}
+
 interface Scored {
   readonly run: RescoredRun;
   /** The rubric's name and version, if this run could read it. */
   readonly title: string | undefined;
 }
 
-/** A rubric in the index's own shape is read through the run's profile, as its pinned one is. */
-async function rescoreRun(run: Run, { path, bytes }: OutsideFile): Promise<Scored> {
+/** A rubric in the index's own shape is read through the given profile or else, as its pinned one is, through the run's. */
+async function rescoreRun(run: Run, given: Given): Promise<Scored> {
   refuseDamage(run);
-  const read = rubricFor(readRubric(path, bytes, run.profile), run.assessment.judgement);
+  const profile = given.profile ? readProfile(given.profile.path, given.profile.bytes) : run.profile;
+  const read = rubricFor(readRubric(given.rubric.path, given.rubric.bytes, profile), run.assessment.judgement);
   const rubric = read?.partial ? undefined : read;
   const rescored = { ...headingOf(run), ...rescoreWith(run.assessment, rubric), ...(await doubtsAbout(run)) };
   return {
@@ -51,20 +60,20 @@ async function rescoreRun(run: Run, { path, bytes }: OutsideFile): Promise<Score
   };
 }
 
-export const rescoreTask: Task<OutsideFile, Scored> = {
+export const rescoreTask: Task<Given, Scored> = {
   name: 'rescore',
   batch: 8,
-  run: async (id, runs, rubric) =>
-    rescoreRun(await loadRun((await runs.store()).source(id), { unscanned: true }), rubric),
+  run: async (id, runs, given) =>
+    rescoreRun(await loadRun((await runs.store()).source(id), { unscanned: true }), given),
 };
 
 /** Only a line of figures is kept of each run. */
-async function rescoreStore(opener: RunOpener, rubric: OutsideFile, { latest, onProgress }: RescoreOptions) {
+async function rescoreStore(opener: RunOpener, given: Given, { latest, onProgress }: RescoreOptions) {
   const store = await opener.store();
   const ids = [...(latest ? store.index.latestOfEach() : store.runIds())];
   const runs: Scored[] = [];
   const unreadable: RescoreResult['unreadable'][number][] = [];
-  for await (const attempt of inParallel(rescoreTask, ids, opener, rubric, onProgress)) {
+  for await (const attempt of inParallel(rescoreTask, ids, opener, given, onProgress)) {
     if ('result' in attempt) runs.push(attempt.result);
     else unreadable.push({ run: attempt.item, error: attempt.error });
   }
@@ -75,11 +84,14 @@ async function rescoreStore(opener: RunOpener, rubric: OutsideFile, { latest, on
 export const rescore = (reference: string | undefined, options: RescoreOptions): Promise<RescoreResult> =>
   withRuns(options, async (opener) => {
     const rubric = readNamedFile(options.rubric);
+    const profile = options.profile === undefined ? undefined : readNamedFile(options.profile);
+    if (profile) refuseBrokenProfile(profile);
+    const given = { rubric, profile };
     const file = readRubric(rubric.path, rubric.bytes);
     const { runs, unreadable } =
       reference === undefined
-        ? await rescoreStore(opener, rubric, options)
-        : { runs: [await rescoreRun(await loadRun(await opener.open(reference)), rubric)], unreadable: [] };
+        ? await rescoreStore(opener, given, options)
+        : { runs: [await rescoreRun(await loadRun(await opener.open(reference)), given)], unreadable: [] };
     const title = runs.find((scored) => scored.title !== undefined)?.title ?? titleOf(wholeRubric(file));
     return { rubric: { sha256: file.sha256, title: title || null }, runs: runs.map(({ run }) => run), unreadable };
   });

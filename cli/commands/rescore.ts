@@ -24,6 +24,7 @@ export const define: Define = (command) => {
     .option('--all', 'rescore every stored run')
     .option('--latest', "rescore each target's latest run")
     .requiredOption('--rubric <file>', 'the rubric to score by')
+    .option('--profile <file>', "a profile that reads that rubric, in place of each run's own")
     .addOption(csvOption())
     .addOption(storeOption())
     .addHelpText('after', HELP)
