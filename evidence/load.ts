@@ -62,6 +62,7 @@ export async function loadRun(source: RunSource, options: LoadOptions = {}): Pro
   const { profile, entry, conditions, published, rubrics } = documents;
   const timeline = readTimeline(transcript, entry);
   const logs = read.flatMap(({ path, log }) => (log && path !== transcript?.file.path ? [log] : []));
+  const traffic = readTraffic(transcript, files, stepsAskedBy(entry));
 
   return {
     id: source.id,
@@ -80,10 +81,11 @@ export async function loadRun(source: RunSource, options: LoadOptions = {}): Pro
     told: {
       interventions: transcript?.humanInterventions?.value,
       mode: transcript?.header.find(({ fact }) => fact === 'mode')?.cell.plain,
+      statuses: new Map(traffic.steps.map(({ label, quoted }) => [label, quoted?.status])),
     },
     timeline,
     egress: readEgress({ transcript, entry, timeline, logs }),
-    ...readTraffic(transcript, files, stepsAskedBy(entry)),
+    ...traffic,
     scrub: (text) => known.scrub(text),
   };
 }

@@ -1,6 +1,5 @@
 import type { Exchange } from '../schema/exchange.ts';
 import type { CoreRun } from '../verifiers/core/run.ts';
-import type { Captures } from '../verifiers/core/steps/captures.ts';
 import type { Assessment } from './assessment.ts';
 import type { Egress } from './egress.ts';
 import type { RunFile } from './run-file.ts';
@@ -22,5 +21,4 @@ export interface Run extends CoreRun {
   readonly steps: readonly Step[];
   /** Those of the steps, and then those that belong to none. */
   readonly exchanges: readonly Exchange[];
-  readonly captures: Captures;
 }

@@ -36,7 +36,8 @@ export function judgementIn(
   };
   const kind = blocker?.kind;
   return {
-    ...(entry && isWholeEntry(entry) && { ...(entry.keepsBlocker && { blocker: undefined }), bonuses: [], findings: [] }),
+    ...(entry &&
+      isWholeEntry(entry) && { ...(entry.keepsBlocker && { blocker: undefined }), bonuses: [], findings: [] }),
     ...judged,
     ...(kind !== undefined &&
       counts('blocker', rubric?.blockers, [kind]) && { blocker: spell(rubric?.blockers, kind) }),

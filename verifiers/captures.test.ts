@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { API, captureFiles, curlStep } from '../test/support/captures.ts';
-import { auditFiles, checkOf, without } from '../test/support/runs.ts';
+import { auditFiles, checkOf, honest, without } from '../test/support/runs.ts';
 
 const transcriptOf = (text, spent = '$0.00') =>
   `# Probe transcript — acme\n\n| | |\n|---|---|\n| Verdict | completed |\n| Real money spent | ${spent} |\n| Spend cap | $5 |\n\n${text}\n`;
@@ -108,6 +108,35 @@ test('captures that are not whole leave the check unchecked', async () => {
       ['unchecked', ['warning steps.capture-gap']],
     );
   }
+});
+
+/** An honest run with these captures, of its own target. */
+const besideHonest = (captures) => ({
+  ...honest(),
+  ...Object.fromEntries(Object.entries(captures).map(([path, text]) => [path, text.replaceAll('acme', 'quillbase')])),
+});
+
+test('deleting a record does not make a condition hold', async () => {
+  const [sandboxed, live] = ['{"sandbox":true}', '{"live":true}'].map((body) => ({ step: '09-get', path: '/x', body }));
+  const conditions = [
+    '{ url: "https://*/x", path: /sandbox, exists: false }',
+    '{ step: 09-get, path: /live, equals: true }',
+  ];
+  for (const condition of conditions) {
+    const files = { ...besideHonest(captureFiles([live, sandboxed])), 'why.yaml': `because: { docs: [${condition}] }` };
+    assert.deepEqual(findingsIn(await auditFiles(files), /^basis/), ['error basis.condition-false']);
+    const report = await auditFiles(without(files, 'capture/0002.json', 'capture/0002.response.body'));
+    assert.deepEqual(
+      [report.outcome, findingsIn(report, /^basis/)],
+      ['incomplete', ['warning basis.condition-unchecked']],
+    );
+  }
+});
+
+test('a run that lacks a record is incomplete, and one whose proxy was killed is not', async () => {
+  const outcomeWith = async (files) => (await auditFiles(besideHonest(files))).outcome;
+  assert.equal(await outcomeWith(without(captureFiles([{}, {}]), 'capture/0002.json')), 'incomplete');
+  assert.equal(await outcomeWith(captureFiles([{}], { end: undefined })), 'verified');
 });
 
 test('the report lists the requests that the transcript never mentions', async () => {

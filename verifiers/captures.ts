@@ -8,30 +8,29 @@ import type { AuditReport } from '../schema/report.ts';
 import { excerpt, plural } from '../schema/words.ts';
 import { checkStepFiles, type StepFileCode } from './captures/step-files.ts';
 import { type Check, type CheckResult, extend, Findings } from './check.ts';
-import { type Captures, sessionPathOf } from './core/steps/captures.ts';
+import { type Captures, type Gap, lostRecords } from './core/steps/captures.ts';
 
 const MOST_SHOWN = 10;
 
-type Gap = readonly [file: string, gap: string];
-
 /** Each way in which the captures are less than all that the proxy saw, with its file. A cut is none: its record states it. */
-function gapsIn({ exchanges, sessions, unread }: Captures): Gap[] {
-  const ofSessions = [...sessions].flatMap(([path, { end }]): Gap[] => {
-    const missing = (end?.exchanges ?? 0) - exchanges.filter(({ record }) => sessionPathOf(record) === path).length;
-    if (!end) return [[path, 'has no end, so the proxy was killed or could not write']];
-    return missing > 0 ? [[path, `counts ${plural(missing, 'more record')} than could be read`]] : [];
-  });
+function gapsIn(captures: Captures): Gap[] {
+  const { exchanges, sessions } = captures;
+  const ofSessions = [...sessions].flatMap(([path, { end }]): Gap[] =>
+    end ? [] : [[path, 'has no end, so the proxy was killed or could not write']],
+  );
   const ofRecords = exchanges.flatMap(({ record, place, body }): Gap[] => {
     const stated = record.response?.body;
     if (record.state === 'open') return [[place.file, 'was never ended']];
     const isLost = stated && (!body || (body.cut && !stated.cut && !stated.coding));
     return isLost ? [[place.file, 'records a body that is missing, or has another size']] : [];
   });
-  return [...unread.map(({ path }) => [path, 'cannot be read as a capture'] as const), ...ofSessions, ...ofRecords];
+  return [...lostRecords(captures), ...ofSessions, ...ofRecords];
 }
 
 function checkCaptures(run: Run): CheckResult {
-  const findings = new Findings<StepFileCode | 'capture-gap'>('steps', { required: false });
+  // A lost record may be the payment, or the answer, that would have failed the run.
+  const required = run.manifest.version > 1 && lostRecords(run.captures).length > 0;
+  const findings = new Findings<StepFileCode | 'capture-gap'>('steps', { required });
   for (const step of run.steps) checkStepFiles(step, run, findings);
   const gaps = gapsIn(run.captures);
   for (const [file, gap] of gaps) {

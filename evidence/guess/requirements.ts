@@ -10,7 +10,8 @@ const has = (item: unknown, keys: readonly string[]): boolean => keys.some((key)
 export const isRequirement = ({ value }: Node): boolean =>
   Array.isArray(value) &&
   value.some(
-    (item) => has(item, ['step', 'url']) && has(item, ['status', 'quote', 'equals', 'not_equals', 'contains', 'exists']),
+    (item) =>
+      has(item, ['step', 'url']) && has(item, ['status', 'quote', 'equals', 'not_equals', 'contains', 'exists']),
   );
 
 /** The lists of conditions that are read neither through the profile nor in our own shape. */

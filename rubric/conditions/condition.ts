@@ -24,8 +24,8 @@ export interface Condition extends Pick<Written, 'url' | 'status' | 'quote' | 'p
   readonly place: Place;
   /** Why it cannot be tested, whatever is stored. */
   readonly fault: string | undefined;
-  /** Keys that the grammar does not have. Format 1 ignores them. */
-  readonly unknown: readonly string[];
+  /** Says which key is not of the grammar, or has no value. Format 1 ignores such keys. */
+  readonly slip: string | undefined;
 }
 
 export const foldSpace = (text: string): string => text.replace(/\s+/g, ' ');
@@ -80,6 +80,7 @@ function readCondition(document: Document, keys: Keys): Condition {
   const [wrong] = faults.filter(({ message }) => !message.includes('unknown key'));
   for (const key of isRecord(value) ? unknown : []) Reflect.deleteProperty(Object(value), key);
   const written = validate(value) ? value : {};
+  const empty = Object.keys(Object(valueAt(document.value, keys))).find((key) => !Object.hasOwn(Object(value), key));
   const operands = VALUE_TESTS.filter((test) => written[test] !== undefined).map((test) => ({
     test,
     operand: parseJson(exactJson(alone, [test]) ?? '')?.value,
@@ -94,7 +95,7 @@ function readCondition(document: Document, keys: Keys): Condition {
     fault:
       wrong?.message.replace('the top level', 'it') ??
       (tests.length < operands.length ? 'its value is not JSON' : faultIn(written, tests)),
-    unknown,
+    slip: unknown.length > 0 ? `it has the unknown key \`${unknown[0]}\`` : empty && `its \`${empty}\` has no value`,
   };
 }
 

@@ -17,6 +17,8 @@ export interface Evidence extends Traffic {
   readonly files: readonly StoredFile[];
   /** Some files might tell of exchanges that are not among these. */
   readonly partial: boolean;
+  /** The proxy wrote records that are not at hand. */
+  readonly lacksCaptures: boolean;
 }
 
 export interface Evaluated extends Outcome {
@@ -27,7 +29,7 @@ export interface Evaluated extends Outcome {
 }
 
 /** Of a command, the exit status. */
-export const statusOf = ({ status, exit }: Exchange): number | undefined => status ?? exit;
+const statusOf = ({ status, exit }: Exchange): number | undefined => status ?? exit;
 
 function testHeader(exchange: Exchange, name: string, test: ValueTest, masks: readonly Span[]): Outcome {
   if (exchange.headers.length === 0) return unchecked('no stored file holds its headers');
@@ -51,7 +53,8 @@ function testHeader(exchange: Exchange, name: string, test: ValueTest, masks: re
 }
 
 /** Returns the test of conditions on one run's evidence. */
-export function evaluator({ steps, exchanges, files, format, partial }: Evidence): (condition: Condition) => Evaluated {
+export function evaluator(evidence: Evidence): (condition: Condition) => Evaluated {
+  const { steps, exchanges, files, format, partial, lacksCaptures } = evidence;
   const find = stepFinder(steps);
   const masks = files.flatMap(({ path, masks }) =>
     masks.flatMap(({ member, offset, length }): Span[] => (member ? [] : [{ file: path, line: 0, offset, length }])),
@@ -145,9 +148,13 @@ export function evaluator({ steps, exchanges, files, format, partial }: Evidence
   }
 
   return (condition) => {
-    const { step, url = '', unknown } = condition;
-    const fault = format > 1 && unknown.length > 0 ? `it has the unknown key \`${unknown[0]}\`` : condition.fault;
-    if (fault) return { condition, ...unchecked(fault), read: [], passed: [] };
-    return { condition, ...(step === undefined ? byUrl(condition, url) : byStep(condition, step)) };
+    const { step, url = '', slip } = condition;
+    const untested = (why: string) => ({ condition, ...unchecked(why), read: [], passed: [] });
+    const fault = (format > 1 && slip) || condition.fault;
+    if (fault) return untested(fault);
+    const tested = step === undefined ? byUrl(condition, url) : byStep(condition, step);
+    // A lost record may have been a step's last answer, or the one exchange that a negative test is false of.
+    const isShort = lacksCaptures && (step === undefined || tested.read.some(({ origin }) => origin === 'capture'));
+    return isShort ? untested("some of the proxy's records are missing") : { condition, ...tested };
   };
 }

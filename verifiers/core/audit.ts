@@ -57,7 +57,7 @@ export function reportOf(
   const isShort = isVerified && wanted !== undefined && isBelow(level, wanted);
   const outcome = isShort ? 'incomplete' : checked;
   const onLevel = isVerified
-    ? [isShort ? `The level is ${level}, below the ${wanted} that you require.` : `The level is ${level}.`]
+    ? [isShort ? `The level is ${level}, and you require ${wanted}.` : `The level is ${level}.`]
     : [];
   const signer = signerOf(run) ?? null;
   const { target, judgement, rubricPin, scorecard, publishedScore } = run.assessment;

@@ -12,6 +12,7 @@ import type { Place } from '../../schema/text.ts';
 import { excerpt } from '../../schema/words.ts';
 import { pinnedIn } from './assessment.ts';
 import type { CoreRun } from './run.ts';
+import { lostRecords } from './steps/captures.ts';
 
 /** A condition's outcome, with all its text safe to show. */
 export interface Tested extends Evaluated {
@@ -59,7 +60,8 @@ function shown(evaluated: Evaluated, source: Tested['source'], { scrub }: CoreRu
 function gather(run: CoreRun): Grounds {
   const { rubric, rubricPin, judgement, basis, restatement } = run.assessment;
   const format = run.manifest.version;
-  const evaluate = evaluator({ ...run, format, partial: !run.told && mayHoldMore(run) });
+  const lacksCaptures = format > 1 && lostRecords(run.captures).length > 0;
+  const evaluate = evaluator({ ...run, format, partial: !run.told && mayHoldMore(run), lacksCaptures });
   const test = (source: Tested['source'], ...where: Parameters<typeof readConditions>) =>
     readConditions(...where).map((condition) => shown(evaluate(condition), source, run));
   const documents = [run.entry, run.conditions].flatMap((file) => file ?? []);
@@ -143,6 +145,6 @@ export const allHold = (count: number): string =>
   count === 1 ? 'the one condition holds' : `${count === 2 ? 'both' : `all ${count}`} conditions hold`;
 
 export const hintFor = ({ condition }: Tested): string =>
-  condition.fault || condition.unknown.length > 0
+  condition.fault || condition.slip
     ? 'Correct the condition. docs/conditions.md gives its keys.'
     : "Seal the step's raw response with the run, and test a value in it that is no secret.";

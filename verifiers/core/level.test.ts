@@ -89,12 +89,21 @@ test('conditions that would hold of a task not done leave it incomplete, and onl
   const weak = [
     passWhen('{ step: 05-get, path: /error, exists: false }'),
     passWhen('{ step: 06-balance, contains: "{" }'),
+    without(passWhen('{ step: 06-balance, contains: "{" }'), '06-balance.headers'),
     edit(honest(COMPLETED), ENTRY, 'mode: e2e', 'mode: gate'),
     edit(honest(COMPLETED), 'transcript.md', '`e2e` after `gate`', '`gate`'),
   ];
   for (const files of weak) assert.equal(await standing(files), 'incomplete task.weak');
   assert.equal(await standing(weak[0], { manifest: FORMAT_1 }), 'verified stated task.weak');
   assert.equal(await standing(passWhen('{ step: 06-balance, status: 403, contains: Claim }')), 'verified stated');
+});
+
+test('a test that was left without its value is not dropped, except in format 1', async () => {
+  for (const key of ['quote', 'header']) {
+    const files = passWhen(`{ step: 05-get, status: 200, ${key}: }`);
+    assert.equal(await standing(files), 'incomplete task.condition-unchecked', key);
+    assert.equal(await standing(files, { manifest: FORMAT_1 }), 'verified stated', key);
+  }
 });
 
 test('a run whose traffic all went elsewhere is incomplete', async () => {

@@ -14,6 +14,7 @@ export async function loadCoreRun(source: SealedRun, given: AuditorFiles, scrub:
   const files = await readStoredFiles(source, manifest, () => ({ push() {}, finish: (file) => file }));
   const documents = readDocuments(files, given);
   const assessment = assessEntry(documents);
+  const captures = readCaptures(files);
   return {
     id: source.id,
     source,
@@ -22,7 +23,8 @@ export async function loadCoreRun(source: SealedRun, given: AuditorFiles, scrub:
     files,
     ...documents,
     assessment,
-    ...joinCaptures(readPlainSteps(files), readCaptures(files).exchanges),
+    captures,
+    ...joinCaptures(readPlainSteps(files), captures.exchanges),
     scrub,
   };
 }

@@ -6,6 +6,7 @@ import type { Manifest } from '../../schema/manifest.ts';
 import type { SealedRun, StoredFile } from '../../schema/sealed-run.ts';
 import type { Assessment } from './assessment.ts';
 import type { CheckResult } from './findings.ts';
+import type { Captures } from './steps/captures.ts';
 import type { Trust } from './trust.ts';
 
 /** What the core knows of a run: its bytes, and what the entry and rubric say. Nothing here is a guess. */
@@ -28,8 +29,14 @@ export interface CoreRun extends Traffic {
   /** The sealed rubric, then the one that the auditor supplied. Each must match the pins. */
   readonly rubrics: readonly RubricFile[];
   readonly assessment: Assessment;
+  readonly captures: Captures;
   /** What the full audit read in the transcript. The core audit has none. */
-  readonly told?: { readonly interventions: number | undefined; readonly mode: string | undefined };
+  readonly told?: {
+    readonly interventions: number | undefined;
+    readonly mode: string | undefined;
+    /** The HTTP status that it gives each step, by label. This can only count against a run. */
+    readonly statuses?: ReadonlyMap<string, number | undefined>;
+  };
   /** Masks the secrets that the caller knows of. Text from the evidence goes through it before anyone sees it. */
   scrub(text: string): string;
 }

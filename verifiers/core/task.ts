@@ -1,6 +1,6 @@
 import { isOnlyNegative } from '../../rubric/conditions/condition.ts';
-import { statusOf } from '../../rubric/conditions/evaluate.ts';
 import { lookUp } from '../../rubric/names.ts';
+import type { Exchange } from '../../schema/exchange.ts';
 import { plural } from '../../schema/words.ts';
 import { type CheckResult, Findings } from './findings.ts';
 import { allHold, describe, groundsOf, hintFor, type Tested, whatIsStored } from './grounds.ts';
@@ -35,18 +35,16 @@ function* weaknesses({ entry, told }: CoreRun, conditions: readonly Tested[]): G
     ];
   }
   const stated = new Set(conditions.flatMap(({ condition, passed }) => (condition.status === undefined ? [] : passed)));
+  const errorOf = (exchange: Exchange): number | undefined => {
+    // Taking away the file that holds a status must not make a success of an error.
+    const status = exchange.status ?? told?.statuses?.get(exchange.label ?? '');
+    if (stated.has(exchange)) return undefined;
+    return status === undefined ? exchange.exit || undefined : status === 0 || status >= 400 ? status : undefined;
+  };
   for (const { text, passed } of conditions) {
-    const errors = passed.filter(
-      (exchange) =>
-        !stated.has(exchange) &&
-        (exchange.status === undefined ? exchange.exit : exchange.status === 0 || exchange.status >= 400),
-    );
-    const [error] = errors;
-    if (!error || errors.length < passed.length) continue;
-    yield [
-      `"${text}" rests on an error, ${statusOf(error)}`,
-      `If that answer is the success, say so with "status: ${statusOf(error)}".`,
-    ];
+    const [error, ...others] = passed.map(errorOf);
+    if (error === undefined || others.includes(undefined)) continue;
+    yield [`"${text}" rests on an error, ${error}`, `If that answer is the success, say so with "status: ${error}".`];
   }
 }
 

@@ -18,7 +18,8 @@ export const checkVerdict: CoreCheck = (run) => {
 
   // A transcript may name its blocker in words that are not read, so only a whole entry can be said to have none.
   const all = verdictMisfits(rubric, judgement);
-  const misfits = run.entry?.keepsBlocker && isWholeEntry(run.entry) ? all : all.filter(({ code }) => code !== 'no-blocker');
+  const misfits =
+    run.entry?.keepsBlocker && isWholeEntry(run.entry) ? all : all.filter(({ code }) => code !== 'no-blocker');
   const hint = 'Give a verdict, blocker and rungs that the pinned rubric allows together.';
   const unknown = reportMisfits(run, misfits, findings, hint);
   const isNeedless = blocker !== undefined && lookUp(rubric.verdicts, verdict)?.task_passed;

@@ -16,6 +16,7 @@ import { validate as isSession } from '../../../schema/generated/validate-captur
 import { parseJsonQuietly } from '../../../schema/plain-data.ts';
 import type { StoredFile } from '../../../schema/sealed-run.ts';
 import type { TextFile } from '../../../schema/text.ts';
+import { plural } from '../../../schema/words.ts';
 
 /** Its status is 0 if the target gave no answer, and absent if the record was never ended. */
 export interface Capture extends Exchange {
@@ -123,4 +124,15 @@ export function readCaptures(files: readonly StoredFile[]): Captures {
     else unread.push(file);
   }
   return { exchanges, sessions, unread };
+}
+
+export type Gap = readonly [file: string, gap: string];
+
+/** Each sign that the proxy wrote a record which cannot be read here, with its file. No kill or full disk leaves one. */
+export function lostRecords({ exchanges, sessions, unread }: Captures): Gap[] {
+  const short = [...sessions].flatMap(([path, { end }]): Gap[] => {
+    const missing = (end?.exchanges ?? 0) - exchanges.filter(({ record }) => sessionPathOf(record) === path).length;
+    return missing > 0 ? [[path, `counts ${plural(missing, 'more record')} than could be read`]] : [];
+  });
+  return [...unread.map(({ path }) => [path, 'cannot be read as a capture'] as const), ...short];
 }
