@@ -4,7 +4,6 @@ import type { Change } from '../diff/model.ts';
 import { movementBetween } from '../diff/movement.ts';
 import { losesVerdict } from '../diff/regressions.ts';
 import type { Snapshot } from '../diff/snapshot.ts';
-import { groupBy } from '../evidence/groups.ts';
 import type { Outcome } from '../schema/report.ts';
 import { formatTime } from '../schema/words.ts';
 import { type RunOpener, type StoreLocation, withRuns } from '../store/open.ts';
@@ -122,9 +121,8 @@ function statusOf(target: string, latest: Known, previous: Known | undefined, no
 /** Each target's latest run, and what moved since the one before. Retracted and repeated runs count as neither. */
 export const readStatus = (options: StatusOptions = {}): Promise<Status> =>
   withRuns(options, async (opener) => {
-    const { index } = await opener.store();
-    const named = index.standing().filter(({ target }) => target !== null);
-    const lastTwo = groupBy(named, ({ target }) => target).map((runs) => runs.slice(-2).reverse());
+    const { index, database } = await opener.store();
+    const lastTwo = database.read(() => index.targets().map((target) => index.latest(target, 2)));
     const { knownOf, ...reading } = await complete(opener, lastTwo.flat(), options);
     const now = Date.now();
     const all = lastTwo

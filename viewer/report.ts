@@ -4,7 +4,7 @@ import { loadRun } from '../evidence/load.ts';
 import type { Run } from '../evidence/run.ts';
 import { refuseSecrets } from '../operations/common/refusals.ts';
 import { asItIs } from '../operations/export.ts';
-import { collect, toUtf8 } from '../schema/bytes.ts';
+import { collect } from '../schema/bytes.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { enforceSize } from '../schema/limits.ts';
 import { scanText } from '../secrets/scan.ts';
@@ -19,6 +19,7 @@ import { manifestOf } from '../store/verified.ts';
 import { auditRun } from '../verifiers/audit.ts';
 import { type AuditBrief, briefOf } from '../verifiers/brief.ts';
 import { viewerAssets } from './assets.ts';
+import { pageChunks } from './page-chunks.ts';
 import { lonePageOf } from './run-page.ts';
 
 interface ReportOptions extends StoreLocation {
@@ -106,7 +107,7 @@ export const writeReport = (
       const run = await loadWithoutSecrets(bytes, reference);
       carried.push({ bytes, run, report: await auditRun(run, { keys }) });
     }
-    const page = toUtf8(lonePageOf(carried, viewerAssets()));
-    await writeAtomically(file, [page], { replace: true });
-    return { file, size: page.length, runs: carried.map(({ report }) => briefOf(report)) };
+    const page = pageChunks(carried, (runs) => lonePageOf(runs, viewerAssets()));
+    await writeAtomically(file, page, { replace: true });
+    return { file, size: statSync(file).size, runs: carried.map(({ report }) => briefOf(report)) };
   });

@@ -173,46 +173,44 @@ export class RunIndex {
       .map(fromRow);
   }
 
-  /** Each target that has a run, by name. */
+  /** Each target that has a run, by name. It steps from one to the next, however many runs each has. */
   targets(): string[] {
-    const sql = 'SELECT DISTINCT target FROM run_index WHERE target IS NOT NULL ORDER BY target';
-    return this.#database.all<{ target: string }>(sql).map(({ target }) => target);
+    const sql = `WITH RECURSIVE names (name) AS (
+        SELECT min(target) FROM run_index
+        UNION ALL SELECT (SELECT min(target) FROM run_index WHERE target > name) FROM names WHERE name IS NOT NULL
+      ) SELECT name FROM names WHERE name IS NOT NULL`;
+    return this.#database.all<{ name: string }>(sql).map(({ name }) => name);
   }
 
-  /** In the order of the log. For one target, its own runs and any others that share a transcript with them. */
-  #unretracted(target?: string): IndexedRun[] {
-    const related = `AND seq IN (SELECT seq FROM run_index WHERE target = ? UNION
-      SELECT seq FROM run_index WHERE transcript IN (SELECT transcript FROM run_index WHERE target = ?))`;
-    const [test, values] = target === undefined ? ['', []] : [related, [target, target]];
-    return this.#database.all<Row>(`${this.#select} WHERE NOT retracted ${test} ORDER BY seq`, ...values).map(fromRow);
+  /** A target's newest runs that are not retracted, and for each that only repeats a transcript, the run that counts. */
+  #newest(target: string, most: number): { rows: IndexedRun[]; repeats: Map<string, string> } {
+    const newest = 'WHERE target = ? AND NOT retracted ORDER BY started DESC, seq DESC LIMIT ?';
+    const alike = `SELECT run, transcript, outcome FROM run_index
+      WHERE NOT retracted AND transcript IN (SELECT transcript FROM run_index ${newest}) ORDER BY seq`;
+    const values = [target.toLowerCase(), most];
+    return {
+      rows: this.#database.all<Row>(`${this.#select} ${newest}`, ...values).map(fromRow),
+      repeats: repeatsAmong(this.#database.all<Row>(alike, ...values)),
+    };
   }
 
   /** For each of a target's runs that only repeats another's transcript, the run that counts. */
   repeats(target: string): Map<string, string> {
-    return repeatsAmong(this.#unretracted(target.toLowerCase()));
+    return this.#newest(target, Number.MAX_SAFE_INTEGER).repeats;
   }
 
-  /** The runs of one target, or of all, that are neither retracted nor repeats; oldest first. */
-  standing(slug?: string): IndexedRun[] {
-    const target = slug?.toLowerCase();
-    const rows = this.#unretracted(target);
-    const repeats = repeatsAmong(rows);
-    const timeOf = ({ started }: IndexedRun) => started ?? Number.MIN_SAFE_INTEGER;
-    return rows
-      .filter((row) => !repeats.has(row.run) && (target === undefined || row.target === target))
-      .sort((a, b) => timeOf(a) - timeOf(b));
+  /** A target's latest runs that are neither retracted nor repeats, newest first. It reads no further back than it must. */
+  latest(target: string, count: number): IndexedRun[] {
+    for (let most = count; ; most *= 4) {
+      const { rows, repeats } = this.#newest(target, most);
+      const standing = rows.filter(({ run }) => !repeats.has(run));
+      if (standing.length >= count || rows.length < most) return standing.slice(0, count);
+    }
   }
 
   /** The last run that stands of each target. */
   latestOfEach(): Set<string> {
-    const latest = new Map(this.standing().map(({ target, run }) => [target, run]));
-    latest.delete(null);
-    return new Set(latest.values());
-  }
-
-  /** A target's latest runs that stand, newest first. */
-  latest(target: string, count: number): IndexedRun[] {
-    return this.standing(target).slice(-count).reverse();
+    return new Set(this.targets().flatMap((target) => this.latest(target, 1).map(({ run }) => run)));
   }
 
   /** The runs whose transcript has this digest, or that have none; oldest first. */
