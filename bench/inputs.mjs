@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { closeSync, existsSync, mkdirSync, openSync, writeFileSync, writeSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { createRandom } from '../examples/random.mjs';
 import { BLOCKED, buildRun, COMPLETED, sha256, writeRun } from '../examples/synthetic-run.mjs';
 import { work } from './measure.mjs';
@@ -124,6 +125,28 @@ export function makeRecordings(megabytes) {
   const entries = listOf((index) => JSON.stringify(harEntry(index, key), null, 2));
   writeRun(join(work, 'har'), { '01-browse.har': `{"log":{"version":"1.2","entries":${entries}}}` });
   writeRun(join(work, 'json'), { '01-prices.json': listOf(RECORDS.json) });
+}
+
+/** A usual run, with one more step whose body is large. */
+export function makeRunWithBody(folder, megabytes) {
+  const body = `[${bulkText('jsonl', megabytes * 1e6)
+    .trimEnd()
+    .replaceAll('\n', ',\n')}]`;
+  writeRun(join(work, folder), { ...buildRun('body').files, '20-export.json': body });
+}
+
+/** A run of one of the targets that `makeHistory` has, and later than all of its runs. */
+export const makeSmallRun = (index) =>
+  writeRun(
+    join(work, `small-${index}`),
+    buildRun(`small:${index}`, { ...COMPLETED, slug: 'target0', day: index + 1 }).files,
+  );
+
+/** A store, its site and a mirror, under `folder`, with so many runs behind them. */
+export function makeHistory(folder, size, key) {
+  const script = fileURLToPath(new URL('history.mjs', import.meta.url));
+  const args = ['--import', import.meta.resolve('tsx'), script, folder, String(size), key];
+  execFileSync(process.execPath, args, { cwd: work, stdio: 'inherit' });
 }
 
 /** A run with a capture of 1 GiB that quotes the run's key, so that the large file has to be masked too. */

@@ -1,11 +1,42 @@
 // Measures probeseal beside its peers: `npm run bench`, or `npm run bench -- scan store` for some parts only.
+// For a quick look, `--runs 200` shrinks the parts `store`, `peers`, `scale` and `history`, and `--rounds 1` all but `scale`.
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { writeRun } from '../examples/synthetic-run.mjs';
-import { makeBulk, makeLargeRun, makeQuotedRun, makeRecordings, makeRuns, secretlint } from './inputs.mjs';
-import { describe, measure, probeseal, ratioRow, remove, row, sideBySide, work } from './measure.mjs';
+import {
+  makeBulk,
+  makeHistory,
+  makeLargeRun,
+  makeQuotedRun,
+  makeRecordings,
+  makeRuns,
+  makeRunWithBody,
+  makeSmallRun,
+  secretlint,
+} from './inputs.mjs';
+import {
+  count,
+  describe,
+  measure,
+  megabytesIn,
+  probeseal,
+  ratioRow,
+  remove,
+  row,
+  sideBySide,
+  work,
+} from './measure.mjs';
 import { notary } from './notary.mjs';
 import { proxy } from './proxy.mjs';
+
+const { values, positionals } = parseArgs({
+  options: { runs: { type: 'string', default: '1000' }, rounds: { type: 'string', default: '3' } },
+  allowPositionals: true,
+});
+const [RUNS, ROUNDS] = [values.runs, values.rounds].map(Number);
+if (![RUNS, ROUNDS].every((value) => Number.isInteger(value) && value > 0))
+  throw new Error('--runs and --rounds take a whole number above 0.');
 
 const ours = (args, options) => () => measure(probeseal(...args), options);
 const anyResult = { exits: [0, 1] };
@@ -53,54 +84,85 @@ function har() {
   remove('har', 'json', 'har-store');
 }
 
+function backUpAnew() {
+  remove('restic');
+  measure(['restic', 'init', '-r', 'restic']);
+  measure(['sync']);
+  return measure(['restic', 'backup', '-r', 'restic', `runs-${RUNS}`]);
+}
+
 function store() {
-  const folders = makeRuns('runs', 1000);
-  const backup = () => {
-    remove('restic');
-    measure(['restic', 'init', '-r', 'restic']);
-    measure(['sync']);
-    return measure(['restic', 'backup', '-r', 'restic', 'runs']);
-  };
-  const writes = sideBySide(3, {
+  const folders = makeRuns(`runs-${RUNS}`, RUNS);
+  const { backup, archive, check, audit, core, fsck } = sideBySide(ROUNDS, {
+    backup: backUpAnew,
+    archive: () => archiveAnew('store', folders),
+    check: () => measure(['restic', 'check', '-r', 'restic', '--read-data']),
+    audit: ours(['audit', '--all', '--store', 'store']),
+    core: ours(['audit', '--all', '--core', '--store', 'store']),
+    fsck: ours(['fsck', '--store', 'store']),
+  });
+  const [mine, theirs] = ['store', 'restic'].map(megabytesIn);
+  const name = `Size of a store of ${count(RUNS)} runs`;
+  row(name, `${mine.toFixed(1)} MB`, `restic: ${theirs.toFixed(1)} MB`, mine / theirs, { most: 1.4 });
+  ratioRow('`archive` of them', archive, '`restic backup`', backup, 3.5);
+  ratioRow('`audit --all`', audit, '`restic check --read-data`', check, 4.5);
+  ratioRow('`audit --all --core`', core, 'the same', check, 1.5);
+  ratioRow('`fsck`', fsck, 'the same', check, 1);
+  remove('restic', 'store');
+}
+
+/** The comparisons with secretlint flatter us, since most of its time is a cost for each file. */
+function peers() {
+  const tree = `runs-${RUNS}`;
+  const folders = makeRuns(tree, RUNS);
+  const writes = sideBySide(ROUNDS, {
     archive: () => archiveAnew('store', folders),
     audit: ours(['audit', '--all', '--store', 'store']),
-    backup,
+    backup: backUpAnew,
   });
-  writes.lint = measure(secretlint('runs'));
+  const lint = measure(secretlint(tree));
   const both = {
-    seconds: writes.lint.seconds + writes.backup.seconds,
-    megabytes: Math.max(writes.lint.megabytes, writes.backup.megabytes),
+    seconds: lint.seconds + writes.backup.seconds,
+    cpu: lint.cpu + writes.backup.cpu,
+    megabytes: Math.max(lint.megabytes, writes.backup.megabytes),
   };
-  ratioRow('Archive 1,000 runs', writes.archive, 'secretlint + restic backup', both, 0.75);
-  ratioRow('`audit --all`', writes.audit, 'secretlint', writes.lint, 1);
+  ratioRow(`Archive ${count(RUNS)} runs`, writes.archive, 'secretlint + restic backup', both, 0.75);
+  ratioRow('`audit --all`', writes.audit, 'secretlint', lint, 1);
 
-  const git = (...args) => measure(['git', '--git-dir=git', '--work-tree=runs', '-c', 'gc.auto=0', ...args]);
+  const git = (...args) => measure(['git', '--git-dir=git', `--work-tree=${tree}`, '-c', 'gc.auto=0', ...args]);
   git('init');
   git('add', '--all');
   git('-c', 'user.name=bench', '-c', 'user.email=bench@example.com', 'commit', '-m', 'runs');
   git('gc');
-  const reads = sideBySide(5, {
+  const { fsck, ...others } = sideBySide(5, {
     fsck: ours(['fsck', '--store', 'store']),
-    'openssl dgst': () => measure(['find', 'runs', '-type', 'f', '-exec', 'openssl', 'dgst', '-sha256', '{}', '+']),
-    'restic check --read-data': () => measure(['restic', 'check', '-r', 'restic', '--read-data']),
+    'openssl dgst': () => measure(['find', tree, '-type', 'f', '-exec', 'openssl', 'dgst', '-sha256', '{}', '+']),
     'git fsck': () => git('fsck'),
   });
-  const { fsck, ...peers } = reads;
-  for (const [name, peer] of Object.entries(peers))
+  for (const [name, peer] of Object.entries(others))
     ratioRow('`fsck`', fsck, name, peer, name.startsWith('openssl') ? 1.5 : 1);
   remove('git', 'restic', 'store');
 }
 
+function report() {
+  makeRunWithBody('body', 50);
+  const result = measure(probeseal('report', 'body', '-o', 'body.html'));
+  row('`report` of a 50 MB body (MB of memory)', describe(result), '', result.megabytes, { most: 400 });
+  remove('body', 'body.html');
+}
+
 function startup() {
   measure(probeseal('export', makeRuns('runs', 1)[0], '-o', 'one.car'));
-  const { us, node, nothing } = sideBySide(201, {
+  const { us, core, node, nothing } = sideBySide(201, {
     us: ours(['audit', 'one.car']),
+    core: ours(['audit', 'one.car', '--core']),
     node: () => measure([process.execPath, '-e', '0']),
     nothing: () => measure(['true']),
   });
   // Measuring takes a few milliseconds itself, which would flatter a ratio of such short times.
   const net = (result) => ({ ...result, seconds: result.seconds - nothing.seconds });
   ratioRow('Audit one bundle, whole process', net(us), 'node -e 0', net(node), 5);
+  ratioRow('The same with `--core`', net(core), 'node -e 0', net(node), 3.5);
 }
 
 function large() {
@@ -132,22 +194,22 @@ function quotes() {
 }
 
 function scale() {
-  const folders = makeRuns('many', 10_000);
-  const extra = makeRuns('extra', 9, 10_000);
+  const folders = makeRuns('many', 10 * RUNS);
+  const extra = makeRuns('extra', 9, 10 * RUNS);
   measure(probeseal('keygen', '-o', join(work, 'bench')));
   const compare = (rounds, run) =>
     sideBySide(rounds, { small: (round) => run('small', round), big: (round) => run('big', round) });
   const command = (args, options) => (store) => measure(probeseal(...args, '--store', store), options);
 
   const bulk = {
-    archive: (store) => archiveAnew(store, store === 'big' ? folders : folders.slice(0, 1000)),
+    archive: (store) => archiveAnew(store, store === 'big' ? folders : folders.slice(0, RUNS)),
     'audit --all': command(['audit', '--all']),
     fsck: command(['fsck']),
   };
   for (const [name, run] of Object.entries(bulk)) {
     const { small, big } = compare(1, run);
-    ratioRow(`\`${name}\` of 10,000 runs: time`, big, '1,000 runs', small, 12);
-    row(`\`${name}\` of 10,000 runs: memory`, '', '', big.megabytes / small.megabytes, { most: 1.5 });
+    ratioRow(`\`${name}\` of ${count(10 * RUNS)} runs: time`, big, `${count(RUNS)} runs`, small, 12);
+    row(`\`${name}\` of ${count(10 * RUNS)} runs: memory`, '', '', big.megabytes / small.megabytes, { most: 1.5 });
   }
   const single = {
     'archive` of one run': (store, round) => command(['archive', extra[round]])(store),
@@ -157,12 +219,43 @@ function scale() {
   };
   for (const [name, run] of Object.entries(single)) {
     const { small, big } = compare(extra.length, run);
-    ratioRow(`\`${name}, among 10,000`, big, 'among 1,000', small, 1.3);
+    ratioRow(`\`${name}, among ${count(10 * RUNS)}`, big, `among ${count(RUNS)}`, small, 1.3);
   }
 }
 
-const PARTS = { scan, har, store, startup, large, quotes, scale, proxy, notary };
-const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+/** One more run, in an index that has probed the same targets for years. */
+function history() {
+  const sizes = { small: 10 * RUNS, big: 100 * RUNS };
+  measure(probeseal('keygen', '-o', join(work, 'history')));
+  const pull = (name) => ['pull', `${name}/site`, '--key', 'history.pub', '--only-new', '--store', `${name}/mirror`];
+  for (const [name, size] of Object.entries(sizes)) {
+    makeHistory(`past-${name}`, size, 'history.key');
+    measure(probeseal(...pull(`past-${name}`)));
+  }
+  const steps = {
+    archive: (name, round) => ['archive', makeSmallRun(round), '--store', `${name}/store`],
+    status: (name) => ['status', '--store', `${name}/store`],
+    publish: (name) => ['publish', `${name}/site`, '--sign', 'history.key', '--store', `${name}/store`],
+    'pull --only-new': pull,
+  };
+  const contestants = Object.entries(steps).flatMap(([step, argsOf]) =>
+    Object.keys(sizes).map((name) => [
+      `${step} ${name}`,
+      (round) => measure(probeseal(...argsOf(`past-${name}`, round))),
+    ]),
+  );
+  const results = sideBySide(ROUNDS, Object.fromEntries(contestants));
+  for (const step of Object.keys(steps)) {
+    const [big, small] = [results[`${step} big`], results[`${step} small`]];
+    const [name, beside] = [`\`${step}\` among ${count(sizes.big)} small runs`, `among ${count(sizes.small)}`];
+    if (step !== 'publish') ratioRow(name, big, beside, small, 1.5);
+    else row(`${name} (MB of memory)`, describe(big), `${beside}: ${describe(small)}`, big.megabytes, { most: 400 });
+  }
+  remove('past-small', 'past-big');
+}
+
+const PARTS = { store, startup, report, large, scale, history, peers, scan, har, quotes, proxy, notary };
+const wanted = positionals.length > 0 ? positionals : Object.keys(PARTS);
 if (!wanted.every((name) => name in PARTS)) throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);
 
 console.log(`Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0].model}\n`);

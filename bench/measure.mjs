@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -49,7 +49,16 @@ export function sideBySide(rounds, contestants) {
   return Object.fromEntries(Object.keys(contestants).map((name, index) => [name, summarise(index)]));
 }
 
-export const describe = ({ seconds, megabytes }) => `${seconds.toPrecision(3)} s, ${megabytes.toFixed(0)} MB`;
+export const describe = ({ seconds, cpu, megabytes }) =>
+  `${seconds.toPrecision(3)} s (${cpu.toPrecision(3)} of CPU), ${megabytes.toFixed(0)} MB`;
+
+export const count = (number) => number.toLocaleString('en');
+
+/** The size of the files below a folder. */
+export const megabytesIn = (name) =>
+  readdirSync(join(work, name), { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .reduce((sum, entry) => sum + statSync(join(entry.parentPath, entry.name)).size, 0) / 1e6;
 
 /** Prints one row of a Markdown table. A target is `{ most }` or `{ least }`. */
 export function row(name, ours, theirs, figure, { most, least }) {
