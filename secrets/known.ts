@@ -14,6 +14,7 @@ export class KnownSecrets {
   /** An audit learns values and may never seek them, so they are indexed on demand. */
   readonly #pending: [string, Provenance][] = [];
   #index: NeedleIndex | undefined;
+  #revision = 0;
 
   /** `named` are values that the operator says are secret, whatever they look like. */
   constructor(named: readonly string[] = []) {
@@ -24,6 +25,11 @@ export class KnownSecrets {
     return this.#values.size;
   }
 
+  /** Rises whenever there is more to seek. */
+  get revision(): number {
+    return this.#revision;
+  }
+
   /** Takes a value with one character for each byte. One that is too common to mask safely is ignored. */
   learn(written: string, provenance: Provenance): void {
     for (const value of [written, unescaped(written)]) {
@@ -32,6 +38,7 @@ export class KnownSecrets {
       const copy = detach(value);
       this.#values.set(copy, provenance.tier);
       this.#pending.push([copy, provenance]);
+      this.#revision++;
     }
   }
 

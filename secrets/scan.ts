@@ -4,6 +4,7 @@ import type { Severity } from '../schema/report.ts';
 import { Decoder } from './decode/decoder.ts';
 import type { Layer } from './decode/layer.ts';
 import { type Window, Windows } from './decode/windows.ts';
+import type { EarlyCopies } from './early-copies.ts';
 import { isWarning, type Source, type Tier } from './hit.ts';
 import { KnownSecrets } from './known.ts';
 import { remembering } from './memo.ts';
@@ -75,14 +76,16 @@ export class SecretScanner {
   decoded: { readonly window: Window; readonly layers: readonly Layer[] } | undefined;
   readonly #known: KnownSecrets;
   readonly #waived: ReadonlySet<string> | undefined;
+  readonly #early: EarlyCopies | undefined;
   readonly #windows = new Windows();
   readonly #search: Search;
 
-  constructor(path: string, known: KnownSecrets, waived?: ReadonlySet<string>) {
+  constructor(path: string, known: KnownSecrets, waived?: ReadonlySet<string>, early?: EarlyCopies) {
     const named = secretsInName(path);
     this.path = maskPath(path, named);
     this.#known = known;
     this.#waived = waived;
+    this.#early = early;
     this.#search = new Search(this.path, detect);
     this.#keep(named);
   }
@@ -93,7 +96,12 @@ export class SecretScanner {
   }
 
   push(chunk: Uint8Array): void {
-    for (const window of this.#windows.push(chunk)) this.#keep(this.#search.next(window, this.decoder.layers(window)));
+    for (const window of this.#windows.push(chunk)) {
+      const layers = this.decoder.layers(window);
+      // A decoder must be shown the first window, to know the kind of file, and every window of a packed one.
+      const early = window.base > 0 && !this.decoder.binary ? this.#early : undefined;
+      this.#keep(this.#search.next(window, early?.watch(window, layers) ?? layers));
+    }
   }
 
   finish(): FileScan {

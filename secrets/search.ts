@@ -17,7 +17,7 @@ export interface Found extends Mark {
   readonly fingerprint: string;
 }
 
-const marksIn = (layer: Layer, detect: Detector, code?: Code): Mark[] =>
+export const marksIn = (layer: Layer, detect: Detector, code?: Code): Mark[] =>
   detect(layer.text).flatMap((hit) => marksOf(layer, hit, code));
 
 /** A path with spans of its UTF-8 masked. */
@@ -59,10 +59,11 @@ export class Search {
     this.#fingerprints = new Fingerprints(path);
   }
 
-  next(window: Window, layers: Iterable<Layer>): Found[] {
+  /** `seen` are the marks of layers that were searched beforehand. */
+  next(window: Window, layers: Iterable<Layer>, seen: readonly Mark[] = []): Found[] {
     if (this.overflowed) return [];
     if (window.base === 0) this.#code = codeOfFile(this.#path, window.text);
-    const all: Mark[] = [];
+    const all = [...seen];
     for (const layer of layers) {
       for (const mark of marksIn(layer, this.#detect, this.#code)) if (this.#isNews(mark)) all.push(mark);
       if (all.length > 4 * LIMITS.masksInFile) break;

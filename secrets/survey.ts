@@ -1,6 +1,7 @@
 import type { Content } from '../schema/bytes.ts';
 import { Decoder } from './decode/decoder.ts';
-import { Windows } from './decode/windows.ts';
+import { type Window, Windows } from './decode/windows.ts';
+import { EarlyCopies } from './early-copies.ts';
 import { isWarning } from './hit.ts';
 import type { KnownSecrets } from './known.ts';
 import { overlapsAny } from './marks.ts';
@@ -21,6 +22,7 @@ export interface Scanned extends NamedContent {
   /** With the secrets that the rules see in it masked. */
   readonly safePath: string;
   readonly decoded: SecretScanner['decoded'];
+  readonly early: EarlyCopies | undefined;
 }
 
 /** One file, after the secrets of its whole run have been sought in it too. */
@@ -36,12 +38,13 @@ export async function scanContent(
   file: NamedContent,
   known: KnownSecrets,
   waived: ReadonlySet<string>,
+  early?: EarlyCopies,
 ): Promise<Scanned> {
-  const scanner = new SecretScanner(file.path, known, waived);
+  const scanner = new SecretScanner(file.path, known, waived, early);
   for await (const chunk of file.content.chunks()) scanner.push(chunk);
   const { unscanned } = scanner.finish();
   const { found, limit, decoded, decoder, path: safePath } = scanner;
-  return { ...file, found, binary: decoder.binary, limit, unscanned, safePath, decoded };
+  return { ...file, found, binary: decoder.binary, limit, unscanned, safePath, decoded, early };
 }
 
 /** Runs the rules on each file, and so learns the secrets of them all. */
@@ -54,7 +57,7 @@ export async function scanAll(
   const scanned: Scanned[] = [];
   let room = KEPT_BYTES;
   for (const file of files) {
-    const scan = await scanContent(file, known, waived);
+    const scan = await scanContent(file, known, waived, new EarlyCopies(known));
     room -= file.content.size;
     scanned.push(room >= 0 ? scan : { ...scan, decoded: undefined });
     onProgress?.(scanned.length, files.length);
@@ -62,15 +65,16 @@ export async function scanAll(
   return scanned;
 }
 
-async function copiesIn({ content, decoded }: Scanned, search: Search): Promise<Found[]> {
+async function copiesIn({ content, decoded, early }: Scanned, search: Search): Promise<Found[]> {
   if (decoded) return search.next(decoded.window, decoded.layers);
   const [windows, decoder] = [new Windows(), new Decoder()];
   const copies: Found[][] = [];
-  for await (const chunk of content.chunks()) {
-    for (const window of windows.push(chunk)) copies.push(search.next(window, decoder.layers(window)));
-  }
-  const last = windows.finish();
-  return [...copies, search.next(last, decoder.layers(last))].flat();
+  const searchIn = (window: Window) => {
+    const seen = early?.in(window);
+    return search.next(window, seen ? [] : decoder.layers(window), seen);
+  };
+  for await (const chunk of content.chunks()) for (const window of windows.push(chunk)) copies.push(searchIn(window));
+  return [...copies, searchIn(windows.finish())].flat();
 }
 
 /** Adds to a file's findings every copy of a known value that the rules did not see there. */

@@ -12,6 +12,8 @@ const PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
 
 /** Node keeps a longer string outside V8's heap, where a stream of them piles up to 64 MB before any is collected. */
 const LONGEST_IN_HEAP = 1_030_000;
+/** But a whole file is better off there: V8 lets garbage grow to several times what its heap holds. */
+const WHOLE_FILE = 2 ** 23;
 
 /** The same memory, not a copy. */
 const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -29,6 +31,7 @@ export const platform: Platform = {
   hex: (bytes) => bufferOf(bytes).toString('hex'),
   latin1(bytes) {
     const buffer = bufferOf(bytes);
+    if (buffer.length > WHOLE_FILE) return buffer.toString('latin1');
     let text = '';
     for (let at = 0; at < buffer.length; at += LONGEST_IN_HEAP)
       text += buffer.toString('latin1', at, at + LONGEST_IN_HEAP);

@@ -1,7 +1,5 @@
-import { type Layer, Rewrite } from './layer.ts';
-
-/** Stands for any character outside ASCII that means nothing to a rule. */
-const OTHER = '\xff';
+import { remembering } from '../memo.ts';
+import { type Layer, OTHER, Rewrite } from './layer.ts';
 
 const LOOKALIKES: readonly (readonly [RegExp, string])[] = [
   [/[\u00ad\u200b-\u200f\u2060\ufeff]/, ''],
@@ -24,11 +22,11 @@ export function asciiFor(code: number): string {
 const DECORATION =
   /\x1b(?:\[[0-?]{0,40}[ -/]{0,2}[@-~]|\(B|\]8;[^;\x1b]{0,80};|\\)|\xe2[\x80-\x9e][\x80-\xbf]|\xc2[\xa0\xab\xad\xb7\xbb]|\xef\xbb\xbf/g;
 
-function undecorated(match: string): string {
+const undecorated = remembering((match): string => {
   if (match.startsWith('\x1b')) return match[1] === '[' || match[1] === '(' ? '' : ' ';
   const bits = (at: number) => match.charCodeAt(at) & 0x3f;
   return asciiFor(match.length === 2 ? match.charCodeAt(1) : ((bits(0) & 0x0f) << 12) | (bits(1) << 6) | bits(2));
-}
+});
 
 /** The text as a terminal shows it: no colours, and plain punctuation. */
 export function displayed(layer: Layer): Layer {

@@ -22,7 +22,7 @@ export function aroundEscapes(escapes: Rewrite): Layer | undefined {
   const { text } = source;
   const places = [
     ...passwordsIn(text).map(({ index }) => index),
-    ...escapes.starts.filter((at) => text[at] !== '\\' || text[at + 1] === 'u' || holdsAt(WITHIN_A_WORD, text, at)),
+    ...escapes.startsWhere((at) => text[at] !== '\\' || text[at + 1] === 'u' || holdsAt(WITHIN_A_WORD, text, at)),
   ].sort((a, b) => a - b);
   if (places.length === 0) return undefined;
   const excerpts = new Rewrite(source);

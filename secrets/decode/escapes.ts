@@ -1,5 +1,6 @@
 import { decodeHTMLStrict } from 'entities/decode';
-import { anyOf } from '../patterns.ts';
+import { remembering } from '../memo.ts';
+import { anyOf, matchAt } from '../patterns.ts';
 import { asciiFor } from './display.ts';
 import { type Layer, Rewrite } from './layer.ts';
 
@@ -15,8 +16,7 @@ const ESCAPE = anyOf(
 
 const LETTERS: Record<string, string> = { n: '\n', r: '\r', t: '\t', e: '\x1b', '033': '\x1b' };
 
-function characterOf(sequence: string): string | undefined {
-  if (sequence === '\\"') return '"';
+const characterOf = remembering((sequence): string | undefined => {
   if (sequence.startsWith('\\')) {
     const body = sequence.slice(sequence.lastIndexOf('\\') + 1);
     return /^[ux]/.test(body) ? asciiFor(Number.parseInt(body.slice(1), 16)) : (LETTERS[body] ?? body);
@@ -24,13 +24,35 @@ function characterOf(sequence: string): string | undefined {
   if (!sequence.startsWith('&')) return String.fromCharCode(Number.parseInt(sequence.slice(-2), 16));
   const decoded = decodeHTMLStrict(sequence.replace(/^&(?:amp;)+(?=.)/, '&'));
   return decoded.length === 1 ? asciiFor(decoded.charCodeAt(0)) : undefined;
-}
+});
 
 const mayEscape = (text: string): boolean => ['\\', '%', '&', '=3D'].some((lead) => text.includes(lead));
 
+const ESCAPE_HERE = new RegExp(ESCAPE.source, 'y');
+
 /** Undoes one round of backslash, percent and HTML escapes. */
-export const unescaping = (layer: Layer): Rewrite =>
-  mayEscape(layer.text) ? Rewrite.of(layer, ESCAPE, characterOf) : new Rewrite(layer);
+export function unescaping(layer: Layer): Rewrite {
+  const { text } = layer;
+  const rewrite = new Rewrite(layer);
+  // Seeking each lead on its own is many times as fast as seeking the pattern.
+  const next = (lead: string, last: number, from: number) => {
+    const at = last < from ? text.indexOf(lead, from) : last;
+    return at < 0 ? text.length : at;
+  };
+  for (let [from, backslash, percent, ampersand, equals] = [0, -1, -1, -1, -1]; ; ) {
+    backslash = next('\\', backslash, from);
+    percent = next('%', percent, from);
+    ampersand = next('&', ampersand, from);
+    equals = next('=3D', equals, from);
+    const at = Math.min(backslash, percent, ampersand, equals);
+    if (at === text.length) return rewrite;
+    const quote = at === backslash && text[at + 1] === '"';
+    const sequence = quote ? '\\"' : matchAt(ESCAPE_HERE, text, at)?.[0];
+    const character = quote ? '"' : sequence && characterOf(sequence);
+    from = at + (sequence?.length ?? 1);
+    if (character !== undefined) rewrite.replace(at, from, character);
+  }
+}
 
 export const unescaped = (value: string): string =>
   mayEscape(value) ? value.replace(ESCAPE, (sequence) => characterOf(sequence) ?? sequence) : value;

@@ -1,3 +1,4 @@
+import { platform } from '#platform';
 import { matchAt } from '../patterns.ts';
 
 export interface Span {
@@ -22,27 +23,35 @@ export interface Layer {
   piecesOf?(span: Span): Span[];
 }
 
-/** The index of the last number that is at most `limit`, or -1. */
-function lastAtMost(ascending: readonly number[], limit: number): number {
-  let [low, high] = [0, ascending.length];
+/** The index of the last of `count` ascending numbers that is at most `limit`, or -1. */
+function lastAtMost(count: number, numberAt: (index: number) => number, limit: number): number {
+  let [low, high] = [0, count];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if ((ascending[middle] ?? 0) <= limit) low = middle + 1;
+    if (numberAt(middle) <= limit) low = middle + 1;
     else high = middle;
   }
   return low - 1;
 }
 
-/** Replaces spans of a layer, in order, each by one character or by none, and remembers the way back. */
+/** Stands for any character outside ASCII that means nothing to a rule. */
+export const OTHER = '\xff';
+
+/** The numbers kept of each replacement: its span, where the text after it starts in the result, and its character. */
+const [START, END, RESUME, CODE, FIELDS] = [0, 1, 2, 3, 4];
+const NO_CODE = -1;
+const NO_RECORDS = new Int32Array(0);
+
+/**
+ * Replaces spans of a layer, in order, each by one character or by none, and remembers the way back.
+ * A recorded body has an escape every few bytes, so a replacement makes no string and no object.
+ */
 export class Rewrite {
   readonly #source: Layer;
-  readonly #starts: number[] = [];
-  readonly #ends: number[] = [];
-  /** Where the text that follows each replacement starts in the result. */
-  readonly #resumes: number[] = [];
-  readonly #widths: number[] = [];
-  #text = '';
+  #records = NO_RECORDS;
+  #count = 0;
   #copied = 0;
+  #written = 0;
 
   constructor(source: Layer) {
     this.#source = source;
@@ -58,53 +67,103 @@ export class Rewrite {
   }
 
   replace(start: number, end: number, character: string): void {
-    this.#text += this.#source.text.slice(this.#copied, start) + character;
+    const at = FIELDS * this.#count++;
+    if (at === this.#records.length) {
+      const grown = new Int32Array(4 * (at || FIELDS));
+      grown.set(this.#records);
+      this.#records = grown;
+    }
+    this.#written += start - this.#copied + character.length;
     this.#copied = end;
-    this.#starts.push(start);
-    this.#ends.push(end);
-    this.#resumes.push(this.#text.length);
-    this.#widths.push(character.length);
+    this.#records[at + START] = start;
+    this.#records[at + END] = end;
+    this.#records[at + RESUME] = this.#written;
+    this.#records[at + CODE] = character === '' ? NO_CODE : Math.min(character.charCodeAt(0), 0xff);
   }
 
-  /** Where each replaced span starts in the source. */
-  get starts(): readonly number[] {
-    return this.#starts;
+  /** Where the replaced spans that pass a test start in the source. */
+  startsWhere(test: (start: number) => boolean): number[] {
+    const starts: number[] = [];
+    for (let index = 0; index < this.#count; index++) {
+      const start = this.#field(index, START);
+      if (test(start)) starts.push(start);
+    }
+    return starts;
   }
 
   /** The length of the result, up to the last replacement. */
   get written(): number {
-    return this.#text.length;
+    return this.#written;
   }
 
   /** Nothing if nothing was replaced. */
   result(): Layer | undefined {
-    if (this.#starts.length === 0) return undefined;
+    if (this.#count === 0) return undefined;
     return {
-      text: this.#text + this.#source.text.slice(this.#copied),
+      text: this.#text(),
       locate: ({ start, end }) => this.#source.locate({ start: this.#back(start).start, end: this.#back(end - 1).end }),
     };
   }
 
   /** The source, answering only for spans that hold a replaced span and that cut none. */
   source(): Layer {
-    const cuts = (at: number) => (this.#ends[lastAtMost(this.#starts, at - 1)] ?? 0) > at;
-    const holds = ({ start, end }: Span) => (this.#starts[lastAtMost(this.#starts, end - 1)] ?? -1) >= start;
+    const cuts = (at: number) => this.#field(this.#last(START, at - 1), END) > at;
+    const holds = ({ start, end }: Span) => this.#last(START, end - 1) > this.#last(START, start - 1);
     return {
       text: this.#source.text,
       locate: (span) => (holds(span) && !cuts(span.start) && !cuts(span.end) ? this.#source.locate(span) : undefined),
     };
   }
 
+  #field(index: number, field: number): number {
+    return index < 0 ? 0 : (this.#records[FIELDS * index + field] ?? 0);
+  }
+
+  #last(field: number, limit: number): number {
+    return lastAtMost(this.#count, (index) => this.#field(index, field), limit);
+  }
+
+  #text(): string {
+    const { text } = this.#source;
+    // The source lies a byte further on for each replacement, so that writing never overtakes reading.
+    const lead = this.#count;
+    const bytes = scratchOf(lead + text.length);
+    platform.writeLatin1(text.replace(/[^\0-\xff]/g, OTHER), bytes, lead);
+    let [from, to] = [lead, 0];
+    for (let index = 0; index < this.#count; index++) {
+      to = move(bytes, from, lead + this.#field(index, START), to);
+      const code = this.#field(index, CODE);
+      if (code !== NO_CODE) bytes[to++] = code;
+      from = lead + this.#field(index, END);
+    }
+    return platform.latin1(bytes.subarray(0, move(bytes, from, lead + text.length, to)));
+  }
+
   /** What one character of the result stands for. */
   #back(at: number): Span {
-    const last = lastAtMost(this.#resumes, at);
+    const last = this.#last(RESUME, at);
     const next = last + 1;
-    if (this.#resumes[next] === at + 1 && this.#widths[next] === 1) {
-      return { start: this.#starts[next] ?? 0, end: this.#ends[next] ?? 0 };
+    if (this.#field(next, RESUME) === at + 1 && this.#field(next, CODE) !== NO_CODE) {
+      return { start: this.#field(next, START), end: this.#field(next, END) };
     }
-    const start = (this.#ends[last] ?? 0) + at - (this.#resumes[last] ?? 0);
+    const start = this.#field(last, END) + at - this.#field(last, RESUME);
     return { start, end: start + 1 };
   }
+}
+
+let scratch = new Uint8Array(0);
+
+/** Bytes to work in until the next call. */
+function scratchOf(size: number): Uint8Array {
+  if (scratch.length < size) scratch = new Uint8Array(size + (size >> 2));
+  return scratch;
+}
+
+/** Moves bytes towards the start, and gives where they then end. For a few, a call costs more than a loop. */
+function move(bytes: Uint8Array, start: number, end: number, to: number): number {
+  if (end - start > 32) bytes.copyWithin(to, start, end);
+  else for (let at = start; at < end; at++) bytes[to + at - start] = bytes[at] ?? 0;
+  return to + end - start;
 }
 
 /** A span of a layer that belongs to a text which is written there in parts. */
@@ -131,8 +190,9 @@ export function gathered(source: Layer, parts: readonly Part[]): Layer | undefin
     copied = end;
   }
   rewrite.replace(copied, source.text.length, '\n');
+  const cutsUpTo = (at: number) => lastAtMost(cuts.length, (index) => cuts[index] ?? 0, at) + 1;
   const piecesOf = ({ start, end }: Span): Span[] => {
-    const edges = [start, ...cuts.slice(lastAtMost(cuts, start) + 1, lastAtMost(cuts, end - 1) + 1), end];
+    const edges = [start, ...cuts.slice(cutsUpTo(start), cutsUpTo(end - 1)), end];
     return edges.slice(1).map((edge, at) => ({ start: edges[at] ?? start, end: edge }));
   };
   const layer = rewrite.result();

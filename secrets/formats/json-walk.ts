@@ -7,7 +7,7 @@ export interface Token extends Span {
   readonly kind: 'key' | 'string' | 'number' | 'literal';
 }
 
-const SPACE = /[ \t\r\n]*/y;
+const isSpace = (code: number): boolean => code === 0x20 || code === 0x0a || code === 0x0d || code === 0x09;
 const SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
 
 function closingQuote(text: string, opening: number): number {
@@ -43,7 +43,7 @@ export function walkJson(
   let mayClose = false;
   for (let at = start; ; ) {
     if (expected === ',' && closers.length === 0) return { end: at, tokens };
-    if (text.charCodeAt(at) <= 32 && holdsAt(SPACE, text, at)) at = SPACE.lastIndex;
+    while (isSpace(text.charCodeAt(at))) at++;
     const character = text[at];
     const closer = closers[closers.length - 1];
     if (mayClose && character === closer) {

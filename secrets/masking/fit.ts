@@ -23,7 +23,16 @@ function firstAfter(spans: readonly Span[], position: number): number {
 
 function touching(spans: readonly Span[]): Wanted {
   const apart = mergeSpans(spans);
-  return (start, end) => (apart[firstAfter(apart, start)]?.start ?? end) < end;
+  // A reader asks about each token in turn, and most lie in the same gap between spans as the one before.
+  let [gapStart, gapEnd] = [0, -1];
+  return (start, end) => {
+    if (start < gapStart || start >= gapEnd) {
+      const next = firstAfter(apart, start);
+      gapStart = apart[next - 1]?.end ?? 0;
+      gapEnd = apart[next]?.start ?? Number.POSITIVE_INFINITY;
+    }
+    return gapEnd < end;
+  };
 }
 
 /** The part of a span that lies in a slot, less the white space at its ends. */

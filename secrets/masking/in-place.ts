@@ -47,11 +47,13 @@ function masksOf(replacements: readonly Written[]): Mask[] {
 
 /** One character for each byte, or for each unit of UTF-16. */
 async function textOf(content: Content, form: Form): Promise<string> {
-  const decoder = form === 'bytes' ? undefined : new TextDecoder(form, { ignoreBOM: true });
-  let text = '';
-  for await (const chunk of content.chunks())
-    text += decoder?.decode(chunk, { stream: true }) ?? platform.latin1(chunk);
-  return text;
+  const bytes = new Uint8Array(content.size);
+  let filled = 0;
+  for await (const chunk of content.chunks()) {
+    bytes.set(chunk, filled);
+    filled += chunk.length;
+  }
+  return form === 'bytes' ? platform.latin1(bytes) : new TextDecoder(form, { ignoreBOM: true }).decode(bytes);
 }
 
 /** A large file is held only if it opens as JSON, XML or an event stream does. A long log is masked as a stream. */

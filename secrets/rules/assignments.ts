@@ -14,7 +14,7 @@ const OPEN_TAG = /(?:\s[^<>]{0,200})?>\s{0,80}(?=[^<]{0,8192}<[/!]|<\w)/y;
 const NEXT_CELL = /<\/t><\/si>\s{0,8}<si><t>|:?<\/(?:td|th|dt|key|label|name|span|b|strong)>\s{0,80}(?=<)/iy;
 /** What a browser is told to type into the field that a selector names. */
 const TYPED_IN =
-  /[\]"' })]{1,8}\.(?:fill|type|send_?[kK]eys|pressSequentially)\((?=["'])|(?<=\.(?:fill|type)\([^(),]{1,80})[\]"']{1,3}, ?(?=["'])/y;
+  /[\]"' })]{1,8}\.(?:fill|type|send_?[kK]eys|pressSequentially)\((?=["'])|(?=[\]"']{1,3},)(?<=\.(?:fill|type)\([^(),]{1,80})[\]"']{1,3}, ?(?=["'])/y;
 const BLOCK_SCALAR = /[|>][+-]?[ \t]{0,8}\r?\n\s{0,80}|\\\r?\n\s{0,80}/y;
 /** A value that was masked, with the real one left in a comment beside it. */
 const FORMER_VALUE =

@@ -62,9 +62,10 @@ export function namedValues(text: string): Hit[] {
     const subject = text[end] === '(' ? phrase.replace(/(?:To[A-Z]|_to_)\w*$/, '') : phrase;
     const kind = kindOf(subject);
     // A test runner's PASS is a verdict.
-    if (!kind || (name === 'PASS' && text[end] !== '=') || holdsAt(ABOUT_IT, text, start)) continue;
+    if (!kind || (name === 'PASS' && text[end] !== '=')) continue;
     const found = hitsOf({ text, start, end, name, kind });
-    if (found.length > 0 && !isInBase64(text, end)) for (const hit of found) hits.push(hit);
+    if (found.length === 0 || holdsAt(ABOUT_IT, text, start) || isInBase64(text, end)) continue;
+    for (const hit of found) hits.push(hit);
   }
   return hits;
 }

@@ -1,6 +1,6 @@
 import type { Span } from '../decode/layer.ts';
 import type { Hit } from '../hit.ts';
-import { before, matchAt, matchesOf } from '../patterns.ts';
+import { before, holdsAt, matchAt, matchesOf } from '../patterns.ts';
 import { hitAt, type Label, lineAround } from './label.ts';
 import { describes, kindOf } from './names.ts';
 
@@ -54,10 +54,13 @@ function htmlColumnHits(label: Label): Hit[] {
   return hits;
 }
 
+const REST_OF_HEADINGS = /[^={\n]{0,300}\n/y;
+
 /** The secrets in the column that a label heads. */
 export function columnHits(label: Label): Hit[] {
   const { text } = label;
   if (text.startsWith('</th>', label.end)) return htmlColumnHits(label);
+  if (!holdsAt(REST_OF_HEADINGS, text, label.end)) return [];
   const top = lineAround(text, label.start, 300);
   const headings = text[top.end] === '\n' || text[top.end] === '\r' ? headingsOf(text, top) : undefined;
   const column = headings?.cells.findIndex(({ end }) => end >= label.end) ?? -1;
