@@ -1,7 +1,9 @@
 import { isCapturePath } from '../schema/capture-files.ts';
 import type { Manifest, SealedFile } from '../schema/manifest.ts';
+import { earlierWaivers, hasEarlierWaivers } from '../secrets/earlier-waivers.ts';
 import type { KnownSecrets } from '../secrets/known.ts';
 import { SecretScanner } from '../secrets/scan.ts';
+import type { Found } from '../secrets/search.ts';
 import { type Observer, readStoredFiles } from '../verifiers/core/files.ts';
 import { ProxyLogFinder } from './proxy/find.ts';
 import type { ProxyLog } from './proxy/log.ts';
@@ -16,9 +18,17 @@ export interface ReadFile extends RunFile {
 
 const HEAD_BYTES = 4096;
 
-function observe(source: RunSource, { path }: SealedFile, known?: KnownSecrets): Observer<ReadFile> {
+type Searched = { readonly path: string; readonly found: readonly Found[] };
+
+function observe(
+  source: RunSource,
+  { path }: SealedFile,
+  known?: KnownSecrets,
+  searched?: Searched[],
+): Observer<ReadFile> {
   const scanned = source.folder?.scans.get(path);
   const scanner = known && !scanned ? new SecretScanner(path, known) : undefined;
+  if (scanner) searched?.push({ path: scanner.path, found: scanner.found });
   let head: Uint8Array | undefined;
   const log = new ProxyLogFinder(path);
   return {
@@ -36,5 +46,17 @@ function observe(source: RunSource, { path }: SealedFile, known?: KnownSecrets):
 }
 
 /** Reads each file once: hashes it, parses it if it is a proxy log and, given `known` to learn into, scans it. */
-export const readFiles = (source: RunSource, manifest: Manifest, known?: KnownSecrets): Promise<ReadFile[]> =>
-  readStoredFiles(source, manifest, (file) => observe(source, file, known));
+export async function readFiles(source: RunSource, manifest: Manifest, known?: KnownSecrets): Promise<ReadFile[]> {
+  const searched: Searched[] | undefined = hasEarlierWaivers(manifest) ? [] : undefined;
+  const files: ReadFile[] = await readStoredFiles(source, manifest, (file) => observe(source, file, known, searched));
+  if (!searched) return files;
+  // A finding that was waived under earlier rules goes by the fingerprint that it had then.
+  const waivers = earlierWaivers(manifest, searched);
+  return files.map((file) => {
+    const findings = file.scan?.findings.map((one) => ({
+      ...one,
+      fingerprint: waivers.get(one.fingerprint) ?? one.fingerprint,
+    }));
+    return findings ? { ...file, scan: { ...file.scan, findings } } : file;
+  });
+}

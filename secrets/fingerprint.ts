@@ -5,6 +5,7 @@ import type { Window } from './decode/windows.ts';
 import { isWarning } from './hit.ts';
 import type { Mark } from './marks.ts';
 import { encodeMask, TEXT_MASKS } from './mask.ts';
+import { detach } from './memo.ts';
 import { isWordy } from './randomness.ts';
 
 const CONTEXT_WORDS = 6;
@@ -26,18 +27,35 @@ function masksIn({ text, base, coreStart, coreEnd }: Window): Span[] {
   return spans;
 }
 
-/** The plain words before a value, back to anything that is or may be another secret. Masking changes none of them. */
-function contextOf(lead: string, afterSecret: boolean): string {
+function lastWordsOf(lead: string, afterSecret: boolean): string[] {
   const tokens = lead.replaceAll('\0', '').split(/[\s"'`,:=;&?|<>{}()[\]\\]+/);
   // The first and last tokens are glued to a value.
-  const words = tokens
+  return tokens
     .slice(afterSecret ? 1 : 0, -1)
     .filter(Boolean)
     .slice(-CONTEXT_WORDS);
+}
+
+/** The plain words before a value, back to anything that is or may be another secret. Masking changes none of them. */
+function contextOf(lead: string, afterSecret: boolean): string {
+  const words = lastWordsOf(lead, afterSecret);
   const odd = words.findLastIndex(
     (word) => !/^[A-Za-z_./$#*-]{1,40}$/.test(word) || !word.split(/[^A-Za-z]/).every(isWordy),
   );
   return words.slice(odd + 1).join(' ');
+}
+
+export interface Naming {
+  readonly fingerprint: string;
+  /** Of a certain secret: what other rules may have made its fingerprint from. It is never shown. */
+  readonly setting?: { readonly words: readonly string[]; readonly count: number; readonly valueDigest: string };
+}
+
+/** `words` are all that could have been in its context. */
+export function namingOf(mark: Mark, fingerprint: string, words: () => string[], count: number): Naming {
+  if (mark.tier !== 'certain' || mark.rule === 'known-value') return { fingerprint };
+  const valueDigest = platform.sha256Hex(toUtf8(mark.values.join()));
+  return { fingerprint, setting: { words: words().map(detach), count, valueDigest } };
 }
 
 /**
@@ -54,20 +72,24 @@ export class Fingerprints {
   }
 
   /** Windows must come in order. The result has one fingerprint for each mark. */
-  of(window: Window, marks: readonly Mark[]): Map<Span, string> {
-    const names = new Map<Span, string>();
+  of(window: Window, marks: readonly Mark[]): Map<Span, Naming> {
+    const names = new Map<Span, Naming>();
     if (marks.length === 0 && window.final) return names;
-    const places: (Span & Partial<Mark>)[] = [...marks, ...masksIn(window)];
+    const places: (Mark | (Span & { rule?: undefined; offset?: undefined }))[] = [...marks, ...masksIn(window)];
     for (const place of places.sort((a, b) => a.start - b.start)) {
       const start = place.offset ?? place.start;
       const from = Math.max(this.#end, start - CONTEXT_BYTES, window.base);
-      const context = contextOf(window.text.slice(from - window.base, Math.max(from, start) - window.base), from > 0);
+      const leadFrom = (at: number) =>
+        window.text.slice(Math.max(0, at - window.base), Math.max(at, start) - window.base);
+      const context = contextOf(leadFrom(from), from > 0);
       const secret = !isWarning(place.rule ?? '');
       const key = `${secret ? '' : place.rule}:${context}`;
       const count = this.#counts.get(key) ?? 0;
       if (place.rule || this.#counts.size < MOST_CONTEXTS) this.#counts.set(key, count + 1);
       if (secret) this.#end = Math.max(this.#end, place.end);
-      if (place.rule) names.set(place, fingerprintOf(place.rule, this.#path, context, count));
+      if (place.rule === undefined) continue;
+      const words = () => lastWordsOf(leadFrom(start - CONTEXT_BYTES), false);
+      names.set(place, namingOf(place, fingerprintOf(place.rule, this.#path, context, count), words, count));
     }
     return names;
   }

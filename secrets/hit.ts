@@ -20,6 +20,8 @@ const RULES = {
   email: 'an email address that looks real',
 } as const;
 
+export const RULE_NAMES: readonly string[] = Object.keys(RULES);
+
 /** A `certain` secret is known by its own shape or checksum, or by the operator's word; a `likely` one by its setting. */
 export type Tier = 'certain' | 'likely';
 

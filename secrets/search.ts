@@ -6,15 +6,14 @@ import { unescaping } from './decode/escapes.ts';
 import { type Layer, plainLayer, type Span } from './decode/layer.ts';
 import { sniffUtf16 } from './decode/wide.ts';
 import type { Window } from './decode/windows.ts';
-import { Fingerprints, fingerprintOf } from './fingerprint.ts';
+import { Fingerprints, fingerprintOf, type Naming, namingOf } from './fingerprint.ts';
 import { type Detector, isWarning } from './hit.ts';
 import { distinctMarks, type Mark, marksOf } from './marks.ts';
 import { encodeMask, MASK, maskText } from './mask.ts';
 
 /** A mark that has been given its place and name. `line` is 0 for one in the file's name. */
-export interface Found extends Mark {
+export interface Found extends Mark, Naming {
   readonly line: number;
-  readonly fingerprint: string;
 }
 
 export const marksIn = (layer: Layer, detect: Detector, code?: Code): Mark[] =>
@@ -35,7 +34,11 @@ export function searchName(path: string, detect: Detector): Found[] {
     ({ rule }) => !isWarning(rule),
   );
   const masked = maskPath(path, marks);
-  return marks.map((mark, count) => ({ ...mark, line: 0, fingerprint: fingerprintOf(mark.rule, masked, '/', count) }));
+  return marks.map((mark, count) => ({
+    ...mark,
+    line: 0,
+    ...namingOf(mark, fingerprintOf(mark.rule, masked, '/', count), () => ['/'], count),
+  }));
 }
 
 /** Runs one detector over a file's windows, in order. */
@@ -84,7 +87,7 @@ export class Search {
     const found = marks.map((mark) => ({
       ...mark,
       line: mark.offset < window.base ? 1 : lineAt(mark.offset - window.base),
-      fingerprint: fingerprints.get(mark) ?? '',
+      ...(fingerprints.get(mark) ?? { fingerprint: '' }),
     }));
     if (!window.final) lineAt(window.coreEnd);
     return found;

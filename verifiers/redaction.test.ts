@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { loadRun } from '../evidence/load.ts';
 import { contentOf } from '../schema/bytes.ts';
+import { fingerprintOf } from '../secrets/fingerprint.ts';
 import {
   asBundle,
   auditFiles,
@@ -62,6 +63,29 @@ test('a waiver and an unscanned file warn, and a run that was not scanned is unc
   const report = await auditFiles({ ...leaking, 'a.png': image }, { waivers: [{ fingerprint, reason: 'revoked' }] });
   assert.deepEqual([codesOf(report), codesOf(report, 'warning')], [[], ['redaction.unscanned', 'redaction.waived']]);
   assert.equal(checkOf(await auditFiles(files, { unscanned: true }), 'redaction').status, 'unchecked');
+});
+
+test('a waiver holds when newer rules name, place or count its finding otherwise, and covers no other secret', async () => {
+  const g = createRandom('waiver');
+  const [example, live] = [`tgp_v1${'_'}${g.alnum(43)}`, `tgp_v1${'_'}${g.alnum(43)}`];
+  const docs = `As in ${example} above.\n\n7 the sample api_key: ${example}\n`;
+  for (const [context, count] of [
+    ['the sample api_key', 0],
+    ['the sample api_key', 2],
+    ['api_key', 0],
+  ]) {
+    const waivers = [
+      { fingerprint: fingerprintOf('named-value', 'transcript.md', context, count), reason: 'a sample' },
+    ];
+    const audited = (text, manifest) =>
+      auditFiles(edit(files, 'transcript.md', '## 0.', `${text}\n## 0.`), { manifest: { ...manifest, waivers } });
+    const report = await audited(docs, FORMAT_1);
+    assert.deepEqual([codesOf(report), [...new Set(codesOf(report, 'warning'))]], [[], ['redaction.waived']]);
+    assert.deepEqual(codesOf(await audited(`${docs}\n7 the sample api_key: ${live}\n`, FORMAT_1)), [
+      'redaction.secret',
+    ]);
+    assert.ok(codesOf(await audited(docs, {})).includes('redaction.secret'));
+  }
 });
 
 test('originals are proved, masked names and withheld files too', async () => {

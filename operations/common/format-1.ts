@@ -4,8 +4,9 @@ import { loadRun } from '../../evidence/load.ts';
 import type { Run } from '../../evidence/run.ts';
 import type { RunSource } from '../../evidence/source.ts';
 import { decodeManifest, isPinned, type Manifest } from '../../schema/manifest.ts';
+import { earlierWaivers } from '../../secrets/earlier-waivers.ts';
 import { KnownSecrets } from '../../secrets/known.ts';
-import { scanContent, seekKnown } from '../../secrets/survey.ts';
+import { type Surveyed, scanContent, seekKnown } from '../../secrets/survey.ts';
 import type { Store } from '../../store/sqlite/store.ts';
 import { damageOf } from '../../verifiers/core/damage.ts';
 import { wasSealedFrom } from '../../verifiers/redaction/originals.ts';
@@ -36,15 +37,21 @@ function mended(store: Store, id: string, fresh: RunSource, { files }: Manifest)
 /** Whether the run holds a certain secret, or a value that the operator has now named. A new run would not. */
 async function leaks(run: Run, known: KnownSecrets): Promise<boolean> {
   const waived = new Set(run.manifest.waivers.map(({ fingerprint }) => fingerprint));
+  const files: Pick<Surveyed, 'path' | 'found'>[] = [];
   for (const file of run.manifest.files) {
     if (run.source.readUnverified(file) === undefined) continue;
     const content = { size: file.size, chunks: () => run.source.readUnverified(file) ?? [] };
     const scanned = await scanContent({ path: file.path, content }, new KnownSecrets(), waived);
     const { found } = await seekKnown(scanned, known, waived);
-    if (found.some(({ tier, copyOf, fingerprint }) => tier === 'certain' && !copyOf && !waived.has(fingerprint)))
-      return true;
+    files.push({ path: scanned.safePath, found });
   }
-  return false;
+  const carried = earlierWaivers(run.manifest, files);
+  return files
+    .flatMap(({ found }) => found)
+    .some(
+      ({ tier, copyOf, fingerprint }) =>
+        tier === 'certain' && !copyOf && !waived.has(carried.get(fingerprint) ?? fingerprint),
+    );
 }
 
 /** The format 1 run of the store that was sealed from the same raw files as `fresh`, if there is one. */
