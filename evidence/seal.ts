@@ -105,6 +105,7 @@ async function seal(
       live,
       masking: costOf(redaction.files),
       originals: new Map(raw.map(({ path, content }) => [path, content])),
+      hidden: new Map(raw.flatMap(({ path, hidden }) => (hidden ? [[path, hidden]] : []))),
       transcript: options.transcript,
     },
     readUnverified: ({ path }) => contents.get(path)?.chunks(),

@@ -2,6 +2,7 @@ import type { Content } from '../schema/bytes.ts';
 import type { MaskingReport } from '../schema/report.ts';
 import type { SealedRun } from '../schema/sealed-run.ts';
 import type { KnownSecrets } from '../secrets/known.ts';
+import type { HiddenValue } from '../secrets/masking/hidden.ts';
 import type { FileScan } from '../secrets/scan.ts';
 import type { Transcript } from './transcript/transcript.ts';
 
@@ -15,6 +16,8 @@ interface FolderFacts {
   readonly masking: MaskingReport;
   /** The files as the operator left them, by their own paths. */
   readonly originals: ReadonlyMap<string, Content>;
+  /** By the same paths: the values that only the transcript's own masks give away. */
+  readonly hidden: ReadonlyMap<string, readonly HiddenValue[]>;
   readonly transcript: Transcript | undefined;
 }
 

@@ -4,11 +4,13 @@ import { ProbesealError } from '../schema/errors.ts';
 import { LIMITS } from '../schema/limits.ts';
 import { formatSize } from '../schema/words.ts';
 import { KnownSecrets } from '../secrets/known.ts';
+import { markHidden } from '../secrets/masking/hidden.ts';
 import { redactFiles } from '../secrets/redact-run.ts';
 import { scanAll } from '../secrets/survey.ts';
+import { hiddenValuesIn } from '../store/folder/hidden-values.ts';
 import { namedSecrets } from '../store/folder/named-secrets.ts';
 import { fileInput, inputsOf } from '../store/folder/scan-inputs.ts';
-import { reportOf, type SecretOptions, type SecretsReport, waivedBy } from './scan.ts';
+import { folderOptionsOf, reportOf, type SecretOptions, type SecretsReport, waivedBy } from './scan.ts';
 
 export interface RedactFileOptions extends SecretOptions {
   /** A run's folder, whose secrets are learned first. */
@@ -32,13 +34,15 @@ export async function redactFile(location: string, options: RedactFileOptions = 
     });
   }
   const run = options.from === undefined ? [] : (await inputsOf([options.from])).files;
-  await scanAll(run, known, waived);
+  const hidden = await hiddenValuesIn(options.from ?? '.', run, folderOptionsOf(options), notes);
+  for (const file of await scanAll(run, known, waived))
+    await markHidden(file, hidden.get(file.path) ?? [], known, waived);
   // Within its run a file has its path there, and so the same fingerprints.
   const inRun = relative(options.from ?? '.', location)
     .replaceAll(sep, '/')
     .normalize('NFC');
-  const path = run.some((file) => file.path === inRun) ? inRun : input.path;
-  const [file] = (await redactFiles([{ ...input, path, pinned: false }], known, waived)).files;
+  const own = run.some((file) => file.path === inRun) && { path: inRun, hidden: hidden.get(inRun) };
+  const [file] = (await redactFiles([{ ...input, ...own, pinned: false }], known, waived)).files;
   const name = known.scrub(input.folder + input.path);
   if (file?.kind === 'kept') {
     return {

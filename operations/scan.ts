@@ -1,8 +1,12 @@
 import { KnownSecrets } from '../secrets/known.ts';
+import { markHidden, withHidden } from '../secrets/masking/hidden.ts';
 import { type FileScan, SECRET_RULES_VERSION, type SecretFinding } from '../secrets/scan.ts';
-import { scanAll, scanOf, seekKnown } from '../secrets/survey.ts';
+import type { Found } from '../secrets/search.ts';
+import { type Scanned, scanAll, scanOf, seekKnown } from '../secrets/survey.ts';
+import { hiddenValuesIn } from '../store/folder/hidden-values.ts';
 import { namedSecrets } from '../store/folder/named-secrets.ts';
 import { type Inputs, inputsOf } from '../store/folder/scan-inputs.ts';
+import type { FolderOptions } from '../store/folder/seal.ts';
 import type { ProgressOption } from '../store/progress.ts';
 
 export interface SecretOptions {
@@ -32,6 +36,13 @@ export interface ScanResult extends SecretsReport, Pick<Inputs, 'skipped'> {
 export const waivedBy = ({ waive = [] }: SecretOptions): Set<string> =>
   new Set(waive.map((text) => text.toLowerCase()));
 
+/** For a dry run with the same secrets and waivers. It seals nothing, so no reason is needed. */
+export const folderOptionsOf = ({ secretEnv, exclude, waive = [] }: ScanOptions): FolderOptions => ({
+  secretEnv,
+  exclude,
+  waivers: waive.map((fingerprint) => ({ fingerprint, reason: 'given by --waive' })),
+});
+
 export function reportOf(
   scans: readonly [string, FileScan][],
   waived: ReadonlySet<string>,
@@ -59,14 +70,24 @@ export async function scanFiles(paths: readonly string[], options: ScanOptions =
   const known = new KnownSecrets(namedSecrets(options.secretEnv ?? [], notes));
   const { files, skipped } = await inputsOf(paths, options.exclude);
   const scans: [string, FileScan][] = [];
-  for (const [index, scanned] of (await scanAll(files, known, waived, options.onProgress)).entries()) {
+  const all = await scanAll(files, known, waived, options.onProgress);
+  const hidden = new Map<Scanned, Found[]>();
+  for (const folder of new Set(files.flatMap(({ within }) => within ?? []))) {
+    const run = all.filter((_, index) => files[index]?.within === folder);
+    const values = await hiddenValuesIn(folder, run, folderOptionsOf(options), notes);
+    for (const file of run) hidden.set(file, await markHidden(file, values.get(file.path) ?? [], known, waived));
+  }
+  for (const [index, scanned] of all.entries()) {
     const { folder = '', once } = files[index] ?? {};
     const file = once ? scanned : await seekKnown(scanned, known, waived);
     const gap =
       once && known.size > 0 ? 'it is too long a stream to search again for copies of known secrets' : undefined;
     scans.push([
       known.scrub(folder) + file.safePath,
-      scanOf(file.safePath, { ...file, unscanned: file.unscanned ?? gap }),
+      scanOf(file.safePath, {
+        found: withHidden(file.found, hidden.get(scanned) ?? []),
+        unscanned: file.unscanned ?? gap,
+      }),
     ]);
   }
   const left = skipped.map(({ file, reason }) => ({ file: known.scrub(file), reason }));

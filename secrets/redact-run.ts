@@ -4,7 +4,7 @@ import type { Mask, Original, WithheldFile } from '../schema/manifest.ts';
 import { foldPath } from '../schema/paths.ts';
 import { KnownSecrets } from './known.ts';
 import { MASK, numberedMask } from './mask.ts';
-import { type HiddenValue, markHidden } from './masking/hidden.ts';
+import { type HiddenValue, markHidden, withHidden } from './masking/hidden.ts';
 import { MOST_ROUNDS } from './masking/in-place.ts';
 import { maskFile } from './masking/mask-file.ts';
 import { type MaskingContext, toMask, toMaskInBytes } from './masking/outcome.ts';
@@ -115,7 +115,9 @@ export async function redactFiles(
   waived: ReadonlySet<string>,
 ): Promise<RunRedaction> {
   const scanned = await scanAll(raw, known, waived);
-  const hidden = scanned.map(({ safePath }, index) => markHidden(safePath, raw[index]?.hidden ?? [], known, waived));
+  const hidden: Found[][] = [];
+  for (const [index, file] of scanned.entries())
+    hidden.push(await markHidden(file, raw[index]?.hidden ?? [], known, waived));
   for (let round = 1; ; round++) {
     const learned = known.size;
     const surveyed: Surveyed[] = [];
@@ -131,7 +133,10 @@ export async function redactFiles(
         raw[index]?.pinned ?? false,
         { known, waived },
       );
-      files.push({ ...outcome, before: scanOf(file.safePath, file) });
+      files.push({
+        ...outcome,
+        before: scanOf(file.safePath, { ...file, found: withHidden(file.found, hidden[index] ?? []) }),
+      });
     }
     // A value that came to light only once its neighbours were masked must be sought everywhere too.
     if (known.size > learned && round < MOST_ROUNDS) continue;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { probeseal, scratch, shellIn } from '../../test/support/cli.ts';
-import { buildRun, edit, writeRun } from '../../test/support/runs.ts';
+import { buildRun, createRandom, edit, writeRun } from '../../test/support/runs.ts';
 import { errorsOf } from '../../test/support/secrets.ts';
 
 const { files, secrets } = buildRun(1);
@@ -17,6 +17,30 @@ test("a folder's findings have fingerprints that archive accepts", () => {
   assert.equal(rule, 'known-value');
   assert.equal(run('archive', 'run').status, 1);
   assert.equal(run('archive', 'run', '--waive', fingerprint, '--reason', 'spent').status, 0);
+});
+
+test('scan and redact apply the masks that the transcript shows, as archive does', () => {
+  const cwd = scratch();
+  const run = shellIn(cwd);
+  const handle = createRandom('hidden').alnum(24);
+  const quote = '```\n$ GET /v1/thing\n20-thing http=200\n{"handle": "[redacted]"}\n```\n\n## 0.';
+  const added = { '20-thing.json': `{\n"handle": "${handle}"}`, 'notes.txt': `saw ${handle}` };
+  writeRun(`${cwd}/run`, { ...edit(files, 'transcript.md', '## 0.', quote), ...added });
+  const found = run('scan', 'run', '--json').json.findings.filter(({ file }) => file.slice(4) in added);
+  assert.deepEqual(
+    found.map(({ file, rule, line }) => [file, rule, line]),
+    [
+      ['run/20-thing.json', 'operator-masked', 2],
+      ['run/notes.txt', 'known-value', 1],
+    ],
+  );
+  for (const [path, text] of Object.entries(added))
+    assert.equal(run('redact', `run/${path}`, '--from', 'run').stdout, text.replace(handle, '…[redacted]'));
+  const waived = run('scan', 'run', '--json', '--waive', found[0].fingerprint).json;
+  assert.deepEqual(
+    waived.findings.filter(({ file }) => file.slice(4) in added).map(({ severity }) => severity),
+    ['warning'],
+  );
 });
 
 test('standard input is scanned, a named value is sought, and a waived finding passes', () => {

@@ -13,6 +13,8 @@ export const STDIN = '-';
 interface Input extends NamedContent {
   /** What the user put before `path` to name the file. */
   readonly folder: string;
+  /** The folder that it was found in, as the user named it. */
+  readonly within?: string;
   /** A pipe that was too long to hold, and so can be read only once. */
   readonly once?: boolean;
 }
@@ -62,7 +64,13 @@ export async function inputsOf(locations: readonly string[], excludes: readonly 
     const folder = join(location, '/').replace(/^\.[\\/]/, '');
     for (const { path, skipped } of walk(location, excludes)) {
       if (skipped) inputs.skipped.push({ file: folder + path, reason: skipped });
-      else inputs.files.push({ path: path.normalize('NFC'), folder, content: fileContent(join(location, path)) });
+      else
+        inputs.files.push({
+          path: path.normalize('NFC'),
+          folder,
+          within: location,
+          content: fileContent(join(location, path)),
+        });
     }
   }
   return inputs;
