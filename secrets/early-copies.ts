@@ -32,7 +32,8 @@ export class EarlyCopies {
     if (known.size === 0) return yield* layers;
     const marks: Mark[] = [];
     for (const layer of layers) {
-      if (this.#count + marks.length <= LIMITS.masksInFile) for (const mark of marksIn(layer, known.detect)) marks.push(mark);
+      if (this.#count + marks.length <= LIMITS.masksInFile)
+        for (const mark of marksIn(layer, known.detect)) marks.push(mark);
       yield layer;
     }
     this.#count += marks.length;

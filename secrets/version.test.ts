@@ -10,7 +10,7 @@ import { SECRET_RULES_VERSION } from './scan.ts';
 /** Of the findings on the corpus below, by version. The digest of a released version never changes. */
 const DIGESTS = {
   1: '7c3913a7a59d5c25',
-  2: 'c1c9b47cd6b69af3',
+  2: '90614ff4734af422',
 };
 
 const g = createRandom('rules version');
@@ -41,6 +41,17 @@ const LAYOUTS = [
   (name, value) => `body: '{"${name}":\n  "${value}"}'\n`,
   (name, value) => `<${name}>${value}</${name}>`,
   (name, value) => `Set-Cookie: ${name}=${value}; Path=/`,
+  (name, value) =>
+    JSON.stringify({
+      request: {
+        method: 'GET',
+        url: 'https://px.b.test/',
+        headers: [
+          { name: 'referer', value: 'https://a.test/' },
+          { name: 'cookie', value: `${name}=${value}` },
+        ],
+      },
+    }),
   (name, value) => `GET https://a.test/login?${name}=${value}`,
   (name, value) => `https://a.test/${name}/${value}`,
   (name, value) => `tool --${name} ${value}`,

@@ -1,5 +1,5 @@
 import type { Hit } from '../hit.ts';
-import { before, matchAt } from '../patterns.ts';
+import { before, holdsAt, matchAt } from '../patterns.ts';
 import { blockHits } from './blocks.ts';
 import { hitAt, type Label } from './label.ts';
 
@@ -33,6 +33,10 @@ function valueHits(label: Label, at: number): Hit[] {
   return found ? [found] : [];
 }
 
+/** As in `npm config set //host/:_authToken VALUE`, where a space gives a name its value. */
+const isSetting = (text: string, start: number): boolean =>
+  /[ :/]/.test(text.charAt(start - 1)) && holdsAt(/(?<=\bconfig(?:ure)?[ :](?:set|--global) \S{0,120})/y, text, start);
+
 /** Where a label's value starts, in the syntax of data, markup, a command line or a call. */
 export function valueStart({ text, start, end, name }: Label): number | undefined {
   const lead = before(text, start, 24);
@@ -41,7 +45,7 @@ export function valueStart({ text, start, end, name }: Label): number | undefine
     matchAt(NEXT_CELL, text, end) ??
     matchAt(TYPED_IN, text, end) ??
     matchAt(SIGN, text, end) ??
-    (name.startsWith('-') ? matchAt(AFTER_FLAG, text, end) : null) ??
+    (name.startsWith('-') || isSetting(text, start) ? matchAt(AFTER_FLAG, text, end) : null) ??
     (/[[(]\s*["']$/.test(lead) ? matchAt(IN_TUPLE, text, end) : null) ??
     (/(?:^|\.)(?:get|read|fetch|load|find|has|delete|revoke)[^.]*$/i.test(name) ? null : matchAt(CALL, text, end));
   return match ? end + match[0].length : undefined;

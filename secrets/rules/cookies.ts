@@ -1,9 +1,11 @@
 import { cued } from '../cues.ts';
 import type { Span } from '../decode/layer.ts';
 import { type Hit, hitOf } from '../hit.ts';
+import { lazily } from '../memo.ts';
 import { before, matchAt, matchesOf } from '../patterns.ts';
 import { pairedValueStart, valueStart } from './assignments.ts';
-import { isSessionCookie } from './cookie-values.ts';
+import { isWithBystander } from './bystanders.ts';
+import { isLongToken, isSessionCookie, namesASession } from './cookie-values.ts';
 import { hitAt, type Label, lineAround } from './label.ts';
 
 const ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite|priority|version|comment)$/i;
@@ -23,11 +25,15 @@ function hitsAmong(text: string, placed: readonly Placed[]): Hit[] {
   const cookies = placed.filter(({ name }) => !ATTRIBUTE.test(name));
   const at = cookies[0]?.start;
   if (at === undefined) return [];
-  const browsing =
-    cookies.length > MOST_OF_A_PROGRAM || BROWSER.test(text.slice(Math.max(0, at - BROWSER_REACH), at + BROWSER_REACH));
+  const isBrowsing = lazily(
+    () =>
+      cookies.length > MOST_OF_A_PROGRAM ||
+      BROWSER.test(text.slice(Math.max(0, at - BROWSER_REACH), at + BROWSER_REACH)),
+  );
+  const toBystander = lazily(() => isWithBystander(text, at));
   return cookies.flatMap(({ name, start, end, attributes = matchAt(ATTRIBUTES, text, end)?.[0] ?? '' }) => {
-    const fromBrowser = browsing && !/secure/i.test(attributes);
-    return isSessionCookie({ name, value: text.slice(start, end), attributes, fromBrowser })
+    const fromBrowser = () => !/secure/i.test(attributes) && isBrowsing();
+    return isSessionCookie({ name, value: text.slice(start, end), attributes, fromBrowser, toBystander })
       ? hitOf('cookie', { start, end })
       : [];
   });
@@ -97,6 +103,16 @@ function jarHits(text: string, from: number): Hit[] {
   return hitsAmong(text, cookies);
 }
 
+const NAMES_A_RECORD = /(?<="name": ?")[^"]{1,80}",\s{0,40}"value": ?"([^\s"]{1,8192})(?="[^{}]{0,400}"httpOnly")/y;
+
+/** The secret in a browser's record of a cookie, if a label is that cookie's name. */
+export function cookieRecordHits({ text, start, name }: Label): Hit[] | undefined {
+  const [record, value = ''] = matchAt(NAMES_A_RECORD, text, start) ?? [];
+  if (!record) return undefined;
+  const cookie = placedAt(name, start + record.length - value.length, value);
+  return hitsAmong(text, [{ ...cookie, attributes: attributesOfRecord(text, cookie) }]);
+}
+
 /** The secrets that follow the word "cookie", in a header, an option, a record or a sentence. */
 export function cookieHits(label: Label): Hit[] {
   const { text, start, end } = label;
@@ -110,7 +126,12 @@ export function cookieHits(label: Label): Hit[] {
   if (listed) return listed;
   if (matchAt(/\{|\[(?!\s{0,40}["'\w])|\r?\n[ -]/y, text, at)) return jarHits(text, at);
   const hit = matchAt(/["'`]?[\w.$-]{1,80}=[^=\s"']/y, text, at) || at === end ? undefined : hitAt(label, at);
-  return hit ? [hit] : [];
+  if (!hit || namesASession(label.name)) return hit ? [hit] : [];
+  // In a query or a list of cookies, a name such as `partnerCookie` only says where an id came from.
+  const passedOn = text[end] === '=' ? /[?&;] ?$/.test(before(text, start, 2)) : paired !== undefined;
+  const isId =
+    passedOn && /^(?!set)[a-z]\w+[Cc]ookie$/.test(label.name) && !isLongToken(text.slice(hit.start, hit.end));
+  return isId || isWithBystander(text, at) ? [] : [hit];
 }
 
 const jarLines = cued(['\tTRUE', '\tFALSE'], /\t(?:TRUE|FALSE)\t\d{1,20}\t([^\t\n]{1,200})\t([^\s"]{1,8192})/y);

@@ -102,7 +102,13 @@ const isLookup = (value: string): boolean =>
 function isNamesake(text: string, { start, end }: Span, name: string): boolean {
   const value = text.slice(start, end);
   // OpenPGP names a key by its fingerprint.
-  if (/^(?:[\w.]*signing.?)?key$/i.test(name) && /^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value)) return true;
+  if (/^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value)) {
+    if (
+      /^(?:[\w.]*signing.?)?key$/i.test(name) ||
+      /\b(?:gpg2?|apt-key) [^\n]*-keys?[ =]$/.test(before(text, start, 120))
+    )
+      return true;
+  }
   // To a card issuer, an authorization is an object.
   if (name === 'authorization' && looksLikeId(value) && isIdOf(name, value)) return true;
   if (isGuess(name) && isLookup(value)) return !SUPPORT.test(before(text, start - name.length - 2, 120));

@@ -69,6 +69,7 @@ const LAYOUTS = [
       'map[X-Auth-Key:[§]]',
       'tool login --token \\\n  §',
       'tool config set api_key §',
+      'npm config set //npm.a.test/:_authToken §',
       'echo § | tool login --password-stdin',
       'forge secret set DEPLOY --body §',
       '$ cat token.txt\n§\n',

@@ -146,6 +146,7 @@ const CLEAN = {
     'host key ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI§A',
     '{"keys":[{"kty":"RSA","n":"§A§A","x5c":["§A§A"]}]}',
     'gpg: using EDDSA key 4C133B79BB73325DDA064BE9CC5CEE22A5AA7188',
+    'gpg --recv-keys 5BC94EE0F0C5AE05',
     'recipient: age1§H',
   ],
   cursors: [

@@ -3,7 +3,9 @@ import type { Hit } from '../hit.ts';
 import { holdsAt, matchAt } from '../patterns.ts';
 import { randomCharacters } from '../randomness.ts';
 import { assignedHits, pairedHits } from './assignments.ts';
-import { cookieHits } from './cookies.ts';
+import { isWithBystander } from './bystanders.ts';
+import { namesASession } from './cookie-values.ts';
+import { cookieHits, cookieRecordHits } from './cookies.ts';
 import type { Label } from './label.ts';
 import { KEYWORD, KEYWORD_CUES, kindOf } from './names.ts';
 import { proseHits } from './prose.ts';
@@ -31,6 +33,9 @@ function isInBase64(text: string, end: number): boolean {
 }
 
 function hitsOf(label: Label): Hit[] {
+  // Under a vague name, a cookie is judged as cookies are.
+  const cookie = label.kind !== 'credential' && label.kind !== 'password' && cookieRecordHits(label);
+  if (cookie) return cookie;
   if (label.kind === 'cookie') return cookieHits(label);
   const assigned = assignedHits(label);
   // A heading of HTML may name its row or its column.
@@ -65,6 +70,7 @@ export function namedValues(text: string): Hit[] {
     if (!kind || (name === 'PASS' && text[end] !== '=')) continue;
     const found = hitsOf({ text, start, end, name, kind });
     if (found.length === 0 || holdsAt(ABOUT_IT, text, start) || isInBase64(text, end)) continue;
+    if ((kind === 'likely' || kind === 'possible') && !namesASession(name) && isWithBystander(text, start)) continue;
     for (const hit of found) hits.push(hit);
   }
   return hits;
