@@ -2,8 +2,8 @@
 export type { Change, ChangeKind, RunDiff, RunSummary } from './diff/model.ts';
 export type { ArchivedRun, ArchiveOptions, ArchiveResult } from './operations/archive.ts';
 export type { AuditOptions } from './operations/audit.ts';
-export type { AuditAllOptions, AuditAllResult, AuditedRun } from './operations/audit-all.ts';
 export type { Refusal } from './operations/bulk/intake.ts';
+export type { AuditAllOptions, AuditAllResult, AuditedRun } from './operations/common/audited.ts';
 export type { DiffOptions } from './operations/diff.ts';
 export type { ExportOptions, ExportResult } from './operations/export.ts';
 export type { ImportedRun, ImportOptions, ImportResult } from './operations/import.ts';

@@ -29,7 +29,7 @@ export const repeatable = (value: string, earlier: readonly string[] = []): stri
 
 export function requireRunOrAll(command: string, reference: string | undefined, all = false): void {
   if (all === (reference === undefined)) return;
-  throw new ProbesealError('usage', `${command} takes one RUN, or --all`, {
+  throw new ProbesealError('usage', `${command} takes either a RUN or --all`, {
     hint: `See "probeseal ${command} --help".`,
   });
 }

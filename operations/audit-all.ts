@@ -1,93 +1,61 @@
-import { loadRun } from '../evidence/load.ts';
-import type { ErrorData } from '../schema/errors.ts';
-import type { AuditReport, Outcome } from '../schema/report.ts';
-import type { OutsideFile } from '../schema/sealed-run.ts';
+import { ProbesealError } from '../schema/errors.ts';
 import { withRuns } from '../store/open.ts';
-import type { ProgressOption } from '../store/progress.ts';
-import { auditCoreRun, auditRun, loadForCore } from '../verifiers/audit.ts';
-import { type AuditBrief, briefOf } from '../verifiers/brief.ts';
+import { briefOf, findingsOf } from '../verifiers/brief.ts';
 import { worstOutcome } from '../verifiers/core/outcome.ts';
-import type { CoreRun } from '../verifiers/core/run.ts';
-import { checkNumbers, type NumberUse, type NumberWarning, numbersUsedBy } from '../verifiers/notary-numbers.ts';
-import { type AuditorOptions, readAuditorFiles } from './audit.ts';
+import { checkNumbers, type NumberUse, numbersUsedBy } from '../verifiers/notary-numbers.ts';
+import { readAuditorFiles } from './audit.ts';
 import { inParallel } from './bulk/pool.ts';
 import type { Task } from './bulk/task.ts';
-
-export interface AuditAllOptions extends AuditorOptions, ProgressOption {}
-
-export interface AuditedRun extends AuditBrief {
-  /** Why the run could not be opened. It has then failed. */
-  readonly error?: ErrorData;
-}
-
-export interface AuditAllResult {
-  /** `failed` outranks `incomplete`. */
-  readonly outcome: Outcome;
-  readonly runs: readonly AuditedRun[];
-  /** Of gaps in a notary's numbers, and of one statement in several runs. Under `strict`, any makes the outcome `incomplete`. */
-  readonly warnings: readonly NumberWarning[];
-}
-
-/** One rubric is given for all the runs, and it says nothing of those that pin another. */
-function withoutStrayRubric<Loaded extends CoreRun>(run: Loaded, given: OutsideFile | undefined): Loaded {
-  const rubrics = run.rubrics.filter(
-    ({ bytes, sha256 }) => bytes !== given?.bytes || sha256 === run.assessment.rubricPin,
-  );
-  return { ...run, rubrics };
-}
+import {
+  type AuditAllOptions,
+  type AuditAllResult,
+  type AuditedRun,
+  auditStored,
+  type StoreAudit,
+  unopened,
+} from './common/audited.ts';
 
 interface Audited {
-  readonly brief: AuditBrief;
+  readonly brief: AuditedRun;
   readonly numbers: readonly NumberUse[];
 }
 
-export const auditTask: Task<ReturnType<typeof readAuditorFiles> & { readonly core: boolean }, Audited> = {
+export const auditTask: Task<StoreAudit & { readonly findings: boolean }, Audited> = {
   name: 'audit',
   batch: 4,
-  async run(id, runs, { load, rules, core }) {
-    const source = (await runs.store()).source(id);
-    async function audit<Loaded extends CoreRun>(
-      run: Loaded,
-      check: (run: Loaded, given: typeof rules) => Promise<AuditReport>,
-    ) {
-      const report = await check(withoutStrayRubric(run, load.rubric), rules);
-      return { brief: briefOf(report), numbers: numbersUsedBy(run, rules) };
-    }
-    return core ? audit(await loadForCore(source, load), auditCoreRun) : audit(await loadRun(source, load), auditRun);
+  async run(id, runs, options) {
+    const { run, report } = await auditStored((await runs.store()).source(id), options);
+    const brief = { ...briefOf(report), ...(options.findings && { findings: findingsOf(report) }) };
+    return { brief, numbers: numbersUsedBy(run, options.rules) };
   },
 };
 
-/** Audits every stored run from its bytes. No earlier result is used. */
-export const auditAll = (options: AuditAllOptions = {}): Promise<AuditAllResult> =>
+const auditStore = (options: AuditAllOptions): Promise<AuditAllResult> =>
   withRuns(options, async (opener) => {
+    const { core = false, findings = false, onProgress } = options;
     const ids = [...(await opener.store()).runIds()];
+    const given = { ...readAuditorFiles(options), core, findings };
     const runs: AuditedRun[] = [];
     const numbers: NumberUse[] = [];
-    for await (const attempt of inParallel(
-      auditTask,
-      ids,
-      opener,
-      { ...readAuditorFiles(options), core: options.core ?? false },
-      options.onProgress,
-    )) {
-      const unknown = {
-        level: null,
-        meaning: null,
-        target: null,
-        verdict: null,
-        score: null,
-        failed: [],
-        unchecked: [],
-        retracted: false,
-      };
+    for await (const attempt of inParallel(auditTask, ids, opener, given, onProgress)) {
       if ('result' in attempt) numbers.push(...attempt.result.numbers);
-      runs.push(
-        'result' in attempt
-          ? attempt.result.brief
-          : { run: attempt.item, outcome: 'failed', ...unknown, error: attempt.error },
-      );
+      runs.push('result' in attempt ? attempt.result.brief : unopened(attempt.item, attempt.error, findings));
     }
     const warnings = checkNumbers(numbers, new Set(runs.filter(({ retracted }) => retracted).map(({ run }) => run)));
     const ofWarnings = options.strict && warnings.length > 0 ? 'incomplete' : 'verified';
     return { outcome: worstOutcome([ofWarnings, ...runs.map(({ outcome }) => outcome)]), runs, warnings };
   });
+
+/** Audits every stored run, or those that a repository's entries report, from their bytes. No earlier result is used. */
+export async function auditAll(options: AuditAllOptions = {}): Promise<AuditAllResult> {
+  const { published, exclude } = options;
+  if (published !== undefined) return (await import('./gate/gate.ts')).auditPublished(published, options);
+  if (!exclude?.length) return auditStore(options);
+  throw new ProbesealError(
+    'usage',
+    'with --all, --exclude only leaves out files of the folder that --published names',
+    {
+      hint: 'Add --published DIR, or leave out --exclude.',
+    },
+  );
+}

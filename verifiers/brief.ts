@@ -1,4 +1,4 @@
-import type { AuditReport, CheckId } from '../schema/report.ts';
+import type { AuditReport, CheckId, Finding } from '../schema/report.ts';
 import { isRetracted } from './core/outcome.ts';
 import { type Footing, footingOf } from './levels.ts';
 
@@ -27,4 +27,12 @@ export function briefOf(report: AuditReport): AuditBrief {
     unchecked: named('unchecked'),
     retracted: isRetracted(checks),
   };
+}
+
+/** Every finding of a report, errors first. A gap may have no finding of its own, so an incomplete audit adds one. */
+export function findingsOf({ checks, outcome, summary }: AuditReport): Finding[] {
+  const found = checks.flatMap((check) => check.findings).sort((a, b) => a.severity.localeCompare(b.severity));
+  if (outcome !== 'incomplete') return found;
+  const hint = 'Audit this run alone, with --verbose, to see every check.';
+  return [{ code: 'audit.incomplete', severity: 'warning', message: summary.replace(/\.$/, ''), hint }, ...found];
 }

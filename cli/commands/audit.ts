@@ -3,13 +3,16 @@ import type { AuditOptions } from '../../operations/audit.ts';
 import { LEVELS } from '../../schema/report.ts';
 import { type Define, examples, type JsonOption, repeatable, requireRunOrAll, storeOption } from '../command.ts';
 import { quorumOption, type WitnessFlags } from '../endorse-options.ts';
-import { exitFor } from '../exit.ts';
+import { EXIT, exitFor } from '../exit.ts';
+import { exitForError } from '../failure.ts';
 import { addFolderFlags, type FolderFlags, waiversOf } from '../folder-options.ts';
-import { print } from '../output.ts';
+import { print, printJson } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { renderAudit, renderStoreAudit } from '../render/audit.ts';
-import { auditMarkdown, storeAuditMarkdown } from '../render/audit-markdown.ts';
+import { renderAudit } from '../render/audit.ts';
+import { renderManyAudits } from '../render/audit-many.ts';
+import { auditMarkdown, manyAuditsMarkdown } from '../render/audit-markdown.ts';
 import { renderShortAudit } from '../render/audit-short.ts';
+import { sarifOf } from '../render/sarif.ts';
 
 type Flags = Omit<AuditOptions, 'keys' | 'waivers'> &
   FolderFlags &
@@ -20,22 +23,14 @@ type Flags = Omit<AuditOptions, 'keys' | 'waivers'> &
     tsaRoot?: string[];
     all?: boolean;
     markdown?: boolean;
+    sarif?: boolean;
     verbose?: boolean;
   };
 
-const ONE_RUN_ONLY = [
-  'entry',
-  'published',
-  'expect',
-  'originals',
-  'transcript',
-  'target',
-  'exclude',
-  'secretEnv',
-  'waive',
-];
+const ONE_RUN_ONLY = ['entry', 'expect', 'originals', 'transcript', 'target', 'secretEnv', 'waive'];
 
-async function run(reference: string | undefined, flags: Flags): Promise<void> {
+async function run(references: string[], flags: Flags): Promise<void> {
+  const [reference] = references;
   requireRunOrAll('audit', reference, flags.all);
   const options = {
     ...flags,
@@ -45,22 +40,28 @@ async function run(reference: string | undefined, flags: Flags): Promise<void> {
     tsaRoots: flags.tsaRoot,
     waivers: waiversOf(flags),
   };
-  if (reference === undefined) {
-    const { auditAll } = await import('../../operations/audit-all.ts');
-    const result = await withProgress('auditing', (onProgress) => auditAll({ ...options, onProgress }));
-    print(flags, result, flags.markdown ? storeAuditMarkdown : renderStoreAudit);
-    process.exitCode = exitFor(result.outcome);
-  } else {
+  if (reference !== undefined && references.length === 1 && !flags.sarif) {
     const { audit } = await import('../../operations/audit.ts');
     const report = await audit(reference, options);
     print(flags, report, flags.markdown ? auditMarkdown : flags.verbose ? renderAudit : renderShortAudit);
     process.exitCode = exitFor(report.outcome);
+    return;
   }
+  const result = await withProgress('auditing', async (onProgress) => {
+    const many = { ...options, findings: flags.sarif ?? flags.verbose, onProgress };
+    return flags.all
+      ? (await import('../../operations/audit-all.ts')).auditAll(many)
+      : (await import('../../operations/audit-each.ts')).auditEach(references, many);
+  });
+  if (flags.sarif) printJson(sarifOf(result));
+  else print(flags, result, flags.markdown ? manyAuditsMarkdown : () => renderManyAudits(result, flags.verbose));
+  const unrun = result.runs.some(({ reference, error }) => reference && error && exitForError(error) !== EXIT.found);
+  process.exitCode = unrun ? EXIT.couldNotRun : exitFor(result.outcome);
 }
 
 export const define: Define = (command) => {
   command
-    .argument('[run]', 'a bundle, folder or transcript, or a stored run')
+    .argument('[run...]', 'bundles, folders or transcripts, or stored runs')
     .addOption(new Option('--all', 'audit every stored run').conflicts(ONE_RUN_ONLY))
     .option('--trust <file>', "a trust file: an index's keys, origin, notaries, witnesses, timestamp roots and level")
     .option('--key <file>', "the publisher's public key; requires a signature by it (repeatable)", repeatable)
@@ -79,7 +80,7 @@ export const define: Define = (command) => {
     )
     .option('--since <checkpoint>', "an earlier checkpoint, which the publisher's log must extend")
     .option('--expect <run-id>', 'the id that the run must have')
-    .option('--published <file>', 'the entry as a site shows it today')
+    .option('--published <path>', 'the entry as a site shows it today; with --all, a repository of entries')
     .option('--entry <file>', 'the entry, if the run does not hold it')
     .option('--rubric <file>', 'the pinned rubric, if the run does not hold it')
     .option('--profile <file>', "your own profile, which governs in place of the publisher's")
@@ -90,13 +91,16 @@ export const define: Define = (command) => {
     .option('--core', 'run only the exact checks, which read neither the transcript nor any secret')
     .option('--verbose', 'print every check, with its working and each finding in full')
     .addOption(new Option('--markdown', 'print Markdown, to paste into a dispute').conflicts('json'))
+    .addOption(
+      new Option('--sarif', 'print SARIF, which puts each finding on its line').conflicts(['json', 'markdown']),
+    )
     .addOption(storeOption())
     .optionsGroup('For a folder, as for archive:');
   addFolderFlags(command)
     .optionsGroup('Options:')
     .addHelpText(
       'after',
-      `${examples('probeseal audit acme.car --key index.pub', 'probeseal audit acme.car --trust index.trust.yaml', 'probeseal audit runs/acme', 'probeseal audit --all --strict')}
+      `${examples('probeseal audit acme.car --key index.pub', 'probeseal audit acme.car --trust index.trust.yaml', 'probeseal audit runs/acme', 'probeseal audit --all --strict', 'probeseal audit --all --published . --sarif')}
 Exit status: 0 verified; 1 failed; 2 could not run; 3 incomplete.`,
     )
     .action(run);

@@ -1,9 +1,10 @@
-import type { AuditAllResult } from '../../operations/audit-all.ts';
+import type { AuditAllResult } from '../../operations/common/audited.ts';
 import type { AuditReport, Finding } from '../../schema/report.ts';
 import { placeOf } from '../../schema/words.ts';
-import { reportHeadline, tallyOf } from './audit.ts';
+import { reportHeadline } from './audit.ts';
+import { decisiveOf, subjectsOf, tallyOf } from './audit-many.ts';
 import { codeSpan, escapeMarkdown, markdownTable } from './markdown.ts';
-import { gapsOf, levelLegend } from './outcome.ts';
+import { levelLegend } from './outcome.ts';
 
 function findingItem(finding: Finding): string[] {
   const { severity, code, message, claimed, computed, hint } = finding;
@@ -46,20 +47,25 @@ export function auditMarkdown(report: AuditReport): string[] {
   ];
 }
 
-export const storeAuditMarkdown = (audit: AuditAllResult): string[] => [
-  `## Audit: ${audit.outcome}`,
-  '',
-  tallyOf(audit),
-  '',
-  ...markdownTable(
-    ['Run', 'Target', 'Verdict', 'Score', 'Outcome', 'Level', 'Note'],
-    audit.runs.map((run) => [
-      codeSpan(run.run),
-      ...[run.target, run.verdict, run.score, run.outcome, run.level, run.error?.message ?? gapsOf(run)].map((cell) =>
-        escapeMarkdown(String(cell ?? '-')),
-      ),
-    ]),
-  ),
-  ...audit.warnings.flatMap((found) => ['', ...findingItem({ ...found, severity: 'warning' })]),
-  ...levelLegend(audit.runs).flatMap((text) => ['', `Level ${text}.`]),
-];
+export function manyAuditsMarkdown(audit: AuditAllResult): string[] {
+  const subjects = subjectsOf(audit);
+  const first = subjects.some(({ name }) => name !== undefined) ? [audit.entries ? 'Entry' : 'Given as'] : [];
+  const rows = subjects.map(({ name = '', run, outcome, note }) => [
+    ...first.map(() => escapeMarkdown(name)),
+    run && run.run !== name ? codeSpan(run.run) : '-',
+    ...[run?.target, run?.verdict, run?.score, outcome, outcome === 'verified' ? run?.level : null, note].map((cell) =>
+      escapeMarkdown(String(cell ?? '-')),
+    ),
+  ]);
+  const findings = subjects.flatMap(decisiveOf);
+  return [
+    `## Audit: ${audit.outcome}`,
+    '',
+    tallyOf(audit),
+    '',
+    ...(findings.length > 0 ? [...findings.flatMap(findingItem), ''] : []),
+    ...markdownTable([...first, 'Run', 'Target', 'Verdict', 'Score', 'Outcome', 'Level', 'Note'], rows),
+    ...audit.warnings.flatMap((found) => ['', ...findingItem({ ...found, severity: 'warning' })]),
+    ...levelLegend(audit.runs).flatMap((text) => ['', `Level ${text}.`]),
+  ];
+}

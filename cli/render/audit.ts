@@ -1,8 +1,7 @@
-import type { AuditAllResult } from '../../operations/audit-all.ts';
 import type { AuditReport, CheckReport, CheckStatus, Finding } from '../../schema/report.ts';
-import { excerpt, placeOf, plural, shortId } from '../../schema/words.ts';
-import { gapsOf, headline, levelLegend, paintOutcome } from './outcome.ts';
-import { heads, type Line, line, type Piece, paint, table } from './text.ts';
+import { placeOf } from '../../schema/words.ts';
+import { headline, paintOutcome } from './outcome.ts';
+import { type Line, line, type Piece, paint } from './text.ts';
 
 export const STATUS: Record<CheckStatus, Line> = {
   pass: paint('green', 'pass     '),
@@ -49,30 +48,4 @@ export const renderAudit = (report: AuditReport): Piece[] => [
   '',
   ...(report.level ? [`Level ${report.level}, ${report.grounds.meaning}.`] : []),
   paintOutcome(report.outcome, report.summary),
-];
-
-export function tallyOf({ runs }: AuditAllResult): string {
-  const counts = ['verified', 'incomplete', 'failed'].map(
-    (name) => `${runs.filter(({ outcome }) => outcome === name).length} ${name}`,
-  );
-  return `${plural(runs.length, 'run')}: ${counts.join(', ')}.`;
-}
-
-export const renderStoreAudit = (audit: AuditAllResult): Piece[] => [
-  ...table([
-    heads('RUN', 'TARGET', 'VERDICT', 'SCORE', 'OUTCOME', 'LEVEL'),
-    ...audit.runs.map((run) => [
-      shortId(run.run),
-      excerpt(run.target ?? '-', 40),
-      run.verdict ?? '-',
-      run.score ?? '-',
-      paintOutcome(run.outcome),
-      run.level ?? '',
-      run.error?.message ?? gapsOf(run),
-    ]),
-  ]),
-  '',
-  ...audit.warnings.flatMap((found) => renderFinding({ ...found, severity: 'warning' })),
-  ...levelLegend(audit.runs).map((text) => paint('dim', text)),
-  paintOutcome(audit.outcome, tallyOf(audit)),
 ];

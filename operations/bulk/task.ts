@@ -2,7 +2,7 @@ import { type ErrorData, ProbesealError } from '../../schema/errors.ts';
 import type { RunOpener, StoreLocation } from '../../store/open.ts';
 import { explainError } from '../../store/system/errors.ts';
 
-export type TaskName = 'archive' | 'import' | 'audit' | 'fsck' | 'reindex' | 'rescore';
+export type TaskName = 'archive' | 'import' | 'audit' | 'gate' | 'fsck' | 'reindex' | 'rescore';
 
 /** Work on one run that any thread can do. Its options and result must survive structured cloning. */
 export interface Task<Options, Result> {

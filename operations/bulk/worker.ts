@@ -6,6 +6,7 @@ const TASKS: Record<TaskName, () => Promise<Task<never, unknown>>> = {
   archive: async () => (await import('../archive.ts')).archiveTask,
   import: async () => (await import('../import.ts')).importTask,
   audit: async () => (await import('../audit-all.ts')).auditTask,
+  gate: async () => (await import('../gate/task.ts')).gateTask,
   fsck: async () => (await import('../fsck/run.ts')).fsckTask,
   reindex: async () => (await import('../reindex.ts')).reindexTask,
   rescore: async () => (await import('../rescore.ts')).rescoreTask,

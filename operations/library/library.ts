@@ -1,7 +1,8 @@
 /** The operations as the library offers them, each with its arguments checked. */
 import { type ArchiveOptions, archive as archiveRuns } from '../archive.ts';
 import { type AuditOptions, audit as auditOne } from '../audit.ts';
-import { type AuditAllOptions, auditAll as auditStore } from '../audit-all.ts';
+import { auditAll as auditStore } from '../audit-all.ts';
+import type { AuditAllOptions } from '../common/audited.ts';
 import { type DiffOptions, diff as diffRuns } from '../diff.ts';
 import { type ExportOptions, exportBundle as exportRun } from '../export.ts';
 import { type ImportOptions, importBundles as importRuns } from '../import.ts';
@@ -72,6 +73,9 @@ export const audit: typeof auditOne = checked('audit', auditOne, [TEXT], {
 export const auditAll: typeof auditStore = checked('auditAll', auditStore, [], {
   ...AUDITOR,
   ...BULK,
+  published: TEXT,
+  exclude: TEXTS,
+  findings: FLAG,
 } satisfies Kinds<AuditAllOptions>);
 
 /** Compares two runs, or a target's last two. */
