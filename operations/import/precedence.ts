@@ -4,7 +4,7 @@ import { equalBytes } from '../../schema/bytes.ts';
 import { lacking } from '../../schema/log-entry.ts';
 import { proofIfAny } from '../../schema/proof.ts';
 import type { Attachments } from '../../schema/sealed-run.ts';
-import { importedAttachments } from '../../store/sqlite/attachments.ts';
+import { dropsCorrection, importedAttachments } from '../../store/sqlite/attachments.ts';
 import type { Store } from '../../store/sqlite/store.ts';
 import { signerOf } from '../../verifiers/core/signature.ts';
 
@@ -39,12 +39,9 @@ export function precedenceOf(store: Store, run: Run, offered: Attachments, warra
   const signerWith = (attachments: Attachments) => signerOf({ ...run, source: { ...run.source, attachments } });
   const earlier = held.signature && signerWith(held);
   const isOtherSigner = held.signature !== undefined && earlier !== signerWith(offered);
-  // A restore attaches corrections that the store's own log has too, and those cannot be lost.
-  const logged = store.log.find(held.corrections).map(({ entry }) => entry);
 
   const findObjection = (): string | undefined => {
-    if (lacking(held.corrections, [...offered.corrections, ...logged]).length > 0)
-      return 'it lacks a correction that the store has';
+    if (dropsCorrection(store.log, held, offered)) return 'it lacks a correction that the store has';
     if (warrant === 'log') return undefined;
     if (warrant === 'key') {
       const objection = objectionToProof(held, offered);

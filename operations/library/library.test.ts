@@ -27,7 +27,7 @@ test('an argument of the wrong kind, or an unknown option, is refused before any
     [() => audit(folder, 'index.pub'), 'the options of audit must be an object'],
     [() => audit(), 'argument 1 of audit must be a string'],
     [() => auditAll({ store, strict: 'false' }), /"strict" of auditAll must be true or false/],
-    [() => importBundles([], { store, keys: ['index.pub'] }), 'importBundles has no option "keys"'],
+    [() => importBundles([], { store, key: ['index.pub'] }), 'importBundles has no option "key"'],
     [() => diff('acme', { store }), /argument 1 of diff must be a list of one slug or two runs/],
     [() => diff([folder, folder, folder]), /argument 1 of diff/],
     [() => exportBundle(folder, { store }), 'argument 2 of exportBundle must be a string'],

@@ -104,3 +104,15 @@ test('timestamps and cosignatures still hold under the new key', async (t) => {
   const report = await audit(site.runs[0], { store: site.mirror, ...trust });
   assert.deepEqual([report.outcome, checkOf(report, 'time').status], ['verified', 'pass']);
 });
+
+test('of two bundles of a run in one import, the one without the correction does not win', async () => {
+  const site = await createSite(tiny(1));
+  const [[run], earlier] = [site.runs, site.path('earlier.car')];
+  await site.pull();
+  await exportBundle(run, earlier, { store: site.store, sign: fresh.sign, force: true });
+  await site.retract(run);
+  await site.publish({ sign: fresh.sign });
+  await importBundles([site.at(`runs/${run}.car`), earlier], { store: site.mirror, keys: fresh.keys });
+  const { checks } = await audit(run, { store: site.mirror, keys: fresh.keys });
+  assert.match(checkOf({ checks }, 'log').summary, /was retracted/);
+});

@@ -9,7 +9,7 @@ import type { Attachments } from '../../schema/sealed-run.ts';
 import { formatTime } from '../../schema/words.ts';
 import { explainError } from '../system/errors.ts';
 import { readVerified } from '../verified.ts';
-import { attach } from './attachments.ts';
+import { attach, dropsCorrection, importedAttachments } from './attachments.ts';
 import { INLINE_BYTES, type StagedObject } from './objects.ts';
 import { namesakeOf } from './run-grounds.ts';
 import { type IndexRow, indexedRunOf } from './run-index.ts';
@@ -94,10 +94,15 @@ function bringsCorrection(store: Store, { attachments, indexed }: StagedRun): bo
   return offered.length > 0 && lacking(offered, store.source(indexed.run).attachments.corrections).length > 0;
 }
 
+/** Another bundle of the run may have brought a correction since this one was staged, even in the same command. */
+const isOvertaken = ({ database, log }: Store, { attachments, indexed }: StagedRun): boolean =>
+  attachments !== undefined && dropsCorrection(log, importedAttachments(database, indexed.run), attachments);
+
 function admit(store: Store, staged: StagedRun, purged: ReadonlySet<string>): Admission {
   const { database } = store;
   const { run } = staged.indexed;
   const held = database.get<{ manifest: Uint8Array }>('SELECT manifest FROM runs WHERE run = ?', run);
+  const isStale = held !== undefined && isOvertaken(store, staged);
   let repaired = 0;
   if (!held) {
     database.run('INSERT INTO runs (run, manifest) VALUES (?, ?)', run, staged.manifestBytes);
@@ -105,14 +110,14 @@ function admit(store: Store, staged: StagedRun, purged: ReadonlySet<string>): Ad
     repaired += database.run('UPDATE runs SET manifest = ? WHERE run = ?', staged.manifestBytes, run);
   }
   for (const { entry, position } of staged.replays ?? []) store.log.append(entry, position);
-  if (!staged.replays && (!held || bringsCorrection(store, staged)))
+  if (!staged.replays && (!held || (!isStale && bringsCorrection(store, staged))))
     store.log.append({ kind: staged.kind, run, time: formatTime(Date.now()) });
   for (const object of staged.objects) {
     // A purge may have been logged since the run was staged.
     const result = purged.has(object.sha256) ? 'held' : store.objects.put(object);
     if (result === 'repaired' || (held && result === 'added')) repaired++;
   }
-  const attached = staged.attachments !== undefined && attach(database, run, staged.attachments);
+  const attached = !isStale && staged.attachments !== undefined && attach(database, run, staged.attachments);
   if (!held || attached || repaired > 0) store.index.put(staged.indexed);
   const { twin, counted } = store.index.twinOf(staged.indexed) ?? {};
   return {

@@ -1,10 +1,11 @@
 import { decode } from '@ipld/dag-cbor';
 import { platform } from '#platform';
 import { encodeCbor } from '../../schema/cbor.ts';
-import { correctionsIn, leafText } from '../../schema/log-entry.ts';
+import { correctionsIn, lacking, leafText } from '../../schema/log-entry.ts';
 import type { Attachments } from '../../schema/sealed-run.ts';
 import type { Database } from './database.ts';
 import { attachEndorsements, attachedEndorsements } from './endorsements.ts';
+import type { Log } from './log.ts';
 
 interface Row {
   readonly signature: Uint8Array | null;
@@ -33,6 +34,10 @@ export function importedAttachments(database: Database, run: string): Attachment
     corrections,
   };
 }
+
+/** Whether `offered` lacks a correction of `held`. One that the store's own log has too, as after a restore, cannot be lost. */
+export const dropsCorrection = (log: Log, held: Attachments | 'damaged', offered: Attachments): boolean =>
+  held !== 'damaged' && lacking(held.corrections, offered.corrections).some((entry) => log.find([entry]).length === 0);
 
 /** Inside a write transaction. Returns false, and writes nothing, if these are the attachments in force. */
 export function attach(database: Database, run: string, attachments: Attachments): boolean {

@@ -103,7 +103,12 @@ export class Database {
       });
     }
     const version = pragma('user_version');
-    if (version !== 1 && version !== DATABASE_VERSION) throw unsupportedVersion(this.path, version, DATABASE_VERSION);
+    if (version !== 1 && version !== DATABASE_VERSION) {
+      const { code, message } = unsupportedVersion(this.path, version, DATABASE_VERSION);
+      throw new ProbesealError(code, message, {
+        hint: `Upgrade probeseal. If no later one wrote this store, its header is damaged: ${REBUILD}`,
+      });
+    }
     this.deflates = version === DATABASE_VERSION;
     return true;
   }
