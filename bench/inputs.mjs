@@ -181,8 +181,8 @@ export function secretlint(folder) {
  */
 export function makeQuotedRun(folder, megabytes) {
   const { files } = buildRun('quoted');
-  const sentence = () =>
-    `${Array.from({ length: 14 }, () => random.alnum(2 + random.int(7)).toLowerCase()).join(' ')}.`;
+  // Words of any letters would now and then spell "pw", and the next word would be taken for a password.
+  const sentence = () => `${Array.from({ length: 14 }, () => random.hex(2 + random.int(7))).join(' ')}.`;
   const lines = (make) => Array.from({ length: 120 }, make);
   const forms = [
     (label) => {

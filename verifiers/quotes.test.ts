@@ -30,6 +30,9 @@ const FILES = {
 
 const UNNUMBERED = { 'raw/signup.json': '{}', 'raw/signup.head': head(202) };
 
+const ENTRY = { request: { method: 'POST', url: 'https://a.test/keys?v=1' }, response: { status: 428 } };
+const HAR = { 'session.har': JSON.stringify({ log: { entries: [ENTRY] } }) };
+
 /** What the two checks come to: `failed` or `incomplete` with the codes, or else the first count that is not 0. */
 async function resultOf(shown, files = FILES, options = {}) {
   const run = await loadFiles({ ...files, 'transcript.md': `${HEADER}## 1. Calls\n\n${shown}\n` }, options);
@@ -86,6 +89,9 @@ const CASES = {
       'failed steps.text',
     ],
     ['plain output, invented', fence('$ tool up\n07-cli exit=0\nEvery check passed'), DOUBTED],
+    ['plain output, reworded', fence('$ tool up\n07-cli exit=0\nDeployed all 3 functions to staging'), DOUBTED],
+    ['plain output, with a label', fence('$ tool up\n07-cli exit=0\nCreating project\nenv: staging'), DOUBTED],
+    ['CSV, less a column', step('05-list', 'plan,seats,region\npro,10,us'), DOUBTED],
     ['a summary of JSON', step('02-poll', 'the job is done, with three pages'), 'unsupported'],
     ['a header with a unit', fence('01-pay http=201\nretry-after: 2 seconds'), 'found'],
     ['a header cut short', fence('01-pay http=201\nx-limit: 2'), 'failed steps.header'],
@@ -164,6 +170,24 @@ const CASES = {
     ],
     ['a value that is denied', '02-poll never returned `"state": "fail"`.', 'unsupported'],
     ['a value in a table', table('step|answer', '02-poll|`"pages": 9`'), DOUBTED],
+    ['data in a fence marked as a program', `02-poll:\n\n${fence("{ state: 'done', pages: 4 }", 'js')}`, DOUBTED],
+    ["after Python's prompt", `02-poll:\n\n${fence(">>> r.json()\n{'pages': 4}", 'python')}`, DOUBTED],
+    ['a payload that came back', `### 02-poll\n\nResponse payload:\n\n${fence('{"pages":4}')}`, DOUBTED],
+    ['a payload that was sent', `### 02-poll\n\nWith this payload:\n\n${fence('{"pages":4}')}`, 'unsupported'],
+    ['JSON with no marks', '02-poll returned {"state":"fail"}.', DOUBTED],
+    ['in single marks', "03-terms says 'every account must verify a passport number'.", DOUBTED],
+    ['between apostrophes', "03-terms isn't what the users' guide says.", 'nothing'],
+    ['in HTML', `<p>03-terms says:</p>\n<blockquote>${RULE.replace('phone', 'passport')}</blockquote>`, DOUBTED],
+    ['as a list', '02-poll returned:\n\n- job: j_81\n- `pages`: `3`', 'nothing'],
+    ['as a list, changed', '02-poll returned:\n\n- job: j_81\n- `pages`: `4`', DOUBTED],
+    [
+      'as a list in words of its own',
+      '02-poll returned:\n\n- job: j_81\n- state: all over\n- charged: 25%, roughly',
+      'nothing',
+    ],
+    ['as lines, changed', '01-pay had these:\n\nx-limit: 900\nretry-after: 2', DOUBTED],
+    ['as a row, changed', `02-poll returned:\n\n${table('job|state|pages', 'j_81|done|4')}`, DOUBTED],
+    ['as two columns, changed', `02-poll returned:\n\n${table('key|value', 'job|j_81', 'pages|4')}`, DOUBTED],
     ['Japanese', '`docs/llms.txt` says:\n\n> クライアントは禁止されています', 'found'],
     ['Japanese, changed', '`docs/llms.txt` says:\n\n> クライアントは許可されています', DOUBTED],
     ['a link and an accent', 'It says “Read the café guide before you start”.', 'found'],
@@ -200,6 +224,23 @@ const CASES = {
       UNNUMBERED,
     ],
     ['of a word that a step is named for', 'The signup page that we read last year gave 404.', 'nothing', UNNUMBERED],
+    ['in brackets, changed', '- 01-pay [200]', STATUS],
+    ['in any words', '01-pay ended in a 201.', 'nothing'],
+    ['in any words, changed', '01-pay ended in a 402.', STATUS],
+    ['before its step, changed', 'We got a 404 from 02-poll.', STATUS],
+    ['in the next sentence, changed', 'We ran 02-poll. The server answered 404.', STATUS],
+    ['in an inner item, changed', '- Scenario 01-pay\n  - When I pay\n  - Then the status is 200', STATUS],
+    ['in a table of its section, changed', `### 01-pay\n\n${table('a|b', 'Status|200')}`, STATUS],
+    ['of its request', table('method|path|status', 'POST|/keys|428'), 'nothing', HAR],
+    ['of its request, changed', table('method|path|status', 'POST|/keys|201'), STATUS, HAR],
+    ['beside its own', `### 01-pay\n\nWith no key it returns 401. With ours:\n\n${fence('HTTP/2 201')}`, 'nothing'],
+    ['of the next paragraph', 'We ran 02-poll.\n\nThe home page answered 404.', 'nothing'],
+    [
+      'that is a value in its files',
+      '04-feed gives the fee as 402.',
+      'nothing',
+      { '04-feed.xml': '<fee>402</fee>', '04-feed.headers': head(200) },
+    ],
     ['that did not come', '01-pay did not return 402, and 02-poll returned 404 items in 500 ms.', 'nothing'],
     ['of a first attempt', '01-pay first got a 429; we tried again.', 'nothing'],
     ['after words like a label', 'The 30-day trial page returned 404.', 'nothing'],
@@ -243,6 +284,11 @@ test('an unsupported quote is counted and listed, and a strict audit still passe
     ['verified', [{ file: 'transcript.md', line, text: 'robots are welcome' }]],
   );
   assert.match(summary, new RegExp(` ${quotes.total - 1} of ${quotes.total} quotes found, 1 unsupported\\. `));
+});
+
+test('a scorecard in a fence is no quote of the file that was last named', async () => {
+  const card = `See 03-check.json.\n\n${fence('access 0\npayment 20')}\n\n## 9.`;
+  assert.equal((await auditFiles(edit(honest(), 'transcript.md', '## 9.', card))).outcome, 'verified');
 });
 
 test('taking away the files of one step makes the run incomplete', async () => {

@@ -25,6 +25,16 @@ test('a synthetic run passes with no warning', async () => {
   assert.equal(verdictOf(checkTimeline(await loadFiles(honest()))), 'pass');
 });
 
+test("with no times, the transcript's date is held against the entry's", async () => {
+  const resultOf = async (date) => {
+    const transcript = `# Probe transcript — a\n\nRun date: ${date}\n`;
+    const { required, findings } = checkTimeline(await loadFiles({ ...honest(), 'transcript.md': transcript }));
+    return [required, findings.map(({ code }) => code)];
+  };
+  assert.deepEqual(await resultOf('6 Sep 2026'), [false, []]);
+  assert.deepEqual(await resultOf('3 Aug 2026'), [true, ['timeline.date']]);
+});
+
 const HEADERS = {
   'as it should be': [{}, 'pass'],
   'with offsets': [times('2026-09-05T15:00:00+02:00', '2026-09-05 06:01:00 -0700'), 'pass'],

@@ -2,7 +2,7 @@ import { formatInstant, formatSeconds } from '../evidence/timeline/time.ts';
 import { excerpt, listOf, plural } from '../schema/words.ts';
 import { type Check, Findings } from './check.ts';
 import type { TimelineCode, TimelineFindings } from './timeline/findings.ts';
-import { checkDate, checkOrder, checkRepeats } from './timeline/header.ts';
+import { checkDate, checkDatesAgree, checkOrder, checkRepeats } from './timeline/header.ts';
 import { checkWallClock } from './timeline/wall-clock.ts';
 import { checkLifetimes, checkLogTimes, checkStepTimes, isOutvoted } from './timeline/window.ts';
 
@@ -37,6 +37,7 @@ export const checkTimeline: Check = (run) => {
   checkRepeats(timeline, findings);
   for (const wallClock of timeline.wallClocks) checkWallClock(timeline, wallClock, stated);
   for (const date of timeline.dates) checkDate(timeline, date, stated);
+  checkDatesAgree(timeline, doubting);
   if (isOutvoted(run)) doubts.push('the proxy log and the servers both put the run at another time');
   // A format 1 run keeps its outcome.
   findings.required = doubts.length > 0 && run.manifest.version > 1;

@@ -16,7 +16,7 @@ export interface JudgedStatus extends StatusClaim {
 /** An answer that asks for another try. */
 const isPassing = (status: number): boolean => [408, 409, 425, 429].includes(status) || status >= 500;
 
-const storedOf = (step: Step | undefined, kind: StatusClaim['kind']): number[] =>
+export const storedOf = (step: Step | undefined, kind: StatusClaim['kind']): number[] =>
   [...(step?.fragments ?? []), ...(step?.exchanges ?? [])].slice(-100).flatMap((one) => one[kind] ?? []);
 
 export function judgeStatuses(claims: readonly StatusClaim[]): JudgedStatus[] {

@@ -27,7 +27,7 @@ export function kindOf({ text, line, start: offset }: Quotation, { piece: { form
 
 export function weigh(miss: Miss, { quotation, isJson, hasHeaders, sum }: Setting): Weight {
   const { tie, rewritten, line } = quotation;
-  const { result, alike, piece } = miss;
+  const { result, alike, reworded, piece } = miss;
   const [kind, length] = [kindOf(quotation, miss), piece.key.length + piece.value.length];
   if (tie === 'cited') return 'firm';
   if (result === 'masked') return 'soft';
@@ -36,7 +36,7 @@ export function weigh(miss: Miss, { quotation, isJson, hasHeaders, sum }: Settin
   if (result === 'different') {
     if (piece.form === 'field' && !alike) return piece.value.length === 1 || !isSummary ? 'soft' : 'none';
     if (isSummary) return alike && (length >= 5 || piece.form === 'field' || tie !== 'step') ? 'soft' : 'none';
-    return alike && !rewritten ? 'firm' : 'soft';
+    return alike && !rewritten && !reworded ? 'firm' : 'soft';
   }
   if (rewritten || isSummary || (tie !== 'step' && tie !== 'said')) return 'none';
   if (piece.form === 'member') return line?.body && !line.body.processed ? 'firm' : 'soft';

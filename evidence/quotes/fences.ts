@@ -29,7 +29,7 @@ export function outputsByFence({ blocks }: Transcript, steps: readonly Step[]): 
   return byStart;
 }
 
-/** With no prompt to set output apart, a fence in one of these is the probe's own program. */
+/** A fence in one of these is the probe's own program, unless a prompt sets output apart or it opens as data does. */
 const PROGRAM =
   /^(?:(?:ba|z)?sh|shell|powershell|py(?:thon)?|[jt]s|(?:java|type)script|go|ruby|rust|sql|graphql|mermaid|dockerfile)$/;
 const CITATION = /(?:^|[\s{,])from=(?:"([^"]*)"|'([^']*)'|([^\s,}]*))/i;
@@ -37,6 +37,8 @@ const CITATION = /(?:^|[\s{,])from=(?:"([^"]*)"|'([^']*)'|([^\s,}]*))/i;
 const REWRITES =
   /(?:^\S{0,60} (?=jq)|\| ?)(?!jq(?: -\w{1,3})?(?: ['"]?\.['"]?)?(?:\s+[\w./-]+)?\s*$)(?!head|tail|grep|cat|tee|less)\w/;
 
+const showsOutput = (text: string): boolean =>
+  /^\W{0,8}(?:\$|>>>) /m.test(text) || /^\s*(?:\{\s*['"]?\w+['"]?:|\[\s*\{)/.test(text);
 const isRewritten = (command = ''): boolean => REWRITES.test(command.slice(0, 2000));
 
 /** What a fence's `from=` names, as it is written. */
@@ -79,7 +81,7 @@ export function* quotationsInFence(fence: Fence, setting: FenceSetting, names: N
   const citation = citationOf(fence);
   const cited = citation === undefined ? undefined : citedBy(citation, names);
   if (cited?.tie === 'own') yield { form: 'fence', start: offset, end: last, text, ...cited };
-  const isProgram = !cited && outputs.length === 0 && PROGRAM.test(fence.language) && !/^\W{0,8}\$ /m.test(text);
+  const isProgram = !cited && outputs.length === 0 && PROGRAM.test(fence.language) && !showsOutput(text);
   if (isProgram || (cited?.tie === 'own' && outputs.length === 0)) return;
 
   const local = ({ start, end }: Range) => ({ start: start - offset, end: end - offset });

@@ -1,11 +1,13 @@
 // Every quote in a transcript, in its order.
 
 import type { Fence, Passage, Range, Span, Table } from '../transcript/blocks.ts';
+import type { Statement } from '../transcript/statement.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { citationOf, quotationsInFence, type StepOutput } from './fences.ts';
 import { inlineQuotesIn } from './inline.ts';
 import { attribute, leadInOf, sourcesNamedIn } from './lead-in.ts';
 import type { Named, Names } from './names.ts';
+import { type Pairs, pairsIn, pairsInTable } from './pairs.ts';
 import type { Quotation } from './quotation.ts';
 
 /** The task is the index's own wording, and what it quotes is what a pass would show. */
@@ -27,6 +29,12 @@ export function factsIn({ header }: Transcript): (range: Range) => boolean {
   return ({ start, end }) => starts.some((at) => start <= at && at < end);
 }
 
+/** Whether a stretch gives the rungs of two dimensions, as a scorecard that is set in a fence does. */
+function rungsIn(statements: readonly Statement[]): (range: Range) => boolean {
+  const rungs = statements.filter(({ topic, value }) => topic === 'rung' && value !== undefined).slice(0, 100);
+  return ({ start, end }) => new Set(rungs.flatMap(({ at, name }) => (start <= at && at < end ? name : []))).size > 1;
+}
+
 class Finder {
   readonly quotations: Quotation[] = [];
   readonly #transcript: Transcript;
@@ -37,6 +45,8 @@ class Finder {
   /** What the heading names; and that, or what the last fence of the section showed. */
   #headed: readonly Named[] = [];
   #current: readonly Named[] = [];
+  /** The lines of `key: value` just read, and the paragraph before them. */
+  #list: (Pairs & { readonly lines: string[]; readonly intro: string }) | undefined;
 
   constructor(transcript: Transcript, names: Names) {
     this.#transcript = transcript;
@@ -54,10 +64,12 @@ class Finder {
     this.#paragraph = '';
   }
 
-  addTable({ head, rows }: Table): void {
+  addTable(table: Table): void {
+    const { head, rows } = table;
+    if (this.#namesSource(this.#paragraph)) for (const pairs of pairsInTable(table)) this.#addPairs(pairs);
     for (const row of rows) {
       const quoting = row.filter(
-        ({ shown }, column) => /["`“]/.test(shown) && !NO_ANSWERS.test(head[column]?.plain ?? ''),
+        ({ shown }, column) => /["`“‘]/.test(shown) && !NO_ANSWERS.test(head[column]?.plain ?? ''),
       );
       const earlier = quoting.length > 0 ? row.map(({ shown }) => shown.slice(0, 200)).join(' | ') : '';
       for (const cell of quoting) this.#addInline(cell, cell.shown, earlier);
@@ -68,6 +80,12 @@ class Finder {
   addPassage(passage: Passage): void {
     const { kind, start, end, shown, quoted } = passage;
     const span = { start, end, text: this.#transcript.file.text.slice(start, end) };
+    const lines = kind === 'heading' || quoted ? [] : pairsIn(shown);
+    if (lines.length === 0 && passage.depth === 0) this.endList();
+    else if (lines.length > 0) {
+      this.#list = { start, intro: `${this.#paragraph} ${shown.slice(0, 200)}`, lines: [], ...this.#list, end };
+      for (const line of lines) this.#list.lines.push(line);
+    }
     if (kind === 'heading') {
       [this.#heading, this.#paragraph] = [shown, shown];
       this.#headed = sourcesNamedIn(passage.headings.slice(1).slice(-2).join(' ') || shown, this.#names).slice(-1);
@@ -76,6 +94,20 @@ class Finder {
       if (!isTask(this.#heading)) this.#addInline(span, shown, '');
       this.#paragraph = shown;
     } else if (!isTask(this.#heading) && !isTask(leadInOf(this.#paragraph).sentence)) this.#addBlockQuote(span, shown);
+  }
+
+  endList(): void {
+    if (this.#list && this.#namesSource(this.#list.intro)) this.#addPairs(this.#list);
+    this.#list = undefined;
+  }
+
+  #namesSource(intro: string): boolean {
+    return this.#current.length > 0 || sourcesNamedIn(intro.slice(-1000), this.#names).length > 0;
+  }
+
+  #addPairs({ start, end, lines }: Pairs): void {
+    if (lines.length < 2) return;
+    this.quotations.push({ form: 'block', start, end, text: lines.join('\n'), tie: 'none', named: [], unmarked: true });
   }
 
   #above(marked: boolean) {
@@ -130,20 +162,24 @@ export function findQuotations(
   outputs: ReadonlyMap<number, readonly StepOutput[]>,
   names: Names,
   logs: ReadonlySet<number>,
+  statements: readonly Statement[],
 ) {
   const finder = new Finder(transcript, names);
   const { blocks, passages } = transcript;
-  const hasFact = factsIn(transcript);
+  const [hasFact, hasRungs] = [factsIn(transcript), rungsIn(statements)];
   let next = 0;
   for (const [index, block] of blocks.entries()) {
     for (; (passages[next]?.start ?? Infinity) < block.end; next++) {
       const passage = passages[next] as Passage;
       if (!passage.quoted || !hasFact(passage)) finder.addPassage(passage);
     }
+    finder.endList();
     if (block.kind === 'table') finder.addTable(block);
     if (
       block.kind === 'fence' &&
-      (citationOf(block) !== undefined || outputs.has(block.start) || !(logs.has(index) || hasFact(block)))
+      (citationOf(block) !== undefined ||
+        outputs.has(block.start) ||
+        !(logs.has(index) || hasFact(block) || hasRungs(block)))
     )
       finder.addFence(block, outputs.get(block.start) ?? []);
   }

@@ -9,24 +9,33 @@ export interface Inline extends Range {
   readonly needsSource: boolean;
 }
 
-const SPAN =
-  /`(?<code>[^`]{1,2000})`|(?<![\w"])"(?<straight>[^\s"][^"]{0,2000})"(?!\w)|[“„«](?<curly>[^“”«»]{1,2000})[”“»]/g;
+/** Code, or JSON with no marks around it; words in double marks; and words in single marks. */
+const SPAN = new RegExp(
+  [
+    String.raw`\x60(?<code>[^\x60]{1,2000})\x60|(?<json>\{\s{0,9}"[^"]{1,200}" ?:(?:[^{}]|\{[^{}]{0,1000}\}){1,1000}\}?)`,
+    String.raw`(?<![\w"])"(?<straight>[^\s"][^"]{0,2000})"(?!\w)|[“„«「](?<curly>[^“”«»「」]{1,2000})[”“»」]`,
+    String.raw`(?<![^\s(])['‘](?<single>\w(?:[^'‘’]|(?<=\w)['’](?=\w)){1,400})['’](?!\w)`,
+  ].join('|'),
+  'g',
+);
 const MEMBER = /^(?:[{[]\s*)*"[^"]+"\s*:\s*\S/;
 const HEADER = /^[a-z][a-z\d]*(?:-[a-z\d]+)+: \S/i;
 const ELEMENT = /^<[\w:-]+[^<>]*>.*<\/[\w:-]+>$/s;
 const FIELD = /^[a-z_][\w.]*(?:: | ?= ?)[^\s=]/i;
+const SENTENCE = /^".+ .+"$|^[A-Z][a-z]*(?: [a-z]+){3}/;
 /** Fewer words in quotation marks are as often a name or the author's irony. */
 const FEWEST_WORDS = 3;
 
 export function* inlineQuotesIn(shown: string): Generator<Inline> {
-  if (!/["`“„«]/.test(shown)) return;
-  for (const { 0: written, index: start, groups: { code, straight, curly } = {} } of eachMatch(SPAN, shown)) {
-    const text = (code ?? straight ?? curly ?? '').replace(/\s+/g, ' ');
+  if (!/["`“„«「'‘]/.test(shown)) return;
+  for (const { 0: written, index: start, groups = {} } of eachMatch(SPAN, shown)) {
+    const code = groups.code ?? groups.json;
+    const text = (code ?? groups.straight ?? groups.curly ?? groups.single ?? '').replace(/\s+/g, ' ');
     const range = { start, end: start + written.length, text };
     const isPhrase = text.split(' ', FEWEST_WORDS).length === FEWEST_WORDS || /[\u2e80-\ud7ff]{6}/.test(text);
     if (code === undefined ? isPhrase : MEMBER.test(text) || HEADER.test(text) || ELEMENT.test(text)) {
       yield { ...range, needsSource: false };
-    } else if (code && (/^".+ .+"$/.test(text) || (FIELD.test(text) && !/^(?:http|exit)\w*=/.test(text)))) {
+    } else if (code && (SENTENCE.test(text) || (FIELD.test(text) && !/^(?:http|exit)\w*=/.test(text)))) {
       yield { ...range, needsSource: true };
     }
   }

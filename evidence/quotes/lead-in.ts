@@ -10,11 +10,11 @@ const ANSWER = words(
     'results?|(?:HTTP|status|[→⇒]|[-=]>) \\W?[1-5]\\d\\d|ha[sd]|from|excerpt|verbatim|quoted?|saved|stored|ends?|begins?|starts?|lists?|warns?',
 );
 const REQUEST = words(
-  'requests? (?:body|bodies|headers?|was)|request(?=:)|sent|sends?|sending|posted|payload|submitted|commands?|script|ran|' +
+  'requests? (?:body|bodies|payload|headers?|was)|request(?=:)|sent|sends?|sending|posted|submitted|commands?|script|ran|' +
     'called|asked|prompt|input|arguments?|query|used|using',
 );
 /** With no word of an answer before it, this is how a request is shown: "POST /keys with `{…}`". */
-const GIVEN = /\b(?:with|for|to) (?:the |a )?(?:body )?[`"“:]/;
+const GIVEN = /\b(?:with|for|to) (?:the |a |this )?(?:body ?|payload ?)?[`"“:]/i;
 const DOUBT = words(
   'examples?|expect(?:s|ed)?|would|should|could|might|if|until|needs?|requires?|unless|instead|rather than|template|illustrat\\w+|' +
     'paraphras\\w+|summar\\w+|translat\\w+|reconstruct\\w+|in (?:my|our) (?:own )?words|from memory|overwr\\w+|' +

@@ -12,6 +12,8 @@ export interface Sighting {
   readonly matched: number;
   /** The source writes it in the same way, so the difference is not one of an author who sums up. */
   readonly alike?: boolean;
+  /** Words were added or left out, as in a summary, and not only put in the place of others. */
+  readonly reworded?: boolean;
 }
 
 const ABSENT: Sighting = { result: 'absent', matched: 0 };
@@ -93,7 +95,7 @@ function byElement(index: WordIndex, { key, value }: Piece, scope: Scope, near: 
   const end = masked ?? ends.find((at) => at >= near) ?? ends[0];
   if (end === undefined) return undefined;
   const alike = byWords(index, value, scope);
-  if (alike.at && masked === undefined && value.length > 2) return { ...alike, alike: true };
+  if (alike.at && masked === undefined && value.length > 2) return { ...alike, alike: true, reworded: false };
   let start = end - 1;
   while (end - start < 20 && !index.has(start, Trait.opens)) start--;
   return { result: masked === undefined ? 'different' : 'masked', at: [start, end], matched: key.length, alike: true };
@@ -120,6 +122,16 @@ function align(index: WordIndex, words: readonly number[], [from, to]: Stretch):
   return { matched, at };
 }
 
+/** Whether the source has, near `at`, an unbroken run as long as `words`, with `matched` of them in the same places. */
+function isWordForWord(index: WordIndex, words: readonly number[], matched: number, [at]: Stretch): boolean {
+  for (let start = at - (words.length - matched); start <= at; start++) {
+    const same = words.filter((word, place) => index.wordAt(start + place) === word).length;
+    if (same === matched && words.every((_, place) => place === 0 || !index.has(start + place, Trait.opens)))
+      return true;
+  }
+  return false;
+}
+
 /** Words differ if over half of a run of them is in one place of the source, but not all. */
 function byWords(index: WordIndex, words: readonly number[], scope: Scope): Sighting {
   const slack = 2 + (words.length >> 2);
@@ -141,7 +153,8 @@ function byWords(index: WordIndex, words: readonly number[], scope: Scope): Sigh
   // A mask stands for a word or two. Past that, a few shared words, such as an address's host, are no more than chance.
   if (masked && (2 * matched > words.length || missing <= 2)) return { result: 'masked', at, matched };
   if (2 * matched <= words.length) return ABSENT;
-  return { result: 'different', at, matched, alike: 3 * matched >= 2 * words.length };
+  const reworded = !isWordForWord(index, words, matched, at);
+  return { result: 'different', at, matched, alike: 3 * matched >= 2 * words.length, reworded };
 }
 
 /** `near` is where the piece before it ended. Unless it is `exact`, the author may have put a label or a unit to it. */
@@ -160,5 +173,7 @@ export function lookUp(index: WordIndex, piece: Piece, scope: Scope, near: numbe
   if (keyed) return keyed;
   if (form === 'member') return ABSENT;
   if (form === 'words' || exact) return byWords(index, wordsIn(piece), scope);
-  return (value.length > 1 ? found(value) : undefined) ?? byWords(index, value, scope);
+  const alone = found(value);
+  // One word under a label that the source lacks bears nothing out, and contradicts nothing.
+  return alone && value.length === 1 ? ABSENT : (alone ?? byWords(index, value, scope));
 }

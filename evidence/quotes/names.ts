@@ -6,6 +6,7 @@ import { foldStepName, parseLabel, stepFinder } from '../../schema/step-name.ts'
 import { eachMatch } from '../../secrets/patterns.ts';
 import { append } from '../groups.ts';
 import type { RunFile } from '../run-file.ts';
+import { requestOf } from '../steps/entries.ts';
 import type { Step } from '../steps/steps.ts';
 import type { Range } from '../transcript/blocks.ts';
 import type { Source, Sources } from './sources.ts';
@@ -30,6 +31,7 @@ const GIVES_A_STATUS = /^`? ?(?:[→⇒]|[-=]>|returned|answered|http=) ?(?:HTTP
 /** What the names of `q1-faq` and `q2-order`, or of `A-terms` and `B-token`, have in common. */
 const seriesOf = (name: string): string | undefined =>
   /^(?:[a-z]{1,8}\d{1,3}|[A-Z])[-_](?=[a-z])/.exec(name)?.[0].replace(/\d+|[A-Z]/, '#');
+const REQUEST = /\b([A-Z]{3,7})[ `|]{1,6}(?:https?:\/\/[^\s/]{1,200})?(\/[^\s?`|]{0,400})/g;
 const MOST_NAMESAKES = 16;
 const isSamePath = (one: string, other: string): boolean =>
   one.endsWith(`/${other}`) || (other.endsWith(`/${one}`) && !/^\/[^/]*$|^[^/]+\.[a-z]+\//.test(other));
@@ -42,6 +44,8 @@ export class Names {
   readonly #files = new Map<string, RunFile[]>();
   readonly #stepOfFile = new Map<RunFile, Step>();
   readonly #addresses = new Map<string, Exchange[]>();
+  /** By method and path. */
+  readonly #requests = new Map<string, Step[]>();
   readonly #named = new Map<Step, Named>();
   readonly #highest: number;
   readonly #series: ReadonlySet<string>;
@@ -56,6 +60,10 @@ export class Names {
     for (const file of files)
       for (const end of new Set([file.path, baseName(file.path)])) append(this.#files, end, file);
     for (const step of steps) for (const file of step.files) this.#stepOfFile.set(file, step);
+    for (const step of steps) {
+      const request = requestOf(step.command);
+      if (request) append(this.#requests, `${request.method} ${request.path.replace(/\?.*/, '')}`, step);
+    }
     for (const exchange of exchanges) if (exchange.url) append(this.#addresses, addressOf(exchange.url), exchange);
   }
 
@@ -102,6 +110,14 @@ export class Names {
         : (this.#word(word, setOff) ?? this.#bareName(word, before, after));
       if (named) yield { ...named, start, end: start + word.length };
     }
+  }
+
+  /** For each request in a text, such as `POST /v1/keys`, the step that made it, if only one did. */
+  requestsIn(text: string): Named[] {
+    return [...text.matchAll(REQUEST)].flatMap(([, method, path = '']) => {
+      const [step, rival] = this.#requests.get(`${method} ${path.replace(/[.,:;)]+$/, '')}`) ?? [];
+      return step && !rival ? this.ofStep(step) : [];
+    });
   }
 
   /** A name with no number may be any word, so it counts only where it is set off, or followed as a step's name is. */

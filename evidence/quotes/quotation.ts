@@ -34,6 +34,8 @@ export interface Quotation extends Range, Attribution {
   readonly form: 'fence' | 'block' | 'inline';
   /** Of a fence, the text at `start`. Of prose, the text as it renders. */
   readonly text: string;
+  /** Nothing marks it as a quote, so it counts only where it is so like a stored file that it differs from it. */
+  readonly unmarked?: boolean;
   /** The step line that it goes with, and the JSON that was read from it there. */
   readonly line?: { readonly label: string; readonly quote: Quote; readonly body: QuotedBody | undefined } | undefined;
 }

@@ -11,6 +11,7 @@ import { findQuotations } from './find.ts';
 import { Judge } from './judge.ts';
 import { findAmounts, isStored } from './money.ts';
 import { Names } from './names.ts';
+import { nearbyStatuses } from './nearby-statuses.ts';
 import type { JudgedQuote } from './quotation.ts';
 import { Sources } from './sources.ts';
 import { findStatuses, statusesOfLikeSteps, statusesQuotedIn } from './statuses.ts';
@@ -30,11 +31,11 @@ export function readerOf(run: Run, transcript: Transcript) {
   const judge = new Judge(transcript.file, sources, names, run.manifest.version === 1);
   const outputs = outputsByFence(transcript, run.steps);
   const logs = new Set(run.egress.quotes.map(({ block }) => block));
-  const quotations = findQuotations(transcript, outputs, names, logs);
+  const quotations = findQuotations(transcript, outputs, names, logs, run.assessment.statements);
   const judgeAll = () =>
     quotations.flatMap((quotation): JudgedQuote[] => {
       const outcome = judge.judge(quotation);
-      return outcome ? [{ ...quotation, ...outcome }] : [];
+      return outcome && (!quotation.unmarked || outcome.result === 'different') ? [{ ...quotation, ...outcome }] : [];
     });
   const quotationsIn = (fence: Fence) => {
     const above = () => ({ tie: 'none', named: [] }) as const;
@@ -71,11 +72,12 @@ function lookUpQuotes(run: Run, transcript: Transcript): Quotes {
       at: file.place(start),
     });
   }
-  const statuses = judgeStatuses([
+  const told = judgeStatuses([
     ...findStatuses(transcript, names),
     ...statusesQuotedIn(quotations, file),
     ...statusesOfLikeSteps(run.steps, names),
   ]);
+  const statuses = [...told, ...nearbyStatuses(transcript, run.steps, names, told)];
   const lines = overwrittenLines(run.steps, statuses);
   const overwritten = new Set([...lines, ...overwrittenQuotes(quotes, statuses, lines)]);
   return { quotes: quotes.sort((a, b) => a.start - b.start), statuses, overwritten };

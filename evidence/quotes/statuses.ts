@@ -28,10 +28,10 @@ const REASON = String.raw` (?:OK|Created|Accepted|No Content|Moved|Found|Bad|Una
 const CUE = String.raw`(?:HTTP(?:/[\d.]+)?|status(?: code)?|code|[→⇒←]|[-=]>|<-|return(?:s|ed)?|answer(?:s|ed)|respond(?:s|ed)|replie[sd]|g[aie]ves?|gave|got|gets|came back|yield(?:s|ed)|received|(?:failed|succeeded|refused|rejected|denied) with)(?: (?:with|was|is|an?|the|another))*`;
 /** A number is a status if a word before it or a reason after it says so, or if it stands alone after the label or request. */
 const STATUS = new RegExp(
-  String.raw`(?<=\b${CUE}[ :=(\x60*]{1,4}|[→⇒←>] ?|^[\x60\]):,—–\s-]{0,12}\(?|(?:\b(?:GET|HEAD|POST|PUT|PATCH|DELETE) \S{1,200}|\))[\x60:,\s]{1,40}\(?)${CODE}(?!${UNIT})|${CODE}(?=${REASON})|(?<=(?:: \x60|[,—–·] \x60?))${CODE}(?=\x60|[.,;)]| [—–·(]|$)`,
+  String.raw`(?<=\b${CUE}[ :=(\x60*]{1,4}|[→⇒←>] ?|^[\x60\]):,|—–\s-]{0,12}[([]?|(?:\b(?:GET|HEAD|POST|PUT|PATCH|DELETE) \S{1,200}|\))[\x60:,\s]{1,40}\(?)${CODE}(?!${UNIT})|${CODE}(?=${REASON})|(?<=(?:: \x60|[,—–·] \x60?))${CODE}(?=\x60|[.,;)]| [—–·(]|$)`,
   'gi',
 );
-const ANY_CODE = new RegExp(CODE, 'g');
+const [ANY_CODE, BARE_CODE] = [new RegExp(CODE, 'g'), new RegExp(`${CODE}(?!${UNIT})`, 'gi')];
 const EXIT = /\bexit(?:s|ed)?(?: with)?(?: (?:code|status))?[ :=`]{1,3}(\d{1,3})\b(?![.,]\d)/gi;
 /** The sentence tells what did not happen, or what might. */
 const UNREAL =
@@ -44,9 +44,8 @@ const [STEP_COLUMN, STATUS_COLUMN] = [
 ];
 const OTHER_COLUMN = /\b(?:expected|documented|bytes|size|length|ms|time|latency|count|price|cost)\b/i;
 
-/** After one of these, a step is not what the sentence is about; unless it says where the answer is kept. */
+/** After one of these, a step is not what the sentence is about. */
 const PREPOSITION = /\b(?:unlike|like|than|after|before|since|from|of|by|in|as|with|to)\W{1,4}(?:step\W{1,2})?$/i;
-const KEPT_IN = /(?:\b(?:stored|saved|kept|captured) (?:as|in|to)|\((?:step|see)?) ?`?$/i;
 const CLAUSE_END = /;| (?:while|whereas|but|so|and the) /;
 /** A paragraph that opens with a request or a status. Under a step's heading, it tells of that step. */
 const OPENS_WITH_CALL =
@@ -56,26 +55,32 @@ type Claim = Omit<StatusClaim, 'place' | 'retried'>;
 const numbers = (text: string, pattern: RegExp): number[] =>
   Array.from(eachMatch(pattern, text), (match) => Number(match[1] ?? match[0]));
 
-/** `words` follow the step's name. What they quote, in JSON or in quotation marks, is not their own. */
+/** What some words quote, in JSON or in quotation marks, is not their own. */
+const ownWords = (words: string): string => words.replace(/"[^"]*"|“[^”]*”/g, '""').split(/\{|\[\s*[{"]/, 1)[0] ?? '';
+
+/** The statuses that some words give. If `isBare`, any number counts that could be one and has no unit. */
+export function statusesIn(words: string, isBare: boolean): number[] {
+  const [own = ''] = /\d{3}/.test(words) ? ownWords(words).split(UNREAL, 1) : [];
+  return isBare ? numbers(own.replace(/`[\w-]+[:=][^`]*`/g, ''), BARE_CODE) : numbers(own, STATUS);
+}
+
+/** `words` follow the step's name. */
 function* claimsOf(named: Named, words: string): Generator<Claim> {
-  const [own = ''] = words.replace(/"[^"]*"|“[^”]*”/g, '""').split(/\{|\[\s*[{"]/, 1);
+  const own = ownWords(words);
   const [status, exits] = [own.search(STATUS), numbers(own, EXIT)];
   const isReal = (at: number) => at >= 0 && !UNREAL.test(own.slice(0, at));
   if (isReal(status)) yield { named, kind: 'status', values: [...numbers(own, STATUS), ...numbers(own, ANY_CODE)] };
   if (isReal(own.search(EXIT))) yield { named, kind: 'exit', values: exits };
 }
 
-/** Each name owns the words up to the next. One that is in brackets, or says where an answer is kept, may own those before it. */
+/** Each name owns the words up to the next. */
 function* claimsInSentence(sentence: string, names: Names): Generator<Claim> {
   const mentions = [...names.mentionsIn(sentence)].filter(({ isFile, step }) => step || !isFile);
   for (const [at, mention] of mentions.entries()) {
     const before = sentence.slice(mentions[at - 1]?.end ?? 0, mention.start);
-    const isKeptIn = KEPT_IN.test(before.slice(-40));
-    if (UNREAL.test(before) || (PREPOSITION.test(before.slice(-40)) && !isKeptIn)) continue;
+    if (UNREAL.test(before) || PREPOSITION.test(before.slice(-40))) continue;
     const [words = ''] = sentence.slice(mention.end, mentions[at + 1]?.start).split(CLAUSE_END, 1);
-    const claims = [...claimsOf(mention, words.slice(0, 300))];
-    const looksBack = claims.length === 0 && isKeptIn && mentions.length === 1;
-    yield* looksBack ? claimsOf(mention, before.slice(-300).split(';').at(-1) ?? '') : claims;
+    yield* claimsOf(mention, words.slice(0, 300));
   }
 }
 

@@ -42,7 +42,7 @@ function nameEntries(fragments: readonly Fragment[]): Map<Fragment, StepName> {
 }
 
 /** The method and the path that a command asks for. The path may be only the end of the real one. */
-function requestOf(command = ''): { method: string; path: string } | undefined {
+export function requestOf(command = ''): { method: string; path: string } | undefined {
   const words = command.slice(0, 2000);
   const path = /(?:https?:\/\/[^\s/'"]+|^[A-Z]{3,7} )(\/[^\s'"#]*)/.exec(words)?.[1];
   return path === undefined ? undefined : { method: methodIn(words), path };

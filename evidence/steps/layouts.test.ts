@@ -9,6 +9,7 @@ const BODY = '{"id":7}';
 for (const [layout, label, files] of [
   ['no number', 'signup', { 'raw/signup.json': BODY, 'raw/signup.head': HEAD }],
   ['a whole message', 'A-terms', { 'A-terms.http': HEAD + BODY }],
+  ['its request before its answer', 'pay', { 'pay.http': `POST /pay HTTP/1.1\r\n\r\n{"id":1}\r\n\r\n${HEAD}${BODY}` }],
   [
     'a folder of its own',
     '01-offer',

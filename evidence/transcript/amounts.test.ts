@@ -13,6 +13,7 @@ const WHOLE = {
   '$0.25 (0.25 USDC on Base; cap was $2.00)': [0.25, 'USD'],
   '$0.25, $1.75 left': [0.25, 'USD'],
   '$0.00 — the account held $1,000 of fake credit': [0, 'USD'],
+  '$0.00, and $11 of sandbox credit': [0, 'USD'],
   '$3 + $4 = $7': [7, 'USD'],
 };
 
@@ -28,6 +29,7 @@ const PARTS = [
   '$2 million',
   '$3 + $4',
   '$0 + $4',
+  '$0.00 on the card and $30 from the wallet',
   '$3 (a name) and $4 (a host)',
   '$3, then $4',
   '$2 × 40',

@@ -25,6 +25,7 @@ const GOES_ON =
 /** Later in the sentence: another amount that is joined to it. */
 const IS_ADDED =
   /\+|\b(?:plus|times)\b|(?:\b(?:and|then|also|another|further)|[,;&]) (?:an? )?(?:[$€£¥]\d|\d[\d.,]* ?(?:[A-Z]{3}|cents))(?![\d.,]* (?:cap|budget|limit|left|remain))/;
+export const PLAY_MONEY = /\b(?:sandbox|test(?:net)?|play|simulated|fake|trial|free|credits?)\b/i;
 const NOTHING = /^(?:none|no|nil|nothing|zero|free|n\/a)\b/i;
 
 function amountOf({ 0: written, groups = {} }: RegExpExecArray, rest: string, unit?: string): Amount | undefined {
@@ -36,7 +37,9 @@ function amountOf({ 0: written, groups = {} }: RegExpExecArray, rest: string, un
   const currency = inCents ? undefined : (before ?? after?.replace(/s$/, '') ?? unit)?.toUpperCase();
   const number = Number(decimal.replace(/[^\d.]/g, '')) / (inCents ? 100 : 1);
   const [sentence = ''] = rest.replace(/\((?!\+|plus)[^()]*\)/g, '').split(/\.\s|\s[—–]\s/, 1);
-  const whole = number === 0 ? !/^\s*(?:\+|plus\b)/.test(sentence) : !GOES_ON.test(rest) && !IS_ADDED.test(sentence);
+  const isAdded = IS_ADDED.test(sentence);
+  // No multiple of nothing is more, and "$0, and $5 of test credit" is still nothing.
+  const whole = number === 0 ? !isAdded || PLAY_MONEY.test(sentence) : !isAdded && !GOES_ON.test(rest);
   const countsOther =
     number > 0 && !before && !after && !unit && /^ [a-z]/.test(rest) && !/^ (?:of|against|under)\b/.test(rest);
   if (Number.isNaN(number) || countsOther) return undefined;

@@ -2,7 +2,7 @@
 
 import { type Claim, isPlaceholder } from '../../rubric/claim.ts';
 import { eachMatch } from '../../secrets/patterns.ts';
-import { type Amount, amountsIn, readAmount } from './amounts.ts';
+import { type Amount, amountsIn, PLAY_MONEY, readAmount } from './amounts.ts';
 import { rowsAbout } from './header.ts';
 import { withoutMarks } from './rendered.ts';
 import { indexOf, textsOf } from './texts.ts';
@@ -21,7 +21,6 @@ export interface Spending {
   readonly caps: readonly Amount[];
 }
 
-const PLAY_MONEY = /\b(?:sandbox|test(?:net)?|play|simulated|fake|trial|free|credits?)\b/i;
 /** A setting such as `…SPEND_CAP_USD=5`, or "spend cap: $5". */
 const SPEND_CAP = /spend(?:ing)?[\s_-](?:cap|limit)(?:[ _-](?<currency>(?!was|for|set)[a-z]{3})\b)?/gi;
 /** Targets have spend caps too. The run's own opens its sentence, is a setting, or follows a word for the run. */

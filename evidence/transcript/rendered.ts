@@ -40,6 +40,7 @@ const VOID_TAG = /^(?:br|hr|img|input|link|meta|wbr)$/;
 const LAYOUT_TAGS = new Map([
   ...['br', 'p', 'div', 'li', 'dt', '/tr', '/summary', '/dd'].map((tag) => [tag, '\n'] as const),
   ...['tr', '/td', '/th'].map((tag) => [tag, '|'] as const),
+  ...['blockquote', 'q'].flatMap((tag) => [[tag, '“'] as const, [`/${tag}`, '”'] as const]),
   ['dd', ': '],
 ]);
 /** Some markup takes time that grows faster than its length, so a long paragraph is rendered in pieces. */

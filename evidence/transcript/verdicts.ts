@@ -16,6 +16,8 @@ const OPENING = /^(?:[^a-z\d]|kind\b)*/i;
 const STOP = /^[`"”}\s]*(?:[.;,:()—–|·\n]|-+\s|$|(?:because|since)\b)/i;
 const NO_BLOCKER =
   /^(?:(?:none|null|nil|n\/a)(?![\w-])(?! (?:but|except|other|until|before|in|for)\b)|(?:no(?: blockers?)?|[-–—]?)\.?$)/i;
+/** It opens its sentence, or follows a mark or a symbol and not a word. */
+const isSetOff = (lead: string): boolean => lead.replace(OPENING, '') === '' || /[^\w\s,] $/.test(lead);
 const isCode = (before: string): boolean => /`(?:\{? ?kind: ?)?$/.test(before);
 
 /** "The sandbox completed" or "completed (sandbox only)", but not "blocked (the sandbox passed)". */
@@ -103,7 +105,7 @@ export function* mentionStatements(document: Document, text: Text, vocabulary: V
       const stated = { topic, name: '', value: name, at: indexOf(document, text, index) };
       const [code, sentence] = [isCode(before), `${lead} ${rest}`];
       if (topic === 'verdict') {
-        const stands = code || text.kind === 'heading' || (lead.replace(OPENING, '') === '' && STOP.test(after));
+        const stands = code || text.kind === 'heading' || (isSetOff(lead) && STOP.test(after));
         if (stands || /\b(?:task|run|probe|verdict)\b/i.test(lastClause(lead))) yield { ...stated, ...HINT };
       } else if (aboutWall && concludes(before, after) && !text.aside && !isSupposed(lead)) yield stated;
       else yield { ...stated, ...(WALL.test(sentence) || (code && aboutWall) ? INFERRED : HINT) };

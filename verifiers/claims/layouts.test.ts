@@ -49,6 +49,13 @@ const LAYOUTS = {
 
 Bonuses: {bonus} (+3). Final score: **{score}** (61 before the cap).`,
 
+  'a line of symbols': `
+> **TL;DR** ⛔ {verdict} · blocker: {blocker}
+
+access {access} · payment {payment} · interface 20 · completion 8 · docs {docs}
+
+Bonuses: {bonus}.`,
+
   'tables turned on their side': `
 | Verdict | Blocker | Money spent | Spend cap | Sandbox up | Sandbox down | Wall clock |
 |---|---|---|---|---|---|---|

@@ -3,6 +3,7 @@
 import { DAY, formatDate, formatGap, formatInstant, HOUR } from '../../evidence/timeline/time.ts';
 import type { Timeline, Uptime } from '../../evidence/timeline.ts';
 import type { Claim } from '../../rubric/claim.ts';
+import { placeOf } from '../../schema/words.ts';
 import { CORRECT_IT, severityOf, type TimelineFindings } from './findings.ts';
 
 export function checkOrder({ up, down }: Uptime, what: string, findings: TimelineFindings): void {
@@ -40,4 +41,14 @@ export function checkDate({ window, up }: Timeline, { value, place }: Claim<numb
   const message = `the date is ${claimed}, but the sandbox came up on ${computed} (UTC)`;
   const hint = somewhere ? 'It may be a local date. Give the date in UTC, or the times with their offset.' : CORRECT_IT;
   findings[somewhere ? 'warn' : 'error']('date', message, { at: place, claimed, computed, hint });
+}
+
+/** With no times to hold them against, the dates are held against each other. One day apart, both may be the run's. */
+export function checkDatesAgree({ window, dates }: Timeline, findings: TimelineFindings): void {
+  const [first] = dates;
+  const other = first && !window && dates.find(({ value }) => Math.abs(value - first.value) > DAY);
+  if (!other) return;
+  const [claimed, computed] = [formatDate(other.value), formatDate(first.value)];
+  const message = `the run's date is given as ${claimed} here, and as ${computed} at ${placeOf(first.place)}`;
+  findings.error('date', message, { at: other.place, claimed, computed, hint: CORRECT_IT });
 }

@@ -13,6 +13,15 @@ const MOST_ATTEMPTS = 100;
 
 export const startsWithHead = (text: string): boolean => isStatusLine(text.slice(0, 200).trimStart());
 
+/** Where the answer starts: at once, or after the request, in a file that keeps both as they went over the wire. */
+export function startOfAnswer(text: string): number | undefined {
+  if (startsWithHead(text)) return 0;
+  const at = /^[A-Z]{3,7} (?:\/|https?:)\S{0,2000}(?: HTTP\/[\d.]+)?\n/.test(text)
+    ? text.search(/^HTTP\/[\d.]+ \d{3}/m)
+    : -1;
+  return at < 0 ? undefined : at;
+}
+
 /** A paste may have made its spaces no-break ones. */
 export const cleanLine = (line: string): string => withoutColour(line).replaceAll('\xa0', ' ');
 
@@ -59,9 +68,9 @@ function endOfBody(text: string, head: Head | undefined, start: number, end: num
 }
 
 /** Reads `-i` output, up to `end`: every head, and the body of the last. */
-export function readIncluded(file: PlacedText, end: number): { heads: Head[]; body: Range } {
+export function readIncluded(file: PlacedText, end: number, first = 0): { heads: Head[]; body: Range } {
   const all: Head[] = [];
-  for (let from = 0; ; ) {
+  for (let from = first; ; ) {
     const { heads, end: start } = readHeads(file, true, from);
     all.push(...heads);
     const next = all.length < MOST_ATTEMPTS ? nextAttempt(file.text, heads.at(-1), start) : undefined;

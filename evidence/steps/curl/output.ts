@@ -9,7 +9,7 @@ import type { Part } from '../accounts.ts';
 import { type Range, stitch } from '../derived-text.ts';
 import { findStepLines } from '../line.ts';
 import { isDump, readDump } from './dump.ts';
-import { readHeads, readIncluded, startsWithHead, statedLength } from './included.ts';
+import { readHeads, readIncluded, startOfAnswer, startsWithHead, statedLength } from './included.ts';
 import { isVerbose, readVerbose, startsVerbose, withoutMeter } from './verbose.ts';
 import { GLANCE, linePart, readHeaderJson, readTrailer } from './write-out.ts';
 
@@ -46,10 +46,11 @@ function printedBody(file: PlacedText, pieces: readonly Range[], answers: readon
   return bodyParts(file, [only[0], only[1] - (text.endsWith('\n') ? 1 : 0)]);
 }
 
-/** Reads the text up to `end`, if it starts as a head or a trace does. */
+/** Reads the text up to `end`, if it starts as a request, a head or a trace does. */
 function readExchanges(file: PlacedText, end: number): Part[] | undefined {
-  if (startsWithHead(file.text)) {
-    const { heads, body } = readIncluded(file, end);
+  const start = startOfAnswer(file.text);
+  if (start !== undefined) {
+    const { heads, body } = readIncluded(file, end, start);
     return [headPart('headers', heads), ...bodyParts(file, body)];
   }
   if (/^(?:[\d:.]{15} )?(?:\[\S+\] )?(?:\* |== Info: |=> )/.test(file.text) && isDump(file.text))
