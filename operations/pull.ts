@@ -8,10 +8,12 @@ import { bundlePath } from '../store/remote/layout.ts';
 import { pullsSoFar, remember } from '../store/remote/remembered.ts';
 import { placeIn } from '../store/remote/remote.ts';
 import type { SiteLog } from '../store/remote/site-log.ts';
+import { getBookmark, setBookmark } from '../store/sqlite/bookmarks.ts';
 import type { Store, StoredRunFile } from '../store/sqlite/store.ts';
 import { type Intake, type Prepared, takeIn } from './bulk/intake.ts';
 import { type ImportedRun, prepareBundle } from './import.ts';
 import { fetchSignature, wantsSignature } from './pull/resign.ts';
+import { bookmarkOf, resumedLog } from './pull/resume.ts';
 import { openSite, type PullOptions, type Site, vanished, visiting, withBundle } from './pull/site.ts';
 
 export interface PullResult extends Intake<ImportedRun> {
@@ -57,7 +59,8 @@ async function visit(pull: Pull, run: string, onlyNew = false): Promise<Prepared
 
 function unpurgedIn({ store, log }: Pull): StoredRunFile[] {
   const found = new Map<string, StoredRunFile>();
-  for (const run of log.runs.keys()) {
+  const earlier = log.start.size > 0 ? (getBookmark(store.database, log.origin)?.unpurged ?? []) : [];
+  for (const run of [...earlier, ...log.runs.keys()]) {
     if (!store.has(run)) continue;
     const { attachments, manifestBytes } = store.source(run);
     for (const entry of attachments.corrections) {
@@ -71,7 +74,7 @@ function unpurgedIn({ store, log }: Pull): StoredRunFile[] {
 
 async function takeRuns(pull: Pull, { onlyNew, onProgress }: PullOptions) {
   const { remote, log, runs } = pull;
-  let [done, unchanged] = [0, 0];
+  let [done, unchanged] = [0, log.start.runs];
   const counted = async ({ run }: { run: string }) => {
     const result = await visit(pull, run, onlyNew).finally(() => onProgress?.(++done, log.runs.size));
     if (!result) unchanged++;
@@ -93,8 +96,10 @@ function refuseFork({ log: own }: Store, { log, remote }: Site): void {
 /** Verifies a site's log against the keys and against every earlier pull, then stores the runs that are new or corrected. */
 export const pull = (source: string, options: PullOptions): Promise<PullResult> =>
   withRuns(options, async (runs) => {
-    const mark = pullsSoFar(await runs.storeIfAny());
-    const site = await openSite(source, options);
+    const existing = await runs.storeIfAny();
+    const mark = pullsSoFar(existing);
+    const shortcut = options.onlyNew && existing ? resumedLog.bind(undefined, existing) : undefined;
+    const site = await openSite(source, options, shortcut);
     const { remote, log, signer } = site;
     const store = await runs.store({ create: true });
     refuseFork(store, site);
@@ -102,5 +107,8 @@ export const pull = (source: string, options: PullOptions): Promise<PullResult> 
     const job = { ...site, runs, store };
     const taken = await takeRuns(job, options);
     const { origin, size } = log;
-    return { source: remote.name, origin, signer, size, previousSize, ...taken, unpurged: unpurgedIn(job) };
+    const unpurged = unpurgedIn(job);
+    // A run that was refused must be asked for again.
+    if (taken.refused.length === 0) setBookmark(store.database, origin, bookmarkOf(log, site.keys, unpurged));
+    return { source: remote.name, origin, signer, size, previousSize, ...taken, unpurged };
   });

@@ -4,7 +4,7 @@ import { ProbesealError } from '../../schema/errors.ts';
 import type { StoreLocation } from '../../store/open.ts';
 import type { ProgressOption } from '../../store/progress.ts';
 import { withDownload } from '../../store/remote/download.ts';
-import { type FetchedLog, fetchLog, TELL_PUBLISHER } from '../../store/remote/fetch-log.ts';
+import { type FetchedLog, fetchLog, type Shortcut, TELL_PUBLISHER } from '../../store/remote/fetch-log.ts';
 import { bundlePath } from '../../store/remote/layout.ts';
 import { openSource } from '../../store/remote/open.ts';
 import { overlapping } from '../../store/remote/overlap.ts';
@@ -35,7 +35,7 @@ export interface Site extends FetchedLog {
   readonly trust: Trusted;
 }
 
-export async function openSite(source: string, options: PullOptions): Promise<Site> {
+export async function openSite(source: string, options: PullOptions, shortcut?: Shortcut): Promise<Site> {
   const trusted = loadTrust(options);
   const { keys, origin } = trusted;
   if (!keys) {
@@ -44,7 +44,7 @@ export async function openSite(source: string, options: PullOptions): Promise<Si
     });
   }
   const remote = openSource(source);
-  const fetched = await fetchLog(remote, { ...trusted, keys });
+  const fetched = await fetchLog(remote, { ...trusted, keys }, shortcut);
   if (origin !== undefined && origin !== fetched.log.origin) throw otherOrigin(remote.name, fetched.log.origin, origin);
   return { ...fetched, remote, keys, trust: trusted };
 }

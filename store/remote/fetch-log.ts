@@ -10,7 +10,7 @@ import type { Trust } from '../../verifiers/core/trust.ts';
 import { CHECKPOINT } from './layout.ts';
 import { overlapping } from './overlap.ts';
 import { placeIn, type Remote, readWhole } from './remote.ts';
-import { SiteLog } from './site-log.ts';
+import { type LogStart, SiteLog } from './site-log.ts';
 
 export interface FetchedLog {
   readonly log: SiteLog;
@@ -70,11 +70,12 @@ function requireQuorum(
 }
 
 /** The log under a checkpoint whose signature has been verified. */
-export async function fetchEntries(remote: Remote, checkpoint: Checkpoint): Promise<SiteLog> {
+export async function fetchEntries(remote: Remote, checkpoint: Checkpoint, start?: LogStart): Promise<SiteLog> {
+  const since = start?.size ?? 0;
   const leaves: Uint8Array[] = [];
-  const tiles = tilesAt('entries', checkpoint.size);
+  const tiles = tilesAt('entries', checkpoint.size, since);
   for await (const some of overlapping(tiles, (tile) => fetchLeaves(remote, tile))) leaves.push(...some);
-  const log = new SiteLog(checkpoint.origin, leaves);
+  const log = new SiteLog(checkpoint.origin, leaves.slice(since % TILE_WIDTH), start);
   if (!log.extends(checkpoint)) throw tampered(`the log at ${remote.name} does not hash to its signed checkpoint`);
   if (log.unreadable !== undefined) {
     const message = `entry ${log.unreadable} of the log at ${remote.name} is of a kind that this probeseal cannot read`;
@@ -83,7 +84,18 @@ export async function fetchEntries(remote: Remote, checkpoint: Checkpoint): Prom
   return log;
 }
 
-export async function fetchLog(remote: Remote, trust: Trust & { keys: readonly Uint8Array[] }): Promise<FetchedLog> {
+/** Gives the log under a verified checkpoint with less work than `fetchEntries`, if it can. */
+export type Shortcut = (
+  remote: Remote,
+  checkpoint: Checkpoint,
+  keys: readonly Uint8Array[],
+) => Promise<SiteLog | undefined>;
+
+export async function fetchLog(
+  remote: Remote,
+  trust: Trust & { keys: readonly Uint8Array[] },
+  shortcut?: Shortcut,
+): Promise<FetchedLog> {
   const { keys } = trust;
   const checkpoint = await fetchCheckpoint(remote);
   const key = checkpointSigner(checkpoint, keys);
@@ -94,6 +106,6 @@ export async function fetchLog(remote: Remote, trust: Trust & { keys: readonly U
     });
   }
   requireQuorum(remote, checkpoint, trust);
-  const log = await fetchEntries(remote, checkpoint);
+  const log = (await shortcut?.(remote, checkpoint, keys)) ?? (await fetchEntries(remote, checkpoint));
   return { log, checkpoint: checkpoint.signed, key, signer: fingerprintOf(key) };
 }
