@@ -88,5 +88,6 @@ test('a file that would trust less than was meant is refused', () => {
   for (const [text, message] of cases)
     assert.throws(() => loadTrust({ trust: saved('bad.yaml', text) }), { message }, text);
   assert.throws(() => loadTrust({ witnesses: ['https://w.example'] }), { message: /key and not its URL/ });
+  assert.throws(() => loadTrust({ notaries: ['https://n.example'] }), { message: /key and not its URL/ });
   assert.throws(() => loadTrust({ tsaRoots: [] }), { code: 'usage' });
 });

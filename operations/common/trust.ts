@@ -40,12 +40,25 @@ function loadTrustFile(path: string): Trusted {
   return readTrustFile(readNamedFile(path), open);
 }
 
+/** The same flag takes a URL where a run is recorded or signed. */
+function refuseUrl(given: string, party: 'witness' | 'notary', hint: string): void {
+  if (!/^https?:\/\//i.test(given)) return;
+  throw new ProbesealError('usage', `an audit is offline, so --${party} takes the ${party}'s key and not its URL`, {
+    hint,
+  });
+}
+
+function loadNotary(given: string): Uint8Array {
+  refuseUrl(given, 'notary', 'Give the public key that the notary publishes, NAME.pub.');
+  return loadPublicKey(given, '--notary');
+}
+
 function loadWitness(given: string): Witness {
-  if (/^https?:\/\//i.test(given)) {
-    throw new ProbesealError('usage', "an audit is offline, so --witness takes the witness's key and not its URL", {
-      hint: 'Give the verifier key that the witness publishes, NAME+ID+BASE64, or a file that holds it.',
-    });
-  }
+  refuseUrl(
+    given,
+    'witness',
+    'Give the verifier key that the witness publishes, NAME+ID+BASE64, or a file that holds it.',
+  );
   return readWitness(
     isVerifierKey(given) ? { path: '--witness', bytes: toUtf8(given) } : readKeyFile(given, '--witness'),
   );
@@ -68,7 +81,7 @@ export function loadTrust(options: TrustOptions): Trusted {
     {
       keys: keys?.map((path) => loadPublicKey(path)),
       origin,
-      notaries: notaries?.map((path) => loadPublicKey(path, '--notary')),
+      notaries: notaries?.map(loadNotary),
       witnesses: witnesses?.map(loadWitness),
       quorum,
       tsaRoots: tsaRoots?.flatMap((path) => readRoots(readNamedFile(path))),

@@ -20,7 +20,7 @@ export class NotaryConnection {
   readonly name: string;
   readonly #token: string;
   readonly #session: ClientHttp2Session;
-  #cause: unknown;
+  #cause: Error | undefined;
 
   constructor({ url, token }: Pick<NotarySettings, 'url' | 'token'>) {
     this.name = `the notary at ${url.origin}`;
@@ -51,8 +51,9 @@ export class NotaryConnection {
   /** The whole answer to one request. */
   async ask(path: string, body = ''): Promise<Buffer> {
     const [status, answer] = await this.#exchange(path, body).catch((error) => {
-      const cause = this.#cause ?? error;
-      throw new ProbesealError('network', `the connection to ${this.name} failed (${causeOf(cause)})`, {
+      const cause: { reason?: string } = this.#cause ?? error;
+      // OpenSSL's `reason` is its message without the codes and the line of its source.
+      throw new ProbesealError('network', `the connection to ${this.name} failed (${cause.reason ?? causeOf(cause)})`, {
         hint: 'Check the address, and that the notary is running. For a private authority, set NODE_EXTRA_CA_CERTS.',
         cause,
       });

@@ -24,6 +24,10 @@ const api = await target(({ url, headers }, response) =>
   response.end(url === '/echo' ? headers.authorization : 'x'.repeat(Number(url.slice(1)))),
 );
 
+const mirror = await target((request, response) =>
+  request.url === '/endless' ? response.write('a start') : request.pipe(response),
+);
+
 async function until(condition) {
   while (!condition()) await setTimeout(10);
 }
@@ -81,6 +85,20 @@ test('it captures each kind of request, masks, signs, and keeps nothing', async 
   assert.equal(subject.find(({ name }) => name.endsWith('4.response.body')).annotations.original.size, secret.length);
   assert.match(probe.log(), /Established connection to host "127.0.0.1"/);
   await until(() => notary.held().length === 0);
+});
+
+test('a large upload passes whole, and an answer that the probe leaves is signed as cut', async (context) => {
+  const probe = await (await notaryFor(context)).probe({ allow: mirror.host });
+  const body = 'a line of text\n'.repeat(70_000);
+  assert.equal((await probe.ask(`${mirror.url}/back`, { body })).text, body);
+  const { sink, head } = await probe.begin(`${mirror.url}/endless`);
+  sink.end();
+  (await head).stream.destroy();
+  await until(() => mirror.seen.at(-1).aborted);
+  assert.equal((await probe.close()).failure, undefined);
+  const [whole, left] = capturesIn(probe.folder);
+  assert.deepEqual([String(whole.sent), String(whole.received)], [body, body]);
+  assert.ok(left.response.body.cut);
 });
 
 test('a credential reaches its host, and neither the probe nor a capture', async (context) => {
@@ -163,6 +181,10 @@ test('bad requests are refused, and the next probe is served', async (context) =
   const notary = await notaryFor(context);
   await assert.rejects(notary.probe({ token: 'wrong' }), /refused: the token is wrong/);
   await assert.rejects(notary.probe({ publicKey: keyOf('other').publicKey }), { code: 'untrusted' });
+  await assert.rejects(
+    notary.probe({ url: new URL(notary.address.replace('http', 'https')) }),
+    /\(wrong version number\)/,
+  );
   await assert.rejects(notary.probe({ allow: 'https://a.test/' }), /is not a host/);
   for (const [path, body, refusal] of [
     [PATHS.begin, '{', /must be a mapping/],

@@ -1,6 +1,6 @@
 // Needs openssl, go and chromium. Timestamps and cosignatures, against programs that share no code with probeseal.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -145,6 +145,15 @@ test('a checkpoint that OpenSSL stamps and a witness cosigns', async (t) => {
     const asToken = '-binary -nodetach -outform DER -econtent_type 1.2.840.113549.1.9.16.1.4';
     writeFileSync(path('server.tst'), openssl(`cms -sign ${asToken} -signer server.pem -inkey server.key`, info));
     assert.equal(await timeOf(await restamped(openssl('ts -reply -token_in -in server.tst'))), 'fail time.usage');
+  });
+
+  await t.test('pkijs is loaded only for a bundle that has a token', () => {
+    const probe = "process.on('exit', () => console.error(Object.keys(require.cache).join().includes('pkijs')))";
+    writeFileSync(path('loaded.cjs'), probe);
+    cli('export', runs[0], '-o', 'bare.car', '--no-sign', '--force');
+    const loads = (bundle) =>
+      spawnSync(process.execPath, ['-r', path('loaded.cjs'), BIN, 'audit', path(bundle)], { encoding: 'utf8' }).stderr;
+    assert.deepEqual([loads('bare.car'), loads('run.car')], ['false\n', 'true\n']);
   });
 
   await t.test('a token verifies after its certificates have expired', async (t) => {

@@ -97,7 +97,7 @@ test('a run that departs from the plan fails', async () => {
 test('the report says what was not fixed beforehand, and that the notary ended a probe', async () => {
   const result = await check({ ...entry(), ...notarised(CAPTURES, { stopped: 'it ran for too long' }) });
   assert.match(result.summary, /not fixed before the probe ran: the rubric and task$/);
-  assert.equal(brief(result), 'pass notary.stopped');
+  assert.equal(brief(result), 'pass notary.stopped notary.not-fixed');
 });
 
 test('a capture that is masked again or purged is unchecked, unless it was another file', async () => {

@@ -8,13 +8,14 @@ import { isTrusted, type Notarisation, notarisationsIn, openFile, statementFiles
 import type { CoreCheck } from './run.ts';
 import type { Trust } from './trust.ts';
 
-type Code = 'invalid' | 'other-key' | 'stopped' | FileCode | PlanCode;
+type Code = 'invalid' | 'other-key' | 'stopped' | 'not-fixed' | FileCode | PlanCode;
 
 function checkSigner(signed: Notarisation, trust: Trust, findings: Findings<Code>): void {
   const { path, signer, statement } = signed;
-  const { started, ended, numbers, stopped } = statement.predicate;
+  const { started, ended, numbers, stopped, plan } = statement.predicate;
   const [at, given] = [{ file: path }, (trust.notaries ?? []).map(fingerprintOf)];
   findings.detail(`${path}: ${started} to ${ended}; ${describeNumbers(numbers)}`);
+  findings.detail(`its probe could reach ${listOf(plan.allowlist.map((entry) => excerpt(entry)))}`);
   if (given.length > 0 && !isTrusted(signed, trust)) {
     findings.error('other-key', `${path} is signed by ${signer}, and you gave ${listOf(given)}`, {
       at,
@@ -47,6 +48,11 @@ export const checkNotary: CoreCheck = (run, trust) => {
   for (const one of signed) checkSigner(one, trust, findings);
   const isWhole = checkSignedFiles(run, signed, findings);
   const { open, unknown } = checkPlans(run, signed, findings);
+  if (open.length > 0) {
+    findings.warn('not-fixed', `the operator could have chosen the ${listOf(open)} after seeing the answers`, {
+      hint: 'Give --rubric and --task-from along with --notary, for every lifetime of the sandbox.',
+    });
+  }
   if (signed.length < files.length)
     return findings.unchecked("a notary's statement was masked, withheld or purged, or is too large to read");
   const isAll = checkOtherFiles(run, signed, findings);
