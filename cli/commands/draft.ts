@@ -46,29 +46,31 @@ function renderLike({ like }: Drafted): Piece[] {
   ];
 }
 
-const renderDraft = (folder: string) => (drafted: Drafted) => [
-  `Drafted ${drafted.target} from ${plural(drafted.steps, 'step')} and ${plural(drafted.lifetimes, 'sandbox lifetime')}.`,
-  ...renderLike(drafted),
-  ...table(
-    [
+const renderDraft =
+  (folder: string, { taskFrom }: Options) =>
+  (drafted: Drafted) => [
+    `Drafted ${drafted.target} from ${plural(drafted.steps, 'step')} and ${plural(drafted.lifetimes, 'sandbox lifetime')}.`,
+    ...renderLike(drafted),
+    ...table(
       [
-        drafted.transcript,
-        drafted.like
-          ? 'replace each TODO; money and interventions never carry over'
-          : 'replace each TODO with your judgement',
+        [
+          drafted.transcript,
+          drafted.like
+            ? 'replace each TODO; money and interventions never carry over'
+            : 'replace each TODO with your judgement',
+        ],
+        [
+          drafted.entry,
+          drafted.like || taskFrom
+            ? 'cite evidence under because for what you judge'
+            : "pass_when is yours to write: the reference task's machine check",
+        ],
+        [drafted.rubric, 'pinned; leave it as it is'],
       ],
-      [
-        drafted.entry,
-        drafted.like
-          ? 'cite evidence under because for what you judge'
-          : "pass_when is yours to write: the reference task's machine check",
-      ],
-      [drafted.rubric, 'pinned; leave it as it is'],
-    ],
-    '  ',
-  ),
-  paint('dim', `Then: ${commandLine(['probeseal', 'draft', folder, '--finish'])}`),
-];
+      '  ',
+    ),
+    paint('dim', `Then: ${commandLine(['probeseal', 'draft', folder, '--finish'])}`),
+  ];
 
 const renderFinished =
   (folder: string) =>
@@ -130,6 +132,6 @@ export const define: Define = (command) => {
     .action(async (folder: string, options: Options) => {
       if (options.cite) report(options, await cite(folder, options.secretEnv), renderCited);
       else if (options.finish) report(options, await finishDraft(folder, options.rubric), renderFinished(folder));
-      else report(options, await draft(folder, options), renderDraft(folder));
+      else report(options, await draft(folder, options), renderDraft(folder, options));
     });
 };

@@ -83,7 +83,7 @@ export function renderManyAudits(audit: AuditAllResult, verbose = false): Piece[
     table([heads(...first, 'RUN', 'TARGET', 'VERDICT', 'SCORE', 'OUTCOME', 'LEVEL'), ...subjects.map(rowOf)]),
     ...subjects.map((subject) => explain(subject, verbose)),
     [
-      ...audit.warnings.flatMap((found) => renderFinding({ ...found, severity: 'warning' })),
+      ...audit.warnings.flatMap((found) => renderFinding({ ...found, severity: 'warning' }, '')),
       ...levelLegend(audit.runs).map((text) => paint('dim', text)),
       paintOutcome(audit.outcome, tallyOf(audit)),
     ],
