@@ -40,17 +40,17 @@ interface HistoryOptions extends StoreLocation, ProgressOption {
   readonly last?: number | undefined;
 }
 
-function notesOf({ source, files }: Run): Pick<HistoryRun, 'retraction' | 'purges'> {
-  const { corrections } = source.attachments;
-
-  const purges = corrections.filter((entry) => entry.kind === 'purge');
-  return {
-    retraction: retractionNote(corrections),
-    purges: purges.flatMap(({ sha256, time, reason }) =>
+export const purgesOf = ({ source, files }: Run): HistoryRun['purges'] =>
+  source.attachments.corrections
+    .filter((entry) => entry.kind === 'purge')
+    .flatMap(({ sha256, time, reason }) =>
       files.filter((file) => file.sha256 === sha256).map(({ path }) => ({ path, time, reason })),
-    ),
-  };
-}
+    );
+
+const notesOf = (run: Run): Pick<HistoryRun, 'retraction' | 'purges'> => ({
+  retraction: retractionNote(run.source.attachments.corrections),
+  purges: purgesOf(run),
+});
 
 /** Reads the `last` runs of a target, and one before them to compare the first with. Two are in memory at a time. */
 export const readHistory = (slug: string, options: HistoryOptions = {}): Promise<History> =>

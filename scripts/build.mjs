@@ -9,6 +9,12 @@ import { buildProgram, writeCodeCache } from './program.mjs';
 
 const shared = { absWorkingDir: root, bundle: true, metafile: true, logLevel: 'warning', legalComments: 'none' };
 const forNode = { ...shared, platform: 'node', target: 'node20.19', format: 'esm' };
+const forBrowser = {
+  ...shared,
+  platform: 'browser',
+  target: ['es2022', 'chrome111', 'firefox115', 'safari16.4'],
+  minify: true,
+};
 
 const buildLauncher = () =>
   build({ ...forNode, entryPoints: ['cli/start/launch.ts'], outfile: 'dist/cli/probeseal.cjs', format: 'cjs' });
@@ -41,15 +47,12 @@ const buildLibrary = () =>
 /** The script is one named function, so that it can start a worker from its own text: a lone page has no URL to give. */
 async function buildViewer() {
   const result = await build({
-    ...shared,
+    ...forBrowser,
     entryPoints: [
       { in: 'viewer/browser/main.ts', out: 'viewer' },
       { in: 'viewer/styles/main.css', out: 'viewer' },
     ],
     outdir: 'dist/viewer',
-    platform: 'browser',
-    target: ['es2022', 'chrome111', 'firefox115', 'safari16.4'],
-    minify: true,
     banner: {
       js: "/* The licences of the libraries in this script are in probeseal's dist/THIRD-PARTY-LICENSES.txt. */\n(function viewerProgram() {",
     },
@@ -60,6 +63,10 @@ async function buildViewer() {
   writeFileSync(script, readFileSync(script, 'utf8').replaceAll('<script', '<\\x73cript'));
   return result;
 }
+
+/** The lists of a site need a small script of their own, and none of the verifiers. */
+const buildSiteScript = () =>
+  build({ ...forBrowser, entryPoints: ['viewer/browser/lists/main.ts'], outfile: 'dist/viewer/site.js' });
 
 /** The package ships the page empty, for an auditor who trusts it and not a publisher's copy. */
 function writeEmptyPage() {
@@ -96,6 +103,7 @@ const results = await Promise.all([
   buildProxyAgents(),
   buildLibrary(),
   buildViewer(),
+  buildSiteScript(),
 ]);
 chmodSync(`${root}/dist/cli/probeseal.cjs`, 0o755);
 writeCodeCache();

@@ -9,3 +9,6 @@ export const viewerAssets = (): { script: string; style: string } => ({
   script: readBuilt('viewer.js'),
   style: readBuilt('viewer.css'),
 });
+
+/** The script of a site's front page and histories. */
+export const listsScript = (): string => readBuilt('site.js');

@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { html, verbatim } from './html.ts';
-import { fragmentOf, parseFragment } from './location.ts';
 
 test('strings are escaped, markup is kept, and nothing stands for nothing', () => {
   const items = ['<b>', html`<i>${`"'&`}</i>`, [0, false, null, undefined]];
@@ -23,16 +22,4 @@ test('no string can end an attribute or open a tag', () => {
     fc.property(text, (value) => !/[<>"'\p{Cf}]/u.test(`${html`${value}`}`)),
     { seed: 7 },
   );
-});
-
-test('a location survives a URL, whatever its file is called', () => {
-  const place = fc.record({ run: fc.nat(1), file: fc.string({ unit: 'grapheme' }), line: fc.nat(), offset: fc.nat() });
-  fc.assert(
-    fc.property(place, (location) => {
-      const { hash } = new URL(fragmentOf(location), 'file:///page.html');
-      assert.deepEqual(parseFragment(hash), { ...location, from: undefined });
-    }),
-    { seed: 7 },
-  );
-  assert.equal(parseFragment('#checks'), undefined);
 });

@@ -1,12 +1,14 @@
-import type { Run } from '../evidence/run.ts';
-import type { AuditReport } from '../schema/report.ts';
-import { shortId } from '../schema/words.ts';
-import { dataUrl, type Html, html } from './html.ts';
+// The pages that audit. Each holds what viewer/browser/ fills in, under the ids that it looks for.
+import { bundlePath, PUBLIC_KEY } from '../store/remote/layout.ts';
+import type { Audited } from '../verifiers/audit.ts';
+import { type Content, dataUrl, type Html, html } from './html.ts';
 import { type Assets, pageOf } from './shell.ts';
 import { notice } from './views/badge.ts';
-import { type OfferedBundle, recheckSection } from './views/recheck.ts';
-import type { Audited } from './views/scene.ts';
-import { pageTitleOf, scenesOf, summaryView } from './views/summary.ts';
+import { siteLinks } from './views/nav.ts';
+import { headingFor } from './views/outcome.ts';
+import { type Offer, recheckSection } from './views/recheck.ts';
+import { type Presented, scenesOf } from './views/scene.ts';
+import { pageTitleOf, summaryView } from './views/summary.ts';
 
 const CAR_TYPE = 'application/vnd.ipld.car';
 
@@ -15,49 +17,50 @@ const NOT_RECHECKED = notice(
   html`<strong>Not rechecked.</strong> This summary is the word of whoever made the page. With scripts on, the page audits the evidence itself; or <a href="#recheck">check it yourself</a>.`,
 );
 
-const WELCOME = html`<h1>Audit a bundle</h1>
-<p class="lead">This page checks a probe's verdict against its sealed evidence. It works offline, and holds no run of its own.</p>
-<noscript>${notice('open', 'Scripts are off, and this page needs them to audit a bundle.')}</noscript>`;
+const welcome = (
+  top: string | undefined,
+): Html => html`<h1>${top === undefined ? 'Audit a bundle' : 'Compare two runs'}</h1>
+<p class="lead">${
+  top === undefined
+    ? "This page checks a probe's verdict against its sealed evidence. It works offline, and holds no run of its own."
+    : "This page fetches the runs that its address names, and audits and compares them in your browser. Each row of a target's history links here."
+}</p>
+<noscript>${notice('open', 'Scripts are off, and this page needs them.')}</noscript>`;
 
-/** The ids here are the ones that viewer/browser/ fills in. */
-const bodyOf = (audited: readonly Audited[], offers: readonly OfferedBundle[], keyUrl?: string): Html =>
-  html`<div id="status" role="status" tabindex="-1">${audited.length > 0 && NOT_RECHECKED}</div>
-<div id="view">${audited.length > 0 ? summaryView(scenesOf(audited, false)) : WELCOME}</div>
+/** `top` leads to the top of the page's site, if it has one. */
+function bodyOf(runs: readonly (Presented & Pick<Offer, 'url'>)[], top?: string): Html {
+  const offers = runs.map(({ run, url }) => ({ heading: headingFor(run), url }));
+  const view: Content = runs.length > 0 ? summaryView(scenesOf(runs, false)) : welcome(top);
+  return html`<div id="status" role="status" tabindex="-1">${runs.length > 0 && NOT_RECHECKED}</div>
+<div id="view"${top !== undefined && html` data-top="${top}"`}>${view}</div>
 <dialog id="file" closedby="any" aria-labelledby="file-title"><button class="button" id="file-close">Close</button><div id="file-view" tabindex="0"></div></dialog>
-${recheckSection(offers, keyUrl)}`;
-
-function offerOf({ report: { target, run } }: Audited, url: OfferedBundle['url']): OfferedBundle {
-  const slug = target?.match(/[a-z\d]+/g)?.join('-') ?? 'run';
-  return { name: `${slug.slice(0, 40)}-${shortId(run)}.car`, url, run };
+${recheckSection(offers, top === undefined ? undefined : top + PUBLIC_KEY)}`;
 }
 
 /** One file that needs no other: it carries one bundle, two to compare, or none. Each report is the audit of its bytes. */
 export function lonePageOf(carried: readonly (Audited & { readonly bytes: Uint8Array })[], inline: Assets): string {
-  const offers = carried.map((one) => offerOf(one, dataUrl(CAR_TYPE, one.bytes)));
-  return pageOf({ title: pageTitleOf(carried), assets: { inline }, body: bodyOf(carried, offers) });
+  const runs = carried.map(({ run, report, bytes }) => ({ run, report, url: dataUrl(CAR_TYPE, bytes) }));
+  return pageOf({ title: pageTitleOf(runs), assets: { inline }, body: bodyOf(runs) });
 }
 
-/** URLs, relative to the page. */
-interface SiteLinks {
-  readonly script: string;
-  readonly style: string;
-  readonly bundle: string;
-  /** The site's public key. It is offered for download, and never trusted. */
-  readonly key?: string | undefined;
-  readonly home?: string | undefined;
-  readonly history?: string | undefined;
-}
-
-/** A run's page on a published site. `report` should be the audit of the bundle that `links.bundle` names. */
-export function sitePageOf(run: Run, report: AuditReport, links: SiteLinks): string {
-  const audited = { run, report };
+/** A run's page on a published site, with the audit of the site's bundle. `paths` are from the top of the site. */
+export function sitePageOf(audited: Audited, paths: Assets): string {
+  const top = '../';
   return pageOf({
     title: pageTitleOf([audited]),
-    assets: { linked: links },
-    nav: [
-      ['All targets', links.home],
-      ['History', links.history],
-    ],
-    body: bodyOf([audited], [offerOf(audited, links.bundle)], links.key),
+    assets: { linked: paths, top },
+    nav: siteLinks(top, audited.report),
+    body: bodyOf([{ ...audited, top, url: top + bundlePath(audited.run.id) }], top),
   });
 }
+
+export const COMPARE_MARK = '<div id="view" data-top="">';
+
+/** One page serves every comparison of a site: it fetches the runs that its address names, so it holds no evidence. */
+export const comparePageOf = (paths: Assets): string =>
+  pageOf({
+    title: 'Compare two runs · probeseal',
+    assets: { linked: paths, top: '' },
+    nav: siteLinks(''),
+    body: bodyOf([], ''),
+  });

@@ -10,10 +10,12 @@ export interface Assets {
 
 interface Page {
   readonly title: string;
-  /** The text of the script and the stylesheet, for a page that stands alone; or their URLs, for a page of a site. */
-  readonly assets: { readonly inline: Assets } | { readonly linked: Assets };
-  /** Links for the masthead. One with no URL is left out. */
-  readonly nav?: readonly (readonly [label: string, url: string | undefined])[];
+  /** The text of the script and the stylesheet, for a page that stands alone; or, for a page of a site, their paths and the way to its top. */
+  readonly assets: { readonly inline: Assets } | { readonly linked: Assets; readonly top: string };
+  /** Links for the masthead. */
+  readonly nav?: Content;
+  /** More elements for the head. */
+  readonly head?: Content;
   readonly body: Content;
 }
 
@@ -29,6 +31,7 @@ function policyOf(assets: Page['assets']): string {
     `style-src ${allow(style)}`,
     ...(script ? [`script-src ${allow(script)}`, 'worker-src blob:'] : []),
     ...(script && !inline ? ["connect-src 'self'"] : []),
+    ...(inline ? [] : ["img-src 'self' data:"]),
     "base-uri 'none'",
     "form-action 'none'",
   ].join('; ');
@@ -42,24 +45,24 @@ function elementsOf(assets: Page['assets']): { style: string; script: string } {
   }
   const { script, style } = assets.linked;
   return {
-    style: `${html`<link rel="stylesheet" href="${style}">`}`,
-    script: script ? `${html`<script src="${script}"></script>`}` : '',
+    // With no icon named, a browser would ask the host for one.
+    style: `${html`<link rel="stylesheet" href="${assets.top}${style}">\n<link rel="icon" href="data:,">`}`,
+    script: script ? `${html`<script src="${assets.top}${script}"></script>`}` : '',
   };
 }
 
 /** A whole document, under a content security policy that lets it reach nothing but its own files. */
-export function pageOf({ title, assets, nav = [], body }: Page): string {
+export function pageOf({ title, assets, nav, head: more, body }: Page): string {
   const { style, script } = elementsOf(assets);
-  const links = nav.map(([label, url]) => url !== undefined && html`<a href="${url}">${label}</a>`);
   const head = html`<meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policyOf(assets)}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="referrer" content="no-referrer">
 <meta name="color-scheme" content="light dark">
-<title>${title}</title>`;
+<title>${title}</title>${more}`;
   const content = html`<header class="masthead">
 <span class="brand">${icon('seal')}probeseal</span>
-${links.some(Boolean) && html`<nav aria-label="Pages">${links}</nav>`}
+${nav && html`<nav id="pages" aria-label="Pages">${nav}</nav>`}
 </header>
 <main>${body}</main>`;
   return `<!doctype html>\n<html lang="en">\n<head>\n${head}\n${style}\n</head>\n<body>\n${content}\n${script}\n</body>\n</html>\n`;

@@ -9,17 +9,18 @@ const FOLD_FROM = 3;
 export function taskRow(change: Change): Row {
   const show = (value: Plain) => (value === true ? 'met' : value === false ? 'not met' : String(value));
   const tone = change.how === 'changed' ? (change.to ? 'better' : 'worse') : undefined;
-  return { sign: SIGNS[change.how], what: change.subject, ...valuesOf(change, show), tone };
+  return { sign: SIGNS[change.how], what: change.subject, ...valuesOf(change, show), tone, change };
 }
 
 export function stepRow(change: Change): Row {
   const where = change.steps?.[0] ?? change.subject;
   const sign = SIGNS[change.how];
-  if (change.kind === 'step') return { sign, where, remark: change.how };
+  if (change.kind === 'step') return { sign, where, remark: change.how, change };
   const exit = change.subject.endsWith(' exit');
   return {
     sign,
     where,
+    change,
     ...valuesOf(change, (code) => (exit ? `exit ${code}` : code === 0 ? 'no answer' : String(code))),
   };
 }
@@ -33,7 +34,7 @@ const HOST_STATES: Record<string, string> = {
 
 export function hostRow(change: Change): Row {
   const { from, to } = valuesOf(change, (outcome) => HOST_STATES[String(outcome)] ?? String(outcome));
-  const row: Row = { sign: SIGNS[change.how], what: change.subject };
+  const row: Row = { sign: SIGNS[change.how], what: change.subject, change };
   const tone = isContact(change.to) && !isContact(change.from) ? 'worse' : undefined;
   if (from && to) return { ...row, from, to, tone };
   return { ...row, tone, remark: to ? `newly ${to}` : `gone (was ${from})` };
@@ -45,6 +46,7 @@ export function valueRow(change: Change, whole: boolean): Row {
   const show = (value: Plain) =>
     digests ? shortDigest(String(value)) : pointer === undefined ? String(value) : JSON.stringify(value);
   const row = {
+    change,
     sign: SIGNS[how],
     where: steps.length > 1 ? `${plural(steps.length, 'step')}${file && ` (${file})`}` : `${steps[0] ?? ''}${file}`,
     what: kind === 'header' ? change.subject : line ? `line ${line}` : digests ? 'sha256' : pointer || 'body',

@@ -71,7 +71,7 @@ function partRow(diff: RunDiff, { kind, subject, points }: ScorePart, whole: boo
   const wording = arrow(change.wording?.from, change.wording?.to);
   const repriced = kind === 'rung' && wording && change.wording?.from === change.wording?.to;
   const remark = repriced ? `${wording}: the rubric changed its worth` : wording;
-  return { ...row, from: show(change.from), to: show(change.to), remark, notes: reasonsOf(change, whole) };
+  return { ...row, from: show(change.from), to: show(change.to), remark, notes: reasonsOf(change, whole), change };
 }
 
 function splitRows({ score: { split } }: RunDiff): Row[] {

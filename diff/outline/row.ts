@@ -15,6 +15,8 @@ export interface Row {
   /** Lines to go below, such as each transcript's reason. */
   readonly notes?: readonly string[];
   readonly tone?: 'better' | 'worse' | undefined;
+  /** The change that it shows, or the first of several, by which a page finds the evidence. */
+  readonly change?: Change;
 }
 
 export interface Section {

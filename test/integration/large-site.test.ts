@@ -4,11 +4,11 @@ import { test } from 'node:test';
 import { archive } from '../../operations/archive.ts';
 import { BIN, cleanEnv, scratch } from '../support/cli.ts';
 import { createPublisher } from '../support/publisher.ts';
-import { writeRun } from '../support/runs.ts';
+import { BLOCKED, honest, writeRun } from '../support/runs.ts';
 import { awsEnv, memoryBucket, serve, start } from '../support/servers.ts';
 import { tiny } from '../support/sites.ts';
 
-test('one more run on a site of 1,000 uploads nine files, and asks after no other run', async (t) => {
+test('one more run on a site of 1,000 uploads twelve files, and asks after no other run', async (t) => {
   const [{ store, sign, add }, bucket, asked] = [await createPublisher(), memoryBucket(), []];
   const endpoint = await serve(t, (request, response) => {
     asked.push({ method: request.method, path: request.url.replace('/verdicts/', '') });
@@ -26,10 +26,19 @@ test('one more run on a site of 1,000 uploads nine files, and asks after no othe
   await archive(folders, { store });
   assert.equal((await publish()).runs.length, 1000);
 
-  const id = await add(tiny(1000, 'target-7'));
+  const id = await add(honest({ ...BLOCKED, slug: 'target-7' }));
   await publish();
   const own = [`runs/${id}.car`, `runs/${id}.html`, 'tile/0/003.p/233', 'tile/entries/003.p/233'];
-  const shared = ['publishing', 'targets/target-7.html', 'index.html', 'index.json', 'checkpoint'];
+  const shared = [
+    'publishing',
+    'badges/target-7.svg',
+    'targets/target-7.html',
+    'index.html',
+    'index.csv',
+    'feed.xml',
+    'index.json',
+    'checkpoint',
+  ];
   const puts = asked.filter(({ method }) => method === 'PUT').map(({ path }) => path);
   assert.deepEqual(puts.sort(), [...own, ...shared].sort());
   assert.deepEqual(

@@ -5,10 +5,10 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { exportBundle } from '../../operations/export.ts';
 import { writeReport } from '../../viewer/report.ts';
-import { auditExpected, auditShown, openPage } from '../support/browser.ts';
+import { assertAccessible, auditExpected, auditShown, openPage } from '../support/browser.ts';
 import { SHARED } from '../support/cli.ts';
 import { createPublisher } from '../support/publisher.ts';
-import { COMPLETED, createRandom, ENTRY, edit, honest, writeRun } from '../support/runs.ts';
+import { BLOCKED, COMPLETED, createRandom, ENTRY, edit, honest, writeRun } from '../support/runs.ts';
 
 const forged = edit(edit(honest(), ENTRY, 'score: 59', 'score: 95'), 'transcript.md', 'http=403', 'http=200');
 const { cli, path, runs, store, sign } = await createPublisher(1, forged, honest(COMPLETED, 2));
@@ -37,6 +37,14 @@ const CASES = {
   'the other real transcript': ['incomplete', await real('porkbun')],
 };
 
+/** The flags that the checks and the status name, outside the parts that say that they are for the command. */
+const flagsShown = (page) =>
+  page.evaluate(() => {
+    const parts = [...document.querySelectorAll('#status, .outcome, #checks')].map((part) => part.cloneNode(true));
+    for (const part of parts) for (const advice of part.querySelectorAll('.command-only')) advice.remove();
+    return parts.flatMap(({ textContent }) => textContent.match(/ --[a-z-]+/g) ?? []);
+  });
+
 for (const [name, [outcome, file]] of Object.entries(CASES)) {
   test(`the page gives the command's audit of ${name}, offline`, async (t) => {
     const report = cli('audit', file, '--json').json;
@@ -47,6 +55,7 @@ for (const [name, [outcome, file]] of Object.entries(CASES)) {
     assert.deepEqual(await auditShown(page), auditExpected(report));
     assert.match(await text('#status'), /^Audited in your browser[^\n]*$/);
     assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 360);
+    assert.deepEqual(await flagsShown(page), []);
     assert.deepEqual({ requests, problems }, { requests: [], problems: [] });
   });
 }
@@ -56,7 +65,7 @@ test('without scripts, the summary is the same and is marked as not rechecked', 
   assert.match(await text('#status'), /^Not rechecked/);
   assert.match(await text('.outcome h2'), /Audit failed as stated, not rechecked/);
   assert.deepEqual(await auditShown(page), auditExpected(cli('audit', forgedBundle, '--json').json));
-  assert.equal(await page.locator('#bundle-picker').isVisible(), false);
+  assert.equal(await page.locator('#picker').isVisible(), false);
 });
 
 test('a summary that was altered is replaced, and the page says so', async (t) => {
@@ -87,7 +96,7 @@ test('a finding opens its line from the keyboard, and Escape returns to it', asy
     await link.press('Enter');
     assert.equal(await text('dialog[open] #spot'), 'score: 95');
     await page.keyboard.press('Escape');
-    await page.waitForFunction('location.hash === ""');
+    await page.waitForURL((url) => url.hash === '');
     assert.ok(await link.evaluate((element) => element === document.activeElement));
   }
 });
@@ -164,6 +173,48 @@ test('a large run is audited in a worker, read in parts, and downloaded whole', 
   await page.keyboard.press('Escape');
   const [download] = await Promise.all([page.waitForEvent('download'), page.click('a[data-bundle]')]);
   assert.ok(readFileSync(await download.path()).equals(readFileSync(file)));
+});
+
+test("each point's proof is one click from the score, and the next leads to its bytes", async (t) => {
+  const { page, text } = await openPage(t, await pageOf(writeRun(path('cited'), honest({ ...BLOCKED, cites: true }))));
+  assert.equal(await text('.outcome h2'), 'Evidence verified evidenced');
+  assert.equal(await page.locator('.score-row:not(:has(summary))').count(), 0);
+  const row = page.locator('.score-row', { has: page.getByText('access', { exact: true }) });
+  await row.locator('summary').click();
+  assert.match(await row.innerText(), /A person must prove who they are.*holds.*To leave the sandbox you must verify/s);
+  await row.getByRole('link').click();
+  assert.equal(await text('dialog[open] #spot .cited'), 'must verify a mobile phone number');
+});
+
+test('each quote shows as found, different or unsupported', async (t) => {
+  const invented = '```json\n{"plan":"enterprise","seats_included":250}\n```\n\n## 8. The wall';
+  const files = edit(
+    edit(honest(), 'transcript.md', '"11.08"', '"9.99"'),
+    'transcript.md',
+    '## 8. The wall',
+    `## Notes\n\n${invented}`,
+  );
+  const { page, text } = await openPage(t, await pageOf(writeRun(path('quoted'), files)));
+  assert.match(await text('[data-quote=different]'), /Different.*Quoted.*9\.99.*03-check\.json.*11\.08/s);
+  assert.match(await text('[data-quote=unsupported]'), /Unsupported\s+No stored file has/);
+  await page.click('[data-quote=found] a:has-text("06-balance.json")');
+  assert.match(await text('dialog[open] #spot'), /Claim the sandbox first/);
+  await assertAccessible(page);
+  await page.keyboard.press('Escape');
+  await assertAccessible(page);
+});
+
+test('a band and a cap are explained where they first appear', async (t) => {
+  const { text } = await openPage(t, await pageOf(honestBundle));
+  const card = await text('.outcome');
+  assert.match(card, /capped at 59: the rubric allows at most 59 when the verdict is “blocked”/);
+  assert.match(card, /Band “unverified”: the rubric's grade of the target, not a result of the audit/);
+});
+
+test('a right-to-left mark in a slug is spelled out in the title', async (t) => {
+  const files = edit(honest(), ENTRY, /^slug: .*/m, 'slug: "acme\\u202edeliaf\\u200f"');
+  const { page } = await openPage(t, await pageOf(writeRun(path('marked'), files)));
+  assert.match(await page.title(), /^acme\\u\{202e\}deliaf\\u\{200f\}: /);
 });
 
 test('one page of an honest run', async (t) => {

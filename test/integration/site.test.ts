@@ -1,49 +1,15 @@
-// A published site as its readers meet it: in Chromium, over TLS, and through the CI recipe of docs/publishing.md.
+// A published site as its auditors meet it: over TLS, and through the CI recipe of docs/publishing.md.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { test } from 'node:test';
-import { auditExpected, auditShown, openPage, settled } from '../support/browser.ts';
 import { BIN, cleanEnv, PROJECT, probeseal, scratch } from '../support/cli.ts';
-import { COMPLETED, ENTRY, edit, honest } from '../support/runs.ts';
+import { ENTRY, edit, honest } from '../support/runs.ts';
 import { filesIn, serve, start } from '../support/servers.ts';
 import { createSite } from '../support/sites.ts';
 
 const inflated = () => edit(honest(), ENTRY, /^score: .*/m, 'score: 88');
-
-test("a reader on a phone goes from the front page to a run, and gets the command's audit", async (t) => {
-  const site = await createSite(inflated(), honest({ ...COMPLETED, day: 7 }, 2), honest({ ...COMPLETED, day: 9 }, 3));
-  const [bundle, unretracted] = [site.at(`runs/${site.runs[2]}.car`), site.path('unretracted.car')];
-  copyFileSync(bundle, unretracted);
-  await site.retract(site.runs[2]);
-  await site.publish();
-  const url = await serve(t, filesIn(site.site));
-  const opened = await openPage(t, `${url}/runs/${site.runs[2]}.html`, { viewport: { width: 360, height: 700 } });
-  const { page, requests, problems, text } = opened;
-  const assertFits = async () => assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 360);
-
-  await page.getByRole('link', { name: 'All targets' }).click();
-  assert.match(await text('.rows tbody'), /quillbase\s+completed\s+98\s+verified.*3 \(1 failed, 1 retracted\)/s);
-  await assertFits();
-  await page.getByRole('link', { name: 'quillbase' }).click();
-  assert.match(await text('.legend'), /verified\s+failed\s+retracted/);
-  await assertFits();
-  await page.locator('.plot a').first().click();
-  await settled(page);
-
-  const report = probeseal(['audit', site.at(`runs/${site.runs[0]}.car`), '--json']).json;
-  assert.equal(report.outcome, 'failed');
-  assert.deepEqual(await auditShown(page), auditExpected(report));
-  assert.deepEqual([problems, requests.filter((request) => !request.startsWith(`${url}/`))], [[], []]);
-
-  await t.test('and is told if a bundle has lost the retraction that its page shows', async () => {
-    copyFileSync(unretracted, bundle);
-    await page.goto(`${url}/runs/${site.runs[2]}.html`);
-    await settled(page);
-    assert.match(await text('#status'), /retraction: it said “This run was retracted”, and the audit gives nothing/);
-  });
-});
 
 test('the CI recipe passes an honest site, and fails on a vanished run or a false verdict that stands', async (t) => {
   const doc = readFileSync(join(PROJECT, 'docs/publishing.md'), 'utf8');

@@ -183,8 +183,8 @@ test('a checkpoint that OpenSSL stamps and a witness cosigns', async (t) => {
     assert.deepEqual(cli('audit', 'run.car', '--json', ...single).json, report);
 
     const { page, requests, problems } = await openPage(t, join(PROJECT, 'dist/viewer/index.html'));
-    await page.setInputFiles('#key-picker', [path('trust.json'), path('publisher.pub')]);
-    await page.setInputFiles('#bundle-picker', path('run.car'));
+    await page.setInputFiles('#picker', [path('trust.json'), path('publisher.pub')]);
+    await page.setInputFiles('#picker', path('run.car'));
     await page.waitForSelector('.check');
     assert.deepEqual(await auditShown(page), auditExpected(report));
     assert.deepEqual([requests, problems], [[], []]);

@@ -1,95 +1,104 @@
 // All the work that grows with the evidence. It runs in a worker, and hands the page only markup of bounded size.
+import type { RunHeading } from '../../evidence/heading.ts';
 import { loadRun } from '../../evidence/load.ts';
 import type { Run } from '../../evidence/run.ts';
-import { type ErrorData, messageOf, ProbesealError } from '../../schema/errors.ts';
-import { enforceSize } from '../../schema/limits.ts';
+import { toBase64 } from '../../schema/bytes.ts';
 import { plainBundle } from '../../store/bundle/gzip.ts';
 import { readBundle, slicesOf } from '../../store/bundle/read.ts';
 import { auditRun } from '../../verifiers/audit.ts';
-import type { Trusted } from '../../verifiers/trust-file.ts';
+import { joinTrust } from '../../verifiers/trust-file.ts';
 import { html } from '../html.ts';
 import type { Location } from '../location.ts';
 import { fileView } from '../views/file.ts';
 import { fullView } from '../views/full.ts';
-import { pageTitleOf, scenesOf } from '../views/summary.ts';
+import { headingFor } from '../views/outcome.ts';
+import { type Presented, scenesOf } from '../views/scene.ts';
+import { pageTitleOf } from '../views/summary.ts';
 import { describeTrust, readTrustedFiles } from './trusted.ts';
 
 export interface Input {
-  readonly name: string;
-  /** A file, or base64. */
+  /** The file's name, for messages. */
+  readonly path: string;
+  /** The bytes, or their base64. */
   readonly data: Blob | string;
 }
 
-export type Request =
-  { readonly load: readonly Input[] } | { readonly trust: readonly Input[] } | { readonly open: Location };
-
-export interface Shown {
-  /** Empty while there is no run. */
-  readonly markup: string;
-  readonly title: string;
-  /** What the reader trusts, a few words each. */
-  readonly trusted: readonly string[];
+export interface BundleInput extends Input {
+  /** The same for the same bytes, so that a run is read once. */
+  readonly key: number;
 }
 
-export type Answer = Shown | { readonly error: Pick<ErrorData, 'message' | 'hint'> };
+/** Files that the reader gave together to be trusted. It is plain JSON. */
+export interface Trust {
+  readonly files: readonly (Input & { readonly data: string })[];
+  /** What they say to trust, a few words each. */
+  readonly words: readonly string[];
+}
 
-const USE_THE_COMMAND = 'Run "probeseal audit" on the bundle instead.';
+export interface Drawn {
+  readonly markup: string;
+  readonly title: string;
+  readonly headings: readonly RunHeading[];
+}
 
-async function bytesOf({ name, data }: Input, limit: 'pageBundleBytes' | 'documentBytes', hint: string) {
-  if (typeof data !== 'string') {
-    enforceSize(limit, data.size, name, hint);
-    return new Uint8Array(await data.arrayBuffer());
-  }
+/** A comparison needs two, and a third spares the reading of the one that Back leads to. */
+const MOST_LOADED = 3;
+
+async function bytesOf({ data }: Input): Promise<Uint8Array> {
+  if (typeof data !== 'string') return new Uint8Array(await data.arrayBuffer());
   const binary = atob(data);
   return new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
 }
 
+const readAll = (files: readonly Input[]) =>
+  Promise.all(files.map(async (file) => ({ path: file.path, bytes: await bytesOf(file) })));
+
+/** It keeps no state but a cache: each request says all that its answer rests on. */
 export class AuditRunner {
-  #runs: readonly Run[] = [];
-  /** Only ever from the reader: nothing that came with the page is put here. */
-  #trusted: Trusted = {};
+  readonly #loaded = new Map<number, Run>();
 
-  /** Never rejects. */
-  async answer(request: Request): Promise<Answer> {
-    try {
-      if ('open' in request) return this.#shown(`${fileView(this.#runs[request.open.run], request.open)}`, '');
-      await ('load' in request ? this.#load(request.load) : this.#trust(request.trust));
-      const audited = [];
-      for (const run of this.#runs) audited.push({ run, report: await auditRun(run, this.#trusted) });
-      return this.#shown(`${html`${fullView(scenesOf(audited, true))}`}`, pageTitleOf(audited));
-    } catch (error) {
-      return {
-        error: { message: messageOf(error), hint: error instanceof ProbesealError ? error.hint : USE_THE_COMMAND },
-      };
+  async #load(bundle: BundleInput): Promise<Run> {
+    const read = async () => slicesOf(plainBundle(await bytesOf(bundle), bundle.path, 'pageBundleBytes'));
+    const run = this.#loaded.get(bundle.key) ?? (await loadRun(readBundle(await read(), bundle.path)));
+    this.#loaded.delete(bundle.key);
+    this.#loaded.set(bundle.key, run);
+    for (const key of [...this.#loaded.keys()].slice(0, -MOST_LOADED)) this.#loaded.delete(key);
+    return run;
+  }
+
+  async identify(bundle: BundleInput): Promise<RunHeading> {
+    return headingFor(await this.#load(bundle));
+  }
+
+  /** Refuses what cannot be trusted, such as a private key, so that the page never keeps it. */
+  async admit(given: readonly Input[]): Promise<Trust> {
+    const files = await readAll(given);
+    const words = describeTrust(readTrustedFiles(files));
+    return { words, files: files.map(({ path, bytes }) => ({ path, data: toBase64(bytes) })) };
+  }
+
+  /** `trust` is only ever the reader's: nothing that came with the page is put there. */
+  async draw(request: {
+    readonly bundles: readonly (BundleInput & Omit<Presented, 'run' | 'report'>)[];
+    readonly trust: readonly Trust[];
+  }): Promise<Drawn> {
+    const given = await Promise.all(request.trust.map(({ files }) => readAll(files)));
+    const trusted = joinTrust(given.map(readTrustedFiles));
+    const runs: Presented[] = [];
+    for (const bundle of request.bundles) {
+      const { name, file, top } = bundle;
+      const run = await this.#load(bundle);
+      runs.push({ name, file, top, run, report: await auditRun(run, trusted) });
     }
+    const markup = `${html`${fullView(scenesOf(runs, true))}`}`;
+    return { markup, title: pageTitleOf(runs), headings: runs.map(({ run }) => headingFor(run)) };
   }
 
-  #shown(markup: string, title: string): Shown {
-    return { markup, title, trusted: describeTrust(this.#trusted) };
-  }
-
-  async #load(bundles: readonly Input[]): Promise<void> {
-    this.#runs = [];
-    if (bundles.length > 2) {
-      throw new ProbesealError('usage', `${bundles.length} bundles were given`, {
-        hint: 'Give one to audit, or two to compare.',
-      });
-    }
-    const load = async (bundle: Input) => {
-      const bytes = await bytesOf(bundle, 'pageBundleBytes', USE_THE_COMMAND);
-      return loadRun(readBundle(slicesOf(plainBundle(bytes, bundle.name, 'pageBundleBytes')), bundle.name));
-    };
-    const runs = await Promise.all(bundles.map(load));
-    // Dropped files come in no order, where a page's own come in the one that its maker chose.
-    const dropped = bundles.every(({ data }) => data instanceof File);
-    this.#runs = dropped ? runs.sort((a, b) => (a.timeline.start ?? 0) - (b.timeline.start ?? 0)) : runs;
-  }
-
-  async #trust(given: readonly Input[]): Promise<void> {
-    const read = async (input: Input) => ({
-      path: input.name,
-      bytes: await bytesOf(input, 'documentBytes', 'Check that this is the right file.'),
-    });
-    this.#trusted = readTrustedFiles(await Promise.all(given.map(read)));
+  async open(request: {
+    readonly bundle: BundleInput;
+    readonly location: Location;
+    readonly runs: readonly string[];
+  }): Promise<string> {
+    return `${fileView(await this.#load(request.bundle), request.location, request.runs)}`;
   }
 }

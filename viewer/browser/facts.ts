@@ -1,7 +1,8 @@
 /** What a view says, by name, as `fact` marked it. */
 type Facts = ReadonlyMap<string, string>;
 
-export function factsIn(view: HTMLElement): Facts {
+export function factsIn(markup: string): Facts {
+  const view = Object.assign(document.createElement('template'), { innerHTML: markup }).content;
   const marked = [...view.querySelectorAll<HTMLElement>('[data-fact]')];
   return new Map(
     marked.map((element) => {
@@ -12,7 +13,7 @@ export function factsIn(view: HTMLElement): Facts {
 }
 
 /** A summary may have been made with a key, which the page does not use. So these checks differ only if one side fails. */
-const RESTS_ON_A_KEY = /^(?:signature|log) check/;
+const RESTS_ON_A_KEY = /^(?:signature|log|time|notary) check/;
 
 export interface Discrepancy {
   readonly name: string;

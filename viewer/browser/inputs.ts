@@ -1,64 +1,57 @@
-import { TextFile } from '../../schema/text.ts';
+// The files that a reader chooses or drops, each told by what it holds.
+import { ProbesealError } from '../../schema/errors.ts';
+import { enforceSize } from '../../schema/limits.ts';
 import { looksLikeBundle } from '../../store/bundle/gzip.ts';
-import type { Input } from './audit-runner.ts';
 import { element } from './dom.ts';
-
-async function carriedBy(link: HTMLAnchorElement): Promise<Input> {
-  const [name, url] = [link.download, link.getAttribute('href') ?? ''];
-  if (url.startsWith('data:')) return { name, data: url.slice(url.indexOf(',') + 1) };
-  if (location.protocol === 'file:') throw new Error('the page was opened as a file');
-  // A retraction or a purge changes a bundle under the same name.
-  const response = await fetch(url, { cache: 'no-cache' });
-  if (!response.ok) throw new Error(`HTTP ${response.status}`);
-  return { name, data: await response.blob() };
-}
-
-/** The bundles that the page offers for download are the ones that it audits. */
-export const carriedBundles = (): Promise<Input[]> =>
-  Promise.all([...document.querySelectorAll<HTMLAnchorElement>('a[data-bundle]')].map(carriedBy));
+import { USE_THE_COMMAND } from './failure.ts';
+import { looksTrustable } from './trusted.ts';
 
 export interface Given {
-  readonly bundles?: readonly Input[];
-  readonly keys?: readonly Input[];
+  readonly kind: 'bundle' | 'trust';
+  readonly path: string;
+  /** A copy, so that what is audited and downloaded stays the same if the file changes. */
+  readonly data: Blob;
 }
 
-const inputsOf = (files: Iterable<File>): Input[] => [...files].map((file) => ({ name: file.name, data: file }));
+const HEAD_BYTES = 4096;
+const WHAT_TO_GIVE = 'Choose a .car file from "probeseal export", a public key, a root certificate or a trust file.';
 
-/** Whatever is no key, certificate or trust file is taken for a bundle, and fails as one: a folder too, which cannot be read. */
-async function isKey(file: File): Promise<boolean> {
+async function kindOf(file: File): Promise<Given['kind']> {
+  const refuse = (cause: string) => new ProbesealError('invalid', `${file.name} ${cause}`, { hint: WHAT_TO_GIVE });
   const head = await file
-    .slice(0, 1024)
+    .slice(0, HEAD_BYTES)
     .arrayBuffer()
-    .catch(() => new ArrayBuffer(0));
+    .catch(() => Promise.reject(refuse('is a folder, or cannot be read')));
   const bytes = new Uint8Array(head);
-  return (
-    !looksLikeBundle(bytes) &&
-    (/\.(?:pub|pem|key|vkey|crt|cer|json|ya?ml)$/i.test(file.name) ||
-      /-----BEGIN|ssh-/.test(new TextFile(file.name, bytes).text))
-  );
+  if (looksLikeBundle(bytes)) return 'bundle';
+  if (looksTrustable({ path: file.name, bytes })) return 'trust';
+  if (/\.car(?:\.gz)?$/i.test(file.name)) return 'bundle';
+  throw refuse('is not a probeseal bundle, a key or a trust file');
+}
+
+export async function readGiven(file: File): Promise<Given> {
+  const kind = await kindOf(file);
+  if (kind === 'bundle') enforceSize('pageBundleBytes', file.size, file.name, USE_THE_COMMAND);
+  else enforceSize('documentBytes', file.size, file.name, WHAT_TO_GIVE);
+  return { kind, path: file.name, data: new Blob([await file.arrayBuffer()]) };
 }
 
 /** Calls `take` with the files that the reader chooses or drops. */
-export function onGiven(take: (given: Given) => void): void {
-  for (const [id, kind] of Object.entries({ 'bundle-picker': 'bundles', 'key-picker': 'keys' })) {
-    const picker = element(id, HTMLInputElement);
-    picker.addEventListener('change', () => {
-      take({ [kind]: inputsOf(picker.files ?? []) });
-      picker.value = '';
-    });
-  }
+export function onFiles(take: (files: readonly File[]) => void): void {
+  const picker = element('picker', HTMLInputElement);
+  picker.addEventListener('change', () => {
+    take([...(picker.files ?? [])]);
+    picker.value = '';
+  });
   const showTarget = (shown: boolean) => document.body.classList.toggle('dropping', shown);
   addEventListener('dragover', (event) => {
     event.preventDefault();
     showTarget(event.dataTransfer?.types.includes('Files') ?? false);
   });
   addEventListener('dragleave', () => showTarget(false));
-  addEventListener('drop', async (event) => {
+  addEventListener('drop', (event) => {
     event.preventDefault();
     showTarget(false);
-    const files = [...(event.dataTransfer?.files ?? [])];
-    const kinds = await Promise.all(files.map(isKey));
-    const those = (keys: boolean) => inputsOf(files.filter((_, index) => kinds[index] === keys));
-    take({ bundles: those(false), keys: those(true) });
+    take([...(event.dataTransfer?.files ?? [])]);
   });
 }

@@ -1,85 +1,174 @@
-import { messageOf } from '../../schema/errors.ts';
-import { type Content, html } from '../html.ts';
-import type { Input, Shown } from './audit-runner.ts';
-import { element, unfoldForPrint } from './dom.ts';
-import { type Discrepancy, discrepancies, factsIn } from './facts.ts';
-import { followFragment } from './file-dialog.ts';
-import { carriedBundles, type Given, onGiven } from './inputs.ts';
-import { audited, failure, keysInUse, notFetched, working } from './status.ts';
+// The page has one state. Whatever the reader does gives a new one, and `#follow` brings all that is shown into line.
+import { html } from '../html.ts';
+import { type Address, idIn, parseFragment } from '../location.ts';
+import type { BundleInput } from './audit-runner.ts';
+import { discrepancies, factsIn } from './facts.ts';
+import { type Failure, failureOf } from './failure.ts';
+import { record, stepBackFromFile } from './history.ts';
+import { type Given, readGiven } from './inputs.ts';
+import type { Screen } from './screen.ts';
+import { type Bundle, inputOf, Shelf } from './shelf.ts';
+import { type Audit, isBusy, type State, sameItems } from './state.ts';
+import { failureNotice, statusView } from './status.ts';
+import { keepTrust, recallTrust } from './visit.ts';
 import { connect } from './worker.ts';
 
-/** The page's result only ever comes from the runner. The summary that came with it is read only to be compared. */
-class Page {
-  readonly ask = connect();
-  readonly #status = element('status', HTMLElement);
-  readonly #view = element('view', HTMLElement);
-  #own: readonly string[] | undefined;
-  #differing: readonly Discrepancy[] = [];
-  /** What the status says of the view, as opposed to a passing event. */
-  #standing: Content;
+const byStart = (a: Bundle, b: Bundle): number => (a.heading?.started ?? '').localeCompare(b.heading?.started ?? '');
 
-  async auditCarried(): Promise<void> {
-    const stated = factsIn(this.#view);
-    this.#say(working(), true);
+export class Page {
+  readonly #ask = connect();
+  readonly #screen: Screen;
+  readonly #shelf: Shelf;
+  #state: State;
+  /** The audit on show, and the state that it was made for. */
+  #shown: { readonly audit: Audit; readonly state: State } | undefined;
+
+  constructor(screen: Screen) {
+    this.#screen = screen;
+    this.#shelf = new Shelf(screen.offered, screen.top);
+    this.#state = { address: { runs: this.#shelf.own }, trust: recallTrust(screen.top) ?? [], refusals: [] };
+  }
+
+  /** Takes up the address that the browser has, as after a load or Back. */
+  arrive(): void {
+    this.#update({ address: parseFragment(location.hash, this.#shelf.own), refusals: [] });
+  }
+
+  /** Back may bring the page up as it was left, and another page of the site may since have changed the trust. */
+  resume(): void {
+    this.#update({ trust: recallTrust(this.#screen.top) ?? this.#state.trust });
+  }
+
+  /** A link that names no run, such as "#score", is about the runs on show. */
+  followLink(fragment: string): void {
+    this.#go(parseFragment(fragment, this.#state.address.runs), { refusals: [] });
+  }
+
+  closeFile(): void {
+    const { runs, open } = this.#state.address;
+    if (open && !stepBackFromFile()) this.#go({ runs });
+  }
+
+  retry(): void {
+    this.#update({ refusals: [] });
+  }
+
+  distrust(index: number): void {
+    this.#update({ trust: this.#state.trust.toSpliced(index, 1), refusals: [] });
+    this.#screen.reveal(undefined);
+  }
+
+  /** Bundles take the place of the runs on show. Anything else leaves those where they are. */
+  async take(files: readonly File[]): Promise<void> {
+    if (files.length === 0) return;
+    this.#screen.setBusy(true);
+    const refusals: Failure[] = [];
+    const refuse = (error: unknown) => void refusals.push(failureOf(error));
+    const given = await Promise.all(files.map((file) => readGiven(file).catch(refuse)));
+    const those = (kind: Given['kind']) => given.filter((file): file is Given => file?.kind === kind);
+    const trusted = those('trust').length > 0 && (await this.#ask('admit', those('trust')).catch(refuse));
+    const bundles: Bundle[] = [];
+    if (those('bundle').length > 2) {
+      refusals.push({
+        message: `${those('bundle').length} bundles were given`,
+        hint: 'Give one to audit, or two to compare.',
+      });
+    } else {
+      for (const { path, data } of those('bundle'))
+        bundles.push(await this.#shelf.add(path, data, (input) => this.#ask('identify', input)));
+    }
+    const others = this.#state.trust.filter(({ words }) => !trusted || !sameItems(words, trusted.words));
+    const trust = trusted ? [...others, trusted] : this.#state.trust;
+    if (bundles.length > 0) this.#go(this.#addressFor(bundles), { trust, refusals });
+    else this.#update({ trust, refusals });
+    this.#screen.reveal(undefined);
+  }
+
+  /** A bundle that the address is waiting for fills its place there. Others are shown in the order of their dates. */
+  #addressFor(given: readonly Bundle[]): Address {
+    const { runs, open } = this.#state.address;
+    const isWaiting = this.#shown?.audit.stage !== 'done';
+    const filling = (name: string) => given.find(({ heading }) => heading?.run.startsWith(idIn(name)));
+    if (isWaiting && given.every((bundle) => runs.some((name) => filling(name) === bundle))) {
+      const rename = (name: string) => filling(name)?.name ?? name;
+      return { runs: runs.map(rename), open: open && { ...open, run: rename(open.run) } };
+    }
+    const names = given.toSorted(byStart).map(({ name }) => name);
+    return { runs: names, open: open && runs.length === 0 ? { ...open, run: names[0] ?? '' } : undefined };
+  }
+
+  #go(address: Address, more: Partial<State> = {}): void {
+    const from = this.#state.address;
+    record(from, address);
+    this.#update({ ...more, address });
+    if (address.section || !sameItems(from.runs, address.runs)) this.#screen.reveal(address.section);
+  }
+
+  #update(changes: Partial<State>): void {
+    this.#state = { ...this.#state, ...changes };
+    if (changes.trust) keepTrust(this.#screen.top, changes.trust);
+    void this.#follow(this.#state);
+  }
+
+  /** Work for a state that has since been replaced shows nothing, so nothing slow can block the page or overwrite it. */
+  async #follow(state: State): Promise<void> {
+    const { address, trust } = state;
+    const before = this.#shown;
+    const isSameRuns = before?.audit.stage === 'done' && sameItems(before.state.address.runs, address.runs);
+    const show = (audit: Audit) => {
+      if (state !== this.#state) return;
+      // A run stays in view while it is audited again under other keys.
+      if (!isSameRuns || !isBusy(audit)) {
+        if (audit !== before?.audit) this.#screen.showAudit(audit, sameItems(address.runs, this.#shelf.own));
+        this.#shown = { audit, state };
+      }
+      this.#screen.showStatus(statusView(state, audit, this.#shelf));
+      this.#screen.setBusy(isBusy(audit));
+    };
+    if (!isSameRuns || !address.open) this.#screen.showFile(undefined);
+    const audit = isSameRuns && before.state.trust === trust ? before.audit : await this.#audit(state, show);
+    const file = audit.stage === 'done' && address.open ? await this.#file(address, audit.bundles) : undefined;
+    if (state !== this.#state) return;
+    show(audit);
+    this.#screen.showFile(file);
+    if (!isSameRuns && address.section) this.#screen.reveal(address.section);
+  }
+
+  async #audit({ address: { runs }, trust }: State, show: (audit: Audit) => void): Promise<Audit> {
+    if (runs.length === 0) return { stage: 'idle' };
+    const bundles = runs.flatMap((name) => this.#shelf.find(name) ?? []);
+    if (bundles.length < runs.length) return { stage: 'absent', names: runs.filter((name) => !this.#shelf.find(name)) };
+    let inputs: BundleInput[];
     try {
-      const bundles = await carriedBundles();
-      const shown = bundles.length > 0 && (await this.#load(bundles));
-      if (shown) this.#differing = discrepancies(stated, factsIn(this.#view));
-      if (shown) this.#standing = audited(undefined, shown.trusted, this.#differing);
+      show({ stage: 'fetching' });
+      inputs = await Promise.all(bundles.map(inputOf));
     } catch (error) {
-      this.#standing = notFetched(messageOf(error));
+      return { stage: 'unfetched', failure: failureOf(error) };
     }
-    this.#say(this.#standing);
-  }
-
-  async take({ bundles = [], keys = [] }: Given): Promise<void> {
-    if (bundles.length + keys.length === 0) return;
-    this.#say(working(), true);
-    this.#status.focus();
-    scrollTo(0, 0);
-    const trusting = keys.length > 0 ? await this.ask({ trust: keys }) : undefined;
-    let shown = trusting && !('error' in trusting) ? this.#show(trusting) : undefined;
-    if (bundles.length > 0) {
-      [this.#own, this.#differing] = [bundles.map(({ name }) => name), []];
-      shown = await this.#load(bundles);
+    try {
+      show({ stage: 'auditing' });
+      const shown = inputs.map((input, at) => {
+        const isReaders = bundles[at]?.from === 'reader';
+        return { ...input, name: runs[at], ...(isReaders ? { file: input.path } : { top: this.#screen.top }) };
+      });
+      const drawn = await this.#ask('draw', { bundles: shown, trust });
+      for (const [at, bundle] of bundles.entries()) bundle.heading = drawn.headings[at];
+      if (!sameItems(runs, this.#shelf.own)) return { stage: 'done', bundles, drawn, differing: [] };
+      // The reader's keys must not colour the comparison with the summary that came with the page.
+      const { markup } = trust.length > 0 ? await this.#ask('draw', { bundles: shown, trust: [] }) : drawn;
+      const differing = discrepancies(factsIn(this.#screen.stated), factsIn(markup));
+      return { stage: 'done', bundles, drawn, differing };
+    } catch (error) {
+      return { stage: 'unreadable', failure: failureOf(error) };
     }
-    if (shown?.markup) this.#standing = audited(this.#own, shown.trusted, this.#differing);
-    this.#say([
-      trusting && 'error' in trusting && failure('The key was not used', trusting.error),
-      this.#standing,
-      shown?.markup === '' && keysInUse(shown.trusted),
-    ]);
   }
 
-  /** A bundle that cannot be read leaves nothing on show, so that an earlier result cannot pass for its own. */
-  async #load(bundles: readonly Input[]): Promise<Shown | undefined> {
-    const answer = await this.ask({ load: bundles });
-    if (!('error' in answer)) return this.#show(answer);
-    this.#view.replaceChildren();
-    document.title = 'No audit · probeseal';
-    this.#standing = failure('Nothing could be audited', answer.error);
-    return undefined;
+  async #file({ runs, open }: Address, bundles: readonly Bundle[]): Promise<string | undefined> {
+    const bundle = open && bundles[runs.indexOf(open.run)];
+    if (!open || !bundle) return undefined;
+    return this.#ask('open', { bundle: await inputOf(bundle), location: open, runs }).catch(
+      (error) =>
+        `${html`<h2 id="file-title">${open.file}</h2>${failureNotice('It cannot be shown', failureOf(error))}`}`,
+    );
   }
-
-  #show(shown: Shown): Shown {
-    if (shown.markup) [this.#view.innerHTML, document.title] = [shown.markup, shown.title];
-    return shown;
-  }
-
-  #say(words: Content, busy = false): void {
-    this.#status.innerHTML = `${html`${words}`}`;
-    this.#view.ariaBusy = String(busy);
-  }
-}
-
-export async function start(): Promise<void> {
-  document.documentElement.classList.add('with-scripts');
-  const page = new Page();
-  const follow = followFragment(page.ask);
-  unfoldForPrint();
-  // One thing at a time, and the page's own bundle first: a key given early must not colour the comparison.
-  let turn = page.auditCarried().then(follow);
-  onGiven((given) => {
-    turn = turn.then(() => page.take(given));
-  });
 }

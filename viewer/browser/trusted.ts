@@ -19,10 +19,17 @@ const isTrustFile = (file: OutsideFile): boolean =>
   /\.(?:json|ya?ml)$/i.test(file.path) ||
   /^\s*\{|^(?:keys|origin|notaries|witnesses|tsa_roots|require):/m.test(textOf(file));
 
+/** Whether a file that starts so is meant as something to trust, even if it will be refused as one. */
+export const looksTrustable = (head: OutsideFile): boolean =>
+  /\.(?:pub|pem|key|vkey|crt|cer|der)$/i.test(head.path) ||
+  /-----BEGIN|^\s*(?:ssh|ecdsa|sk)-\S+\s/m.test(textOf(head)) ||
+  isVerifierKey(textOf(head)) ||
+  isTrustFile(head);
+
 function readLoose(file: OutsideFile): Trusted {
   const text = textOf(file);
   if (isVerifierKey(text)) return { witnesses: [readWitness(file)] };
-  if (/\.(?:crt|cer)$/i.test(file.path) || text.includes('BEGIN CERTIFICATE')) return { tsaRoots: readRoots(file) };
+  if (/\.(?:crt|cer|der)$/i.test(file.path) || text.includes('BEGIN CERTIFICATE')) return { tsaRoots: readRoots(file) };
   return { keys: [readPublicKey(file)] };
 }
 

@@ -3,12 +3,14 @@ import type { SiteRun } from '../../schema/generated/site-index.ts';
 import { runPagePath } from '../../store/remote/layout.ts';
 import { type Content, type Html, html } from '../html.ts';
 import { percent } from '../views/parts.ts';
+import { dayOf } from './cells.ts';
 import type { Target } from './targets.ts';
 
 const [TOP, BOTTOM, HEIGHT] = [24, 184, 216];
-const MOST_POINTS = 60;
-/** More labels than this would run into each other on a phone. */
-const MOST_LABELS = 10;
+/** A narrow screen gets a chart of its own, with few enough points for a finger to tell apart. */
+const MOST_POINTS = { wide: 60, narrow: 10 };
+/** More labels than this would run into each other. */
+const MOST_LABELS = 20;
 
 /** Each kind of run has a shape of its own. */
 const MARKS = {
@@ -21,8 +23,6 @@ const MARKS = {
 type Scored = SiteRun & { score: number };
 
 const kindOf = ({ retraction, outcome }: SiteRun) => (retraction && outcome !== 'failed' ? 'retracted' : outcome);
-
-export const dayOf = ({ started }: SiteRun): string => started?.split('T')[0] ?? 'undated';
 
 function legendOf(runs: readonly SiteRun[]): Content {
   return Object.entries(MARKS).map(
@@ -47,24 +47,30 @@ function figureOf(runs: readonly Scored[], standing: ReadonlySet<SiteRun>): Html
     const isComparable = from && from.run.rubric === to.run.rubric;
     return isComparable && html`<line class="trend" x1="${from.x}" y1="${from.y}" x2="${to.x}" y2="${to.y}"/>`;
   });
-  const marks = points.map(({ run, x, y }) => {
+  // Each run's link is a column of the chart's full height, so that no two overlap.
+  const marks = points.map(({ run, x, y }, index) => {
     const label = runs.length <= MOST_LABELS && html`<text class="value" y="-11">${run.score}</text>`;
-    return html`<svg x="${x}" y="${y}"><a href="../${runPagePath(run.run)}" tabindex="-1"><title>${dayOf(run)}: ${run.score}, ${kindOf(run)}</title><circle class="reach" r="12"/>${MARKS[kindOf(run)]}</a>${label}</svg>`;
+    const column = html`<rect class="reach" x="${percent(index, 0, runs.length)}" width="${percent(1, 0, runs.length)}" height="${BOTTOM + 10}"/>`;
+    return html`<a href="../${runPagePath(run.run)}" tabindex="-1"><title>${dayOf(run)}: ${run.score}, ${kindOf(run)}</title>${column}<svg x="${x}" y="${y}">${MARKS[kindOf(run)]}${label}</svg></a>`;
   });
   const [first, last] = [runs[0], runs.at(-1)].map((run) => run && dayOf(run));
-  return html`<svg class="plot" height="${HEIGHT}" role="img" aria-label="Scores from ${first} to ${last}. The table of runs has the same figures.">
+  return html`<svg class="plot" height="${HEIGHT}" aria-hidden="true">
 ${grid}${lines}${marks}
 <text y="${HEIGHT - 8}">${first}</text><text class="scale" x="100%" y="${HEIGHT - 8}">${last}</text>
 </svg>`;
 }
 
-/** One score is no history, and gets no chart. */
-export function scoreChart({ runs, standing }: Target): Content {
-  const shown = runs.filter((run): run is Scored => run.score !== null).slice(-MOST_POINTS);
-  if (shown.length < 2) return false;
+function chartOf({ runs, standing }: Target, shown: readonly Scored[], screen?: keyof typeof MOST_POINTS): Html {
   const extent =
-    shown.length < runs.length ? `${shown.length} of ${runs.length} runs: the latest with a score` : 'Runs';
-  return html`<figure class="card chart">${figureOf(shown, new Set(standing))}
+    shown.length < runs.length ? `The latest ${shown.length} scores of ${runs.length} runs` : 'The score of each run';
+  return html`<figure class="card chart ${screen}">${figureOf(shown, new Set(standing))}
 <figcaption><p class="legend">${legendOf(shown)}</p>
-<p class="muted">${extent}, oldest first and evenly spaced. The line passes over failed and retracted runs, and breaks where the rubric changes.</p></figcaption></figure>`;
+<p class="muted">${extent}, evenly spaced. The line passes over failed and retracted runs, and breaks where the rubric changes.</p></figcaption></figure>`;
+}
+
+/** One score is no history, and gets no chart. */
+export function scoreChart(target: Target): Content {
+  const scored = target.runs.filter((run): run is Scored => run.score !== null);
+  if (scored.length <= MOST_POINTS.narrow) return scored.length > 1 && chartOf(target, scored);
+  return (['wide', 'narrow'] as const).map((screen) => chartOf(target, scored.slice(-MOST_POINTS[screen]), screen));
 }

@@ -16,6 +16,7 @@ import { auditRun } from '../../verifiers/audit.ts';
 
 const NOTE = 'a line that only this file has\n';
 const withNote = (seed) => ({ ...tiny(seed), 'note.txt': NOTE });
+const LISTS = ['targets/quillbase.html', 'index.html', 'index.csv', 'index.json'];
 const filesOf = (run) => [`runs/${run}.car`, `runs/${run}.html`];
 const holding = ({ site }, text) => Object.values(treeOf(site)).filter((bytes) => bytes.includes(text)).length;
 
@@ -27,7 +28,7 @@ test('claims first, signs last, and writes only what a new run changes', async (
   assert.equal(previousSize, 2);
   assert.deepEqual([uploaded[0], ...uploaded.slice(3, 5)], ['publishing', ...filesOf(run)]);
   assert.deepEqual(uploaded.slice(1, 3).sort(), ['tile/0/000.p/3', 'tile/entries/000.p/3']);
-  assert.deepEqual(uploaded.slice(5), ['targets/quillbase.html', 'index.html', 'index.json', 'checkpoint']);
+  assert.deepEqual(uploaded.slice(5), [...LISTS, 'checkpoint']);
 });
 
 test('every link on every page leads to a file of the site', async () => {
@@ -35,9 +36,9 @@ test('every link on every page leads to a file of the site', async () => {
   await site.retract(site.runs[0], { supersededBy: site.runs[1] });
   await site.publish();
   const pages = Object.keys(treeOf(site.site)).filter((path) => path.endsWith('.html'));
-  assert.equal(pages.length, 6);
+  assert.equal(pages.length, 7);
   for (const page of pages) {
-    for (const [, url] of site.text(page).matchAll(/ (?:href|src)="([^#"][^"]*)"/g)) {
+    for (const [, url] of site.text(page).matchAll(/ (?:href|src)="(?!data:|<)([^#"]+)/g)) {
       assert.ok(existsSync(site.at(join(dirname(page), url))), `${page} links ${url}`);
     }
   }
@@ -179,6 +180,18 @@ test('never overwrites a front page that is not its own', async () => {
   writeFileSync(site.at('index.html'), 'mine');
   assert.match((await site.publish({ all: true })).notes[0], /left as it is/);
   assert.equal(site.text('index.html'), 'mine');
+});
+
+test('leaves alone a feed or any other list that is not its own', async () => {
+  const site = publishing(await createPublisher(tiny(1)));
+  const names = ['compare.html', 'feed.xml', 'index.csv'];
+  mkdirSync(site.site);
+  for (const name of names) writeFileSync(site.at(name), 'mine');
+  const { notes } = await site.publish();
+  assert.deepEqual([notes.map((note) => note.split(' ')[0]), names.map(site.text)], [names, ['mine', 'mine', 'mine']]);
+  for (const name of names) rmSync(site.at(name));
+  await site.publish({ all: true });
+  assert.deepEqual((await site.publish()).notes, []);
 });
 
 test('says so if the key or the store would be served with the site', async () => {

@@ -1,9 +1,8 @@
 // Puts a site together. The order of the steps in `publish` is what keeps a site valid if it is cut off.
 
-import { platform } from '#platform';
 import { asksForEndorsement, type EndorseOptions } from '../../operations/common/endorse.ts';
 import { Upload } from '../../operations/publish/upload.ts';
-import { fromUtf8, toUtf8 } from '../../schema/bytes.ts';
+import { fromUtf8 } from '../../schema/bytes.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import type { SiteRun } from '../../schema/generated/site-index.ts';
 import { encodePublicKey, fingerprintOf } from '../../schema/keys.ts';
@@ -11,17 +10,31 @@ import { plural } from '../../schema/words.ts';
 import { requireSigningKey, signingKeyFile } from '../../store/keys.ts';
 import { type StoreLocation, withStore } from '../../store/open.ts';
 import type { Progress, ProgressOption } from '../../store/progress.ts';
-import { bundlePath, FRONT_PAGE, JSON_INDEX, PUBLIC_KEY, runPagePath } from '../../store/remote/layout.ts';
+import {
+  COMPARE_PAGE,
+  CSV_INDEX,
+  FEED,
+  FRONT_PAGE,
+  JSON_INDEX,
+  PUBLIC_KEY,
+  runPagePath,
+} from '../../store/remote/layout.ts';
 import { openDestination } from '../../store/remote/open.ts';
 import { forEach, overlapping } from '../../store/remote/overlap.ts';
 import { placeIn, type Remote, readWhole } from '../../store/remote/remote.ts';
-import { auditRun } from '../../verifiers/audit.ts';
-import { viewerAssets } from '../assets.ts';
-import { sitePageOf } from '../run-page.ts';
+import { withAudit } from '../../verifiers/audit.ts';
+import { badgePath, targetPagePath } from '../names.ts';
+import { COMPARE_MARK, comparePageOf, sitePageOf } from '../run-page.ts';
+import { type SiteAssets, siteAssets } from './assets.ts';
+import { badgeOf } from './badge.ts';
+import { CSV_MARK, csvIndexOf } from './csv-index.ts';
 import { exposuresIn } from './exposure.ts';
-import { decodeIndex, encodeIndex, siteRunOf } from './json-index.ts';
-import { frontPageOf, historyPageOf, isOurFrontPage } from './pages.ts';
-import { type Target, targetOf, targetPagePath, targetsOf } from './targets.ts';
+import { FEED_MARK, feedOf } from './feed.ts';
+import { FRONT_MARK, frontPageOf } from './front-page.ts';
+import { historyPageOf } from './history-page.ts';
+import { decodeIndex, encodeIndex } from './json-index.ts';
+import { type Described, describe, withMovements } from './rows.ts';
+import { type Target, targetOf, targetsOf } from './targets.ts';
 
 export interface PublishOptions extends StoreLocation, ProgressOption, EndorseOptions {
   /** The path of a private key. The default is $PROBESEAL_SIGNING_KEY. */
@@ -44,56 +57,36 @@ export interface PublishResult {
   readonly notes: readonly string[];
 }
 
-interface Asset {
-  readonly path: string;
-  readonly text: string;
-}
+/** By these words, a later publish knows each file at the top of the site for its own. It leaves any other alone. */
+const MARKS = { [FRONT_PAGE]: FRONT_MARK, [COMPARE_PAGE]: COMPARE_MARK, [CSV_INDEX]: CSV_MARK, [FEED]: FEED_MARK };
 
-type Assets = Record<'script' | 'style', Asset>;
-
-/** An asset is named for its content, so the pages of an earlier version keep theirs. */
-function siteAssets(): Assets {
-  const { script, style } = viewerAssets();
-  const named = (text: string, extension: string) => ({
-    text,
-    path: `assets/${platform.sha256Hex(toUtf8(text)).slice(0, 16)}.${extension}`,
-  });
-  return { script: named(script, 'js'), style: named(style, 'css') };
-}
-
-/** What an earlier publish left. A place that is no site yet must not hold someone else's files under our names. */
+/** What an earlier publish left. A place that is no site yet must not hold someone else's index. */
 async function survey(remote: Remote, { log, claim }: Upload) {
-  const page = await readWhole(remote, FRONT_PAGE, 'siteFileBytes');
+  const foreign = new Set<string>();
+  await forEach(Object.entries(MARKS), async ([path, mark]) => {
+    const held = await readWhole(remote, path, 'siteFileBytes');
+    if (held && !fromUtf8(held.bytes).includes(mark)) foreign.add(path);
+  });
   const json = await readWhole(remote, JSON_INDEX, 'siteFileBytes');
   const index = json && decodeIndex(json.bytes);
-  const hasOwnFrontPage = page !== undefined && !isOurFrontPage(fromUtf8(page.bytes));
-  const foreign = hasOwnFrontPage ? FRONT_PAGE : json && !index && JSON_INDEX;
-  if (foreign && claim.published === 0) {
-    throw new ProbesealError('exists', `${placeIn(remote, foreign)} was not written by probeseal, and would be lost`, {
+  const inTheWay = foreign.has(FRONT_PAGE) ? FRONT_PAGE : json && !index && JSON_INDEX;
+  if (inTheWay && claim.published === 0) {
+    throw new ProbesealError('exists', `${placeIn(remote, inTheWay)} was not written by probeseal, and would be lost`, {
       hint: 'Publish to a folder or prefix of its own, such as one named "verdicts" below this one.',
     });
   }
-  return { hasOwnFrontPage, index: index && log.extends(index) ? index : { size: 0, runs: [] } };
+  return { foreign, index: index && log.extends(index) ? index : { size: 0, runs: [] } };
 }
 
-async function publishRun(upload: Upload, id: string, { script, style }: Assets): Promise<SiteRun> {
-  const run = await upload.bundle(id);
-  const report = await auditRun(run);
-  const page = sitePageOf(run, report, {
-    script: `../${script.path}`,
-    style: `../${style.path}`,
-    bundle: `../${bundlePath(id)}`,
-    key: `../${PUBLIC_KEY}`,
-    home: `../${FRONT_PAGE}`,
-    history: `../${targetPagePath(report.target)}`,
-  });
-  await upload.file(runPagePath(id), page);
-  return siteRunOf(run, report);
+async function publishRun(upload: Upload, id: string, assets: SiteAssets): Promise<Described> {
+  const audited = await withAudit(await upload.bundle(id));
+  await upload.file(runPagePath(id), sitePageOf(audited, assets.viewer));
+  return describe(audited);
 }
 
 /** A run that is damaged or holds a secret stops the publish, but only after the others: they may carry purges. */
-async function publishRuns(upload: Upload, ids: readonly string[], assets: Assets, onProgress?: Progress) {
-  const published: SiteRun[] = [];
+async function publishRuns(upload: Upload, ids: readonly string[], assets: SiteAssets, onProgress?: Progress) {
+  const published: Described[] = [];
   const refusals: ProbesealError[] = [];
   const attempt = (id: string) =>
     publishRun(upload, id, assets).catch((error) => {
@@ -114,11 +107,13 @@ async function publishRuns(upload: Upload, ids: readonly string[], assets: Asset
   });
 }
 
-function publishHistories(upload: Upload, targets: readonly Target[], changed: readonly SiteRun[], { style }: Assets) {
+function publishTargets(upload: Upload, targets: readonly Target[], changed: readonly SiteRun[], assets: SiteAssets) {
   const byName = new Map(targets.map((target) => [target.name, target]));
-  return forEach(new Set(changed.map(({ target }) => target)), (name) =>
-    upload.file(targetPagePath(name), historyPageOf(byName.get(name) ?? targetOf(name, []), style.path)),
-  );
+  return forEach(new Set(changed.map(({ target }) => target)), async (name) => {
+    const target = byName.get(name) ?? targetOf(name, []);
+    await upload.file(badgePath(name), badgeOf(target));
+    await upload.file(targetPagePath(name), historyPageOf(target, assets.lists));
+  });
 }
 
 const byId = (rows: readonly SiteRun[]): Map<string, SiteRun> => new Map(rows.map((row) => [row.run, row]));
@@ -131,7 +126,7 @@ export const publish = (destination: string, options: PublishOptions = {}): Prom
     const remote = openDestination(destination);
     const upload = await Upload.prepare({ store, remote, key, all });
     const { log, claim, written } = upload;
-    const { index, hasOwnFrontPage } = await survey(remote, upload);
+    const { index, foreign } = await survey(remote, upload);
     const result = {
       destination: remote.name,
       origin: log.origin,
@@ -142,7 +137,7 @@ export const publish = (destination: string, options: PublishOptions = {}): Prom
       notes: [
         ...(await upload.endorse(options)),
         ...exposuresIn(remote, { 'the private key': signingKeyFile(options.sign), 'the store': store.folder }),
-        ...(hasOwnFrontPage ? [`${FRONT_PAGE} was not written by probeseal, so it was left as it is`] : []),
+        ...[...foreign].sort().map((path) => `${path} was not written by probeseal, so it was left as it is`),
       ],
     };
 
@@ -159,24 +154,31 @@ export const publish = (destination: string, options: PublishOptions = {}): Prom
 
     written.push(...(await claim.stake()));
     const assets = siteAssets();
-    await forEach(Object.values(assets), ({ path, text }) => upload.file(path, text));
+    const unlessForeign = async (path: string, text: string) => foreign.has(path) || upload.file(path, text);
+    await forEach(assets.files, ([path, text]) => upload.file(path, text));
+    await unlessForeign(COMPARE_PAGE, comparePageOf(assets.viewer));
     // Each bundle carries the checkpoint, so its tiles go first.
     await upload.tiles(since);
-    const runs = await publishRuns(upload, [...due], assets, onProgress);
+    const published = await publishRuns(upload, [...due], assets, onProgress);
     await upload.timestamp();
 
-    await claim.confirm();
-    const after = new Map([...before, ...byId(runs)]);
-    const rows = [...log.runs.keys()].flatMap((id) => after.get(id) ?? []);
+    const listed = new Map([...before, ...byId(published.map(({ row }) => row))]);
+    const inLog = [...log.runs.keys()].flatMap((id) => listed.get(id) ?? []);
+    const rows = await withMovements(inLog, published, store);
     const targets = targetsOf(rows);
+    await claim.confirm();
     // A run leaves its earlier target if the files that named it are purged.
-    const changed = [...runs, ...index.runs.filter(({ run }) => due.has(run))];
-    await publishHistories(upload, targets, changed, assets);
+    const changed = [
+      ...rows.filter((row) => row !== before.get(row.run)),
+      ...index.runs.filter(({ run }) => due.has(run)),
+    ];
+    await publishTargets(upload, targets, changed, assets);
     await upload.file(PUBLIC_KEY, encodePublicKey(key.publicKey));
-    if (!hasOwnFrontPage) {
-      await upload.file(FRONT_PAGE, frontPageOf(targets, log, result.signer, assets.style.path));
-    }
+    await unlessForeign(FRONT_PAGE, frontPageOf(targets, log, result.signer, assets.lists));
+    await unlessForeign(CSV_INDEX, csvIndexOf(targets));
+    await unlessForeign(FEED, feedOf(targets, log));
     await upload.file(JSON_INDEX, encodeIndex(log, rows));
     written.push(...(await claim.fulfil(upload.cosignatures)));
-    return { ...result, runs };
+    const after = byId(rows);
+    return { ...result, runs: published.map(({ row }) => after.get(row.run) ?? row) };
   });

@@ -1,6 +1,5 @@
-import { platform } from '#platform';
+import { repeatsAmong } from '../../diff/repeats.ts';
 import { groupBy } from '../../evidence/groups.ts';
-import { toUtf8 } from '../../schema/bytes.ts';
 import type { SiteRun } from '../../schema/generated/site-index.ts';
 import { compareText } from '../../schema/paths.ts';
 
@@ -9,32 +8,35 @@ export interface Target {
   readonly name: string | null;
   /** Oldest first. */
   readonly runs: readonly SiteRun[];
-  /** Those that are neither retracted nor a second archive of one transcript, as for `SLUG@latest`. */
+  /** Those that are neither retracted nor give way to another archive of their transcript, as for `SLUG@latest`. */
   readonly standing: readonly SiteRun[];
-}
-
-const PLAIN = /^[a-z\d][a-z\d.-]{0,63}$/;
-const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/;
-
-/** A slug comes from the evidence. One that is not a plain file name gets a `_`, which no plain one has, and a hash. */
-export function targetPagePath(name: string | null): string {
-  if (name === null) return 'targets/_unknown.html';
-  if (PLAIN.test(name) && !WINDOWS_DEVICE.test(name)) return `targets/${name}.html`;
-  const readable = name.slice(0, 40).replace(/[^a-z\d]+/g, '-');
-  return `targets/${readable.replace(/^-|-$/g, '')}_${platform.sha256Hex(toUtf8(name)).slice(0, 16)}.html`;
+  /** For each run that gives way, the id of the one that counts. */
+  readonly repeats: ReadonlyMap<string, string>;
 }
 
 /** `logged` is in the order of the log. */
 export function targetOf(name: string | null, logged: readonly SiteRun[]): Target {
-  const firsts = new Map<string, SiteRun>();
-  for (const run of logged.toReversed()) if (!run.retraction) firsts.set(run.transcript ?? run.run, run);
+  const repeats = repeatsAmong(logged.filter(({ retraction }) => !retraction));
   const runs = logged.toSorted((a, b) => compareText(a.started ?? '', b.started ?? ''));
-  return { name, runs, standing: runs.filter((run) => firsts.get(run.transcript ?? run.run) === run) };
+  return { name, runs, repeats, standing: runs.filter(({ run, retraction }) => !retraction && !repeats.has(run)) };
 }
 
-/** By name, with the runs that name no target last. */
+/** Each run with the one that it is compared with: the last before it that stands, and is of another probe. */
+export function* withPredecessors({ name, runs, standing }: Target): Generator<[SiteRun, SiteRun | undefined]> {
+  const stands = new Set(standing);
+  const earlier: SiteRun[] = [];
+  for (const run of runs) {
+    yield [run, earlier.findLast(({ transcript }) => transcript === null || transcript !== run.transcript)];
+    // Runs that name no target have nothing to do with each other.
+    if (name !== null && stands.has(run)) earlier.push(run);
+  }
+}
+
+/** By name, with "api-9" before "api-10", and with the runs that name no target last. */
 export function targetsOf(logged: readonly SiteRun[]): Target[] {
+  const { compare } = new Intl.Collator('en', { numeric: true });
+  const byName = (a: string, b: string) => compare(a, b) || compareText(a, b);
   return groupBy(logged, ({ target }) => target)
     .map((runs) => targetOf(runs[0].target, runs))
-    .sort(({ name: a }, { name: b }) => Number(a === null) - Number(b === null) || compareText(a ?? '', b ?? ''));
+    .sort(({ name: a }, { name: b }) => Number(a === null) - Number(b === null) || byName(a ?? '', b ?? ''));
 }

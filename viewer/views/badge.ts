@@ -33,9 +33,12 @@ export const icon = (shape: Tone | 'seal'): Html =>
 export const badge = (tone: Tone, words: Content): Html =>
   html`<span class="badge ${tone}">${icon(tone)}${words}</span>`;
 
+export const levelPill = (level: Level | null | undefined): Content =>
+  level && html` <span class="level" title="${LEVEL_MEANINGS[level]}">${level}</span>`;
+
 /** The outcome, and beside it the level. */
 export const outcomeBadge = ({ outcome, level }: { readonly outcome: Outcome; readonly level?: Level | null }): Html =>
-  html`${badge(TONES[outcome], outcome)}${level && html` <span class="level" title="${LEVEL_MEANINGS[level]}">${level}</span>`}`;
+  html`${badge(TONES[outcome], outcome)}${levelPill(level)}`;
 
 export const notice = (tone: Tone, words: Content): Html =>
   html`<div class="notice ${tone}">${icon(tone)}<div>${words}</div></div>`;

@@ -1,6 +1,7 @@
 import type { CheckId, CheckReport, CheckStatus, Finding } from '../../schema/report.ts';
 import { placeOf, plural } from '../../schema/words.ts';
 import { type Content, type Html, html } from '../html.ts';
+import { inPageTerms, remedy } from './advice.ts';
 import { badge, TONES } from './badge.ts';
 import { code, folded, list, terms } from './parts.ts';
 import { fact, linkTo, type Scene } from './scene.ts';
@@ -41,7 +42,7 @@ function findingView(scene: Scene, finding: Finding): Html {
   const place = placeOf(finding);
   return html`<div class="finding ${tone}">
 <p>${badge(tone, severity)} ${message} <code class="muted">${finding.code}</code></p>
-${terms({ Claimed: code(claimed), Computed: code(computed), Where: place && linkTo(scene, finding, place), Remedy: hint })}
+${terms({ Claimed: code(claimed), Computed: code(computed), Where: place && linkTo(scene, finding, place), Remedy: remedy(hint) })}
 </div>`;
 }
 
@@ -53,10 +54,11 @@ function findingsView(scene: Scene, findings: readonly Finding[]): Content {
 }
 
 function checkView(scene: Scene, { id, status, summary, details = [], findings }: CheckReport): Html {
+  const answer = inPageTerms(summary);
   return html`<div class="check" id="check-${scene.index}-${id}">
 <div>${badge(TONES[status], fact(`${id} check`, STATUS_WORDS[status]))}</div>
 <div><h3>${id}</h3><p class="question">${QUESTIONS[id]}</p></div>
-<div class="answer">${details.length > 0 ? folded(summary, list(details), status === 'fail') : summary}</div>
+<div class="answer">${details.length > 0 ? folded(answer, list(details.map(inPageTerms)), status === 'fail') : answer}</div>
 ${findings.length > 0 && html`<div class="findings">${findingsView(scene, findings)}</div>`}
 </div>`;
 }

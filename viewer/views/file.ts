@@ -2,12 +2,13 @@ import type { Run } from '../../evidence/run.ts';
 import type { RunFile } from '../../evidence/run-file.ts';
 import { decodeFile } from '../../schema/body.ts';
 import type { FileState } from '../../schema/sealed-run.ts';
-import { formatSize, listOf } from '../../schema/words.ts';
+import { excerpt, formatSize, listOf } from '../../schema/words.ts';
 import { type Content, type Html, html } from '../html.ts';
 import { fragmentOf, type Location } from '../location.ts';
 import { notice } from './badge.ts';
 import { stateOf } from './files.ts';
 import { listingOf } from './listing.ts';
+import { headingFor } from './outcome.ts';
 import { code, terms } from './parts.ts';
 
 const ABSENT: Record<Exclude<FileState, 'intact'>, string> = {
@@ -17,7 +18,7 @@ const ABSENT: Record<Exclude<FileState, 'intact'>, string> = {
   withheld: 'This file was never stored: it held a secret that could not be masked, or it could not be searched.',
 };
 
-function contents(run: Run, file: RunFile, location: Location): Content {
+function contents(run: Run, file: RunFile, location: Location, runs: readonly string[]): Content {
   if (file.state !== 'intact') return notice('open', ABSENT[file.state]);
   if (file.size === 0) return notice('info', 'This file is empty.');
   const text = decodeFile(file);
@@ -28,15 +29,18 @@ function contents(run: Run, file: RunFile, location: Location): Content {
   const { lines, earlier, later } = listingOf(text, file.masks, location, run.scrub);
   const turn = (words: string, from: number | undefined) =>
     from !== undefined &&
-    html`<p><a class="button" href="${fragmentOf({ run: location.run, file: location.file, from })}">${words}</a></p>`;
+    html`<p><a class="button" href="${fragmentOf({ runs, open: { run: location.run, file: location.file, from } })}">${words}</a></p>`;
   return [turn('Show what comes before', earlier), lines, turn('Show what follows', later)];
 }
 
-/** One file of a run, opened at a location. */
-export function fileView(run: Run | undefined, location: Location): Html {
-  const file = run?.files.find(({ path }) => run.scrub(path) === location.file);
-  const title = html`<h2 id="file-title">${location.file}</h2>`;
-  if (!run || !file) return html`${title}${notice('open', 'The run has no file of this name.')}`;
+/** One file of a run, opened at a location. `runs` names those on show. */
+export function fileView(run: Run, location: Location, runs: readonly string[]): Html {
+  const file = run.files.find(({ path }) => run.scrub(path) === location.file);
+  const { target, started } = headingFor(run);
+  const letter = runs.length > 1 && `Run ${runs[0] === location.run ? 'A' : 'B'}`;
+  const whose = [letter, excerpt(target ?? ''), started?.slice(0, 10)].filter(Boolean).join(' · ');
+  const title = html`<h2 id="file-title">${location.file} <small>${whose}</small></h2>`;
+  if (!file) return html`${title}${notice('open', 'The run has no file of this name.')}`;
   const rules = [...new Set(file.masks.map(({ rule }) => rule))].map(run.scrub);
   const facts = terms({
     File: html`${file.role}, ${formatSize(file.size)}, ${stateOf(file)}`,
@@ -48,5 +52,5 @@ export function fileView(run: Run | undefined, location: Location): Html {
       file.original.sha256 && [', sha256 ', code(file.original.sha256)],
     ],
   });
-  return html`${title}${facts}${contents(run, file, location)}`;
+  return html`${title}${facts}${contents(run, file, location, runs)}`;
 }

@@ -6,7 +6,7 @@ import { auditRun } from '../../verifiers/audit.ts';
 import { html } from '../html.ts';
 import { fileView } from './file.ts';
 import { fullView } from './full.ts';
-import { scenesOf } from './summary.ts';
+import { scenesOf } from './scene.ts';
 
 const draw = async (run, live = true) => `${html`${fullView(scenesOf([{ run, report: await auditRun(run) }], live))}`}`;
 const wordsOf = (markup) => markup.replace(/<[^>]*>/g, ' ').replace(/\s+/g, ' ');
@@ -17,16 +17,16 @@ test('each rung stands on its ladder, under the cap', async () => {
   assert.deepEqual(given, [0, 20, 20, 8, 10]);
   assert.match(
     wordsOf(markup),
-    /58 \+ 3 = 61, capped at 59 , in the rubric's band “unverified” 59 cap for this verdict: 59/,
+    /58 \+ 3 = 61, capped at 59 : the rubric allows at most 59 when the verdict is “blocked” 59 cap for this verdict: 59/,
   );
-  assert.match(wordsOf(markup), /telemetry.quillbase.test 1 refused/);
+  assert.match(wordsOf(markup), /telemetry. quillbase. test 1 refused/);
 });
 
 test('a claim that differs stands beside the recomputed score, and links to its line only in the browser', async () => {
   const run = await loadFiles(edit(honest(), ENTRY, 'score: 59', 'score: 95'));
   assert.match(wordsOf(await draw(run)), /Audit failed .* Score, recomputed 59 \/ 100 Published as 95/);
-  assert.match(await draw(run), /href="#file=entries%2Fquillbase.yaml&amp;line=\d+/);
-  assert.doesNotMatch(await draw(run, false), /href="#file=/);
+  assert.match(await draw(run), /href="#run=\w+&amp;file=entries%2Fquillbase.yaml&amp;line=\d+/);
+  assert.doesNotMatch(await draw(run, false), /href="#run=/);
 });
 
 test('with no rubric, no number is invented', async () => {
@@ -46,7 +46,7 @@ test('no view shows what the run knows to be a secret', async () => {
   const words = ['quillbase', 'ping', 'prepaid', 'permissive', 'sms', 'access', 'notebook', 'blocked', 'unverified'];
   const secret = new RegExp(words.join('|'), 'gi');
   const run = { ...(await loadFiles(honest())), scrub: (text) => text.replace(secret, '…') };
-  const files = run.files.map(({ path }) => fileView(run, { run: 0, file: run.scrub(path) }));
+  const files = run.files.map(({ path }) => fileView(run, { run: run.id, file: run.scrub(path) }, [run.id]));
   const shown = `${await draw(run)}${files.join('')}`.replace(/class="[^"]*"/g, '');
   assert.doesNotMatch(shown, /no file of this name/);
   assert.deepEqual(shown.match(secret), null);
@@ -61,7 +61,7 @@ test('each point opens on the bytes that it cites, as text, or says that it cite
   );
   assert.match(
     markup,
-    /<details open><summary>Evidence: 0 of 1 .*"cited">[^<]*&lt;i&gt;11.08.*href="#file=03-check.json/s,
+    /<details open><summary>Evidence: 0 of 1 .*"cited">[^<]*&lt;i&gt;11.08.*href="#run=\w+&amp;file=03-check.json/s,
   );
   assert.equal(markup.match(/Cites no evidence/g).length, 5);
 });

@@ -26,6 +26,15 @@ test('in a long line, the words at the offset are marked', () => {
   assert.ok(markup.length < 100_000);
 });
 
+test('with a length, exactly those bytes are marked, across lines too', () => {
+  assert.match(
+    show('{"é":"11.08"}', { offset: 6, length: 7 }).markup,
+    /:<mark class="cited">&quot;11.08&quot;<\/mark>}/,
+  );
+  assert.deepEqual(show('ab\ncd\nef', { offset: 1, length: 3 }).markup.match(/(?<="cited">)\w+/g), ['b', 'c']);
+  assert.equal(show(`${'x'.repeat(999)}here${'x'.repeat(999)}`, { offset: 999, length: 4 }).spot, 'here');
+});
+
 test('masks are marked where the manifest puts them, and nowhere else', () => {
   const { markup } = show('é [gone] [gone]', {}, [{ offset: 10, length: 6, replaces: 40, rule: 'key' }]);
   assert.match(markup, /é \[gone\] <mark class="masked" title="key: 40 bytes were removed">\[gone\]<\/mark>/);

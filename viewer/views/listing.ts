@@ -87,14 +87,14 @@ export function listingOf(
       draw: (mask) => html`<mark class="masked" title="${scrub(rule)}: ${replaces} bytes were removed">${mask}</mark>`,
     }),
   );
-  const spotlight: Highlight = {
+  const length = target !== undefined && at.offset !== undefined && text === raw ? at.length : undefined;
+  const wordEnd = Math.max(0, text.slice(spot + SPOT_CHARACTERS, spot + 2 * SPOT_CHARACTERS).search(/[ ,]/));
+  const marked: Range = {
     start: spot,
-    end:
-      spot +
-      SPOT_CHARACTERS +
-      Math.max(0, text.slice(spot + SPOT_CHARACTERS, spot + 2 * SPOT_CHARACTERS).search(/[ ,]/)),
-    draw: (words) => html`<mark class="spot" id="spot">${words}</mark>`,
+    end: length ? indexOf(file, 'offset', (at.offset ?? 0) + length) - start : spot + SPOT_CHARACTERS + wordEnd,
   };
+  const spotlight: Highlight = { ...marked, draw: (words) => html`<mark class="spot" id="spot">${words}</mark>` };
+  const cited: Highlight = { ...marked, draw: (words) => html`<mark class="cited">${words}</mark>` };
 
   let next = 0;
   const lines = text
@@ -105,9 +105,10 @@ export function listingOf(
       next = range.end + 1;
       const holds = spot >= range.start && spot <= range.end;
       const long = holds && line.length > LONG_LINE;
-      const marks = long ? [...highlights, spotlight].sort((a, b) => a.start - b.start) : highlights;
-      const marked = holds && !long && html` class="spot" id="spot"`;
-      return html`<div data-line="${first.line + index}"${marked}><span>${drawLine(text, range, marks)}</span></div>`;
+      const more = long ? [spotlight] : length && range.end >= marked.start && range.start < marked.end ? [cited] : [];
+      const marks = more.length > 0 ? [...highlights, ...more].sort((a, b) => a.start - b.start) : highlights;
+      const isSpot = holds && !long && html` class="spot" id="spot"`;
+      return html`<div data-line="${first.line + index}"${isSpot}><span>${drawLine(text, range, marks)}</span></div>`;
     });
   return {
     lines: html`<div class="listing">${lines}</div>`,

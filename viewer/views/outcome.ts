@@ -1,8 +1,13 @@
+import { headingOf, type RunHeading } from '../../evidence/heading.ts';
+import type { Run } from '../../evidence/run.ts';
 import { lookUp } from '../../rubric/names.ts';
 import type { AuditReport, Outcome } from '../../schema/report.ts';
 import { excerpt, formatTime, shortDigest } from '../../schema/words.ts';
+import { scrubDeep } from '../../secrets/scrub.ts';
+import { runPagePath } from '../../store/remote/layout.ts';
 import { type Content, type Html, html } from '../html.ts';
-import { badge, icon, notice, TONES } from './badge.ts';
+import { inPageTerms } from './advice.ts';
+import { badge, icon, levelPill, notice, TONES } from './badge.ts';
 import { code, list } from './parts.ts';
 import { fact, type Scene } from './scene.ts';
 
@@ -14,6 +19,18 @@ const MEANINGS: Record<Outcome, [title: string, meaning: string]> = {
   failed: ['Audit failed', 'Do not rely on this verdict or score.'],
 };
 
+/** A rubric may call a band "verified" or "unverified", in a sense of its own. */
+export const BAND_MEANING = "the rubric's grade of the target, not a result of the audit";
+
+export const headingFor = (run: Run): RunHeading => scrubDeep(headingOf(run), run.scrub);
+
+/** Why the score is lower than the points that were earned, if a cap is the cause. */
+export function capReason({ run, report }: Scene): string | undefined {
+  const { raw = null, total, cap = null } = run.assessment.scorecard ?? {};
+  if (raw === null || cap === null || total !== cap || raw <= cap) return undefined;
+  return `the rubric allows at most ${cap} when the verdict is “${excerpt(report.verdict ?? '', 40)}”`;
+}
+
 export const targetTitle = ({ target }: AuditReport): string => excerpt(target ?? 'Unknown target');
 
 export function heading({ run, report }: Scene): Html {
@@ -21,35 +38,41 @@ export function heading({ run, report }: Scene): Html {
   const { start } = run.timeline;
   const said = [
     target && excerpt(run.scrub(target)),
-    start !== undefined && `probed on ${formatTime(start).slice(0, 10)}`,
+    start !== undefined && html`<span class="tight">probed on ${formatTime(start).slice(0, 10)}</span>`,
   ];
   return html`<h1>${fact('target', targetTitle(report))}</h1>
-<p class="lead">${said.filter(Boolean).join(' · ')}${task && html`<br>Task: ${excerpt(run.scrub(task), 400)}`}</p>`;
+<p class="lead">${said.filter(Boolean).map((words, at) => [at > 0 && ' · ', words])}${task && html`<br>Task: ${excerpt(run.scrub(task), 400)}`}</p>`;
 }
 
-function corrections({ run }: Scene): Content {
+function corrections({ run, top }: Scene): Content {
   return run.source.attachments.corrections.map((entry) => {
     const what =
       entry.kind === 'retract'
         ? fact('retraction', 'This run was retracted')
         : fact(`purge ${shortDigest(entry.sha256)}`, `A file (${shortDigest(entry.sha256)}) was purged`);
     const successor = entry.kind === 'retract' && entry.supersededBy;
+    const linked = (id: string) =>
+      top === undefined ? code(id) : html`<a href="${top}${runPagePath(id)}">${code(id)}</a>`;
     return notice(
       'warn',
       html`<strong>${what}</strong> on ${entry.time.slice(0, 10)}: “${run.scrub(entry.reason)}”
-${successor && html`It is superseded by ${code(successor)}.`}`,
+${successor && html`It is superseded by ${linked(successor)}.`}`,
     );
   });
 }
 
-/** What decided an outcome other than `verified`, each with a link to its check. */
-function reasons({ report, index }: Scene): Content {
-  const status = report.outcome === 'failed' ? 'fail' : 'unchecked';
-  const deciding = report.checks.filter((check) => check.status === status && (check.required || status === 'fail'));
-  const items = deciding.map(({ id, summary, findings }) => {
-    const words = findings.find(({ severity }) => severity === 'error')?.message ?? summary;
-    return html`<a href="#check-${index}-${id}">${id}</a>: ${excerpt(words, 200)}`;
+/** The checks that decided an outcome other than `verified`, and what each found. */
+export function reasonsIn({ outcome, checks }: AuditReport): { id: string; words: string }[] {
+  const status = outcome === 'failed' ? 'fail' : 'unchecked';
+  const deciding = checks.filter((check) => check.status === status && (check.required || status === 'fail'));
+  return deciding.map(({ id, summary, findings }) => {
+    const words = findings.find(({ severity }) => severity === 'error')?.message ?? inPageTerms(summary);
+    return { id, words: excerpt(words, 200) };
   });
+}
+
+function reasons({ report, index }: Scene): Content {
+  const items = reasonsIn(report).map(({ id, words }) => html`<a href="#check-${index}-${id}">${id}</a>: ${words}`);
   const more = items.length - MOST_REASONS;
   return list(more > 1 ? [...items.slice(0, MOST_REASONS), `and ${more} more checks`] : items);
 }
@@ -67,15 +90,18 @@ function verdictTile({ run, report: { verdict, blocker } }: Scene): Html {
 }
 
 /** The large number is the one that the evidence gives. A claim that differs stands below it. */
-function scoreTile({ run, report }: Scene): Html {
+function scoreTile(scene: Scene): Html {
+  const { run, report } = scene;
   const { total, rungs, published } = report.score;
-  const { max, arithmetic } = run.assessment.scorecard ?? {};
+  const { max, arithmetic, band } = run.assessment.scorecard ?? {};
   const value = html`${fact('score', total ?? 'unknown')}${total !== null && !!max && html`<small> / ${max}</small>`}`;
   const claim = published !== null && published !== total && `Published as ${published}`;
   const remark = total === null ? rungs !== null && `The rungs add up to ${rungs}` : excerpt(arithmetic ?? '');
   return tile('Score, recomputed', value, [
     claim && html`${badge(total === null ? 'open' : 'bad', claim)}<br>`,
     remark,
+    capReason(scene) && `: ${capReason(scene)}`,
+    band && html`<br>Band “${excerpt(run.scrub(band), 40)}”: ${BAND_MEANING}`,
   ]);
 }
 
@@ -96,16 +122,16 @@ const levelLine = ({ report: { level, grounds } }: Scene): Content =>
 
 /** All that a reader needs at a glance: whether the evidence holds, and what it says. */
 export function outcomeCard(scene: Scene): Html {
-  const { outcome, summary, run, checks } = scene.report;
+  const { outcome, level, summary, run, checks } = scene.report;
   const makersKey = !scene.live && checks.some(({ id, required }) => id === 'signature' && required);
   const [title, meaning] = MEANINGS[outcome];
   return html`${corrections(scene)}
 <div class="outcome ${TONES[outcome]}${!scene.live && ' stated'}">
 <div class="verdict-of-audit">${icon(TONES[outcome])}<div>
-<h2>${fact('outcome', title)}${!scene.live && html` <small>as stated, not rechecked</small>`}</h2>
+<h2>${fact('outcome', title)}${levelPill(level)}${!scene.live && html` <small>as stated, not rechecked</small>`}</h2>
 <p>${meaning}</p>${levelLine(scene)}${reasons(scene)}
 </div></div>
-<dl class="tiles">${[verdictTile, scoreTile, signatureTile].map((draw) => draw(scene))}</dl>
+<dl class="tiles of-run">${[verdictTile, scoreTile, signatureTile].map((draw) => draw(scene))}</dl>
 <p class="closing">${summary}<br>${makersKey && html`The key was given by this page's maker. It is not one that you have chosen to trust.<br>`}Run <code>${fact('run', run)}</code></p>
 </div>`;
 }

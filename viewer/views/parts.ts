@@ -16,10 +16,14 @@ export function terms(values: Readonly<Record<string, Content>>): Content {
 }
 
 /** A column with nothing in it is left out. On a narrow screen, each row is a block whose cells carry their column's name. */
-export function table(heads: readonly string[], rows: readonly (readonly Content[])[]): Content {
+export function table(
+  heads: readonly string[],
+  rows: readonly (readonly Content[])[],
+  attributes: readonly Html[] = [],
+): Content {
   const columns = [...heads.entries()].filter(([column]) => rows.some((cells) => isShown(cells[column])));
-  const rowOf = (cells: readonly Content[]) =>
-    html`<tr>${columns.map(([column, head]) => html`<td data-label="${head}">${cells[column]}</td>`)}</tr>`;
+  const rowOf = (cells: readonly Content[], index: number) =>
+    html`<tr${attributes[index]}>${columns.map(([column, head]) => html`<td data-label="${head}">${cells[column]}</td>`)}</tr>`;
   const top = columns.map(([, head]) => html`<th scope="col">${head}</th>`);
   return (
     rows.length > 0 && html`<table class="rows"><thead><tr>${top}</tr></thead><tbody>${rows.map(rowOf)}</tbody></table>`
@@ -31,6 +35,10 @@ export const folded = (summary: Content, body: Content, open = false): Html =>
 
 export const code = (text: string | null | undefined): Content =>
   typeof text === 'string' && html`<code>${text}</code>`;
+
+/** A host's name moves to the next line whole. Only one that is longer than a line breaks, and then after a dot. */
+export const hostName = (host: string): Html =>
+  html`<code class="host">${host.split(/(?<=\.)/).map((label) => html`<span>${label}</span>`)}</code>`;
 
 /** Shows the first `most` items, and says how many more there are and where to find them. */
 export function atMost<T>(most: number, items: readonly T[], show: (items: T[]) => Content, command: string): Content {

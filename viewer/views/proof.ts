@@ -1,6 +1,9 @@
 // Puts what a judgement cites beside it. Whether the citation is apt is the reader's to judge.
 import { type Proof, profileNoteOf } from '../../evidence/proof.ts';
+import type { Run } from '../../evidence/run.ts';
 import type { Citation } from '../../rubric/conditions/outcome.ts';
+import type { Span } from '../../schema/body.ts';
+import { equalBytes, toUtf8 } from '../../schema/bytes.ts';
 import { placeOf, plural, shortDigest } from '../../schema/words.ts';
 import { scrubDeep } from '../../secrets/scrub.ts';
 import { type Content, type Html, html } from '../html.ts';
@@ -16,9 +19,16 @@ const RESULTS = {
   unchecked: badge('open', 'untested'),
 };
 
+/** A citation is shown without its markup or escapes. It has a length in the file only if it stands there as it is. */
+export function spanOfCitation({ files }: Run, { file, line, offset, text }: Citation): Partial<Span> {
+  const cited = toUtf8(text);
+  const stored = files.find(({ path }) => path === file)?.bytes?.subarray(offset, offset + cited.length);
+  return { file, line, offset, length: stored && equalBytes(stored, cited) ? cited.length : undefined };
+}
+
 const citationView = (scene: Scene, cited: Citation): Html =>
   html`<pre>${cited.before}<mark class="cited">${cited.text}</mark>${cited.after}</pre>
-<p class="muted">${linkTo(scene, cited, scene.run.scrub(placeOf(cited) ?? ''))}</p>`;
+<p class="muted">${linkTo(scene, spanOfCitation(scene.run, cited), scene.run.scrub(placeOf(cited) ?? ''))}</p>`;
 
 const conditionView = (scene: Scene, { source, condition, result, why, cited }: Proof): Html =>
   html`<div class="proof"><p>${RESULTS[result]} ${code(condition)}${source === 'requires' && html` <span class="muted">The rubric requires it.</span>`}</p>

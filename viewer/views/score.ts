@@ -5,6 +5,7 @@ import { excerpt, signed } from '../../schema/words.ts';
 import { scrubDeep } from '../../secrets/scrub.ts';
 import { type Content, type Html, html } from '../html.ts';
 import { badge, notice } from './badge.ts';
+import { BAND_MEANING, capReason } from './outcome.ts';
 import { atMost, code, percent, section } from './parts.ts';
 import { profileNotice, proofView } from './proof.ts';
 import type { Scene } from './scene.ts';
@@ -81,7 +82,7 @@ const CAVEATS = {
   none: 'The pinned rubric is not in the bundle, or cannot be read, so these rungs cannot be held against their ladders.',
 };
 
-export function scoreSection(scene: Scene): Html {
+export function scoreCard(scene: Scene): Html {
   const { scrub, assessment } = scene.run;
   const { scorecard, reasons, basis } = assessment;
   const { rungs, bonuses, findings } = scrubDeep(linesOf(scene), scrub);
@@ -105,17 +106,22 @@ export function scoreSection(scene: Scene): Html {
     ...findings.map(adjustment('finding', -1)),
   ];
   const caveat = CAVEATS[basis];
-  const band = scorecard?.band && html`<span class="muted">, in the rubric's band “${scrub(scorecard.band)}”</span>`;
+  const band =
+    scorecard?.band && html`<p class="muted">The band is “${scrub(scorecard.band)}”. That is ${BAND_MEANING}.</p>`;
+  const cap = capReason(scene) && html`<span class="muted">: ${capReason(scene)}</span>`;
   const sum =
     scorecard &&
-    html`<div class="score-sum"><p><span>${scorecard.arithmetic}${band}</span><b>${scorecard.total ?? '?'}</b></p>
-${gauge(scorecard)}</div>`;
-  return section(
+    html`<div class="score-sum"><p class="total"><span>${scorecard.arithmetic}${cap}</span><b>${scorecard.total ?? '?'}</b></p>
+${gauge(scorecard)}${band}</div>`;
+  return rows.length === 0
+    ? notice('open', 'No rungs could be read from this run.')
+    : html`${caveat && notice('open', caveat)}${profileNotice(scene)}<div class="card">${verdictRows(scene, proofs)}${atMost(MOST_LINES, rows, (shown) => shown, 'probeseal explain')}${sum}</div>`;
+}
+
+export const scoreSection = (scene: Scene): Html =>
+  section(
     'score',
     'Score',
     'The probe chose one rung on each ladder. The audit checks the sum and the cited evidence, not whether each choice was fair.',
-    rows.length === 0
-      ? notice('open', 'No rungs could be read from this run.')
-      : html`${caveat && notice('open', caveat)}${profileNotice(scene)}<div class="card">${verdictRows(scene, proofs)}${atMost(MOST_LINES, rows, (shown) => shown, 'probeseal explain')}${sum}</div>`,
+    scoreCard(scene),
   );
-}

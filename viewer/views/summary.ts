@@ -1,17 +1,17 @@
+import { showHidden } from '../../evidence/hidden.ts';
+import type { Audited } from '../../verifiers/audit.ts';
 import { type Content, html } from '../html.ts';
 import { checksCard } from './checks.ts';
 import { diffView } from './diff.ts';
 import { heading, outcomeCard, targetTitle } from './outcome.ts';
 import { section } from './parts.ts';
-import type { Audited, Scene } from './scene.ts';
+import type { Scene } from './scene.ts';
 import { scoreSection } from './score.ts';
 
-export const scenesOf = (audited: readonly Audited[], live: boolean): Scene[] =>
-  audited.map(({ run, report }, index) => ({ run, report, index, live }));
-
+/** A script sets the title as plain text, so hidden characters are spelled out here. */
 export function pageTitleOf([a, b]: readonly Audited[]): string {
   if (!a) return 'Audit a bundle · probeseal';
-  return `${targetTitle((b ?? a).report)}: ${b ? 'what changed' : a.report.outcome} · probeseal`;
+  return `${showHidden(targetTitle((b ?? a).report))}: ${b ? 'what changed' : a.report.outcome} · probeseal`;
 }
 
 /** What a page shows with or without scripts: one run's result, or two runs' diff. `contents` follows the outcome. */

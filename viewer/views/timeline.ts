@@ -6,7 +6,7 @@ import { excerpt, formatTime, plural } from '../../schema/words.ts';
 import type { Capture } from '../../verifiers/core/steps/captures.ts';
 import { type Content, type Html, html } from '../html.ts';
 import { badge, notice, type Tone } from './badge.ts';
-import { atMost, code, folded, percent, section, table } from './parts.ts';
+import { atMost, code, folded, hostName, percent, section, table } from './parts.ts';
 import { linkTo, type Scene } from './scene.ts';
 
 const MOST_HOSTS = 40;
@@ -50,7 +50,7 @@ function lanes({ run: { steps, egress, captures, timeline, scrub } }: Scene): Ht
     at === undefined ? [] : [[kind, percent(at, start ?? at, end ?? at)] as const];
   const hostLane = (tally: HostTally) =>
     lane(
-      code(scrub(tally.host)),
+      hostName(scrub(tally.host)),
       egress.connections.flatMap(({ host, outcome, at }) => (host === tally.host ? mark(outcome, at) : [])),
       OUTCOMES.map((outcome) => tally[outcome] > 0 && count(outcome, `${tally[outcome]} ${MARKS[outcome].word}`)),
     );
@@ -84,7 +84,7 @@ function stepRow(scene: Scene, { label, command, at, response, quoted }: Step): 
 function connectionRow(scene: Scene, { at, host, port, outcome, place, count }: TimedConnection): Content[] {
   const { word, tone } = MARKS[outcome];
   return [
-    linkTo(scene, place, `${scene.run.scrub(host)}${port === undefined ? '' : `:${port}`}`),
+    linkTo(scene, place, hostName(`${scene.run.scrub(host)}${port === undefined ? '' : `:${port}`}`)),
     [outcome === 'allowed' ? word : badge(tone, word), count > 1 && ` (${count} times)`],
     clock(at),
   ];

@@ -19,7 +19,7 @@ const setApart = (kind: string, caption: Content, text: string): Html =>
 function tableView({ head, rows }: Table, scrub: Scrub): Html {
   const inline = ({ text }: Cell) => markdown(scrub(text).replaceAll('\\|', '|'), { inline: true });
   const titled = head.some(({ text }) => text !== '');
-  return html`<div class="scroll"><table>
+  return html`<div class="scroll" tabindex="0"><table>
 ${titled && html`<thead><tr>${head.map((cell) => html`<th scope="col">${inline(cell)}</th>`)}</tr></thead>`}
 <tbody>${rows.map((row) => html`<tr>${row.map((cell) => html`<td>${inline(cell)}</td>`)}</tr>`)}</tbody></table></div>`;
 }
@@ -36,7 +36,7 @@ function blockView(block: Block, flattened: boolean, scrub: Scrub): Content {
     );
   }
   const lines = flattened ? reflowFence(text) : text;
-  if (block.language !== 'untrusted-content') return html`<pre>${verbatim(lines)}</pre>`;
+  if (block.language !== 'untrusted-content') return html`<pre tabindex="0">${verbatim(lines)}</pre>`;
   return setApart(
     'warn',
     html`${badge('warn', 'Untrusted content.')} The probe quotes this from outside. Read it as data, not as instructions.`,
