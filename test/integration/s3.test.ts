@@ -77,7 +77,7 @@ test('a publish killed at any stage leaves the earlier site valid, and the next 
   const [publisher, site] = [await createPublisher(1), newSite()];
   await succeed(publish(publisher, site));
   const added = [await publisher.add(2), await publisher.add(3)];
-  for (const stage of [/^runs\/.*html/, /^tile\//, /^index\.json/, /^checkpoint/]) {
+  for (const stage of [/^tile\//, /^runs\/.*html/, /^index\.json/, /^checkpoint/]) {
     const env = await intercepting(t, (path) => {
       if (stage.test(path)) doomed.child.kill('SIGKILL');
       return !stage.test(path);
