@@ -1,25 +1,13 @@
-import {
-  closeSync,
-  existsSync,
-  fstatSync,
-  fsyncSync,
-  mkdirSync,
-  openSync,
-  renameSync,
-  rmSync,
-  type Stats,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Chunks, concat } from '../../schema/bytes.ts';
 import { cidOfDigest } from '../../schema/cid.ts';
 import { type Digest, digestChunksSync, sameDigest } from '../../schema/digest.ts';
-import { fileContent, HUGE_BYTES, syncFolder, writeAll, writeNew } from '../system/disk.ts';
-import { collectEarly } from '../system/memory.ts';
+import { syncFolder, writeNew } from '../system/disk.ts';
 import { abandonedFiles, stagingPath } from '../system/staging.ts';
 import { type Database, isCorruption } from './database.ts';
-import { deflateChunks, deflateIfShorter, inflate, inflateIfShorter } from './deflate.ts';
+import { deflateChunks, deflateIfShorter, inflateIfShorter } from './deflate.ts';
+import { readObjectFile, shred } from './object-file.ts';
 
 /** A larger object, or one of a run too crowded to hold in memory, is a file named by its CID. The rest are rows. */
 export const INLINE_BYTES = 2 ** 20;
@@ -30,26 +18,6 @@ export type StagedObject = Digest &
     | { readonly bytes: Uint8Array }
     | { readonly file: string; readonly deflated: boolean; readonly replacesDamage: boolean }
   );
-
-/** Overwrites a file before unlinking it. */
-function shred(path: string): void {
-  const descriptor = openSync(path, 'r+');
-  try {
-    const zeros = new Uint8Array(INLINE_BYTES);
-    for (let left = fstatSync(descriptor).size; left > 0; left -= zeros.length)
-      writeAll(descriptor, zeros.subarray(0, left));
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
-  rmSync(path);
-}
-
-function inflateFile(path: string, stats: Stats, size: number): Iterable<Uint8Array> {
-  if (size > HUGE_BYTES) collectEarly();
-  const read = (offset: number, length: number) => concat([...fileContent(path, stats, offset, length).chunks()]);
-  return inflate({ size: stats.size, read }, size);
-}
 
 /** The bytes of every stored file, by sha256. */
 export class Objects {
@@ -80,9 +48,8 @@ export class Objects {
 
   #readFile({ sha256, size }: Digest): Iterable<Uint8Array> | undefined {
     const { deflated, plain } = this.#filesOf(sha256);
-    const path = existsSync(deflated) ? deflated : plain;
-    const stats = statSync(path, { throwIfNoEntry: false });
-    return stats && (path === plain ? fileContent(path, stats).chunks() : inflateFile(path, stats, size));
+    const path = [deflated, plain].find(existsSync);
+    return path === undefined ? undefined : readObjectFile(path, size);
   }
 
   /** `seq` is the object's row. One on a broken page of the database reads as empty, and so as damaged. */
@@ -154,10 +121,10 @@ export class Objects {
     const { deflated, plain } = this.#filesOf(sha256);
     const stats = statSync(plain, { throwIfNoEntry: false });
     if (!stats) return false;
-    const staged = stagingPath(this.#store);
+    const staged = `${stagingPath(this.#store)}.gz`;
     try {
-      await writeNew(staged, deflateChunks(fileContent(plain, stats).chunks()));
-      if (digestChunksSync(inflateFile(staged, statSync(staged), stats.size)).sha256 !== sha256) return false;
+      await writeNew(staged, deflateChunks(readObjectFile(plain, stats.size)));
+      if (digestChunksSync(readObjectFile(staged, stats.size)).sha256 !== sha256) return false;
       this.changingFiles([sha256], () =>
         this.#database.write(() => {
           // A purge may have been logged meanwhile.

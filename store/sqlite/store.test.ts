@@ -251,3 +251,17 @@ test('fsck counts each object once, and finds one that belongs to no run', async
     ['1 object of no stored run'],
   );
 });
+
+test('a large object can be read while another writer puts its own copy in place', async () => {
+  const { store } = await stored({ ...files, 'large.txt': LARGE });
+  const file = { sha256: sha256(LARGE), size: LARGE.length };
+  await withStore({ store }, async ({ objects, database }) => {
+    const pieces = [];
+    for (const piece of objects.readUnverified(file).chunks) {
+      pieces.push(piece);
+      const staged = await objects.stageFile(file, [Buffer.from(LARGE)], false);
+      objects.changingFiles([file.sha256], () => database.write(() => objects.put(staged)));
+    }
+    assert.ok(pieces.length > 1 && Buffer.concat(pieces).toString() === LARGE);
+  });
+});
