@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { collect } from '../schema/bytes.ts';
 import { createRandom } from '../test/support/runs.ts';
 import { b64, redactAll } from '../test/support/secrets.ts';
 import { CORE_BYTES } from './decode/windows.ts';
@@ -19,6 +18,6 @@ test('a copy in the middle of a large file is masked, whether its secret comes b
   ]) {
     const [file] = await redactAll(files);
     assert.equal(file.masking.masks.length, masks);
-    assert.ok(!Buffer.from(await collect(file.content.chunks())).includes(value));
+    assert.ok(!file.text.includes(value));
   }
 });

@@ -10,7 +10,7 @@ import { SECRET_RULES_VERSION } from './scan.ts';
 /** Of the findings on the corpus below, by version. The digest of a released version never changes. */
 const DIGESTS = {
   1: '7c3913a7a59d5c25',
-  2: '90614ff4734af422',
+  2: 'cca5070a592c541a',
 };
 
 const g = createRandom('rules version');

@@ -36,6 +36,7 @@ const BARE = new RegExp(
   'y',
 );
 const REST_OF_LINE = /[^\s"'`\\]{6,200}?(?=[,;']?[ \t]{0,8}(?:\r?\n|$))/y;
+const REST_OF_ELEMENT = /(?<=>)[^\s<]{6,200}(?=<\/)/y;
 const BRACKETED = /[[<](?:redacted|masked|hidden)[: ]{1,2}(?!sha|md5|hash|fingerprint|fp)/iy;
 
 /** The ways to read the value that starts at a position, the widest first. */
@@ -51,6 +52,9 @@ function* readingsAt(text: string, at: number, kind: NameKind): Generator<Span> 
   const whole = pattern && matchAt(pattern, text, start)?.[0];
   // A YAML tag says that what follows is to be looked up or decrypted.
   if (!quote && matchAt(/![A-Za-z]{3,12} /y, text, start)) return;
+  // A password may hold any mark, and only its element says where it ends.
+  const element = kind === 'password' && matchAt(REST_OF_ELEMENT, text, start)?.[0];
+  if (element && /^\w/.test(element)) yield { start, end: start + element.length };
   if (whole) yield { start, end: start + whole.length };
   // What is rejected whole is not accepted in part, unless more words follow it.
   if (whole && !/\s/.test(whole)) return;

@@ -194,6 +194,13 @@ test("every prefix of every vendor is found with nothing around it, and not as t
   }
 });
 
+test("an element's password is masked to its end, whatever marks it holds", async () => {
+  for (const mark of ['&amp;', ';', ',', '|']) {
+    const text = `<db><password>Ab3${mark}${g.alnum(9)}7</password></db>`;
+    assert.equal(await maskedText(text), '<db><password>…[redacted]</password></db>');
+  }
+});
+
 test("Slack's cookie is masked past its slashes and escapes, and Azure's keys are known by their middle", async () => {
   const [head, tail] = [g.alnum(30), g.alnum(30)];
   for (const joint of ['/', '+', '%2F', '%2B'])
