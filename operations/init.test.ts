@@ -79,6 +79,7 @@ test('a pointer that does not fit is named with its line and what the file has t
     await messageUnder('/result/finalScore', '/result/gone'),
     /points to \/result\/gone, where \S+ has nothing$/,
   );
+  assert.doesNotMatch(JSON.stringify(await under('/passThreshold', '/gone')), /probeseal init/);
   assert.match(await messageUnder('/passThreshold', '/criteria'), /has a list: a cap must be a whole number$/);
 });
 

@@ -3,6 +3,7 @@ import { type ScoreCode, scoreMisfits } from '../../rubric/misfits.ts';
 import { rulesIn } from '../../rubric/profile/profile.ts';
 import type { Scorecard } from '../../rubric/scorecard.ts';
 import { shortDigest } from '../../schema/words.ts';
+import { pinnedIn } from './assessment.ts';
 import { Findings } from './findings.ts';
 import { RUN_INIT, reportMisfits, whyNoRubric } from './judged.ts';
 import type { CoreCheck, CoreRun } from './run.ts';
@@ -21,11 +22,13 @@ function showWorking({ rungs, bonuses, findings: deductions, rungTotal }: Scorec
 /** Says how to get a rubric that can confirm the score, unless the `rubric` check already does. */
 function askForRubric({ rubrics, assessment: { basis, rubricPin } }: CoreRun, findings: Findings<Code>): void {
   const restate = `restate it in the shape of docs/rubrics.md, with "restates": "${rubricPin}", and pass that with --restatement FILE.`;
-  const [fault] = rubrics.find(({ sha256 }) => sha256 === rubricPin)?.faults ?? [];
+  const pinned = pinnedIn(rubrics, rubricPin);
+  const [fault] = pinned?.faults ?? [];
   if (basis === 'auditor') return;
   if (fault) {
     const message = `the pinned rubric is not in the shape that probeseal scores by: ${fault.message}`;
-    findings.warn('other-shape', message, { at: fault.place, hint: `${RUN_INIT} Or ${restate}` });
+    const mend = pinned?.mapped ? 'Correct the line of the profile that the `schema` check names.' : RUN_INIT;
+    findings.warn('other-shape', message, { at: fault.place, hint: `${mend} Or ${restate}` });
   } else if (basis === 'shipped') {
     findings.warn(
       'restated',
