@@ -197,6 +197,10 @@ test('a request line may end in a bare line feed, with no header after it', asyn
     tunnel.write(capture ? 'GET / HTTP/1.0\n\n' : 'GET / HTTP/1.0\r\n\r\n');
     assert.match(await text(tunnel), /\r\nok$/);
   }
+  const secure = await target(ok);
+  const socket = await (await proxyFor(context, [secure.host])).open(secure.url, 'http/1.1');
+  socket.write('GET / HTTP/1.0\n\n');
+  assert.match(await text(socket), /\r\nok$/);
 });
 
 test('a tunnel that is open and unused when the proxy stops has its outcome in the log', async (context) => {

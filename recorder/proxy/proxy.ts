@@ -13,7 +13,7 @@ import { headOf } from './headers.ts';
 import { EgressLog, type LogSink, type Visit } from './log.ts';
 import { type Destination, Refusal, type Send } from './message.ts';
 import { Origin } from './origin.ts';
-import { firstByte, plainServer } from './servers.ts';
+import { type Handlers, serveHttp1 } from './servers.ts';
 import { parseAbsolute, parseAuthority, urlOf } from './target.ts';
 import { intercept, splice } from './tunnel.ts';
 
@@ -41,10 +41,10 @@ export class ForwardProxy {
   readonly #capture: Capture | undefined;
   readonly #listeners: Server[] = [];
   readonly #clients = new Set<Duplex>();
-  readonly #http = plainServer({
+  readonly #handlers: Handlers = {
     request: (incoming, outgoing) => this.#request(incoming, outgoing),
     unreadable: ({ message }) => this.#log.write('NOTICE', `Refused a request: ${message}`),
-  });
+  };
 
   constructor({ allowlist, privateAddresses, log, capture, ...dialling }: ProxyOptions) {
     const reachesPrivate = (host: string, port: number) =>
@@ -69,11 +69,7 @@ export class ForwardProxy {
   accept(client: Duplex): void {
     this.#clients.add(client.on('close', () => this.#clients.delete(client)));
     client.allowHalfOpen = true;
-    firstByte(client.on('error', () => client.destroy())).then((first) => {
-      if (first === undefined || client.destroyed) return void client.destroy();
-      this.#http.emit('connection', client);
-      client.resume();
-    });
+    serveHttp1(client, this.#handlers);
   }
 
   /** Ends every connection. An exchange that is under way is recorded as broken off. */

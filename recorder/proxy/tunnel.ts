@@ -9,7 +9,7 @@ import { fieldsOf, valuesOf } from './headers.ts';
 import type { Visit } from './log.ts';
 import { type Destination, type Layer, Refusal, type Send } from './message.ts';
 import { Origin } from './origin.ts';
-import { firstByte, plainServer, secureServer } from './servers.ts';
+import { peek, serveHttp1, serveTls } from './servers.ts';
 import { parseAbsolute, parseAuthority } from './target.ts';
 
 /** The first byte of a TLS handshake (RFC 8446, section 5.1). */
@@ -50,13 +50,13 @@ function pathWithin(tunnel: Destination, { method, url = '', rawHeaders, headers
 /** Stands in for the target, to which `server` is connected, and passes each request on through `layer`. */
 export async function intercept(client: Duplex, server: Socket, options: Interception): Promise<void> {
   const { endpoint, step, visit, dialer, authority, layer } = options;
-  const first = await firstByte(client);
+  const first = await peek(client);
   if (first === undefined) {
     visit.connected();
     for (const socket of [client, server]) socket.destroy();
     return;
   }
-  const destination = { ...endpoint, secure: first === HANDSHAKE };
+  const destination = { ...endpoint, secure: first[0] === HANDSHAKE };
   const origin = new Origin(destination, dialer, visit, server);
   const prepared = origin.prepare().catch(visit.failed);
   const identity = destination.secure ? await authority.identityOf(destination.host) : undefined;
@@ -78,11 +78,6 @@ export async function intercept(client: Duplex, server: Socket, options: Interce
   }
 
   const handlers = { request, unreadable: visit.failed };
-  if (identity) {
-    client.allowHalfOpen = false;
-    secureServer(identity, handlers).emit('connection', client);
-  } else {
-    plainServer(handlers).emit('connection', client);
-    client.resume();
-  }
+  if (identity) serveTls(client, identity, handlers);
+  else await serveHttp1(client, handlers);
 }
