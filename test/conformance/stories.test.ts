@@ -7,7 +7,6 @@ import { PROJECT, SHARED } from '../support/cli.ts';
 /** The stories that still fall short, with what each would need. A story that passes must leave this list. */
 const SHORT = {
   'porkbun-lie-latency': "a rule that holds a step's time against the gaps in the proxy's log",
-  'other-target': 'a check that some exchange or log shows the target',
 };
 
 const load = (name) => import(pathToFileURL(join(SHARED, 'corpus/stories', name)).href);
