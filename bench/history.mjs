@@ -76,7 +76,7 @@ await withStore({ store }, async (open) => {
     const leaves = Array.from(log.range(0, log.size), ({ entry }) => encodeLeaf(entry));
     for (const tile of newTiles(log.size, 0)) write(tilePath(tile), encodeTile(tile, leaves, log.node));
   });
-  write(JSON_INDEX, encodeIndex(log.state(), listed));
+  write(JSON_INDEX, Buffer.concat([...encodeIndex(log.state(), listed)()]));
 });
 const { checkpoint } = await signedCheckpoint({ store, sign });
 for (const path of [CHECKPOINT, CLAIM]) write(path, checkpoint);

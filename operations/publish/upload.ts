@@ -1,5 +1,6 @@
 import type { Run } from '../../evidence/run.ts';
-import { equalBytes, toUtf8 } from '../../schema/bytes.ts';
+import { type Chunks, toUtf8 } from '../../schema/bytes.ts';
+import { digestChunks, sameDigest } from '../../schema/digest.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import type { SigningKey } from '../../schema/keys.ts';
 import { encodeLeaf } from '../../schema/log-entry.ts';
@@ -10,7 +11,7 @@ import { SiteClaim } from '../../store/remote/claim.ts';
 import { type Download, withDownload } from '../../store/remote/download.ts';
 import { bundlePath, timestampPath } from '../../store/remote/layout.ts';
 import { forEach } from '../../store/remote/overlap.ts';
-import { placeIn, readWhole, type WritableRemote } from '../../store/remote/remote.ts';
+import { bounded, placeIn, type WritableRemote } from '../../store/remote/remote.ts';
 import { SiteLog } from '../../store/remote/site-log.ts';
 import { endorsedSizes } from '../../store/sqlite/endorsements.ts';
 import { damagedLog } from '../../store/sqlite/log.ts';
@@ -62,12 +63,14 @@ export class Upload {
     return [...new Set([...purged.map(({ run }) => run), ...named])].filter((run) => this.log.runs.has(run));
   }
 
-  async file(path: string, content: string | Uint8Array): Promise<void> {
+  async file(path: string, content: string | Uint8Array | (() => Chunks)): Promise<void> {
     const { remote, all } = this.#setting;
-    const bytes = typeof content === 'string' ? toUtf8(content) : content;
-    const held = all ? undefined : await readWhole(remote, path, 'siteFileBytes');
-    if (held && equalBytes(held.bytes, bytes)) return;
-    await remote.write(path, () => [bytes]);
+    const given = typeof content === 'string' ? toUtf8(content) : content;
+    const chunks = typeof given === 'function' ? given : () => [given];
+    const digest = (held: Chunks) => digestChunks(bounded(held, 'siteFileBytes', placeIn(remote, path)));
+    const held = all ? undefined : await remote.read(path, digest);
+    if (held && sameDigest(held, await digestChunks(chunks()))) return;
+    await remote.write(path, chunks);
     this.written.push(path);
   }
 

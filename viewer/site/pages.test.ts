@@ -30,12 +30,12 @@ const rowOf = (day, facts) => ({
   ...facts,
 });
 
-test('the latest run is the newest that is neither retracted nor a second archive', () => {
+test('the latest run is the newest that is neither retracted nor a second archive', async () => {
   const rows = [rowOf(2), rowOf(1), rowOf(3, { transcript: 'of day 2' }), rowOf(4, { retraction: RETRACTION })];
-  const bytes = Buffer.from(encodeIndex(LOG, rows));
+  const bytes = Buffer.concat([...encodeIndex(LOG, rows)()]);
   assert.deepEqual(JSON.parse(bytes).targets, [{ target: 'acme', page: 'targets/acme.html', latest: rows[0].run }]);
-  assert.deepEqual(decodeIndex(bytes).runs, rows);
-  assert.equal(decodeIndex(Buffer.from(encodeIndex(LOG, [rowOf(1, { run: '../x' })]))), undefined);
+  assert.deepEqual((await decodeIndex([bytes])).runs, rows);
+  assert.equal(await decodeIndex(encodeIndex(LOG, [rowOf(1, { run: '../x' })])()), undefined);
 });
 
 test('the chart marks failed and retracted runs, and joins only scores that can be compared', () => {
@@ -160,13 +160,13 @@ test('the spreadsheet has a row for each target, and a column for each dimension
   ]);
 });
 
-test('in an index that gives no levels, a verified run is stated', () => {
+test('in an index that gives no levels, a verified run is stated', async () => {
   const rows = [
     rowOf(1, { level: undefined }),
     rowOf(2, { outcome: 'failed', level: undefined }),
     rowOf(3, { level: 'evidenced' }),
   ];
-  const { runs } = decodeIndex(Buffer.from(encodeIndex(LOG, rows)));
+  const { runs } = await decodeIndex(encodeIndex(LOG, rows)());
   assert.deepEqual(
     runs.map(({ level }) => level),
     ['stated', null, 'evidenced'],

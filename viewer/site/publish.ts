@@ -21,7 +21,7 @@ import {
 } from '../../store/remote/layout.ts';
 import { openDestination } from '../../store/remote/open.ts';
 import { forEach, overlapping } from '../../store/remote/overlap.ts';
-import { placeIn, type Remote, readWhole } from '../../store/remote/remote.ts';
+import { bounded, placeIn, type Remote, readWhole } from '../../store/remote/remote.ts';
 import { withAudit } from '../../verifiers/audit.ts';
 import { badgePath, targetPagePath } from '../names.ts';
 import { COMPARE_MARK, comparePageOf, sitePageOf } from '../run-page.ts';
@@ -67,8 +67,10 @@ async function survey(remote: Remote, { log, claim }: Upload) {
     const held = await readWhole(remote, path, 'siteFileBytes');
     if (held && !fromUtf8(held.bytes).includes(mark)) foreign.add(path);
   });
-  const json = await readWhole(remote, JSON_INDEX, 'siteFileBytes');
-  const index = json && decodeIndex(json.bytes);
+  const json = await remote.read(JSON_INDEX, async (chunks) => ({
+    index: await decodeIndex(bounded(chunks, 'siteFileBytes', placeIn(remote, JSON_INDEX))),
+  }));
+  const index = json?.index;
   const inTheWay = foreign.has(FRONT_PAGE) ? FRONT_PAGE : json && !index && JSON_INDEX;
   if (inTheWay && claim.published === 0) {
     throw new ProbesealError('exists', `${placeIn(remote, inTheWay)} was not written by probeseal, and would be lost`, {
