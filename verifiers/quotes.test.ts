@@ -176,6 +176,7 @@ const CASES = {
     ['a payload that was sent', `### 02-poll\n\nWith this payload:\n\n${fence('{"pages":4}')}`, 'unsupported'],
     ['a key and its value, apart', 'In 02-poll, `job.state` is `"done"`.', 'found'],
     ['a key and its value, apart, changed', 'In 02-poll, `pages` was `4`.', DOUBTED],
+    ['XML in a list item', '- 04-feed returned:\n\n  ```xml\n  <cost>1</cost>\n  ```', DOUBTED],
     ['JSON with no marks', '02-poll returned {"state":"fail"}.', DOUBTED],
     ['in single marks', "03-terms says 'every account must verify a passport number'.", DOUBTED],
     ['between apostrophes', "03-terms isn't what the users' guide says.", 'nothing'],

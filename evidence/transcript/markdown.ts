@@ -55,7 +55,7 @@ function parse(text: string, offset: number): { leaves: Leaf[]; lastStart: numbe
   }
   const startOf = (line: number) => offset + (starts[line] ?? text.length + 1);
   const tokens: Token[] = [];
-  const source = `${text.replaceAll(BLANK_LINE, '\n\n').replace(LOOSE_TAG, WORD_JOINER)}\n`;
+  const source = `${text.replaceAll(BLANK_LINE, '\n\n').replace(LOOSE_TAG, `$&${WORD_JOINER}`)}\n`;
   parser().block.parse(source, parser(), {}, tokens);
 
   const leaves: Leaf[] = [];
