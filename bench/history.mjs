@@ -1,4 +1,4 @@
-// Makes a store with a long past, its site and a mirror: `history.mjs FOLDER RUNS KEY`, under tsx.
+// Makes a store with a long past, its site and a mirror: `history.mjs FOLDER RUNS KEY TARGETS`, under tsx.
 // Archiving and publishing 100,000 runs would take an hour. So one run goes through the real commands, and the others
 // are written straight into the store: each has a manifest, a file and a leaf of its own, and that run's index row.
 // The site has their tiles and their rows of index.json, but no bundles or pages, which no measured command reads.
@@ -18,10 +18,10 @@ import { deriveIndexRow } from '../store/sqlite/index-row.ts';
 import { encodeIndex } from '../viewer/site/json-index.ts';
 import { publish } from '../viewer/site/publish.ts';
 
-const TARGETS = 100;
 const DAY_MS = 86_400_000;
 
 const [folder, size, sign] = process.argv.slice(2);
+const TARGETS = Number(process.argv[5]);
 const [store, site, mirror] = ['store', 'site', 'mirror'].map((name) => join(folder, name));
 
 function write(path, content) {

@@ -135,6 +135,19 @@ export function makeRunWithBody(folder, megabytes) {
   writeRun(join(work, folder), { ...buildRun('body').files, '20-export.json': body });
 }
 
+/** Two runs with a large list each, in which every id and time is new, and one price. */
+export function makeLargePair(folder, megabytes) {
+  return [0, 1].map((day) => {
+    const items = [];
+    for (let size = 0; size < megabytes * 1e6; size += items.at(-1).length + 1) {
+      const [created, price] = [new Date(Date.UTC(2026, 8, 5 + day, 13)), items.length === 500 ? 2 + day : 1];
+      items.push(JSON.stringify({ id: id('it'), name: `item ${items.length}`, price, created, tags: ['a', 'b'] }));
+    }
+    const { files } = buildRun(`pair:${day}`, { ...BLOCKED, day });
+    return writeRun(join(work, `${folder}-${day}`), { ...files, '20-export.json': `{"data":[${items.join()}]}` });
+  });
+}
+
 /** A run of one of the targets that `makeHistory` has, and later than all of its runs. */
 export const makeSmallRun = (index) =>
   writeRun(
@@ -143,9 +156,9 @@ export const makeSmallRun = (index) =>
   );
 
 /** A store, its site and a mirror, under `folder`, with so many runs behind them. */
-export function makeHistory(folder, size, key) {
+export function makeHistory(folder, size, key, targets = 100) {
   const script = fileURLToPath(new URL('history.mjs', import.meta.url));
-  const args = ['--import', import.meta.resolve('tsx'), script, folder, String(size), key];
+  const args = ['--import', import.meta.resolve('tsx'), script, folder, String(size), key, String(targets)];
   execFileSync(process.execPath, args, { cwd: work, stdio: 'inherit' });
 }
 

@@ -7,6 +7,7 @@ import { writeRun } from '../examples/synthetic-run.mjs';
 import {
   makeBulk,
   makeHistory,
+  makeLargePair,
   makeLargeRun,
   makeQuotedRun,
   makeRecordings,
@@ -254,7 +255,24 @@ function history() {
   remove('past-small', 'past-big');
 }
 
-const PARTS = { store, startup, report, large, scale, history, peers, scan, har, quotes, proxy, notary };
+/** What a maintainer asks of a whole index, and the diff of two large bodies. */
+function index() {
+  measure(probeseal('keygen', '-o', join(work, 'index')));
+  makeHistory('index', 10 * RUNS, 'index.key', 200);
+  const { status, list } = sideBySide(3 * ROUNDS, {
+    status: ours(['status', '--store', 'index/store']),
+    list: ours(['list', '--store', 'index/store']),
+  });
+  const name = `\`status\` of 200 targets and ${count(10 * RUNS)} runs (seconds of CPU)`;
+  row(name, describe(status), `\`list\`: ${list.cpu.toFixed(2)} s of CPU`, status.cpu, { most: 1 });
+
+  const pair = makeLargePair('pair', 15);
+  const diff = measure(probeseal('diff', ...pair), anyResult);
+  row('`diff` of two JSON bodies of 15 MB (MB of memory)', describe(diff), '', diff.megabytes, { most: 400 });
+  remove('index', 'pair-0', 'pair-1');
+}
+
+const PARTS = { store, startup, report, large, scale, history, index, peers, scan, har, quotes, proxy, notary };
 const wanted = positionals.length > 0 ? positionals : Object.keys(PARTS);
 if (!wanted.every((name) => name in PARTS)) throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`);
 

@@ -1,7 +1,9 @@
 import { append } from '../evidence/groups.ts';
-import { equalJson, formatPointer, isJsonArray, isJsonObject, type Json, JsonNumber } from '../schema/exact-json.ts';
+import { formatPointer } from '../schema/exact-json.ts';
 import { listOf } from '../schema/words.ts';
+import type { Value } from './folded.ts';
 import type { Change, ChangeKind, Ignored, Plain } from './model.ts';
+import { plainOf } from './plain.ts';
 import type { Comparer, Difference } from './values.ts';
 
 export interface StepTitle {
@@ -15,7 +17,9 @@ export interface LocatedDifference extends Difference {
   readonly kind: Extract<ChangeKind, 'header' | 'body'>;
   readonly step?: StepTitle | undefined;
   readonly file?: string | undefined;
-  readonly line?: number;
+  readonly line?: number | undefined;
+  /** It is in an event of a stream, so it has a pointer besides its line. */
+  readonly event?: true;
   readonly digests?: true;
 }
 
@@ -26,16 +30,6 @@ type Scrub = (text: string) => string;
 export function changeOf(kind: ChangeKind, subject: string, from?: Plain, to?: Plain): Change {
   const how = from === undefined ? 'added' : to === undefined ? 'removed' : 'changed';
   return { kind, subject, from: from ?? null, to: to ?? null, how };
-}
-
-/** A number that a double cannot hold is given as its text. */
-function plainOf(value: Json, scrub: Scrub): Plain {
-  if (isJsonArray(value)) return value.map((item) => plainOf(item, scrub));
-  if (isJsonObject(value))
-    return Object.fromEntries([...value].map(([key, item]) => [scrub(key), plainOf(item, scrub)]));
-  if (!(value instanceof JsonNumber)) return value;
-  const number = Number(value.text);
-  return Number.isFinite(number) && equalJson(value, new JsonNumber(String(number))) ? number : value.text;
 }
 
 const MOST_VARIANTS = 16;
@@ -69,7 +63,7 @@ export class ChangeCollector {
       return;
     }
     const place = JSON.stringify([kind, file, line, at.addresses(), at.name]);
-    const alike = (a: Json | undefined, b: Json | undefined) => this.comparer.distance(a, b, at) === 0;
+    const alike = (a: Value | undefined, b: Value | undefined) => this.comparer.distance(a, b, at) === 0;
     const group = this.#places
       .get(place)
       ?.slice(0, MOST_VARIANTS)
@@ -90,17 +84,18 @@ export class ChangeCollector {
 
   #describe(group: Group): Change {
     const first = group.reduce((least, next) => ((next.step?.key ?? '') < (least.step?.key ?? '') ? next : least));
-    const { kind, at, file, line, digests } = first;
+    const { kind, at, file, line, event, digests } = first;
     const [from, to] = [first.from, first.to].map((value) =>
       value === undefined ? value : plainOf(value, this.#scrub),
     );
     const steps = group.flatMap(({ step }) => step ?? []);
     // Keys are scrubbed before they are escaped, which would disguise a secret that holds a slash.
     const keys = at.keys('to').map((key) => this.#scrub(String(key)));
-    const pointer = kind === 'body' && line === undefined && !digests ? formatPointer(keys) : undefined;
+    const pointer = kind === 'body' && (event || line === undefined) && !digests ? formatPointer(keys) : undefined;
     const names = steps.map(({ key }) => key).sort();
     const subject = kind === 'header' ? at.name : [names.join(','), file, pointer].filter(Boolean).join(' ');
-    const change: { -readonly [Key in keyof Change]: Change[Key] } = changeOf(kind, subject, from, to);
+    const change: { -readonly [Key in keyof Change]: Change[Key] } = changeOf(kind, subject, from?.plain, to?.plain);
+    if (from?.exact || to?.exact) change.exact = { from: from?.exact ?? null, to: to?.exact ?? null };
     if (first.reordered) change.how = 'reordered';
     if (steps.length > 0) change.steps = steps.map(({ label }) => label);
     if (file !== undefined) change.file = file;

@@ -2,9 +2,11 @@ import { isElided } from '../evidence/quotes/loose-json.ts';
 import type { Body } from '../schema/body.ts';
 import { type Json, parseJson } from '../schema/exact-json.ts';
 import type { LocatedDifference } from './collector.ts';
+import { LARGE, splitJson, type Value } from './folded.ts';
 import { lineDifferences } from './lines.ts';
 import type { Sides } from './model.ts';
 import { Position } from './position.ts';
+import { asStreams, type Stream } from './streams.ts';
 import type { Comparer, Extent } from './values.ts';
 
 export interface ComparedBody {
@@ -41,6 +43,23 @@ function jsonDifferences(comparer: Comparer, { from, to }: Sides<ComparedBody>, 
   ];
 }
 
+/** Each difference has the pointer of its event among the others, and that event's line. */
+function streamDifferences(comparer: Comparer, [from, to]: readonly [Stream, Stream], extent: Sides<Extent>) {
+  return comparer.differences(from.events, to.events, Position.ROOT, extent).map((difference) => {
+    const side = difference.to === undefined ? 'from' : 'to';
+    const [index] = difference.at.keys(side);
+    return { ...difference, line: { from, to }[side].lines[Number(index)], event: true as const };
+  });
+}
+
+/** Both bodies as JSON, if one is too large to be parsed whole. */
+function asLargeJson({ from, to }: Sides<ComparedBody>): Sides<Value> | undefined {
+  const isLarge = ({ body }: ComparedBody) => (body.text?.length ?? 0) > LARGE;
+  if (!isLarge(from) && !isLarge(to)) return undefined;
+  const [a, b] = [from, to].map((side) => (isLarge(side) ? splitJson(side.body.text ?? '') : side.body.json));
+  return a === undefined || b === undefined ? undefined : { from: a, to: b };
+}
+
 function differences(
   comparer: Comparer,
   contents: Sides<ComparedBody>,
@@ -50,6 +69,12 @@ function differences(
   const [a, b] = [from.body, to.body];
   if (a.sha256 !== undefined && a.sha256 === b.sha256) return [];
   if ((from.form === 'excerpt') !== (to.form === 'excerpt')) return undefined;
+  const extent = { from: extentOf(from), to: extentOf(to) };
+  comparer.allowFor((a.text?.length ?? 0) + (b.text?.length ?? 0));
+  const large = asLargeJson(contents);
+  if (large) return comparer.differences(large.from, large.to, Position.ROOT, extent);
+  const streams = asStreams(a.text ?? '', b.text ?? '');
+  if (streams) return streamDifferences(comparer, streams, extent);
   if (a.json !== undefined && b.json !== undefined)
     return jsonDifferences(comparer, contents, { from: a.json, to: b.json }, skip);
   if (a.text === undefined || b.text === undefined) {
@@ -60,7 +85,7 @@ function differences(
     if ((a.json === undefined ? from : to).form !== 'stored') return undefined;
     return [comparer.judge({ at: Position.ROOT, from: a.json ?? a.text, to: b.json ?? b.text })];
   }
-  return lineDifferences(comparer, a.text, b.text, { from: extentOf(from), to: extentOf(to) }, skip);
+  return lineDifferences(comparer, a.text, b.text, extent, skip);
 }
 
 /**

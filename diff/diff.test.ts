@@ -303,9 +303,9 @@ test('damaged evidence is refused; forced, it is named and left out', async () =
   assert.deepEqual([changes, damage], [[], ['run B: 03-check.json is damaged']]);
 });
 
-test('a score that the evidence does not bear out is a warning', async () => {
+test('a score that the evidence does not bear out is a change and a warning', async () => {
   const { changes, warnings } = await diffFiles(honest(), edit(honest(), ENTRY, 'score: 59', 'score: 95'));
-  assert.deepEqual([changes, warnings], [[], ['run B: it publishes 95, but scores 59']]);
+  assert.deepEqual([changes.length, warnings], [1, ['run B: it publishes 95, but scores 59']]);
 });
 
 test("every text passes through both runs' scrub, keys included", async () => {

@@ -9,6 +9,7 @@ import { compareOtherFiles } from './files.ts';
 import { compareFootings } from './footing.ts';
 import { compareHosts } from './hosts.ts';
 import { compareJudgements } from './judgement.ts';
+import { MOST_LISTED } from './listing.ts';
 import { CHANGE_KINDS, type Change, type DiffRules, type RunDiff, type Sides } from './model.ts';
 import { Overrides } from './overrides.ts';
 import { compareVerdicts, findRegressions, losesVerdict } from './regressions.ts';
@@ -89,6 +90,7 @@ export function diffRuns(earlier: Audited, later: Audited, options: Options = {}
     ...(comparer.exhausted()
       ? ['the lists differ too much to pair every item by content; some were paired in order']
       : []),
+    ...(comparer.unlisted.changes ? [`only the first ${MOST_LISTED} changes of a body are listed`] : []),
     ...overrides.unused(),
   ];
   const diff: RunDiff = {
@@ -100,6 +102,7 @@ export function diffRuns(earlier: Audited, later: Audited, options: Options = {}
     warnings,
     uncompared,
     ignored,
+    unlisted: comparer.unlisted,
   };
   return scrubDeep(diff, scrub);
 }

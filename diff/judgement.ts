@@ -1,7 +1,7 @@
 import { lookUp } from '../rubric/names.ts';
 import { titleOf } from '../rubric/read.ts';
 import { type ChangeCollector, changeOf, whichRun } from './collector.ts';
-import type { Change, ChangeKind, Plain, Sides } from './model.ts';
+import { type Change, type ChangeKind, type Plain, PUBLISHED_SCORE, type Sides } from './model.ts';
 import type { Standing } from './standing.ts';
 
 interface Reading {
@@ -61,6 +61,14 @@ function adjustmentChanges(runs: Sides<Standing>, kind: keyof typeof LISTS): Cha
   );
 }
 
+/** Where both runs publish the scores that they earn, the change of score has said it all. */
+function publishedChanges(runs: Sides<Standing>): Change[] {
+  const both = [runs.from, runs.to];
+  if (both.some(({ publishedScore }) => publishedScore === undefined)) return [];
+  if (both.every(({ publishedScore, total }) => publishedScore === total)) return [];
+  return compare('score', PUBLISHED_SCORE, runs, ({ publishedScore }) => ({ value: publishedScore }));
+}
+
 /** Whether a run gives a blocker, or says that it has none. Prose may name one in words that no reader knows. */
 export const settlesBlocker = ({ judgement, rubric, open }: Standing): boolean =>
   judgement.blocker !== undefined ||
@@ -79,7 +87,7 @@ export function compareJudgements(collector: ChangeCollector, runs: Sides<Standi
   const vector = [...rungChanges(runs), ...adjustmentChanges(runs, 'bonus'), ...adjustmentChanges(runs, 'finding')];
   add('the verdict', namedChanges(runs, 'verdict'), judged);
   add('the blocker', namedChanges(runs, 'blocker'), (run) => judged(run) && settlesBlocker(run));
-  add('the score', score, ({ total }) => total !== null);
+  add('the score', [...score, ...publishedChanges(runs)], ({ total }) => total !== null);
   add('the rubric', rubric, ({ rubricPin }) => rubricPin !== undefined);
   add('the rungs', vector, ({ judgement }) => judgement.rungs.size > 0);
 }

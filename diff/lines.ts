@@ -1,4 +1,5 @@
 import { align } from './align.ts';
+import { Listing } from './listing.ts';
 import type { Sides } from './model.ts';
 import { Position } from './position.ts';
 import { type Comparer, type Difference, type Extent, isGappy } from './values.ts';
@@ -7,20 +8,30 @@ interface LineDifference extends Difference {
   readonly line: number;
 }
 
-interface Line {
-  readonly text: string;
-  readonly number: number;
-}
-
 /** What curl says of the connection, its progress meter, and the response headers, which are compared elsewhere. */
 export const CURL_CHATTER =
   /^(?:[\d:.]{8,15} )?(?:[*<](?: |$)|[{}] \[|> content-length:)|^ *(?:% Total|Dload)|--:--:--|^100 .*\d:\d\d:\d\d/i;
 
-const linesOf = (text: string, skip?: RegExp): Line[] =>
-  text
-    .split('\n')
-    .map((line, index) => ({ text: line.trimEnd(), number: index + 1 }))
-    .filter(({ text }) => text !== '' && !skip?.test(text));
+export function* numberedLines(text: string): Generator<[line: string, number: number]> {
+  for (let [start, number] = [0, 1]; start < text.length; number++) {
+    const found = text.indexOf('\n', start);
+    const end = found < 0 ? text.length : found;
+    yield [text.slice(start, end), number];
+    start = end + 1;
+  }
+}
+
+/** Two lists, since an object for each line would take more memory than the text. */
+function linesOf(text: string, skip?: RegExp): [lines: string[], numbers: number[]] {
+  const [lines, numbers]: [string[], number[]] = [[], []];
+  for (const [whole, number] of numberedLines(text)) {
+    const line = whole.trimEnd();
+    if (line === '' || skip?.test(line)) continue;
+    lines.push(line);
+    numbers.push(number);
+  }
+  return [lines, numbers];
+}
 
 /** From 2, for lines with all their words in common, to 12. */
 function wordDistance(a: string, b: string): number {
@@ -39,22 +50,23 @@ export function lineDifferences(
   skip?: RegExp,
 ) {
   if (textA === textB) return [];
-  const [a, b] = [linesOf(textA, skip), linesOf(textB, skip)];
+  const [[a, numbersA], [b, numbersB]] = [linesOf(textA, skip), linesOf(textB, skip)];
   const pairs = align(a, b, {
     distance(from, to, most) {
-      if (comparer.distance(from.text, to.text, Position.ROOT, 1, extent) === 0) return 0;
-      return most === 1 ? 1 : wordDistance(from.text, to.text);
+      if (comparer.distance(from, to, Position.ROOT, 1, extent) === 0) return 0;
+      return most === 1 ? 1 : wordDistance(from, to);
     },
-    text: ({ text }) => text,
+    text: (line) => line,
     exhausted: comparer.exhausted,
   });
   const gappy = isGappy(a, b, extent);
-  const found = pairs.flatMap((pair): LineDifference[] => {
-    const [from, to] = [a[pair.from ?? -1], b[pair.to ?? -1]];
-    const differences = comparer.differences(from?.text, to?.text, Position.ROOT, extent);
-    const line = to?.number ?? from?.number ?? 0;
-    return differences.flatMap((difference) => (gappy && !difference.rule ? [] : { ...difference, line }));
-  });
-  const moved = gappy ? undefined : b[pairs.find(({ moved }) => moved)?.to ?? -1];
-  return moved ? [...found, { at: Position.ROOT, from: textA, to: textB, reordered: true, line: moved.number }] : found;
+  const listing = new Listing<LineDifference>(comparer.unlisted);
+  for (const { from = -1, to = -1 } of pairs) {
+    const line = numbersB[to] ?? numbersA[from] ?? 0;
+    const visit = (difference: Difference) => (gappy && !difference.rule) || listing.add({ ...difference, line });
+    comparer.eachDifference(a[from], b[to], Position.ROOT, extent, visit);
+  }
+  const moved = gappy ? undefined : numbersB[pairs.find(({ moved }) => moved)?.to ?? -1];
+  if (moved) listing.add({ at: Position.ROOT, from: textA, to: textB, reordered: true, line: moved });
+  return listing.items;
 }

@@ -24,6 +24,9 @@ export const CHANGE_KINDS = [
   'egress',
 ] as const;
 
+/** The subject of a change of kind `score` that is only in what a run claims. */
+export const PUBLISHED_SCORE = 'published score';
+
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
 
 /** Why a difference was set aside. `option` is the user's own `ignore`. */
@@ -43,11 +46,13 @@ export interface Change extends Sides<Plain> {
   readonly steps?: readonly string[];
   /** The file, unless the change is in a step's own body. */
   readonly file?: string;
-  /** Where in a JSON body, or on which line of a text: in the second run, unless the value was removed. */
+  /** Where in a JSON body, or on which line of a text; for a stream, both. In the second run, unless the value was removed. */
   readonly pointer?: string;
   readonly line?: number;
   /** The values are the sha256 of two files that cannot be compared as text. */
   readonly digests?: true;
+  /** A value that holds a number too exact for a double, as JSON text. `from` or `to` has that number as a string. */
+  readonly exact?: Sides<string | null>;
   /** What each run's rubric says of its value, and the reason that each transcript gives. */
   readonly wording?: Sides<string | null>;
   readonly reasons?: Sides<string | null>;
@@ -62,6 +67,8 @@ export interface RunSummary extends RunHeading, Footing {
   readonly profile: string | null;
   /** The recomputed score or, failing that, the published one. */
   readonly score: number | null;
+  /** The score that the run claims. */
+  readonly published: number | null;
   readonly rungs: number | null;
   /** Rungs + bonuses − findings, before any cap. */
   readonly raw: number | null;
@@ -91,6 +98,9 @@ export interface ScoreMove {
   readonly split: ScoreSplit | null;
 }
 
+/** How many changes, and how much noise of each rule. */
+export type Unlisted = { readonly [Key in NoiseRule | 'changes']?: number };
+
 export interface RunDiff extends Sides<RunSummary> {
   readonly changes: readonly Change[];
   readonly score: ScoreMove;
@@ -103,6 +113,8 @@ export interface RunDiff extends Sides<RunSummary> {
   /** What could not be compared, and why. */
   readonly uncompared: readonly string[];
   readonly ignored: readonly Ignored[];
+  /** What `changes` and `ignored` leave out, of a body that differs in very many places. */
+  readonly unlisted: Unlisted;
 }
 
 export interface DiffRules {

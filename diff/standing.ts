@@ -23,12 +23,14 @@ export function standingOf({ assessment: own, timeline }: Run, other?: Run): Sta
   return { ...own, rubric: rubric ?? own.rubric, scorecard, total, started: timeline.start };
 }
 
-export function summaryOf(run: Run, { judgement, scorecard, total }: Standing, footing: Footing): RunSummary {
+export function summaryOf(run: Run, standing: Standing, footing: Footing): RunSummary {
+  const { judgement, scorecard, total, publishedScore } = standing;
   return {
     ...headingOf(run),
     ...footing,
     profile: run.profile?.sha256 ?? null,
     score: total,
+    published: publishedScore ?? null,
     rungs: sumOfRungs(judgement),
     raw: scorecard?.raw ?? null,
     band: scorecard?.band ?? null,

@@ -1,5 +1,8 @@
-import { equalJson, isJsonArray, isJsonObject, type Json, JsonNumber, stringifyJson } from '../schema/exact-json.ts';
+import { equalJson, JsonNumber } from '../schema/exact-json.ts';
 import { align, type Likeness, type Pairing } from './align.ts';
+import { Folded, isList, isMap, LARGE, textOf, unfold, type Value } from './folded.ts';
+import { leewayOf, namesOf } from './identity.ts';
+import { Listing, MOST_LISTED, type UnlistedCounts } from './listing.ts';
 import type { NoiseRule, Sides } from './model.ts';
 import { noiseBetween } from './noise/noise.ts';
 import type { Clocks } from './noise/times.ts';
@@ -7,13 +10,13 @@ import type { Overrides } from './overrides.ts';
 import type { Position } from './position.ts';
 
 /** Two values that are not equal. It is a change unless a `rule` sets it aside. */
-export interface Difference extends Sides<Json | undefined> {
+export interface Difference extends Sides<Value | undefined> {
   readonly at: Position;
   readonly rule?: NoiseRule | undefined;
   readonly reordered?: boolean;
 }
 
-type Member = readonly [key: string, value: Json];
+type Member = readonly [key: string, value: Value];
 
 /** How much a side shows. Any quote may cut a string short, and an elided one may lack members and items too. */
 export type Extent = 'whole' | 'quoted' | 'elided';
@@ -31,10 +34,14 @@ const WHOLE: Sides<Extent> = { from: 'whole', to: 'whole' };
 /** In characters compared while searching for pairings: a few seconds, which ordinary runs come nowhere near. */
 const MOST_WORK = 60_000_000;
 const WORK_FOR_A_VALUE = 40;
+/** What it takes to go through a large body once, for each of its characters. */
+const WORK_FOR_A_CHARACTER = 8;
+/** A longer list is not first tried in order, since the noise that is found would have to be held. */
+const MOST_TRIED_IN_ORDER = 1000;
 /** How a quote shows that it shortens or replaces a string. */
 const ELLIPSIS = /…|\.{3}|\*{3}|^[<[][^<>[\]]{1,60}[>\]]$|x{4}/i;
 
-const unseen = (value: Json | undefined, extent: Extent): boolean =>
+const unseen = (value: Value | undefined, extent: Extent): boolean =>
   value === undefined ? extent === 'elided' : extent !== 'whole' && typeof value === 'string' && ELLIPSIS.test(value);
 
 /** Whether the shorter of two lists may only seem so. There is then no telling a changed item from its neighbour. */
@@ -51,6 +58,7 @@ const pick = <T>(items: readonly T[], index: number | undefined) => (index === u
 
 /** Compares JSON values, and texts as strings, under the noise rules. One serves a whole diff and bounds its cost. */
 export class Comparer {
+  readonly unlisted: UnlistedCounts = {};
   readonly #clocks: Clocks;
   readonly #overrides: Overrides;
   #work = 0;
@@ -62,14 +70,29 @@ export class Comparer {
 
   readonly exhausted = (): boolean => this.#work > MOST_WORK;
 
-  differences(from: Json | undefined, to: Json | undefined, at: Position, extent = WHOLE): Difference[] {
-    const found: Difference[] = [];
-    this.#walk(from, to, at, { extent, aligned: true, visit: (difference) => found.push(difference) > 0 });
-    return found;
+  /** A large body is no sign of a hopeless search, so it brings its own allowance. */
+  allowFor(characters: number): void {
+    if (characters > LARGE) this.#work -= WORK_FOR_A_CHARACTER * characters;
+  }
+
+  eachDifference(
+    from: Value | undefined,
+    to: Value | undefined,
+    at: Position,
+    extent: Sides<Extent>,
+    visit: Walk['visit'],
+  ): void {
+    this.#walk(from, to, at, { extent, aligned: true, visit });
+  }
+
+  differences(from: Value | undefined, to: Value | undefined, at: Position, extent = WHOLE): Difference[] {
+    const found = new Listing<Difference>(this.unlisted);
+    this.eachDifference(from, to, at, extent, found.add);
+    return found.items;
   }
 
   /** The number of changes between two values, or `most` if that is fewer. */
-  distance(from: Json | undefined, to: Json | undefined, at: Position, most = 1, extent = WHOLE): number {
+  distance(from: Value | undefined, to: Value | undefined, at: Position, most = 1, extent = WHOLE): number {
     let count = 0;
     this.#walk(from, to, at, { extent, aligned: false, visit: ({ rule }) => rule !== undefined || ++count < most });
     return count;
@@ -83,15 +106,27 @@ export class Comparer {
 
   #noise(a: string, b: string, name: string, parent: string): NoiseRule | undefined {
     this.#work += 4 * WORK_FOR_A_VALUE + a.length + b.length;
+    if (Math.max(a.length, b.length) > LARGE) return undefined;
     return noiseBetween(a, b, { name, parent, clocks: this.#clocks });
   }
 
-  #walk(from: Json | undefined, to: Json | undefined, at: Position, walk: Walk): boolean {
+  #walk(from: Value | undefined, to: Value | undefined, at: Position, walk: Walk): boolean {
     this.#work += WORK_FOR_A_VALUE;
     if (from === to) return true;
-    if (isJsonObject(from) && isJsonObject(to)) return this.#objects(from, to, at, walk);
-    if (isJsonArray(from) && isJsonArray(to)) return this.#arrays(from, to, at, walk);
-    if (equalJson(from, to)) return true;
+    if (from instanceof Folded || to instanceof Folded) {
+      if (from === undefined || to === undefined) return this.#leaves(from, to, at, walk);
+      if (from instanceof Folded && to instanceof Folded && from.text === to.text) return true;
+      this.#work += [from, to].reduce<number>((sum, side) => sum + (side instanceof Folded ? side.text.length : 0), 0);
+      return this.#walk(unfold(from), unfold(to), at, walk);
+    }
+    if (isMap(from) && isMap(to)) return this.#objects(from, to, at, walk);
+    if (isList(from) && isList(to)) return this.#arrays(from, to, at, walk);
+    return this.#leaves(from, to, at, walk);
+  }
+
+  /** Two values that cannot be compared part by part. */
+  #leaves(from: Value | undefined, to: Value | undefined, at: Position, walk: Walk): boolean {
+    if (from instanceof JsonNumber && to instanceof JsonNumber && equalJson(from, to)) return true;
     let rule: NoiseRule | undefined;
     if (typeof from === 'string' && typeof to === 'string') rule = this.#noise(from, to, at.name, at.parent);
     if (from instanceof JsonNumber && to instanceof JsonNumber)
@@ -101,36 +136,41 @@ export class Comparer {
   }
 
   /** The noise between two values taken in order, or nothing if there is a change. */
-  #onlyNoise(from: Json, to: Json, at: Position, extent: Sides<Extent>): Difference[] | undefined {
+  #onlyNoise(from: Value, to: Value, at: Position, extent: Sides<Extent>): Difference[] | undefined {
     const noise: Difference[] = [];
     const visit = (difference: Difference) => difference.rule !== undefined && noise.push(difference) > 0;
     return this.#walk(from, to, at, { extent, aligned: false, visit }) ? noise : undefined;
   }
 
-  #arrays(a: readonly Json[], b: readonly Json[], at: Position, walk: Walk): boolean {
+  #arrays(a: readonly Value[], b: readonly Value[], at: Position, walk: Walk): boolean {
     const { extent } = walk;
     // Most lists have not changed, and then need no search.
-    const noise = walk.aligned && a.length === b.length ? this.#onlyNoise(a, b, at, extent) : undefined;
+    const tried = walk.aligned && a.length === b.length && a.length <= MOST_TRIED_IN_ORDER;
+    const noise = tried ? this.#onlyNoise(a, b, at, extent) : undefined;
     if (noise) return noise.every(walk.visit);
     const gappy = isGappy(a, b, extent);
-    const likeness: Likeness<Member> = {
-      distance: ([i, from], [j, to], most) => {
-        const distance = this.distance(from, to, at.below(Number(i), Number(j)), most, extent);
+    const likeness: Likeness<Value> = {
+      distance: (from, to, most, i, j) => {
+        const distance = this.distance(from, to, at.below(i, j), most, extent);
         return gappy && distance > 0 ? Number.POSITIVE_INFINITY : distance;
       },
-      text: ([, item]) => stringifyJson(item),
+      text: textOf,
       exhausted: this.exhausted,
+      identity: { namesOf, leewayOf },
     };
     if (!walk.aligned) this.#work += a.length + b.length;
-    const pairs = walk.aligned ? align(Object.entries(a), Object.entries(b), likeness) : inOrder(a, b);
-    if (pairs.some(({ moved }) => moved) && !gappy) walk.visit(this.judge({ at, from: a, to: b, reordered: true }));
+    const pairs = walk.aligned ? align(a, b, likeness) : inOrder(a, b);
+    if (pairs.some(({ moved }) => moved) && !gappy) {
+      const [from, to] = Math.max(a.length, b.length) > MOST_LISTED ? [null, null] : [a, b];
+      walk.visit(this.judge({ at, from, to, reordered: true }));
+    }
     return pairs.every(({ from, to }) => {
       if (gappy && (from === undefined || to === undefined)) return true;
       return this.#walk(pick(a, from), pick(b, to), at.below(from ?? to ?? 0, to ?? from ?? 0), walk);
     });
   }
 
-  #objects(a: ReadonlyMap<string, Json>, b: ReadonlyMap<string, Json>, at: Position, walk: Walk): boolean {
+  #objects(a: ReadonlyMap<string, Value>, b: ReadonlyMap<string, Value>, at: Position, walk: Walk): boolean {
     const onlyB: Member[] = [];
     for (const [key, to] of b) {
       if (!a.has(key)) onlyB.push([key, to]);
@@ -147,7 +187,7 @@ export class Comparer {
         keyRule(keyA, keyB)
           ? this.distance(from, to, at.below(keyA, keyB), most, walk.extent)
           : Number.POSITIVE_INFINITY,
-      text: ([key, value]) => `${stringifyJson(value)} ${key}`,
+      text: ([key, value]) => `${textOf(value)} ${key}`,
       exhausted: this.exhausted,
       unordered: true,
     };

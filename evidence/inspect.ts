@@ -119,7 +119,8 @@ function readLoose(file: RunFile, run: Run): Reading {
   if (kinds.has('trace')) return { kind: 'trace', steps };
   if (kinds.size > 1) return { kind: 'response', steps };
   if (kinds.has('headers')) return { kind: 'headers', steps };
-  if (view.body?.form === 'json') return { kind: 'json', steps };
+  // Prose with one fence of JSON in it is still prose.
+  if (view.body?.form === 'json' && !/^(?:```|~~~)/m.test(response?.body?.text ?? '')) return { kind: 'json', steps };
   return step ? { kind: 'output', steps } : { kind: 'other' };
 }
 

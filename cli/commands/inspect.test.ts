@@ -48,6 +48,11 @@ test('each kind of file is known, and no secret comes out of any', async () => {
   }
 });
 
+test('a page of prose with JSON in a fence is not called a JSON body', async () => {
+  const home = writeRun(scratch(), { 'a.md': '# Set-up\n\nSave this.\n\n```json\n{\n  "plan": "basic"\n}\n```\n' });
+  assert.equal((await inspectFile(`${home}/a.md`)).kind, 'other');
+});
+
 test('a log, a transcript and a bundle give their hosts as counts', () => {
   assert.equal(probeseal('export', 'run', '-o', 'run.car').status, 0);
   for (const path of ['run/egress.log', 'run/transcript.md', 'run.car']) {

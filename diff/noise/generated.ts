@@ -42,16 +42,20 @@ export const areEditions = (a: string, b: string): boolean => EDITION.test(a) &&
 /** From this length on, ids that sort by time may share most of their characters. */
 const LONG = 16;
 
-function shortest(sense: Sense, prefixed: boolean): number {
+/** A digit among the letters, as no word with a number has. */
+const isMixed = (text: string) => /[a-z]\d+[a-z]/i.test(text);
+
+function shortest(sense: Sense, prefixed: boolean, mixed: boolean): number {
   if (sense === 'id' || sense === 'opaque') return 4;
   if (sense === 'fact') return prefixed ? 12 : 20;
+  if (prefixed && mixed) return 5;
   return prefixed || sense === 'thing' ? 6 : 7;
 }
 
 /** Whether two different tokens are both draws from one generator. `prefixed` says that a shared label precedes them. */
 export function areGenerated(a: string, b: string, sense: Sense, prefixed: boolean): boolean {
   const length = Math.min(a.length, b.length);
-  if (length < shortest(sense, prefixed) || areEditions(a, b)) return false;
+  if (length < shortest(sense, prefixed, isMixed(a) && isMixed(b)) || areEditions(a, b)) return false;
   const named = sense === 'id' || sense === 'opaque';
   // Base64 of a JSON object, as many cursors are.
   if (a.startsWith('eyJ') && b.startsWith('eyJ')) return true;
@@ -66,6 +70,22 @@ export function areGenerated(a: string, b: string, sense: Sense, prefixed: boole
   // The longer the pair, the less likely it is that words reach any given share.
   const needed = length >= 8 && (named || prefixed || length >= 10) ? 0.36 : 0.45;
   return oddness(both) >= needed && (length < 8 || Math.min(oddness(a), oddness(b)) > 0);
+}
+
+/** Whether two short pieces are random, given that they follow a time or an id. One that reads well is put down to chance. */
+export const areSuffixes = (a: string, b: string): boolean =>
+  a.length === b.length &&
+  /^[a-z\d]{5,12} [a-z\d]+$/i.test(`${a} ${b}`) &&
+  unrelated(a, b) &&
+  Math.max(oddness(a), oddness(b)) >= 0.5;
+
+const PET_NAME = /^[a-z]{3,}([-_])[a-z]{3,}\1(\d{4,6})$/;
+
+/** Whether both are two words and a number, all drawn anew, as in `brave-otter-4821`. */
+export function arePetNames(a: string, b: string): boolean {
+  const [numberA, numberB] = [a, b].map((name) => PET_NAME.exec(name)?.[2]);
+  if (!numberA || !numberB || areEditions(numberA, numberB)) return false;
+  return !(numberA.endsWith('00') && numberB.endsWith('00')) && !sharePiece(a, b);
 }
 
 const isWord = (piece: string) => /^v\d+$/.test(piece) || (/^[a-z]{3,}$/.test(piece) && oddness(piece) === 0);

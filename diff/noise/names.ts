@@ -51,7 +51,8 @@ const isFragment = anyOf('prefix suffix hint preview last');
 const isOpaque = oneOf('cursor etag nonce traceparent tracestate trace ray baggage csrf xsrf continuation');
 const isCall = anyOf('request req correlation trace span idempotency page next continuation sync csrf xsrf');
 const isThing = oneOf(`order invoice ticket job task request user account customer transaction txn receipt case
-  session process event record item object message project run issue booking shipment owner parent number`);
+  session process event record item object message project run issue booking shipment owner parent number confirmation
+  reservation tracking`);
 const isOneTime = anyOf('confirmation verification invite referral device user auth authorization claim tracking');
 const isTime = anyOf(`at on date datetime timestamp ts epoch created updated modified expires expiry expiration expire
   issued started finished completed since until now today day start end iat exp nbf seen`);

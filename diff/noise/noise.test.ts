@@ -22,6 +22,10 @@ function judge(path, a, b) {
 const NOISE = {
   id: [
     ['id', '41', '42'],
+    ['name', 'web-7d9f8b6c5d-x2kqp', 'web-5c4b9f7a8e-ndrto'],
+    ['name', 'test-project-a8f3k', 'test-project-zq91x'],
+    ['url', 'https://brave-otter-4821.acme.test', 'https://calm-river-19370.acme.test'],
+    ['confirmation', 'ABC48213907', 'ABC90177235'],
     ['orderId', '9912992', '10013050'],
     ['order-number', 'INV-2026-000123', 'INV-2026-000187'],
     ['userid', '7', '19'],
@@ -74,6 +78,12 @@ const NOISE = {
     ['', '<input name="csrf" value="9fKq2ZxW8vBn3LpT">', '<input name="csrf" value="Xr7TmQ1zKd5JwY0c">'],
   ],
   time: [
+    ['url', '/uploads/2026/03/a.png', '/uploads/2026/10/a.png'],
+    ['url', '/x/2026/9/5/13/a', '/x/2026/10/2/09/a'],
+    ['key', 'logs/year=2026/month=09/day=05/a', 'logs/year=2026/month=10/day=02/a'],
+    ['url', 'https://acme.test/api/items/2026-09-05/a', 'https://acme.test/api/items/2026-10-02/a'],
+    ['path', 'exports/2026-01-05/a.csv', 'exports/2026-03-22/a.csv'],
+    ['name', 'probe_2026-09-05T13-00-00_kq7be', 'probe_2026-10-02T09-01-11_ndrto'],
     ['anything', '2026-09-05T13:12:18Z', '2026-10-02T09:00:01.250Z'],
     ['anything', '2026-09-05T13:12:18+02:00', '2026-11-02T09:00:01.5+01:00'],
     ['createDate', '2026-09-05 13:13:11', '2026-10-02 09:01:40'],
@@ -293,4 +303,18 @@ test('gives one answer in either order, for any texts', () => {
     fc.property(name, text, text, text, (path, shared, a, b) => void judge(path, shared + a, shared + b)),
     { seed: 5, numRuns: 2000 },
   );
+});
+
+test('a version in a path, and a word after a time, are not taken for a dated path or a generated name', () => {
+  for (const [name, a, b] of [
+    ['url', '/2010-04-01/Accounts', '/2024-06-01/Accounts'],
+    ['url', '/api/2026-09-05/items', '/api/2026-10-02/items'],
+    ['url', '/terms/2026-01-05/', '/terms/2026-03-22/'],
+    ['schema', 'https://acme.test/2019/09/schema', 'https://acme.test/2020/12/schema'],
+    ['name', 'job-20260905130000123-started', 'job-20261002090000456-stopped'],
+    ['name', 'build-1788615016-arm64', 'build-1790615016-win32'],
+    ['name', 'basic-plan-2025', 'gold-tier-2026'],
+    ['name', 'small-pack-1000', 'large-box-5000'],
+  ])
+    assert.equal(judge(name, a, b), undefined, a);
 });

@@ -1,9 +1,19 @@
 // Decides whether two texts differ only in noise. Both are cut at timestamps, then UUIDs, dates, durations and tokens.
 // What lies between must be equal, and each pair that is not must be excused by its shape and by the words before it.
 import type { NoiseRule } from '../model.ts';
-import { oddness } from './generated.ts';
+import { areSuffixes, oddness } from './generated.ts';
 import { type Sense, senseOf } from './names.ts';
-import { areEpochs, areSettings, type Clocks, DATE, DURATION, keepsPace, notationOf, TIMESTAMP } from './times.ts';
+import {
+  areEpochs,
+  areSettings,
+  type Clocks,
+  DATE,
+  DATED_FOLDERS,
+  DURATION,
+  keepsPace,
+  notationOf,
+  TIMESTAMP,
+} from './times.ts';
 import { MASK, maskHides, tokenNoise } from './tokens.ts';
 
 interface Setting {
@@ -36,6 +46,9 @@ const DATED =
   /\b(?:on|at|by|of|until|till|through|since|before|after|due|dated?|today|expire[sd]?|ends?|[a-z]+ed):? \(?$/i;
 const VERSIONED = /\b(?:versions?|api|revision|release|sunset|deprecat\w+|removed|retired)\b[^.;]*$/i;
 
+/** A folder of things that are made day by day. */
+const FILED = /\b(?:report|export|upload|download|log|backup|archive|snapshot|run|job|invoice|tmp)s?\/$/i;
+
 /** These speak for every word of a value. Others do not: `error` or `reference` may hold a whole sentence. */
 const GOVERNING: readonly Sense[] = ['verbatim', 'opaque', 'time', 'duration', 'address'];
 
@@ -49,8 +62,9 @@ function timestampNoise(a: string, b: string, { sense }: Spot): NoiseRule | unde
 function dateNoise(a: string, b: string, { sense, before, clocks }: Spot): NoiseRule | undefined {
   if (isFixed(sense)) return undefined;
   if (sense === 'time' || sense === 'duration') return 'time';
-  if (VERSIONED.test(before)) return undefined;
-  return DATED.test(before) || keepsPace(a, b, clocks) ? 'time' : undefined;
+  // In a path, only the folder just before a date speaks of it.
+  if (VERSIONED.test(/[^/]*\/$/.exec(before)?.[0] ?? before)) return undefined;
+  return DATED.test(before) || FILED.test(before) || keepsPace(a, b, clocks) ? 'time' : undefined;
 }
 
 function durationNoise(a: string, b: string, { sense, before }: Spot): NoiseRule | undefined {
@@ -63,6 +77,12 @@ function durationNoise(a: string, b: string, { sense, before }: Spot): NoiseRule
     : undefined;
 }
 
+/** What follows a time in a generated name. A token can start right after a digit only where a time was cut off. */
+function suffixNoise(a: string, b: string, { sense, before }: Spot): NoiseRule | undefined {
+  const joined = /\dZ?$/.test(before) && /^[-_]/.test(a) && a[0] === b[0];
+  return joined && sense !== 'verbatim' && areSuffixes(a.slice(1), b.slice(1)) ? 'id' : undefined;
+}
+
 const SHAPES: readonly Shape[] = [
   {
     pattern: TIMESTAMP,
@@ -72,12 +92,14 @@ const SHAPES: readonly Shape[] = [
     pattern: /([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})/i,
     excuse: (_a, _b, { sense }) => (sense === 'verbatim' ? undefined : 'id'),
   },
+  { pattern: DATED_FOLDERS, excuse: (_a, _b, { sense }) => (isFixed(sense) ? undefined : 'time') },
   { pattern: DATE, excuse: dateNoise },
   { pattern: DURATION, excuse: durationNoise },
   {
     // Base64's padding comes and goes with the length of what it encodes, so it belongs to the token.
     pattern: /((?:[\w+/%\ue000-]|(?<=\d)\.(?=\d)){1,4096}(?:={1,2}(?![\w"'%/\ue000-])|={1,2}(?="(?!\w)))?)/,
-    excuse: (a, b, { sense }) => tokenNoise(a.replace(/=+$/, ''), b.replace(/=+$/, ''), sense),
+    excuse: (a, b, spot) =>
+      tokenNoise(a.replace(/=+$/, ''), b.replace(/=+$/, ''), spot.sense) ?? suffixNoise(a, b, spot),
   },
 ];
 

@@ -23,6 +23,10 @@ export const TIMESTAMP = standing(
 /** A day alone, which may as well be a version. */
 export const DATE = standing(NUMERIC, WORDED, String.raw`20\d\d[01]\d[0-3]\d`);
 
+/** The folders that a file is put in by its date, as in `/2026/09/` and `/year=2026/month=09/day=05/`. */
+export const DATED_FOLDERS =
+  /(?<=\/)((?:year=)?20[1-3]\d\/(?:month=)?[01]?\d(?:\/(?:day=)?[0-3]?\d(?:\/(?:hour=)?[0-2]\d)?)?)(?=\/)/;
+
 export const DURATION = standing(
   String.raw`(?<!\.)(?:\d{1,4}[hm]){0,2}\d{1,12}(?:\.\d{1,9})? ?(?:[mµnu]?s|secs?|(?:milli)?seconds?)`,
 );

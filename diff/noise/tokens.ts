@@ -1,6 +1,6 @@
 // Judges two tokens: runs of the characters that ids are made of, such as `ord_8f3Kq2` or `/v1/orders/41`.
 import type { NoiseRule } from '../model.ts';
-import { areBlobs, areEditions, areGenerated } from './generated.ts';
+import { areBlobs, areEditions, areGenerated, arePetNames, areSuffixes } from './generated.ts';
 import { type Sense, senseOf } from './names.ts';
 import { areEpochs, areSettings, isTerm } from './times.ts';
 
@@ -77,7 +77,11 @@ function piecewiseNoise(a: readonly string[], b: readonly string[], sense: Sense
     const [word = '', separator = ''] =
       index > 0 ? [a[index - 2] === b[index - 2] ? a[index - 2] : '', a[index - 1]] : [];
     const local = index > 0 ? senseAfter(word, separator, sense) : sense;
-    const found = pieceNoise(piece, b[index] ?? '', local, word + separator);
+    const other = b[index] ?? '';
+    const followsNoise = index > 0 && a[index - 2] !== b[index - 2] && local !== 'verbatim' && separator !== '/';
+    const found =
+      pieceNoise(piece, other, local, word + separator) ??
+      (followsNoise && areSuffixes(piece, other) ? 'id' : undefined);
     if (!found) return undefined;
     rule ??= found;
   }
@@ -102,5 +106,6 @@ export function tokenNoise(a: string, b: string, sense: Sense): NoiseRule | unde
     const hidden = (masked: string, other: string) => /\ue000\w*$/.test(masked) && maskHides(masked, other);
     return hidden(restA, restB) || hidden(restB, restA) ? 'mask' : undefined;
   }
-  return sense !== 'verbatim' && areBlobs(restA, restB, sense) ? 'id' : undefined;
+  if (sense === 'verbatim') return undefined;
+  return areBlobs(restA, restB, sense) || (sense !== 'fact' && arePetNames(restA, restB)) ? 'id' : undefined;
 }

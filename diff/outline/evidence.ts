@@ -42,18 +42,23 @@ export function hostRow(change: Change): Row {
 
 /** A header's or a body's change. JSON is shown as JSON, so that "1" and 1 look different. */
 export function valueRow(change: Change, whole: boolean): Row {
-  const { kind, how, steps = [], file = '', pointer, line, digests } = change;
-  const show = (value: Plain) =>
-    digests ? shortDigest(String(value)) : pointer === undefined ? String(value) : JSON.stringify(value);
+  const { kind, how, steps = [], file = '', pointer, line, digests, exact } = change;
+  const show = (side: 'from' | 'to', value = change[side]) =>
+    digests
+      ? shortDigest(String(value))
+      : pointer === undefined
+        ? String(value)
+        : (exact?.[side] ?? JSON.stringify(value));
   const row = {
     change,
     sign: SIGNS[how],
     where: steps.length > 1 ? `${plural(steps.length, 'step')}${file && ` (${file})`}` : `${steps[0] ?? ''}${file}`,
-    what: kind === 'header' ? change.subject : line ? `line ${line}` : digests ? 'sha256' : pointer || 'body',
+    what: kind === 'header' ? change.subject : digests ? 'sha256' : pointer || (line ? `line ${line}` : 'body'),
     notes: whole && steps.length > 1 ? [listOf(steps, steps.length)] : [],
   };
-  if (how === 'reordered') return { ...row, remark: `the ${line ? 'lines' : 'items'} are in another order` };
-  return { ...row, ...valuesOf(change, show, whole) };
+  if (how === 'reordered')
+    return { ...row, remark: `the ${pointer === undefined ? 'lines' : 'items'} are in another order` };
+  return { ...row, ...valuesOf({ ...change, from: show('from'), to: show('to') }, String, whole) };
 }
 
 /** The same change in many items of a list becomes one row, with `*` for the index. */

@@ -1,6 +1,6 @@
 import { isBelow } from '../../schema/report.ts';
 import { shortDigest, signed } from '../../schema/words.ts';
-import type { Change, RunDiff, RunSummary, ScorePart, Sides } from '../model.ts';
+import { type Change, PUBLISHED_SCORE, type RunDiff, type RunSummary, type ScorePart, type Sides } from '../model.ts';
 import { type Row, type Section, sentence, toneOf } from './row.ts';
 
 /** "a → b", or the one text if they are equal or only one is known. */
@@ -19,7 +19,7 @@ const profileName = ({ profile }: RunSummary): string => (profile ? shortDigest(
 /** The verdict, the score and the level are always shown, moved or not. */
 export function headlineRows({ from, to, changes, score }: RunDiff): Row[] {
   const changed = (kind: Change['kind']) => changes.find((change) => change.kind === kind);
-  const row = (what: 'verdict' | 'blocker' | 'score' | 'rungs', none: string): Row[] => {
+  const row = (what: 'verdict' | 'blocker' | 'score' | 'published' | 'rungs', none: string): Row[] => {
     const [before, after] = [String(from[what] ?? none), String(to[what] ?? none)];
     if (before !== after) return [{ what, from: before, to: after }];
     return from[what] === null ? [] : [{ what, to: after }];
@@ -37,6 +37,9 @@ export function headlineRows({ from, to, changes, score }: RunDiff): Row[] {
     ...row('verdict', 'unknown'),
     ...row('blocker', changed('blocker') ? 'none' : 'unknown'),
     ...moved(row('score', 'unknown'), score.points, from.band === to.band ? undefined : arrow(from.band, to.band)),
+    ...(changes.some(({ kind, subject }) => kind === 'score' && subject === PUBLISHED_SCORE)
+      ? row('published', 'unknown')
+      : []),
     ...(score.points === null ? moved(row('rungs', 'unknown'), rungsMoved) : []),
     ...levelRows({ from, to }),
     ...(rubric ? [{ what: 'rubric', from: name('from') ?? '', to: name('to') ?? '' }] : []),

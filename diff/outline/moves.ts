@@ -1,5 +1,5 @@
 import { excerpt, plural } from '../../schema/words.ts';
-import type { Change, ChangeKind } from '../model.ts';
+import { type Change, type ChangeKind, PUBLISHED_SCORE } from '../model.ts';
 import { hostRow } from './evidence.ts';
 
 const MOST_NAMED = 3;
@@ -22,7 +22,7 @@ function moveOf(change: Change): string {
 
 /** A diff's changes on one line, the weightiest first. */
 export function movesOf(changes: readonly Change[]): string {
-  const rest = changes.filter(({ kind }) => !SHOWN_ELSEWHERE.includes(kind));
+  const rest = changes.filter(({ kind, subject }) => !SHOWN_ELSEWHERE.includes(kind) || subject === PUBLISHED_SCORE);
   if (rest.length === 0) return changes.map(moveOf).join(', ');
   const named = rest.length > MOST_NAMED ? rest.slice(0, MOST_NAMED - 1) : rest;
   const more = rest.length - named.length;

@@ -86,9 +86,9 @@ function noiseSections(ignored: readonly Ignored[]): Section[] {
   ];
 }
 
-function setAsideOf(ignored: readonly Ignored[]): string | undefined {
+function setAsideOf({ ignored, unlisted }: RunDiff): string | undefined {
   const counts = Object.entries(NOISE_NOUNS).flatMap(([rule, nouns]) => {
-    const count = ignored.filter((one) => one.rule === rule).length;
+    const count = ignored.filter((one) => one.rule === rule).length + (unlisted[rule as NoiseRule] ?? 0);
     return count > 0 ? plural(count, ...nouns) : [];
   });
   return counts.length > 0 ? `Set aside: ${counts.join(', ')}` : undefined;
@@ -115,7 +115,8 @@ export function outlineOf(diff: RunDiff, all = false): Outline {
     { title: 'Hosts', rows: of('egress').map(hostRow) },
   ].map((section) => (all ? { ...section, omitted: 0 } : capped(section)));
   const sections = [...scoreSections(diff, all), ...evidence, ...(all ? noiseSections(diff.ignored) : [])];
-  const count = diff.changes.length === 0 ? 'No changes' : plural(diff.changes.length, 'change');
+  const changes = diff.changes.length + (diff.unlisted.changes ?? 0);
+  const count = changes === 0 ? 'No changes' : plural(changes, 'change');
   const scope =
     diff.damage.length > 0 ? ' in what is intact' : diff.uncompared.length > 0 ? ' in what could be compared' : '';
   return {
@@ -125,6 +126,6 @@ export function outlineOf(diff: RunDiff, all = false): Outline {
     sections: sections.filter(({ rows }) => rows.length > 0),
     uncompared: diff.uncompared,
     total: count + scope,
-    setAside: setAsideOf(diff.ignored),
+    setAside: setAsideOf(diff),
   };
 }
