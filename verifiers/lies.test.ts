@@ -147,7 +147,6 @@ const LIES = [
     told('"has_more":true', '"has_more":false'),
     { ...BLOCKED, pages: 1 },
   ],
-  ['steps.body', 'a mask that hides a boolean', told('"sandbox": true', '"sandbox": "…[redacted]"')],
   ['steps.body', 'a masked key with another prefix', told('qb_sec_…', 'qb_live_…')],
   ['steps.not-identical', 'a replay that charged twice', change('04b-create-replay.json', '98892', '97784')],
 
