@@ -38,7 +38,7 @@ export interface TargetStatus extends Judged {
   readonly regressed: boolean;
 }
 
-export interface Status {
+export interface StatusResult {
   /** Whether the runs were audited just now, or the index was believed. */
   readonly source: 'index' | 'audit';
   /** Those that pass the filters, by name. Every other key is about all of them. */
@@ -119,7 +119,7 @@ function statusOf(target: string, latest: Known, previous: Known | undefined, no
 }
 
 /** Each target's latest run, and what moved since the one before. Retracted and repeated runs count as neither. */
-export const readStatus = (options: StatusOptions = {}): Promise<Status> =>
+export const readStatus = (options: StatusOptions = {}): Promise<StatusResult> =>
   withRuns(options, async (opener) => {
     const { index, database } = await opener.store();
     const lastTwo = database.read(() => index.targets().map((target) => index.latest(target, 2)));

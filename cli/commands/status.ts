@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { readStatus, type Status, type StatusOptions } from '../../operations/status.ts';
+import { readStatus, type StatusOptions, type StatusResult } from '../../operations/status.ts';
 import { csvOption, type Define, examples, type SheetOptions, storeOption } from '../command.ts';
 import { millisecondsIn } from '../duration.ts';
 import { EXIT, exitFor } from '../exit.ts';
@@ -15,7 +15,7 @@ function parseAge(text: string): number {
   throw new InvalidArgumentError('Give hours, days or weeks, such as 12h, 30d or 6w.');
 }
 
-function exitOf({ targets, outcome, undecided, outdated, unreadable }: Status, options: StatusOptions): number {
+function exitOf({ targets, outcome, undecided, outdated, unreadable }: StatusResult, options: StatusOptions): number {
   const newlyFailed = outdated.some(({ indexed, audited }) => audited === 'failed' && indexed !== 'failed');
   if (unreadable.length > 0 || (options.regressed && targets.length > 0)) return EXIT.found;
   if (options.verify && newlyFailed) return EXIT.found;

@@ -1,6 +1,6 @@
 import { movesOf } from '../../diff/outline/moves.ts';
 import type { Cell } from '../../evidence/csv.ts';
-import type { Status, StatusOptions, TargetStatus } from '../../operations/status.ts';
+import type { StatusOptions, StatusResult, TargetStatus } from '../../operations/status.ts';
 import { excerpt, listOf, plural, shortId } from '../../schema/words.ts';
 import { keyColumns, sheetOf } from './csv.ts';
 import { levelLegend, paintMove, paintOutcome } from './outcome.ts';
@@ -38,7 +38,7 @@ function rowOf(status: TargetStatus): Piece[] {
   ];
 }
 
-function tally({ targets, total }: Status, { regressed, stale }: StatusOptions): string {
+function tally({ targets, total }: StatusResult, { regressed, stale }: StatusOptions): string {
   const filters = [...(regressed ? ['regressed'] : []), ...(stale === undefined ? [] : ['stale'])];
   if (filters.length > 0) return `${targets.length} of ${plural(total, 'target')} ${filters.join(' and ')}.`;
   const count = (test: (status: TargetStatus) => boolean) => targets.filter(test).length;
@@ -51,12 +51,12 @@ function tally({ targets, total }: Status, { regressed, stale }: StatusOptions):
   return `${plural(total, 'target')}: ${parts.map(([what, number]) => `${number} ${what}`).join(', ')}.`;
 }
 
-export const provenanceOf = ({ source }: Status): string =>
+export const provenanceOf = ({ source }: StatusResult): string =>
   source === 'audit'
     ? "Each target's last two runs were audited just now."
     : 'From the index, as each run was when stored; --verify audits them again.';
 
-export function renderStatus(status: Status, options: StatusOptions): Piece[] {
+export function renderStatus(status: StatusResult, options: StatusOptions): Piece[] {
   const { targets } = status;
   const head = heads('TARGET', 'RUN', 'STARTED', 'DAYS', 'VERDICT', 'SCORE', '', 'LEVEL', 'WHAT MOVED');
   const [first = '', ...rows] = table([head, ...targets.map(rowOf)]);
@@ -69,7 +69,7 @@ export function renderStatus(status: Status, options: StatusOptions): Piece[] {
   ]);
 }
 
-export const statusSheet = ({ targets }: Status): Cell[][] =>
+export const statusSheet = ({ targets }: StatusResult): Cell[][] =>
   sheetOf(targets, {
     ...keyColumns('target', 'run', 'started', 'age', 'verdict', 'blocker', 'score', 'band', 'outcome', 'level'),
     rubric: ({ rubricTitle, rubric }) => rubricTitle ?? rubric,
@@ -79,7 +79,7 @@ export const statusSheet = ({ targets }: Status): Cell[][] =>
   });
 
 /** What a command that expected to read the index alone had to read besides. */
-export function readingWarnings({ unindexed, unreadable }: Pick<Status, 'unindexed' | 'unreadable'>): string[] {
+export function readingWarnings({ unindexed, unreadable }: Pick<StatusResult, 'unindexed' | 'unreadable'>): string[] {
   const lacking = `the index lacks the details of ${plural(unindexed.length, 'run')}, so the evidence was read`;
   return [
     ...unreadable.map(({ run, error }) => `run ${shortId(run)} cannot be read: ${error.message}`),
@@ -88,7 +88,7 @@ export function readingWarnings({ unindexed, unreadable }: Pick<Status, 'unindex
 }
 
 /** What the table cannot show. */
-export function warningsOf(status: Status): string[] {
+export function warningsOf(status: StatusResult): string[] {
   const { undecided, withdrawn, outdated } = status;
   const changed = outdated.filter(({ indexed, audited }) => indexed !== audited);
   const warnings = [

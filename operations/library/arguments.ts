@@ -35,7 +35,7 @@ function checkOptions(name: string, options: unknown, kinds: Readonly<Record<str
     if (!kind) {
       const known = Object.keys(kinds);
       throw new ProbesealError('usage', `${name} has no option "${key}"`, {
-        hint: `Its options are ${listOf(known, known.length)}.`,
+        hint: known.length > 0 ? `Its options are ${listOf(known, known.length)}.` : 'It takes no options.',
       });
     }
     demand(`the option "${key}" of ${name}`, value, kind);

@@ -6,13 +6,17 @@ import type { AuditAllOptions } from '../common/audited.ts';
 import { type DiffOptions, diff as diffRuns } from '../diff.ts';
 import { type ExportOptions, exportBundle as exportRun } from '../export.ts';
 import { type ImportOptions, importBundles as importRuns } from '../import.ts';
+import { init as writeProfile } from '../init.ts';
 import { type ListOptions, listRuns as listStore } from '../list.ts';
+import { readStatus, type StatusOptions } from '../status.ts';
 import { checked, isObject, isString, type Kind, type Kinds, listOfKind } from './arguments.ts';
 
 const TEXT: Kind = ['a string', isString];
+const TEXT_OR_NONE: Kind = ['a string', (value) => value === undefined || isString(value)];
 const TEXTS = listOfKind('strings', isString);
 const FLAG: Kind = ['true or false', (value) => typeof value === 'boolean'];
 const COUNT: Kind = ['a whole number', Number.isInteger];
+const MILLISECONDS: Kind = ['a number of milliseconds', (value) => typeof value === 'number' && value >= 0];
 const CALLBACK: Kind = ['a function', (value) => typeof value === 'function'];
 const KEY_OR_NONE: Kind = ['a path or false', (value) => value === false || isString(value)];
 const WAIVERS = listOfKind(
@@ -54,6 +58,9 @@ const AUDITOR = {
 };
 const BULK = { store: TEXT, onProgress: CALLBACK };
 
+/** Writes the profile of an index's repository, from what its entries and rubrics look like. */
+export const init: typeof writeProfile = checked('init', writeProfile, [TEXT_OR_NONE], {});
+
 /** Seals each folder or lone transcript as a run, with its secrets masked, and stores it. */
 export const archive: typeof archiveRuns = checked('archive', archiveRuns, [TEXTS], {
   ...FOLDER,
@@ -69,7 +76,7 @@ export const audit: typeof auditOne = checked('audit', auditOne, [TEXT], {
   originals: TEXT,
 } satisfies Kinds<AuditOptions>);
 
-/** Audits every stored run. */
+/** Audits every stored run or, with `published`, each entry of a repository against its run. */
 export const auditAll: typeof auditStore = checked('auditAll', auditStore, [], {
   ...AUDITOR,
   ...BULK,
@@ -115,3 +122,11 @@ export const listRuns: typeof listStore = checked('listRuns', listStore, [], {
   until: TEXT,
   latest: FLAG,
 } satisfies Kinds<ListOptions>);
+
+/** Gives each target's latest run, and what changed since the run before it. */
+export const status: typeof readStatus = checked('status', readStatus, [], {
+  ...BULK,
+  regressed: FLAG,
+  stale: MILLISECONDS,
+  verify: FLAG,
+} satisfies Kinds<StatusOptions>);
