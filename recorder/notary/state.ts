@@ -2,7 +2,7 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ProbesealError } from '../../schema/errors.ts';
-import { connect } from '../../store/sqlite/database.ts';
+import { connect } from '../../store/sqlite/connect.ts';
 import { naming } from '../../store/system/errors.ts';
 import { PRIVATE_FOLDER } from '../run-folder.ts';
 

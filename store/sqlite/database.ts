@@ -1,31 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import Sqlite from 'better-sqlite3';
+import type Sqlite from 'better-sqlite3';
 import { platform } from '#platform';
 import { runIdOf } from '../../schema/cid.ts';
-import { messageOf, ProbesealError, unsupportedVersion } from '../../schema/errors.ts';
+import { ProbesealError, unsupportedVersion } from '../../schema/errors.ts';
 import { DATABASE_FILE } from '../locate.ts';
 import { syncFolder } from '../system/disk.ts';
 import { explainError, naming } from '../system/errors.ts';
+import { connect } from './connect.ts';
 import { APPLICATION_ID, DATABASE_VERSION, EVIDENCE_TABLES, INDEX_TABLES, LOOKUPS } from './tables.ts';
 
-const BUSY_TIMEOUT_MS = 30_000;
-
 type Value = string | number | Uint8Array | null;
-
-/** The compiled part of SQLite loads here. It is absent if its install script was skipped, and suits one version of Node. */
-export function connect(path: string): Sqlite.Database {
-  try {
-    return new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
-  } catch (cause) {
-    if (!/bindings file|NODE_MODULE_VERSION|better_sqlite3\.node/.test(messageOf(cause))) throw cause;
-    throw new ProbesealError('missing-program', `${path}: SQLite is not built for this Node, ${process.version}`, {
-      hint: 'Run "npm rebuild better-sqlite3" where probeseal is installed, and allow its install script.',
-      cause,
-    });
-  }
-}
 
 const REBUILD =
   'restore a backup, or rebuild the store in a new folder: from its site with "probeseal pull --restore", or by importing its bundles.';
