@@ -43,7 +43,7 @@ async function buildProgram(args: readonly string[], loaders: Loaders): Promise<
   return program;
 }
 
-function usageError({ message }: CommanderError, name: string | undefined): ProbesealError {
+function fromCommander({ message }: CommanderError, name: string | undefined): ProbesealError {
   const command = COMMANDS.some(([known]) => known === name) ? `probeseal ${name}` : 'probeseal';
   const text = message.replace(/^error: /, '').replaceAll('\n', ' ');
   return new ProbesealError('usage', text, { hint: `See "${command} --help".` });
@@ -60,7 +60,7 @@ export async function main(given: readonly string[], loaders: Loaders): Promise<
     }
     const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
     process.exitCode = reportFailure(
-      error instanceof CommanderError ? usageError(error, args[0]) : error,
+      error instanceof CommanderError ? fromCommander(error, args[0]) : error,
       own.includes('--json'),
     );
   }

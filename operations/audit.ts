@@ -1,7 +1,5 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type LoadOptions, loadRun } from '../evidence/load.ts';
-import { refuseBrokenProfile } from '../rubric/profile/profile.ts';
 import type { Content } from '../schema/bytes.ts';
 import { parseRunId } from '../schema/cid.ts';
 import { ProbesealError } from '../schema/errors.ts';
@@ -9,11 +7,10 @@ import type { AuditReport } from '../schema/report.ts';
 import { listOf } from '../schema/words.ts';
 import type { FolderOptions, SealedFolder } from '../store/folder/seal.ts';
 import { kindOfPath, type StoreLocation, withRuns } from '../store/open.ts';
-import { fileContent } from '../store/system/disk.ts';
-import { naming } from '../store/system/errors.ts';
+import { fileContent, requireFolder } from '../store/system/disk.ts';
 import { auditCoreRun, auditRun, loadForCore } from '../verifiers/audit.ts';
 import type { AuditRules } from '../verifiers/core/audit.ts';
-import { checkpointIfNamed, readIfNamed } from './common/named-files.ts';
+import { checkpointIfNamed, profileIfNamed, readIfNamed } from './common/named-files.ts';
 import { checkReason } from './common/refusals.ts';
 import { loadTrust, type TrustOptions } from './common/trust.ts';
 
@@ -55,8 +52,7 @@ export function readAuditorFiles(options: AuditorOptions): { load: LoadOptions; 
     );
   }
 
-  const profile = readIfNamed(options.profile);
-  if (profile) refuseBrokenProfile(profile);
+  const profile = profileIfNamed(options.profile);
 
   return {
     load: { profile, rubric: readIfNamed(options.rubric), restatement: readIfNamed(options.restatement) },
@@ -73,12 +69,7 @@ function expectedId(text: string | undefined): string | undefined {
 }
 
 async function readOriginals(folder: string): Promise<Map<string, Content>> {
-  if (!naming(folder, () => statSync(folder)).isDirectory()) {
-    throw new ProbesealError('usage', `${folder} is not a folder`, {
-      file: folder,
-      hint: "Give --originals the run's folder.",
-    });
-  }
+  requireFolder(folder, "Give --originals the run's folder.");
   const { walk } = await import('../store/folder/walk.ts');
   const files = [...walk(folder)].filter(({ skipped }) => !skipped);
   return new Map(files.map(({ path }) => [path.normalize('NFC'), fileContent(join(folder, path))]));

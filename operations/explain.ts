@@ -1,10 +1,9 @@
 import { type Explanation, explainScore } from '../evidence/explain.ts';
 import { loadRun } from '../evidence/load.ts';
-import { refuseBrokenProfile } from '../rubric/profile/profile.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
 import { type StoreLocation, withRuns } from '../store/open.ts';
 import { type Doubts, doubtsAbout } from '../verifiers/doubts.ts';
-import { readIfNamed } from './common/named-files.ts';
+import { profileIfNamed, readIfNamed } from './common/named-files.ts';
 import { refuseDamage } from './common/refusals.ts';
 
 export interface ExplainOptions extends StoreLocation {
@@ -26,8 +25,7 @@ export interface RunExplanation extends Explanation, Doubts {
 export const explain = (reference: string, options: ExplainOptions = {}): Promise<RunExplanation> =>
   withRuns(options, async (runs) => {
     const [entry, rubric, restatement] = [options.entry, options.rubric, options.restatement].map(readIfNamed);
-    const profile = readIfNamed(options.profile);
-    if (profile) refuseBrokenProfile(profile);
+    const profile = profileIfNamed(options.profile);
     const run = await loadRun(await runs.open(reference), { entry, rubric, restatement, profile });
     refuseDamage(run);
     return scrubDeep({ run: run.id, ...explainScore(run, options.set), ...(await doubtsAbout(run)) }, run.scrub);

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { unusedNumbers } from '../evidence/guess/caps.ts';
 import { guessProfile, type Index, type Pointers } from '../evidence/guess/profile.ts';
@@ -15,8 +15,7 @@ import type { OutsideFile } from '../schema/sealed-run.ts';
 import { excerpt } from '../schema/words.ts';
 import { KnownSecrets } from '../secrets/known.ts';
 import { SecretScanner } from '../secrets/scan.ts';
-import { writeNew } from '../store/system/disk.ts';
-import { naming } from '../store/system/errors.ts';
+import { requireFolder, writeNew } from '../store/system/disk.ts';
 import { indexIn } from './init/index-files.ts';
 import { missingFrom, profileText } from './init/profile-text.ts';
 
@@ -100,12 +99,7 @@ function* gapsUnder(profile: ProfileFile, { probes, rubrics }: Index): Generator
 
 /** Writes a repository's profile from what its entries and rubrics look like. An existing one is never touched. */
 export async function init(folder = '.'): Promise<InitResult> {
-  if (!naming(folder, () => statSync(folder)).isDirectory()) {
-    throw new ProbesealError('usage', `${folder} is not a folder`, {
-      file: folder,
-      hint: "Name the root of the index's repository.",
-    });
-  }
+  requireFolder(folder, "Name the root of the index's repository.");
   const path = join(folder, PROFILE_NAME);
   if (existsSync(path)) {
     throw new ProbesealError('exists', `${path} already exists`, {

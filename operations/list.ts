@@ -5,7 +5,8 @@ import { formatTime } from '../schema/words.ts';
 import { type RunOpener, type StoreLocation, withRuns } from '../store/open.ts';
 import type { ProgressOption } from '../store/progress.ts';
 import type { IndexedRun } from '../store/sqlite/run-index.ts';
-import { indexedSnapshots, readAgain, type Unreadable } from './common/snapshots.ts';
+import { indexedSnapshots, readAgain } from './common/snapshots.ts';
+import type { Unreadable } from './common/unreadable.ts';
 
 export interface ListOptions extends StoreLocation {
   readonly target?: string | undefined;

@@ -6,10 +6,11 @@ import { deriveIndexRow } from '../store/sqlite/index-row.ts';
 import type { IndexRow } from '../store/sqlite/run-index.ts';
 import { inParallel } from './bulk/pool.ts';
 import type { Task } from './bulk/task.ts';
+import type { Unreadable } from './common/unreadable.ts';
 
 export interface ReindexResult {
   readonly runs: number;
-  readonly unreadable: readonly { readonly run: string; readonly error: ErrorData }[];
+  readonly unreadable: readonly Unreadable[];
 }
 
 export const reindexTask: Task<undefined, IndexRow> = {

@@ -2,9 +2,8 @@ import { headingOf } from '../evidence/heading.ts';
 import { loadRun } from '../evidence/load.ts';
 import { type Rescoring, rescoreWith, wholeRubric } from '../evidence/rescore.ts';
 import type { Run } from '../evidence/run.ts';
-import { readProfile, refuseBrokenProfile } from '../rubric/profile/profile.ts';
+import { readProfile } from '../rubric/profile/profile.ts';
 import { readRubric, rubricFor, titleOf } from '../rubric/read.ts';
-import type { ErrorData } from '../schema/errors.ts';
 import type { OutsideFile } from '../schema/sealed-run.ts';
 import { scrubDeep, scrubKeys } from '../secrets/scrub.ts';
 import { type RunOpener, type StoreLocation, withRuns } from '../store/open.ts';
@@ -13,7 +12,9 @@ import { readNamedFile } from '../store/system/disk.ts';
 import { type Doubts, doubtsAbout } from '../verifiers/doubts.ts';
 import { inParallel } from './bulk/pool.ts';
 import type { Task } from './bulk/task.ts';
+import { profileIfNamed } from './common/named-files.ts';
 import { refuseDamage } from './common/refusals.ts';
+import type { Unreadable } from './common/unreadable.ts';
 
 export interface RescoreOptions extends StoreLocation, ProgressOption {
   /** The path of the rubric to score by. */
@@ -33,7 +34,7 @@ export interface RescoreResult {
   readonly rubric: { readonly sha256: string; readonly title: string | null };
   readonly runs: readonly RescoredRun[];
   /** Stored runs that are damaged or cannot be opened. */
-  readonly unreadable: readonly { readonly run: string; readonly error: ErrorData }[];
+  readonly unreadable: readonly Unreadable[];
 }
 
 interface Given {
@@ -72,7 +73,7 @@ async function rescoreStore(opener: RunOpener, given: Given, { latest, onProgres
   const store = await opener.store();
   const ids = [...(latest ? store.index.latestOfEach() : store.runIds())];
   const runs: Scored[] = [];
-  const unreadable: RescoreResult['unreadable'][number][] = [];
+  const unreadable: Unreadable[] = [];
   for await (const attempt of inParallel(rescoreTask, ids, opener, given, onProgress)) {
     if ('result' in attempt) runs.push(attempt.result);
     else unreadable.push({ run: attempt.item, error: attempt.error });
@@ -84,8 +85,7 @@ async function rescoreStore(opener: RunOpener, given: Given, { latest, onProgres
 export const rescore = (reference: string | undefined, options: RescoreOptions): Promise<RescoreResult> =>
   withRuns(options, async (opener) => {
     const rubric = readNamedFile(options.rubric);
-    const profile = options.profile === undefined ? undefined : readNamedFile(options.profile);
-    if (profile) refuseBrokenProfile(profile);
+    const profile = profileIfNamed(options.profile);
     const given = { rubric, profile };
     const file = readRubric(rubric.path, rubric.bytes);
     const { runs, unreadable } =

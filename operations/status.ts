@@ -10,7 +10,8 @@ import { type RunOpener, type StoreLocation, withRuns } from '../store/open.ts';
 import type { ProgressOption } from '../store/progress.ts';
 import type { IndexedRun } from '../store/sqlite/run-index.ts';
 import { worstOutcome } from '../verifiers/core/outcome.ts';
-import { indexedSnapshots, readAgain, type Unreadable } from './common/snapshots.ts';
+import { indexedSnapshots, readAgain } from './common/snapshots.ts';
+import type { Unreadable } from './common/unreadable.ts';
 
 export interface StatusOptions extends StoreLocation, ProgressOption {
   /** Only the targets that regressed. */

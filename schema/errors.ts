@@ -72,3 +72,6 @@ export const changedWhileRead = (path: string): ProbesealError =>
     file: path,
     hint: 'Wait until whatever writes it has finished, and run the command again.',
   });
+
+export const usageError = (message: string, hint: string): ProbesealError =>
+  new ProbesealError('usage', message, { hint });

@@ -1,4 +1,5 @@
 import type { ErrorObject } from 'ajv';
+import { parsePointer } from './exact-json/pointer.ts';
 
 /** A validator that ajv compiled at build time. After a `false`, `errors` holds every fault. */
 export interface Validator<T> {
@@ -48,10 +49,7 @@ function complaint({ keyword, params, message }: ErrorObject): string {
 /** The faults of the value that `validator` last refused. */
 export function violationsOf(validator: Validator<unknown>): Violation[] {
   return (validator.errors ?? []).map((error) => {
-    const keys = error.instancePath
-      .split('/')
-      .slice(1)
-      .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+    const keys = parsePointer(error.instancePath) ?? [];
     const surplus: unknown = error.params.additionalProperty;
     return {
       keys: typeof surplus === 'string' ? [...keys, surplus] : keys,

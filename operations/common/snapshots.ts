@@ -1,15 +1,10 @@
 import type { Snapshot } from '../../diff/snapshot.ts';
-import type { ErrorData } from '../../schema/errors.ts';
 import type { RunOpener } from '../../store/open.ts';
 import type { Progress } from '../../store/progress.ts';
 import type { IndexRow } from '../../store/sqlite/run-index.ts';
 import { getSnapshot } from '../../store/sqlite/run-snapshots.ts';
 import { inParallel } from '../bulk/pool.ts';
-
-export interface Unreadable {
-  readonly run: string;
-  readonly error: ErrorData;
-}
+import type { Unreadable } from './unreadable.ts';
 
 /** What the index would say of each run if it were made now. */
 export async function readAgain(opener: RunOpener, ids: readonly string[], onProgress?: Progress) {

@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { looksLikeConditions, looksLikeRubric } from '../../evidence/roles/documents.ts';
 import { digestsIn } from '../../evidence/roles/pins.ts';
 import { type EntryFile, readEntry } from '../../rubric/entry.ts';
-import { PROFILE_NAME, type ProfileFile, readProfile, refuseBrokenProfile } from '../../rubric/profile/profile.ts';
+import { layoutPlaces, PROFILE_NAME, type ProfileFile, readProfile } from '../../rubric/profile/profile.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { pathFault } from '../../schema/paths.ts';
 import type { OutsideFile } from '../../schema/sealed-run.ts';
@@ -13,7 +13,7 @@ import { findNeighbour, isYamlOrJson } from '../../store/folder/neighbours.ts';
 import { EXCLUDED, walk } from '../../store/folder/walk.ts';
 import { readNamedFile } from '../../store/system/disk.ts';
 import { naming } from '../../store/system/errors.ts';
-import { readIfNamed } from '../common/named-files.ts';
+import { profileIfNamed } from '../common/named-files.ts';
 
 /** One probe that an entry reports. */
 export interface Claim {
@@ -38,14 +38,14 @@ const USUAL_FOLDER = 'entries';
 const MOST_PROBES = 1000;
 
 function profileFor(folder: string, given: string | undefined): ProfileFile | undefined {
-  const file = readIfNamed(given ?? findNeighbour(resolve(folder), PROFILE_NAME));
-  if (file) refuseBrokenProfile(file);
+  const file = profileIfNamed(given ?? findNeighbour(resolve(folder), PROFILE_NAME));
+
   return file && readProfile(file.path, file.bytes);
 }
 
 /** The places below `folder` that are meant for entries. With none, it is such a place itself. */
 function placesIn(folder: string, profile: ProfileFile | undefined): string[] {
-  const named = profile?.value.entries?.flatMap((layout) => layout.in?.replace(/^\.\/|\/$/g, '') ?? []) ?? [];
+  const named = layoutPlaces(profile, 'entries');
   return [...named, USUAL_FOLDER].filter((place) => !pathFault(place) && existsSync(join(folder, place)));
 }
 

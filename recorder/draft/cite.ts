@@ -9,7 +9,7 @@ import { TextFile } from '../../schema/text.ts';
 import { encodeMask } from '../../secrets/mask.ts';
 import { sealFolder } from '../../store/folder/seal.ts';
 import { readNamedFile, writeAtomically } from '../../store/system/disk.ts';
-import { requireFolder } from './draft.ts';
+import { requireRunFolder } from './draft.ts';
 import { citing } from './markdown.ts';
 
 export interface Cited {
@@ -59,7 +59,7 @@ function repinned(location: string, before: Uint8Array, after: Uint8Array): Uint
 
 /** Adds `from=` to each fence of a folder's transcript whose source is plain, and changes nothing else in it. */
 export async function cite(folder: string, secretEnv?: readonly string[]): Promise<Cited> {
-  requireFolder(folder);
+  requireRunFolder(folder);
   const { source, locations } = await sealFolder(folder, { secretEnv });
   const run = await loadRun(source);
   const file = run.transcript?.file;

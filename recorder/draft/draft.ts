@@ -1,12 +1,11 @@
-import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type EntryFile, readEntry } from '../../rubric/entry.ts';
+import { loadEntry } from '../../operations/common/named-files.ts';
 import { equalBytes, toUtf8 } from '../../schema/bytes.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { enforceSize } from '../../schema/limits.ts';
-import { TextFile } from '../../schema/text.ts';
 import type { StoreLocation } from '../../store/open.ts';
-import { readNamedFile, writeAtomically } from '../../store/system/disk.ts';
+import { readNamedFile, requireFolder, writeAtomically } from '../../store/system/disk.ts';
 import { naming } from '../../store/system/errors.ts';
 import { TRANSCRIPT_FILE } from '../run-folder.ts';
 import { answersFrom } from './answers.ts';
@@ -37,25 +36,11 @@ export interface Drafted {
   readonly notes: readonly string[];
 }
 
-export function requireFolder(folder: string): void {
-  if (naming(folder, () => statSync(folder)).isDirectory()) return;
-  throw new ProbesealError('usage', `${folder} is not a folder`, {
-    file: folder,
-    hint: "Name the run's folder. A HAR file or an agent's log needs a folder of its own, where the draft is written.",
-  });
-}
-
-/** Reads an entry that the operator wrote. One with a fault is refused, since the fault would be carried on. */
-export function loadEntry(path: string): EntryFile & { readonly text: string } {
-  const { bytes } = readNamedFile(path);
-  const entry = readEntry(path, bytes);
-  if (entry.parsed && entry.faults.length === 0) return { ...entry, text: new TextFile(path, bytes).text };
-  throw new ProbesealError('invalid', `${path} is not a valid entry`, {
-    file: path,
-    details: entry.faults.map(({ place, message }) => `line ${place.line}: ${message}`),
-    hint: 'Mend it, and run the command again.',
-  });
-}
+export const requireRunFolder = (folder: string): void =>
+  requireFolder(
+    folder,
+    "Name the run's folder. A HAR file or an agent's log needs a folder of its own, where the draft is written.",
+  );
 
 function refuseOverwrite(path: string): never {
   throw new ProbesealError('exists', `${path} exists already, and a draft overwrites nothing`, {
@@ -71,7 +56,7 @@ async function create(path: string, bytes: Uint8Array): Promise<void> {
 
 /** Writes a folder's transcript and entry from its evidence, and copies the rubric in. It changes no file. */
 export async function draft(folder: string, options: DraftOptions = {}): Promise<Drafted> {
-  requireFolder(folder);
+  requireRunFolder(folder);
   const transcriptPath = join(folder, TRANSCRIPT_FILE);
   if (existsSync(transcriptPath)) refuseOverwrite(transcriptPath);
   const like = options.like === undefined ? undefined : await openEarlier(options.like, options);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { platform } from '#platform';
 import { slugOf } from '../../evidence/target.ts';
 import { readTranscript, type Transcript } from '../../evidence/transcript/transcript.ts';
+import { loadEntry } from '../../operations/common/named-files.ts';
 import { type Claim, isPlaceholder } from '../../rubric/claim.ts';
 import { lookUp } from '../../rubric/names.ts';
 import { readRubric } from '../../rubric/read.ts';
@@ -15,7 +16,7 @@ import { readNamedFile, writeAtomically } from '../../store/system/disk.ts';
 import { TRANSCRIPT_FILE } from '../run-folder.ts';
 import { settledRecording } from '../stage.ts';
 import { egressOf } from '../traffic.ts';
-import { loadEntry, requireFolder } from './draft.ts';
+import { requireRunFolder } from './draft.ts';
 import { amendEntry } from './entry.ts';
 import { readJudgement } from './judgement.ts';
 import { TODO } from './markdown.ts';
@@ -76,7 +77,7 @@ function unwrittenLines({ file, blocks }: Transcript): string[] {
  * The transcript is only read, and this can be done again after any edit to it.
  */
 export async function finishDraft(folder: string, rubricGiven?: string): Promise<Finished> {
-  requireFolder(folder);
+  requireRunFolder(folder);
   const transcriptPath = join(folder, TRANSCRIPT_FILE);
   if (!existsSync(transcriptPath)) {
     throw new ProbesealError('not-found', `${folder} has no draft to finish`, {

@@ -2,9 +2,9 @@
 import { dirname, resolve } from 'node:path';
 import { platform } from '#platform';
 import { type Endpoint, formatEndpoint, normalHost } from '../../evidence/proxy/endpoint.ts';
-import { readEntry } from '../../rubric/entry.ts';
-import { PROFILE_NAME, readProfile } from '../../rubric/profile/profile.ts';
-import { ProbesealError } from '../../schema/errors.ts';
+import { loadEntry, profileIfNamed } from '../../operations/common/named-files.ts';
+import { PROFILE_NAME } from '../../rubric/profile/profile.ts';
+import { usageError } from '../../schema/errors.ts';
 import { digestOfTask, type Plan } from '../../schema/notary.ts';
 import type { OutsideFile } from '../../schema/sealed-run.ts';
 import { findNeighbour } from '../../store/folder/neighbours.ts';
@@ -29,34 +29,31 @@ export interface NotarySettings {
   readonly plan: Plan;
 }
 
-const usage = (message: string, hint: string) => new ProbesealError('usage', message, { hint });
-
 /** The text is not repeated: it may hold a password. */
 function parseAddress(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.href !== `${url.origin}/`) {
-    throw usage('--notary takes a URL with no path or login', 'Give it as the notary prints it: "https://HOST:PORT".');
+    throw usageError(
+      '--notary takes a URL with no path or login',
+      'Give it as the notary prints it: "https://HOST:PORT".',
+    );
   }
   if (url.protocol === 'https:' || isLoopback(normalHost(url.hostname))) return url;
-  throw usage(`--notary ${url.origin} would be sent secrets without TLS`, 'Use https://, or a notary on loopback.');
+  throw usageError(
+    `--notary ${url.origin} would be sent secrets without TLS`,
+    'Use https://, or a notary on loopback.',
+  );
 }
 
 function taskIn(path: string, profile: OutsideFile | undefined): string | null {
-  const entry = readEntry(path, readNamedFile(path).bytes, profile && readProfile(profile.path, profile.bytes));
-  if (entry.parsed && entry.faults.length === 0) {
-    return entry.value.pass_when?.length ? digestOfTask(entry.value.pass_when) : null;
-  }
-  throw new ProbesealError('invalid', `${path} is not a valid entry`, {
-    file: path,
-    details: entry.faults.map(({ place, message }) => `line ${place.line}: ${message}`),
-    hint: 'Mend it, and run the command again.',
-  });
+  const { pass_when } = loadEntry(path, profile).value;
+  return pass_when?.length ? digestOfTask(pass_when) : null;
 }
 
 function planOf({ target, rubric, taskFrom, profile, output }: NotaryFlags, allowlist: readonly Endpoint[]): Plan {
   // A profile says how a rubric and an entry are read, so it is fixed along with either.
   const found = profile ?? ((rubric ?? taskFrom) && findNeighbour(dirname(resolve(output)), PROFILE_NAME));
-  const profileFile = found ? readNamedFile(found) : undefined;
+  const profileFile = profileIfNamed(found || undefined);
   return {
     target: target ?? null,
     allowlist: allowlist.map(formatEndpoint),
@@ -72,10 +69,11 @@ export function readNotaryFlags(flags: NotaryFlags, allowlist: readonly Endpoint
   if (notary === undefined) {
     const given = { '--notary-key': notaryKey, '--rubric': rubric, '--task-from': taskFrom, '--profile': profile };
     const [stray] = Object.entries(given).find(([, value]) => value !== undefined) ?? [];
-    if (stray) throw usage(`${stray} needs --notary`, 'Add --notary, or leave it out.');
+    if (stray) throw usageError(`${stray} needs --notary`, 'Add --notary, or leave it out.');
     return undefined;
   }
-  if (notaryKey === undefined) throw usage('--notary needs --notary-key', "Give the notary's public key, NAME.pub.");
+  if (notaryKey === undefined)
+    throw usageError('--notary needs --notary-key', "Give the notary's public key, NAME.pub.");
   return {
     url: parseAddress(notary),
     publicKey: loadPublicKey(notaryKey, '--notary-key'),

@@ -1,7 +1,7 @@
 /** The proxy's settings, from the flags that `record` and `proxy` share. */
 import { X509Certificate } from 'node:crypto';
 import { type Endpoint, formatEndpoint } from '../../evidence/proxy/endpoint.ts';
-import { ProbesealError } from '../../schema/errors.ts';
+import { ProbesealError, usageError } from '../../schema/errors.ts';
 import { TextFile } from '../../schema/text.ts';
 import { readNamedFile } from '../../store/system/disk.ts';
 import { requireVariable } from '../../store/system/variables.ts';
@@ -31,8 +31,6 @@ export interface ProxySettings {
 /** A shorter value would be found in answers by chance, and replacing it there would falsify them. */
 const SHORTEST_CREDENTIAL = 8;
 
-const usage = (message: string, hint: string) => new ProbesealError('usage', message, { hint });
-
 export function readCertificates(path: string): string {
   const { text } = new TextFile(path, readNamedFile(path).bytes);
   const blocks = text.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [''];
@@ -48,23 +46,23 @@ function allowedHost(option: string, entry: string, allowlist: readonly Endpoint
   const endpoint = parseDestination(entry, option);
   if (overlaps(allowlist, endpoint)) return endpoint;
   const name = formatEndpoint(endpoint);
-  throw usage(`${option} names ${name}, which is not on the allowlist`, `Add "--allow ${name}".`);
+  throw usageError(`${option} names ${name}, which is not on the allowlist`, `Add "--allow ${name}".`);
 }
 
 function readCredential(entry: string, allowlist: readonly Endpoint[], tunnels: readonly Endpoint[]): Credential {
   const [, name, host] = /^(.*)@(.*)$/s.exec(entry) ?? [];
   if (!name || !host)
-    throw usage('--credential takes NAME@HOST', 'Export the key as NAME, as in "API_KEY@api.acme.test".');
+    throw usageError('--credential takes NAME@HOST', 'Export the key as NAME, as in "API_KEY@api.acme.test".');
   requireVariable('--credential', name);
   const [value, endpoint] = [process.env[name]?.trim() ?? '', allowedHost('--credential', host, allowlist)];
   if (value.length < SHORTEST_CREDENTIAL) {
-    throw usage(
+    throw usageError(
       `--credential ${name}: its value is under ${SHORTEST_CREDENTIAL} characters`,
       'Check that it is set to the key. One so short cannot be told apart in an answer.',
     );
   }
   if (overlaps(tunnels, endpoint)) {
-    throw usage(
+    throw usageError(
       `--credential ${name} is for ${host}, which is tunnelled`,
       'The proxy cannot change what it does not read. Leave out that --tunnel.',
     );
@@ -76,13 +74,13 @@ export function readProxyFlags(flags: ProxyFlags): ProxySettings {
   const { allow, capture, upstreamCa, tunnel = [], credential = [], spendCap } = flags;
   const allowlist = allow.map((entry) => parseDestination(entry));
   if (flags.notary !== undefined && (tunnel.length > 0 || upstreamCa !== undefined)) {
-    throw usage(
+    throw usageError(
       `${tunnel.length > 0 ? '--tunnel' : '--upstream-ca'} cannot go with --notary`,
       'A notary captures every host, and trusts only the authorities that its own operator chose.',
     );
   }
   if (!capture && tunnel.length + credential.length > 0) {
-    throw usage(
+    throw usageError(
       `${credential.length > 0 ? '--credential' : '--tunnel'} needs --capture`,
       'Add --capture. Without it, every host is tunnelled.',
     );

@@ -45,6 +45,10 @@ export function refuseBrokenProfile({ path, bytes }: OutsideFile): void {
   });
 }
 
+/** The folders and files where a profile says that entries, or rubrics, are kept. */
+export const layoutPlaces = (profile: ProfileFile | undefined, of: 'entries' | 'rubrics'): string[] =>
+  (profile?.value[of] ?? []).flatMap((layout) => layout.in?.replace(/^\.\/|\/$/g, '') ?? []);
+
 /** What a profile states on its own word, a clause each. */
 export function rulesIn({ rules = {}, rubrics = [] }: Profile): string[] {
   const { passed = [], cap = 'value', counted = [] } = rules;

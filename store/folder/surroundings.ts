@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { digestOf, transcriptPinIn, wholeOf } from '../../evidence/roles/pins.ts';
 import type { Clues, Surroundings } from '../../evidence/roles.ts';
-import type { ProfileFile } from '../../rubric/profile/profile.ts';
+import { layoutPlaces, type ProfileFile } from '../../rubric/profile/profile.ts';
 import type { PinnedRole } from '../../schema/manifest.ts';
 import { foldPath, pathFault } from '../../schema/paths.ts';
 import { explainResave } from '../../verifiers/core/resave.ts';
@@ -33,8 +33,7 @@ export function takeFlagged(
 
 /** A transcript is untrusted, so the path that it names can draw in nothing from outside these folders and files. */
 function placesOf(role: Document, profile: ProfileFile | undefined): string[] {
-  const layouts = profile?.value[role === 'entry' ? 'entries' : 'rubrics'] ?? [];
-  const places = layouts.flatMap((layout) => layout.in?.replace(/^\.\/|\/$/g, '') ?? []);
+  const places = layoutPlaces(profile, role === 'entry' ? 'entries' : 'rubrics');
   return [...new Set([...places, role === 'entry' ? 'entries' : 'rubric'])];
 }
 

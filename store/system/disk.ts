@@ -85,6 +85,11 @@ export function readNamedFile(path: string, limit: 'documentBytes' | 'transcript
   });
 }
 
+export function requireFolder(path: string, hint: string): void {
+  if (naming(path, () => statSync(path)).isDirectory()) return;
+  throw new ProbesealError('usage', `${path} is not a folder`, { file: path, hint });
+}
+
 /** `writeSync` may write less than it is given. */
 export function writeAll(descriptor: number, bytes: Uint8Array): void {
   for (let done = 0; done < bytes.length; ) done += writeSync(descriptor, bytes, done);
