@@ -1,15 +1,13 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { repeatable } from './command.ts';
+import { parseCount } from './parsers.ts';
 
 export interface WitnessFlags {
   readonly witness?: string[];
 }
 
 export const quorumOption = (description: string): Option =>
-  new Option('--quorum <n>', description).argParser((text) => {
-    if (/^[1-9]\d*$/.test(text)) return Number(text);
-    throw new InvalidArgumentError('It must be a whole number from 1.');
-  });
+  new Option('--quorum <n>', description).argParser(parseCount);
 
 /** For each command that signs a checkpoint. */
 export const addEndorseFlags = (command: Command): Command =>

@@ -2,7 +2,7 @@ import { type Cell, encodeCsv } from '../evidence/csv.ts';
 import { escapeHiddenInJson } from '../evidence/hidden.ts';
 import type { Chunks } from '../schema/bytes.ts';
 import type { JsonOption } from './command.ts';
-import { join, type Piece } from './render/text.ts';
+import { join, type Piece, warning } from './render/text.ts';
 import { stderr, stdout } from './streams.ts';
 
 function wantsColour(stream: NodeJS.WriteStream): boolean {
@@ -43,3 +43,5 @@ export async function printBytes(chunks: Chunks): Promise<void> {
     if (failure) return;
   }
 }
+
+export const warn = (message: string): void => printNotes([warning(message)]);

@@ -1,22 +1,17 @@
-import { InvalidArgumentError } from 'commander';
 import { readHistory } from '../../operations/history.ts';
 import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { print } from '../output.ts';
+import { parseCount } from '../parsers.ts';
 import { withProgress } from '../progress.ts';
 import { renderHistory } from '../render/history.ts';
 
 const DEFAULT_LAST = 50;
 
-function count(text: string): number {
-  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Give a whole number above zero.');
-}
-
 export const define: Define = (command) => {
   command
     .argument('<slug>', 'the target')
-    .option('--last <count>', 'how many of the latest runs to show', count, DEFAULT_LAST)
+    .option('--last <count>', 'how many of the latest runs to show', parseCount, DEFAULT_LAST)
     .addOption(storeOption())
     .addHelpText(
       'after',

@@ -1,16 +1,16 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { Option } from 'commander';
 import type { ProbeAccount } from '../../recorder/notary/probe.ts';
 import { requireToken } from '../../recorder/notary/protocol.ts';
 import { startNotary } from '../../recorder/notary/server.ts';
 import { readCertificates } from '../../recorder/proxy/settings.ts';
-import { STOP_SIGNALS } from '../../recorder/shell.ts';
 import { messageOf, ProbesealError } from '../../schema/errors.ts';
 import { fingerprintOf } from '../../schema/keys.ts';
 import { describeNumbers } from '../../schema/notary.ts';
 import { readKeyFile, requireSigningKey } from '../../store/keys.ts';
 import { type Define, examples, type JsonOption, signOption } from '../command.ts';
-import { print, printNotes } from '../output.ts';
-import { parseDuration, warn } from '../proxy-options.ts';
+import { print, printNotes, warn } from '../output.ts';
+import { parseCount, parseDuration } from '../parsers.ts';
+import { stopSignal } from '../signals.ts';
 
 interface Options extends JsonOption {
   readonly sign?: string;
@@ -34,11 +34,6 @@ ${examples(
   'probeseal notary --sign notary.key --listen 0.0.0.0:7443 --state /var/lib/notary --tls-cert chain.pem --tls-key key.pem',
 )}`;
 
-function parseCount(text: string): number {
-  if (/^[1-9]\d{0,5}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Give a whole number, from 1 to 999999.');
-}
-
 function readTls({ tlsCert, tlsKey }: Options) {
   const read = (path: string, flag: string) => Buffer.from(readKeyFile(path, flag).bytes);
   if (tlsCert && tlsKey) return { cert: read(tlsCert, '--tls-cert'), key: read(tlsKey, '--tls-key') };
@@ -52,9 +47,7 @@ function renderAccount({ started, target, numbers, isSigned, stopped }: ProbeAcc
 }
 
 async function run(options: Options): Promise<void> {
-  const stopped = new Promise((resolve) => {
-    for (const signal of STOP_SIGNALS) process.on(signal, resolve);
-  });
+  const stopped = stopSignal();
   const key = requireSigningKey(options.sign, 'a notary');
   const { address, close } = await startNotary({
     key,

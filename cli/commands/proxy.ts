@@ -1,5 +1,4 @@
 import { type ProxyFlags, readProxyFlags } from '../../recorder/proxy/settings.ts';
-import { STOP_SIGNALS } from '../../recorder/shell.ts';
 import { type Sidecar, startSidecar } from '../../recorder/sidecar.ts';
 import { readLog, trafficOf } from '../../recorder/traffic.ts';
 import { IGNORED_PROXY_HINT } from '../../recorder/variables.ts';
@@ -7,17 +6,11 @@ import { parseSlug } from '../../store/folder/slug.ts';
 import { type Define, examples, type JsonOption } from '../command.ts';
 import { EXIT } from '../exit.ts';
 import { exitForError, printError } from '../failure.ts';
-import { print, printNotes } from '../output.ts';
-import {
-  addProxyOptions,
-  renderNotarised,
-  renderTraffic,
-  warn,
-  warnOfCap,
-  warnOfFaults,
-  warnOfPlan,
-} from '../proxy-options.ts';
+import { print, printNotes, warn } from '../output.ts';
+import { addProxyOptions, warnOfCap, warnOfFaults, warnOfPlan } from '../proxy-options.ts';
 import type { Piece } from '../render/text.ts';
+import { renderNotarised, renderTraffic } from '../render/traffic.ts';
+import { stopSignal } from '../signals.ts';
 
 interface Options extends ProxyFlags, JsonOption {
   readonly output: string;
@@ -42,9 +35,7 @@ const render = ({ address, log, ca, env }: Omit<Sidecar, 'close' | 'ended'>): Pi
 ];
 
 async function run(options: Options): Promise<void> {
-  const stopped = new Promise((resolve) => {
-    for (const signal of STOP_SIGNALS) process.on(signal, resolve);
-  });
+  const stopped = stopSignal();
   const place = { folder: options.output, listen: options.listen, caFolder: options.caDir };
   const settings = readProxyFlags(options);
   const { close, ended = stopped, ...sidecar } = await startSidecar({ ...settings, ...place });

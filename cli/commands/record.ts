@@ -3,25 +3,18 @@ import { Option } from 'commander';
 import type { Notarised } from '../../recorder/notary/relay.ts';
 import { type ProxyFlags, readProxyFlags } from '../../recorder/proxy/settings.ts';
 import { type Recorded, record } from '../../recorder/record.ts';
-import { commandLine, STOP_SIGNALS, statusOfSignal } from '../../recorder/shell.ts';
+import { commandLine, statusOfSignal } from '../../recorder/shell.ts';
 import { readLog, type Traffic, trafficOf } from '../../recorder/traffic.ts';
 import { parseSlug } from '../../store/folder/slug.ts';
 import { signingKeyFile } from '../../store/keys.ts';
 import { locateStore } from '../../store/locate.ts';
 import { type Define, examples, repeatable, type StoreOptions, storeOption } from '../command.ts';
-import { print } from '../output.ts';
-import {
-  addProxyOptions,
-  parseDuration,
-  refusedIn,
-  renderNotarised,
-  renderTraffic,
-  warn,
-  warnOfCap,
-  warnOfFaults,
-  warnOfPlan,
-} from '../proxy-options.ts';
+import { print, warn } from '../output.ts';
+import { parseDuration } from '../parsers.ts';
+import { addProxyOptions, warnOfCap, warnOfFaults, warnOfPlan } from '../proxy-options.ts';
 import { type Piece, paint } from '../render/text.ts';
+import { renderNotarised, renderTraffic } from '../render/traffic.ts';
+import { stopSignal } from '../signals.ts';
 
 interface Options extends StoreOptions, ProxyFlags {
   readonly target: string;
@@ -69,9 +62,7 @@ function render({ lifetime, folder, up, end, log, traffic, captured, notarised }
 
 async function run(command: string[], options: Options): Promise<void> {
   const { target, output: folder } = options;
-  const interrupted = new Promise<NodeJS.Signals>((resolve) => {
-    for (const signal of STOP_SIGNALS) process.on(signal, resolve);
-  });
+  const interrupted = stopSignal();
   const settings = readProxyFlags(options);
   warnOfCap(options);
   warnOfPlan(options, settings);
@@ -93,11 +84,12 @@ async function run(command: string[], options: Options): Promise<void> {
   const { cause, exit, discarded } = recorded.end;
   for (const { path, reason } of discarded) warn(`the probe's ${path} was not kept: ${reason}`);
   const traffic = trafficOf(await readLog(join(folder, recorded.log)));
+  const refused = traffic.filter(({ blocked }) => blocked > 0).map(({ destination }) => destination);
   const captured = options.capture ? proxy.exchanges : undefined;
   warnOfFaults(proxy);
   const { notarised, failure } = proxy;
   if (failure) throw failure;
-  print(options, { target, folder, ...recorded, traffic, refused: refusedIn(traffic), captured, notarised }, render);
+  print(options, { target, folder, ...recorded, traffic, refused, captured, notarised }, render);
   if (cause === 'interrupt') process.exitCode = statusOfSignal(await interrupted);
   else process.exitCode = cause === 'timeout' ? TIMED_OUT : (exit ?? undefined);
 }

@@ -1,19 +1,11 @@
-import { InvalidArgumentError } from 'commander';
 import { readStatus, type StatusOptions, type StatusResult } from '../../operations/status.ts';
 import { csvOption, type Define, examples, type SheetOptions, storeOption } from '../command.ts';
-import { millisecondsIn } from '../duration.ts';
 import { EXIT, exitFor } from '../exit.ts';
 import { print, printCsv, printNotes } from '../output.ts';
+import { parseAge } from '../parsers.ts';
 import { withProgress } from '../progress.ts';
 import { provenanceOf, renderStatus, statusSheet, warningsOf } from '../render/status.ts';
 import { warning } from '../render/text.ts';
-
-/** Seconds and minutes are refused, since "6m" is likelier to mean months. */
-function parseAge(text: string): number {
-  const age = millisecondsIn(text);
-  if (age >= 0 && /[hdw]$/.test(text)) return age;
-  throw new InvalidArgumentError('Give hours, days or weeks, such as 12h, 30d or 6w.');
-}
 
 function exitOf({ targets, outcome, undecided, outdated, unreadable }: StatusResult, options: StatusOptions): number {
   const newlyFailed = outdated.some(({ indexed, audited }) => audited === 'failed' && indexed !== 'failed');
