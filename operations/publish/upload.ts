@@ -3,7 +3,7 @@ import { type Chunks, toUtf8 } from '../../schema/bytes.ts';
 import { digestChunks, sameDigest } from '../../schema/digest.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import type { SigningKey } from '../../schema/keys.ts';
-import { encodeLeaf } from '../../schema/log-entry.ts';
+import { leafText } from '../../schema/log-entry.ts';
 import type { NoteSignature } from '../../schema/note.ts';
 import { encodeTile, newTiles, TILE_WIDTH, type Tile, tilePath } from '../../schema/tiles.ts';
 import { writeBundle } from '../../store/bundle/write.ts';
@@ -16,11 +16,13 @@ import { SiteLog } from '../../store/remote/site-log.ts';
 import { endorsedSizes } from '../../store/sqlite/endorsements.ts';
 import { damagedLog } from '../../store/sqlite/log.ts';
 import type { Store } from '../../store/sqlite/store.ts';
+import { collectEarly } from '../../store/system/memory.ts';
 import { cosignaturesAt, countEndorsements, type EndorseOptions, endorse, timestampAt } from '../common/endorse.ts';
 import { loadOrRefuse, refuseForgery } from '../common/refusals.ts';
 import { Signer } from '../common/signer.ts';
 
 const MOST_TRIES = 3;
+const LONG_LOG = 20_000;
 
 interface Setting {
   readonly store: Store;
@@ -42,7 +44,9 @@ export class Upload {
   static async prepare(setting: Setting): Promise<Upload> {
     const { store, remote, key } = setting;
     const signer = new Signer(store, key);
-    const leaves = Array.from(store.log.range(0, signer.state.size), ({ entry }) => encodeLeaf(entry));
+    if (signer.state.size > LONG_LOG) collectEarly();
+    // Small buffers share their memory, which arrays of bytes do not.
+    const leaves = Array.from(store.log.range(0, signer.state.size), ({ entry }) => Buffer.from(leafText(entry)));
     const log = new SiteLog(signer.state.origin, leaves);
     if (!log.extends(signer.state)) throw damagedLog('its entries do not hash to its root');
     return new Upload(setting, signer, log, await SiteClaim.prepare(remote, log, signer.checkpoint));

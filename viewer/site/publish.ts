@@ -164,8 +164,8 @@ export const publish = (destination: string, options: PublishOptions = {}): Prom
     const published = await publishRuns(upload, [...due], assets, onProgress);
     await upload.timestamp();
 
-    const listed = new Map([...before, ...byId(published.map(({ row }) => row))]);
-    const inLog = [...log.runs.keys()].flatMap((id) => listed.get(id) ?? []);
+    const renewed = byId(published.map(({ row }) => row));
+    const inLog = [...log.runs.keys()].flatMap((id) => renewed.get(id) ?? before.get(id) ?? []);
     const rows = await withMovements(inLog, published, store);
     const targets = targetsOf(rows);
     await claim.confirm();
@@ -181,6 +181,6 @@ export const publish = (destination: string, options: PublishOptions = {}): Prom
     await unlessForeign(FEED, feedOf(targets, log));
     await upload.file(JSON_INDEX, encodeIndex(log, rows));
     written.push(...(await claim.fulfil(upload.cosignatures)));
-    const after = byId(rows);
+    const after = byId(rows.filter(({ run }) => renewed.has(run)));
     return { ...result, runs: published.map(({ row }) => after.get(row.run) ?? row) };
   });
