@@ -4,7 +4,7 @@ import { EXIT } from './exit.ts';
 import { printJson, printNotes } from './output.ts';
 import { line, paint } from './render/text.ts';
 
-/** These are answers about the evidence; any other error means that the command could not run. */
+/** These errors are findings about the evidence, and exit 1. Any other error means that the command could not run. */
 const ANSWERS: readonly ErrorCode[] = ['secret', 'damaged', 'untrusted', 'audit-failed'];
 
 export const exitForError = ({ code }: ErrorData): number => (ANSWERS.includes(code) ? EXIT.found : EXIT.couldNotRun);

@@ -14,9 +14,13 @@ export function addFolderFlags(command: Command): Command {
     .option('--transcript <file>', 'the transcript, if several files could be it')
     .option('--target <slug>', 'file the run under this name, if it has no entry yet')
     .option('--exclude <glob>', 'leave out what matches, as in .gitignore (repeatable)', repeatable)
-    .option('--secret-env <name>', 'mask the value of this variable, beside $PROBE_WALLET_KEY (repeatable)', repeatable)
-    .option('--waive <fingerprint>', 'keep a finding that is no secret (repeatable)', repeatable)
-    .option('--reason <text>', 'why, on the record: once for all waivers, or once for each', repeatable);
+    .option(
+      '--secret-env <name>',
+      'mask the value of this variable, as well as $PROBE_WALLET_KEY (repeatable)',
+      repeatable,
+    )
+    .option('--waive <fingerprint>', 'keep a finding that is not a secret (repeatable)', repeatable)
+    .option('--reason <text>', 'the public reason for --waive: give one for all waivers, or one for each', repeatable);
 }
 
 export function waiversOf({ waive = [], reason = [] }: FolderFlags): FolderOptions['waivers'] {

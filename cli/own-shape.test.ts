@@ -34,8 +34,8 @@ writeRun(join(home, 'plain'), honest());
 writeRun(home, { 'mine.yaml': below, 'next.json': rubricWith(20) });
 
 test("explain gives the profile's rules as the publisher's, or as the reader's own", () => {
-  assert.match(probeseal('explain', 'a').stdout, /score 30\n.*publisher's word.*held to the cap/s);
-  assert.match(probeseal('explain', 'a', '--profile', 'mine.yaml').stdout, /score 29\n.*your word.*one below the cap/s);
+  assert.match(probeseal('explain', 'a').stdout, /score 30\n.*publisher's own.*held to the cap/s);
+  assert.match(probeseal('explain', 'a', '--profile', 'mine.yaml').stdout, /score 29\n.*your own.*one below the cap/s);
 });
 
 test('the page gives the recomputed score, and those rules', () => {

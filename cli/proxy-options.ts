@@ -30,9 +30,9 @@ export const addProxyOptions = (command: Command): Command =>
       }),
     )
     .option('--notary-key <file>', "the notary's public key")
-    .option('--rubric <file>', 'have the notary fix this rubric before the probe runs')
-    .option('--task-from <entry>', "have the notary fix this entry's pass_when")
-    .option('--profile <file>', 'have the notary fix this profile (default, with either of those: the nearest)');
+    .option('--rubric <file>', 'commit to this rubric before the probe runs; the notary signs its digest')
+    .option('--task-from <entry>', "commit to this entry's pass_when in the same way")
+    .option('--profile <file>', 'commit to this profile (default with --rubric or --task-from: the nearest one)');
 
 export function warnOfCap({
   capture,
@@ -48,9 +48,9 @@ export function warnOfCap({
 }
 
 export function warnOfPlan({ taskFrom }: ProxyFlags, { notary }: ProxySettings): void {
-  if (taskFrom && !notary?.plan.task) warn(`${taskFrom} has no pass_when, so the notary fixes no task`);
+  if (taskFrom && !notary?.plan.task) warn(`${taskFrom} has no pass_when, so the notary signs no task`);
 }
 
 export function warnOfFaults({ faults }: ProxySummary): void {
-  for (const fault of faults) warn(`the proxy's evidence is not whole: ${messageOf(fault)}`);
+  for (const fault of faults) warn(`the proxy could not write all of its evidence: ${messageOf(fault)}`);
 }

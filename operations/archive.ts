@@ -32,7 +32,7 @@ export interface ArchivedRun extends AuditBrief, Admitted {
 
 export type ArchiveResult = Intake<ArchivedRun>;
 
-/** What keeps an index's own files from being read is said at once, since every later run would meet it too. */
+/** Says why the index's entry or rubric could not be read. Every later run would have the same trouble. */
 function adviceIn({ checks }: AuditReport): string[] {
   const findings = checks.flatMap((check) => check.findings);
   const misfits = findings.filter(({ code }) => code === 'schema.profile').map(({ message }) => message);

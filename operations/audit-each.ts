@@ -31,11 +31,11 @@ export async function auditEach(
 ): Promise<AuditAllResult> {
   const single = ONE_RUN_ONLY.filter((name) => options[name] !== undefined).map((name) => `--${name}`);
   if (references.length > 1 && single.length > 0) {
-    throw new ProbesealError('usage', `${listOf(single)} can be of one run only`, {
-      hint: 'Audit the runs one by one. To hold many entries against their runs, use --all --published DIR.',
+    throw new ProbesealError('usage', `${listOf(single)} can be used with only one run`, {
+      hint: 'Audit the runs one by one. To compare many entries with their runs, use --all --published DIR.',
     });
   }
-  // A fault in the auditor's own files is told once, and is no fault of a run.
+  // Read first, so that a fault in the auditor's own files is reported once, and not as a failure of each run.
   readAuditorFiles(options);
   const runs: AuditedRun[] = [];
   for (const reference of references) {

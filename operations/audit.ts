@@ -75,7 +75,7 @@ async function readOriginals(folder: string): Promise<Map<string, Content>> {
   return new Map(files.map(({ path }) => [path.normalize('NFC'), fileContent(join(folder, path))]));
 }
 
-/** An option that could do nothing is refused, lest the auditor think that it was applied. */
+/** An option that would have no effect is refused, so that the auditor does not think that it was applied. */
 function refuseFolderOptions(reference: string, options: FolderOptions): void {
   const { transcript, target, exclude, secretEnv, waivers } = options;
   const flags = {
@@ -87,12 +87,14 @@ function refuseFolderOptions(reference: string, options: FolderOptions): void {
   };
   const given = Object.entries(flags).flatMap(([flag, value]) => (value?.length ? flag : []));
   if (given.length === 0) return;
-  throw new ProbesealError('usage', `${listOf(given)} can only shape a folder, and ${reference} is none`, {
+  throw new ProbesealError('usage', `${listOf(given)} can be used only with a folder, and ${reference} is not one`, {
     hint: "Leave that out, or name the run's folder.",
   });
 }
 
-/** Auditing a folder is a dry run of `archive`, so it says as much of how the run was put together. */
+/**
+ * Auditing a folder is a dry run of `archive`, so the report also says which files were skipped, brought in or masked.
+ */
 function withAssembly(report: AuditReport, { source, skipped, notes }: SealedFolder): AuditReport {
   const passed = skipped.map(({ path, reason }) => `${path} (${reason})`);
   const lines = passed.length > 0 ? [`skipped ${listOf(passed)}`, ...notes] : notes;

@@ -13,7 +13,7 @@ async function lastTwo(runs: RunOpener, slug: string): Promise<[string, string]>
     hint: "Add the other run, or give a target's slug alone for its last two runs.",
   });
   if (/@(?:latest|prev)$|^bafyrei|[/\\]/i.test(slug)) throw oneRun;
-  // A folder that happens to be named for a target must not hide that target.
+  // A folder with the same name as a target must not hide that target.
   const isPath = kindOfPath(slug) !== undefined;
   const store = await runs.store().catch((error) => Promise.reject(isPath ? oneRun : error));
   if (isPath && store.index.latest(slug, 1).length === 0) throw oneRun;

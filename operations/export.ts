@@ -43,8 +43,8 @@ function outgrewSignature({ origin, attachments: { proof, corrections } }: RunSo
   return signed !== undefined && lacking(corrections, correctionsOf(signed)).length > 0;
 }
 
-/** A run keeps the signature that it came with, for as long as that is the whole truth. */
-export async function asItIs(source: RunSource): Promise<Outgoing> {
+/** Exports without signing. The run keeps the signature that it came with, unless this store has corrected it since. */
+export async function withoutSigning(source: RunSource): Promise<Outgoing> {
   const run = await loadOrRefuse(source);
   if (!outgrewSignature(source)) return { source, signer: signerOf(run) ?? null, notes: [] };
   const { corrections, timestamps } = source.attachments;
@@ -71,7 +71,7 @@ async function signAnew(
   }
   const { Signer } = await import('./common/signer.ts');
   const signer = new Signer(store, key);
-  // A run that is refused troubles no witness.
+  // Sign first, so that no witness is contacted for a run that is refused.
   const { source: signed, run, report } = await signer.sign(source.id, { since, force: options.force });
   const unanswered = await endorse(store, signer, options);
   const bundle = {
@@ -82,7 +82,7 @@ async function signAnew(
     ...unanswered,
     run.manifest.version === 1 &&
       asksForEndorsement(options) &&
-      'a format 1 bundle has no room for a timestamp or a cosignature',
+      'a format 1 bundle cannot carry a timestamp or a cosignature',
     report.outcome === 'failed' && 'its audit fails, and the signature says so',
     report.outcome === 'incomplete' && 'its audit is incomplete, and the signature says so',
     store.source(source.id).attachments.signature &&
@@ -101,7 +101,7 @@ export const exportBundle = (reference: string, file: string, options: ExportOpt
     const purpose = options.since !== undefined ? '--since' : asksForEndorsement(options) && '--tsa or --witness';
     const key = purpose ? requireSigningKey(options.sign, purpose) : findSigningKey(options.sign);
     const opened = await runs.open(reference);
-    const { source, ...about } = await (key ? signAnew(opened, runs, key, options) : asItIs(opened));
+    const { source, ...about } = await (key ? signAnew(opened, runs, key, options) : withoutSigning(opened));
     await writeAtomically(file, writeBundle(source), { replace: true });
     return { run: source.id, file, size: statSync(file).size, ...countEndorsements(source.attachments), ...about };
   });

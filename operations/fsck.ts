@@ -23,7 +23,7 @@ export interface FsckResult {
   readonly objects: number;
   /** Of the runs' files, counting a shared file each time. */
   readonly bytes: number;
-  /** The size of the checkpoint that the log was held against. */
+  /** The size of the checkpoint that the log was compared with. */
   readonly since: number | null;
   readonly damage: readonly Damage[];
 }
@@ -31,8 +31,8 @@ export interface FsckResult {
 const RESCUE =
   'Run "probeseal reindex". If the damage stays, restore a backup, or export each intact run into a new store.';
 
-/** A broken page ends one part of the check, and the others go on. */
-function surviving(part: () => Damage[]): Damage[] {
+/** A broken database page ends only this part of the check. The other parts go on. */
+function unlessCorrupt(part: () => Damage[]): Damage[] {
   try {
     return part();
   } catch (error) {
@@ -58,7 +58,7 @@ function checkSurplusRows({ database }: Store): Damage[] {
 function takeInventory(store: Store): { ids: Set<string>; lastObject: number; damage: Damage[] } {
   const ids = new Set<string>();
   let lastObject = 0;
-  const damage = surviving(() =>
+  const damage = unlessCorrupt(() =>
     store.database.read(() => {
       for (const id of store.runIds()) ids.add(id);
       lastObject = store.database.get<{ last: number | null }>('SELECT max(seq) AS last FROM objects')?.last ?? 0;
@@ -66,7 +66,7 @@ function takeInventory(store: Store): { ids: Set<string>; lastObject: number; da
     }),
   );
   if (damage.length === 0) return { ids, lastObject, damage };
-  surviving(() => {
+  unlessCorrupt(() => {
     for (const { run } of store.index.list()) ids.add(run);
     return [];
   });
@@ -93,20 +93,20 @@ export const fsck = (options: FsckOptions = {}): Promise<FsckResult> =>
     for await (const attempt of inParallel(fsckTask, [...ids], runs, undefined, options.onProgress)) {
       if ('error' in attempt) {
         const { code, message, hint } = attempt.error;
-        // The usual hint for these is to run this command.
+        // The usual hint for these errors is to run fsck, which is no help here.
         const remedy = code === 'damaged' || code === 'not-found' ? RESCUE : hint;
         damage.push({ kind: 'database', run: attempt.item, message, hint: remedy });
         continue;
       }
       damage.push(...attempt.result.damage);
       bytes += attempt.result.bytes;
-      // Not sooner, since a thread that starts would undo it.
+      // Only now, because starting a worker thread resets this setting.
       if (bytes > HUGE_BYTES) collectEarly();
       for (const seq of attempt.result.objects) claimed[seq] = 1;
     }
-    damage.push(...surviving(() => findLogDamage(store, since)));
+    damage.push(...unlessCorrupt(() => findLogDamage(store, since)));
     if (damage.length === 0) damage.push(...checkStrays(store, claimed));
-    for (const part of [checkSurplusRows, checkPages]) damage.push(...surviving(() => part(store)));
+    for (const part of [checkSurplusRows, checkPages]) damage.push(...unlessCorrupt(() => part(store)));
     const objects = claimed.reduce((count, mark) => count + mark, 0);
     return { ok: damage.length === 0, runs: ids.size, objects, bytes, since: since?.size ?? null, damage };
   });

@@ -15,7 +15,9 @@ import { damageOf } from '../verifiers/core/damage.ts';
 import { footingOf } from '../verifiers/levels.ts';
 
 export interface HistoryRun extends RunSummary {
-  /** The run that `changes` and `points` count from: the last one before this that stands. */
+  /**
+   * The run that `changes` and `points` count from: the last earlier one that is not retracted, damaged or a repeat.
+   */
   readonly since: string | null;
   readonly changes: readonly Change[];
   readonly points: number | null;

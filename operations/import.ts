@@ -24,7 +24,10 @@ import { loadOrRefuse, refuseForgery } from './common/refusals.ts';
 import { loadTrust, type TrustOptions } from './common/trust.ts';
 import { precedenceOf, type Warrant } from './import/precedence.ts';
 
-/** A bundle is refused unless it fits the keys, origin and witnesses. Its outcome and level take all that is trusted. */
+/**
+ * A bundle is refused unless it matches the trusted keys, origin and witnesses. The rest of a trust file affects only
+ * the outcome and level that are reported.
+ */
 export interface ImportOptions extends StoreLocation, ProgressOption, Pick<TrustOptions, 'trust' | 'keys'> {}
 
 export interface ImportedRun extends AuditBrief, Admitted {
@@ -41,7 +44,10 @@ async function withSource(run: Run, source: RunSource): Promise<Run> {
   return purged(source) === purged(run.source) ? { ...run, source } : loadRun(source);
 }
 
-/** A timestamp holds whoever signs the run, and a cosignature for as long as the checkpoint is the same. */
+/**
+ * Adds the endorsements that the store already holds. A timestamp stays valid whoever signs the run. A cosignature
+ * stays valid only while the checkpoint is the same.
+ */
 function withHeldEndorsements(store: Store, { id, attachments: offered }: RunSource): Attachments {
   const held = importedAttachments(store.database, id);
   if (held === 'damaged') return offered;
@@ -86,12 +92,12 @@ export async function verifyBundle(
 interface Terms {
   /** What the run's outcome and level are reported under. */
   readonly trust: Trusted;
-  /** The part of that which the bundle must fit, or be refused. */
+  /** The part of `trust` that the bundle must match, or else be refused. */
   readonly demanded: Trusted;
   readonly warrant: Warrant;
 }
 
-/** Readies a bundle for `takeIn`. */
+/** Verifies, audits and stages a bundle, for `takeIn` to commit. */
 export async function prepareBundle(
   source: RunSource,
   name: string,

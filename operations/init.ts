@@ -104,7 +104,7 @@ export async function init(folder = '.'): Promise<InitResult> {
   if (existsSync(path)) {
     throw new ProbesealError('exists', `${path} already exists`, {
       file: path,
-      hint: 'Edit it, or move it away to have it guessed afresh.',
+      hint: 'Edit it, or move it away and run "probeseal init" again.',
     });
   }
   const index = indexIn(folder);

@@ -10,7 +10,7 @@ import { isBundleFile, openBundleFile } from '../store/bundle/file.ts';
 import { fileContent, readNamedFile } from '../store/system/disk.ts';
 import { naming } from '../store/system/errors.ts';
 
-/** A file's name tells of its role, and so does its folder, if that is where entries or rubrics are kept. */
+/** A file's role is guessed from its name, and from its folder if that is where entries or rubrics are kept. */
 function pathInRun(path: string): string {
   const folder = basename(dirname(resolve(path)));
   const inRun = `${/^(?:entries|rubrics?)$/i.test(folder) ? `${folder}/` : ''}${basename(path).normalize()}`;

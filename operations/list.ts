@@ -39,7 +39,7 @@ export interface ListedRun {
   readonly purged: boolean;
 }
 
-/** Key by key, so that a new column of the index does not become a promise of the library. */
+/** Copies the keys one by one, so that a new column of the index does not become part of the library's interface. */
 function listed(row: IndexedRun): ListedRun {
   const { run, target, started, verdict, score, outcome, level, hosts, retracted, purged } = row;
   const time = started === null ? null : formatTime(started);

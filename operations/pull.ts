@@ -37,7 +37,8 @@ interface Pull extends Site {
 /** Whether the store knows all that the log says of a run. It may have the run from elsewhere, under another proof. */
 function isCurrent(held: RunSource, log: SiteLog): boolean {
   if (held.faults.length > 0) return false;
-  // What follows a run's own entry is a correction, or an import that stands for one which only the bundle shows.
+  // After a run's first entry comes either a correction, or an import that brought a correction which only the bundle
+  // shows.
   const later = log.about(held).slice(1);
   const isKnown = later.every(({ entry }) => isCorrection(entry) && !lacking([entry], held.attachments.corrections)[0]);
   return isKnown || log.objectionTo(held.id, held) === undefined;
@@ -84,7 +85,7 @@ async function takeRuns(pull: Pull, { onlyNew, onProgress }: PullOptions) {
   return { ...(await takeIn(visiting(remote, items, counted), runs)), unchanged };
 }
 
-/** An older backup would log its own site's runs as imports, where the site has other entries. */
+/** If an older backup pulled from its own site, it would log the newer runs as imports, and so fork the site's log. */
 function refuseFork({ log: own }: Store, { log, remote }: Site): void {
   if (own.origin !== log.origin || own.size >= log.size || !log.extends(own.state())) return;
   const ahead = plural(log.size - own.size, 'entry', 'entries');
@@ -97,13 +98,13 @@ function refuseFork({ log: own }: Store, { log, remote }: Site): void {
 export const pull = (source: string, options: PullOptions): Promise<PullResult> =>
   withRuns(options, async (runs) => {
     const existing = await runs.storeIfAny();
-    const mark = pullsSoFar(existing);
+    const pullsBefore = pullsSoFar(existing);
     const shortcut = options.onlyNew && existing ? resumedLog.bind(undefined, existing) : undefined;
     const site = await openSite(source, options, shortcut);
     const { remote, log, signer } = site;
     const store = await runs.store({ create: true });
     refuseFork(store, site);
-    const previousSize = remember(store, remote.name, site, mark, site.trust.origin !== undefined);
+    const previousSize = remember(store, remote.name, site, pullsBefore, site.trust.origin !== undefined);
     const job = { ...site, runs, store };
     const taken = await takeRuns(job, options);
     const { origin, size } = log;

@@ -68,7 +68,7 @@ export const rescoreTask: Task<Given, Scored> = {
     rescoreRun(await loadRun((await runs.store()).source(id), { unscanned: true }), given),
 };
 
-/** Only a line of figures is kept of each run. */
+/** Keeps only a summary of each run, so that memory stays small. */
 async function rescoreStore(opener: RunOpener, given: Given, { latest, onProgress }: RescoreOptions) {
   const store = await opener.store();
   const ids = [...(latest ? store.index.latestOfEach() : store.runIds())];

@@ -103,7 +103,7 @@ function prepare({ site, log, store }: Restore, { run: id, entries }: Visit): Pr
   });
 }
 
-/** No entry can be logged after one that is missing. */
+/** Drops the runs after the first one that could not be fetched, because the log cannot have a gap. */
 async function* upToGap(attempts: AsyncIterable<Attempt<Prepared<AuditBrief>>>, from: number) {
   let next = from;
   for await (const attempt of attempts) {
@@ -147,7 +147,10 @@ async function replay(job: Restore): Promise<Intake<RestoredRun>[]> {
   return intakes;
 }
 
-/** So that a bundle which is signed under the site's checkpoint carries them, with no witness asked again. */
+/**
+ * Keeps the cosignatures of the site's checkpoint, so that bundles signed under it carry them without asking the
+ * witnesses again.
+ */
 function keepCosignatures(store: Store, { checkpoint, remote }: Site): void {
   const { note, origin, size } = readCheckpoint({ path: remote.name, bytes: toUtf8(checkpoint) });
   const answer = toUtf8(encodeCosignatures(note.signatures.filter(({ name }) => name !== origin)));

@@ -13,7 +13,7 @@ export interface RetractOptions extends StoreLocation {
   readonly supersededBy?: string | undefined;
 }
 
-/** Only a run that stands can be a successor, so a chain of them never loops. */
+/** A retracted run cannot be a successor, so a chain of successors never loops. */
 function successorOf(store: Store, run: string, reference: string): string {
   const successor = resolveRun(store, reference);
   const retracted = retractionIn(store.source(successor).attachments.corrections);

@@ -18,7 +18,7 @@ export interface StatusOptions extends StoreLocation, ProgressOption {
   readonly regressed?: boolean | undefined;
   /** Only the targets whose latest run started more than this many milliseconds ago, or does not say when. */
   readonly stale?: number | undefined;
-  /** Audits each target's last two runs again, and goes by that. */
+  /** Audits each target's last two runs again, and reports that instead of what the index says. */
   readonly verify?: boolean | undefined;
 }
 
@@ -40,7 +40,7 @@ export interface TargetStatus extends Judged {
 }
 
 export interface StatusResult {
-  /** Whether the runs were audited just now, or the index was believed. */
+  /** Whether the figures come from audits made just now, or from the index. */
   readonly source: 'index' | 'audit';
   /** Those that pass the filters, by name. Every other key is about all of them. */
   readonly targets: readonly TargetStatus[];
@@ -49,9 +49,12 @@ export interface StatusResult {
   readonly outcome: Outcome;
   /** Targets whose latest run states no verdict, though the one before did: a worse one cannot be ruled out. */
   readonly undecided: readonly string[];
-  /** Targets that have runs, but none that stands. */
+  /** Targets whose runs are all retracted, or repeat another run. */
   readonly withdrawn: readonly string[];
-  /** Runs that the index lacks a snapshot of, and runs of which it says something else than their audit did now. */
+  /**
+   * `unindexed` are the runs that the index has no snapshot of. `outdated` are those whose row differs from a fresh
+   * audit.
+   */
   readonly unindexed: readonly string[];
   readonly outdated: readonly { readonly run: string; readonly indexed: Outcome; readonly audited: Outcome }[];
   readonly unreadable: readonly Unreadable[];
@@ -83,7 +86,7 @@ const unreadableSnapshot = ({ verdict, score }: IndexedRun): Snapshot => ({
   logs: { blocked: false, others: false },
 });
 
-/** Gives each row its snapshot. What the index lacks, or is not to be believed in, is read from the evidence. */
+/** Gives each row its snapshot. What the index lacks, and under `verify` everything, is read from the evidence. */
 async function complete(opener: RunOpener, rows: readonly IndexedRun[], { verify, onProgress }: StatusOptions) {
   const ids = rows.map(({ run }) => run);
   const indexed = await indexedSnapshots(opener, ids);

@@ -9,7 +9,7 @@ import { fileContent } from '../store/system/disk.ts';
 import { isReserved } from './run-folder.ts';
 import { labelOfFile } from './step/label.ts';
 
-/** The role that an audit would give the file, if only the recorder or the operator may write one such. */
+/** The role that an audit would give the file, if it is a role that only the recorder or the operator may write. */
 async function posesAs(path: string, file: string): Promise<string | undefined> {
   const stats = lstatSync(file);
   const head = await collect(fileContent(file, stats, 0, Math.min(stats.size, LIMITS.documentBytes)).chunks());

@@ -121,7 +121,7 @@ async function runProbe({ bwrap, folder }: Setting, view: View, log: string, opt
   }
 }
 
-/** Returns the function that takes the captures back to what they are now. */
+/** Returns a function that removes every capture made after this call. */
 function undoOfCapture(folder: string): () => void {
   const path = join(folder, CAPTURE_FOLDER);
   if (!existsSync(path)) return () => rmSync(path, { recursive: true, force: true });

@@ -8,7 +8,7 @@ import { findEchoes } from './echoes.ts';
 import { processIdentity } from './processes.ts';
 import { loadRecording, saveRecording, WORK_FOLDER } from './run-folder.ts';
 
-/** The probe never has the run's folder: at that path it has this stand-in. */
+/** The probe never sees the run's real folder. This staging folder is mounted at its path instead. */
 export const stageOf = (folder: string): string => join(folder, WORK_FOLDER, 'stage');
 
 const OWNER = /^owner-((\d+)-\d+)$/;
@@ -54,7 +54,10 @@ function refuseIfRecording(folder: string): void {
   }
 }
 
-/** Keeps what the probe wrote, and completes the last lifetime of the record. Without `secrets`, any may be in it. */
+/**
+ * Keeps what the probe wrote, and completes the last lifetime of the record. Without `secrets` to search for, every
+ * named secret is assumed to have been echoed.
+ */
 export async function closeStage(
   folder: string,
   recording: Recording,

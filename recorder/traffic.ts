@@ -6,7 +6,7 @@ import type { Entry } from '../rubric/entry.ts';
 import { compareText } from '../schema/paths.ts';
 import { fileContent } from '../store/system/disk.ts';
 
-export interface Traffic extends Record<ConnectionOutcome, number> {
+export interface HostTraffic extends Record<ConnectionOutcome, number> {
   /** As `--allow` takes it. */
   readonly destination: string;
 }
@@ -18,8 +18,8 @@ export async function readLog(path: string): Promise<ProxyLog> {
 }
 
 /** Counts by host and port, since an allowlist may let one port of a host through and refuse another. */
-export function trafficOf({ connections }: ProxyLog): Traffic[] {
-  const all = new Map<string, Traffic>();
+export function trafficOf({ connections }: ProxyLog): HostTraffic[] {
+  const all = new Map<string, HostTraffic>();
   for (const { host, port, outcome, count } of connections) {
     const destination = formatEndpoint({ host, port });
     const traffic = all.get(destination) ?? { destination, allowed: 0, blocked: 0, failed: 0, unknown: 0 };

@@ -23,13 +23,13 @@ export const IGNORED_PROXY_HINT =
   "A client must honour $https_proxy. Node's fetch does so only from 22.21 and 24 on: before, use undici's EnvHttpProxyAgent.";
 
 /** Where a probe finds the certificates of a capturing proxy, and the digest of its key. */
-export interface Trust {
+export interface ProxyCa {
   readonly path: string;
   readonly spki: string;
 }
 
 /** The variables that send a probe through the proxy at this URL. */
-export const proxyEnvironment = (url: string, trust: Trust | undefined): Record<string, string> => ({
+export const proxyEnvironment = (url: string, trust: ProxyCa | undefined): Record<string, string> => ({
   ...Object.fromEntries(PROXY_VARIABLES.map((name) => [name, url])),
   // Without this, Node's own fetch ignores the proxy variables.
   NODE_USE_ENV_PROXY: '1',

@@ -18,7 +18,7 @@ export function spanOf(file: PlacedText, start: number, end: number): Span {
   return { ...place, length: file.place(end).offset - place.offset };
 }
 
-/** A stretch of a file's text. */
+/** A range of a file's text. */
 export interface Passage {
   readonly file: PlacedText;
   readonly start: number;
@@ -130,7 +130,7 @@ export class Body {
     return this.documents.length === 1 ? this.documents[0]?.value : undefined;
   }
 
-  /** Near the member at a pointer: the first place where its keys come in order. */
+  /** Finds the approximate place of the member at a pointer: the first place where its keys appear in order. */
   locate(pointer: string): Place {
     if (!this.#passage) return this.place;
     const { file, start, text } = this.#passage;

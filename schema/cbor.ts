@@ -15,7 +15,10 @@ export const encodeCbor = (value: unknown): Uint8Array => encode(value);
 const COST_OF_BYTES = 50;
 const TOO_DEEP = `it nests deeper than ${LIMITS.nesting}`;
 
-/** One byte can decode to an object of 200, so the values are counted before any is built. */
+/**
+ * One byte of CBOR can decode to an object that takes 200 bytes of memory, so the values are counted before any is
+ * built.
+ */
 function holdsTooMany(bytes: Uint8Array): boolean {
   if (bytes.length * COST_OF_BYTES <= LIMITS.recordValues) return false;
   const tokens = new Tokenizer(bytes, decodeOptions);
@@ -24,7 +27,7 @@ function holdsTooMany(bytes: Uint8Array): boolean {
   return count > LIMITS.recordValues;
 }
 
-/** What a value has that dag-cbor allows and our records do not. */
+/** Finds anything in a value that dag-cbor allows but our records do not. */
 function profileFault(value: unknown, depth = 0): string | undefined {
   if (depth > LIMITS.nesting) return TOO_DEEP;
   if (typeof value === 'number' || typeof value === 'bigint')
@@ -38,7 +41,7 @@ function profileFault(value: unknown, depth = 0): string | undefined {
   return undefined;
 }
 
-/** Whether an error is the call stack's running out. Firefox has a class of its own for that. */
+/** Whether an error is a stack overflow. Firefox has a class of its own for that. */
 const isOverflow = (error: unknown): boolean => /call stack|too much recursion/i.test(messageOf(error));
 
 /**

@@ -22,7 +22,7 @@ export const checkpointText = ({ origin, size, root }: LogState): string => `${o
 export const signCheckpoint = (state: LogState, key: SigningKey): string =>
   signNote(checkpointText(state), state.origin, key);
 
-/** Extension lines are allowed, and mean nothing. */
+/** Extension lines are allowed, and are ignored. */
 export function decodeLogState(text: string): Decoded<LogState> {
   const [origin = '', digits = '', hash = ''] = text.split('\n', 3);
   const [size, root] = [Number(digits), fromBase64(hash)];

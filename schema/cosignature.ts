@@ -1,4 +1,5 @@
-// A witness's word that a checkpoint extends every other that it has seen of that log: c2sp.org/tlog-cosignature.
+// A witness's signed statement that a checkpoint extends every other that it has seen of that log:
+// c2sp.org/tlog-cosignature.
 import { platform } from '#platform';
 import { concat, equalBytes, fromBase64, fromValidUtf8, toBase64, toUtf8 } from './bytes.ts';
 import { decodeNote, keyIdOf, type NoteSignature } from './note.ts';

@@ -2,7 +2,7 @@ import { platform } from '#platform';
 import type { Chunks, Content } from './bytes.ts';
 import type { Hasher } from './platform/contract.ts';
 
-/** What some bytes come to. */
+/** The size and hash of some bytes. */
 export interface Digest {
   readonly size: number;
   readonly sha256: string;

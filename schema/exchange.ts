@@ -1,4 +1,4 @@
-// All that conditions, quotes, the diff and the page know of a request, whatever kind of file told of it.
+// All that conditions, quotes, the diff and the page know of a request, whatever kind of file recorded it.
 
 import type { Body, Span } from './body.ts';
 import type { StoredFile } from './sealed-run.ts';
@@ -31,7 +31,10 @@ export interface Exchange extends Measures {
   readonly origin: 'step-files' | 'har' | 'agent-log' | 'capture';
   /** The label of its step, such as "05b-create-replay". */
   readonly label?: string | undefined;
-  /** The command, as shown after `$`. Like the rest of the request, it is the probe's word, and evidence of no answer. */
+  /**
+   * The command, as shown after `$`. Like the rest of the request, it is only what the probe says, and proves nothing
+   * about the answer.
+   */
   readonly command?: string | undefined;
   readonly method?: string | undefined;
   /** Absolute. */

@@ -8,7 +8,7 @@ export const LIMITS = {
   transcriptBytes: 16 * MiB,
   /** Fences and comments. Each costs the readers of logs and steps a few kilobytes. */
   transcriptFences: 20_000,
-  /** Outside them: table cells and headings. */
+  /** Table cells and headings outside those fences. */
   transcriptMarks: 100_000,
   /** Paragraphs and list items. */
   transcriptParagraphs: 500_000,
@@ -16,12 +16,12 @@ export const LIMITS = {
   documentBytes: MiB,
   documentTokens: 300_000,
   documentAliases: 100,
-  /** Of YAML, JSON and CBOR. */
+  /** The depth of YAML, JSON and CBOR. */
   nesting: 64,
   filesInRun: 10_000,
   /** In one JSON body. A larger one is not compared. */
   jsonValues: 1_000_000,
-  /** In one file; so too the entries of a HAR file or an agent's log. */
+  /** Step lines in one file. The same limit applies to the entries of a HAR file or an agent's log. */
   stepLines: 20_000,
   /** Later entries of a HAR file or an agent's log belong to no step. */
   stepNumber: 999,
@@ -49,9 +49,12 @@ export const LIMITS = {
   /** Masks are fitted to the format of a file up to this size. */
   outlinedBytes: 128 * MiB,
   masksInFile: 100_000,
-  /** Later connections of one proxy log are counted by host, port and outcome, up to as many kinds again. */
+  /**
+   * How many connections of one proxy log are kept one by one. Later ones are only counted, in groups with the same
+   * host, port and outcome, and this is also the most groups.
+   */
   logConnections: 20_000,
-  /** Of the sandbox, in one run. */
+  /** How many times one run may start its sandbox. */
   lifetimes: 100,
 } as const;
 

@@ -90,7 +90,7 @@ export function decodeLeaf(leaf: Uint8Array): LogEntry | undefined {
   }
 }
 
-/** The corrections in a list of leaves as text. Whatever else is there is passed over. */
+/** The corrections in a list of leaves as text. Any other item is ignored. */
 export const correctionsIn = (leaves: unknown): Correction[] =>
   (Array.isArray(leaves) ? leaves : [])
     .flatMap((leaf) => (typeof leaf === 'string' && decodeLeaf(toUtf8(leaf))) || [])

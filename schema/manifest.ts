@@ -71,7 +71,7 @@ export function masksFit({ masks = [], original, size }: Pick<SealedFile, 'masks
   return (ends.get('') ?? 0) <= size && (isPacked || originalSize === (original?.size ?? size));
 }
 
-/** What the manifest holds that came with format 2. */
+/** Names each thing in the manifest that format 1 does not have. */
 function* additionsIn({ secretRules, target, files, withheld }: Manifest): Generator<string> {
   if (secretRules !== undefined) yield '`secretRules`';
   if (target !== undefined) yield '`target`';
@@ -126,7 +126,9 @@ function decodeAndCheck(bytes: Uint8Array): DecodedManifest {
   return { manifest: faults.length > 0 ? EMPTY_MANIFEST : value, faults };
 }
 
-/** Whatever opens a run reads its manifest, and then whatever loads it does. */
+/**
+ * The last manifest that was decoded. Opening a run and then loading it would otherwise decode the same bytes twice.
+ */
 let latest: { readonly text: string; readonly decoded: DecodedManifest } | undefined;
 
 /** An invalid manifest reads as an empty one with `faults`. One from a later format version throws. */

@@ -51,7 +51,9 @@ export function decodeNote(note: string): Decoded<Note> {
   return { value: { text: note.slice(0, gap + 1), signatures } };
 }
 
-/** Signatures by other keys are ignored, and a false one by this key spoils the note. */
+/**
+ * Signatures by other keys are ignored. If any signature that names this key is false, the note is not signed by it.
+ */
 export function isSignedBy({ text, signatures }: Note, name: string, publicKey: Uint8Array): boolean {
   const keyId = keyIdOf(name, publicKey);
   const own = signatures.filter((line) => line.name === name && equalBytes(line.keyId, keyId));

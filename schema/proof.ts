@@ -79,7 +79,7 @@ function consistencyIn(record: unknown): Consistency | undefined {
   return typeof size === 'number' && isHash(root) && isPath(path) ? { size, root, path } : undefined;
 }
 
-/** Reads what it can. Whatever it passes over is missed when the result is encoded again. */
+/** Skips whatever it cannot read. The caller notices, because the result then encodes to other bytes. */
 function proofIn(record: unknown): Proof | undefined {
   if (!isRecord(record) || typeof record.checkpoint !== 'string') return undefined;
   const run = inclusionIn(record.run, isAddition);
@@ -106,7 +106,7 @@ export function decodeProof(bytes: Uint8Array): Decoded<DecodedProof> {
   return { value: { ...proof, state: state.value } };
 }
 
-/** For whoever has no use for the reason why there is none. */
+/** The decoded proof, or nothing if it is absent or malformed. */
 export function proofIfAny(bytes: Uint8Array | undefined): DecodedProof | undefined {
   const decoded = bytes && decodeProof(bytes);
   return decoded && 'value' in decoded ? decoded.value : undefined;

@@ -17,7 +17,7 @@ export interface Attachments {
   readonly corrections: readonly Correction[];
 }
 
-/** The one fault of a bundle that loses nothing, and what to do about it. */
+/** The only fault of a bundle that loses no data, and its remedy. */
 export const REORDERED =
   'the blocks of the bundle are in another order than probeseal writes, as after "ipfs dag export"';
 export const PUT_IN_ORDER = '"probeseal import" takes it as it is, and "probeseal export" then writes it in order.';
@@ -45,9 +45,9 @@ export interface StoredFile {
   /** As the manifest states them. A withheld file has its original's size, and no digest. */
   readonly size: number;
   readonly sha256: string | undefined;
-  /** What a damaged file's bytes came to instead. */
+  /** The size and hash that a damaged file has instead. */
   readonly found?: Digest;
-  /** With those of a notary, if one masked the file before it was sealed. */
+  /** If a notary masked the file before it was sealed, `original` and `masks` include the notary's masking. */
   readonly original?: Original | undefined;
   readonly masks: readonly Mask[];
   /** Only of an intact file, and only within `LIMITS.heldFileBytes` and `LIMITS.heldRunBytes`. */

@@ -1,4 +1,4 @@
-// The publisher's signed word on a run: an in-toto Statement v1.
+// The publisher's signed statement about a run: an in-toto Statement v1.
 import { platform } from '#platform';
 import { equalBytes, fromBase64, fromUtf8, toBase64, toUtf8 } from './bytes.ts';
 import type { Decoded } from './cbor.ts';

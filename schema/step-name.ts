@@ -22,7 +22,7 @@ export function parseLabel(label: string): StepName | undefined {
 /** Reads the name of a step file, `NN[a-z]-name.ext`, in any folder. */
 export function parseStepName(path: string): StepName | undefined {
   const base = baseName(path);
-  // One digit is too little to go by: "1.png" and "3 ideas.txt" are no steps.
+  // One digit is not enough: "1.png" and "3 ideas.txt" are not steps.
   return /^\d[a-z]?(?:[. ]|$)/i.test(base) ? undefined : parseLabel(base);
 }
 

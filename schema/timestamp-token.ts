@@ -66,7 +66,8 @@ async function chains(signer: Certificate, carried: readonly Certificate[], root
     trustedCerts: roots,
     certs: [...carried.filter((certificate) => !isSigner(certificate)), signer],
     checkDate,
-    // Left alone, pkijs follows every issuer: it gives up at a cross-signed copy of a root, and never leaves a circle.
+    // By default pkijs follows every issuer, so it gives up at a cross-signed copy of a root, and loops for ever on a
+    // cycle.
     async findIssuer(certificate, self, crypto) {
       used.add(certificate);
       const issuers = await self.defaultFindIssuer(certificate, self, crypto);

@@ -8,7 +8,7 @@ interface Divergence {
 }
 
 const RESTORE =
-  'The store may be an old backup or a copy that went its own way. Restore the one that signed the checkpoint, or rebuild it from its site with "probeseal pull --restore".';
+  'The store may be an old backup or a copy that was added to separately. Restore the one that signed the checkpoint, or rebuild it from its site with "probeseal pull --restore".';
 
 /** How a store's log fails to extend an earlier checkpoint, if it does. `isPrefix` says whether their hashes agree. */
 export function divergence(log: Omit<LogState, 'root'>, since: LogState, isPrefix: boolean): Divergence | undefined {

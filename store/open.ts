@@ -54,7 +54,7 @@ export class RunOpener {
     if (store) return store.source(resolveRun(store, reference));
     throw new ProbesealError(
       'not-found',
-      `"${reference}" is no file or folder, and there is no store at ${locateStore(this.location.store)}`,
+      `"${reference}" is not a file or folder, and there is no store at ${locateStore(this.location.store)}`,
       {
         hint: 'Check the path, or name a store with --store or $PROBESEAL_STORE.',
       },

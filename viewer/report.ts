@@ -3,7 +3,7 @@ import { platform } from '#platform';
 import { loadRun } from '../evidence/load.ts';
 import type { Run } from '../evidence/run.ts';
 import { refuseSecrets } from '../operations/common/refusals.ts';
-import { asItIs } from '../operations/export.ts';
+import { withoutSigning } from '../operations/export.ts';
 import { collect } from '../schema/bytes.ts';
 import { ProbesealError } from '../schema/errors.ts';
 import { enforceSize } from '../schema/limits.ts';
@@ -49,7 +49,7 @@ async function bundleOf(reference: string, runs: RunOpener): Promise<Uint8Array>
     0,
   );
   enforceSize('pageBundleBytes', size, `the evidence of ${reference}`, TOO_LARGE);
-  return collect(writeBundle((await asItIs(source)).source));
+  return collect(writeBundle((await withoutSigning(source)).source));
 }
 
 /** A damaged bundle may hold bytes that belong to no file. Loading scans none of those, and the page would carry them. */

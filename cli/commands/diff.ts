@@ -34,9 +34,13 @@ export const define: Define = (command) => {
     .argument('<a>', "the earlier run or, alone, a target's slug for its last two runs")
     .argument('[b]', 'the later run')
     .option('--all', 'show every change in full, and the noise that was set aside')
-    .option('--ignore <pattern>', 'set aside a JSON Pointer or a header; * matches any text (repeatable)', repeatable)
-    .option('--keep <pattern>', 'never set this pointer or header aside (repeatable)', repeatable)
-    .addOption(new Option('--fail-on <what>', 'what exits 1').choices(FAIL_ON).default('change'))
+    .option(
+      '--ignore <pattern>',
+      'ignore changes at a JSON Pointer or in a header; * matches any text (repeatable)',
+      repeatable,
+    )
+    .option('--keep <pattern>', 'never treat this pointer or header as noise (repeatable)', repeatable)
+    .addOption(new Option('--fail-on <what>', 'the kind of difference that exits 1').choices(FAIL_ON).default('change'))
     .addOption(new Option('--markdown', 'print Markdown, for a pull request').conflicts('json'))
     .option('--force', 'compare runs of different targets, or what is intact of a damaged run')
     .addOption(storeOption())

@@ -95,7 +95,9 @@ const renderCited = ({ transcript, entry, cited, left }: Cited): Piece[] => [
     '  ',
   ),
   ...(entry ? [`Pinned the transcript again in ${entry}.`] : []),
-  ...(left.length > 0 ? [paint('dim', 'Cite the rest by hand, or mark words of your own with from=none.')] : []),
+  ...(left.length > 0
+    ? [paint('dim', 'Cite the rest by hand, or mark a fence that is not a quote with from=none.')]
+    : []),
 ];
 
 function report<T extends { notes: readonly string[] }>(options: Options, result: T, render: (result: T) => Piece[]) {
@@ -119,13 +121,10 @@ export const define: Define = (command) => {
     .option('--secret-env <name>', "mask this variable's value too (repeatable)", repeatable)
     .option('--finish', "copy the transcript's judgement into the entry, with the score and the pins")
     .addOption(
-      new Option('--cite', "add from= to an existing transcript's fences, where the source is plain").conflicts([
-        'finish',
-        'rubric',
-        'like',
-        'taskFrom',
-        'target',
-      ]),
+      new Option(
+        '--cite',
+        "add from= to an existing transcript's fences, where only one file can be the source",
+      ).conflicts(['finish', 'rubric', 'like', 'taskFrom', 'target']),
     )
     .addOption(storeOption())
     .addHelpText('after', HELP)

@@ -16,12 +16,12 @@ export const define: Define = (command) => {
     .argument('<run>', 'a bundle, folder or transcript, or a stored run')
     .option(
       '--set <name=value>',
-      'what if a rung, bonus, finding, verdict or blocker differed (repeatable)',
+      'show the score with another rung, bonus, finding, verdict or blocker (repeatable)',
       repeatable,
     )
     .option('--entry <file>', 'the entry, if the run does not hold it')
     .option('--rubric <file>', 'the pinned rubric, if the run does not hold it; for another, see "rescore"')
-    .option('--profile <file>', "your own profile, which governs in place of the publisher's")
+    .option('--profile <file>', "your own profile, to use in place of the publisher's")
     .option('--restatement <file>', "your restatement of a pinned rubric that is not in probeseal's shape")
     .addOption(storeOption())
     .addHelpText('after', HELP)

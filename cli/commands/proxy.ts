@@ -47,7 +47,7 @@ async function run(options: Options): Promise<void> {
   printNotes(renderTraffic(trafficOf(await readLog(sidecar.log)), options.capture ? summary.exchanges : undefined));
   printNotes(renderNotarised(summary.notarised));
   if (summary.failure) {
-    // Not thrown, since stdout already has its one document.
+    // Printed and not thrown, because under --json stdout may hold only one document, and already has it.
     printError(summary.failure);
     process.exitCode = exitForError(summary.failure);
     return;

@@ -22,7 +22,7 @@ function renderLog({ origin, size, previousSize, signer }: PullResult): string[]
   return [
     `The log ${origin} has ${plural(size, 'entry', 'entries')}, signed by ${signer}.`,
     previousSize > 0
-      ? `It holds, unchanged, the ${previousSize} that it had at the last pull.`
+      ? `The ${previousSize} that it had at the last pull are unchanged.`
       : 'This is its first pull: the next will check that it has only grown.',
   ];
 }

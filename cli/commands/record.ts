@@ -4,7 +4,7 @@ import type { Notarised } from '../../recorder/notary/relay.ts';
 import { type ProxyFlags, readProxyFlags } from '../../recorder/proxy/settings.ts';
 import { type Recorded, record } from '../../recorder/record.ts';
 import { commandLine, statusOfSignal } from '../../recorder/shell.ts';
-import { readLog, type Traffic, trafficOf } from '../../recorder/traffic.ts';
+import { type HostTraffic, readLog, trafficOf } from '../../recorder/traffic.ts';
 import { parseSlug } from '../../store/folder/slug.ts';
 import { signingKeyFile } from '../../store/keys.ts';
 import { locateStore } from '../../store/locate.ts';
@@ -29,14 +29,14 @@ interface Options extends StoreOptions, ProxyFlags {
 interface Result extends Omit<Recorded, 'proxy'> {
   readonly target: string;
   readonly folder: string;
-  readonly traffic: readonly Traffic[];
+  readonly traffic: readonly HostTraffic[];
   readonly refused: readonly string[];
   /** How many requests, under --capture. */
   readonly captured: number | undefined;
   readonly notarised: Notarised | undefined;
 }
 
-/** As timeout(1) has it. */
+/** The status that timeout(1) uses. */
 const TIMED_OUT = 124;
 
 const HELP = `

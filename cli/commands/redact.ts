@@ -11,8 +11,12 @@ export const define: Define = (command) => {
     .argument('<file>', 'the file, or "-" for standard input')
     .option('-o, --output <file>', 'write the masked copy here; it may be the file itself')
     .option('--from <dir>', "learn a run's secrets first, and mask their copies too")
-    .option('--secret-env <name>', 'mask the value of this variable, beside $PROBE_WALLET_KEY (repeatable)', repeatable)
-    .option('--waive <fingerprint>', 'leave a finding that is no secret (repeatable)', repeatable)
+    .option(
+      '--secret-env <name>',
+      'mask the value of this variable, as well as $PROBE_WALLET_KEY (repeatable)',
+      repeatable,
+    )
+    .option('--waive <fingerprint>', 'leave a finding that is not a secret (repeatable)', repeatable)
     .addHelpText(
       'after',
       examples(

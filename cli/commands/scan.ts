@@ -32,8 +32,12 @@ export const define: Define = (command) => {
   command
     .argument('[path...]', 'files and folders; "-", or none, reads standard input')
     .option('--exclude <glob>', 'leave out what matches in a folder, as in .gitignore (repeatable)', repeatable)
-    .option('--secret-env <name>', 'seek the value of this variable, beside $PROBE_WALLET_KEY (repeatable)', repeatable)
-    .option('--waive <fingerprint>', 'pass a finding that is no secret (repeatable)', repeatable)
+    .option(
+      '--secret-env <name>',
+      'search for the value of this variable, as well as $PROBE_WALLET_KEY (repeatable)',
+      repeatable,
+    )
+    .option('--waive <fingerprint>', 'pass a finding that is not a secret (repeatable)', repeatable)
     .addHelpText(
       'after',
       `${examples('probeseal scan runs/acme', 'git diff --cached | probeseal scan', 'probeseal scan . --exclude fixtures/')}

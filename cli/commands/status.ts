@@ -23,14 +23,14 @@ const HELP = `${examples(
 )}
 A regression is a worse verdict, a lower score or a newly contacted host.
 Exit status: 0 done; 2 could not run.
-With --regressed, 1 if a target is listed, and else 3 if a latest run has lost its verdict.
-With --verify, 1 if a latest run fails or the one before is newly damaged, and else 3 if one is incomplete.`;
+With --regressed: 1 if any target regressed; otherwise 3 if a latest run has no verdict and the one before had one.
+With --verify: 1 if a latest run fails, or the one before is newly damaged; otherwise 3 if a latest run is incomplete.`;
 
 export const define: Define = (command) => {
   command
     .option('--regressed', 'only targets that got worse')
     .option('--stale <age>', 'only targets whose latest run is older than this, such as 30d', parseAge)
-    .option('--verify', "audit each target's last two runs again, instead of believing the index")
+    .option('--verify', "audit each target's last two runs again, instead of reading the stored results")
     .addOption(csvOption())
     .addOption(storeOption())
     .addHelpText('after', HELP)

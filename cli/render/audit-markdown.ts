@@ -17,7 +17,7 @@ function findingItem(finding: Finding): string[] {
   ];
 }
 
-/** To paste into a dispute: it says what was audited, with what, and how to audit it again. */
+/** A report to paste into a dispute: it says what was audited, with what, and how to audit it again. */
 export function auditMarkdown(report: AuditReport): string[] {
   const findings = report.checks
     .flatMap((check) => check.findings)

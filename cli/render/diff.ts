@@ -14,7 +14,7 @@ function values(row: Row): Piece {
   return from === undefined || to === undefined ? (from ?? to ?? '') : line`${from} → ${toned(row, paint('bold', to))}`;
 }
 
-/** Indents what runs over. */
+/** Wraps a text, and indents every line but the first. */
 const hanging = (text: string, width: number): string[] =>
   wrap(text, width - 2).map((part, at) => (at > 0 ? `   ${part}` : part));
 
@@ -27,7 +27,7 @@ function linesBelow(row: Row, long: boolean, remark: string | undefined, width: 
   return [...(long ? stacked : []), ...notes.map((note) => paint('dim', note))];
 }
 
-/** A table without its empty columns. What does not fit beside a row goes below it. */
+/** A table without its empty columns. Whatever does not fit beside a row goes below it. */
 function renderRows({ rows, listing }: Section): Line[] {
   const isLong = ({ from = '', to = '' }: Row) => !listing && from.length + to.length > SHORT_VALUES;
   const signWidth = rows.reduce((widest, { sign = '' }) => Math.max(widest, sign.length), 0);
@@ -63,7 +63,7 @@ const renderSection = (section: Section): Piece[] => [
   ...(section.omitted > 0 ? [paint('dim', `${INDENT}… and ${section.omitted} more (--all shows them)`)] : []),
 ];
 
-/** `regressions` is given only when the exit status rests on them. With `ofLevel`, they are of the level alone. */
+/** `regressions` is given only when the exit status rests on them. With `ofLevel`, they concern only the level. */
 export function renderDiff(outline: Outline, all: boolean, regressions?: readonly string[], ofLevel = false): Piece[] {
   const { runs, alerts, headline, sections, uncompared, total, setAside } = outline;
   const aside = setAside ? [paint('dim', `${setAside}${all ? '' : ' (--all shows them)'}.`)] : [];

@@ -23,7 +23,7 @@ export function headline(
   return `${excerpt(target ?? 'unknown target')}: ${judged}, ${score === null ? 'score unknown' : `score ${score}`}`;
 }
 
-/** What keeps a run from `verified`, or from being wholly checked. */
+/** Says why a run is not verified, or which of its checks were not made. */
 export function gapsOf({ failed, unchecked, retracted }: AuditBrief): string {
   if (failed.length > 0) return `${retracted ? 'retracted; ' : ''}fails ${listOf(failed, 14)}`;
   if (retracted) return 'retracted';

@@ -15,7 +15,7 @@ function inContext(cited: Citation): Piece {
   return line`  ${paint('dim', `${placeOf(cited)}: ${lead}`)}${text}${paint('dim', after.length > AROUND ? `${after.slice(0, AROUND)}…` : after)}`;
 }
 
-/** Each condition, and below it what it read. `null` is a point that needs no evidence. */
+/** Each condition, and below it what it read. `null` means that these points need no evidence. */
 export function renderProof(proof: readonly Proof[] | null): Piece[] {
   if (proof?.length === 0) return [paint('yellow', 'cites no evidence')];
   return (proof ?? []).flatMap(({ source, condition, result, why, cited }) => [
@@ -30,7 +30,7 @@ export function renderProfile(profile: ProfileNote | null): Piece[] {
   const opening = `Read through ${sealed ? "the publisher's" : 'your'} profile, ${path} (${shortDigest(sha256)}).`;
   return [
     rules.length > 0
-      ? `${opening} These rules are ${sealed ? "the publisher's" : 'your'} word, not the rubric's:`
+      ? `${opening} These rules are ${sealed ? "the publisher's" : 'your'} own, and are not in the rubric:`
       : opening,
     ...rules.map((rule) => `  - ${rule}`),
   ];

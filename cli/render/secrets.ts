@@ -1,7 +1,10 @@
 import type { SecretsReport } from '../../operations/scan.ts';
 import { type Line, line, paint } from './text.ts';
 
-/** As a compiler gives its errors, so that an editor can go to each. The byte offset finds a place in one long line. */
+/**
+ * Prints findings as a compiler prints errors, so that an editor can go to each. The byte offset finds a place in one
+ * long line.
+ */
 export const renderSecrets = ({ findings, unscanned, notes }: SecretsReport, errorLabel = 'error'): Line[] => [
   ...findings.map(({ file, line: number, offset, severity, waived, message, rule, fingerprint }) => {
     const label = severity === 'error' ? paint('red', errorLabel) : paint('yellow', waived ? 'waived' : 'warning');

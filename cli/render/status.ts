@@ -78,7 +78,7 @@ export const statusSheet = ({ targets }: StatusResult): Cell[][] =>
     moved: movesIn,
   });
 
-/** What a command that expected to read the index alone had to read besides. */
+/** Warns of the runs that had to be read from the evidence, because the index lacked their details. */
 export function readingWarnings({ unindexed, unreadable }: Pick<StatusResult, 'unindexed' | 'unreadable'>): string[] {
   const lacking = `the index lacks the details of ${plural(unindexed.length, 'run')}, so the evidence was read`;
   return [

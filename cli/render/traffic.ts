@@ -1,6 +1,6 @@
 // What a proxy let through, refused and had signed.
 import type { Notarised } from '../../recorder/notary/relay.ts';
-import type { Traffic } from '../../recorder/traffic.ts';
+import type { HostTraffic } from '../../recorder/traffic.ts';
 import { describeNumbers } from '../../schema/notary.ts';
 import { plural } from '../../schema/words.ts';
 import { type Piece, paint, table } from './text.ts';
@@ -9,7 +9,7 @@ export function renderNotarised(notarised: Notarised | undefined): Piece[] {
   return notarised ? [`Signed by the notary in ${notarised.statement}: ${describeNumbers(notarised.numbers)}.`] : [];
 }
 
-export function renderTraffic(traffic: readonly Traffic[], captured: number | undefined): Piece[] {
+export function renderTraffic(traffic: readonly HostTraffic[], captured: number | undefined): Piece[] {
   const list = (title: Piece, outcome: 'allowed' | 'failed' | 'blocked'): Piece[] => {
     const rows = traffic.filter((row) => row[outcome] > 0);
     const cells = rows.map((row) => [row.destination, plural(row[outcome], 'connection')]);

@@ -13,9 +13,12 @@ import type { NumberWarning } from '../../verifiers/notary-numbers.ts';
 import type { AuditorOptions } from '../audit.ts';
 
 export interface AuditAllOptions extends AuditorOptions, ProgressOption {
-  /** An index's repository, or its folder of entries. Each entry is then held against its run, and no other run is audited. */
+  /**
+   * An index's repository, or its folder of entries. Each entry is then compared with its run, and no other run is
+   * audited.
+   */
   readonly published?: string | undefined;
-  /** Files there that are no entries, as patterns of .gitignore. */
+  /** Patterns, as in .gitignore, of files in that folder that are not entries. */
   readonly exclude?: readonly string[] | undefined;
   /** Gives each run its `findings`. */
   readonly findings?: boolean | undefined;
@@ -33,7 +36,7 @@ export interface AuditedRun extends AuditBrief {
 export interface AuditedEntry {
   readonly file: string;
   readonly outcome: Outcome;
-  /** The runs that it was held against: one for each probe that it reports. */
+  /** The runs that it was compared with: one for each probe that it reports. */
   readonly runs: readonly string[];
   readonly findings: readonly Finding[];
 }
@@ -44,7 +47,10 @@ export interface AuditAllResult {
   readonly runs: readonly AuditedRun[];
   /** Only with `published`. */
   readonly entries?: readonly AuditedEntry[];
-  /** Of gaps in a notary's numbers, and of one statement in several runs. Under `strict`, any makes the outcome `incomplete`. */
+  /**
+   * They report gaps in a notary's numbers, and a statement that appears in several runs. Under `strict`, any makes the
+   * outcome `incomplete`.
+   */
   readonly warnings: readonly NumberWarning[];
 }
 
@@ -54,7 +60,7 @@ export interface StoreAudit {
   readonly core: boolean;
 }
 
-/** One rubric is given for all the runs, and it says nothing of those that pin another. */
+/** `--rubric` is given once for all the runs, so it is dropped from each run that pins another rubric. */
 function withoutStrayRubric<Loaded extends CoreRun>(run: Loaded, given: OutsideFile | undefined): Loaded {
   const rubrics = run.rubrics.filter(
     ({ bytes, sha256 }) => bytes !== given?.bytes || sha256 === run.assessment.rubricPin,

@@ -1,4 +1,4 @@
-// Reading a run's files as they are. What is stored always opens, secrets or not; a folder's secrets are not shown.
+// Reads a run's files as they are. A stored run opens even if it holds a secret. A folder that holds one is refused.
 import { loadRun } from '../../evidence/load.ts';
 import type { RunSource } from '../../evidence/source.ts';
 import { ProbesealError } from '../../schema/errors.ts';
@@ -16,7 +16,7 @@ export async function openContents(runs: RunOpener, reference: string): Promise<
   return source;
 }
 
-/** Whether a file's bytes are gone, on the record. */
+/** Whether a file's bytes were erased by a logged purge. */
 export const isPurged = (source: RunSource, file: SealedFile): boolean =>
   purgedDigests(source.attachments.corrections).has(file.sha256) && source.readUnverified(file) === undefined;
 

@@ -84,7 +84,7 @@ test('a format 1 bundle is the same with and without them', async (t) => {
   await importBundles([path('old.car')], { store });
   const [bare, asked] = [await write(old.id, 'bare.car'), await write(old.id, 'asked.car', both)];
   assert.deepEqual(readFileSync(asked.file), readFileSync(bare.file));
-  assert.match(asked.notes.join(), /format 1 bundle has no room/);
+  assert.match(asked.notes.join(), /format 1 bundle cannot carry a timestamp/);
 });
 
 test('a witness cosigns growth, and its word of a fork or a rollback stops everything', async (t) => {
@@ -128,7 +128,7 @@ test('an authority that fails, or replays an answer, stops the signing', async (
   const text = (await signedCheckpoint({ store, sign })).checkpoint.replace(/\n—.*\n/, '');
   const answers = [
     [404, '', /answered 404/],
-    [200, '<html>', /no valid timestamp/],
+    [200, '<html>', /not a valid timestamp/],
     [200, await stamp([authority.signer], text, EARLY), /another request/],
   ];
   for (const [status, body, message] of answers) {

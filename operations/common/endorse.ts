@@ -55,7 +55,10 @@ function urlOf(given: string, flag: string): URL {
 
 const loadClient = () => import('../../store/remote/endorsers.ts');
 
-/** Gives why the witness has not cosigned, if it has not. It is asked even if it has, since it may have seen a fork since. */
+/**
+ * Returns the reason if the witness did not cosign. A witness that has cosigned already is asked again, because it may
+ * have seen a fork since then.
+ */
 async function askWitness(
   store: Store,
   { state: { size }, checkpoint }: Signed,
@@ -108,7 +111,7 @@ export async function endorse(store: Store, signed: Signed, options: EndorseOpti
   const urls = new Map(witnesses.map((given) => urlOf(given, '--witness')).map((url) => [nameOfUrl(url), url]));
   refuseQuorum(quorum, urls.size);
 
-  // All must have ended before a fork is thrown, since the caller then closes the store.
+  // Wait for every request before throwing for a fork, because the caller then closes the store.
   const asked = [...urls.values()].map((url) => askWitness(store, signed, url));
   await Promise.allSettled(asked);
   const failures = (await Promise.all(asked)).filter((failure) => failure !== undefined);

@@ -14,7 +14,10 @@ import { wasSealedFrom } from '../../verifiers/redaction/originals.ts';
 const pinnedIn = ({ files }: Manifest): string =>
   JSON.stringify(files.filter(({ role }) => isPinned(role)).map(({ path, role }) => [path, role]));
 
-/** Whether the operator asks for nothing that the earlier run lacks. */
+/**
+ * Whether the earlier run was sealed with the same pinned files and exclusions, and with every waiver that is given
+ * now.
+ */
 const hasSameOptions = (earlier: Manifest, fresh: Manifest): boolean =>
   fresh.target === undefined &&
   pinnedIn(earlier) === pinnedIn(fresh) &&
@@ -22,7 +25,7 @@ const hasSameOptions = (earlier: Manifest, fresh: Manifest): boolean =>
   fresh.waivers.every(({ fingerprint }) => earlier.waivers.some((waiver) => waiver.fingerprint === fingerprint));
 
 /** The stored run, read from the folder wherever that has the same bytes, so that archiving again repairs it. */
-function mended(store: Store, id: string, fresh: RunSource, { files }: Manifest): RunSource {
+function repairedFrom(store: Store, id: string, fresh: RunSource, { files }: Manifest): RunSource {
   const stored = store.source(id);
   const byDigest = new Map(files.map((file) => [file.sha256, file]));
   return store.corrected({
@@ -63,7 +66,7 @@ export async function findInFormat1(store: Store, fresh: RunSource): Promise<Run
   for (const id of store.index.withTranscript(transcript).filter((id) => store.has(id))) {
     const earlier = decodeManifest(store.source(id).manifestBytes).manifest;
     if (earlier.version !== 1 || !hasSameOptions(earlier, manifest)) continue;
-    const run = await loadRun(mended(store, id, fresh, manifest));
+    const run = await loadRun(repairedFrom(store, id, fresh, manifest));
     const isSame = damageOf(run).length === 0 && (await wasSealedFrom(run, fresh.folder.originals, manifest));
     if (isSame && !(await leaks(run, fresh.folder.known))) return run;
   }

@@ -21,7 +21,7 @@ const describe = ({ file, line, offset, message, fingerprint }: SecretFinding): 
 
 const SECRET_HINTS = {
   folder:
-    'A transcript, entry or rubric is pinned, so it is never rewritten. Mask it yourself ("probeseal redact FILE --from DIR" prints a masked copy), pin it again and retry. If this is no secret, add --waive FINGERPRINT --reason TEXT.',
+    'A transcript, entry or rubric is pinned, so it is never rewritten. Mask it yourself ("probeseal redact FILE --from DIR" prints a masked copy), pin it again and retry. If this is not a secret, add --waive FINGERPRINT --reason TEXT.',
   bundle: 'Tell its publisher, who should revoke the secret and purge the file.',
   store: 'Revoke the secret, then erase the file with "probeseal purge RUN PATH --reason TEXT".',
 };
@@ -35,7 +35,7 @@ export function refuseSecrets(run: Run, name = `run ${shortId(run.id)}`): void {
   const inFiles = run.files
     .flatMap((file) => file.scan?.findings ?? [])
     .filter(({ fingerprint }) => !waived.has(fingerprint));
-  // No waiver covers the operator's own words, which can simply be put otherwise.
+  // No waiver applies to a reason or a note, because the operator can simply reword those.
   const leaks = [...inFiles, ...secretsInNotes(run.manifest), ...corrections].filter((finding) =>
     isBinding(finding, secretRulesOf(run.manifest)),
   );
@@ -76,14 +76,14 @@ export async function refuseForgery(run: Run, name: string, trust: Trust): Promi
   const details = findings.filter(({ severity }) => severity === 'error').map(({ message }) => run.scrub(message));
   if (time.required && time.status === 'unchecked') details.push(time.summary);
   if (details.length === 0) return;
-  throw new ProbesealError('untrusted', `${name} has a signature or proof that does not hold`, {
+  throw new ProbesealError('untrusted', `${name} has a signature or proof that is not valid`, {
     file: name,
     details,
     hint: 'Get the bundle from its publisher again.',
   });
 }
 
-/** A reason is kept for good, so it is held to the same rule as the evidence. */
+/** A reason is permanent, so it is scanned for secrets as the evidence is. */
 export function checkReason(reason: string): void {
   if (reason.trim() === '' || reason.length > LIMITS.reasonCharacters) {
     throw new ProbesealError('usage', `--reason must have 1 to ${LIMITS.reasonCharacters} characters`, {

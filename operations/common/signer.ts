@@ -59,7 +59,7 @@ function refuseFailure({ run, checks }: AuditReport): void {
   const names = listOf(failed.map(({ id }) => id));
   throw new ProbesealError('audit-failed', `run ${shortId(run)} fails its audit (${names}), so it was not signed`, {
     details: errors.slice(0, 10).map(({ code, message }) => `${code}: ${message}`),
-    hint: 'Mend the run and archive it again. With --force it is signed as it is, and the signature records that it failed.',
+    hint: 'Correct the run and archive it again. With --force it is signed as it is, and the signature records that it failed.',
   });
 }
 
@@ -110,7 +110,7 @@ export class Signer {
     return { source: { ...source, attachments }, run, report };
   }
 
-  /** What others have said of a stored run: each authority's earliest timestamp, and this checkpoint's cosignatures. */
+  /** The endorsements of a stored run: each authority's earliest timestamp, and this checkpoint's cosignatures. */
   endorsementsOf({ id, manifestBytes, attachments }: RunSource): Pick<Attachments, 'timestamps' | 'cosignatures'> {
     const { log, database } = this.#store;
     const addition = log.additionOf(id);
@@ -123,7 +123,7 @@ export class Signer {
         response: answer,
       }),
     );
-    // Those that came with an imported run are the earlier, but must leave room for this store's.
+    // Timestamps that came with an imported run are older and go first, but they must leave room for this store's own.
     const imported = attachments.timestamps?.slice(0, Math.max(1, MOST_TIMESTAMPS - own.length)) ?? [];
     const timestamps = distinctTimestamps([...imported, ...own]);
     const lines = encodeCosignatures(cosignaturesAt(this.#store, this.state.size));

@@ -11,7 +11,7 @@ export async function readAgain(opener: RunOpener, ids: readonly string[], onPro
   const rows = new Map<string, IndexRow>();
   const unreadable: Unreadable[] = [];
   if (ids.length === 0) return { rows, unreadable };
-  // Loaded late, so that reading the index alone loads no check.
+  // Imported here, so that a command that only reads the index does not load the checks.
   const { reindexTask } = await import('../reindex.ts');
   for await (const attempt of inParallel(reindexTask, ids, opener, undefined, onProgress)) {
     if ('result' in attempt) rows.set(attempt.item, attempt.result);
@@ -20,7 +20,7 @@ export async function readAgain(opener: RunOpener, ids: readonly string[], onPro
   return { rows, unreadable };
 }
 
-/** The snapshots that the index holds of these runs. One of the first release holds none. */
+/** The snapshots that the index holds of these runs. An index that the first release wrote holds none. */
 export async function indexedSnapshots(opener: RunOpener, ids: readonly string[]): Promise<Map<string, Snapshot>> {
   const { database } = await opener.store();
   const entryOf = (id: string, snapshot = getSnapshot(database, id)) => (snapshot ? [[id, snapshot] as const] : []);

@@ -74,7 +74,7 @@ export function loadTrust(options: TrustOptions): Trusted {
     });
   }
   if (level !== undefined && !LEVELS.includes(level)) {
-    throw new ProbesealError('usage', `"${level}" is no level`, { hint: `Require one of ${LEVELS.join(', ')}.` });
+    throw new ProbesealError('usage', `"${level}" is not a level`, { hint: `Require one of ${LEVELS.join(', ')}.` });
   }
   return joinTrust([
     trust === undefined ? {} : loadTrustFile(trust),

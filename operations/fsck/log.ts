@@ -1,4 +1,4 @@
-// Holds the log against its own hashes, against what is stored, and against an earlier checkpoint.
+// Checks the log against its own hashes, against what is stored, and against an earlier checkpoint.
 import { equalBytes, toUtf8 } from '../../schema/bytes.ts';
 import type { LogState } from '../../schema/checkpoint.ts';
 import { decodeLeaf, type LogEntry } from '../../schema/log-entry.ts';
@@ -95,7 +95,7 @@ function* strays({ database, log }: Store): Generator<Damage> {
   const unlogged = `SELECT run FROM runs WHERE NOT EXISTS
     (SELECT 1 FROM log WHERE log.run = runs.run AND kind IN ('archive', 'import'))`;
   for (const { run } of database.all<{ run: string }>(unlogged)) {
-    yield damage('run-added', 'it is stored, and no entry of the log says so', run);
+    yield damage('run-added', 'it is stored, but the log has no entry for it', run);
   }
   const vanished = `SELECT position FROM log_nodes WHERE level = 0 AND position NOT IN (SELECT position FROM log)`;
   for (const { position } of database.all<{ position: number }>(vanished)) {
@@ -109,7 +109,7 @@ function* strays({ database, log }: Store): Generator<Damage> {
   }
 }
 
-/** Without `since`, a log whose every trace was rewritten with care looks whole. */
+/** Without `since`, a log that was rewritten consistently, with all its hashes, cannot be told from an intact one. */
 export function findLogDamage(store: Store, since?: LogState): Damage[] {
   const { database, log } = store;
   const [size, replay] = [log.size, new Replay(database)];

@@ -34,7 +34,7 @@ interface Search {
 }
 
 const USUAL_FOLDER = 'entries';
-/** Each costs one more reading of the file. */
+/** The most digests in one entry. The file is read once more for each. */
 const MOST_PROBES = 1000;
 
 function profileFor(folder: string, given: string | undefined): ProfileFile | undefined {
@@ -43,7 +43,7 @@ function profileFor(folder: string, given: string | undefined): ProfileFile | un
   return file && readProfile(file.path, file.bytes);
 }
 
-/** The places below `folder` that are meant for entries. With none, it is such a place itself. */
+/** The folders and files below `folder` that are meant for entries. If there are none, all of `folder` is searched. */
 function placesIn(folder: string, profile: ProfileFile | undefined): string[] {
   const named = layoutPlaces(profile, 'entries');
   return [...named, USUAL_FOLDER].filter((place) => !pathFault(place) && existsSync(join(folder, place)));
@@ -63,7 +63,7 @@ function claimsIn(file: OutsideFile, entry: EntryFile, pins: readonly string[], 
   return probes.length > 0 ? probes : [claimOf(entry)];
 }
 
-/** Nothing if the file is no entry. `dedicated` says that its folder holds nothing else. */
+/** Returns nothing if the file is not an entry. `dedicated` says that its folder is meant for entries alone. */
 function readPublished(path: string, dedicated: boolean, profile?: ProfileFile): PublishedEntry | undefined {
   const file = readNamedFile(path);
   const entry = readEntry(path, file.bytes, profile);
@@ -79,12 +79,15 @@ function readPublished(path: string, dedicated: boolean, profile?: ProfileFile):
   return judges || (dedicated && !isOther) ? { ...file, claims } : undefined;
 }
 
-/** A file that may be an entry and cannot be read is given with its fault, lest it pass unseen. */
+/**
+ * A file that may be an entry and cannot be read is returned with its fault, so that the gate cannot pass by
+ * overlooking it.
+ */
 export function entriesIn(folder: string, options: Search): PublishedEntry[] {
   if (!naming(folder, () => statSync(folder)).isDirectory()) {
-    throw new ProbesealError('usage', `with --all, --published takes a folder, and ${folder} is none`, {
+    throw new ProbesealError('usage', `with --all, --published takes a folder, and ${folder} is not one`, {
       file: folder,
-      hint: `Give the index's repository, or hold one entry against its run: probeseal audit RUN --published ${folder}`,
+      hint: `Give the index's repository, or compare one entry with its run: probeseal audit RUN --published ${folder}`,
     });
   }
   const profile = profileFor(folder, options.profile);

@@ -18,22 +18,27 @@ const errorAt = (place: Partial<Place>, code: string, message: string, hint: str
 });
 
 export function unreadable({ path, line, fault }: Extract<PublishedEntry, { fault: string }>): Finding {
-  const hint = 'Make it a plain YAML or JSON file. If it is no entry, leave it out with --exclude.';
+  const hint = 'Make it a plain YAML or JSON file. If it is not an entry, leave it out with --exclude.';
   return errorAt({ file: path, ...(line && { line }) }, 'unreadable', `the entry cannot be read: ${fault}`, hint);
 }
 
 export function unbacked({ transcript, slug, place }: Claim, [retracted]: readonly IndexedRun[]): Finding {
   if (retracted) {
     const message = `the entry reports run ${shortId(retracted.run)}, which is retracted`;
-    return errorAt(place, 'retracted', message, 'Publish the entry of a run that stands, or remove this one.');
+    return errorAt(
+      place,
+      'retracted',
+      message,
+      'Publish the entry of a run that is not retracted, or remove this one.',
+    );
   }
   const sought = transcript ? `holds the transcript ${shortDigest(transcript)}` : `is of "${excerpt(slug)}"`;
   const hint =
-    'Archive or import the run that this entry reports. If the file is no entry, leave it out with --exclude.';
+    'Archive or import the run that this entry reports. If the file is not an entry, leave it out with --exclude.';
   return errorAt(place, 'unsealed', `the entry has no sealed run: none in the store ${sought}`, hint);
 }
 
-/** An old run is still a sound one, so going back to it is no contradiction. */
+/** An entry that reports an older run of its target is only a warning, because that run is still valid. */
 export function outdated(index: RunIndex, path: string, runs: readonly AuditedRun[]): Finding[] {
   const transcripts = runs.map(({ run }) => index.get(run)?.transcript);
   const [latest] = runs[0]?.target ? index.latest(runs[0].target, 1) : [];
@@ -43,7 +48,7 @@ export function outdated(index: RunIndex, path: string, runs: readonly AuditedRu
   return [{ ...errorAt({ file: path }, 'outdated', message, hint), severity: 'warning' }];
 }
 
-/** A run backs one entry: the one that is named for its target, or else the first. */
+/** A run may back only one entry: the one that is named for its target, or else the first. The others fail. */
 export function withoutCopies(entries: readonly AuditedEntry[], runs: readonly AuditedRun[]): AuditedEntry[] {
   const owners = new Map<string, string>();
   const reports = entries.flatMap(({ file, runs }) => runs.map((run) => ({ file, run })));

@@ -1,4 +1,4 @@
-// Holds each entry that a repository publishes against the sealed run that it reports.
+// Compares each entry that a repository publishes with the sealed run that it reports.
 import { repeatsAmong } from '../../diff/repeats.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import type { Outcome } from '../../schema/report.ts';
@@ -47,7 +47,10 @@ function judge(index: RunIndex, { entry, claims }: ReturnType<typeof planFor>, c
   return { judged, runs };
 }
 
-/** Audits only the runs that the entries report, so a failed run that was put right long ago does not shut the gate. */
+/**
+ * Audits only the runs that the entries report, so that an old failed run, which no entry reports, does not fail the
+ * gate.
+ */
 export const auditPublished = (folder: string, options: AuditAllOptions): Promise<AuditAllResult> =>
   withRuns(options, async (opener) => {
     if (options.core) {
@@ -69,7 +72,8 @@ export const auditPublished = (folder: string, options: AuditAllOptions): Promis
         results.set(pairing, { audited, findings: findings.map((each) => ({ ...each, file: pairing.entry.path })) });
       }
     }
-    // Of several archives of one transcript, any that is verified backs the entry. Else the one that counts decides.
+    // Of several archives of one transcript, any that is verified backs the entry. If none is, the result is that of
+    // the archive that counts as the target's run.
     const chosen: Chosen = (candidates) => {
       const held = candidates.flatMap((pairing) => results.get(pairing) ?? []);
       return held.find(({ audited }) => audited.outcome === 'verified') ?? held[0];

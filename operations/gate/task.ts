@@ -19,8 +19,9 @@ export interface Held {
 }
 
 /**
- * Audits a run with a published entry beside it. Each finding is put on that entry: on its own line if it is about the
- * entry, or about a sealed one with the same bytes, and else on the whole file. An item is a place in `pairings`.
+ * Audits a run together with a published entry, and places every finding on that entry's file. A finding keeps its line
+ * if it is about the published entry, or about a sealed entry with the same bytes. Each item of the task is an index
+ * into `pairings`.
  */
 export const gateTask: Task<ReturnType<typeof readAuditorFiles> & { readonly pairings: readonly Pairing[] }, Held> = {
   name: 'gate',

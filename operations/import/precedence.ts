@@ -8,7 +8,10 @@ import { dropsCorrection, importedAttachments } from '../../store/sqlite/attachm
 import type { Store } from '../../store/sqlite/store.ts';
 import { signerOf } from '../../verifiers/core/signature.ts';
 
-/** Who speaks for a bundle: nobody, a key that the user gave, or a pulled log that shows the stored run to be stale. */
+/**
+ * What entitles a bundle to replace stored records: nothing, a key that the user gave, or a pulled log which shows that
+ * the stored run is out of date.
+ */
 export type Warrant = 'none' | 'key' | 'log';
 
 export interface Precedence {
@@ -29,9 +32,9 @@ function objectionToProof(held: Attachments, offered: Attachments): string | und
 }
 
 /**
- * Anyone can make a bundle of a run. So a later one may add to what the store holds but never take from it, and only
- * a key that the user trusts may replace a signer or correct a run that was archived here.
- * Gives nothing if the store's own record is damaged, and so has no say.
+ * Anyone can make a bundle of a run. So a later one may add to what the store holds but never take from it, and only a
+ * key that the user trusts may replace a signer or correct a run that was archived here. Returns nothing if the store's
+ * own record is damaged: the bundle then replaces it.
  */
 export function precedenceOf(store: Store, run: Run, offered: Attachments, warrant: Warrant): Precedence | undefined {
   const held = importedAttachments(store.database, run.id);

@@ -77,7 +77,7 @@ export function indexIn(folder: string): Index {
           ? [{ entry }]
           : [];
   });
-  // An entry whose transcript is at hand is the surer guide.
+  // Entries whose transcript was found go first, because a guess from them is more reliable.
   const sure = probes.filter(({ transcript }) => transcript);
   return { probes: [...sure, ...probes.filter(({ transcript }) => !transcript)], rubrics: digests };
 }

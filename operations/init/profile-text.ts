@@ -35,7 +35,7 @@ export const profileText = (profile: GuessedProfile): string =>
       ...profile[section].flatMap((layout) => layoutLines(section, layout)),
     ]),
     '',
-    "# The publisher's own word. Every audit prints it.",
+    '# Rules that the publisher states and the rubric does not. Every audit prints them.',
     member('rules', profile.rules),
     '',
   ].join('\n');

@@ -1,6 +1,6 @@
 /**
- * No compiler checks a JavaScript caller. A misspelt option, or one name where a list belongs, would be passed over, and
- * with it a key that was to be trusted or a secret that was to be masked.
+ * No compiler checks a JavaScript caller. Without these checks, a misspelt option or a string in place of a list would
+ * be ignored, and so would the key to trust or the secret to mask that it named.
  */
 import { ProbesealError } from '../../schema/errors.ts';
 import { listOf } from '../../schema/words.ts';
@@ -12,7 +12,7 @@ export type Kinds<Options> = Readonly<Record<keyof Options, Kind>>;
 
 export const isString = (value: unknown): value is string => typeof value === 'string';
 
-/** Of any class or realm, unlike parsed data. */
+/** Unlike `isRecord`, this accepts an object of any class or realm. */
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
@@ -42,7 +42,7 @@ function checkOptions(name: string, options: unknown, kinds: Readonly<Record<str
   }
 }
 
-/** `work`, but it first checks the arguments that lead, and then the options that follow them. */
+/** Wraps `work`, so that its positional arguments and then its options are checked before it runs. */
 export function checked<Arguments extends unknown[], Result>(
   name: string,
   work: (...given: Arguments) => Promise<Result>,

@@ -38,7 +38,7 @@ test('an argument of the wrong kind, or an unknown option, is refused before any
     [() => init(folder, { store }), 'init has no option "store"'],
     [() => status({ store, stale: '30d' }), /"stale" of status must be a number of milliseconds/],
     [() => status({ store, stale: Number.NaN }), /"stale" of status must be/],
-    [() => audit(folder, { require: 'proven' }), /"proven" is no/],
+    [() => audit(folder, { require: 'proven' }), /"proven" is not a level/],
     [() => listRuns(null), 'the options of listRuns must be an object'],
   ];
   for (const [call, message] of slips) await assert.rejects(call(), { name: 'ProbesealError', code: 'usage', message });

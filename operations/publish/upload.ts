@@ -32,7 +32,7 @@ interface Setting {
   readonly all: boolean;
 }
 
-/** The writing of one checkpoint's files to a site. It skips what is there, so it can be cut off and begun again. */
+/** Writes one checkpoint's files to a site. It skips what is there, so it can be cut off and begun again. */
 export class Upload {
   readonly log: SiteLog;
   readonly claim: SiteClaim;
@@ -115,7 +115,7 @@ export class Upload {
     return forEach(byPath, ([path, tile]) => this.file(path, encodeTile(tile, leaves, node)));
   }
 
-  /** Sees that the site has a good bundle of a run, and gives the run as that bundle shows it. */
+  /** Makes sure that the site has a good bundle of a run, and gives the run as that bundle shows it. */
   async bundle(id: string): Promise<Run> {
     const { remote, store, all } = this.#setting;
     const settle = async (held?: Download) =>

@@ -13,7 +13,10 @@ import { type Site, withBundle } from './site.ts';
 
 const ASK_FOR_ALL = 'Ask the publisher to run "probeseal publish --all" with the new key.';
 
-/** Whether a run has a proof of this log that names none of the keys. It only decides what to fetch, so verifies nothing. */
+/**
+ * Whether a run has a proof of this log that names none of the keys. It verifies nothing, because it only decides what
+ * to fetch.
+ */
 function namesNoneOf(keys: readonly Uint8Array[], { attachments }: RunSource, origin: string): boolean {
   const state = proofIfAny(attachments.proof)?.state;
   if (state?.origin !== origin) return false;

@@ -36,8 +36,8 @@ export const bookmarkOf = (log: SiteLog, keys: Keys, unpurged: readonly { run: s
 
 /**
  * The log from the store's bookmark on, if nothing has happened since but that new runs were added. The bookmark's
- * hashes and the new entries must make the signed root, which proves that the earlier entries are as they were.
- * Whatever else is the case, a fault included, takes the whole log to judge.
+ * hashes and the new entries must make the signed root, which proves that the earlier entries are as they were. In any
+ * other case, including a fault, this returns nothing and the whole log is fetched.
  */
 export async function resumedLog(store: Store, remote: Remote, checkpoint: Checkpoint, keys: Keys) {
   const bookmark = getBookmark(store.database, checkpoint.origin);

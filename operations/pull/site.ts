@@ -65,7 +65,7 @@ export function withBundle<T>(
     const bundle = download.open();
     const objection = log.objectionTo(run, bundle);
     if (!objection) return use(bundle, place);
-    throw new ProbesealError('untrusted', `${place} is not the bundle that the log calls for: ${objection}`, {
+    throw new ProbesealError('untrusted', `${place} does not match the log: ${objection}`, {
       hint: TELL_PUBLISHER,
     });
   });
@@ -73,7 +73,7 @@ export function withBundle<T>(
 
 /**
  * Visits runs a few at a time, and yields what each gives, in order. One bad run does not stop the others, unless
- * `isFatal` says so. A network that has failed every try for one of them does.
+ * `isFatal` says so. A network error that outlasts its retries does stop them.
  */
 export async function* visiting<Item extends { readonly run: string }, Result>(
   remote: Remote,

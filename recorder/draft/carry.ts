@@ -30,7 +30,7 @@ const UNCITED = 'it cited no evidence';
 const allTrue = (conditions: readonly Tested[]): boolean =>
   conditions.length > 0 && conditions.every(({ result }) => result === 'true');
 
-/** Nothing if there are conditions, and they hold. */
+/** Why a judgement cannot be carried over: it has no conditions, or one of them does not hold. */
 function objectionTo(conditions: readonly Tested[]): string | undefined {
   if (conditions.length === 0) return UNCITED;
   const broken = conditions.filter(({ result }) => result !== 'true');
@@ -54,7 +54,10 @@ function conditionsOf(run: CoreRun, topic: Ground['topic'], name?: string): read
   return groundsOf(run).judgements.find(isIt)?.conditions ?? [];
 }
 
-/** A judgement means the same under another rubric only if that has it, in the same words. */
+/**
+ * A judgement carries over to another rubric only if that rubric offers it in the same words. Returns the reason if
+ * not.
+ */
 function reworded(earlier: Run, trial: CoreRun, find: (rubric?: Rubric) => { label?: string } | undefined) {
   const [before, now] = [find(earlier.assessment.rubric), find(trial.assessment.rubric)];
   if (!now) return 'this rubric does not offer that';
@@ -112,7 +115,8 @@ export function carryOver(earlier: Run, subject: Subject, file: Scorable): Carri
     }),
   );
 
-  // Where the earlier run speaks for nothing else, it cannot speak for what it left off either.
+  // If no other judgement carries over, the bonuses and findings that the earlier run left off do not carry over
+  // either.
   const speaks = [...verdict, ...rungs, ...adjustments.map(({ made }) => made)].some(
     ({ state }) => state === 'carried',
   );

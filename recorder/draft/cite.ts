@@ -27,7 +27,10 @@ interface Edit {
   readonly text: string;
 }
 
-/** Changes stretches of a file's text, which are in order. Every other byte stays, so its encoding and line ends do. */
+/**
+ * Replaces ranges of a file's text. The edits must be in order. Every other byte stays, so its encoding and line ends
+ * do.
+ */
 function edited(bytes: Uint8Array, file: TextFile, edits: readonly Edit[]): Uint8Array {
   let copied = 0;
   const parts = edits.flatMap(({ start, end, text }) => {
@@ -47,7 +50,7 @@ function endOfInfo({ text }: TextFile, { start, info }: Fence): number | undefin
   return isOpened && !text.slice(from + opener.length, start).includes('\n\n') ? from + opener.length : undefined;
 }
 
-/** The entry with its pin renewed, if it pinned the transcript as it was. A pin of other bytes is not ours to mend. */
+/** The entry with its pin renewed, if it pinned the transcript as it was. A pin of any other bytes is left alone. */
 function repinned(location: string, before: Uint8Array, after: Uint8Array): Uint8Array | undefined {
   const { bytes } = readNamedFile(location);
   const file = new TextFile(location, bytes);

@@ -19,7 +19,7 @@ export async function openEarlier(reference: string, location: StoreLocation): P
   refuseDamage(run);
   if (!retractionIn(run.source.attachments.corrections)) return run;
   throw new ProbesealError('conflict', `${reference} was retracted, so its judgements cannot be carried over`, {
-    hint: 'Name a run that stands, such as SLUG@latest, or leave out --like.',
+    hint: 'Name a run that is not retracted, such as SLUG@latest, or leave out --like.',
   });
 }
 
@@ -67,7 +67,7 @@ export function becauseOf(earlier: Run, carried: readonly Carried[]): string {
   });
   const linesOf = (isOpen: boolean) => blocks.flatMap((block) => (block.isOpen === isOpen ? block.lines : []));
   const [stale, live] = [linesOf(true), linesOf(false)];
-  const advice = 'These were cited for what you must judge again. Mend and uncomment those that still apply.';
+  const advice = 'These were cited for what you must judge again. Correct and uncomment those that still apply.';
   const comments = stale.length > 0 ? [advice, ...stale].map((line) => `# ${showHidden(line)}`) : [];
   const body = [...comments, ...live].map((line) => `  ${line}\n`).join('');
   return body && `${live.length > 0 ? '' : '# '}because:\n${body}`;

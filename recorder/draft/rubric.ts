@@ -33,7 +33,7 @@ export function chooseRubric(
   if (own && !named) return requireScorable(own, join(folder, own.path));
   const inherited = named ? undefined : pinnedIn(earlier?.rubrics ?? [], earlier?.assessment.rubricPin);
   if (!named && !inherited)
-    notes.push("no --rubric was given, so the draft uses probeseal's example, by which no index scores");
+    notes.push("no --rubric was given, so the draft uses probeseal's example, which is not any index's real rubric");
   const { path, bytes } = inherited ?? readNamedFile(named ?? examplePath());
   const name = /^\w[\w.-]*\.(?:json|ya?ml)$/.test(basename(path)) ? basename(path) : 'rubric.yaml';
   const given = readRubric(`rubric/${name}`, bytes);

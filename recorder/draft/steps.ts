@@ -43,7 +43,7 @@ function bodyOf(response: Exchange, kept: RunFile | undefined): string {
   return response.body ? quote('body', response.body.text, response.body.place.file) : '';
 }
 
-/** Of a step with no status. Most of an agent's tools give none. */
+/** Shows the result of a step that has no status. Most of an agent's tools give none. */
 function resultBlocks({ label, response }: Step): string[] {
   if (response?.origin !== 'agent-log') return ['This step did not finish, or its status was not kept.'];
   const text = response.body?.text ?? '';

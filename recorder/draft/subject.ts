@@ -10,7 +10,7 @@ import { parseSlug } from '../../store/folder/slug.ts';
 import { settledRecording } from '../stage.ts';
 import { egressOf } from '../traffic.ts';
 
-/** One life of a proxy of ours: a lifetime of `record`, or else a session of the sidecar. */
+/** One period in which our proxy ran: a sandbox lifetime of `record`, or a session of `proxy`. */
 export interface Period {
   readonly allowlist: readonly string[];
   readonly up: string;

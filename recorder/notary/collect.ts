@@ -1,4 +1,4 @@
-/** Takes from a notary what it signed, and believes none of it unchecked. */
+/** Downloads what a notary signed, and checks all of it against the statement. */
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -16,7 +16,7 @@ import { PATHS } from './protocol.ts';
 
 const AT_ONCE = 8;
 
-export const unsound = ({ name }: NotaryConnection, fault: string): ProbesealError =>
+export const badAnswer = ({ name }: NotaryConnection, fault: string): ProbesealError =>
   new ProbesealError('untrusted', `${name} ${fault}`, { hint: "Check --notary-key, and tell the notary's owner." });
 
 function openOwn(
@@ -25,11 +25,11 @@ function openOwn(
   { publicKey, plan }: NotarySettings,
 ): NotaryStatement {
   const opened = openCapture(bytes);
-  if ('fault' in opened) throw unsound(connection, `sent an invalid statement: ${opened.fault}`);
+  if ('fault' in opened) throw badAnswer(connection, `sent an invalid statement: ${opened.fault}`);
   const { statement, signer } = opened.value;
-  if (!equalBytes(opened.value.publicKey, publicKey)) throw unsound(connection, `signed with another key, ${signer}`);
-  if (!isDeepStrictEqual(statement.predicate.plan, plan)) throw unsound(connection, 'signed another plan');
-  if (!statement.subject.every(({ name }) => isCapturePath(name))) throw unsound(connection, 'signed a stray file');
+  if (!equalBytes(opened.value.publicKey, publicKey)) throw badAnswer(connection, `signed with another key, ${signer}`);
+  if (!isDeepStrictEqual(statement.predicate.plan, plan)) throw badAnswer(connection, 'signed another plan');
+  if (!statement.subject.every(({ name }) => isCapturePath(name))) throw badAnswer(connection, 'signed a stray file');
   return statement;
 }
 
@@ -54,7 +54,7 @@ export async function collect(
 
   async function fetch({ name, digest }: NotarisedFile): Promise<void> {
     const data = await connection.ask(PATHS.file + name);
-    if (platform.sha256Hex(data) !== digest.sha256) throw unsound(connection, `sent another ${name} than it signed`);
+    if (platform.sha256Hex(data) !== digest.sha256) throw badAnswer(connection, `sent another ${name} than it signed`);
     await write(name, data);
   }
 

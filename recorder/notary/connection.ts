@@ -25,7 +25,7 @@ export class NotaryConnection {
   constructor({ url, token }: Pick<NotarySettings, 'url' | 'token'>) {
     this.name = `the notary at ${url.origin}`;
     this.#token = token;
-    // Stated, so that no variable of the environment can turn it off.
+    // Set explicitly, so that no environment variable can turn it off.
     const session = connect(url, { rejectUnauthorized: true, maxSessionMemory: 64 });
     let isAnswered = true;
     const timer = setInterval(() => {

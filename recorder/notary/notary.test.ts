@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { openCapture } from '../../schema/notary.ts';
+import { generateKeys } from '../../store/keys.ts';
 import { scratch } from '../../test/support/cli.ts';
 import { NOTARY, OPEN_PLAN } from '../../test/support/notary.ts';
 import { capturesIn, clientsOf, target, targetCa } from '../../test/support/proxy.ts';
@@ -214,17 +215,17 @@ test('bad requests are refused, and the next probe is served', async (context) =
 });
 
 test('a client that never begins, or never fetches, is hung up on', async (context) => {
-  const silent = await notaryFor(context, { patience: { beginMs: 50, fetchMs: 50 } });
+  const silent = await notaryFor(context, { timeouts: { beginMs: 50, fetchMs: 50 } });
   await once(connect(silent.url.port, '127.0.0.1').resume(), 'close');
 
-  const notary = await notaryFor(context, { maxMs: 50, patience: { beginMs: 60_000, fetchMs: 50 } });
+  const notary = await notaryFor(context, { maxMs: 50, timeouts: { beginMs: 60_000, fetchMs: 50 } });
   const connection = await begun(context, notary);
   await until(() => notary.held().length === 0);
   await assert.rejects(connection.ask(PATHS.end), { code: 'network' });
 });
 
 test('idle clients neither keep a new probe out nor push one out', async (context) => {
-  const notary = await notaryFor(context, { patience: { beginMs: 600_000, fetchMs: 600_000 } });
+  const notary = await notaryFor(context, { timeouts: { beginMs: 600_000, fetchMs: 600_000 } });
   const earlier = await notary.probe();
   const idle = [];
   for (let count = 0; count < 300; count++) {
@@ -262,4 +263,15 @@ test('two notaries cannot share their numbers, and no operator sends a token in 
   await assert.rejects(notaryFor(context, { stateFolder }), { code: 'busy', message: /another notary is using/ });
   const flags = { notary: 'http://notary.test:7443', notaryKey: 'notary.pub', output: 'run' };
   assert.throws(() => readNotaryFlags(flags, []), /without TLS/);
+});
+
+test('a broken profile is refused before the probe, and is not put in the plan', async (context) => {
+  const home = scratch();
+  const profile = join(home, 'probeseal.yaml');
+  writeFileSync(profile, 'entries: 5\n');
+  const { publicKeyFile } = await generateKeys(join(home, 'notary'));
+  process.env.PROBESEAL_NOTARY_TOKEN = token;
+  context.after(() => delete process.env.PROBESEAL_NOTARY_TOKEN);
+  const flags = { notary: 'http://127.0.0.1:7443', notaryKey: publicKeyFile, output: join(home, 'run'), profile };
+  assert.throws(() => readNotaryFlags(flags, []), { code: 'invalid', message: /is not a valid profile/ });
 });

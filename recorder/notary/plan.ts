@@ -51,7 +51,7 @@ function taskIn(path: string, profile: OutsideFile | undefined): string | null {
 }
 
 function planOf({ target, rubric, taskFrom, profile, output }: NotaryFlags, allowlist: readonly Endpoint[]): Plan {
-  // A profile says how a rubric and an entry are read, so it is fixed along with either.
+  // A profile says how a rubric and an entry are read, so the plan includes its digest whenever it has either of those.
   const found = profile ?? ((rubric ?? taskFrom) && findNeighbour(dirname(resolve(output)), PROFILE_NAME));
   const profileFile = profileIfNamed(found || undefined);
   return {

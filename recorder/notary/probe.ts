@@ -15,20 +15,20 @@ import { ForwardProxy } from '../proxy/proxy.ts';
 import { maskCaptures } from './mask.ts';
 import type { NotaryState } from './state.ts';
 
-/** Each takes up to three files, and a run holds 10,000. */
+/** Each request takes up to three files, and a run holds at most 10,000. */
 const MOST_REQUESTS = 3000;
-/** Of the log, which waits in memory for its operator. */
+/** How much of the log may wait in memory for the operator to read it. */
 const MOST_UNREAD_BYTES = 2 ** 20;
 
 export interface ProbeOptions extends Omit<DialOptions, 'reachesPrivate'> {
   readonly key: SigningKey;
   readonly allowPrivate: boolean;
   readonly maxMs: number;
-  /** Of records, bodies and the log together. */
+  /** The most bytes of records, bodies and the log together. */
   readonly maxBytes: number;
 }
 
-/** What became of a probe. With it, the notary's own operator can say what took a number. */
+/** What became of a probe. It lets the notary's owner say which probe took each number. */
 export interface ProbeAccount {
   readonly target: string | null;
   readonly started: string;
@@ -85,7 +85,7 @@ export class Probe {
     });
     const timer = setTimeout(() => this.end(`it ran for longer than the notary's limit of ${maxMs / 1000} s`), maxMs);
     this.statement = ended.then(() => this.#conclude(timer));
-    // Whoever asks for the statement is told of a failure, and nobody may ever ask.
+    // A failure is reported to whoever asks for the statement. If nobody does, it must not crash the process.
     this.statement.catch(() => {});
   }
 
@@ -156,7 +156,8 @@ export class Probe {
       const secrets = credentials.map(({ value }) => value);
       const subjects = await this.#setting.inTurn(() => maskCaptures(raw, masked, secrets));
       const { started, numbers } = this.account;
-      const stopped = this.#stopped ?? (faults.length > 0 ? 'the notary could not write all of it down' : undefined);
+      const stopped =
+        this.#stopped ?? (faults.length > 0 ? 'the notary could not write all of its captures' : undefined);
       const predicate = { plan, started, ended, numbers, ...(stopped && { stopped }) };
       const statement = signCapture(subjects, predicate, this.#setting.key);
       this.#isSigned = true;

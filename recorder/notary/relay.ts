@@ -16,7 +16,7 @@ import { nextNumbers } from '../proxy/capture/folder.ts';
 import { EgressLog, LOG_LEVELS } from '../proxy/log.ts';
 import type { ProxySummary } from '../proxy/proxy.ts';
 import { splice } from '../proxy/tunnel.ts';
-import { collect, unsound } from './collect.ts';
+import { badAnswer, collect } from './collect.ts';
 import { NotaryConnection } from './connection.ts';
 import type { NotarySettings } from './plan.ts';
 import { PATHS } from './protocol.ts';
@@ -43,7 +43,7 @@ interface RelayOptions extends NotarySettings, Pick<CaptureOptions, 'credentials
 /** The key is asked for first, so that a wrong one costs no probe. Only the statement proves it. */
 async function begin(connection: NotaryConnection, options: RelayOptions, first: NotaryRequest['first']) {
   const [claimed, expected] = [String(await connection.ask(PATHS.key)), fingerprintOf(options.publicKey)];
-  if (claimed !== expected) throw unsound(connection, `has the key ${excerpt(claimed)}, and you gave ${expected}`);
+  if (claimed !== expected) throw badAnswer(connection, `has the key ${excerpt(claimed)}, and you gave ${expected}`);
   const credentials = options.credentials.map(({ endpoint, ...lent }) => ({ ...lent, host: formatEndpoint(endpoint) }));
   const request: NotaryRequest = { plan: options.plan, first, spendCap: options.spendCap, credentials };
   const answer = parseJsonQuietly(String(await connection.ask(PATHS.begin, JSON.stringify(request))));
@@ -51,10 +51,13 @@ async function begin(connection: NotaryConnection, options: RelayOptions, first:
   if (typeof certificate === 'string' && typeof spki === 'string' && /^[\w+/]{43}=$/.test(spki)) {
     return { certificates: certificate, spki };
   }
-  throw unsound(connection, 'sent no certificate');
+  throw badAnswer(connection, 'sent no certificate');
 }
 
-/** The lines take this machine's time, as the steps do. Settles when the notary stops serving, for whatever reason. */
+/**
+ * Writes the notary's log lines with this machine's time, which the steps use too. Settles when the notary stops
+ * serving, for whatever reason.
+ */
 function keepLog(connection: NotaryConnection, log: EgressLog): Promise<void> {
   const input = connection.open(PATHS.log).end();
   const lines = createInterface({ input }).on('error', () => {});

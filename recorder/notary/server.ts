@@ -6,20 +6,20 @@ import { messageOf, ProbesealError } from '../../schema/errors.ts';
 import { plural } from '../../schema/words.ts';
 import { listenOn } from '../listen.ts';
 import { Refusal } from '../proxy/message.ts';
+import { type NotaryService, OperatorConnection } from './operator-connection.ts';
 import { Probe, type ProbeAccount, type ProbeOptions } from './probe.ts';
 import { isLoopback } from './protocol.ts';
 import { NotaryState } from './state.ts';
-import { type Host, Visit } from './visit.ts';
 import { WaitingRoom } from './waiting.ts';
 
-export interface NotaryOptions extends ProbeOptions, Pick<Host, 'token' | 'onFault'> {
+export interface NotaryOptions extends ProbeOptions, Pick<NotaryService, 'token' | 'onFault'> {
   readonly listen: string;
   readonly stateFolder: string;
   /** In PEM. */
   readonly tls: { readonly cert: Buffer; readonly key: Buffer } | undefined;
   readonly maxProbes: number;
-  readonly patience?: Host['patience'];
-  /** Is told of each probe once nothing of it is left. */
+  readonly timeouts?: NotaryService['timeouts'];
+  /** Called for each probe once its files have been removed. */
   onProbe(account: ProbeAccount): void;
 }
 
@@ -29,16 +29,16 @@ export interface Notary {
   close(): Promise<void>;
 }
 
-const PATIENCE = { beginMs: 30_000, fetchMs: 600_000 };
-/** Connections beyond the probes': those that are about to begin one, or to be told that there is no room. */
+const TIMEOUTS = { beginMs: 30_000, fetchMs: 600_000 };
+/** The most connections without a probe: those that are about to begin one, or to be told that there is no room. */
 const MOST_WAITING = 256;
 const KEEP_ALIVE_MS = 30_000;
 /** A stream is one of the probe's connections. The memory, in MB, is for the writes that they have pending. */
 const SESSION = { settings: { maxConcurrentStreams: 256 }, maxSessionMemory: 64 };
 
-function httpServer({ tls, patience = PATIENCE }: NotaryOptions) {
+function httpServer({ tls, timeouts = TIMEOUTS }: NotaryOptions) {
   try {
-    return tls ? createSecureServer({ ...SESSION, ...tls, handshakeTimeout: patience.beginMs }) : createServer(SESSION);
+    return tls ? createSecureServer({ ...SESSION, ...tls, handshakeTimeout: timeouts.beginMs }) : createServer(SESSION);
   } catch (cause) {
     throw new ProbesealError('invalid', `--tls-cert and --tls-key cannot serve TLS (${messageOf(cause)})`, {
       hint: 'Give a certificate chain and its unencrypted private key, both in PEM.',
@@ -47,9 +47,9 @@ function httpServer({ tls, patience = PATIENCE }: NotaryOptions) {
   }
 }
 
-/** Admits probes up to the limit. Masking takes much memory, so they take turns at it. */
-function hostOf(options: NotaryOptions, state: NotaryState): Host & { close(): Promise<unknown> } {
-  const { token, key, maxProbes, onFault, onProbe, patience = PATIENCE } = options;
+/** Admits probes up to the limit. Masking takes much memory, so only one probe is masked at a time. */
+function serviceOf(options: NotaryOptions, state: NotaryState): NotaryService & { close(): Promise<unknown> } {
+  const { token, key, maxProbes, onFault, onProbe, timeouts = TIMEOUTS } = options;
   const probes = new Set<Probe>();
   let turn: Promise<unknown> = Promise.resolve();
   function inTurn<T>(work: () => Promise<T>): Promise<T> {
@@ -63,7 +63,7 @@ function hostOf(options: NotaryOptions, state: NotaryState): Host & { close(): P
       .catch(onFault)
       .then(() => probes.delete(probe) && onProbe(probe.account));
   return {
-    ...{ token, key, patience, onFault, release },
+    ...{ token, key, timeouts, onFault, release },
     begin(request, authority) {
       if (probes.size >= maxProbes)
         throw new Refusal(503, `it is at its limit of ${plural(maxProbes, 'probe')} at once`);
@@ -92,9 +92,12 @@ export async function startNotary(options: NotaryOptions): Promise<Notary> {
     listener.close();
     throw error;
   }
-  const host = hostOf(options, state);
+  const service = serviceOf(options, state);
   const [sockets, waiting] = [new Set<Socket>(), new WaitingRoom(MOST_WAITING)];
-  http.on('session', (session: ServerHttp2Session) => new Visit(session, host, () => waiting.leave(session.socket)));
+  http.on(
+    'session',
+    (session: ServerHttp2Session) => new OperatorConnection(session, service, () => waiting.leave(session.socket)),
+  );
   listener.on('error', options.onFault).on('connection', (socket) => {
     sockets.add(socket.setKeepAlive(true, KEEP_ALIVE_MS).on('close', () => sockets.delete(socket)));
     waiting.enter(socket);
@@ -105,7 +108,7 @@ export async function startNotary(options: NotaryOptions): Promise<Notary> {
     async close() {
       listener.close();
       for (const socket of sockets) socket.destroy();
-      await host.close();
+      await service.close();
       state.close();
     },
   };

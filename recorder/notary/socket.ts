@@ -3,7 +3,8 @@ import { Duplex } from 'node:stream';
 
 /**
  * An HTTP/2 stream, for an HTTP server to use as its socket. Writes are passed on one at a time. Node's server ends an
- * answer with a batch whose last write is empty, and of such a batch Node 20's HTTP/2 sends memory that it has freed.
+ * answer with a batch whose last write is empty, and for such a batch Node 20's HTTP/2 sends memory that it has already
+ * freed.
  */
 export function asSocket(stream: ServerHttp2Stream): Duplex {
   const socket = new Duplex({

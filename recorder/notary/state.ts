@@ -1,4 +1,7 @@
-/** A notary's folder: each host's count, which lasts, and the files of the probes under way, which do not. */
+/**
+ * A notary's folder. It holds each host's count, which is permanent, and the files of running probes, which are
+ * temporary.
+ */
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ProbesealError } from '../../schema/errors.ts';

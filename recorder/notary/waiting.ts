@@ -2,10 +2,13 @@ import type { Socket } from 'node:net';
 
 type FarEnd = Pick<Socket, 'remoteAddress' | 'remotePort'>;
 
-/** An HTTP/2 session hides its socket, and shows only where that leads. */
+/** An HTTP/2 session hides its socket and shows only the remote address, so that is the key. */
 const nameOf = ({ remoteAddress, remotePort }: FarEnd): string => `${remoteAddress} ${remotePort}`;
 
-/** The connections that hold no probe yet. The oldest makes room for a new one, so idle clients keep nobody out. */
+/**
+ * The connections that hold no probe yet. When it is full the oldest is dropped, so idle clients cannot lock others
+ * out.
+ */
 export class WaitingRoom {
   readonly #sockets = new Map<string, Socket>();
   readonly #most: number;

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import type { SecureContextOptions } from 'node:tls';
 import { packageFile } from '../package.ts';
 
-/** A certificate authority for one life of the proxy. Its key cannot be exported, and so never reaches a disk. */
+/** A certificate authority that lasts while the proxy runs. Its key cannot be exported, and so never reaches a disk. */
 export interface Authority {
   /** In PEM. */
   readonly certificate: string;

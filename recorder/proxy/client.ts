@@ -25,7 +25,7 @@ import {
   type Send,
   Unreachable,
 } from './message.ts';
-import { pour } from './pour.ts';
+import { writeBody } from './write-body.ts';
 
 export type Incoming = IncomingMessage | Http2ServerRequest;
 /** After CONNECT or an upgrade, Node hands over the bare socket. */
@@ -56,7 +56,7 @@ async function deliverBare(answer: Answer, socket: Duplex, over: AbortSignal): P
   const ending = frames ? WEBSOCKET_HEADERS : [{ name: 'Connection', value: 'close' }];
   socket.write(headOf(`HTTP/1.1 ${status} ${reason}`, [...headers, ...ending]));
   if (frames) return pipeline(writeFrames(frames, 'server'), socket);
-  if (body) await pour(body, socket, over);
+  if (body) await writeBody(body, socket, over);
   socket.end(() => socket.destroy());
 }
 
@@ -80,12 +80,12 @@ async function deliver(answer: Answer, outgoing: Outgoing, over: AbortSignal): P
     );
     // The head goes at once, since a stream's first event may be long in coming.
     outgoing.write(Buffer.alloc(0));
-    if (body) await pour(body, outgoing, over);
+    if (body) await writeBody(body, outgoing, over);
     outgoing.addTrailers(pairsOf(endToEnd(answer.trailers())));
   } else {
     outgoing.statusCode = status;
     for (const [name, value] of Object.entries(forHttp2(headers))) outgoing.setHeader(name, value);
-    if (body) await pour(body, outgoing.writeHead(status), over);
+    if (body) await writeBody(body, outgoing.writeHead(status), over);
     outgoing.addTrailers(forHttp2(endToEnd(answer.trailers())));
   }
   outgoing.end();

@@ -30,7 +30,9 @@ for (const [address = '', bits] of PRIVATE_BLOCKS.map((block) => block.split('/'
 export const isPrivateAddress = (address: string): boolean =>
   isIP(address) !== 0 && PRIVATE.check(address, familyOf(address));
 
-/** For a connection and for its handshake, each. Once made, a connection may stay silent for as long as it likes. */
+/**
+ * The time allowed to connect, and again for the TLS handshake. Once made, a connection may stay silent for any time.
+ */
 const CONNECT_MS = 60_000;
 /** Node gives an address up when it tries the next, and its own quarter of a second is too short for a far host. */
 const NEXT_ADDRESS_MS = 3000;
@@ -84,7 +86,7 @@ export class Dialer {
       socket,
       ...(isIP(host) === 0 && { servername: host }),
       checkServerIdentity: (_name, certificate) => checkServerIdentity(host, certificate),
-      // Stated, so that no variable of the environment can turn it off.
+      // Set explicitly, so that no environment variable can turn it off.
       rejectUnauthorized: true,
       secureContext: this.#trust,
       ALPNProtocols: [...protocols],

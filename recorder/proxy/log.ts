@@ -1,6 +1,6 @@
 /**
  * The egress log, in tinyproxy's line format, so that whatever reads tinyproxy's logs reads these. Times are in UTC.
- * Each line is written before the traffic that it tells of goes on.
+ * Each line is written before the traffic that it describes is passed on.
  */
 import { closeSync, openSync } from 'node:fs';
 import { formatEndpoint } from '../../evidence/proxy/endpoint.ts';
@@ -25,7 +25,7 @@ function stamp(now: Date): string {
   return `${month} ${day} ${now.toISOString().slice(11, 23)}`;
 }
 
-/** The log's account of one tunnel or plain request. The first call gives its outcome, and later ones are remarks. */
+/** Logs one tunnel or plain request. The first call logs its outcome, and later failures are logged as remarks. */
 export interface Visit {
   connected(): void;
   failed(error: unknown): void;

@@ -14,7 +14,7 @@ interface Connection {
   readonly server: CapturedServer;
   /** Present if it speaks HTTP/2. */
   readonly session: ClientHttp2Session | undefined;
-  /** It has lain idle, so the server may be closing it at this moment. */
+  /** It has been idle, so the server may be closing it at this moment. */
   idled?: boolean;
 }
 
@@ -44,7 +44,7 @@ export class Origin {
   readonly #all = new Set<Socket>();
   /** Each HTTP/1.1 connection that is free, or the HTTP/2 connection, which always is. */
   #free: Connection[] = [];
-  /** The first connection tells whether others are needed, so they wait for it. */
+  /** Other requests wait for the first connection, because if it speaks HTTP/2 no other is needed. */
   #first: Promise<unknown> | undefined;
   #dialled: Socket | undefined;
   #closed = false;

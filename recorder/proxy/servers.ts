@@ -1,4 +1,4 @@
-/** Node's HTTP servers, set up to be handed connections. None of them listens, or hurries a client. */
+/** Node's HTTP servers, set up to be handed connections. None of them listens on a port, or times a client out. */
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import { createServer as createHttp2Server, type Http2Server } from 'node:http2';
 import type { Duplex } from 'node:stream';

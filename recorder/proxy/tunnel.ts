@@ -60,7 +60,7 @@ export async function intercept(client: Duplex, server: Socket, options: Interce
   const origin = new Origin(destination, dialer, visit, server);
   const prepared = origin.prepare().catch(visit.failed);
   const identity = destination.secure ? await authority.identityOf(destination.host) : undefined;
-  // The log is to have the target's outcome, before anything that the client does wrong.
+  // Wait, so that the log shows whether the target was reached before it shows any fault of the client's.
   await prepared;
   if (client.destroyed) return origin.close();
   client.once('close', () => origin.close());

@@ -8,8 +8,8 @@ import { pipeline } from 'node:stream/promises';
 import { readFrames, writeFrames } from './frames.ts';
 import { endToEnd, fieldsOf, forHttp2, itemsOf, pairsOf, valuesOf, WEBSOCKET_HEADERS, without } from './headers.ts';
 import { type Answer, causeOf, type Field, type Piece, piecesOf, type Request } from './message.ts';
-import { pour } from './pour.ts';
 import { authorityOf } from './target.ts';
+import { writeBody } from './write-body.ts';
 
 /** As lenient as clients and servers are with each other. Every message is framed anew, so none can hide in another. */
 export const PARSING = { maxHeaderSize: 256 * 1024, insecureHTTPParser: true };
@@ -24,7 +24,7 @@ function headersToSend({ headers }: Request): Field[] {
 function sendBody({ body, over }: Request, sink: Writable, end: () => void): void {
   if (!body) end();
   else
-    pour(body, sink, over)
+    writeBody(body, sink, over)
       .then(end)
       .catch((error) => sink.destroy(error));
 }

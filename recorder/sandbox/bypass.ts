@@ -11,7 +11,7 @@ function counter(table: string, group: string, name: string): number {
 
 /**
  * Whether the probe looked a name up or dialled an address by itself, and that seems to have mattered: it failed, or
- * never used the proxy. Browsers try such things on the side, and come to no harm.
+ * never used the proxy. A direct attempt alone proves little, because browsers make harmless ones in the background.
  */
 export function ignoredProxy(status: number): boolean {
   try {

@@ -11,7 +11,7 @@ import { IGNORED_PROXY_HINT } from '../variables.ts';
 import { ignoredProxy } from './bypass.ts';
 import type { Probe } from './sandbox.ts';
 
-/** Less than the recorder's own patience, and enough for a `step` to write down how it ended. */
+/** Shorter than the recorder's own wait (`GRACE_MS`), and long enough for a `step` to record how it ended. */
 const STRAGGLER_MS = 2000;
 
 /** Among a descriptor's flags, which proc_pid_fdinfo(5) gives in octal. */

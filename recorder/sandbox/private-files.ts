@@ -6,7 +6,7 @@ import { DATABASE_FILE, STORE_FOLDER } from '../../store/locate.ts';
 
 const MOST_ENTRIES = 200_000;
 const LARGEST_KEY = 16 * 1024;
-/** Large, and no place for an operator's key. */
+/** These folders are large, and an operator does not keep a key in them. */
 const UNSEARCHED = new Set(['node_modules', '.git']);
 
 /** What cannot be read here cannot be read in the sandbox either, which runs as the same user. */

@@ -48,7 +48,7 @@ function homeFolders(): string[] {
   return homes.flatMap((home) => (home && home !== '/' ? [home] : []));
 }
 
-/** Showing such a folder would undo the sandbox. */
+/** Whether showing this folder would defeat the sandbox: a home folder, a parent of /tmp, or the kernel's files. */
 export const isTooWide = (path: string): boolean =>
   homeFolders().includes(path) ||
   SCRATCH.some((own) => contains(path, own)) ||
@@ -79,7 +79,7 @@ function requireShowable(path: string, run: string): string {
   naming(path, () => statSync(path));
   const real = realPath(path) ?? path;
   if (!isTooWide(real) && !contains(run, real)) return real;
-  throw new ProbesealError('usage', `--read ${path} would show what the sandbox exists to hide`, {
+  throw new ProbesealError('usage', `--read ${path} would show files that the sandbox must hide`, {
     hint: 'Name only the file or folder that the probe needs, outside the folder of this run.',
   });
 }

@@ -33,7 +33,10 @@ interface Bounds {
 const read = async (path: string, start: number, length: number): Promise<Buffer> =>
   Buffer.from(await collect(fileContent(path, undefined, start, length).chunks()));
 
-/** It is measured back from its end, since curl does not report the size of what came before. Nothing if it is not there. */
+/**
+ * The body is measured back from its end, since curl does not report the size of what came before. Nothing if it is not
+ * there.
+ */
 export async function findBody(
   path: string,
   { head, trailers }: LastHead,

@@ -81,7 +81,7 @@ export class CurlCall {
     };
   }
 
-  /** Delivers what is still owed to the user, and keeps the body. Of several transfers, the last is the step's. */
+  /** Prints whatever output is still held back, and keeps the body. Of several transfers, the last is the step's. */
   async finish(stdout: Sink, stderr: Sink): Promise<Transfer | undefined> {
     await stdout(this.#filter.finish());
     const { dumpHeader = '' } = this.#options;

@@ -4,7 +4,10 @@ import { CA_FILE, CA_VARIABLES, PROXY_VARIABLES } from '../variables.ts';
 /** Some clients send no user name without a password. */
 const PASSWORD = 'x';
 
-/** The variables to change for a step's command: none but behind our proxy, which is known by its certificate's name. */
+/**
+ * The variables to change for a step's command. There are none unless it runs behind our proxy, which is recognised by
+ * the name of its certificate file.
+ */
 export function labelled(env: NodeJS.ProcessEnv, label: string): NodeJS.ProcessEnv {
   if (!CA_VARIABLES.some((name) => env[name]?.endsWith(CA_FILE))) return {};
   const proxies = PROXY_VARIABLES.flatMap((name) => {

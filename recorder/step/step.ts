@@ -29,7 +29,10 @@ interface StepResult extends Partial<Pick<Transfer, 'status' | 'size'>> {
   readonly files: readonly string[];
 }
 
-/** An answer is kept whole though `head` has stopped reading it, but an endless one must meet the closed pipe. */
+/**
+ * When a reader such as `head` stops early, this much more output is still recorded. Then the pipe is closed, so that
+ * an endless command ends.
+ */
 const MOST_UNREAD_BYTES = 16 * 2 ** 20;
 
 /** Writes to a new file, and then passes the bytes on. */

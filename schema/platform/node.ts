@@ -12,7 +12,10 @@ const PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
 
 /** Node keeps a longer string outside V8's heap, where a stream of them piles up to 64 MB before any is collected. */
 const LONGEST_IN_HEAP = 1_030_000;
-/** But a whole file is better off there: V8 lets garbage grow to several times what its heap holds. */
+/**
+ * A large file is kept outside the heap all the same, because V8 lets garbage grow to several times what its heap
+ * holds.
+ */
 const WHOLE_FILE = 2 ** 23;
 
 /** The same memory, not a copy. */

@@ -91,8 +91,8 @@ function* rootFaults(root: Root, manifestBytes: Uint8Array): Generator<string> {
 }
 
 /**
- * Opens a bundle without holding its files. Damage is thrown only if it leaves no run to speak of; the rest is in
- * `faults`, or shows when a file is hashed. Every byte is covered by one of the three.
+ * Opens a bundle without holding its files. It throws only if the root or the manifest cannot be read. Other damage is
+ * listed in `faults`, or shows when a file is hashed. So a change to any byte is noticed.
  */
 export function readBundle(file: Slices, name: string): RunSource {
   const { root, end } = readRoot(file, name);

@@ -38,7 +38,8 @@ export class FolderFiles {
     enforceSize('fileBytes', stats.size, location, 'Split it, or leave it out with --exclude.');
     const { size } = stats;
     const streamed = fileContent(location, stats);
-    // Whatever could be a pinned file is held even in a crowded run, since roles are read from whole files.
+    // A file that could be a pinned one is held in memory even when the run is over its budget, because roles are read
+    // from whole files.
     const room = /\.(?:md|markdown)$|^(?:entries|rubric)\/|\.ya?ml$/i.test(path)
       ? this.#room + LIMITS.heldRunBytes
       : this.#room;
@@ -51,7 +52,7 @@ export class FolderFiles {
     return { path, location, size, head, content: contentOf(head) };
   }
 
-  /** Reads a document that is only a candidate, and so takes none of the run's room. */
+  /** Reads a document that is only a candidate, and so does not count against the run's memory budget. */
   peek(path: string, location: string): FolderFile {
     return new FolderFiles(this.#name).read(path, location);
   }

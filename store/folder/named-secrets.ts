@@ -8,7 +8,10 @@ export function requireSecretNames(names: readonly string[] = []): void {
   for (const name of names) requireVariable('--secret-env', name);
 }
 
-/** The values of the variables that are called secret, now or in a recording. `notes` is told of each that cannot be sought. */
+/**
+ * The values of the variables that are called secret, now or in a recording. A note is added for each that cannot be
+ * searched for.
+ */
 export function namedSecrets(given: readonly string[], notes: string[], recorded: readonly string[] = []): string[] {
   requireSecretNames(given);
   const named = new Set([...given, ...recorded]);

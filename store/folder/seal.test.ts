@@ -214,7 +214,10 @@ test('a lone file that cannot be a transcript is refused, and not audited as a r
   const kept = { 'wide.md': Buffer.from(`\ufeff${transcript}`, 'utf16le'), 'stray.md': `${transcript}\0` };
   const folder = folderOf({ ...others, ...kept });
   for (const name of Object.keys(others)) {
-    await assert.rejects(audit(join(folder, name)), { code: 'usage', message: /is no transcript, bundle or folder$/ });
+    await assert.rejects(audit(join(folder, name)), {
+      code: 'usage',
+      message: /is not a transcript, a bundle or a folder$/,
+    });
   }
   for (const name of Object.keys(kept)) assert.equal((await audit(join(folder, name))).outcome, 'incomplete');
 });

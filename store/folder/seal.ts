@@ -58,7 +58,7 @@ function refuseOtherKinds(file: FolderFile): void {
       'If it is compressed, unpack it first. If it is UTF-16, save it with a byte order mark, or as UTF-8.',
   ].find(Boolean);
   if (!hint) return;
-  throw new ProbesealError('usage', `${location} is no transcript, bundle or folder`, { file: location, hint });
+  throw new ProbesealError('usage', `${location} is not a transcript, a bundle or a folder`, { file: location, hint });
 }
 
 /** Gathers what lies at `path`, and returns what was passed over. */

@@ -22,7 +22,7 @@ export const maskName = (name: string, known: KnownSecrets): string =>
 export function maskError(error: unknown, files: readonly FolderFile[], named: readonly string[] = []): unknown {
   if (!(error instanceof ProbesealError)) return error;
   const known = new KnownSecrets(namedSecrets(named, []));
-  // Past a limit, the refusal comes at once.
+  // A run that is over a limit is refused at once, without a scan.
   for (const { path, head } of error.code === 'limit' ? [] : files) {
     const scanner = new SecretScanner(path, known);
     if (head) scanner.push(head);

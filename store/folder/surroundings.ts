@@ -47,7 +47,7 @@ interface Around {
   readonly folder: string;
   readonly flags: Readonly<Partial<Record<PinnedRole, string | undefined>>>;
   isExcluded(path: string): boolean;
-  /** Takes what the operator should know of how the run was put together. */
+  /** Collects notes for the operator on how the run was put together. */
   readonly notes: string[];
 }
 
@@ -65,7 +65,10 @@ export function surroundingsOf(files: FolderFiles, { folder, flags, isExcluded, 
     return location ? files.read(path, location) : undefined;
   };
 
-  /** The file that is named, unless it is not the pinned one and another is. */
+  /**
+   * Finds the entry or rubric outside the run's folder. A file whose digest ties it to the run wins over one that is
+   * only named.
+   */
   function seek(role: Document, clues: Clues): FolderFile | undefined {
     const { named, own, profile, isTied } = clues;
     if (own && isTied(own)) return undefined;
@@ -78,7 +81,9 @@ export function surroundingsOf(files: FolderFiles, { folder, flags, isExcluded, 
     if (file && isTied(file)) return file;
     const tied = documents(role, profile).find(isTied);
     if (named && !allowed && !tied && !own && !profile) {
-      notes.push(`the ${role} ${named} is in a folder of the index's own: run "probeseal init" in the repository`);
+      notes.push(
+        `the ${role} ${named} is outside the usual folders, so it needs a profile: run "probeseal init" in the repository`,
+      );
     }
     if (tied || !file || role === 'rubric' || !pinsAnother(file, clues)) return tied ?? file;
     notes.push(`${file.location} pins another transcript, so it belongs to another run and was left out`);

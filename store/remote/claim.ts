@@ -27,7 +27,7 @@ const REMEDIES: Record<string, (place: string) => string> = {
 
 function faultIn(text: string, log: SiteLog): { fault: string } | { size: number } {
   const decoded = decodeCheckpoint(text);
-  if ('fault' in decoded) return { fault: `is no checkpoint: ${decoded.fault}` };
+  if ('fault' in decoded) return { fault: `is not a checkpoint: ${decoded.fault}` };
   const { origin, size } = decoded.value;
   if (log.extends(decoded.value)) return { size };
   if (origin !== log.origin) return { fault: `is of the log ${origin}, and this store's is ${log.origin}` };
@@ -75,11 +75,14 @@ export class SiteClaim {
     return this.#claim.size;
   }
 
-  isFulfilled(cosignatures: readonly NoteSignature[]): boolean {
+  isComplete(cosignatures: readonly NoteSignature[]): boolean {
     return this.#checkpoint.text === this.#cosigned(cosignatures);
   }
 
-  /** Whoever added them, the site's cosignatures stay for as long as they are of its checkpoint. */
+  /**
+   * Adds cosignatures to our note. Those already on the site are kept, whoever added them, while its checkpoint is the
+   * same.
+   */
   #cosigned(cosignatures: readonly NoteSignature[]): string {
     const found = decodeCheckpoint(this.#checkpoint.text ?? '');
     const held = 'value' in found && this.#note.startsWith(found.value.note.text) ? found.value : undefined;
@@ -87,8 +90,8 @@ export class SiteClaim {
     return this.#note + encodeCosignatures(distinctCosignatures([...kept, ...cosignatures]));
   }
 
-  /** Comes before every other write. Gives the paths that it wrote, as does `fulfil`. */
-  stake(): Promise<string[]> {
+  /** Takes the claim. Call it before every other write. Like `complete`, it returns the paths that it wrote. */
+  take(): Promise<string[]> {
     return this.#swap(this.#claim, this.#note);
   }
 
@@ -97,12 +100,12 @@ export class SiteClaim {
     return this.#expectOurs(CLAIM);
   }
 
-  /** Comes after every other write. */
-  fulfil(cosignatures: readonly NoteSignature[]): Promise<string[]> {
+  /** Writes the checkpoint. Call it after every other write. */
+  complete(cosignatures: readonly NoteSignature[]): Promise<string[]> {
     return this.#swap(this.#checkpoint, this.#cosigned(cosignatures));
   }
 
-  /** To lose a race to the very same checkpoint is no loss. */
+  /** Losing a race is not an error if the winner wrote the same checkpoint. */
   async #swap({ path, version, text }: Found, note: string): Promise<string[]> {
     if (text === note) return [];
     if (await this.#remote.write(path, () => [toUtf8(note)], version)) return [path];

@@ -41,7 +41,10 @@ function post(url: URL, type: string, bytes: Uint8Array): Promise<{ status: numb
 const queryOf = (imprint: string, nonce: string): Uint8Array =>
   fromHex(`30430201013031300d060960864801650304020105000420${imprint}0208${nonce}0101ff`);
 
-/** Gives a TimeStampResp over a checkpoint's `text`. All is verified but the authority's root, which is the auditor's. */
+/**
+ * Gives a TimeStampResp over a checkpoint's `text`. Everything is verified except the authority's root certificate,
+ * which the auditor chooses.
+ */
 export async function fetchTimestamp(url: URL, text: string): Promise<Uint8Array> {
   // The first digit keeps the number positive, and in its shortest form.
   const nonce = `4${randomBytes(8).toString('hex').slice(1)}`;
@@ -50,7 +53,7 @@ export async function fetchTimestamp(url: URL, text: string): Promise<Uint8Array
   if (status !== 200) throw refusal(url, `the timestamp authority answered ${status}`);
   const { openToken } = await import('../../schema/timestamp-token.ts');
   const token = await openToken(body, text);
-  if ('fault' in token) throw refusal(url, `the answer is no valid timestamp: ${token.fault}`);
+  if ('fault' in token) throw refusal(url, `the answer is not a valid timestamp: ${token.fault}`);
   if (token.nonce !== BigInt(`0x${nonce}`)) throw refusal(url, 'the timestamp answers another request');
   return body;
 }

@@ -48,11 +48,11 @@ function makeFolder(folder: string): void {
 export class FolderRemote implements WritableRemote {
   readonly name: string;
   /** Holds the lock, and files that are not whole yet. */
-  readonly #workshop: string;
+  readonly #partialFolder: string;
 
   constructor(folder: string) {
     this.name = resolve(folder);
-    this.#workshop = join(this.name, '.partial');
+    this.#partialFolder = join(this.name, '.partial');
   }
 
   async has(path: string): Promise<boolean> {
@@ -73,12 +73,12 @@ export class FolderRemote implements WritableRemote {
   async write(path: string, chunks: () => Chunks, expected?: Version): Promise<boolean> {
     const file = join(this.name, path);
     naming(file, () => makeFolder(dirname(file)));
-    const partial = naming(file, () => stagingPath(this.#workshop));
+    const partial = naming(file, () => stagingPath(this.#partialFolder));
     try {
       // What a killed publisher left may hold bytes that have been purged since.
-      for (const left of abandonedFiles(this.#workshop)) rmSync(left, { force: true });
+      for (const left of abandonedFiles(this.#partialFolder)) rmSync(left, { force: true });
       await writeNew(partial, chunks());
-      const written = await holding(join(this.#workshop, 'lock'), () => {
+      const written = await holding(join(this.#partialFolder, 'lock'), () => {
         if (expected !== undefined && versionAt(file) !== expected) return false;
         renameSync(partial, file);
         return true;

@@ -34,7 +34,7 @@ export interface HttpResponse {
   readonly retried: boolean;
 }
 
-/** A failure that another try may not meet. */
+/** A failure that may not happen again, so the request is retried. */
 export class RetryableError extends Error {
   readonly waitMs: number;
 
@@ -98,7 +98,10 @@ async function* bodyOf(response: IncomingMessage): AsyncGenerator<Uint8Array> {
   }
 }
 
-/** `makeRequest` is called for each try, since a signature ages and a body is spent. `place` names the file in an error. */
+/**
+ * `makeRequest` is called for each try, because a request's signature expires and its body can be read only once.
+ * `place` names the file in an error.
+ */
 export async function sendWithRetries<T>(
   place: string,
   makeRequest: () => HttpRequest | Promise<HttpRequest>,

@@ -17,7 +17,7 @@ const refusal = (place: string, cause: string): ProbesealError =>
     hint: 'Check the address, or give the one that the server means.',
   });
 
-/** A redirect may not give up TLS. */
+/** A redirect must not lead from https to http. */
 function redirected(place: string, from: URL, location: string | undefined): URL {
   const to = location && URL.canParse(location, from.href) ? new URL(location, from) : undefined;
   if (to && ['https:', from.protocol].includes(to.protocol)) return to;

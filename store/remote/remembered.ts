@@ -1,4 +1,4 @@
-// What a store remembers of the logs that it has pulled. A rewritten log shows only against this.
+// What a store remembers of the logs that it has pulled. Only by this can it tell that a log was rewritten.
 import { toUtf8 } from '../../schema/bytes.ts';
 import { type Checkpoint, readCheckpoint } from '../../schema/checkpoint.ts';
 import { ProbesealError } from '../../schema/errors.ts';
@@ -41,14 +41,20 @@ function rewritten(source: string, log: SiteLog, earlier: Checkpoint, note: stri
  * Records a verified log, or refuses one that contradicts what the store has seen. Returns the size that the log had
  * before. `vouched` says that the user has named this origin.
  */
-export function remember(store: Store, source: string, fetched: FetchedLog, mark: number, vouched: boolean): number {
+export function remember(
+  store: Store,
+  source: string,
+  fetched: FetchedLog,
+  pullsBefore: number,
+  vouched: boolean,
+): number {
   const { log, checkpoint } = fetched;
   return store.database.write(() => {
     const [bySource, byOrigin] = [lastRow(store, 'source', source), lastRow(store, 'origin', log.origin)];
     if (bySource && bySource.origin !== log.origin && !vouched) throw otherOrigin(source, log.origin, bySource.origin);
     const earlier = byOrigin && readCheckpoint({ path: 'a remembered checkpoint', bytes: toUtf8(byOrigin.checkpoint) });
     if (earlier && !log.extends(earlier)) {
-      if (byOrigin.seq <= mark) throw rewritten(source, log, earlier, byOrigin.checkpoint);
+      if (byOrigin.seq <= pullsBefore) throw rewritten(source, log, earlier, byOrigin.checkpoint);
       throw new ProbesealError('changed', `another pull of ${log.origin} overtook this one`, {
         hint: 'Run the command again.',
       });

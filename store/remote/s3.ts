@@ -55,7 +55,10 @@ export class S3Remote implements WritableRemote {
     );
   }
 
-  /** Not every server checks a payload's digest, so each object is read back. That also settles a lost answer. */
+  /**
+   * Not every server checks a payload's digest, so each object is read back. That also shows whether a write whose
+   * answer was lost took effect.
+   */
   async write(path: string, chunks: () => Chunks, expected?: Version): Promise<boolean> {
     const place = placeIn(this, path);
     const { size, sha256, md5 } = await measure(chunks());
@@ -88,7 +91,10 @@ export class S3Remote implements WritableRemote {
     throw conditionRefused(place);
   }
 
-  /** The ways to say that a file must be at a version. The next is tried only if it is, and the server refused. */
+  /**
+   * The ways to make a write conditional on a file's version. The next way is tried only if the server refused although
+   * the file was at that version.
+   */
   #conditionsFor(expected: Version | undefined): { condition: Headers; quoted: boolean }[] {
     const quoted = this.#quotesEtags;
     if (expected === undefined) return [{ condition: {}, quoted }];

@@ -15,7 +15,7 @@ import { decodeManifest } from '../../schema/manifest.ts';
 import { HASH_BYTES, leafHash, type NodeReader, nodesToAppend, treeRoot } from '../../schema/merkle.ts';
 import { proofIfAny } from '../../schema/proof.ts';
 
-/** What stands in for a log's first entries, where they are not at hand. */
+/** A summary of a log's first entries, used when those were not fetched. */
 export interface LogStart {
   readonly size: number;
   /** How many runs they name. */

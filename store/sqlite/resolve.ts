@@ -37,7 +37,7 @@ export function resolveRun(store: Store, reference: string): string {
     );
   }
   const isTarget = store.index.latest(reference, 1).length > 0;
-  throw new ProbesealError('not-found', `"${reference}" is no file or folder, and no run in the store`, {
+  throw new ProbesealError('not-found', `"${reference}" is not a file or folder, and no run in the store`, {
     hint: isTarget ? `For that target's latest run, write ${reference}@latest.` : FORMS,
   });
 }

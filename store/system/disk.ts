@@ -23,7 +23,7 @@ import { collectEarly } from './memory.ts';
 /** A file up to this size is read whole, which spares joining its pieces. */
 export const WHOLE_BYTES = 2 ** 20;
 const CHUNK_BYTES = 256 * 1024;
-/** Work that reads more than this is long. */
+/** Work that reads more than this asks V8 to collect garbage early. */
 export const HUGE_BYTES = 128 * 2 ** 20;
 
 /** Up to `length` bytes: fewer only at the end of the file. A `null` position reads on, as a pipe requires. */
@@ -107,7 +107,7 @@ export function syncFolder(path: string): void {
 }
 
 interface WriteOptions {
-  /** Whether an existing file gives way. Without it, one is an `exists` error. */
+  /** Whether an existing file is replaced. Without it, one is an `exists` error. */
   readonly replace?: boolean | undefined;
   readonly mode?: number;
   /** Skips the syncs, for files that can be made again. */
@@ -138,7 +138,7 @@ function renameUnlessTaken(from: string, to: string): void {
   }
 }
 
-/** An earlier output may give way to a new one. A folder, a device, and what cannot be made again may not. */
+/** An earlier output may be replaced. A folder, a device, a private key or a database never is. */
 function refuseToReplace(path: string, { replace }: WriteOptions): void {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats || (stats.isFile() && !replace)) return;

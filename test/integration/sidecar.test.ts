@@ -88,7 +88,7 @@ test('when no more can be written, a body is marked as cut, and then nothing is 
     [100_000, 507, answers.length - 1],
   );
   const [[status], stderr] = await stop('SIGTERM');
-  assert.deepEqual([status, /evidence is not whole/.test(stderr)], [2, true]);
+  assert.deepEqual([status, /could not write all of its evidence/.test(stderr)], [2, true]);
   for (const { response, received } of capturesIn(run))
     assert.deepEqual(response.body.cut, { offset: received.length, cause: 'disk' });
 });

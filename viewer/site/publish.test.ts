@@ -128,11 +128,11 @@ test('a slower publisher cannot bring purged bytes back', async () => {
       remote: new FolderRemote(site.site),
       key: requireSigningKey(site.sign),
     });
-    await slow.claim.stake();
+    await slow.claim.take();
     await site.purge(site.runs[0], 'note.txt');
     await site.publish();
     await assert.rejects(slow.bundle(site.runs[0]), { code: 'conflict' });
-    await assert.rejects(slow.claim.fulfil([]), { code: 'conflict' });
+    await assert.rejects(slow.claim.complete([]), { code: 'conflict' });
   });
   assert.equal(holding(site, NOTE), 0);
 });

@@ -149,12 +149,12 @@ export const publish = (destination: string, options: PublishOptions = {}): Prom
     const isBehind = (id: string, row = before.get(id)) =>
       !row || (asksForEndorsement(options) && upload.wouldEndorse(id, row));
     const due = new Set([...upload.runsChanged(since), ...[...log.runs.keys()].filter((id) => isBehind(id))]);
-    if (due.size === 0 && claim.isFulfilled(upload.cosignatures)) {
+    if (due.size === 0 && claim.isComplete(upload.cosignatures)) {
       await upload.timestamp();
       return { ...result, runs: [] };
     }
 
-    written.push(...(await claim.stake()));
+    written.push(...(await claim.take()));
     const assets = siteAssets();
     const unlessForeign = async (path: string, text: string) => foreign.has(path) || upload.file(path, text);
     await forEach(assets.files, ([path, text]) => upload.file(path, text));
@@ -180,7 +180,7 @@ export const publish = (destination: string, options: PublishOptions = {}): Prom
     await unlessForeign(CSV_INDEX, csvIndexOf(targets));
     await unlessForeign(FEED, feedOf(targets, log));
     await upload.file(JSON_INDEX, encodeIndex(log, rows));
-    written.push(...(await claim.fulfil(upload.cosignatures)));
+    written.push(...(await claim.complete(upload.cosignatures)));
     const after = byId(rows.filter(({ run }) => renewed.has(run)));
     return { ...result, runs: published.map(({ row }) => after.get(row.run) ?? row) };
   });

@@ -53,6 +53,6 @@ export function profileNotice(scene: Scene): Content {
   return notice(
     'info',
     html`This run is read through the publisher's profile, ${linkTo(scene, { file: path }, path)} (${code(shortDigest(sha256))}).
-${rules.length > 0 && html`These rules are the publisher's word, not the rubric's:${list(rules)}`}`,
+${rules.length > 0 && html`These rules are the publisher's own, and are not in the rubric:${list(rules)}`}`,
   );
 }

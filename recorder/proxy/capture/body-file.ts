@@ -6,10 +6,10 @@ import type { Piece } from '../message.ts';
 
 /** No check reads a larger file, and masks may make it longer. */
 export const LARGEST_BODY = LIMITS.heldFileBytes / 2;
-/** Keeps a record small, though a target repeats a credential without end. */
+/** Keeps a record small even if a target repeats a credential without end. */
 const MOST_SUBSTITUTIONS = 1000;
 
-/** Keeps a body as it passes, as far as it can, and knows how far that was. */
+/** Writes a body to a file as it passes, up to a limit, and records where and why it was cut. */
 export class BodyFile {
   readonly #path: string;
   readonly #onFault: (error: unknown) => void;
@@ -50,7 +50,7 @@ export class BodyFile {
     if (kept.length < data.length) this.close('limit');
   }
 
-  /** With a cause, the rest is missing. Only the first call counts. */
+  /** `cut` says why the rest of the body is missing. Only the first call counts. */
   close(cut?: Cut['cause']): void {
     if (this.#closed) return;
     [this.#closed, this.#cut] = [true, cut];

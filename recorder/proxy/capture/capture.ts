@@ -18,11 +18,14 @@ export interface CaptureOptions extends FolderOptions {
   readonly credentials: readonly Credential[];
   /** In US dollars, such as "2.50". */
   readonly spendCap: string;
-  /** Is asked before each exchange is recorded or sent, and may throw a `Refusal`. */
+  /** Called before each exchange is recorded or sent, and may throw a `Refusal`. */
   readonly admit?: (destination: Destination) => void;
 }
 
-/** All that the proxy does to an exchange that it can read. Each is recorded outside the lending of credentials. */
+/**
+ * All that the proxy does to an exchange that it can read. It is recorded as the probe sees it, with stand-ins and
+ * never real credentials.
+ */
 export class Capture {
   readonly authority: Authority;
   readonly #tunnels: readonly Endpoint[];

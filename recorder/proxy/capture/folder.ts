@@ -9,7 +9,7 @@ import { BodyFile } from './body-file.ts';
 
 const FIELD = /\{\n *("name": .*)\n *("value": .*)(?:\n *("substituted": true))?\n *\}/g;
 
-/** Each header keeps to one line, by which a reader tells whether a mask touches it. */
+/** Each header is written on one line, so that a reader can tell whether a mask touches it. */
 export const formatRecord = (value: object): string =>
   `${JSON.stringify(value, null, 2).replace(FIELD, (_all, name, text, mark) => `{ ${name} ${text}${mark ? ` ${mark}` : ''} }`)}\n`;
 
@@ -21,7 +21,7 @@ export interface Numbers {
 export interface FolderOptions {
   /** Where to start numbering, for files that are to join those of another folder. */
   readonly first?: Numbers;
-  /** Is told of every byte of a record or a body. */
+  /** Called with the size of everything written to a record or a body. */
   readonly meter?: (bytes: number) => void;
 }
 

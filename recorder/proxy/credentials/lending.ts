@@ -30,7 +30,10 @@ const standInFor = (name: string): string => `probeseal-${name}-stand-in`;
 export const standInsOf = (credentials: readonly Credential[]): Record<string, string> =>
   Object.fromEntries(credentials.map(({ name }) => [name, standInFor(name)]));
 
-/** A body that states its length is held to count it anew. One that states more than this is sent as it is. */
+/**
+ * A body with a Content-Length is buffered, so that its length can be corrected. A larger one than this is sent
+ * unchanged.
+ */
 const LARGEST_HELD = 2 ** 20;
 
 /** How a value is written in each part of a request. */

@@ -51,7 +51,7 @@ export class Replacer {
     return this.#replace(text, true).piece.data.toString('latin1');
   }
 
-  /** Passes each chunk on at once, but for an end of it that may be the start of a copy. */
+  /** Passes each chunk on at once, except for a tail that may be the start of a match. */
   async *stream(chunks: AsyncIterable<Buffer>): AsyncGenerator<Piece> {
     let held = '';
     for await (const chunk of chunks) {

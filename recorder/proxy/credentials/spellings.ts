@@ -1,4 +1,4 @@
-/** The ways in which a target may write a value back. Texts here have one character for each byte. */
+/** The encodings in which a target may echo a credential. Texts here have one character for each byte. */
 
 /** One character of a spelling, as any of its forms. */
 export type Unit = readonly string[];

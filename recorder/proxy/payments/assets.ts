@@ -3,7 +3,7 @@
 export interface Asset {
   /** One dollar is ten to this power of its base units. */
   readonly decimals: number;
-  /** False of a test network's token. */
+  /** False for a test network's token. */
   readonly real: boolean;
 }
 

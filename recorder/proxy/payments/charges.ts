@@ -18,7 +18,7 @@ export interface Charge {
 }
 
 export const unpriced = (why: string): Refusal =>
-  new Refusal(403, `its payment cannot be held to the spend cap: ${why}`);
+  new Refusal(403, `its payment cannot be checked against the spend cap: ${why}`);
 
 export const member = (value: unknown, ...keys: string[]): unknown =>
   keys.reduce((inner, key) => (inner instanceof Object ? (inner as Record<string, unknown>)[key] : undefined), value);
@@ -33,7 +33,9 @@ function unwrap(coded: string): unknown {
   throw unpriced('it is not JSON in base64');
 }
 
-/** What is asked and what is signed should agree. If they do not, either may be taken. */
+/**
+ * What is asked and what is signed should agree. If they do not, the target could take either, so the greater counts.
+ */
 function greatest(amounts: readonly unknown[]): bigint {
   const stated = amounts.filter((amount) => amount !== undefined).map((amount) => textOf(amount) ?? '');
   if (stated.length === 0 || !stated.every((amount) => /^\d{1,78}$/.test(amount))) {

@@ -8,7 +8,7 @@ import { type Answer, type Piece, Refusal, type Request, type Send, Unreachable 
 import { findAsset } from './assets.ts';
 import { type Charge, chargesIn, isX402, member, unpriced } from './charges.ts';
 
-/** Of a 402 answer, before and after it is decoded. */
+/** The most of a 402 answer that is read, both before and after it is decoded. */
 const LARGEST_OFFER = 256 * 1024;
 const OFFERS_KEPT = 100;
 
@@ -42,8 +42,8 @@ async function offersOf({ codings, chunks }: Demand): Promise<unknown[]> {
 }
 
 /**
- * Holds payments to a cap. One counts from before it is sent, so requests at the same moment cannot pass the cap
- * together. It counts whatever the answer, since a target that has a signed payment can settle it later.
+ * Enforces the spend cap. A payment is counted before it is sent, so simultaneous requests cannot exceed the cap
+ * together. It stays counted whatever the answer is, since a target that has a signed payment can settle it later.
  */
 export class Ledger {
   /** In millionths of a dollar. */

@@ -17,15 +17,15 @@ import { asSocket } from './socket.ts';
 
 const LARGEST_REQUEST = 256 * 1024;
 
-export interface Host {
+export interface NotaryService {
   readonly token: string;
   readonly key: SigningKey;
   /** How long a connection may take to begin its probe, and to fetch what was signed. */
-  readonly patience: { readonly beginMs: number; readonly fetchMs: number };
+  readonly timeouts: { readonly beginMs: number; readonly fetchMs: number };
   /** It throws a `Refusal` if there is no room. */
   begin(request: NotaryRequest, authority: Authority): Probe;
   release(probe: Probe): void;
-  /** Is told of the notary's own failures, which no operator is shown. */
+  /** Called with the notary's own failures, which are never shown to an operator. */
   onFault(error: unknown): void;
 }
 
@@ -48,26 +48,26 @@ async function readRequest(stream: ServerHttp2Stream): Promise<NotaryRequest> {
   throw new Refusal(400, `in the request, ${violationsOf(validate)[0]?.message}`);
 }
 
-export class Visit {
+export class OperatorConnection {
   readonly #session: ServerHttp2Session;
-  readonly #host: Host;
+  readonly #service: NotaryService;
   readonly #onBegin: () => void;
   #deadline: NodeJS.Timeout;
   #hasAsked = false;
   #probe: Probe | undefined;
 
-  constructor(session: ServerHttp2Session, host: Host, onBegin: () => void) {
+  constructor(session: ServerHttp2Session, service: NotaryService, onBegin: () => void) {
     this.#session = session;
-    this.#host = host;
+    this.#service = service;
     this.#onBegin = onBegin;
-    this.#deadline = this.#hangUpAfter(host.patience.beginMs);
+    this.#deadline = this.#hangUpAfter(service.timeouts.beginMs);
     session.on('stream', (stream, headers) => {
       stream.on('error', () => stream.destroy());
       this.#serve(stream, headers).catch((error) => this.#refuse(stream, error));
     });
     session.on('close', () => {
       clearTimeout(this.#deadline);
-      if (this.#probe) host.release(this.#probe);
+      if (this.#probe) service.release(this.#probe);
     });
   }
 
@@ -79,13 +79,13 @@ export class Visit {
     if (error instanceof Refusal) answer(stream, error.status, error.message);
     else if (error instanceof ProbesealError && error.code === 'usage') answer(stream, 400, error.message);
     else if (!stream.destroyed) {
-      this.#host.onFault(error);
+      this.#service.onFault(error);
       answer(stream, 500, 'it failed, and its own log says why');
     }
   }
 
   async #serve(stream: ServerHttp2Stream, { authorization = '', ':path': path = '' }: IncomingHttpHeaders) {
-    const { token, key } = this.#host;
+    const { token, key } = this.#service;
     if (!timingSafeEqual(digest(authorization), digest(`Bearer ${token}`)))
       throw new Refusal(401, 'the token is wrong');
     if (path === PATHS.key) return answer(stream, 200, fingerprintOf(key.publicKey));
@@ -112,12 +112,12 @@ export class Visit {
     this.#hasAsked = true;
     const [request, authority] = [await readRequest(stream), await createAuthority()];
     if (this.#session.destroyed) throw new Refusal(410, 'the connection has ended');
-    this.#probe = this.#host.begin(request, authority);
+    this.#probe = this.#service.begin(request, authority);
     this.#onBegin();
     clearTimeout(this.#deadline);
     const wait = () => {
       if (this.#session.destroyed) return;
-      this.#deadline = this.#hangUpAfter(this.#host.patience.fetchMs);
+      this.#deadline = this.#hangUpAfter(this.#service.timeouts.fetchMs);
     };
     this.#probe.statement.then(wait, wait);
     return JSON.stringify({ certificate: authority.certificate, spki: authority.spki });
