@@ -169,7 +169,7 @@ test('a site has the partial tiles of each checkpoint that others may hold', asy
       key: requireSigningKey(sign, ''),
       all: false,
     });
-    await cutOff.claim.stake();
+    await cutOff.claim.take();
   });
   await add(tiny(4));
   await publish();
