@@ -142,6 +142,7 @@ test("a site's page fetches its bundle, and never its key", async (t) => {
 test('a key lasts for the visit to a site, until it is removed', async (t) => {
   const { page, text } = await openPage(t, await sitePage(t));
   await give(page, path('stranger.pub'), path('publisher.key'));
+  assert.match(await text('#status'), /stranger.pub and publisher.key were given together, so none of them is trusted/);
   assert.equal(await page.evaluate('JSON.stringify(sessionStorage).includes("publisher.key")'), false);
   await give(page, path('stranger.pub'));
   await page.getByRole('link', { name: 'History' }).click();

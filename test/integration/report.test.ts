@@ -37,12 +37,15 @@ const CASES = {
   'the other real transcript': ['incomplete', await real('porkbun')],
 };
 
-/** The flags that the checks and the status name, outside the parts that say that they are for the command. */
+/**
+ * The flags that the checks and the status name, outside the parts that say that they are for the command.
+ * `--help` is passed over, since a finding quotes it from a real transcript.
+ */
 const flagsShown = (page) =>
   page.evaluate(() => {
     const parts = [...document.querySelectorAll('#status, .outcome, #checks')].map((part) => part.cloneNode(true));
     for (const part of parts) for (const advice of part.querySelectorAll('.command-only')) advice.remove();
-    return parts.flatMap(({ textContent }) => textContent.match(/ --[a-z-]+/g) ?? []);
+    return parts.flatMap(({ textContent }) => textContent.match(/ --(?!help)[a-z-]+/g) ?? []);
   });
 
 for (const [name, [outcome, file]] of Object.entries(CASES)) {

@@ -3,6 +3,8 @@ import type { RunHeading } from '../../evidence/heading.ts';
 import { loadRun } from '../../evidence/load.ts';
 import type { Run } from '../../evidence/run.ts';
 import { toBase64 } from '../../schema/bytes.ts';
+import { ProbesealError } from '../../schema/errors.ts';
+import { listOf } from '../../schema/words.ts';
 import { plainBundle } from '../../store/bundle/gzip.ts';
 import { readBundle, slicesOf } from '../../store/bundle/read.ts';
 import { auditRun } from '../../verifiers/audit.ts';
@@ -14,6 +16,7 @@ import { fullView } from '../views/full.ts';
 import { headingFor } from '../views/outcome.ts';
 import { type Presented, scenesOf } from '../views/scene.ts';
 import { pageTitleOf } from '../views/summary.ts';
+import { failureOf } from './failure.ts';
 import { describeTrust, readTrustedFiles } from './trusted.ts';
 
 export interface Input {
@@ -70,11 +73,23 @@ export class AuditRunner {
     return headingFor(await this.#load(bundle));
   }
 
-  /** Refuses what cannot be trusted, such as a private key, so that the page never keeps it. */
+  /**
+   * Refuses what cannot be trusted, such as a private key, so that the page never keeps it. The files stand or fall
+   * together: without its trust file, a notary's key would be taken for a publisher's.
+   */
   async admit(given: readonly Input[]): Promise<Trust> {
     const files = await readAll(given);
-    const words = describeTrust(readTrustedFiles(files));
-    return { words, files: files.map(({ path, bytes }) => ({ path, data: toBase64(bytes) })) };
+    try {
+      const words = describeTrust(readTrustedFiles(files));
+      return { words, files: files.map(({ path, bytes }) => ({ path, data: toBase64(bytes) })) };
+    } catch (error) {
+      if (files.length === 1) throw error;
+      const { message, hint } = failureOf(error);
+      const paths = listOf(files.map(({ path }) => path));
+      throw new ProbesealError('invalid', `${message}. ${paths} were given together, so none of them is trusted`, {
+        hint,
+      });
+    }
   }
 
   /** `trust` is only ever the reader's: nothing that came with the page is put there. */

@@ -1,4 +1,5 @@
 // The page has one state. Whatever the reader does gives a new one, and `#follow` brings all that is shown into line.
+import { ProbesealError } from '../../schema/errors.ts';
 import { html } from '../html.ts';
 import { type Address, idIn, parseFragment } from '../location.ts';
 import type { BundleInput } from './audit-runner.ts';
@@ -66,22 +67,28 @@ export class Page {
     const refuse = (error: unknown) => void refusals.push(failureOf(error));
     const given = await Promise.all(files.map((file) => readGiven(file).catch(refuse)));
     const those = (kind: Given['kind']) => given.filter((file): file is Given => file?.kind === kind);
-    const trusted = those('trust').length > 0 && (await this.#ask('admit', those('trust')).catch(refuse));
-    const bundles: Bundle[] = [];
-    if (those('bundle').length > 2) {
-      refusals.push({
-        message: `${those('bundle').length} bundles were given`,
-        hint: 'Give one to audit, or two to compare.',
-      });
-    } else {
-      for (const { path, data } of those('bundle'))
-        bundles.push(await this.#shelf.add(path, data, (input) => this.#ask('identify', input)));
-    }
-    const others = this.#state.trust.filter(({ words }) => !trusted || !sameItems(words, trusted.words));
-    const trust = trusted ? [...others, trusted] : this.#state.trust;
+    const trust = (await this.#trustWith(those('trust')).catch(refuse)) ?? this.#state.trust;
+    const bundles = (await this.#shelve(those('bundle')).catch(refuse)) ?? [];
     if (bundles.length > 0) this.#go(this.#addressFor(bundles), { trust, refusals });
     else this.#update({ trust, refusals });
     this.#screen.reveal(undefined);
+  }
+
+  async #trustWith(files: readonly Given[]): Promise<State['trust']> {
+    if (files.length === 0) return this.#state.trust;
+    const added = await this.#ask('admit', files);
+    return [...this.#state.trust.filter(({ words }) => !sameItems(words, added.words)), added];
+  }
+
+  async #shelve(files: readonly Given[]): Promise<Bundle[]> {
+    if (files.length > 2) {
+      throw new ProbesealError('usage', `${files.length} bundles were given`, {
+        hint: 'Give one to audit, or two to compare.',
+      });
+    }
+    return Promise.all(
+      files.map(({ path, data }) => this.#shelf.add(path, data, (input) => this.#ask('identify', input))),
+    );
   }
 
   /** A bundle that the address is waiting for fills its place there. Others are shown in the order of their dates. */

@@ -2,6 +2,7 @@
 import { excerpt, listOf, shortId } from '../../schema/words.ts';
 import { type Content, type Html, html } from '../html.ts';
 import { fragmentOf, idIn } from '../location.ts';
+import { downloadName } from '../names.ts';
 import { remedy } from '../views/advice.ts';
 import { notice } from '../views/badge.ts';
 import { code, list } from '../views/parts.ts';
@@ -78,14 +79,20 @@ const impostor = ({ name, heading }: Bundle): Content =>
     html`<strong>This is not the run that was asked for.</strong> The bundle of ${code(shortId(name))} holds ${code(heading?.run)}.`,
   );
 
-/** Offers to compare the run on show with the others that the reader has given, or that the page came with. */
+/** Once the reader has given a bundle, offers to compare the run on show with the others. */
 function comparisons(shown: Bundle, { all }: Shelf): Content {
-  const isUsable = ({ from, heading }: Bundle) => (from === 'reader' ? !!heading : shown.from === 'reader');
+  const isUsable = ({ from, heading }: Bundle) => (heading || from === 'page') && [from, shown.from].includes('reader');
   const others = all.filter((other) => idIn(other.name) !== idIn(shown.name) && isUsable(other));
   const links = others.slice(-MOST_OFFERED).map((other, at) => {
     const isLater = (other.heading?.started ?? '') > (shown.heading?.started ?? '');
     const runs = isLater ? [shown.name, other.name] : [other.name, shown.name];
-    return [at > 0 && ' · ', linkTo(runs, html`Compare with ${code(other.path)}`)];
+    return [
+      at > 0 && ' · ',
+      linkTo(
+        runs,
+        html`Compare with ${code(other.from === 'site' && other.heading ? downloadName(other.heading) : other.path)}`,
+      ),
+    ];
   });
   return links.length > 0 && notice('info', links);
 }

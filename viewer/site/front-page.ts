@@ -64,7 +64,7 @@ function cellsOf(target: Target): Content[] {
     scoreOf(latest),
     movement
       ? html`<a href="${comparisonPath(latest, movement)}"${movement.moves.length > 0 && html` title="${movement.moves.join(', ')}"`}>${trendView(movement)}</a>`
-      : movement === null && html`<span class="muted">first run</span>`,
+      : movement === null && html`<span class="muted tight">first run</span>`,
     [
       html`<span class="tight">${outcomeBadge(latest)}</span>`,
       purged && html` <small class="muted">file purged</small>`,

@@ -90,7 +90,8 @@ export function startTargets(table: HTMLTableElement): void {
   search.addEventListener('input', () => choose({ q: search.value }));
   select.addEventListener('change', () => choose({ sort: select.value }));
   addEventListener('hashchange', () => {
-    choices = chosen();
+    const isSection = /^#[^=]+$/.test(location.hash);
+    if (!isSection) choices = chosen();
     show();
   });
   show();
