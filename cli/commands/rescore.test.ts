@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { scratch, shellIn } from '../../test/support/cli.ts';
+import { ownRepository, SHAPES } from '../../test/support/own-shapes.ts';
 import { COMPLETED, honest, RUBRIC, writeRun } from '../../test/support/runs.ts';
 
 const home = scratch();
@@ -64,4 +65,18 @@ test('names a damaged run, and rescores the rest', () => {
   writeFileSync(database, readFileSync(database, 'latin1').replaceAll('score: 98', 'score: 99'), 'latin1');
   const { status, json } = probeseal('rescore', '--all', '--rubric', 'next.json', '--json');
   assert.deepEqual([status, json.runs.length, json.unreadable[0].error.code], [1, 1, 'damaged']);
+});
+
+test("follows a rung by its id in an index's own rubric, though its words changed too", () => {
+  const [shape] = Object.values(SHAPES);
+  const rubric = structuredClone(shape.rubric);
+  for (const { rungs } of Object.values(rubric.dimensions)) for (const rung of rungs) rung.id = `r${rung.points}`;
+  const files = ownRepository({ ...shape, rubric });
+  Object.assign(rubric.dimensions.payment.rungs[2], { points: 12, criterion: 'Reworded' });
+  const repository = writeRun(scratch(), files);
+  const own = shellIn(repository);
+  own('init');
+  writeRun(repository, { 'next.json': JSON.stringify(rubric) });
+  const [{ to, reweighted }] = own('rescore', 'runs/quillbase', '--rubric', 'next.json', '--json').json.runs;
+  assert.deepEqual([to, reweighted], [53, [{ dimension: 'payment', from: 20, to: 12 }]]);
 });
