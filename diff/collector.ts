@@ -23,7 +23,7 @@ export interface LocatedDifference extends Difference {
   readonly digests?: true;
 }
 
-/** The sightings of one change. */
+/** All the places that show one change. */
 type Group = [LocatedDifference, ...LocatedDifference[]];
 type Scrub = (text: string) => string;
 

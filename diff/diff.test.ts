@@ -237,7 +237,10 @@ test('leaving out the list of noise changes nothing else', async () => {
 test('a run with no log is not said to have lost its hosts', async () => {
   const { changes, uncompared } = await diffFiles(honest(), without(honest(), 'egress.log', 'transcript.md'));
   assert.deepEqual(changes, []);
-  assert.match(uncompared.join('\n'), /hosts that no log settles in run B: api\.quillbase\.test and telemetry/);
+  assert.match(
+    uncompared.join('\n'),
+    /hosts that the logs can neither confirm nor rule out in run B: api\.quillbase\.test and telemetry/,
+  );
 });
 
 test("a cookie's value is noise, and its flags are not", async () => {

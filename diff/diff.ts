@@ -3,12 +3,12 @@ import { ProbesealError } from '../schema/errors.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
 import type { Audited } from '../verifiers/audit.ts';
 import { damageOf } from '../verifiers/core/damage.ts';
-import { footingOf } from '../verifiers/levels.ts';
+import { outcomeAndLevelOf } from '../verifiers/levels.ts';
 import { ChangeCollector } from './collector.ts';
 import { compareOtherFiles } from './files.ts';
-import { compareFootings } from './footing.ts';
 import { compareHosts } from './hosts.ts';
 import { compareJudgements } from './judgement.ts';
+import { compareLevels } from './level.ts';
 import { MOST_LISTED } from './listing.ts';
 import { CHANGE_KINDS, type Change, type DiffRules, type RunDiff, type Sides } from './model.ts';
 import { Overrides } from './overrides.ts';
@@ -62,8 +62,8 @@ export function diffRuns(earlier: Audited, later: Audited, options: Options = {}
 
   const standings = { from: standingOf(a, b), to: standingOf(b, a) };
   const summaries = {
-    from: summaryOf(a, standings.from, footingOf(earlier.report)),
-    to: summaryOf(b, standings.to, footingOf(later.report)),
+    from: summaryOf(a, standings.from, outcomeAndLevelOf(earlier.report)),
+    to: summaryOf(b, standings.to, outcomeAndLevelOf(later.report)),
   };
   const snapshots = {
     from: unscrubbedSnapshot(a, earlier.report, standings.from),
@@ -72,13 +72,14 @@ export function diffRuns(earlier: Audited, later: Audited, options: Options = {}
   const comparer = new Comparer({ from: a.timeline.start, to: b.timeline.start }, overrides);
   const collector = new ChangeCollector(comparer, scrub, options.omitIgnored);
   compareJudgements(collector, standings);
-  compareFootings(collector, runs, summaries);
+  compareLevels(collector, runs, summaries);
   compareTasks(collector, runs, compareSteps(collector, runs));
   compareOtherFiles(collector, runs);
   if (a.egress.periods.length + b.egress.periods.length === 0) collector.skip('the hosts', 'unknown in both runs');
   const hosts = compareHosts(snapshots);
   for (const change of hosts.changes) collector.add(change);
-  for (const { host, where } of hosts.unsettled) collector.skip(host, `hosts that no log settles in ${where}`);
+  for (const { host, where } of hosts.unsettled)
+    collector.skip(host, `hosts that the logs can neither confirm nor rule out in ${where}`);
   const { changes, ignored, uncompared } = collector.close();
 
   const unordered = changes.some(({ kind }) => kind === 'verdict') && compareVerdicts(snapshots) === undefined;

@@ -25,7 +25,7 @@ export class Folded {
   }
 }
 
-export type Open = null | boolean | string | JsonNumber | readonly Value[] | ReadonlyMap<string, Value>;
+type Open = null | boolean | string | JsonNumber | readonly Value[] | ReadonlyMap<string, Value>;
 
 /** JSON, any part of which may be folded. */
 export type Value = Open | Folded;

@@ -13,7 +13,7 @@ export function namesOf(item: Value): string[] {
   });
 }
 
-/** The most changes that an item can have, and still be itself: one for every two members. */
+/** The most changes that an item can have and still count as the same item: one for every two members. */
 export function leewayOf(item: Value): number {
   const open = unfold(item);
   return isMap(open) ? Math.ceil(open.size / 2) : 0;

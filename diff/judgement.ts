@@ -61,7 +61,7 @@ function adjustmentChanges(runs: Sides<Standing>, kind: keyof typeof LISTS): Cha
   );
 }
 
-/** Where both runs publish the scores that they earn, the change of score has said it all. */
+/** A change in the published score is listed only if some run publishes another score than it earns. */
 function publishedChanges(runs: Sides<Standing>): Change[] {
   const both = [runs.from, runs.to];
   if (both.some(({ publishedScore }) => publishedScore === undefined)) return [];

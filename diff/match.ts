@@ -33,7 +33,7 @@ type Gap = { from: number[]; to: number[] };
 
 const range = (start: number, end: number) => Array.from({ length: end - start }, (_, index) => start + index);
 
-/** Pairs the longest common subsequence, and returns the stretches between its items. */
+/** Pairs the longest common subsequence, and returns the ranges between its items. */
 function matchInOrder(whole: Gap, same: Same, pairs: Pair[]): Gap[] {
   const edits = diffArrays(whole.from, whole.to, { comparator: same, maxEditLength: MOST_EDITS });
   if (!edits) return [whole];

@@ -1,7 +1,7 @@
 // The result of a diff, as plain data. docs/diff.md describes every key.
 
 import type { RunHeading } from '../evidence/heading.ts';
-import type { Footing } from '../verifiers/levels.ts';
+import type { OutcomeAndLevel } from '../verifiers/levels.ts';
 
 export type Plain = null | boolean | number | string | readonly Plain[] | { readonly [key: string]: Plain };
 
@@ -62,7 +62,7 @@ export interface Ignored extends Change {
   readonly rule: NoiseRule;
 }
 
-export interface RunSummary extends RunHeading, Footing {
+export interface RunSummary extends RunHeading, OutcomeAndLevel {
   /** The sha256 of the profile that the run is read through. */
   readonly profile: string | null;
   /** The recomputed score or, failing that, the published one. */

@@ -5,7 +5,7 @@ import type { Change, ChangeKind, Plain, Sides } from './model.ts';
 import { findRegressions } from './regressions.ts';
 import type { Snapshot } from './snapshot.ts';
 
-export interface Movement {
+interface Movement {
   /** How far the score moved; `null` if either is unknown. */
   readonly points: number | null;
   /** Those of a diff's changes that concern the judgement, the level, the rubric and the hosts. */

@@ -30,7 +30,10 @@ function readPattern(option: Pattern['option'], text: string): Pattern {
   return { option, text, covers: (address) => typeof address === 'string' && name.test(address) };
 }
 
-/** The user's word on what is noise. A pointer covers all that lies below it, and `*` stands for any part of a key. */
+/**
+ * The user's --ignore and --keep patterns. A pointer covers all that lies below it, and `*` stands for any part of a
+ * key.
+ */
 export class Overrides {
   readonly #patterns: readonly Pattern[];
   readonly #used = new Set<Pattern>();

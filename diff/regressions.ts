@@ -8,7 +8,7 @@ export function compareVerdicts({ from, to }: Sides<Snapshot>): number | undefin
   return earlier === undefined ? lookUp(from.verdictOrder, to.verdict ?? undefined) : -earlier;
 }
 
-/** Leaving the verdict out must not pass for keeping it. */
+/** Whether only the earlier run has a verdict. Leaving the verdict out must not count as "no regression". */
 export const losesVerdict = ({ from, to }: Sides<Pick<Snapshot, 'verdict'>>): boolean =>
   from.verdict !== null && to.verdict === null;
 

@@ -54,8 +54,8 @@ function scoreUnder(run: Standing, judge: Standing): number | string {
 }
 
 /**
- * Holds one rubric still to see what the target did. A cap makes the answer depend on which one, so the older run's is
- * tried first, whichever way round the runs were given.
+ * Scores both runs by one rubric, to separate the target's change from the rubric's. With a cap, the answer depends on
+ * which rubric is used, so the older run's is tried first, in whichever order the runs were given.
  */
 function splitOf({ from, to }: Sides<Standing>): ScoreSplit | null {
   if (!from.rubricPin || !to.rubricPin || from.rubricPin === to.rubricPin) return null;

@@ -55,7 +55,7 @@ function verdictOrderOf({ rubric, judgement }: Standing): Snapshot['verdictOrder
   return Object.fromEntries(Object.entries(rubric?.verdicts ?? {}).map(([name, rule]) => [name, orderOf(rule)]));
 }
 
-/** A host that was reached once was reached, whatever else befell it. */
+/** A host counts as reached if any connection to it succeeded, whatever happened to the others. */
 const FURTHEST_FIRST: readonly ConnectionOutcome[] = ['allowed', 'failed', 'blocked'];
 
 function trafficOf({ egress }: Run): Pick<Snapshot, 'hosts' | 'logs'> {

@@ -3,7 +3,7 @@ import { headingOf } from '../evidence/heading.ts';
 import type { Run } from '../evidence/run.ts';
 import { score, sumOfRungs } from '../rubric/score.ts';
 import { isFinished } from '../verifiers/core/assessment.ts';
-import type { Footing } from '../verifiers/levels.ts';
+import type { OutcomeAndLevel } from '../verifiers/levels.ts';
 import type { RunSummary } from './model.ts';
 
 /** A run's assessment, with the score that a diff goes by. */
@@ -23,7 +23,7 @@ export function standingOf({ assessment: own, timeline }: Run, other?: Run): Sta
   return { ...own, rubric: rubric ?? own.rubric, scorecard, total, started: timeline.start };
 }
 
-export function summaryOf(run: Run, standing: Standing, footing: Footing): RunSummary {
+export function summaryOf(run: Run, standing: Standing, footing: OutcomeAndLevel): RunSummary {
   const { judgement, scorecard, total, publishedScore } = standing;
   return {
     ...headingOf(run),

@@ -39,7 +39,7 @@ function compareHeaders(collector: ChangeCollector, { from, to }: Sides<Step>, s
     collector.skip(step.label, `headers beyond those quoted in ${whichRun(selected.from, selected.to)}`);
 }
 
-/** A body whose file is damaged or purged is no body. */
+/** A body whose file is damaged or purged counts as absent. */
 function storedContent({ response }: Step): ComparedBody | undefined {
   const body = response?.body;
   return body && (body.whole?.state ?? 'intact') === 'intact' ? { body, form: 'stored' } : undefined;
@@ -51,7 +51,7 @@ function quotedContent({ quoted, quotes }: Step): ComparedBody | undefined {
   return body && { body, form: shown && !shown.excerpt && !shown.inferred ? 'quote' : 'excerpt' };
 }
 
-/** Stored bodies where there are some. An excerpt is better held against the other transcript's than against a file. */
+/** Stored bodies where there are some. An excerpt is better compared with the other transcript's than with a file. */
 function contentsOf({ from, to }: Sides<Step>): Sides<ComparedBody | undefined> {
   const quoted = { from: quotedContent(from), to: quotedContent(to) };
   const best = { from: storedContent(from) ?? quoted.from, to: storedContent(to) ?? quoted.to };

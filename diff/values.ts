@@ -70,7 +70,7 @@ export class Comparer {
 
   readonly exhausted = (): boolean => this.#work > MOST_WORK;
 
-  /** A large body is no sign of a hopeless search, so it brings its own allowance. */
+  /** Raises the limit on work for a large body, because its size alone does not mean that the search is hopeless. */
   allowFor(characters: number): void {
     if (characters > LARGE) this.#work -= WORK_FOR_A_CHARACTER * characters;
   }
@@ -98,7 +98,7 @@ export class Comparer {
     return count;
   }
 
-  /** A difference with the user's word applied to the rules' verdict. */
+  /** Applies the user's --ignore and --keep to what the noise rules decided about a difference. */
   judge(difference: Difference): Difference {
     const option = this.#overrides.empty ? undefined : this.#overrides.optionFor(difference.at.addresses());
     return option ? { ...difference, rule: option === 'keep' ? undefined : (difference.rule ?? 'option') } : difference;

@@ -29,7 +29,9 @@ interface AssessmentInput extends Documents {
   readonly filedAs?: string | undefined;
 }
 
-/** Then a blocker inferred from prose was only a mention. */
+/**
+ * Whether the judgement leaves no room for a blocker. If so, a blocker that was inferred from prose was only a mention.
+ */
 const rulesOutBlocker = (rubric: Rubric, judgement: Judgement): boolean =>
   lookUp(rubric.verdicts, judgement.verdict)?.task_passed === true ||
   [...boundsOf(rubric, judgement)].some(({ topic, holds }) => topic === 'blocker' && holds === false);

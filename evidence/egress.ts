@@ -22,7 +22,7 @@ export interface Egress extends Lifetimes {
   readonly hosts: readonly HostTally[];
   readonly logs: readonly ProxyLog[];
   readonly quotes: readonly LogQuote[];
-  /** The logs and quotes, grouped by the stretch of time that they tell of. */
+  /** The logs and quotes, grouped by the period that they cover. */
   readonly periods: readonly Period[];
   readonly entryAllowlist: Allowlist | undefined;
 }
@@ -45,8 +45,8 @@ function withConnections(source: LogSource, { covers, during }: Placing): Placed
 }
 
 /**
- * A quote with no times, or with times that meet no stored log, still tells of its lifetime. It joins that lifetime's
- * log, so that it is not counted twice and so that changing its times does not spare it the comparison.
+ * A quote with no times, or with times that overlap no stored log, is grouped with its lifetime's log. So its
+ * connections are not counted twice, and changing its times does not avoid the comparison.
  */
 function adoptStrays(groups: readonly PlacedLogSource[][], several: boolean): PlacedLogSource[][] {
   const isStored = (group: readonly PlacedLogSource[]) => group.some(({ quote }) => !quote);

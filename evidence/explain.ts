@@ -32,11 +32,11 @@ export interface Explanation extends Omit<Scorecard, 'rungs' | 'bonuses' | 'find
   readonly published: number | null;
   /** Present if the figures are supposed, with the total that the run really has. */
   readonly whatIf: { readonly changes: readonly Alternative[]; readonly actual: number | null } | null;
-  /** What the rubric has against this judgement, a sentence each. */
+  /** Each way in which this judgement breaks the rubric's rules, as a sentence. */
   readonly objections: readonly string[];
 }
 
-/** Knows nothing, so that a run with no rubric at hand still shows its rungs and reasons. */
+/** An empty rubric, so that a run with no rubric at hand still shows its rungs and reasons. */
 const NO_RUBRIC: Rubric = { partial: true, max: null, dimensions: {}, verdicts: {} };
 
 /** What a partial rubric merely does not know is no objection. */

@@ -52,7 +52,7 @@ export async function loadRun(source: RunSource, options: LoadOptions = {}): Pro
   const read = await readFiles(source, manifest, options.unscanned ? undefined : known);
   const roles = rolesOf(source, manifest, read);
   const files: RunFile[] = read.map(({ head, log, ...file }) => {
-    // With no bytes to go by, the manifest's word is all there is.
+    // If the file's bytes are not available, the manifest's role is used.
     const derived = roles.byPath.get(file.path) ?? file.role;
     return { ...file, role: head || derived !== 'other' ? derived : file.role };
   });
@@ -78,7 +78,7 @@ export async function loadRun(source: RunSource, options: LoadOptions = {}): Pro
     published,
     rubrics,
     assessment: assess({ ...documents, transcript, filedAs: manifest.target }),
-    told: {
+    fromTranscript: {
       interventions: transcript?.humanInterventions?.value,
       mode: transcript?.header.find(({ fact }) => fact === 'mode')?.cell.plain,
       statuses: new Map(traffic.steps.map(({ label, quoted }) => [label, quoted?.status])),

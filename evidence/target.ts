@@ -10,7 +10,7 @@ export const hostsIn = (text: string): string[] =>
     (inUrl ?? bare ?? '').replace(/^www\.|\.$/g, ''),
   ).filter((host) => !/\.(?:js|json|ya?ml|txt)$/.test(host));
 
-/** A host without the label that only says which of a service's doors it is. */
+/** A host without a first label, such as `api.`, that only names one part of a service. */
 const serviceOf = (host: string): string => host.replace(/^(?:api|app|console|dashboard|docs)\.(?=.+\.)/, '');
 
 const liesUnder = (host: string, other: string): boolean =>

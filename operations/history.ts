@@ -12,7 +12,7 @@ import { type StoreLocation, withRuns } from '../store/open.ts';
 import type { ProgressOption } from '../store/progress.ts';
 import { type Audited, withAudit } from '../verifiers/audit.ts';
 import { damageOf } from '../verifiers/core/damage.ts';
-import { footingOf } from '../verifiers/levels.ts';
+import { outcomeAndLevelOf } from '../verifiers/levels.ts';
 
 export interface HistoryRun extends RunSummary {
   /**
@@ -76,7 +76,7 @@ export const readHistory = (slug: string, options: HistoryOptions = {}): Promise
       const run = await loadRun(store.source(row.run));
       const audited = await withAudit(run);
       const own = {
-        ...summaryOf(run, standingOf(run), footingOf(audited.report)),
+        ...summaryOf(run, standingOf(run), outcomeAndLevelOf(audited.report)),
         ...notesOf(run),
         damage: damageOf(run),
       };

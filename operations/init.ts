@@ -20,7 +20,7 @@ import { indexIn } from './init/index-files.ts';
 import { missingFrom, profileText } from './init/profile-text.ts';
 
 /** One layout of the profile. A field that was not found has no pointer. */
-export interface ShownLayout {
+interface ShownLayout {
   readonly of: 'entries' | 'rubrics';
   readonly in: string;
   readonly fields: readonly {

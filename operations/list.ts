@@ -73,7 +73,7 @@ async function findRuns(runs: RunOpener, options: ListOptions): Promise<ListedRu
 export const listRuns = (options: ListOptions = {}): Promise<ListedRun[]> =>
   withRuns(options, (runs) => findRuns(runs, options));
 
-export interface DetailedList {
+interface DetailedList {
   /** With no snapshot if the run cannot be read. */
   readonly runs: readonly (ListedRun & { readonly snapshot: Snapshot | undefined })[];
   /** The runs whose snapshots the index lacked, so that they were read from the evidence. */

@@ -8,10 +8,10 @@ import { type StoreLocation, withRuns } from '../store/open.ts';
 import { manifestOf } from '../store/verified.ts';
 import { auditRun } from '../verifiers/audit.ts';
 import { signerOf } from '../verifiers/core/signature.ts';
-import { type Footing, footingOf } from '../verifiers/levels.ts';
+import { type OutcomeAndLevel, outcomeAndLevelOf } from '../verifiers/levels.ts';
 
 /** What a run claims and holds, with the outcome of an audit that trusts no key. */
-export interface RunDescription extends RunHeading, Footing {
+export interface RunDescription extends RunHeading, OutcomeAndLevel {
   readonly score: number | null;
   readonly published: number | null;
   readonly rungs: Readonly<Record<string, number>>;
@@ -42,7 +42,7 @@ export const describeRun = (reference: string, location: StoreLocation = {}): Pr
     const { judgement, scorecard, publishedScore, rubricPin } = run.assessment;
     const description: RunDescription = {
       ...headingOf(run),
-      ...footingOf(await auditRun(run)),
+      ...outcomeAndLevelOf(await auditRun(run)),
       score: scorecard?.total ?? null,
       published: publishedScore ?? null,
       rungs: Object.fromEntries([...judgement.rungs].map(([name, points]) => [run.scrub(name), points])),

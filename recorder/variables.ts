@@ -23,7 +23,7 @@ export const IGNORED_PROXY_HINT =
   "A client must honour $https_proxy. Node's fetch does so only from 22.21 and 24 on: before, use undici's EnvHttpProxyAgent.";
 
 /** Where a probe finds the certificates of a capturing proxy, and the digest of its key. */
-export interface ProxyCa {
+interface ProxyCa {
   readonly path: string;
   readonly spki: string;
 }

@@ -6,7 +6,7 @@ import type { Judgement } from './scorecard.ts';
 /** A judgement in another rubric's terms. */
 export interface Carried {
   readonly judgement: Judgement;
-  /** Why a rung has no counterpart, though the other ladder has a rung of the same points. */
+  /** For each rung that could not be carried over although the new ladder has a rung of the same points: why not. */
   readonly lost: readonly string[];
 }
 
@@ -38,8 +38,8 @@ function carryRung(points: number, before: readonly Rung[], after: readonly Rung
 }
 
 /**
- * A rung that keeps its id or its label is the same rung, whatever it is now worth. One that keeps neither goes by its
- * points, so it is never moved to a neighbour.
+ * A rung that keeps its id or its label is the same rung, whatever it is now worth. One that keeps neither is matched
+ * by its points, and is never moved to a nearby rung.
  */
 export function carry(judgement: Judgement, from: Rubric | undefined, to: Rubric): Carried {
   const lost: string[] = [];

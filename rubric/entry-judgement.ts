@@ -15,8 +15,9 @@ export interface Part {
 }
 
 /**
- * The parts of the judgement that an entry gives. A whole entry gives them all, if only by leaving a list out.
- * One in another shape may use our keys for other things, so a part of it counts only if it is in the rubric's words.
+ * The parts of the judgement that an entry gives. A complete entry gives them all: a list that it leaves out is empty.
+ * An entry in another shape may use our keys for other things, so a part of it counts only if it uses the rubric's
+ * names.
  */
 export function judgementIn(
   entry: EntryFile | undefined,

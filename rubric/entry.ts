@@ -64,7 +64,10 @@ function validKeys(document: Document) {
   return { value: validate(valid) ? valid : {}, faults, quoted, lacks };
 }
 
-/** A list where ours is a map, or a digest with a prefix, is another way to write an entry. A word for a number is a slip. */
+/**
+ * Whether a fault shows that the entry is in another shape, such as a list where ours has a map, or a digest with a
+ * prefix. A word where a number belongs is only a mistake.
+ */
 function isOtherShape(document: Document, { keys, message }: KeyFault): boolean {
   const value = valueAt(document.value, keys);
   return (

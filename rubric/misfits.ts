@@ -84,7 +84,7 @@ function* adjustmentMisfits(topic: 'bonus' | 'finding', table: Rubric['bonuses']
   }
 }
 
-/** Whatever keeps rungs, bonuses and findings from being added up under this rubric. */
+/** Every reason why the rungs, bonuses and findings cannot be added up under this rubric. */
 export const scoreMisfits = (rubric: Rubric, judgement: Judgement): Misfit<ScoreCode>[] => [
   ...rungMisfits(rubric, judgement),
   ...adjustmentMisfits('bonus', rubric.bonuses, judgement.bonuses),
@@ -116,7 +116,7 @@ export function* boundsOf(rubric: Rubric, judgement: Judgement): Generator<Bound
   }
 }
 
-/** Whatever the rubric has against the verdict and the blocker. */
+/** Every way in which the verdict and the blocker break the rubric's rules. */
 export function verdictMisfits(rubric: Rubric, judgement: Judgement): Misfit<VerdictCode>[] {
   const misfits: Misfit<VerdictCode>[] = [];
   for (const topic of ['verdict', 'blocker'] as const) {

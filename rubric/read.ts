@@ -72,7 +72,7 @@ function parse(path: string, bytes: Uint8Array, profile?: ProfileFile): Parsed {
   return validate(value) ? checked({ ...source, value }, value) : { rubric: undefined, faults, mapped };
 }
 
-/** Thousands of runs share a few rubrics. */
+/** A cache of parsed rubrics, since thousands of runs share a few of them. */
 const recent = new Map<string, Parsed>();
 const MOST_REMEMBERED = 16;
 

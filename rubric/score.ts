@@ -7,7 +7,7 @@ import type { AdjustmentLine, Judgement, RungLine, Scorecard } from './scorecard
 const sum = (terms: readonly (number | null)[]): number | null =>
   terms.reduce((total, term) => (total === null || term === null ? null : total + term), 0);
 
-/** Of the rungs that a judgement gives, with or without a rubric to hold them against. */
+/** The sum of the rungs that a judgement gives. It needs no rubric. */
 export const sumOfRungs = ({ rungs }: Judgement): number | null => (rungs.size > 0 ? sum([...rungs.values()]) : null);
 
 function rungLines({ dimensions }: Rubric, judgement: Judgement): RungLine[] {

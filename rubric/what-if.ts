@@ -1,10 +1,10 @@
-import { ProbesealError } from '../schema/errors.ts';
+import { usageError } from '../schema/errors.ts';
 import { choices } from './misfits.ts';
 import { foldName, lookUp, spell } from './names.ts';
 import type { Rubric } from './read.ts';
 import type { Judgement } from './scorecard.ts';
 
-/** One part of a judgement, as it is and as it is supposed to be. */
+/** One part of a judgement, with its real value and the value to try. */
 export interface Alternative {
   readonly name: string;
   readonly from: string;
@@ -13,17 +13,13 @@ export interface Alternative {
 
 type Setter = (judgement: Judgement, value: string) => [Judgement, Alternative];
 
-function refuse(message: string, hint: string): never {
-  throw new ProbesealError('usage', message, { hint });
-}
-
 const rungSetter =
   (rubric: Rubric, name: string): Setter =>
   (judgement, value) => {
     const ladder = lookUp(rubric.dimensions, name)?.rungs.map(({ points }) => points) ?? [];
     const points = /^-?\d{1,9}$/.test(value) ? Number(value) : undefined;
     if (points === undefined || !(rubric.partial || ladder.includes(points)))
-      refuse(`"${value}" is not a rung of \`${name}\``, `Choose ${choices(ladder.map(String))}.`);
+      throw usageError(`"${value}" is not a rung of \`${name}\``, `Choose ${choices(ladder.map(String))}.`);
     const change = { name, from: String(judgement.rungs.get(name) ?? 'none'), to: String(points) };
     return [{ ...judgement, rungs: new Map(judgement.rungs).set(name, points) }, change];
   };
@@ -35,7 +31,7 @@ const listSetter =
     const isOneOf = (...words: string[]) => words.map(foldName).includes(foldName(value));
     const counts = isOneOf(yes, 'yes', 'true', 'on', '1');
     if (!counts && !isOneOf(no, 'no', 'false', 'off', '0'))
-      refuse(`\`${name}\` cannot be "${value}"`, `Write ${name}=yes or ${name}=no.`);
+      throw usageError(`\`${name}\` cannot be "${value}"`, `Write ${name}=yes or ${name}=no.`);
     const others = judgement[list].filter((other) => other !== name);
     const change = { name, from: judgement[list].includes(name) ? yes : no, to: counts ? yes : no };
     return [{ ...judgement, [list]: counts ? [...others, name] : others }, change];
@@ -47,7 +43,7 @@ const choiceSetter =
     const table = rubric[`${name}s`];
     const chosen = name === 'blocker' && foldName(value) === 'none' ? undefined : spell(table, value);
     if (chosen !== undefined && !lookUp(table, chosen))
-      refuse(`the rubric has no ${name} \`${value}\``, `Choose ${choices(Object.keys(table ?? {}))}.`);
+      throw usageError(`the rubric has no ${name} \`${value}\``, `Choose ${choices(Object.keys(table ?? {}))}.`);
     // Nothing blocks a run whose task passed.
     const unblocked = name === 'verdict' && lookUp(rubric.verdicts, chosen)?.task_passed && { blocker: undefined };
     const change = { name, from: judgement[name] ?? 'none', to: chosen ?? 'none' };
@@ -73,9 +69,9 @@ export function suppose(rubric: Rubric, actual: Judgement, settings: readonly st
   const changes = settings.map((setting) => {
     const [, key = '', value] = /^([^=]+)=(.+)$/.exec(setting) ?? [];
     const hint = `Write NAME=VALUE, where NAME is ${choices(setters.map(({ name }) => name))}.`;
-    if (value === undefined) refuse(`--set ${setting} gives no value`, hint);
+    if (value === undefined) throw usageError(`--set ${setting} gives no value`, hint);
     const setter = setters.find(({ kind, name }) => [name, `${kind}.${name}`].map(foldName).includes(foldName(key)));
-    if (!setter) refuse(`the rubric has nothing called \`${key}\``, hint);
+    if (!setter) throw usageError(`the rubric has nothing called \`${key}\``, hint);
     const [next, change] = setter.set(judgement, value.trim());
     judgement = next;
     return change;

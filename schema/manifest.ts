@@ -14,7 +14,7 @@ export type { Manifest, Mask, Original, Role, SealedFile, Waiver, WithheldFile }
 export const FORMAT = 2;
 
 /** The roles that one file at most may have. Other files pin those by digest, so they are never masked. */
-export const PINNED_ROLES = ['transcript', 'entry', 'rubric', 'profile', 'conditions'] as const;
+const PINNED_ROLES = ['transcript', 'entry', 'rubric', 'profile', 'conditions'] as const;
 export type PinnedRole = (typeof PINNED_ROLES)[number];
 
 export const isPinned = (role: Role): role is PinnedRole => PINNED_ROLES.some((pinned) => pinned === role);

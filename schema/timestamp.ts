@@ -11,7 +11,7 @@ const TIMESTAMP_VERSION = 1;
 /** In one bundle. */
 export const MOST_TIMESTAMPS = 8;
 
-export interface Timestamp {
+interface Timestamp {
   /** A checkpoint's text without its signatures. Its sha256 is the imprint. */
   readonly checkpoint: string;
   /** The run's place under that checkpoint. */

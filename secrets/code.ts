@@ -26,7 +26,10 @@ function standsInSource(text: string, { start, end }: Span): boolean {
   return (around.match(SYNTAX)?.length ?? 0) >= LEAST_MARKS;
 }
 
-/** The code that a hit stands in, if only a name or a sentence speaks for it. `file` is what its whole file is. */
+/**
+ * The kind of code around a hit, if the hit was found only by its name or by a sentence. `file` is what its whole file
+ * is.
+ */
 export function codeAround(text: string, hit: Hit, file: Code | undefined): Code | undefined {
   if (hit.tier === 'certain' || hit.rule === 'known-value') return undefined;
   // A program's strings lie end to end, so even a link runs on into whatever follows it.

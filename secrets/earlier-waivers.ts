@@ -10,7 +10,10 @@ import type { Found } from './search.ts';
 
 /** Earlier rules may have found this many more, or fewer, values after the same words. */
 const MOST_MISCOUNTED = 8;
-/** Each costs some thousand digests. Only the copies of waived values can fail so in an honest run. */
+/**
+ * Each failed search for an earlier fingerprint costs some thousand digests. In an honest run, only the copies of
+ * waived values fail.
+ */
 const MOST_FAILURES = 200;
 
 export const hasEarlierWaivers = (manifest: Manifest): boolean =>

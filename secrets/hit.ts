@@ -44,7 +44,7 @@ export interface Hit extends Span {
   readonly copyOf?: Source | undefined;
   /** What to seek in the rest of the run, if that is not just the text of the span. */
   readonly values?: readonly string[];
-  /** The work to guess the span, if that is not what its values suggest. */
+  /** The bits of work to guess the span, if they differ from those of its values. */
   readonly bits?: number;
 }
 
@@ -61,7 +61,7 @@ export const hitOf = (rule: keyof typeof RULES, { start, end }: Span, more?: Det
   ...more,
 });
 
-/** These go by a name alone. */
+/** These rules find a value by its name alone. */
 export const isByName = (rule: string): boolean => rule === 'named-value' || rule === 'password' || rule === 'cookie';
 
 /** These are reported, and neither masked nor sought elsewhere. */

@@ -16,7 +16,7 @@ export interface Mark extends Origin, Pick<Hit, 'rule' | 'what' | 'tier' | 'copy
   readonly mask: string;
   readonly guessable: boolean;
   readonly values: readonly string[];
-  /** Only its name speaks for it, and it stands in a program, a script or a stylesheet. */
+  /** It was found only by its name, and it stands in a program, a script or a stylesheet. */
   readonly inCode: boolean;
 }
 
@@ -45,7 +45,7 @@ export function marksOf(layer: Layer, hit: Hit, file?: Code): Mark[] {
   });
 }
 
-/** What to seek for marks that overlap. A guess that lies on a certain secret has nothing to add to it. */
+/** What to seek for marks that overlap. A likely secret that overlaps a certain one adds nothing to it. */
 function joinValues(first: Mark, second: Mark): readonly string[] {
   if (first.tier !== second.tier && second.rule !== 'known-value')
     return (first.tier === 'certain' ? first : second).values;

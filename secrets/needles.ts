@@ -28,7 +28,10 @@ export interface Needle {
 const FRAGMENT_BITS = 45;
 const PHRASE_FRAGMENT = 24;
 const LONGEST = 4096;
-/** A guess is sought in other spellings from this many bits, and a part of it from that many. */
+/**
+ * A likely secret is sought in other encodings if it has at least `RANDOM_BITS`, and a part of it is sought if that has
+ * `RANDOM_PART_BITS`.
+ */
 const RANDOM_BITS = 56;
 const RANDOM_PART_BITS = 80;
 
@@ -49,7 +52,10 @@ const isRandom = (value: string, bits: number): boolean =>
 const isMadeUp = (value: string): boolean =>
   value.length >= 8 && /[A-Za-z]/.test(value) && (/[^A-Za-z\s._/-]/.test(value) || value.split(/[\s._-]/).length >= 4);
 
-/** A guess must show more than a certain secret does, since a wrong one would be masked all over the run. */
+/**
+ * A likely secret must be more distinctive than a certain one to be sought, because a false alarm would be masked all
+ * over the run.
+ */
 export function isWorthSeeking(value: string, { tier, from }: Provenance): boolean {
   if (tier === 'certain') return isDistinctive(value);
   const password = /password|basic-auth/.test(from?.rule ?? '');

@@ -5,7 +5,7 @@ import { remembering } from './memo.ts';
 /** Repeats, and the counting that examples use. */
 const FILLER = /(.{1,8}?)\1{3,}|0?123456?7?8?9?0?|a1b2c3(?:d4(?:[e-j]\d){0,6})?|abcde(?:f(?:g[h-z]{0,19})?)?/gi;
 const PARTS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
-/** In a name in camel case, the capitals vouch for a word that is hard to say. */
+/** In a camel-case name, a capitalised part counts as a word even if it is hard to pronounce. */
 const CAPITALISED = /^[A-Z](?=[a-z]*[aeiouy])[a-z]{3,9}$/;
 /** Chance seldom puts so few capitals, so evenly, among this many letters. */
 const CAMEL_CASE = /^[a-z]{0,8}(?:[A-Z][a-z]{2,12}){2,}[A-Z]{0,3}$/;

@@ -20,7 +20,7 @@ export interface FileToRedact {
   readonly hidden?: readonly HiddenValue[] | undefined;
 }
 
-export interface RedactOptions {
+interface RedactOptions {
   readonly secrets: readonly string[];
   /** Fingerprints of findings to leave as they are. They still show in the file's scan. */
   readonly waived: ReadonlySet<string>;
@@ -52,7 +52,7 @@ type Outcome = {
 /** `before` is the scan of the file as it was given. */
 export type RedactedFile = Outcome & { readonly before: FileScan };
 
-export interface RunRedaction {
+interface RunRedaction {
   /** One for each file given, in the same order. */
   readonly files: readonly RedactedFile[];
   readonly known: KnownSecrets;

@@ -53,7 +53,10 @@ export function findingOf(file: string, found: Found): SecretFinding {
   };
 }
 
-/** Whether a finding fails a run that was sealed under this version of the rules. Later guesses do not. */
+/**
+ * Whether a finding fails a run that was sealed under this version of the rules. A likely secret that only later rules
+ * find does not.
+ */
 export const isBinding = ({ severity, tier }: SecretFinding, sealedUnder: number): boolean =>
   severity === 'error' && (tier === 'certain' || sealedUnder >= SECRET_RULES_VERSION);
 

@@ -9,7 +9,7 @@ import { shortId } from '../schema/words.ts';
 const DAMAGE_HINTS = {
   store: 'Run "probeseal fsck" to see all that is affected. Importing a good bundle of the run repairs it.',
   bundle: 'Get another copy of the bundle. "probeseal audit" shows all that is wrong with this one.',
-  folder: 'See that nothing is writing to the folder, and run the command again.',
+  folder: 'Make sure that nothing is writing to the folder, and run the command again.',
 };
 
 export function damagedRun({ id, origin }: RunSource, details: readonly string[]): ProbesealError {

@@ -80,7 +80,7 @@ export interface Audited {
 /** A run with its audit under no trusted key. */
 export const withAudit = async (run: Run): Promise<Audited> => ({ run, report: await auditRun(run) });
 
-/** Most of what a report says, every other report says too. */
+/** Cached, because most of a report's text is the same in every report. */
 const isClean = remembering((text) => scanText('', text).length === 0);
 
 /** Loads a run for the core alone. No file is searched for secrets, but whatever is printed of it is. */

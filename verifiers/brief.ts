@@ -1,9 +1,9 @@
 import type { AuditReport, CheckId, Finding } from '../schema/report.ts';
 import { isRetracted } from './core/outcome.ts';
-import { type Footing, footingOf } from './levels.ts';
+import { type OutcomeAndLevel, outcomeAndLevelOf } from './levels.ts';
 
 /** An audit in one line's worth of data. The library's results extend it, so its keys are public. */
-export interface AuditBrief extends Footing {
+export interface AuditBrief extends OutcomeAndLevel {
   readonly run: string;
   readonly target: string | null;
   readonly verdict: string | null;
@@ -19,7 +19,7 @@ export function briefOf(report: AuditReport): AuditBrief {
   const named = (status: string) => checks.filter((check) => check.status === status).map(({ id }) => id);
   return {
     run,
-    ...footingOf(report),
+    ...outcomeAndLevelOf(report),
     target,
     verdict,
     score: score.total,

@@ -12,7 +12,10 @@ import { type Captures, type Gap, lostRecords } from './core/steps/captures.ts';
 
 const MOST_SHOWN = 10;
 
-/** Each way in which the captures are less than all that the proxy saw, with its file. A cut is none: its record states it. */
+/**
+ * Each way in which the captures fall short of what the proxy saw, with the file concerned. A body that was cut does
+ * not count, because its record says so.
+ */
 function gapsIn(captures: Captures): Gap[] {
   const { exchanges, sessions } = captures;
   const ofSessions = [...sessions].flatMap(([path, { end }]): Gap[] =>
@@ -48,10 +51,10 @@ function checkCaptures(run: Run): CheckResult {
     findings.detail(`${excerpt(run.scrub(`${method} ${url}`), 120)} (${place.file})`);
   }
   if (untold.length > MOST_SHOWN) findings.detail(`and ${untold.length - MOST_SHOWN} more, which --json lists`);
-  return gaps.length > 0 ? findings.unchecked('the captures are not whole') : findings.notApplicable('');
+  return gaps.length > 0 ? findings.unchecked('the captures are incomplete') : findings.notApplicable('');
 }
 
-/** The words of `check` stand, unless the captures make its result worse. */
+/** Adds the checks on captures to `check`. Its summary is kept, unless the captures make the result worse. */
 export const withCaptureChecks =
   (check: Check): Check =>
   async (run, trust) => {

@@ -12,8 +12,9 @@ export type Check = (run: Run, trust: Trust) => CheckResult | Promise<CheckResul
 const WORST_LAST: readonly CheckStatus[] = ['not-applicable', 'pass', 'unchecked', 'fail'];
 
 /**
- * A core check, with what only a reader can add to it. The worse status stands, so a reader never lifts a result.
- * Of two equal ones the reader's words stand, so a reader with nothing to say gives `not-applicable`.
+ * Combines a core check with a check that reads the transcript or other loose evidence. The worse status wins, so the
+ * reader can never improve a result. On a tie the reader's summary is used, so a reader with nothing to say must return
+ * `not-applicable`.
  */
 export const extend =
   (core: (run: Run, trust: Trust) => CheckResult, reader: (run: Run) => CheckResult): Check =>

@@ -29,7 +29,7 @@ function entryGaps(run: Run, findings: ClaimFindings): string[] {
         hint: 'Get the entry, which is the published claim, from the publisher, and pass it with --entry FILE.',
       },
     );
-    return ['there is no entry to hold the transcript against'];
+    return ['there is no entry to compare the transcript with'];
   }
   if (!entry.parsed) return ['the entry cannot be read'];
   if (entry.lacks.length === 0) return entry.faults.length > 0 ? ['the entry has values of the wrong type'] : [];
@@ -59,7 +59,7 @@ export const checkClaims: Check = (run) => {
   for (const { path } of entry ? [] : published) {
     findings.warn('published-unused', `${path} was not compared, since the run has no entry of its own`, {
       at: { file: path },
-      hint: 'To hold it against the transcript, pass it with --entry instead.',
+      hint: 'To compare it with the transcript, pass it with --entry instead.',
     });
   }
   compareWithPayments(run, findings);

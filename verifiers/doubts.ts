@@ -3,7 +3,7 @@ import { retractionIn } from '../schema/log-entry.ts';
 import type { CheckId } from '../schema/report.ts';
 import { CHECKS } from './audit.ts';
 
-/** What whoever shows a run's score must say beside it. */
+/** The caveats that must be shown wherever a run's score is shown. */
 export interface Doubts {
   /** Those of the checks that a score rests on which fail. */
   readonly failed: readonly string[];

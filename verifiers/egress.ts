@@ -7,7 +7,7 @@ import { checkCounts } from './egress/counts.ts';
 import { checkCoverage } from './egress/coverage.ts';
 import { checkExchanges } from './egress/exchanges.ts';
 import { type EgressFindings, having, hostsOf, total } from './egress/findings.ts';
-import { checkLogs, secondHand, unreadableLogs } from './egress/logs.ts';
+import { checkLogs, quoteOnlyCaveats, unreadableLogs } from './egress/logs.ts';
 import { checkQuotes } from './egress/quotes.ts';
 
 const SPEAKS_OF_EGRESS = /\b(?:egress|allow[ -]?list|tinyproxy|squid\b|blocked attempts)/i;
@@ -62,5 +62,5 @@ export const checkEgress: Check = (run) => {
   if (gaps.length > 0) return findings.unchecked(gaps.slice(0, 3).join('; ') + (gaps.length > 3 ? '; and more' : ''));
   const { connections } = egress;
   const counted = `${plural(total(connections), 'connection')} (${tally(connections)})`;
-  return findings.pass([`${counted}; no host off the allowlist was reached`, ...secondHand(egress)].join('; '));
+  return findings.pass([`${counted}; no host off the allowlist was reached`, ...quoteOnlyCaveats(egress)].join('; '));
 };

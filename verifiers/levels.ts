@@ -1,7 +1,7 @@
 import { type AuditReport, LEVELS, type Level, type Outcome } from '../schema/report.ts';
 
 /** A run's outcome, and what its verdict rests on. */
-export interface Footing {
+export interface OutcomeAndLevel {
   readonly outcome: Outcome;
   /** `null` unless the checks pass. */
   readonly level: Level | null;
@@ -9,7 +9,7 @@ export interface Footing {
   readonly meaning: string | null;
 }
 
-export const footingOf = ({ outcome, level, grounds }: AuditReport): Footing => ({
+export const outcomeAndLevelOf = ({ outcome, level, grounds }: AuditReport): OutcomeAndLevel => ({
   outcome,
   level,
   meaning: grounds.meaning,
@@ -27,5 +27,8 @@ export const LEVEL_MEANINGS: Record<Level, string> = {
 export const levelsIn = (runs: readonly { readonly level?: Level | null }[]): Level[] =>
   LEVELS.filter((level) => runs.some((run) => run.level === level));
 
-/** For a record that was made before there were levels. Only format 1 existed then, and it is always `stated`. */
+/**
+ * The level of a record that has none because the first release wrote it. That release had only format 1, which is
+ * always `stated`.
+ */
 export const levelOfFormat1 = (outcome: Outcome): Level | null => (outcome === 'verified' ? 'stated' : null);

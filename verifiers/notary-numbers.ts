@@ -1,4 +1,6 @@
-// What only many runs together can show of a notary's statements.
+// Finds gaps and repeats in a notary's numbers, which only many runs together can show.
+
+import { groupBy } from '../evidence/groups.ts';
 import { listOf, shortId } from '../schema/words.ts';
 import { isTrusted, notarisationsIn } from './core/notary/statements.ts';
 import type { CoreRun } from './core/run.ts';
@@ -35,16 +37,6 @@ export const numbersUsedBy = (run: CoreRun, trust: Trust): NumberUse[] =>
       })),
     );
 
-function groupBy(uses: readonly NumberUse[], keyOf: (use: NumberUse) => string): Map<string, NumberUse[]> {
-  const groups = new Map<string, NumberUse[]>();
-  for (const use of uses) {
-    const group = groups.get(keyOf(use)) ?? [];
-    group.push(use);
-    groups.set(keyOf(use), group);
-  }
-  return groups;
-}
-
 const runsOf = (uses: readonly NumberUse[]): string[] => [...new Set(uses.map(({ run }) => run))];
 
 function gapsIn(series: string, uses: readonly NumberUse[]): NumberWarning[] {
@@ -64,9 +56,12 @@ function gapsIn(series: string, uses: readonly NumberUse[]): NumberWarning[] {
   ];
 }
 
-/** Of all the uses of one number. A run that was retracted fills its numbers, and its correction may use them again. */
+/**
+ * Checks all the uses of one number. A retracted run still accounts for its numbers, and the run that corrects it may
+ * use them again.
+ */
 function repeatsOf(what: string, uses: readonly NumberUse[], retracted: ReadonlySet<string>): NumberWarning[] {
-  const statements = [...groupBy(uses, ({ started }) => started).values()];
+  const statements = groupBy(uses, ({ started }) => started);
   const warnings = statements
     .map((same) => runsOf(same).filter((run) => !retracted.has(run)))
     .filter((runs) => runs.length > 1)
@@ -89,9 +84,9 @@ function repeatsOf(what: string, uses: readonly NumberUse[], retracted: Readonly
 
 export function checkNumbers(uses: readonly NumberUse[], retracted: ReadonlySet<string>): NumberWarning[] {
   const seriesOf = ({ host, notary }: NumberUse) => `${host}, as counted by the notary ${notary}`;
-  const byNumber = groupBy(uses, (use) => `number ${use.number} of ${seriesOf(use)}`);
+  const numberOf = (use: NumberUse) => `number ${use.number} of ${seriesOf(use)}`;
   return [
-    ...[...groupBy(uses, seriesOf)].flatMap(([series, same]) => gapsIn(series, same)),
-    ...[...byNumber].flatMap(([what, same]) => repeatsOf(what, same, retracted)),
+    ...groupBy(uses, seriesOf).flatMap((same) => gapsIn(seriesOf(same[0]), same)),
+    ...groupBy(uses, numberOf).flatMap((same) => repeatsOf(numberOf(same[0]), same, retracted)),
   ];
 }

@@ -28,7 +28,7 @@ function reportDifferences(run: Run, quote: JudgedQuote, findings: Findings<Code
     const sides = { at, claimed: shownIn(run, quoted), computed: stored ? shownIn(run, stored.text) : 'absent' };
     const says = `${stored ? 'differs from' : 'is not in'} ${where}`;
     if (result === 'masked') {
-      const hint = 'Nothing bears out a value that was masked. Quote the mask, or write "…" in its place.';
+      const hint = 'A value that was masked cannot be checked. Quote the mask, or write "…" in its place.';
       doubt('masked', `a quote shows a value that is masked in ${where}`, { ...sides, hint });
     } else if (firm) findings.error('different', `a cited quote ${says}`, { ...sides, hint: CORRECT_THE_QUOTE });
     else
@@ -84,7 +84,7 @@ export const checkQuotes: Check = (run) => {
   const unkept = run.steps.filter(({ label, quoted, response }) => quoted && !response && !borneOut.has(label));
   const labels = new Set(unkept.map(({ label }) => label));
   if (keepsSteps && unkept.length > 0) {
-    doubt('not-stored', `other steps have stored files, and none is behind ${listOf([...labels])}`, {
+    doubt('not-stored', `other steps have stored files, but there is none for ${listOf([...labels])}`, {
       at: unkept[0]?.quoted?.place,
       hint: SEAL,
     });
@@ -115,7 +115,7 @@ export const checkQuotes: Check = (run) => {
       `${plural(told, 'status', 'statuses')} outside step lines ${told === 1 ? 'agrees' : 'agree'} with the files`,
     );
   const summary = counts.total > 0 || counts.own > 0 ? quoteCounts(counts) : 'the transcript quotes nothing';
-  // A run that was sealed before this check could ask for anything is not turned on.
+  // The check is never required of a format 1 run, so such a run keeps its outcome.
   findings.required = run.manifest.version > 1 && (doubts > 0 || quotes.some(({ tie }) => tie === 'cited'));
   if (doubts > 0) return findings.unchecked(`${summary}; ${plural(doubts, 'claim is', 'claims are')} not borne out`);
   return counts.found + told > 0 ? findings.pass(summary) : findings.notApplicable(summary);

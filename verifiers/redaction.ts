@@ -81,7 +81,8 @@ function checkFile(run: Run, { path, scan }: RunFile, findings: Findings<Code>):
 export const checkRedaction: Check = async (run, { originals }) => {
   const findings = new Findings<Code>('redaction', { required: true });
   const used = new Set(run.files.flatMap((file) => checkFile(run, file, findings)));
-  // A copy of a named secret can be waived too, and a later scan cannot know it for one.
+  // A waiver may match no finding here: it may be for a value that --secret-env named, which a later scan cannot
+  // recognise.
   for (const { fingerprint, reason } of run.manifest.waivers.filter(({ fingerprint }) => !used.has(fingerprint))) {
     findings.warn('waived', `the operator waived the finding with fingerprint ${fingerprint}: ${reason}`, {
       hint: 'What it names is stored unmasked, though these rules do not find it. Judge the reason for yourself.',

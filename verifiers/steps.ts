@@ -16,10 +16,10 @@ import { checkStatuses } from './steps/status.ts';
 
 const labels = (steps: readonly Step[]): string => listOf(steps.map(({ label }) => label));
 
-/** Holds what the transcript quotes of each step against the files that the step left. */
+/** Compares what the transcript quotes of each step with the files that the step left. */
 export const checkSteps: Check = (run) => {
   const findings = new Findings<Code>('steps', { required: false });
-  if (!run.transcript) return findings.unchecked('there is no transcript to hold against the files');
+  if (!run.transcript) return findings.unchecked('there is no transcript to compare with the files');
   const quoted = run.steps.filter((step) => step.quoted);
   const unquoted = run.steps.filter((step) => !step.quoted);
   if (unquoted.length > 0) findings.detail(`stored but not quoted: ${labels(unquoted)}`);
@@ -59,7 +59,7 @@ export const checkSteps: Check = (run) => {
 
   const unbacked = quoted.filter((step) => !step.response);
   if (unbacked.length > 0) {
-    findings.warn('no-stored-file', `no stored file is behind ${labels(unbacked)}`, {
+    findings.warn('no-stored-file', `there is no stored file for ${labels(unbacked)}`, {
       at: unbacked[0]?.quoted?.place,
       hint: "What is quoted there rests on the transcript's word. Seal each step's raw output with the run.",
     });
@@ -76,7 +76,7 @@ export const checkSteps: Check = (run) => {
   const open = backed.filter((step) => !isBorneOut(step));
   return findings.pass(
     open.length > 0
-      ? `${share}; not all that is quoted of ${labels(open)} is in it`
+      ? `${share}; part of what is quoted from ${labels(open)} was not found in the files`
       : `${share}, and no quote contradicts one`,
   );
 };

@@ -4,7 +4,7 @@ import { type Check, Findings } from './check.ts';
 import type { TimelineCode, TimelineFindings } from './timeline/findings.ts';
 import { checkDate, checkDatesAgree, checkOrder, checkRepeats } from './timeline/header.ts';
 import { checkWallClock } from './timeline/wall-clock.ts';
-import { checkLifetimes, checkLogTimes, checkStepTimes, isOutvoted } from './timeline/window.ts';
+import { checkLifetimes, checkLogTimes, checkStepTimes, isDatedElsewhere } from './timeline/window.ts';
 
 export const checkTimeline: Check = (run) => {
   const findings = new Findings<TimelineCode>('timeline', { required: false });
@@ -19,7 +19,8 @@ export const checkTimeline: Check = (run) => {
     });
   }
   const doubts: string[] = [];
-  // A sentence may be about a part of the run, so what it contradicts is in doubt and no more.
+  // Times that were read from a sentence may be about only part of the run, so a contradiction of them is a doubt and
+  // not an error.
   const doubting: TimelineFindings = {
     error(code, message, context) {
       doubts.push(message);
@@ -38,7 +39,7 @@ export const checkTimeline: Check = (run) => {
   for (const wallClock of timeline.wallClocks) checkWallClock(timeline, wallClock, stated);
   for (const date of timeline.dates) checkDate(timeline, date, stated);
   checkDatesAgree(timeline, doubting);
-  if (isOutvoted(run)) doubts.push('the proxy log and the servers both put the run at another time');
+  if (isDatedElsewhere(run)) doubts.push('the proxy log and the servers agree on a time outside the run');
   // A format 1 run keeps its outcome.
   findings.required = doubts.length > 0 && run.manifest.version > 1;
   if (!window || start === undefined || end === undefined) {
@@ -56,5 +57,5 @@ export const checkTimeline: Check = (run) => {
   ].filter((part) => part !== false);
   const span = `${formatSeconds(end - start)} from ${formatInstant(start)}`;
   if (against.length === 0) return findings.unchecked(`nothing bears out the stated ${span}`);
-  return findings.pass(`${span}, held against ${listOf(against)}`);
+  return findings.pass(`${span}, compared with ${listOf(against)}`);
 };

@@ -83,7 +83,7 @@ export function readTrustFile({ path, bytes }: OutsideFile, open: (named: string
   };
 }
 
-/** Lists add up, and of single values the last stands. A witness counts once, however often it is named. */
+/** Lists are joined, and for a single value the last one wins. A witness counts once, however often it is named. */
 export function joinTrust(parts: readonly Trusted[]): Trusted {
   const all = <Item>(pick: (part: Trusted) => readonly Item[] | undefined) =>
     parts.some(pick) ? parts.flatMap((part) => pick(part) ?? []) : undefined;
@@ -104,7 +104,7 @@ export function joinTrust(parts: readonly Trusted[]): Trusted {
   };
 }
 
-/** Refuses a quorum that says nothing, or that can never be met. */
+/** Refuses a quorum below 1, or one that can never be met. */
 export function refuseQuorum(quorum: number | undefined, witnesses: number): void {
   if (quorum === undefined || (Number.isInteger(quorum) && quorum >= 1 && quorum <= witnesses)) return;
   throw new ProbesealError('usage', `a quorum of ${quorum} does not fit ${plural(witnesses, 'witness', 'witnesses')}`, {

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { fallsOf } from '../../diff/footing.ts';
+import { fallsOf } from '../../diff/level.ts';
 
 import { outlineOf } from '../../diff/outline/outline.ts';
 import { losesVerdict } from '../../diff/regressions.ts';

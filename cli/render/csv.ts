@@ -3,7 +3,7 @@ import type { Cell } from '../../evidence/csv.ts';
 import { groupBy } from '../../evidence/groups.ts';
 
 /** Each column's heading, and its cell in a row. */
-export type Columns<Row> = Readonly<Record<string, (row: Row) => Cell>>;
+type Columns<Row> = Readonly<Record<string, (row: Row) => Cell>>;
 
 interface Judged {
   readonly rungs: Readonly<Record<string, number>>;

@@ -1,7 +1,7 @@
 import type { Level, Outcome } from '../../schema/report.ts';
 import { excerpt, listOf, signed } from '../../schema/words.ts';
 import type { AuditBrief } from '../../verifiers/brief.ts';
-import { type Footing, LEVEL_MEANINGS, levelsIn } from '../../verifiers/levels.ts';
+import { LEVEL_MEANINGS, levelsIn, type OutcomeAndLevel } from '../../verifiers/levels.ts';
 import { type Line, line, type Piece, paint, type Style } from './text.ts';
 
 const STYLES: Record<Outcome, Style> = { verified: 'green', incomplete: 'yellow', failed: 'red' };
@@ -36,7 +36,8 @@ export function briefLine(brief: AuditBrief): Line {
 }
 
 /** Such as "level stated, on the operator's word: 3 rungs cite no evidence". No line if the run has no level. */
-export const levelLines = ({ level, meaning }: Footing): string[] => (level ? [`level ${level}, ${meaning}`] : []);
+export const levelLines = ({ level, meaning }: OutcomeAndLevel): string[] =>
+  level ? [`level ${level}, ${meaning}`] : [];
 
 /** What each level in a table means. */
 export const levelLegend = (runs: readonly { readonly level?: Level | null }[]): string[] =>

@@ -118,7 +118,7 @@ function readSense(all: readonly string[], context: readonly string[]): Sense {
   return isThing(head) ? 'thing' : 'plain';
 }
 
-/** A name that says nothing takes after its parent, as in `price.value` and `timings.dns`. */
+/** A name that gives no clue takes the meaning of its parent, as in `price.value` and `timings.dns`. */
 function inherit(context: readonly string[]): Sense {
   const sense = readSense(context, []);
   if (sense === 'latency' || sense === 'opaque') return sense;

@@ -49,7 +49,7 @@ const VERSIONED = /\b(?:versions?|api|revision|release|sunset|deprecat\w+|remove
 /** A folder of things that are made day by day. */
 const FILED = /\b(?:report|export|upload|download|log|backup|archive|snapshot|run|job|invoice|tmp)s?\/$/i;
 
-/** These speak for every word of a value. Others do not: `error` or `reference` may hold a whole sentence. */
+/** These meanings apply to every word of a value. Others do not: `error` or `reference` may hold a whole sentence. */
 const GOVERNING: readonly Sense[] = ['verbatim', 'opaque', 'time', 'duration', 'address'];
 
 const isFixed = (sense: Sense) => sense === 'verbatim' || sense === 'fact';
@@ -62,7 +62,7 @@ function timestampNoise(a: string, b: string, { sense }: Spot): NoiseRule | unde
 function dateNoise(a: string, b: string, { sense, before, clocks }: Spot): NoiseRule | undefined {
   if (isFixed(sense)) return undefined;
   if (sense === 'time' || sense === 'duration') return 'time';
-  // In a path, only the folder just before a date speaks of it.
+  // In a path, only the folder just before a date says what the date means.
   if (VERSIONED.test(/[^/]*\/$/.exec(before)?.[0] ?? before)) return undefined;
   return DATED.test(before) || FILED.test(before) || keepsPace(a, b, clocks) ? 'time' : undefined;
 }
@@ -111,7 +111,7 @@ function senseAt(before: string, { name }: Setting, outer: Sense): Sense {
   if (!word || outer === 'verbatim') return outer;
   const sense = senseOf(word, name);
   if (/[=:>]/.test(link)) return sense === 'plain' ? outer : sense;
-  // In a sentence, only a noun speaks for the next word: "at" and "time" do not, and "the next 30 days" has no id.
+  // In a sentence, only a noun says what the next word means: "at" and "time" do not, and "the next 30 days" has no id.
   if (isFixed(sense) || sense === 'counter' || /^(?:[a-z]+[_-])*p?id$/i.test(word)) return sense;
   return sense === 'id' || sense === 'thing' || link === ' #' ? 'thing' : outer;
 }

@@ -63,7 +63,7 @@ export const areEpochs = (a: string, b: string): boolean =>
 /** Round milliseconds, whole hours, so many nines, or a time of day on the half hour. */
 const SETTING = /^(?:\d+00 ?(?:ms)?|\d+ ?h|99\.\d+|\d\d:[03]0:00Z?)$/;
 
-/** Nothing that is measured comes out round twice. */
+/** Two round values are settings, because a measurement would not come out round both times. */
 export const areSettings = (a: string, b: string): boolean => SETTING.test(a) && SETTING.test(b);
 
 /** Whether someone may have chosen this span: up to a month of days, or a multiple of 5 or 6. */

@@ -16,7 +16,7 @@ const headerOf = (fields: readonly Field[] | undefined, name: string): string =>
 function contentOf(body: Body | undefined) {
   const bytes = body && (body.whole ? body.whole.bytes : new Uint8Array());
   if (!bytes) return { comment: 'The body was withheld, is missing, or is too large: see capture/.' };
-  const comment = body.cut ? 'The body is not whole: its record says why.' : undefined;
+  const comment = body.cut ? 'The body is incomplete: its record says why.' : undefined;
   try {
     return { text: new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes), comment };
   } catch {

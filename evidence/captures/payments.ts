@@ -3,13 +3,13 @@ import type { Payment } from '../../schema/generated/capture.ts';
 import type { Capture } from '../../verifiers/core/steps/captures.ts';
 
 /** In millionths of a dollar. A payment that was sent again counts once. */
-export interface Paid {
+interface Paid {
   /** Real money in an exact amount, to which the target answered with success. */
   readonly accepted: bigint;
   /** All real money that left the proxy, whatever the answer. */
   readonly sent: bigint;
   /** What left it on test networks. */
-  readonly play: bigint;
+  readonly onTestNetworks: bigint;
 }
 
 export function paidIn(captures: readonly Capture[]): Paid {
@@ -23,6 +23,6 @@ export function paidIn(captures: readonly Capture[]): Paid {
   return {
     accepted: total(({ real, upto }, status) => real && !upto && status >= 200 && status < 300),
     sent: total(({ real }) => real),
-    play: total(({ real }) => !real),
+    onTestNetworks: total(({ real }) => !real),
   };
 }

@@ -12,7 +12,7 @@ import { lifetimeOf, ownSentences, type Sentence } from './prose.ts';
 export interface AllowlistStatement extends HostList {
   readonly place: Place;
   readonly lifetime: string | undefined;
-  /** Set out under a label or in a table, and not said in passing. */
+  /** It stands under a label or in a table, and not in the middle of a sentence. */
   readonly formal: boolean;
 }
 

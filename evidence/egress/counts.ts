@@ -10,7 +10,10 @@ import { ABOUT_EGRESS, inEgressSection, lifetimeOf, ownSentences } from './prose
 export interface Count {
   readonly counted: 'connections' | 'allowed' | 'refusals' | 'refused hosts';
   readonly count: number;
-  /** It may count only some, such as the "target-caused" ones, so it is wrong for certain only if it is too high. */
+  /**
+   * It may count only some connections, such as the "target-caused" ones. Such a count is certainly wrong only if it is
+   * too high.
+   */
   readonly narrowed: boolean;
   /** It counts only the connections to these hosts or, with `allTo`, says that there were no others. */
   readonly hosts: readonly string[];
@@ -43,7 +46,7 @@ const COUNT = new RegExp(
   ].join('|'),
   'gi',
 );
-/** Words that an API's own limits and refusals would not be told in. */
+/** Words that show a sentence to be about the proxy, and not about an API's own limits or refusals. */
 const PROXY_TERMS = /CONNECT|[Tt]unnel|[Bb]locked (?:attempt|host)|[Aa]ttempts? (?:was |were )?blocked/;
 /** Words that change nothing about a count. */
 const FILLER = new RegExp(
@@ -110,7 +113,7 @@ function* countsIn(sentence: string, previous: string, inEgress: boolean): Gener
       const scoped = /\bstep\b/i.test(lead) || findHosts(lead).length > 0 || !isPlain(antecedent);
       const qualified =
         /\w-\w+ /.test(words.slice(leading?.length)) || (count > 0 ? !aboutLog : RESTRICTING.test(remark));
-      // An entry may count only some hosts, but whatever it counts, it may not say none.
+      // An entry may count only some of the refused hosts, but it may not say that there were none.
       const narrowed = (scoped || qualified) && !(count === 0 && /\bon the entry\b/i.test(clause));
       const plain = isPlain(own) && !clauses.with(at, remark).some(qualifies);
       yield { counted, count, words, plain, narrowed, hosts: findHosts(to).map(({ host }) => host), allTo: !!all };

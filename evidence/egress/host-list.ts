@@ -15,7 +15,7 @@ export interface HostList {
   readonly nearby?: readonly Endpoint[] | undefined;
 }
 
-/** A lifetime whose cell names no host is a lifetime still, and may have allowed anything. */
+/** A lifetime whose cell names no host still exists, and may have allowed any host. */
 export const UNREAD: HostList = { added: [], removed: [], delta: true, open: true };
 
 const LONGEST_LIST = 8000;
@@ -55,10 +55,10 @@ export function readHostList(words: string, { signed = false } = {}): HostList |
     const minus = MINUS.test(gap.slice(-20)) && (signed || delta || /[−a-z]/i.test(gap.slice(-9)));
     const plus = PLUS.test(gap.slice(-20));
     delta ||= end === 0 && (minus || plus);
-    // Hosts joined only by commas share the fate of the first.
+    // Hosts that are joined only by commas are added or removed together with the first.
     if (minus || plus) list = minus ? removed : added;
     else if (!JOINED.test(gap)) list = DENIAL.test(gap.split(/[,;]/).at(-1) ?? '') ? undefined : added;
-    // In "the same, except `a`" the host may have come or gone.
+    // "The same, except `a`" does not say whether the host was added or removed.
     vague ||= delta && !list;
     end = host.end;
     const after = written.slice(end, end + 120);

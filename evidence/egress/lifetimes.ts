@@ -43,7 +43,10 @@ interface Division {
 const distinct = (lists: readonly Allowlist[]): Allowlist[] =>
   lists.filter((list, index) => lists.findIndex(({ entries }) => sameEntries(entries, list.entries)) === index);
 
-/** What is said in passing yields to what is set out, unless it tells of a change or of another lifetime. */
+/**
+ * An allowlist under a label or in a table overrides one in the middle of a sentence, unless that sentence describes a
+ * change or another lifetime.
+ */
 function binding(statements: readonly AllowlistStatement[]): AllowlistStatement[] {
   const formal = statements.filter((statement) => statement.formal);
   const named = new Set(formal.flatMap(({ lifetime }) => lifetime ?? []));
@@ -84,7 +87,7 @@ function divide(input: LifetimesInput): Division {
   return { named: general.map((list, index) => [`${index + 1}`, list]), general: [], orderAssumed: !changes };
 }
 
-/** A list that repeats one lifetime's, or gathers them all, only sums up. */
+/** A list that repeats one lifetime's allowlist, or joins all of them, is only a summary. */
 function sumsUp({ entries }: Allowlist, named: Named): boolean {
   const union = new Set(named.flatMap(([, list]) => [...list.entries]));
   return sameEntries(entries, union) || named.some(([, list]) => sameEntries(entries, list.entries));

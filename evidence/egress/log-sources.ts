@@ -8,7 +8,7 @@ import { DAY, type Interval, isNear, zoneOffsets } from '../timeline/time.ts';
 import { intervalOf, type Timeline } from '../timeline.ts';
 import type { LogQuote } from './quotes.ts';
 
-/** One life of the proxy, as one stored file or one quote tells it. */
+/** One session of the proxy, from start to stop, as one stored file or one quote shows it. */
 export interface LogSource {
   readonly session: Session;
   /** Absent for a stored log. */
@@ -91,7 +91,7 @@ export function toLogSources(told: readonly LabelledLog[], timeline: Timeline, n
   );
 }
 
-/** Groups the log sources that overlap in time, since they tell of the same traffic. The groups come in order. */
+/** Groups the log sources that overlap in time, since they describe the same traffic. The groups come in order. */
 export function toPeriods(sources: readonly LogSource[]): LogSource[][] {
   const timed = sources.flatMap((source) => (source.span ? [{ source, ...source.span }] : []));
   const periods: LogSource[][] = [];

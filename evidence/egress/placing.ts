@@ -4,7 +4,7 @@ import type { Lifetime } from './lifetimes.ts';
 import { type LogSource, toPeriods } from './log-sources.ts';
 
 export interface Placing {
-  /** The lifetimes that the log source is known to tell of. */
+  /** The lifetimes that the log source is known to cover. */
   readonly covers: readonly Lifetime[];
   /** Those in which a connection made at that time may have been. */
   during(at: number | undefined): readonly Lifetime[];

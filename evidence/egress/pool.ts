@@ -34,13 +34,13 @@ interface Index {
   size: number;
 }
 
-/** The connections of one period, each once, however many logs and quotes tell of it. */
+/** The connections of one period, each once, however many logs and quotes describe it. */
 export class Pool {
   readonly connections: TimedConnection[] = [];
   /** Each is built on first use: most runs need only the first. */
   readonly #indexes = KEYS.map(([likeness, keyOf]): Index => ({ likeness, keyOf, byKey: new Map(), size: 0 }));
 
-  /** Finds, for as many of one log source's connections as it can, another log source's telling of the same. */
+  /** Matches as many of one log source's connections as it can with the same connections in another source. */
   match(connections: readonly TimedConnection[], loosest: MatchLevel): Map<TimedConnection, TimedConnection> {
     const matches = new Map<TimedConnection, TimedConnection>();
     if (this.connections.length === 0) return matches;

@@ -36,7 +36,7 @@ const CAPTION = new RegExp(
 );
 
 /** In the ordinary form, a heading is a sentence of its own. */
-export function* sentences({ text, start }: Pick<Span, 'text' | 'start'>): Generator<Span> {
+function* sentences({ text, start }: Pick<Span, 'text' | 'start'>): Generator<Span> {
   const heading = /^#{1,6} [^\n]{0,300}\n/.exec(text)?.[0].length ?? 0;
   let from = 0;
   const upTo = (end: number): Span[] => {

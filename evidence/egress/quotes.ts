@@ -15,7 +15,7 @@ export interface LogQuote {
   readonly verbatim: boolean;
   /** How much of the log it says it holds: all, every refusal, or some part. */
   readonly extent: 'whole' | 'refusals' | 'part';
-  /** It offers itself as the refusals, and admits to no other cut. */
+  /** It claims to show every refusal, and mentions no other omission. */
   readonly everyRefusal: boolean;
   /** The lifetime that its caption or heading names. */
   readonly lifetime: string | undefined;
@@ -28,7 +28,10 @@ const REFUSALS =
   /\b(?:blocked|refused|refusals|denied|denials|filtered)(?: \w{1,12})? only\b|\bonly (?:the )?(?:blocked|refus|denied|filtered)/i;
 const PART =
   /\b(?:excerpts?|extract|trimmed|abridged|partial|truncated|omitted|elided|shortened|selected|tail|grep)\b|\b(?:first|last) \w{1,9} (?:lines|entries)|\b(?:lines|entries|connects|connections) only\b/i;
-/** "No line was omitted or trimmed" vouches for a quote, where "not the whole log" does the opposite. */
+/**
+ * A denial reverses the meaning: "no line was omitted" says that a quote is whole, and "not the whole log" says that it
+ * is not.
+ */
 const DENIAL = /\b(?:not|no|nothing|none|never|without)(?: (?!but\b)\w{1,12}){1,6}/gi;
 const NOT_WHOLE = /\bnot (?:complete|all|every|in full|the (?:whole|full|complete))\b/i;
 const SOME_LINES = /\b(?:relevant|(?:th(?:e|is|at)|one|['’]s) (?:\w{1,9} )?line|th[eo]se (?:\w{1,9} )?lines)\b/i;
@@ -81,7 +84,7 @@ function readLogQuote(transcript: Transcript, block: Block, index: number): LogQ
   const lead = leadIn(blocks, index);
   const caption = lastSentence(lead)?.text ?? '';
   if (understood < (block.kind === 'fence' ? 1 : FEWEST_IN_PROSE) && !isEmptyLog(block, caption)) return undefined;
-  // Among other output, a few lines of the log are an excerpt, and the rest is not the proxy's to explain.
+  // A few log lines among other output are an excerpt. The other lines are not reported as unreadable log lines.
   const mixed = foreign.length > understood;
   if (block.kind === 'fence' && !mixed) for (const { text, at } of foreign) builder.unread(text, file.place(at));
 
@@ -102,7 +105,10 @@ function readLogQuote(transcript: Transcript, block: Block, index: number): LogQ
   };
 }
 
-/** What a target sent is no log of ours, whatever it looks like. But under its own heading, ours may be marked untrusted too. */
+/**
+ * Text that a target sent is never taken for our proxy's log. But under a heading about the log, a fence that is marked
+ * untrusted may still be ours.
+ */
 const isOurs = ({ language, headings }: Fence): boolean =>
   language !== 'untrusted-content' ||
   /\b(?:egress|proxy|tinyproxy|squid) logs?\b/i.test(headings.at(-1)?.slice(0, 50) ?? '');

@@ -6,7 +6,7 @@ import { type MatchLevel, Pool, type TimedConnection } from './pool.ts';
 import type { LogQuote } from './quotes.ts';
 
 export interface PlacedLogSource extends LogSource {
-  /** The lifetimes that it is known to tell of. */
+  /** The lifetimes that it is known to cover. */
   readonly covers: readonly Lifetime[];
   readonly connections: readonly TimedConnection[];
 }
@@ -20,12 +20,14 @@ export type Disagreement = { readonly by: PlacedLogSource } & (
 
 export interface Period {
   readonly sources: readonly PlacedLogSource[];
-  /** Each once. Where two log sources contradict each other, both tellings are here, so that neither hides the other. */
+  /**
+   * Each once. Where two log sources contradict each other, both versions are here, so that neither hides the other.
+   */
   readonly connections: readonly TimedConnection[];
   readonly differences: readonly Disagreement[];
 }
 
-/** It offers itself as the whole log, in the proxy's own words. */
+/** It claims to be the whole log, in the proxy's own format. */
 export const isWholeLog = ({ quote, session }: LogSource): boolean =>
   session.format !== 'condensed' && (quote?.extent ?? 'whole') === 'whole';
 

@@ -12,7 +12,7 @@ import { NAME, TABLES } from './words.ts';
 
 export type EntryPointers = { -readonly [Field in keyof EntryLayout]?: string | undefined };
 
-export interface EntryClues {
+interface EntryClues {
   /** The sha256 of the transcript that this reading is for, and of every rubric. */
   readonly transcript: string | undefined;
   readonly rubrics: ReadonlySet<string>;
@@ -25,7 +25,7 @@ const digestIn = ({ value }: Node): string | undefined =>
 const allWords = ({ keys }: Node): string => keys.map(wordsOf).join(' ');
 const isWord = ({ value }: Node): boolean => typeof value === 'string' && /^\p{L}[\p{L}\d _-]{0,39}$/u.test(value);
 
-/** The part of an entry that tells of one probe: all of it but the other items of each list that leads to the probe's pin. */
+/** The part of an entry that describes one probe: all of it but the other items of each list that leads to the probe's pin. */
 function scopeOf(nodes: readonly Node[], pin: Node | undefined): Scope {
   const items: Node[] = [];
   for (let node = pin?.parent; node; node = node.parent) {

@@ -4,7 +4,7 @@ import type { Rubric } from '../../rubric/read.ts';
 import { best, isUnder, isWhole, keyOf, type Node, rank, wordsOf } from './outline.ts';
 import { POINTS, TABLES, YES } from './words.ts';
 
-/** The nodes of an entry that tell of one probe. */
+/** The nodes of an entry that describe one probe. */
 export interface Scope {
   readonly nodes: readonly Node[];
   /** With `*` for the probe among several, and for the keys at these depths. */

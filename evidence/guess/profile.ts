@@ -43,7 +43,7 @@ const OPPOSITES = new Map(
 /** The top folder that holds a file, or the file itself at the top. */
 const homeOf = ({ path }: OutsideFile): string => path.split('/')[0] ?? path;
 
-/** Entries leave out what they have no use for, so layouts that never disagree are one. */
+/** An entry may omit fields that it does not need, so layouts that do not contradict each other are merged. */
 function joinLayouts(guesses: readonly { layout: Pointers; unsure: readonly string[] }[]): Pointers[] {
   const joined: Record<string, string>[] = [];
   for (const { layout, unsure } of guesses.toSorted((a, b) => a.unsure.length - b.unsure.length)) {

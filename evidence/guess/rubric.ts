@@ -12,7 +12,7 @@ import { CAP, MAXIMUM, MOST, PASSED, POINTS, TABLES } from './words.ts';
 
 type Layout = { -readonly [Field in keyof RubricLayout]?: string | undefined };
 
-export interface RubricGuess {
+interface RubricGuess {
   readonly layout: Layout;
   /** Whether the cap is a line that a capped score stays below. */
   readonly below: boolean;

@@ -8,7 +8,7 @@ import { type Session, SessionBuilder } from './session.ts';
 interface Unread {
   readonly count: number;
   readonly first: Place;
-  /** One of them may tell of a connection. */
+  /** One of them may describe a connection. */
   readonly traffic: boolean;
 }
 
@@ -17,7 +17,10 @@ export interface ProxyLog {
   /** Of every session. */
   readonly connections: readonly Connection[];
   readonly sessions: readonly Session[];
-  /** The lines that were not understood, and the connections past `LIMITS.logConnections` that are like no other. */
+  /**
+   * The lines that were not understood, and the connections past `LIMITS.logConnections` that could not be counted in
+   * any group.
+   */
   readonly unread: Unread | undefined;
 }
 
@@ -61,7 +64,7 @@ export class LogBuilder {
     this.#miss(place, TRAFFIC.test(text));
   }
 
-  /** The rest of the log cannot be read, and may tell of any connection. */
+  /** The rest of the log cannot be read, and may describe any connection. */
   lose(place: Place): void {
     this.#miss(place, true);
   }

@@ -12,7 +12,7 @@ const VERDICTS: readonly (readonly [ConnectionOutcome, RegExp])[] = [
 
 const GAP = String.raw`\s{1,80}`;
 
-/** A tunnel, or a request for a whole URL: `GET /path -> ok` tells of an API, not of a proxy. */
+/** A tunnel, or a request for a whole URL: `GET /path -> ok` is about an API, not a proxy. */
 export const CONDENSED_LINE = [
   String.raw`(?:\[?(?:run|lifetime)[ _-]?(\d{1,3})[\]:]?${GAP})?`,
   String.raw`(?:(?:\d{4}-\d\d-\d\dT)?(${TIME})Z?${GAP})?`,

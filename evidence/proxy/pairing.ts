@@ -54,7 +54,7 @@ export class RequestPairer {
     this.#settle(0);
   }
 
-  /** Leaves at most `keep` requests waiting. The outcomes that say most choose first. */
+  /** Leaves at most `keep` requests waiting. The most detailed outcomes are paired first. */
   #settle(keep: number): void {
     for (const line of this.#outcomes.sort((a, b) => detail(b) - detail(a))) this.#pair(line);
     this.#outcomes = [];

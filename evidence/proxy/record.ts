@@ -26,7 +26,7 @@ interface ConnectionEvent extends Endpoint {
   readonly outcome: ConnectionOutcome;
 }
 
-/** `start` is the proxy's first word. `chatter` comes only at a level that also logs allowed traffic. */
+/** `start` is the first line that the proxy writes. `chatter` comes only at a level that also logs allowed traffic. */
 export type LogEvent = RequestEvent | OutcomeEvent | ConnectionEvent | { readonly kind: 'start' | 'chatter' | 'other' };
 
 /** One line of a log, out of its wrapper. */

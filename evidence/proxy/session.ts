@@ -8,7 +8,7 @@ export interface Mark {
   readonly place: Place;
 }
 
-/** What a log holds of one life of the proxy. */
+/** The part of a log from one start of the proxy to its stop. */
 export interface Session {
   readonly format: LogFormat;
   /** The sandbox lifetime that its lines name. */

@@ -59,7 +59,7 @@ function readEvent(level: string | undefined, pid: string, message: string): Log
   const event = request ? readRequest(request, pid) : readOutcome(message);
   if (event) return event;
   if (/^Initializing tinyproxy/i.test(message)) return { kind: 'start' };
-  // Every message of level CONNECT is listed above, so this one may tell of traffic that would go uncounted.
+  // Every message of level CONNECT is listed above, so this one may describe traffic that would go uncounted.
   if (level === 'CONNECT' || /^(?:Proxying refused|Established)/i.test(message)) return undefined;
   return { kind: level === 'INFO' ? 'chatter' : 'other' };
 }

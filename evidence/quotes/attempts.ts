@@ -13,8 +13,8 @@ export interface JudgedStatus extends StatusClaim {
   readonly stored: readonly number[];
 }
 
-/** An answer that asks for another try. */
-const isPassing = (status: number): boolean => [408, 409, 425, 429].includes(status) || status >= 500;
+/** A status after which a client would retry. */
+const isTransient = (status: number): boolean => [408, 409, 425, 429].includes(status) || status >= 500;
 
 export const storedOf = (step: Step | undefined, kind: StatusClaim['kind']): number[] =>
   [...(step?.fragments ?? []), ...(step?.exchanges ?? [])].slice(-100).flatMap((one) => one[kind] ?? []);
@@ -29,14 +29,14 @@ export function judgeStatuses(claims: readonly StatusClaim[]): JudgedStatus[] {
     return group.map((claim): JudgedStatus => {
       if (stored.length === 0) return { ...claim, stored, result: named.step?.response ? 'untold' : 'not-stored' };
       const hasFailed = claim.values.every((value) => (kind === 'exit' ? value > 0 : value >= 400));
-      const isEarlier = claim.retried || (hasFailed && isRetried) || claim.values.every(isPassing);
-      const isOverwritten = isEarlier && (isBorneOut || (claim.retried && claim.values.every(isPassing)));
+      const isEarlier = claim.retried || (hasFailed && isRetried) || claim.values.every(isTransient);
+      const isOverwritten = isEarlier && (isBorneOut || (claim.retried && claim.values.every(isTransient)));
       return { ...claim, stored, result: agrees(claim) ? 'found' : isOverwritten ? 'overwritten' : 'different' };
     });
   });
 }
 
-/** Two step lines with the same timing tell of one attempt. */
+/** Two step lines with the same timing describe one attempt. */
 export const mayBeTwoAttempts = (one: Quote, other: Quote): boolean =>
   one !== other && (one.durationMs === undefined || one.durationMs !== other.durationMs);
 
@@ -68,7 +68,7 @@ export function overwrittenQuotes(
   const stepOf = ({ named }: JudgedQuote) => (named.length === 1 ? named[0]?.step : undefined);
   const failed = ({ result, values, stored }: JudgedStatus) =>
     result === 'overwritten' ||
-    (result === 'found' && values.some((value) => isPassing(value) && !stored.includes(value)));
+    (result === 'found' && values.some((value) => isTransient(value) && !stored.includes(value)));
   const retried = new Set(statuses.filter(failed).map(({ named }) => named.step));
   const isJson = ({ line, text }: JudgedQuote) => line?.body !== undefined || /^[{[]/.test(text);
   const ofSteps = quotes.filter((quote) => stepOf(quote) && quote.tie !== 'cited');

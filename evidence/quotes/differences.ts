@@ -1,4 +1,4 @@
-// Which of the pieces that a source lacks tell against a quote, and how surely.
+// Decides which of a quote's missing pieces count as differences from its source, and how certain each is.
 
 import { excerpt } from '../../schema/words.ts';
 import type { Difference, Quotation } from './quotation.ts';
@@ -43,7 +43,7 @@ export function weigh(miss: Miss, { quotation, isJson, hasHeaders, sum }: Settin
   return length > 1 || sum.found === 0 ? 'soft' : 'none';
 }
 
-/** The source's own text at a stretch of the index, to the end of its last word. */
+/** The source's own text at a range of the index, to the end of its last word. */
 export function storedAt(index: WordIndex, [from, to]: Stretch, most = 160): Difference['stored'] {
   const source = index.sourceAt(from);
   if (!source) return undefined;

@@ -54,7 +54,9 @@ export function citedBy(citation: string, names: Names): Attribution {
   return { tie: 'cited', named: [named] };
 }
 
-/** A label in the fence, or a file that the command reads or writes, speaks before the words above the fence. */
+/**
+ * A label in the fence, or a file that the command reads or writes, takes precedence over the words above the fence.
+ */
 function attributionOf({ command = '', label }: Segment, above: Attribution, names: Names): Attribution {
   const rewritten = above.rewritten || isRewritten(command);
   if (label?.sources.length) return { tie: 'said', named: [label], leads: true, rewritten };
@@ -62,12 +64,12 @@ function attributionOf({ command = '', label }: Segment, above: Attribution, nam
   const files = sourcesNamedIn(command.slice(0, 2000).replace(/@\S+/g, ''), names);
   const reads = /^\S{0,60}\s{1,8}(?:cat|head|tail|less|jq|grep)\b|\| ?tee /.test(command.slice(0, 2000));
   if (files.length > 0) return { tie: reads ? 'said' : 'beside', named: files, leads: reads, rewritten };
-  // Words about a request are true of the command, and say nothing against its output.
+  // If the words above call the fence a request, that describes the command, and its output is still a quote.
   const tie = command && above.tie === 'disclaimed' ? (above.named.length > 0 ? 'beside' : 'none') : above.tie;
   return { ...above, tie, rewritten };
 }
 
-export interface FenceSetting {
+interface FenceSetting {
   readonly flattened: boolean;
   /** What the step lines' reader found in this fence, in order. */
   readonly outputs: readonly StepOutput[];

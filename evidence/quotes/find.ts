@@ -20,7 +20,7 @@ const SIGNATURE = /(?:^|\n|(?<=[.!?"”]) )\s*(?:—|–|--?|source:|from) ?[^\n
 
 const isTask = (words: string): boolean => TASK.test(words) && !/\b(?:pass|fail)(?:ed)?\W*$/i.test(words);
 
-/** Whether a stretch holds one of the run's own facts, as a header that is set in a fence or a block quote does. */
+/** Whether a range holds one of the run's own facts, as a header that is set in a fence or a block quote does. */
 export function factsIn({ header }: Transcript): (range: Range) => boolean {
   const starts = header
     .filter(({ fact }) => fact)
@@ -29,7 +29,7 @@ export function factsIn({ header }: Transcript): (range: Range) => boolean {
   return ({ start, end }) => starts.some((at) => start <= at && at < end);
 }
 
-/** Whether a stretch gives the rungs of two dimensions, as a scorecard that is set in a fence does. */
+/** Whether a range gives the rungs of two dimensions, as a scorecard that is set in a fence does. */
 function rungsIn(statements: readonly Statement[]): (range: Range) => boolean {
   const rungs = statements.filter(({ topic, value }) => topic === 'rung' && value !== undefined).slice(0, 100);
   return ({ start, end }) => new Set(rungs.flatMap(({ at, name }) => (start <= at && at < end ? name : []))).size > 1;

@@ -3,7 +3,7 @@
 import { eachMatch } from '../../secrets/patterns.ts';
 import type { Range } from '../transcript/blocks.ts';
 
-export interface Inline extends Range {
+interface Inline extends Range {
   readonly text: string;
   /** It is the target's only if a step or a file is named with it: `kind: sms` may be the operator's own notation. */
   readonly needsSource: boolean;

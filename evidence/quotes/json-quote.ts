@@ -1,4 +1,4 @@
-// A quote that reads as JSON is held against a stored body member by member, which tells more than its words do.
+// A quote that reads as JSON is compared with a stored body member by member, which tells more than its words do.
 
 import { type Body, passageOf } from '../../schema/body.ts';
 import { stringifyJson } from '../../schema/exact-json.ts';
@@ -7,11 +7,11 @@ import { compareJson } from './json.ts';
 import { readLooseJson, ShownBody } from './loose-json.ts';
 import type { Outcome, Quotation } from './quotation.ts';
 
-export interface JsonVerdict {
+interface JsonVerdict {
   readonly outcome: Outcome;
   /** The quote, with that JSON blanked. */
   readonly rest: string;
-  /** Whether it stands against what the look-up of the quote's words came to. */
+  /** Whether this result takes precedence over the result of looking up the quote's words. */
   overrules(other: Outcome | undefined): boolean;
 }
 

@@ -1,4 +1,4 @@
-// Holds a quoted JSON body against a stored one. Only what the quote shows is compared.
+// Compares a quoted JSON body with a stored one. Only what the quote shows is compared.
 
 import type { Body } from '../../schema/body.ts';
 import {
@@ -110,7 +110,7 @@ function take<T>(items: Iterable<T>, most: number): T[] {
   return taken;
 }
 
-/** Which of two equal keys a client read is unknown, so nothing at or under one is held against the quote. */
+/** Which of two equal keys a client read is unknown, so nothing at or under one is compared with the quote. */
 function withDuplicates(comparison: Comparison, documents: readonly JsonDocument[]): Comparison {
   const repeated = documents.flatMap(({ duplicates }) => duplicates);
   if (repeated.length === 0 || comparison.result === 'unlike') return comparison;

@@ -1,4 +1,4 @@
-// Decides what one quote comes to, by how surely it is tied to a source.
+// Judges one quote. How strictly depends on how certain its source is.
 
 import type { Body } from '../../schema/body.ts';
 import type { Place, TextFile } from '../../schema/text.ts';
@@ -102,7 +102,11 @@ export class Judge {
 
     const outcome = this.#lookUp(quotation, text, rules, bodies, agreed !== undefined);
     if (this.index().exhausted && outcome?.result !== 'found') {
-      return { result: 'unread', reason: 'the run has more to look up than an audit allows', isPastLimit: true };
+      return {
+        result: 'unread',
+        reason: 'the run has more quotes and evidence than one audit can search',
+        isPastLimit: true,
+      };
     }
     if (json?.overrules(outcome)) return json.outcome;
     return !outcome || outcome.result === 'found' ? (agreed?.outcome ?? outcome) : outcome;
@@ -164,7 +168,7 @@ export class Judge {
     );
   }
 
-  /** Holds the quote against the one file, or the one step, that nearly all of it comes from. */
+  /** Compares the quote with the one file, or the one step, that nearly all of it comes from. */
   #guess(quotation: Quotation, text: string, rules: Rules, anywhere: Tally): Outcome | undefined {
     const index = this.index();
     const likeliest = [...anywhere.votes].sort((a, b) => b[1] - a[1]).slice(0, MOST_GUESSES);
@@ -199,7 +203,7 @@ export class Judge {
         firm: miss.result !== 'masked' && weighed(miss) === 'firm',
       }),
     );
-    // What is simply not there has no other side to show, so it is told once.
+    // Pieces that are simply absent have no stored text to show beside them, so they are reported once.
     const [first, second] = differences;
     if (first && second && misses.every(({ result }) => result === 'absent')) {
       const quoted = differences.map((one) => one.quoted).join(' … ');

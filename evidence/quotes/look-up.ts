@@ -101,7 +101,7 @@ function byElement(index: WordIndex, { key, value }: Piece, scope: Scope, near: 
   return { result: masked === undefined ? 'different' : 'masked', at: [start, end], matched: key.length, alike: true };
 }
 
-/** The longest sequence that `words` share with a stretch, in order, and where it lies. */
+/** The longest sequence that `words` share with a range, in order, and where it lies. */
 function align(index: WordIndex, words: readonly number[], [from, to]: Stretch): { matched: number; at: Stretch } {
   const [lengths, starts] = [new Int32Array(words.length + 1), new Int32Array(words.length + 1)];
   let [matched, at]: [number, Stretch] = [0, [from, from]];
@@ -174,6 +174,6 @@ export function lookUp(index: WordIndex, piece: Piece, scope: Scope, near: numbe
   if (form === 'member') return ABSENT;
   if (form === 'words' || exact) return byWords(index, wordsIn(piece), scope);
   const alone = found(value);
-  // One word under a label that the source lacks bears nothing out, and contradicts nothing.
+  // A single word under a label that the source lacks neither confirms nor contradicts the quote.
   return alone && value.length === 1 ? ABSENT : (alone ?? byWords(index, value, scope));
 }

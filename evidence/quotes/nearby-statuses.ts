@@ -38,7 +38,7 @@ function linesOf({ passages, blocks }: Transcript): Lines[] {
 }
 
 /**
- * A line tells of the steps that it names, or whose request it shows. With none, it tells of the step that its paragraph
+ * A line describes the steps that it names, or whose request it shows. With none, it describes the step that its paragraph
  * or an outer list item last named, or else of its heading's.
  */
 function numbersNearSteps(transcript: Transcript, names: Names): Map<Named, { value: number; at: number }[]> {

@@ -2,7 +2,7 @@
 
 import type { Range, Table } from '../transcript/blocks.ts';
 
-/** Lines of `key: value`, and the stretch of the transcript that they were read from. */
+/** Lines of `key: value`, and the range of the transcript that they were read from. */
 export interface Pairs extends Range {
   readonly lines: readonly string[];
 }

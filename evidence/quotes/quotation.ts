@@ -3,8 +3,8 @@ import type { Quote, QuotedBody } from '../steps/accounts.ts';
 import type { Range } from '../transcript/blocks.ts';
 import type { Named } from './names.ts';
 
-/** How surely a quote is tied to its source, which decides what a difference from it comes to. */
-export type Tie =
+/** How a quote's source is known. This decides whether a difference from the source is an error or only a doubt. */
+type Tie =
   /** By `from=`. */
   | 'cited'
   /** It goes with a step line. */
@@ -23,13 +23,13 @@ export type Tie =
 export interface Attribution {
   readonly tie: Tie;
   readonly named: readonly Named[];
-  /** The name is the subject of the words beside it, so it will not do that the quote is in another file. */
+  /** The words beside the quote are about this very source, so finding the quote in another file is not enough. */
   readonly leads?: boolean;
   /** It came through a program such as `jq`, which may give a value another key. */
   readonly rewritten?: boolean;
 }
 
-/** A stretch of the transcript that shows the target's words or output. */
+/** A range of the transcript that shows the target's words or output. */
 export interface Quotation extends Range, Attribution {
   readonly form: 'fence' | 'block' | 'inline';
   /** Of a fence, the text at `start`. Of prose, the text as it renders. */

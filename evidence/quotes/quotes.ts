@@ -16,7 +16,7 @@ import type { JudgedQuote } from './quotation.ts';
 import { Sources } from './sources.ts';
 import { findStatuses, statusesOfLikeSteps, statusesQuotedIn } from './statuses.ts';
 
-export interface Quotes {
+interface Quotes {
   /** In the transcript's order. Among them is each amount of money that no stored file has. */
   readonly quotes: readonly JudgedQuote[];
   readonly statuses: readonly JudgedStatus[];

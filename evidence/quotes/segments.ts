@@ -82,11 +82,11 @@ function* flattenedMarks(text: string): Generator<Mark> {
   }
 }
 
-export interface Cutting {
+interface Cutting {
   readonly flattened: boolean;
   /** A cited fence is all its source's, but for commands after `$` and step lines. */
   readonly cited: boolean;
-  /** What is known to be a step's output, from its start, and the stretches of that which are all the target's. No command reaches into these. */
+  /** What is known to be a step's output, from its start, and the ranges of that which are all the target's. No command reaches into these. */
   readonly outputs: readonly Range[];
   readonly bodies: readonly Range[];
 }

@@ -15,9 +15,9 @@ import type { Quotation } from './quotation.ts';
 export interface StatusClaim {
   readonly named: Named;
   readonly kind: 'status' | 'exit';
-  /** Several tell of redirects or attempts, and one of them is enough. */
+  /** If there are several, they are of redirects or attempts, and it is enough that one matches. */
   readonly values: readonly number[];
-  /** The words around it tell of another attempt at the step. */
+  /** The words around it describe another attempt at the step. */
   readonly retried: boolean;
   readonly place: Place;
 }
@@ -47,7 +47,7 @@ const OTHER_COLUMN = /\b(?:expected|documented|bytes|size|length|ms|time|latency
 /** After one of these, a step is not what the sentence is about. */
 const PREPOSITION = /\b(?:unlike|like|than|after|before|since|from|of|by|in|as|with|to)\W{1,4}(?:step\W{1,2})?$/i;
 const CLAUSE_END = /;| (?:while|whereas|but|so|and the) /;
-/** A paragraph that opens with a request or a status. Under a step's heading, it tells of that step. */
+/** A paragraph that opens with a request or a status. Under a step's heading, it describes that step. */
 const OPENS_WITH_CALL =
   /^`?(?:(?:GET|HEAD|POST|PUT|PATCH|DELETE) \S|(?:HTTP|status|result|response)\b[ :`/\d.]{1,12}\d\d\b)/i;
 

@@ -22,7 +22,7 @@ export interface Tally {
   readonly misses: Miss[];
   /** What the source has between two runs of words that an elision joins. */
   readonly leftOut: Stretch[];
-  /** For each source, how much speaks for it. A rare word counts for more. */
+  /** For each source, a score of how likely it is to be the quote's. A rare word counts for more. */
   readonly votes: Map<Source | undefined, number>;
 }
 

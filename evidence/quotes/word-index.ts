@@ -18,7 +18,7 @@ export const Trait = {
 
 /** Positions in the index, from the first to just before the second. */
 export type Stretch = readonly [from: number, to: number];
-/** The stretches in which a search is made, in order. */
+/** The ranges in which a search is made, in order. */
 export type Scope = readonly Stretch[];
 
 const BREAK = /[\n"{}[\]<>|]|[.!?:;]\s/;

@@ -49,7 +49,7 @@ export interface QuotedBody extends Range {
   readonly inferred: boolean;
 }
 
-/** A stretch of the transcript that shows what a step printed. */
+/** A range of the transcript that shows what a step printed. */
 export interface Output extends Range {
   readonly body: QuotedBody | undefined;
   /** Only its position suggests that it belongs to the step. */

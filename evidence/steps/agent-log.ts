@@ -64,7 +64,7 @@ function toPart({ call, record, at, ended }: Logged): Part {
   };
 }
 
-/** The records that may tell of a call. They are a line each, or the items of one list. */
+/** The records that may describe a call. They are a line each, or the items of one list. */
 function* recordsOf(file: PlacedText): Generator<JsonNode> {
   const items = new JsonNode(file).items;
   yield* items;

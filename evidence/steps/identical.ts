@@ -13,7 +13,10 @@ const UNNAMED =
   /^(?: (?:body|response|reply|output|replay))?(?: to (?:the )?(?:previous|above|step (?:before|above))(?: (?:step|one|body|response))?)?\s*(?:[.,;:)—–]|but\b|and\b|$)/i;
 const OF_THE_REQUEST = /\b(?:request|payload|sent|headers?)\b[^.,;(]{0,30}$/i;
 const EXCEPTION = /\b(?:except|apart|aside|save|modulo|other than|but for)\b/i;
-/** "But" takes the claim back only if it tells of a difference, and one in a header is none in the body. */
+/**
+ * "But" takes the claim back only if it describes a difference, and a difference in a header does not count as one in
+ * the body.
+ */
 const RESERVATION =
   /\bbut\b(?!.*\bheaders?\b).*\b(?:differ|chang|var[iy]|updat|reorder|mask|redact|(?:with|without|has|new|fresh|another|own|only|extra|lacks|missing|not (?:in|the))\b)/i;
 /** Prose may speak of any step, unless it opens on the body just shown. */

@@ -6,7 +6,7 @@ import { purposeOf } from '../../verifiers/core/steps/plain.ts';
 import type { Fragment, FragmentKind } from './accounts.ts';
 import { bodiesOf } from './pair.ts';
 
-/** Whose word counts first. A step line is curl's own verdict, where a head may be a proxy's. */
+/** Which kind of file is believed first. A step line is curl's own result, whereas a head may be a proxy's. */
 const PRECEDENCE: readonly FragmentKind[] = ['step-line', 'headers', 'har', 'agent-log', 'trace', 'body'];
 
 type Answers = Pick<StoredStep, 'exchanges' | 'response' | 'rivals' | 'output'>;
@@ -23,7 +23,7 @@ function rivalsOf(response: Exchange, fragments: readonly Fragment[], bodies: re
   ];
 }
 
-/** One answer from several files. Of several attempts, the last speaks. */
+/** One answer from several files. If there were several attempts, the last one is used. */
 export function mergeFragments(fragments: readonly Fragment[], label?: string): Answers {
   const ranked = fragments.toReversed().sort((a, b) => PRECEDENCE.indexOf(a.kind) - PRECEDENCE.indexOf(b.kind));
   const stated = <Key extends keyof Fragment>(key: Key) => ranked.find((one) => one[key] !== undefined)?.[key];

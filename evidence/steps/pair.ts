@@ -1,4 +1,4 @@
-// Decides which quotes and which stored files tell of the same step.
+// Decides which quotes and which stored files describe the same step.
 
 import type { Body } from '../../schema/body.ts';
 import { equalJson, isJsonArray, isJsonObject } from '../../schema/exact-json.ts';
@@ -34,7 +34,10 @@ function isRival(fragment: Fragment, answer: Body | undefined): boolean {
   return isJsonObject(json) && isJsonObject(other) && [...json.keys()].some((key) => other.has(key));
 }
 
-/** Each body that could be a step's answer, the likeliest last. A better name cannot silence a file that contradicts it. */
+/**
+ * Each body that could be a step's answer, the likeliest last. A file with a likelier name does not hide another file
+ * that contradicts it.
+ */
 export function bodiesOf(fragments: readonly Fragment[]): Body[] {
   const best = bestRank({ fragments });
   const likeliest = fragments.filter((fragment) => bodyRank(fragment) === best);

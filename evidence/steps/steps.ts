@@ -40,7 +40,7 @@ export interface Step extends StoredStep {
 const dateOf = (account: Account | undefined): number | undefined =>
   account?.at ?? parseInstant(account?.headers.find(({ name }) => name === 'date')?.value);
 
-/** Where a step's own files give the answer, quotes are held against those, and those against the capture. */
+/** Where a step's own files give the answer, quotes are compared with those, and those with the capture. */
 function captured(step: Step, fragments: readonly Fragment[]): Step {
   const seen = fragments.filter(({ capture }) => capture);
   const captures = seen.flatMap(({ capture }) => capture ?? []);
@@ -63,7 +63,8 @@ function toStep({ step, quotes, fragments: all, inferred }: StepEvidence, plain:
   const label = labelOf(step);
   const fragments = all.filter(({ capture }) => !capture);
   const files = [...new Set(fragments.map(({ file }) => file))];
-  // The core's reading stands unless other files have a say, so that the two audits test the same bytes.
+  // The core's reading is kept unless other files add to it, so that the core audit and the full audit test the same
+  // bytes.
   const isTraced =
     fragments.some(({ kind }) => kind === 'trace') && !files.some(({ path }) => purposeOf(path) === 'record');
   const isPlain = plain?.response && !isTraced && files.every((file) => plain.files.includes(file));

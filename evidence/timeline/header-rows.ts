@@ -9,9 +9,9 @@ import type { HeaderRow, Transcript } from '../transcript/transcript.ts';
 import { firstSentence, isSupposed, leadAt } from '../transcript/wording.ts';
 import { lifetimeNamed } from './lifetimes.ts';
 
-export type TimeRow = Pick<HeaderRow, 'label' | 'remark' | 'cell'>;
+type TimeRow = Pick<HeaderRow, 'label' | 'remark' | 'cell'>;
 
-export interface TimeRows {
+interface TimeRows {
   readonly date: readonly TimeRow[];
   readonly up: readonly TimeRow[];
   readonly down: readonly TimeRow[];

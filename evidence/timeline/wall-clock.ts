@@ -34,7 +34,7 @@ const EPOCH = /(?<![\w.])(\d{10}|\d{13})(\.\d{1,9})?(?!\w)/g;
 /** Beside a wall clock any long number is meant as one, so that a digit too many or too few is seen. */
 const ANY_EPOCH = /(?<![\w.…])(?!\d{8,9} ?(?:[mµun]s|milli))(\d{8,19})(\.\d{1,9})?(?!\w)/g;
 
-/** Adds up the terms of the first duration, as in "2 min 25 s"; a later one restates it or tells of a part. */
+/** Adds up the terms of the first duration, as in "2 min 25 s"; a later one restates it or describes a part. */
 function sumTerms(text: string): Reading | undefined {
   let [ms, unit, grain, end] = [0, Number.POSITIVE_INFINITY, 0, -1];
   for (const { 0: term, 1: whole = '', 2: fraction = '', 3: word = '', index } of text.matchAll(TERM)) {

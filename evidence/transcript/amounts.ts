@@ -30,7 +30,8 @@ const NOTHING = /^(?:none|no|nil|nothing|zero|free|n\/a)\b/i;
 
 function amountOf({ 0: written, groups = {} }: RegExpExecArray, rest: string, unit?: string): Amount | undefined {
   const { before, digits = '', after } = groups;
-  // A comma before three digits parts thousands, unless a zero leads; before any other number of them it is a decimal mark.
+  // A comma before exactly three digits separates thousands, unless the number starts with 0. Any other comma is a
+  // decimal mark.
   const isDecimalComma = /,(?:\d{1,2}|\d{4,})$|^0,/.test(digits);
   const decimal = isDecimalComma ? digits.replaceAll('.', '').replace(',', '.') : digits.replaceAll(',', '');
   const inCents = /^(?:¢|cent)/.test(after ?? '');
@@ -38,7 +39,7 @@ function amountOf({ 0: written, groups = {} }: RegExpExecArray, rest: string, un
   const number = Number(decimal.replace(/[^\d.]/g, '')) / (inCents ? 100 : 1);
   const [sentence = ''] = rest.replace(/\((?!\+|plus)[^()]*\)/g, '').split(/\.\s|\s[—–]\s/, 1);
   const isAdded = IS_ADDED.test(sentence);
-  // No multiple of nothing is more, and "$0, and $5 of test credit" is still nothing.
+  // Zero stays zero when it is multiplied, and "$0, and $5 of test credit" is still zero.
   const whole = number === 0 ? !isAdded || PLAY_MONEY.test(sentence) : !isAdded && !GOES_ON.test(rest);
   const countsOther =
     number > 0 && !before && !after && !unit && /^ [a-z]/.test(rest) && !/^ (?:of|against|under)\b/.test(rest);

@@ -90,7 +90,7 @@ export function upright({ head, rows }: Table, isLabel: (cell: Cell) => boolean)
   return head.map((cell, column) => [cell, ...rows.flatMap((row) => row[column] ?? [])]);
 }
 
-export function fieldOf(name: Cell, cell: Cell, setting: Setting): Field {
+function fieldOf(name: Cell, cell: Cell, setting: Setting): Field {
   const remark = /\(([^()]*)\)/.exec(name.plain.slice(0, 200))?.[1]?.toLowerCase() ?? '';
   return { ...setting, label: cellLabel(name), remark, cell, at: name.start, link: 'mark', lead: '', opens: true };
 }

@@ -102,10 +102,12 @@ function groupsOf(document: Document): HeaderRow[][] {
   return [...groups.values()].sort(([a], [b]) => (a?.at ?? 0) - (b?.at ?? 0));
 }
 
-/** Facts that a transcript may give again anywhere. Outside a header, such a repeat is an aside. */
+/** Facts that a transcript may repeat anywhere. Outside a header, such a repeat is only a passing remark. */
 const EVER_REPEATED: readonly (Fact | undefined)[] = ['money spent', 'spend cap', 'human interventions'];
 
-/** Whether one group's rows are a header. It takes more to be a second one, or one that is fenced or quoted. */
+/**
+ * Whether one group's rows are a header. More rows are needed for a second header, or for one that is fenced or quoted.
+ */
 function isHeader(rows: readonly HeaderRow[], given: ReadonlySet<Fact | undefined>): boolean {
   const [first] = rows;
   if (!first) return false;
@@ -122,8 +124,8 @@ function isHeader(rows: readonly HeaderRow[], given: ReadonlySet<Fact | undefine
 }
 
 /**
- * All of a header counts, so that no header can hide another. Elsewhere a telling label gives a fact that is still
- * missing. Quotations, fences and front matter come last, and give only what is missing.
+ * All of a header counts, so that no header can hide another. Elsewhere, an unambiguous label gives a fact that is
+ * still missing. Quotations, fences and front matter come last, and give only what is missing.
  */
 export function readHeader(document: Document): HeaderRow[] {
   const header: HeaderRow[] = [];
@@ -143,7 +145,7 @@ export function readHeader(document: Document): HeaderRow[] {
   return header;
 }
 
-/** The rows that give a fact: those with a telling label, if there are any. */
+/** The rows that give a fact: those with an unambiguous label, if there are any. */
 export function rowsAbout(fact: Fact, header: readonly HeaderRow[]): HeaderRow[] {
   const rows = header.filter((row) => row.fact === fact);
   return rows.some(({ telling }) => telling) ? rows.filter(({ telling }) => telling) : rows;

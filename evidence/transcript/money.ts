@@ -16,7 +16,7 @@ export interface Spent {
   readonly firm: boolean;
 }
 
-export interface Spending {
+interface Spending {
   readonly spent: readonly Claim<Spent>[];
   readonly caps: readonly Amount[];
 }

@@ -25,7 +25,7 @@ function beside(field: Field, name: string, vocabulary: Vocabulary): Rung | unde
   if (before && (joined || !after)) return { ...stated, value: Number(before), ...looseness(field) };
   if (!after || !(POINTS_END.test(after.rest) || vocabulary.rung.get(after.rest.trim().split(' ', 1)[0] ?? '')))
     return undefined;
-  // A sentence that weighs two rungs places neither.
+  // A sentence that compares two rungs does not state either.
   const placed = isPlacement(field) && !aside && !/\d`/.test(lead + firstSentence(after.rest));
   const plain = (isPlain(field) || placed) && !isHedged('', after.rest.replace(/^[^,a-z]*[—–:(].*/is, ''));
   const reason = after.rest.replace(POINTS_END, '').replace(/^\W+/, '') || undefined;
@@ -60,7 +60,7 @@ export function fieldRungs(field: Field, name: string, vocabulary: Vocabulary): 
   if (heads && cell.shown.split('\n').filter((line) => fits(leadingNumber(line)?.value)).length > 1) return [];
   const near = beside(field, name, vocabulary);
   if (near && fits(near.value)) return [near];
-  // Points that are on no ladder must not pass for silence.
+  // Points that are on no ladder must be reported, and not treated as if nothing had been said.
   const unread = (near && !near.inferred) || (opens && isPlaceholder(cell.plain));
   const gap: Rung[] = unread ? [{ topic: 'rung', name, value: undefined, at: cell.start, ...INFERRED }] : [];
   return near?.inferred ? [] : [...further(field, name, vocabulary), ...gap];

@@ -30,7 +30,10 @@ export type Statement<S extends Subject = Subject> = {
     readonly inferred?: boolean;
     /** Weaker still: the words can bear out an entry that says the same, and count for nothing otherwise. */
     readonly hint?: boolean;
-    /** It is plain, but of a name that the rubric lacks, so it may be someone else's. It is firm in a format 1 run alone. */
+    /**
+     * It is stated plainly, but the rubric lacks its name, so it may be about something else. It counts as firm only in
+     * a format 1 run.
+     */
     readonly stray?: boolean;
     readonly reason?: string | undefined;
   };
@@ -47,14 +50,17 @@ export const STRAY = { ...HINT, stray: true };
 export const isElsewhere = ({ remark, headings }: Field): boolean =>
   [remark, ...headings.slice(1)].some((words) => isSupposed(words) || isRehearsal(words) || PART.test(words));
 
-/** Whether a field is the author's own plain word on this run. Only such a one can make a firm statement. */
+/** Whether a field is the author's own, direct statement about this run. Only such a one can make a firm statement. */
 export const isPlain = (field: Field): boolean =>
   field.opens && !field.aside && field.link !== 'was' && !isElsewhere(field);
 
 export const about = <S extends Subject>(statements: readonly Statement[], topic: S): Statement<S>[] =>
   statements.filter((statement): statement is Statement & Statement<S> => statement.topic === topic);
 
-/** For each name, the statement that speaks for the transcript: its first firm value, else an inferred one, else a gap. */
+/**
+ * For each name, the statement that is taken as the transcript's: its first firm value, else an inferred one, else a
+ * gap.
+ */
 export function leading<S extends Subject>(statements: readonly Statement[], topic: S): Map<string, Statement<S>> {
   const rank = ({ value, inferred }: Statement<S>) => (value === undefined ? 0 : inferred ? 1 : 2);
   const leaders = new Map<string, Statement<S>>();

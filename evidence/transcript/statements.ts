@@ -85,7 +85,7 @@ class Reader {
     }
   }
 
-  /** A heading that names a dimension is an item of the list, like a line that does. */
+  /** A heading that names a dimension counts as an item of the list of rungs, just as a line would. */
   #listOf({ headings }: Field): Statement[] {
     const section = headings.filter((heading) => [...this.#vocabulary.rung.within(heading)].length === 0).join('\n');
     const list = this.#listed.get(section) ?? [];

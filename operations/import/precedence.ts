@@ -14,7 +14,7 @@ import { signerOf } from '../../verifiers/core/signature.ts';
  */
 export type Warrant = 'none' | 'key' | 'log';
 
-export interface Precedence {
+interface Precedence {
   readonly held: Attachments;
   /** Why the store keeps what it has, if it does. */
   readonly objection: string | undefined;

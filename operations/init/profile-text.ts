@@ -2,7 +2,7 @@ import { stringify } from 'yaml';
 import type { GuessedProfile, Pointers } from '../../evidence/guess/profile.ts';
 
 /** The fields without which no score can be checked. */
-export const ESSENTIAL = {
+const ESSENTIAL = {
   entries: ['rubric.sha256', 'verdict', 'dimensions.name', 'dimensions.points', 'score'],
   rubrics: ['dimensions.name', 'rungs.points'],
 } as const;

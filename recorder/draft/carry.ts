@@ -45,7 +45,7 @@ function trialOf(earlier: Run, { run, probe }: Subject, rubric: Scorable): CoreR
     conditions: earlier.conditions,
     rubrics: [rubric],
     assessment: { ...earlier.assessment, rubric: rubric.rubric, rubricPin: rubric.sha256, basis: 'pinned' },
-    told: { interventions: undefined, mode: probe.mode },
+    fromTranscript: { interventions: undefined, mode: probe.mode },
   };
 }
 

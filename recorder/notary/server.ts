@@ -12,7 +12,7 @@ import { isLoopback } from './protocol.ts';
 import { NotaryState } from './state.ts';
 import { WaitingRoom } from './waiting.ts';
 
-export interface NotaryOptions extends ProbeOptions, Pick<NotaryService, 'token' | 'onFault'> {
+interface NotaryOptions extends ProbeOptions, Pick<NotaryService, 'token' | 'onFault'> {
   readonly listen: string;
   readonly stateFolder: string;
   /** In PEM. */
@@ -23,7 +23,7 @@ export interface NotaryOptions extends ProbeOptions, Pick<NotaryService, 'token'
   onProbe(account: ProbeAccount): void;
 }
 
-export interface Notary {
+interface Notary {
   readonly address: string;
   /** Abandons the probes that are under way. */
   close(): Promise<void>;

@@ -116,7 +116,7 @@ export function refuse(outgoing: Outgoing, error: unknown): void {
   outgoing.req.resume();
 }
 
-export interface Route extends Pick<Request, 'destination' | 'path' | 'step'> {
+interface Route extends Pick<Request, 'destination' | 'path' | 'step'> {
   readonly send: Send;
   failed(error: unknown): void;
 }

@@ -5,7 +5,7 @@ import type { Frame } from './message.ts';
 export const OPCODE = { continuation: 0, text: 1, binary: 2, close: 8 } as const;
 
 /** A message is passed on whole, so that a credential cannot hide across its fragments. */
-export const LARGEST_MESSAGE = 64 * 2 ** 20;
+const LARGEST_MESSAGE = 64 * 2 ** 20;
 
 const [FINAL, MASKED] = [0x80, 0x80];
 

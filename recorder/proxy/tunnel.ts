@@ -26,7 +26,7 @@ export function splice(client: Duplex, server: Duplex): void {
   }
 }
 
-export interface Interception {
+interface Interception {
   readonly endpoint: Destination;
   readonly step: string | undefined;
   readonly visit: Visit;

@@ -4,7 +4,7 @@ import { collect } from '../../schema/bytes.ts';
 import { fileContent } from '../../store/system/disk.ts';
 
 /** The last response in what `-D` wrote. */
-export interface LastHead {
+interface LastHead {
   /** All that comes before the trailers. */
   readonly upToTrailers: Buffer;
   readonly head: Buffer;

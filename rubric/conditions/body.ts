@@ -82,7 +82,10 @@ function rangesAt({ text, body }: Readable, path: string): Range[] {
   return [[start, end]];
 }
 
-/** In format 1, a mask was taken to hide some text, so that a masked value differs from nothing and from another start. */
+/**
+ * Format 1 assumes that a mask hides some text. So a masked value is known to differ from null, a boolean, the empty
+ * string, and any string that starts differently.
+ */
 function differsFromMasked(value: Json, { operand }: ValueTest): boolean {
   const [start = ''] = typeof value === 'string' ? value.split(/…|\[redacted/) : [];
   return typeof operand === 'string'
@@ -116,11 +119,12 @@ export function testValue(readable: Readable, path: string, test: ValueTest, for
   const [[start, end] = [0, 0]] = ranges;
   const decide = (holds: boolean) =>
     decided(holds, stringifyJson(value), cite(body.spanOf(start, end), text, start, end));
-  // That a member exists is plain whatever it holds.
+  // A mask cannot hide whether a member exists.
   if (test.test === 'exists') return decide(test.operand === true);
   if (touched.length === 0) return decide(passes(value, test));
 
-  // What is left of a value still holds what it holds. A masked number no longer parses, and so decides nothing.
+  // `contains` can still be decided from the unmasked part of a value. A masked number no longer parses, and so decides
+  // nothing.
   const left = parseJson(
     hide(
       text.slice(start, end),

@@ -25,7 +25,7 @@ export interface Condition extends Pick<Written, 'url' | 'status' | 'quote' | 'p
   /** Why it cannot be tested, whatever is stored. */
   readonly fault: string | undefined;
   /** Says which key is not of the grammar, or has no value. Format 1 ignores such keys. */
-  readonly slip: string | undefined;
+  readonly keyFault: string | undefined;
 }
 
 export const foldSpace = (text: string): string => text.replace(/\s+/g, ' ');
@@ -44,7 +44,7 @@ function faultIn({ step, url, status, quote, path, header }: Written, tests: rea
       : test === 'contains' && (operand === '' || (isJsonObject(operand) && operand.size === 0));
   if ((step === undefined) === (url === undefined)) return 'it needs either `step` or `url`';
   if (path !== undefined && header !== undefined) return 'it has both `path` and `header`';
-  if (path !== undefined && !parsePointer(path)) return 'its path is no JSON Pointer, such as /data/0/id';
+  if (path !== undefined && !parsePointer(path)) return 'its path is not a JSON Pointer, such as /data/0/id';
   if (tests.length === 0 && (path || header !== undefined)) return `its \`${path ? 'path' : 'header'}\` has no test`;
   if (tests.length === 0 && status === undefined && quote === undefined) return 'it names no test';
   if (quote !== undefined && [...foldSpace(quote).trim()].length < SHORTEST_QUOTE)
@@ -95,11 +95,12 @@ function readCondition(document: Document, keys: Keys): Condition {
     fault:
       wrong?.message.replace('the top level', 'it') ??
       (tests.length < operands.length ? 'its value is not JSON' : faultIn(written, tests)),
-    slip: unknown.length > 0 ? `it has the unknown key \`${unknown[0]}\`` : empty && `its \`${empty}\` has no value`,
+    keyFault:
+      unknown.length > 0 ? `it has the unknown key \`${unknown[0]}\`` : empty && `its \`${empty}\` has no value`,
   };
 }
 
-/** The conditions at `keys`: a list, or one alone. Prose in their place is a remark, and cites nothing. */
+/** The conditions at `keys`: a list, or one alone. Plain text in their place is a remark, and gives no conditions. */
 export function readConditions(document: Document | undefined, keys: Keys): Condition[] {
   const value = valueAt(document?.value, keys);
   if (document && isRecord(value)) return [readCondition(document, keys)];

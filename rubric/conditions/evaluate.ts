@@ -12,10 +12,10 @@ import { cite, decided, firstOf, type Outcome, unchecked } from './outcome.ts';
 import { maskedIn, overlap, type Range } from './reading.ts';
 import { matchesUrl } from './url.ts';
 
-export interface Evidence extends Traffic {
+interface Evidence extends Traffic {
   readonly format: number;
   readonly files: readonly StoredFile[];
-  /** Some files might tell of exchanges that are not among these. */
+  /** Some files were not read, and might hold exchanges that are not among these. */
   readonly partial: boolean;
   /** The proxy wrote records that are not at hand. */
   readonly lacksCaptures: boolean;
@@ -28,7 +28,7 @@ export interface Evaluated extends Outcome {
   readonly passed: readonly Exchange[];
 }
 
-/** Of a command, the exit status. */
+/** The HTTP status or, for a command, its exit status. */
 const statusOf = ({ status, exit }: Exchange): number | undefined => status ?? exit;
 
 function testHeader(exchange: Exchange, name: string, test: ValueTest, masks: readonly Span[]): Outcome {
@@ -72,7 +72,7 @@ export function evaluator(evidence: Evidence): (condition: Condition) => Evaluat
       type === undefined
         ? extensionsOf(body.place.file).some((extension) => /^x?html?$/.test(extension))
         : /^\s*(?:text\/html|application\/xhtml)/i.test(type);
-    // Format 1 knew a mask by its look, also one that the operator had made.
+    // Format 1 recognises a mask by its text, so one that the operator wrote by hand counts too.
     const looks = () =>
       Array.from(
         format === 1 ? text.matchAll(/…?\[redacted\]/g) : [],
@@ -88,7 +88,10 @@ export function evaluator(evidence: Evidence): (condition: Condition) => Evaluat
     return test(readable);
   }
 
-  /** One outcome for each test: the status first, and last the one whose bytes say most. */
+  /**
+   * One outcome for each test. The status comes first and the quote last, because the last outcome is the one that is
+   * cited.
+   */
   function testsOf({ status, quote, path = '', header, tests }: Condition, exchange: Exchange) {
     const stored = statusOf(exchange);
     const ofStatus = () =>
@@ -131,7 +134,7 @@ export function evaluator(evidence: Evidence): (condition: Condition) => Evaluat
     const each = tested.map(ofAll);
     const negatives = tested.flat().filter(({ negative }) => negative);
     const best = firstOf(each, 'true', 'unchecked', 'false') ?? unchecked(`no stored exchange has the URL ${pattern}`);
-    // A step file loses its URL with its record, and that must not take it out from under a negative test.
+    // A step without its `.step` record has no URL. Deleting that record must not hide the step from a negative test.
     const unplaced = steps.filter(({ response }) => response?.status !== undefined && response.url === undefined);
     const isShort = negatives.length > 0 && unplaced.length > 0 && read.some(({ origin }) => origin === 'step-files');
     const doubt =
@@ -148,12 +151,12 @@ export function evaluator(evidence: Evidence): (condition: Condition) => Evaluat
   }
 
   return (condition) => {
-    const { step, url = '', slip } = condition;
+    const { step, url = '', keyFault } = condition;
     const untested = (why: string) => ({ condition, ...unchecked(why), read: [], passed: [] });
-    const fault = (format > 1 && slip) || condition.fault;
+    const fault = (format > 1 && keyFault) || condition.fault;
     if (fault) return untested(fault);
     const tested = step === undefined ? byUrl(condition, url) : byStep(condition, step);
-    // A lost record may have been a step's last answer, or the one exchange that a negative test is false of.
+    // A lost record may have held a step's last answer, or the one exchange that would fail a negative test.
     const isShort = lacksCaptures && (step === undefined || tested.read.some(({ origin }) => origin === 'capture'));
     return isShort ? untested("some of the proxy's records are missing") : { condition, ...tested };
   };

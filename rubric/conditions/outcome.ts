@@ -22,7 +22,7 @@ export const decided = (holds: boolean, found: string, cited?: Citation): Outcom
   cited,
 });
 
-/** The first outcome that has the first of these results which any has. */
+/** Looks for each of `results` in turn, and returns the first outcome that has it. */
 export const firstOf = <Each extends Outcome>(
   outcomes: readonly Each[],
   ...results: Outcome['result'][]

@@ -45,7 +45,7 @@ export function hide(text: string, ranges: readonly Range[]): string {
   return result + text.slice(at);
 }
 
-/** So many characters beside a mask are taken for more than chance. */
+/** A match of this many characters next to a mask is assumed not to be chance. */
 const BESIDE_A_MASK = 4;
 
 /** Whether `words`, which a hidden text lacks, start or end beside one of its masks, and so might run through it. */

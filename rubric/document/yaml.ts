@@ -92,7 +92,7 @@ function finder(document: Document): Yaml['find'] {
   };
 }
 
-/** Slips of copying and pasting, which the parser reports as something else. */
+/** Mistakes of copying and pasting, which the parser reports as something else. */
 const SLIPS: readonly (readonly [RegExp, string])[] = [
   [/^(?:```|~~~)/, 'it is wrapped in a Markdown fence'],
   [/^[ \t]*\/[/*]/, 'it has a comment after // or /*, and YAML knows only #'],
@@ -135,7 +135,7 @@ let latest: { readonly text: string; readonly yaml: Yaml } | undefined;
 /** A longer text's tree is too large to keep. */
 const LONGEST_KEPT = 2 ** 16;
 
-/** One YAML document, which may be JSON. Never throws. The value is the caller's own, to change. */
+/** One YAML document, which may be JSON. Never throws. The caller gets its own copy of the value, and may change it. */
 export function parseYaml(text: string): Yaml {
   if (text.length > LONGEST_KEPT) return parseAnew(text);
   if (latest?.text !== text) latest = { text, yaml: parseAnew(text) };

@@ -8,7 +8,7 @@ import type { EntryLayout, JudgedTable, Profile, ProfileFile } from './profile.t
 
 type Field = keyof EntryLayout;
 
-export interface MappedEntry {
+interface MappedEntry {
   readonly document: Document;
   /** The keys that the profile gave a value. */
   readonly keys: readonly string[];
@@ -28,7 +28,7 @@ const NEEDED = {
 export const bareDigest = (value: unknown): unknown =>
   typeof value === 'string' ? value.replace(/^sha-?256[:=-]\s*/i, '') : value;
 
-/** Keeps the mapping to the probe that pins this transcript, where the entry holds several. False if none does. */
+/** Restricts the mapping to the probe that pins this transcript, where the entry holds several. False if none does. */
 function chooseProbe(mapping: Mapping<Field>, transcript: string | undefined): boolean {
   const pins = mapping.all('transcript.sha256');
   const own =
@@ -42,7 +42,10 @@ function chooseProbe(mapping: Mapping<Field>, transcript: string | undefined): b
   return false;
 }
 
-/** The names in one of an entry's tables, without those that the profile says only stand among them. */
+/**
+ * The names in one of an entry's tables, except those that the profile excludes with `not_dimensions`, `not_bonuses` or
+ * `not_findings`.
+ */
 function namesIn(mapping: Mapping<Field>, table: JudgedTable, { rules }: Profile): Found<Field>[] {
   const others = (rules?.[`not_${table}`] ?? []).map(foldName);
   return mapping.all(`${table}.name`).filter(({ value }) => !others.includes(foldName(String(value))));

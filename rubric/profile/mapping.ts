@@ -48,7 +48,7 @@ function sourceOf(tree: unknown, keys: Keys): { found: Found; rest: Keys } | und
   );
 }
 
-/** Both as one value, or nothing if they differ on anything that both give. */
+/** Merges two values. Returns nothing if they disagree on anything that both give. */
 function merge(own: unknown, mapped: unknown): unknown {
   if (own === undefined || mapped === undefined || own === mapped) return own ?? mapped ?? null;
   const lists = Array.isArray(own) && Array.isArray(mapped) && own.length === mapped.length;
@@ -68,7 +68,7 @@ export class Mapping<Field extends string> {
   readonly faults: DocumentFault[] = [];
   /** Every value that was read. */
   readonly used: Found[] = [];
-  /** Keeps every pointer to one of the file's items, such as one probe of several. */
+  /** Restricts every pointer to one of the file's items, such as one probe of several. */
   within: readonly Match[] = [];
 
   readonly source: Document;
@@ -110,7 +110,7 @@ export class Mapping<Field extends string> {
   table(names: readonly Found<Field>[], member: (name: Found<Field>) => Tree): Tree {
     const seen = new Set<string>();
     for (const { field, keys, value } of names) {
-      if (typeof value !== 'string') this.fault(field, `${shown(value)}, which is no name`, keys);
+      if (typeof value !== 'string') this.fault(field, `${shown(value)}, which is not a name`, keys);
       else if (seen.has(foldName(value))) this.fault(field, `the name ${shown(value)} again`, keys);
       seen.add(foldName(String(value)));
     }

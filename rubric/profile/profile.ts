@@ -33,7 +33,10 @@ export function readProfile(path: string, bytes: Uint8Array): ProfileFile {
   return { path, sha256, value: validate(value) ? value : {}, faults, place: (...keys) => document.place(keys) };
 }
 
-/** For a profile that the user can mend. One that is already sealed only leaves its run unchecked. */
+/**
+ * Call this for a profile that the user can still edit. A broken profile that is already sealed only leaves its run
+ * unchecked.
+ */
 export function refuseBrokenProfile({ path, bytes }: OutsideFile): void {
   const { faults } = readProfile(path, bytes);
   if (faults.length === 0) return;
@@ -49,7 +52,7 @@ export function refuseBrokenProfile({ path, bytes }: OutsideFile): void {
 export const layoutPlaces = (profile: ProfileFile | undefined, of: 'entries' | 'rubrics'): string[] =>
   (profile?.value[of] ?? []).flatMap((layout) => layout.in?.replace(/^\.\/|\/$/g, '') ?? []);
 
-/** What a profile states on its own word, a clause each. */
+/** The rules that a profile adds to the rubric, one clause for each. */
 export function rulesIn({ rules = {}, rubrics = [] }: Profile): string[] {
   const { passed = [], cap = 'value', counted = [] } = rules;
   const named = (names: readonly string[]) => listOf(names.map((name) => `\`${name}\``));

@@ -89,7 +89,9 @@ function capsIn(mapping: Mapping<Field>, { rules }: Profile): Cap[] {
   });
 }
 
-/** What the rubric says of a verdict in our shape stands. The profile's rules fill in the rest. */
+/**
+ * Whatever the rubric itself says of a verdict, in our shape, takes precedence. The profile's rules fill in the rest.
+ */
 function ruleFor(
   name: string,
   own: VerdictRule | undefined,

@@ -12,7 +12,7 @@ export interface Match {
 
 export const stepsOf = (pointer: string): string[] => parsePointer(pointer.replace(/#$/, '')) ?? [];
 
-/** As far as the steps are those of an anchor, they keep to the anchor's items. */
+/** Binds each `*` to an anchor's own key, for as long as the pointer's steps are the same as the anchor's. */
 function bind(steps: readonly string[], anchors: readonly Match[]): (string | undefined)[] {
   const shares = (anchor: Match, last: number) =>
     steps.slice(0, last + 1).every((step, at) => step === anchor.steps[at]);

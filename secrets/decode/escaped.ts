@@ -16,7 +16,7 @@ function startOfWord(text: string, at: number, least: number): number {
   return start;
 }
 
-/** The stretches of a layer in which an escape may be part of a value. `escapes` undoes that layer's escapes. */
+/** The ranges of a layer in which an escape may be part of a value. `escapes` undoes that layer's escapes. */
 export function aroundEscapes(escapes: Rewrite): Layer | undefined {
   const source = escapes.source();
   const { text } = source;

@@ -10,7 +10,7 @@ const openingsIn = cued(
   /(?:[A-Za-z]:|-|:\r?\n {0,80}) (?=(["'])(?:(?!\1)[^\\\n]|\\.|''){1,400}\\?\r?\n )/y,
 );
 const KEY = /(?:^|\n) *(?:- )*[\w.-]*$/;
-/** By its quote: a stretch of a string up to a fold or to the string's end. Each line after the first is indented. */
+/** By its quote: a range of a string up to a fold or to the string's end. Each line after the first is indented. */
 const STRETCH: Record<string, RegExp> = { '"': /(?:[^"\\\r\n]+|\\[^\r\n]){0,4000}/y, "'": /(?:[^'\r\n]+|''){0,4000}/y };
 const FOLD = /\\\r?\n +(?:\\(?= ))?|(?:\r?\n)+ +/y;
 const FOLDS = new RegExp(FOLD.source, 'g');

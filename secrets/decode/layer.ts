@@ -17,7 +17,7 @@ export interface Origin extends Span {
 /** One reading of a part of a file. Its text has one character for each byte, and rules look only at the ASCII. */
 export interface Layer {
   readonly text: string;
-  /** The bytes behind a span of `text`; nothing if another layer answers for that span. */
+  /** The bytes behind a span of `text`; nothing if another layer reports that span. */
   locate(span: Span): Origin | undefined;
   /** If the text was gathered from places far apart: a span, cut wherever other things stand within it in the file. */
   piecesOf?(span: Span): Span[];
@@ -105,7 +105,7 @@ export class Rewrite {
     };
   }
 
-  /** The source, answering only for spans that hold a replaced span and that cut none. */
+  /** The source layer, restricted to spans that contain a whole replaced span and do not cut through any. */
   source(): Layer {
     const cuts = (at: number) => this.#field(this.#last(START, at - 1), END) > at;
     const holds = ({ start, end }: Span) => this.#last(START, end - 1) > this.#last(START, start - 1);

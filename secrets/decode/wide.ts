@@ -4,7 +4,7 @@ import { asciiFor } from './display.ts';
 import type { Layer } from './layer.ts';
 
 const WIDE_ASCII = /(?:[\t-~]\0){6}/g;
-/** After this many code units with no ASCII among them, a stretch of UTF-16 is taken to have ended. */
+/** After this many code units with no ASCII among them, a range of UTF-16 is taken to have ended. */
 const LONGEST_GAP = 32;
 
 /** Whether a file starts as UTF-16. A key leaks without a byte order mark too, so the zero bytes of ASCII also count. */
@@ -22,7 +22,7 @@ export function sniffUtf16(bytes: Uint8Array): 'utf-16le' | 'utf-16be' | undefin
   return little > pairs * 0.7 ? 'utf-16le' : big > pairs * 0.7 ? 'utf-16be' : undefined;
 }
 
-/** Every stretch of UTF-16, wherever it starts: a shell may append it to a file that began as UTF-8. */
+/** Every range of UTF-16, wherever it starts: a shell may append it to a file that began as UTF-8. */
 export function* wideLayers(source: Layer): Generator<Layer> {
   const { text } = source;
   if (!text.includes('\0')) return;

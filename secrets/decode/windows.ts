@@ -6,7 +6,7 @@ export const CORE_BYTES = 2 ** 20;
 /** Shown on both sides of a core, so that a secret and its context are whole in the window where it starts. */
 const MARGIN_BYTES = 2 ** 16;
 
-/** A part of a file. It answers for what starts in its core. */
+/** A part of a file. It reports only the findings that start in its core. */
 export interface Window extends Layer {
   readonly bytes: Uint8Array;
   /** The offset in the file of `text`. */

@@ -8,7 +8,7 @@ export interface Edit extends Span {
   readonly body?: Span | undefined;
 }
 
-/** A stretch of a document that may change without changing its structure: a key, a string's inside, a number. */
+/** A range of a document that may change without changing its structure: a key, a string's inside, a number. */
 export interface Slot extends Span {
   readonly isKey?: boolean;
   /** How to hide a part of it. `mask` is the one that the part's surroundings suggest. */

@@ -90,7 +90,7 @@ function describeSpread({ copyOf, copies, files }: Spread): { message: string; h
   return copyOf
     ? {
         message: `one finding (${copyOf.rule}, in ${copyOf.file}) ${caused}`,
-        hint: `If it is no secret, keep the folder, and archive it with --waive ${copyOf.fingerprint} --reason TEXT.`,
+        hint: `If it is not a secret, keep the folder, and archive it with --waive ${copyOf.fingerprint} --reason TEXT.`,
       }
     : {
         message: `the values that you named ${caused}`,

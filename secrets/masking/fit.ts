@@ -86,7 +86,7 @@ function keepsLandmarks(text: string, { landmarks }: Outline, masked: string, af
   return next === landmarks.length;
 }
 
-export interface Fitting {
+interface Fitting {
   /** For each mark, what to write. */
   readonly edits: readonly (readonly Edit[])[];
   /** The format, if the masked text is no longer of it, with the same keys. `masks` are spans of that text. */

@@ -1,6 +1,7 @@
 /**
- * A bystander is another site, from which a page in a HAR fetched a pixel, a script or a frame. It is told who the visitor
- * is, and nobody signs in to it so. A value that does sign in somewhere is found there, and its copies with it.
+ * A bystander is a third-party site from which a page in a HAR fetched a pixel, a script or a frame. The ids that it is
+ * sent identify a visitor and sign nobody in, so they are not secrets. A value that does sign in is found where it is
+ * used for that, and its copies are then masked too.
  */
 import { before, matchAt, matchesOf } from '../patterns.ts';
 

@@ -3,7 +3,7 @@ import { remembering } from '../memo.ts';
 import { bitsOf } from '../randomness.ts';
 import { isSecret, isUuid } from './values.ts';
 
-export interface Cookie {
+interface Cookie {
   readonly name: string;
   readonly value: string;
   /** What a header or a record says of it besides, such as `Secure`. */
@@ -36,7 +36,7 @@ export const isLongToken = remembering(
   (value) => /^[\w+/=.-]+$/.test(value) && /[g-z]/.test(value) && /[G-Z]/.test(value) && bitsOf(value) >= BROWSER_BITS,
 );
 
-/** A name that says nothing leaves it to how the cookie is guarded, and to its value. */
+/** If the cookie's name gives no clue, its attributes and its value decide. */
 function seemsToSignIn({ name, value, attributes, fromBrowser }: Cookie): boolean {
   const id = isUuid(value) || /id[\d_]*$/i.test(name);
   const shared = /domain=/i.test(attributes);

@@ -56,7 +56,7 @@ function* readingsAt(text: string, at: number, kind: NameKind): Generator<Span> 
   const element = kind === 'password' && matchAt(REST_OF_ELEMENT, text, start)?.[0];
   if (element && /^\w/.test(element)) yield { start, end: start + element.length };
   if (whole) yield { start, end: start + whole.length };
-  // What is rejected whole is not accepted in part, unless more words follow it.
+  // If the whole value was rejected, a part of it is not tried, unless the value has several words.
   if (whole && !/\s/.test(whole)) return;
   const bare = matchAt(BARE, text, start)?.[0];
   if (bare && text[start + bare.length] !== '(' && !(whole && shownBy(bare) < 16))

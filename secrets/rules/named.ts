@@ -66,7 +66,7 @@ export function namedValues(text: string): Hit[] {
     // A function that takes a credential may go on to say what it makes of it.
     const subject = text[end] === '(' ? phrase.replace(/(?:To[A-Z]|_to_)\w*$/, '') : phrase;
     const kind = kindOf(subject);
-    // A test runner's PASS is a verdict.
+    // In a test runner's output, PASS is a result and not a password.
     if (!kind || (name === 'PASS' && text[end] !== '=')) continue;
     const found = hitsOf({ text, start, end, name, kind });
     if (found.length === 0 || holdsAt(ABOUT_IT, text, start) || isInBase64(text, end)) continue;

@@ -108,7 +108,7 @@ export const kindOf = remembering((name): NameKind | undefined => {
     trailing.some((word) => DESCRIBING.has(word) || OWNING.has(word) || /\d/.test(word))
   )
     return undefined;
-  // But in token_account and keyPolicy, it says what of.
+  // But in token_account and keyPolicy, the last word says what the value is.
   if (/\.\w{2,4}$/.test(name)) return undefined;
   if (name !== name.toUpperCase() && !/secret|password|api|access|private/i.test(name)) return undefined;
   return kindAt(at) === 'credential' || kindAt(at) === 'password' ? 'likely' : undefined;

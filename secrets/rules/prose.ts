@@ -73,7 +73,7 @@ function givenAt(label: Label, start: number, word: string, { count, previous, b
   if (!hit) return [];
   if (below && (previous === 'value:' || (previous === 'is' && !apart))) return [hit];
   if (below) return standsAlone(text, hit) ? listFrom(reader, hit) : [];
-  // A key has an id, and a password has none.
+  // Next to the word "key", an id may be that key's id and not the key. A password has no id, so there it counts.
   const given =
     linked ||
     (introduced && (!looksLikeId(word) || (kind === 'password' && count === 0))) ||
@@ -149,7 +149,7 @@ export function proseHits(label: Label): Hit[] {
       ? !/keys?$/i.test(name)
       : /^(?:[Aa]uth(?:[eo]\w+)?|[Pp]riv(?:ate)?|[Pp]at|[Pp]in)$|(?:^|[_-])(?:[Pp]ass|PASS)$/.test(name);
   if (vague || !/^[\s"'`):,.*\]<(!?;]?$/.test(text.charAt(end)) || holdsAt(OUT_OF_PLAY, text, start)) return [];
-  // Code parts its names with no space, and calls them.
+  // In code, names are separated without spaces, or are followed by a call's bracket.
   if (holdsAt(/[,;)]+[\w$]|\((?!s\))/y, text, end)) return [];
   const hits = following(label);
   return hits.length > 0 ? hits : preceding(label);

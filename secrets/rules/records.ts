@@ -53,7 +53,7 @@ const MEMBER = /["']?(\w{1,12})["']?[ \t]?[:=][ \t]{0,4}(?=\S{16})/g;
 const EDGE = /[{}]|\n[ \t\r]*\n/;
 const REACH = 400;
 
-/** A value under a name such as "value", in a record whose message hands over a credential. */
+/** A value under a vague name such as "value", in a record whose message says that it is a credential. */
 function announcedValues(text: string): Hit[] {
   let done = 0;
   return warningsIn(text).flatMap(({ index }) => {

@@ -174,13 +174,13 @@ test('a link to the shared rubrics is skipped, the parent serves, and an audit s
 });
 
 test('an entry named in place of its run is refused', async () => {
-  await assert.rejects(sealFolder(join(folderOf(files), ENTRY)), { code: 'usage', message: /is no transcript/ });
+  await assert.rejects(sealFolder(join(folderOf(files), ENTRY)), { code: 'usage', message: /is not a transcript/ });
 });
 
 test('an audit refuses an option for folders on anything else', async () => {
   await assert.rejects(audit('acme@latest', { secretEnv: ['KEY'] }), {
     code: 'usage',
-    message: /^--secret-env can only/,
+    message: /^--secret-env can be used only with a folder/,
   });
 });
 
@@ -210,7 +210,7 @@ test('a secret in the name of an excluded file is neither reported nor recorded'
 
 test('a lone file that cannot be a transcript is refused, and not audited as a run that fails', async () => {
   const transcript = Buffer.from(files['transcript.md']);
-  const others = { 'run.car.gz': gzipSync(transcript), 'report.html': '<!doctype html>', 'entry.yaml': 'slug: a' };
+  const others = { 'transcript.md.gz': gzipSync(transcript), 'report.html': '<!doctype html>', 'entry.yaml': 'slug: a' };
   const kept = { 'wide.md': Buffer.from(`\ufeff${transcript}`, 'utf16le'), 'stray.md': `${transcript}\0` };
   const folder = folderOf({ ...others, ...kept });
   for (const name of Object.keys(others)) {

@@ -58,7 +58,7 @@ export async function fetchTimestamp(url: URL, text: string): Promise<Uint8Array
   return body;
 }
 
-export type WitnessAnswer =
+type WitnessAnswer =
   | { readonly lines: readonly NoteSignature[] }
   /** The witness has cosigned the log at this size, which is greater or has another root. */
   | { readonly conflict: number };

@@ -89,7 +89,7 @@ export class SiteLog implements LogState {
     return Array.from(edgeOf(this.size), ({ level, index }) => this.node(level, index));
   }
 
-  /** Whether this log is, or once was, in that state. It cannot tell of one before its start. */
+  /** Whether this log is, or once was, in that state. A state from before `start` is unknown, and gives false. */
   extends({ origin, size, root }: LogState): boolean {
     const isKnown = size >= this.start.size && size <= this.size;
     return origin === this.origin && isKnown && equalBytes(treeRoot(size, this.node), root);

@@ -88,7 +88,10 @@ export async function stageRun(
   };
 }
 
-/** Such a run is logged a second time: else no checkpoint would change, and the correction would go no further. */
+/**
+ * Whether a bundle brings a new correction of a stored run. The run is then logged again: otherwise no checkpoint would
+ * change, and those who pull from this store would never get the correction.
+ */
 function bringsCorrection(store: Store, { attachments, indexed }: StagedRun): boolean {
   const offered = attachments?.corrections ?? [];
   return offered.length > 0 && lacking(offered, store.source(indexed.run).attachments.corrections).length > 0;

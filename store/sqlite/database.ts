@@ -16,11 +16,11 @@ type Value = string | number | Uint8Array | null;
 const REBUILD =
   'restore a backup, or rebuild the store in a new folder: from its site with "probeseal pull --restore", or by importing its bundles.';
 
-/** No command gets past this, so `fsck` is no remedy. */
+/** Every command fails on this error, so the hint does not suggest `fsck`. */
 const unopenable = (path: string, cause: unknown): ProbesealError =>
   new ProbesealError('damaged', `${path}: the database is damaged, and cannot be opened`, {
     file: path,
-    hint: `Its header or its list of tables is spoilt, or the file is cut short. Keep the file, and ${REBUILD}`,
+    hint: `Its header or its list of tables is corrupt, or the file is cut short. Keep the file, and ${REBUILD}`,
     cause,
   });
 
@@ -114,7 +114,7 @@ export class Database {
     }
   }
 
-  /** `Row` is the caller's word for what its query selects. */
+  /** `Row` is not checked: the caller must make sure that the query selects it. */
   get<Row>(sql: string, ...values: Value[]): Row | undefined {
     return this.#use(sql, (statement) => statement.get(...values) as Row | undefined);
   }

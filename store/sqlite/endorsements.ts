@@ -18,7 +18,7 @@ const TABLES = `
   ) STRICT;
   ${['endorsements', 'attached_endorsements'].map(appendOnly).join('')}`;
 
-export interface Endorsement {
+interface Endorsement {
   readonly kind: 'timestamp' | 'cosignature';
   readonly size: number;
   readonly source: string;

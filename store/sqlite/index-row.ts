@@ -1,4 +1,4 @@
-// Apart from run-index.ts, so that listing runs loads no check.
+// Kept apart from run-index.ts, so that listing runs does not load the checks.
 import { loadRun } from '../../evidence/load.ts';
 import type { RunSource } from '../../evidence/source.ts';
 import { auditRun } from '../../verifiers/audit.ts';

@@ -53,7 +53,7 @@ export class Log {
     return row.hash;
   };
 
-  /** A hash that will go into a root or a new hash is first held against what lies under it, so that damage cannot spread. */
+  /** A hash that will go into a root or a new hash is first compared with what lies under it, so that damage cannot spread. */
   readonly #checkedNode: NodeReader = (level, index) => {
     const leafAt = () => this.page(index, 1).map(({ entry }) => leafHash(encodeLeaf(entry)))[0];
     const below =
@@ -62,7 +62,10 @@ export class Log {
     throw damagedLog(`hash ${index} of level ${level} does not match the entries under it`);
   };
 
-  /** Names an empty log after the one that is to be replayed into it. No checkpoint is of an empty log, so none is betrayed. */
+  /**
+   * Names an empty log after the one that is to be replayed into it. An empty log has never been signed, so renaming it
+   * contradicts no checkpoint.
+   */
   adopt(origin: string): void {
     this.#database.write(() => {
       if (this.size > 0) return;
@@ -102,7 +105,7 @@ export class Log {
   append(entry: LogEntry, position = this.size): number {
     if (position !== this.size) {
       throw new ProbesealError('changed', `entry ${position} cannot be restored: the store's log has ${this.size}`, {
-        hint: 'See that nothing else is writing to the store, and run the command again.',
+        hint: 'Make sure that nothing else is writing to the store, and run the command again.',
       });
     }
     this.#database.run('INSERT INTO log (position, leaf) VALUES (?, ?)', position, leafText(entry));
@@ -148,7 +151,7 @@ export class Log {
       .sort((a, b) => a.position - b.position);
   }
 
-  /** `Entry` is the caller's word for the kinds that its clause selects. */
+  /** `Entry` is not checked: the caller must make sure that the clause selects only those kinds. */
   #select<Entry extends LogEntry>(clause: string, ...values: (string | number)[]): LoggedEntry<Entry>[] {
     const sql = `SELECT position, leaf FROM log WHERE ${clause}`;
     return this.#database.all<{ position: number; leaf: string }>(sql, ...values).map(({ position, leaf }) => {

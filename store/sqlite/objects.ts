@@ -170,7 +170,10 @@ export class Objects {
     for (const path of abandonedFiles(this.#store)) this.#settle(path);
   }
 
-  /** Files are renamed into place under the write lock, so while we hold it a file with no row has no future. */
+  /**
+   * Files are renamed into place under the write lock, so while we hold that lock, a file with no row is a leftover and
+   * can be removed.
+   */
   #settle(temporary: string): void {
     const sha256 = /\.([0-9a-f]{64})$/.exec(temporary)?.[1];
     if (sha256 && this.#hasFile(sha256)) {

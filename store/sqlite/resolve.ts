@@ -13,7 +13,7 @@ function byPosition(store: Store, target: string, back: number): string {
   const message =
     runs.length === 0
       ? `the store has no run of "${target}" that is not retracted`
-      : `the store has only ${plural(runs.length, 'run')} of "${target}", retracted and repeated ones aside`;
+      : `the store has only ${plural(runs.length, 'run')} of "${target}", not counting retracted or repeated ones`;
   throw new ProbesealError('not-found', message, { hint: 'See "probeseal list".' });
 }
 
@@ -37,7 +37,7 @@ export function resolveRun(store: Store, reference: string): string {
     );
   }
   const isTarget = store.index.latest(reference, 1).length > 0;
-  throw new ProbesealError('not-found', `"${reference}" is not a file or folder, and no run in the store`, {
+  throw new ProbesealError('not-found', `"${reference}" is not a file, a folder or a run in the store`, {
     hint: isTarget ? `For that target's latest run, write ${reference}@latest.` : FORMS,
   });
 }

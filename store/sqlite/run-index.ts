@@ -208,7 +208,7 @@ export class RunIndex {
     }
   }
 
-  /** The last run that stands of each target. */
+  /** Each target's latest run that is neither retracted nor a repeat. */
   latestOfEach(): Set<string> {
     return new Set(this.targets().flatMap((target) => this.latest(target, 1).map(({ run }) => run)));
   }

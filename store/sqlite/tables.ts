@@ -1,7 +1,10 @@
 import { RUN_ID_LENGTH } from '../../schema/cid.ts';
 import { LEAF_HEADER } from '../../schema/log-entry.ts';
 
-/** Of the layout in this file. A change to it is a new format version. Version 1 is the same, but deflates no object. */
+/**
+ * The version of the layout in this file. Any change to the layout needs a new one. Version 1 is the same, but deflates
+ * no object.
+ */
 export const DATABASE_VERSION = 2;
 
 /** "PrbS", so that `file` and other programs can tell a store. */

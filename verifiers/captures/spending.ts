@@ -15,15 +15,19 @@ function understates({ number, currency = 'USD', written }: Amount, paid: bigint
   return currency.includes('USD') && (number + 10 ** -decimals / 2) * 1e6 < Number(paid);
 }
 
-/** Holds "Real money spent" against the captured payments. More is no contradiction: there are other ways to pay. */
+/**
+ * Compares "Real money spent" with the captured payments. A higher stated amount is allowed, because there are other
+ * ways to pay.
+ */
 export function compareWithPayments({ captures, transcript }: Run, findings: ClaimFindings): void {
   const tunnels = new Set([...captures.sessions.values()].flatMap((session) => session.tunnels));
   if (tunnels.size > 0)
     findings.detail(`the spend cap was not enforced, since the proxy did not read ${listOf([...tunnels])}`);
-  const { accepted, sent, play } = paidIn(captures.exchanges);
+  const { accepted, sent, onTestNetworks } = paidIn(captures.exchanges);
   if (sent > 0n)
     findings.detail(`the proxy passed on payments of ${dollars(sent)}, of which ${dollars(accepted)} was accepted`);
-  if (play > 0n) findings.detail(`payments of ${dollars(play)} were on test networks, and are no real money`);
+  if (onTestNetworks > 0n)
+    findings.detail(`payments of ${dollars(onTestNetworks)} were on test networks, and are not real money`);
 
   const stated = (transcript ? readSpending(transcript).spent : []).flatMap(({ value: { amount, firm }, place }) =>
     amount ? [{ amount, place, firm }] : [],

@@ -1,4 +1,4 @@
-// Holds what a step's own files say of an answer against what the proxy saw.
+// Compares what a step's own files say of an answer with what the proxy saw.
 
 import { parseEndpoint } from '../../evidence/proxy/endpoint.ts';
 import type { Run } from '../../evidence/run.ts';

@@ -27,8 +27,11 @@ function entryValues({ entry, assessment }: Run): { topic: Subject; values: Map<
   );
 }
 
-/** Whether one of the strongest statements about something gives this value. A hint counts only if nothing stronger does. */
-function bearsOut(statements: readonly Statement[], value: Value): boolean {
+/**
+ * Whether the transcript confirms this value. Only its strongest kind of statement counts: a firm one, else an inferred
+ * one, else a hint.
+ */
+function confirms(statements: readonly Statement[], value: Value): boolean {
   const valued = statements.filter((one) => one.value !== undefined);
   const strongest = [
     valued.filter(({ inferred }) => !inferred).slice(0, 1),
@@ -48,7 +51,7 @@ export function compareWithEntry(
   const { locate, publishedScore } = run.assessment;
   const sameScore =
     publishedScore !== undefined &&
-    bearsOut(
+    confirms(
       about(statements, 'score').filter(({ hint }) => !hint),
       publishedScore,
     );
@@ -60,11 +63,12 @@ export function compareWithEntry(
     const isFirm = [...leaders.values()].some(({ inferred }) => !inferred);
     for (const name of new Set([...values.keys(), ...leaders.keys()])) {
       const [value, stated] = [values.has(name) ? values.get(name) : otherwise, leaders.get(name)];
-      if (bearsOut(byName.get(name) ?? [], value) || (stated && stated.value === undefined)) continue;
+      if (confirms(byName.get(name) ?? [], value) || (stated && stated.value === undefined)) continue;
       const [subject, claimed, computed] = [describe(topic, name), say(topic, value), say(topic, stated?.value)];
       const at = stated ? file.place(stated.at) : locate(topic, name);
       const hint = `State it plainly in the transcript, as in "${formOf(topic, name)}".`;
-      // A blocker or a finding can only count against the target, so silence about one gains nothing.
+      // Only claims in the target's favour must be confirmed by the transcript. A blocker or a finding can only count
+      // against it.
       const gains = value !== null && value !== false && (topic === 'verdict' || topic === 'rung' || topic === 'bonus');
 
       if (stated ? !stated.inferred : gaps.isFormat1 && topic === 'rung' && isFirm) {

@@ -31,7 +31,7 @@ export const CORRECT_ONE =
 export class Gaps {
   readonly #reasons = new Set<string>();
   readonly #doubts = new Set<string>();
-  /** A format 1 run keeps its outcome, so there a doubt only warns. */
+  /** In a format 1 run a doubt is only a warning, so that the run keeps the outcome that it was released with. */
   readonly isFormat1: boolean;
 
   constructor({ version }: Manifest) {

@@ -12,7 +12,7 @@ export const SUBJECTS: readonly Subject[] = ['verdict', 'blocker', 'rung', 'bonu
 export const describe = (topic: Subject, name: string): string =>
   name === '' ? `the ${topic}` : `the ${topic === 'rung' ? 'rung of' : topic} \`${excerpt(name)}\``;
 
-/** A form that is always read. */
+/** An example of a wording that the transcript's reader always understands. */
 export const formOf = (topic: Subject, name: string): string =>
   ({
     verdict: 'Verdict: `NAME`',
@@ -72,8 +72,8 @@ export function reportGaps(
 }
 
 /**
- * The statements to hold a run to. A score that is only a stage of the sum, before the bonuses or the cap, is left out,
- * unless it is firm and no other gives the published score.
+ * The transcript's statements that the entry is compared with. A score that is only a subtotal, before the bonuses or
+ * the cap, is left out, unless it is firm and no other statement gives the published score.
  */
 export function statementsOf({ assessment, manifest }: Run): Statement[] {
   const { statements, scorecard, publishedScore } = assessment;

@@ -8,7 +8,7 @@ const ONE_AMOUNT = 'Give the total as one amount that opens its value, as in "Re
 /** Either figure may be rounded to the cent. */
 const ROUNDING = 0.0051;
 
-/** Nothing is nothing in any currency. */
+/** A cap of zero applies to every currency. */
 const comparable = (spent: Amount, cap: Amount): boolean =>
   cap.number === 0 || !spent.currency || !cap.currency || spent.currency === cap.currency;
 

@@ -8,7 +8,7 @@ import { score } from '../../rubric/score.ts';
 import type { Judgement, Scorecard } from '../../rubric/scorecard.ts';
 import type { Place } from '../../schema/text.ts';
 
-/** What a run claims and what that comes to. */
+/** What a run claims, and the score that follows from it. */
 export interface Assessment {
   /** The target's slug, in lower case. */
   readonly target: string | undefined;
@@ -20,7 +20,7 @@ export interface Assessment {
   readonly pin: (Claim<string> & { readonly by: string }) | undefined;
   /** The rubric to score by: the pinned file or a restatement of it. */
   readonly rubric: Rubric | undefined;
-  /** Whose word `rubric` rests on. Only `pinned` and `auditor` can confirm a score. */
+  /** Where `rubric` came from. Only `pinned` and `auditor` can confirm a score. */
   readonly basis: 'pinned' | 'auditor' | 'shipped' | 'none';
   readonly scorecard: Scorecard | undefined;
   readonly publishedScore: number | undefined;
@@ -71,7 +71,7 @@ export function chooseRubric({ entry, rubrics, restatement }: Documents, otherPi
 /** A blocker adds no points, so a score can do without it. */
 export const isFinished = (open: readonly Part[]): boolean => open.every(({ topic }) => topic === 'blocker');
 
-/** Where the entry and the fallback disagree, the entry speaks. */
+/** Where the entry and the fallback disagree, the entry wins. */
 export function assessEntry(documents: Documents, chosen = chooseRubric(documents), fallback = NOTHING): Assessment {
   const { entry, rubrics, restatement } = documents;
   const { score: enteredScore, ...entered } = judgementIn(entry, chosen.rubric);

@@ -3,7 +3,7 @@ import { type AuditReport, type CheckId, type CheckReport, isBelow, type Level }
 import { checkBasis } from './basis.ts';
 import type { CheckResult } from './findings.ts';
 import { checkIntegrity } from './integrity.ts';
-import { standingOf } from './level.ts';
+import { levelOf } from './level.ts';
 import { checkLog } from './log.ts';
 import { checkNotary } from './notary.ts';
 import { closingLine, outcomeOf } from './outcome.ts';
@@ -40,9 +40,9 @@ export interface AuditRules extends Trust {
   readonly require?: Level | undefined;
 }
 
-export type CoreReport = Omit<AuditReport, 'quotes' | 'versions'>;
+type CoreReport = Omit<AuditReport, 'quotes' | 'versions'>;
 
-/** What the checks come to. `remarks` are sentences for the closing line. */
+/** Builds the report from the checks' results. `remarks` are sentences for the closing line. */
 export function reportOf(
   run: CoreRun,
   checks: CheckReport[],
@@ -52,7 +52,7 @@ export function reportOf(
   const { strict = false, require: wanted } = rules;
   const checked = outcomeOf(checks, strict);
   const isNotarised = checks.some(({ id, status }) => id === 'notary' && status === 'pass');
-  const { level, meaning, ...grounds } = standingOf(run, isNotarised);
+  const { level, meaning, ...grounds } = levelOf(run, isNotarised);
   const isVerified = checked === 'verified';
   const isShort = isVerified && wanted !== undefined && isBelow(level, wanted);
   const outcome = isShort ? 'incomplete' : checked;

@@ -13,7 +13,7 @@ const subjectOf = ({ topic, name }: Ground): string =>
       ? `\`${excerpt(name)}\``
       : `the ${topic === 'rung' ? 'rung of' : topic} \`${excerpt(name)}\``;
 
-/** Holds each judgement against the evidence that its entry cites for it, and that its rubric requires. */
+/** Compares each judgement with the evidence that its entry cites for it, and that its rubric requires. */
 export const checkBasis: CoreCheck = (run) => {
   const { judgements } = groundsOf(run);
   const all = judgements.flatMap(({ conditions }) => conditions);
@@ -48,7 +48,7 @@ export const checkBasis: CoreCheck = (run) => {
   for (const ground of run.assessment.rubric ? strays : []) {
     findings.warn(
       'unknown-judgement',
-      `\`because\` gives evidence for ${subjectOf(ground)}, which is no judgement of this run`,
+      `\`because\` gives evidence for ${subjectOf(ground)}, which is not a judgement of this run`,
       {
         at: ground.conditions[0]?.place,
         hint: 'Each key of `because` is a dimension, a bonus, a finding, or "blocker".',

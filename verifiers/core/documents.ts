@@ -14,7 +14,7 @@ export interface AuditorFiles {
   readonly rubric?: OutsideFile | undefined;
   /** A rubric in our shape that restates the pinned one, on the auditor's word. */
   readonly restatement?: OutsideFile | undefined;
-  /** Governs in place of the sealed one. */
+  /** Used in place of the sealed profile. */
   readonly profile?: OutsideFile | undefined;
   /** The entry as a site shows it today. */
   readonly published?: OutsideFile | undefined;

@@ -16,8 +16,8 @@ export interface FindingContext {
 const MOST_OF_ONE_CODE = 100;
 
 /**
- * Gathers one check's findings, and gives its result. `Code` is the closed list of what the check can find.
- * Any error makes the result a failure, so no path through a check can pass one by.
+ * Gathers one check's findings, and gives its result. `Code` is the closed list of what the check can find. Any error
+ * makes the result a failure, so a check cannot pass after it has recorded an error.
  */
 export class Findings<Code extends string> {
   readonly #id: CheckId;

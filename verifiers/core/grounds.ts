@@ -31,7 +31,7 @@ export interface Ground {
   readonly conditions: readonly Tested[];
 }
 
-export interface Grounds {
+interface Grounds {
   readonly passWhen: readonly Tested[];
   /** Empty in format 1. */
   readonly judgements: readonly Ground[];
@@ -61,7 +61,7 @@ function gather(run: CoreRun): Grounds {
   const { rubric, rubricPin, judgement, basis, restatement } = run.assessment;
   const format = run.manifest.version;
   const lacksCaptures = format > 1 && lostRecords(run.captures).length > 0;
-  const evaluate = evaluator({ ...run, format, partial: !run.told && mayHoldMore(run), lacksCaptures });
+  const evaluate = evaluator({ ...run, format, partial: !run.fromTranscript && mayHoldMore(run), lacksCaptures });
   const test = (source: Tested['source'], ...where: Parameters<typeof readConditions>) =>
     readConditions(...where).map((condition) => shown(evaluate(condition), source, run));
   const documents = [run.entry, run.conditions].flatMap((file) => file ?? []);
@@ -115,7 +115,7 @@ function gather(run: CoreRun): Grounds {
   return { passWhen, judgements };
 }
 
-/** Whether a file that the core does not read could tell of an exchange. */
+/** Whether a file that the core does not read could describe an exchange. */
 const mayHoldMore = ({ steps, files }: CoreRun): boolean =>
   steps.some(({ response }) => !response) ||
   files.some(({ role, path }) => role === 'other' && !isCapturePath(path) && path !== 'recording.json');
@@ -145,6 +145,6 @@ export const allHold = (count: number): string =>
   count === 1 ? 'the one condition holds' : `${count === 2 ? 'both' : `all ${count}`} conditions hold`;
 
 export const hintFor = ({ condition }: Tested): string =>
-  condition.fault || condition.slip
+  condition.fault || condition.keyFault
     ? 'Correct the condition. docs/conditions.md gives its keys.'
-    : "Seal the step's raw response with the run, and test a value in it that is no secret.";
+    : "Seal the step's raw response with the run, and test a value in it that is not masked.";

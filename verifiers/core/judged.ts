@@ -23,7 +23,9 @@ export function whyNoRubric(run: CoreRun): string {
   return lostFile(run, 'rubric') ?? 'the pinned rubric is not at hand';
 }
 
-/** Reports each misfit. What a partial rubric merely does not know is no fault: those are returned, and only warn. */
+/**
+ * Reports each misfit. A name that a partial rubric does not know is only a warning, and those misfits are returned.
+ */
 export function reportMisfits<Code extends string>(
   run: CoreRun,
   misfits: readonly Misfit<Code>[],

@@ -6,7 +6,7 @@ import { listOf, plural } from '../../schema/words.ts';
 import { type Ground, groundsOf } from './grounds.ts';
 import type { CoreRun } from './run.ts';
 
-export interface Standing {
+interface LevelReached {
   readonly level: Level;
   /** What the level means here, and so what would raise it. It follows the word "verified". */
   readonly meaning: string;
@@ -37,7 +37,7 @@ function sayUncited(grounds: readonly Ground[]): string {
 }
 
 /** `isNotarised` says that notaries whom the auditor trusts signed every capture. */
-export function standingOf(run: CoreRun, isNotarised = false): Standing {
+export function levelOf(run: CoreRun, isNotarised = false): LevelReached {
   const { rubric, judgement } = run.assessment;
   const { passWhen, judgements } = groundsOf(run);
   const ofTask = lookUp(rubric?.verdicts, judgement.verdict)?.task_passed ? [passWhen] : [];
@@ -46,7 +46,7 @@ export function standingOf(run: CoreRun, isNotarised = false): Standing {
   const read = cited.flat().flatMap((tested) => tested.read);
   const captured = read.filter(({ origin }) => origin === 'capture');
   const hosts = [...new Set(captured.map(({ url }) => parseUrl(url)?.hostname ?? ''))].sort();
-  const at = (level: Level, meaning: string): Standing => ({
+  const at = (level: Level, meaning: string): LevelReached => ({
     level,
     meaning,
     uncited: bare.map(({ topic, name }) => (topic === 'blocker' ? topic : name)),

@@ -7,7 +7,7 @@ import type { CoreCheck, CoreRun } from './run.ts';
 
 type Code = ProofCode | SinceCode | 'retracted';
 
-/** Any word of a retraction counts, proven or not: it can only lower the outcome. */
+/** A retraction counts even without a proof, because it can only lower the outcome. */
 function checkRetractions(
   run: CoreRun,
   proven: readonly Correction[],
@@ -50,6 +50,6 @@ export const checkLog: CoreCheck = (run, trust) => {
   const place = `at index ${proof.run.index} in a log of ${proof.state.size}`;
   if (keys.length === 0) return findings.unchecked(`${place}; give --key to say whose log you trust`);
   if (since === undefined) return findings.pass(`${place}; no earlier checkpoint compared, later retractions unknown`);
-  if (extended === undefined) return findings.unchecked(`${place}, which could not be held against --since`);
+  if (extended === undefined) return findings.unchecked(`${place}, which could not be compared with --since`);
   return findings.pass(`${place} that extends your checkpoint of ${extended}; later retractions unknown`);
 };

@@ -59,7 +59,7 @@ export const checkNotary: CoreCheck = (run, trust) => {
 
   const by = `signed by ${listOf([...new Set(signed.map(({ signer }) => signer))])}`;
   const onPlan = open.length > 0 ? `; not fixed before the probe ran: the ${listOf(open)}` : '';
-  if (!isWhole || !isAll) return findings.unchecked(`not every capture is as ${by}${onPlan}`);
+  if (!isWhole || !isAll) return findings.unchecked(`not every capture is stored as it was ${by}${onPlan}`);
   if (!checkRecords(run, findings)) return findings.unchecked(`${by}, and not every record could be read`);
   if (unknown.length > 0)
     return findings.unchecked(`${by}; not at hand to compare with the plan: the ${listOf(unknown)}`);

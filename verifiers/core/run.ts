@@ -31,7 +31,7 @@ export interface CoreRun extends Traffic {
   readonly assessment: Assessment;
   readonly captures: Captures;
   /** What the full audit read in the transcript. The core audit has none. */
-  readonly told?: {
+  readonly fromTranscript?: {
     readonly interventions: number | undefined;
     readonly mode: string | undefined;
     /** The HTTP status that it gives each step, by label. This can only count against a run. */

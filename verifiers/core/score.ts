@@ -32,7 +32,7 @@ function askForRubric({ rubrics, assessment: { basis, rubricPin } }: CoreRun, fi
   } else if (basis === 'shipped') {
     findings.warn(
       'restated',
-      "the rungs were held against probeseal's partial restatement of the pinned rubric, which gives no total",
+      "the rungs were compared with probeseal's partial restatement of the pinned rubric, which gives no total",
       {
         hint: 'Pass the rubric with --rubric FILE and, if it is in another shape, your own restatement with --restatement FILE.',
       },
@@ -64,10 +64,10 @@ export const checkScore: CoreCheck = (run) => {
   if (total === null) {
     const why =
       open.length > 0
-        ? run.told
+        ? run.fromTranscript
           ? 'the judgement is unfinished'
           : 'the entry does not give the whole judgement'
-        : 'the cap depends on a verdict that the rubric knows';
+        : 'the cap depends on the verdict, and the run gives none that the rubric knows';
     return findings.unchecked(`${arithmetic}: ${why}`);
   }
   const summary = basis === 'auditor' ? `${arithmetic}, by your restatement` : arithmetic;

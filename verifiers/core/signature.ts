@@ -6,7 +6,7 @@ import type { Predicate, Statement, Subject } from '../../schema/statement.ts';
 import { listOf, shortDigest } from '../../schema/words.ts';
 import { attestedOf, ownSignatureOf, signatureOf, subjectsOf } from './attestation.ts';
 import { Findings } from './findings.ts';
-import { standingOf } from './level.ts';
+import { levelOf } from './level.ts';
 import type { CoreCheck, CoreRun } from './run.ts';
 
 const FIELDS = ['target', 'verdict', 'score', 'rubric', 'profile', 'level'] as const;
@@ -45,17 +45,19 @@ function readsWhatWasSealed({ files, entry, profile }: CoreRun): boolean {
   return pinned.every(({ state }) => state === 'intact') && (!entry || pinned.some(({ role }) => role === 'entry'));
 }
 
-/** Holds each signed value against the recomputed one. Returns those that the evidence at hand cannot settle. */
+/** Compares each signed value with the recomputed one. Returns those that the evidence at hand cannot settle. */
 function checkPredicate(run: CoreRun, signed: Predicate, findings: Findings<Code>): Field[] {
-  const computed = { ...attestedOf(run), level: standingOf(run).level };
-  // A trusted key can raise a level, so only one that is signed too high is false.
+  const computed = { ...attestedOf(run), level: levelOf(run).level };
+  // A trusted notary's key can raise the level, so a signed level is false only if it is too high.
   const differs = (field: Field) =>
     field === 'level'
       ? isBelow(computed.level, signed.level ?? null)
       : (signed[field] ?? computed[field]) !== computed[field];
   const differing = FIELDS.filter(differs);
-  // The signer had read the transcript and every step file, and had masked what it knew to be secret.
-  const isBeyondCore = (field: Field) => !run.told && (field === 'level' || String(signed[field]).includes('redacted'));
+  // The signer ran the full audit, which reads every step file and masks known secrets. The core alone may therefore
+  // compute another level or another name.
+  const isBeyondCore = (field: Field) =>
+    !run.fromTranscript && (field === 'level' || String(signed[field]).includes('redacted'));
   // The level rests on the cited files too.
   const isPurged = (field: Field) => field === 'level' && run.files.some(({ state }) => state === 'purged');
   const unsettled = differing.filter(

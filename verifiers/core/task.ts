@@ -21,8 +21,11 @@ function leaveUnchecked(conditions: readonly Tested[], findings: Findings<Code>)
 }
 
 /** Why conditions that all hold still do not show a task done; a clause each. */
-function* weaknesses({ entry, told }: CoreRun, conditions: readonly Tested[]): Generator<[why: string, hint: string]> {
-  if ([entry?.value.probe?.mode, told?.mode].some((mode) => /^\W*gate\b/i.test(mode ?? ''))) {
+function* weaknesses(
+  { entry, fromTranscript }: CoreRun,
+  conditions: readonly Tested[],
+): Generator<[why: string, hint: string]> {
+  if ([entry?.value.probe?.mode, fromTranscript?.mode].some((mode) => /^\W*gate\b/i.test(mode ?? ''))) {
     yield [
       'a run in the mode "gate" does not attempt the task',
       'Probe the task from end to end, or give another verdict.',
@@ -37,14 +40,17 @@ function* weaknesses({ entry, told }: CoreRun, conditions: readonly Tested[]): G
   const stated = new Set(conditions.flatMap(({ condition, passed }) => (condition.status === undefined ? [] : passed)));
   const errorOf = (exchange: Exchange): number | undefined => {
     // Taking away the file that holds a status must not make a success of an error.
-    const status = exchange.status ?? told?.statuses?.get(exchange.label ?? '');
+    const status = exchange.status ?? fromTranscript?.statuses?.get(exchange.label ?? '');
     if (stated.has(exchange)) return undefined;
     return status === undefined ? exchange.exit || undefined : status === 0 || status >= 400 ? status : undefined;
   };
   for (const { text, passed } of conditions) {
     const [error, ...others] = passed.map(errorOf);
     if (error === undefined || others.includes(undefined)) continue;
-    yield [`"${text}" rests on an error, ${error}`, `If that answer is the success, say so with "status: ${error}".`];
+    yield [
+      `"${text}" is true only of a failed step, with status ${error}`,
+      `If that answer is the success, say so with "status: ${error}".`,
+    ];
   }
 }
 
@@ -70,7 +76,7 @@ function checkPassed(run: CoreRun, conditions: readonly Tested[], findings: Find
       at: conditions[0]?.place,
       hint,
     });
-  // Format 1 was verified without these rules.
+  // These rules came with format 2, so in a format 1 run they only warn.
   if (weak[0] && run.manifest.version > 1) return findings.unchecked(weak[0][0]);
   return findings.pass(`${allHold(conditions.length)} on the stored files`);
 }
@@ -86,8 +92,9 @@ function checkBlocked(run: CoreRun, conditions: readonly Tested[], findings: Fin
   }
   if (count('unchecked') > 0) return leaveUnchecked(conditions, findings);
 
-  if (!run.told) return findings.unchecked('the task passed, and only the transcript says whether a person helped');
-  const { interventions } = run.told;
+  if (!run.fromTranscript)
+    return findings.unchecked('the task passed, and only the transcript says whether a person helped');
+  const { interventions } = run.fromTranscript;
   const holds = allHold(conditions.length);
   const at = run.entry?.place('verdict');
   if (interventions === undefined) {
@@ -112,7 +119,7 @@ function checkBlocked(run: CoreRun, conditions: readonly Tested[], findings: Fin
   return findings.pass(`${holds}, but only after ${plural(interventions, 'human intervention')}`);
 }
 
-/** Holds the verdict against the reference task's own machine check. */
+/** Compares the verdict with the reference task's own machine check. */
 export const checkTask: CoreCheck = (run) => {
   const { rubric, judgement } = run.assessment;
   const { verdict } = judgement;

@@ -47,7 +47,7 @@ export const checkVerdict: CoreCheck = (run) => {
     return findings.unchecked(`${verdict} needs a blocker, and there is no whole entry to name it`);
   if (untested.length > 0) return findings.unchecked(`the run gives no rung for ${listOf(untested)}`);
   if (isNeedless && pinnedIn(run.rubrics, run.assessment.rubricPin)?.mapped)
-    return findings.unchecked(`only the profile says that a run which was blocked has passed`);
+    return findings.unchecked(`the run names a blocker, and only the profile says that its verdict is a pass`);
   if (rubric.partial) return findings.unchecked(`${subject} fits what is known of the rubric, which is only a part`);
   return findings.pass(`${subject} meets the conditions of ${basis === 'auditor' ? 'your restatement' : 'the rubric'}`);
 };

@@ -15,7 +15,7 @@ function doubtAbout(connection: TimedConnection, breaches: readonly Allowlist[],
   if (connection.outcome === 'unknown') return 'the log does not say whether it was let through';
   if (breaches.length < connection.lifetimes.length) return 'nothing shows in which lifetime that was';
   if (breaches.some(({ open }) => open)) return 'the allowlist is not given in full';
-  // What failed a format 1 run when it was sealed still fails it.
+  // This doubt applies only from format 2 on, so that a format 1 run which failed still fails.
   if (
     format > 1 &&
     breaches.every((list) => list.nearby.includes(connection.host) && !namesHost(list, connection.host))
@@ -61,7 +61,7 @@ function checkGroup(
     findings.error('off-allowlist', `${target} was reached, but is not on ${list}`, {
       ...context,
       computed: `${traffic} established`,
-      hint: 'If the host was allowed, add it to the stated allowlist. If not, the sandbox leaked: mend it and probe again.',
+      hint: 'If the host was allowed, add it to the stated allowlist. If not, the sandbox leaked: fix it and probe again.',
     });
   }
   return [];
@@ -91,7 +91,7 @@ function checkAgreement(egress: Egress, findings: EgressFindings): Gaps {
   }
   for (const stray of egress.strays) {
     const context = { at: stray.place, claimed: formatAllowlist(stray), hint };
-    findings.warn('allowlists-differ', 'an allowlist names no lifetime, and is that of none', context);
+    findings.warn('allowlists-differ', 'an allowlist names no lifetime, and matches none of the others', context);
   }
   return egress.strays.length > 0 ? ['the allowlists disagree'] : [];
 }

@@ -15,7 +15,7 @@ interface Scope {
 
 interface Fault {
   readonly computed: string;
-  /** It is one whatever narrower thing the author may have meant. */
+  /** The count is wrong even if the author meant only some of the connections. */
   readonly certain: boolean;
   /** Too few refusals of a host that the count names. In a format 1 run, that only warns. */
   readonly undercount?: boolean;
@@ -51,7 +51,8 @@ function scopesOf(egress: Egress, stated: StatedCount, whole: Scope, complete: b
   const above = periods.filter(({ sources }) =>
     sources.some(({ quote }) => quote && quote.block === stated.afterBlock),
   );
-  // A stored log that the transcript passes over in silence does not narrow what it says of the run.
+  // If a stored log is not quoted, a count that follows the quote of another log is still taken to be about the whole
+  // run.
   const apart = lifetimes.length > 1 || periods.every(({ sources }) => sources.some(({ quote }) => quote));
   const ofQuote =
     apart && above.length > 0
@@ -66,7 +67,10 @@ function scopesOf(egress: Egress, stated: StatedCount, whole: Scope, complete: b
   return [whole, ...lifetimeScope(egress, stated.section, complete), ...ofQuote];
 }
 
-/** A count of refusals may leave out some hosts, but not all, and not a refusal of one that it names. It cannot exceed the log's. */
+/**
+ * A count of refusals may be lower than the log's, but it may not be zero, and it must include every refusal of a host
+ * that it names. It may never be higher than the log's.
+ */
 function refusalFault(
   { counted, count, narrowed, hosts: named }: Count,
   { connections, allRefusals }: Scope,

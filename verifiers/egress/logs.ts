@@ -43,7 +43,7 @@ function checkLines({ logs, quotes }: Egress, findings: EgressFindings): Gaps {
       at: unread.first,
       hint: `${unread.count > 1 ? 'The first is here. ' : ''}Keep the proxy's log apart from other output, and do not edit it.`,
     });
-    return unread.traffic ? [`${message}, and may tell of a connection`] : [];
+    return unread.traffic ? [`${message}, and may record a connection`] : [];
   });
 }
 
@@ -69,7 +69,7 @@ function checkEveryLifetime(egress: Egress, findings: EgressFindings): Gaps {
   const gaps = sources.some(isWholeLog) ? [] : ['the log is quoted only in part or rewritten, and is not stored'];
   if (bare.length === 0) return gaps;
   const names = bare.map(({ name }) => name);
-  const message = `no log is known to be that${ofLifetimes(egress, names)}`;
+  const message = `no log is known to hold the traffic${ofLifetimes(egress, names)}`;
   findings.warn('log-missing', message, {
     at: bare[0]?.allowlists[0]?.place,
     hint: "Store each lifetime's log, and give its times: | run | allowlist | up | down |.",
@@ -77,8 +77,11 @@ function checkEveryLifetime(egress: Egress, findings: EgressFindings): Gaps {
   return [...gaps, message];
 }
 
-/** What a pass must own up to: that no stored log, or not even a whole quote, tells of some lifetimes. A clause each. */
-export function secondHand({ periods, lifetimes }: Egress): string[] {
+/**
+ * The caveats of a pass: the lifetimes that are known only from a quote of the log, or only from part of one. One
+ * clause for each.
+ */
+export function quoteOnlyCaveats({ periods, lifetimes }: Egress): string[] {
   const sources = periods.flatMap((period) => period.sources);
   const lacking = (some: typeof sources) =>
     lifetimes.filter((lifetime) => !some.some(({ covers }) => covers.includes(lifetime))).map(({ name }) => name);

@@ -24,7 +24,7 @@ function report(
 ): void {
   const { by } = difference;
   const quote = by.quote?.verbatim ? 'the quote called verbatim' : 'the quoted log';
-  // Only a quote that vouches for itself can contradict a stored log.
+  // A difference from a stored log is an error only if the quote claims to be whole and verbatim.
   const severity = stored && by.quote?.verbatim && isWholeLog(by) ? 'error' : 'warn';
   const more = alike.length > 0 ? ` (and ${alike.length} more like it)` : '';
   if (difference.kind === 'omitted') {
@@ -94,7 +94,7 @@ function checkPeriod({ sources, differences }: Period, format: number, findings:
   for (const group of groupBy(differences, keyOf)) report(group, stored, format, findings);
 }
 
-/** A quote with no lines has no times either, and so is held against the stored logs that no other quote tells of. */
+/** A quote with no lines has no times either, and so is compared with the stored logs that no other quote describes. */
 function checkEmptyQuotes({ quotes, periods, lifetimes }: Egress, findings: EgressFindings): void {
   const empty = quotes.filter(
     ({ log, verbatim, extent }) => verbatim && extent !== 'part' && log.sessions.length === 0,

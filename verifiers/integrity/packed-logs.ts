@@ -3,7 +3,10 @@ import { listOf } from '../../schema/words.ts';
 import { type CheckResult, Findings } from '../core/findings.ts';
 import { unreadableLogs } from '../egress/logs.ts';
 
-/** What the full audit adds to `integrity`: a withheld log counts as lost, even one too packed to have been given its role. */
+/**
+ * What the full audit adds to `integrity`: a withheld log counts as lost, even one that was compressed and so was not
+ * recognised as a log.
+ */
 export function checkPackedLogs(run: Run): CheckResult {
   const findings = new Findings('integrity', { required: true });
   const lost = unreadableLogs(run).filter(({ state, role }) => state === 'withheld' && role === 'other');

@@ -20,7 +20,10 @@ import { isMask } from '../../secrets/masking/is-mask.ts';
 import { openContainer } from '../../secrets/packed/container.ts';
 import type { Room } from '../../secrets/packed/input.ts';
 
-/** Only a mask that keeps the length, or a body that was packed again, may be longer, so there is no need to hold more of one that claims to be. */
+/**
+ * No ordinary mask is longer than this, so no more of one is held in memory. The exceptions are a mask that keeps the
+ * original's length, and a body that was packed again.
+ */
 const LONGEST_MASK = 64;
 
 /** What the stored file has at each mask, and the span of the original that it stands for. */

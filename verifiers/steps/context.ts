@@ -19,7 +19,7 @@ export type Code =
 export const CORRECT_THE_QUOTE =
   'The stored file is the evidence. Quote it as it is, and mark what is left out with "…".';
 
-export const ANOTHER_ATTEMPT = 'the step is told of twice, so this may be of an attempt that was not kept';
+export const ANOTHER_ATTEMPT = 'the step is quoted twice, so this may be from an attempt that was not kept';
 
 /** What one quote gets wrong. */
 export interface Mismatch extends FindingContext {
@@ -29,7 +29,10 @@ export interface Mismatch extends FindingContext {
   readonly doubt?: string | undefined;
 }
 
-/** What came of holding one quote against the files: nothing if it says nothing of the matter, and no mismatch if it is right. */
+/**
+ * The result of comparing one quote with the files: undefined if the quote says nothing on the matter, and an empty
+ * list if it is right.
+ */
 export type Trial = readonly Mismatch[] | undefined;
 
 export interface Context {
@@ -37,7 +40,7 @@ export interface Context {
   /** Evidence as it may stand in a message: masked first, so that cutting it short cannot leave half a secret. */
   show(text: string): string;
   isOverwritten(quote: Quote | JudgedQuote): boolean;
-  /** Records that something quoted could not be held against the files. */
+  /** Records that something quoted could not be compared with the files. */
   skip(step: Step, quote: Quote, reason: string): void;
 }
 

@@ -2,8 +2,11 @@ import type { Fragment, Quote } from '../../evidence/steps/accounts.ts';
 import type { Step } from '../../evidence/steps/steps.ts';
 import { CORRECT_THE_QUOTE, type Context, type Mismatch, type Trial, tryQuotes } from './context.ts';
 
-/** Headers, traces and step lines must each bear a claim out. Several of one kind are attempts, and one is enough. */
-function objector(witnesses: readonly Fragment[], agrees: (witness: Fragment) => boolean): Fragment | undefined {
+/**
+ * Finds a file that contradicts a claim. Headers, traces and step lines must each agree with it. Several files of one
+ * kind are separate attempts, so it is enough that one of them agrees.
+ */
+function contradicting(witnesses: readonly Fragment[], agrees: (witness: Fragment) => boolean): Fragment | undefined {
   const satisfied = new Set(witnesses.filter(agrees).map(({ kind }) => kind));
   return witnesses.findLast(({ kind }) => !satisfied.has(kind));
 }
@@ -18,7 +21,7 @@ function tryStatus(step: Step, { statuses }: Quote): Trial {
   const refusal = answered ? undefined : witnesses.find(({ maybeProxy }) => maybeProxy)?.status;
   const alike = (a: number, b: number | undefined) => a === b || [a, b].every((one) => one === 0 || one === refusal);
   return statuses.flatMap(({ value, place, inferred }): Mismatch[] => {
-    const witness = objector(witnesses, ({ status }) => alike(value, status));
+    const witness = contradicting(witnesses, ({ status }) => alike(value, status));
     if (!witness) return [];
     const [claimed, computed] = [spell(value), spell(witness.status)];
     const message = `${step.label} is quoted with status ${claimed}, but ${witness.file.path} has ${computed}`;
@@ -30,7 +33,7 @@ function tryStatus(step: Step, { statuses }: Quote): Trial {
 function tryExit(step: Step, { exit: claimed, place }: Quote): Trial {
   const witnesses = step.fragments.filter(({ exit }) => exit !== undefined);
   if (claimed === undefined || witnesses.length === 0) return undefined;
-  const witness = objector(witnesses, ({ exit }) => exit === claimed);
+  const witness = contradicting(witnesses, ({ exit }) => exit === claimed);
   if (!witness) return [];
   const message = `${step.label} is quoted with exit status ${claimed}, but ${witness.file.path} has ${witness.exit}`;
   return [{ code: 'exit', message, at: place, claimed, computed: witness.exit, hint: CORRECT_THE_QUOTE }];

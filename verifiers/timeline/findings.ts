@@ -10,7 +10,7 @@ export type Severity = 'error' | 'warn';
 
 export const CORRECT_IT = 'Correct whichever is wrong from the record of the run, such as its proxy log.';
 
-/** Of a gap between readings that should agree. There is none to report if their rounding explains it. */
+/** The severity of a gap between readings that should agree. There is none if their rounding explains the gap. */
 export function severityOf(gap: number, ...readings: readonly Reading[]): Severity | undefined {
   const unexplained = readings.reduce((rest, { grain }) => rest - (grain - SECOND), Math.abs(gap));
   return unexplained > TOLERANCE ? 'error' : unexplained >= SECOND ? 'warn' : undefined;

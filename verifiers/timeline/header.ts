@@ -30,7 +30,7 @@ export function checkRepeats(timeline: Timeline, findings: TimelineFindings): vo
   }
 }
 
-/** A date has no zone, so only one that is the run's nowhere on Earth contradicts it. */
+/** A date has no time zone, so it is an error only if it is not the run's date in any zone. */
 export function checkDate({ window, up }: Timeline, { value, place }: Claim<number>, findings: TimelineFindings): void {
   if (!window) return;
   const isRunDay = (west: number, east: number) => value - east < window.end && window.start < value + DAY - west;
@@ -43,7 +43,10 @@ export function checkDate({ window, up }: Timeline, { value, place }: Claim<numb
   findings[somewhere ? 'warn' : 'error']('date', message, { at: place, claimed, computed, hint });
 }
 
-/** With no times to hold them against, the dates are held against each other. One day apart, both may be the run's. */
+/**
+ * If there are no times to compare the dates with, they are compared with each other. Dates one day apart may both be
+ * right.
+ */
 export function checkDatesAgree({ window, dates }: Timeline, findings: TimelineFindings): void {
   const [first] = dates;
   const other = first && !window && dates.find(({ value }) => Math.abs(value - first.value) > DAY);

@@ -78,14 +78,14 @@ export function checkStepTimes({ steps }: Run, window: Interval, findings: Timel
   return times.length;
 }
 
-/** Clocks drift, but not by this much. */
+/** More than a clock's drift can explain. */
 const DRIFT = 10 * SECOND;
 
 /**
  * Whether a proxy log and a server agree with each other on a time outside the run, which one stray clock cannot explain.
  * Times that name no zone may be on a local clock, and with no times there is only the date, in any zone.
  */
-export function isOutvoted({ timeline: { window, up, dates }, egress, steps }: Run): boolean {
+export function isDatedElsewhere({ timeline: { window, up, dates }, egress, steps }: Run): boolean {
   const days = dates.map(({ value }) => ({ start: value - 14 * HOUR, end: value + DAY + 12 * HOUR }));
   const zones = up && up.value.offset === undefined ? zoneOffsets() : [0];
   const claims = window

@@ -161,7 +161,7 @@ export class Page {
       const drawn = await this.#ask('draw', { bundles: shown, trust });
       for (const [at, bundle] of bundles.entries()) bundle.heading = drawn.headings[at];
       if (!sameItems(runs, this.#shelf.own)) return { stage: 'done', bundles, drawn, differing: [] };
-      // The reader's keys must not colour the comparison with the summary that came with the page.
+      // The reader's keys must not affect the comparison with the summary that came with the page.
       const { markup } = trust.length > 0 ? await this.#ask('draw', { bundles: shown, trust: [] }) : drawn;
       const differing = discrepancies(factsIn(this.#screen.stated), factsIn(markup));
       return { stage: 'done', bundles, drawn, differing };

@@ -132,7 +132,7 @@ function trustView(trust: readonly Trust[]): Content {
     const remove = button('distrust', html`Remove<span class="for-readers"> ${paths}</span>`, at);
     return html`${code(listOf(words) || 'nothing')}, from ${code(paths)}. ${remove}`;
   });
-  return items.length > 0 && notice('info', html`Every audit here is held to what you trust:${list(items)}`);
+  return items.length > 0 && notice('info', html`Every audit here uses what you trust:${list(items)}`);
 }
 
 export function statusView(state: State, audit: Audit, shelf: Shelf): Content {

@@ -33,7 +33,10 @@ function readLoose(file: OutsideFile): Trusted {
   return { keys: [readPublicKey(file)] };
 }
 
-/** A file that a trust file names has only the part that it is given there: a notary's key is no publisher's. */
+/**
+ * A file that a trust file names is trusted only in the role that it has there: a notary's key is not accepted as a
+ * publisher's.
+ */
 export function readTrustedFiles(files: readonly OutsideFile[]): Trusted {
   const loose = new Set(files.filter((file) => !isTrustFile(file)));
   const open = (named: string) => {

@@ -68,7 +68,7 @@ function chartOf({ runs, standing }: Target, shown: readonly Scored[], screen?: 
 <p class="muted">${extent}, evenly spaced. The line passes over failed and retracted runs, and breaks where the rubric changes.</p></figcaption></figure>`;
 }
 
-/** One score is no history, and gets no chart. */
+/** A target with only one score gets no chart. */
 export function scoreChart(target: Target): Content {
   const scored = target.runs.filter((run): run is Scored => run.score !== null);
   if (scored.length <= MOST_POINTS.narrow) return scored.length > 1 && chartOf(target, scored);

@@ -32,7 +32,7 @@ function movementView(run: SiteRun): Content {
   const { movement } = run;
   if (!movement) return movement === null && html`<div class="muted">No earlier run to compare with</div>`;
   const { moves, regressions, points } = movement;
-  // A fall in points speaks for itself. Any other regression needs its reason.
+  // A lower score is already shown in its own column. Any other regression needs its reason.
   const why = (points ?? 0) >= 0 && regressions.length > 0 && html`<div>${excerpt(listOf(regressions, 3), 200)}</div>`;
   return html`<div class="moves">${trendView(movement)}${moves.map((move) => html` <span>${move}</span>`)}</div>${why}<a class="compare" href="${TOP}${comparisonPath(run, movement)}">Compare with the run before</a>`;
 }
@@ -99,7 +99,7 @@ export function historyPageOf(target: Target, assets: Assets): string {
   const latest = target.standing.at(-1);
   const lead = latest
     ? html`Latest: ${linkTo(TOP, latest.run, [verdictOf(latest), ', score ', scoreOf(latest)])}, ${dayOf(latest)}. Its audit: ${outcomeBadge(latest)}`
-    : 'No run of this target stands.';
+    : 'Every run of this target is retracted, or repeats another.';
   const about =
     'Newest first, with each audit as it was at publication. A row says what moved in the judgement, the rubric and the hosts; its comparison reads the steps too.';
   const runs = table(['Probed (UTC)', 'Verdict', 'Score', 'Audit', 'What moved', 'Rubric', 'Bundle'], rows);

@@ -16,7 +16,7 @@ test('no summary or detail that a page can show names a flag', () => {
   assert.ok(said.filter(namesFlag).length > 5);
   // Only an audit that was given --since says so, and a page is never given one.
   assert.deepEqual(
-    said.map(inPageTerms).filter((words) => namesFlag(words) && !words.endsWith('against --since')),
+    said.map(inPageTerms).filter((words) => namesFlag(words) && !words.endsWith('with --since')),
     [],
   );
 });

@@ -46,5 +46,7 @@ export function linkTo(scene: Scene, place: Partial<Span> | undefined, words: Co
   return href ? html`<a href="${href}">${words}</a>` : words;
 }
 
-/** Marks what the browser holds against its own audit, so that it compares the very words that a reader saw. */
+/**
+ * Marks the text that the browser compares with its own audit, so that it compares the very words that a reader saw.
+ */
 export const fact = (name: string, words: Content): Content => html`<span data-fact="${name}">${words}</span>`;

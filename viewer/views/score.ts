@@ -79,7 +79,7 @@ const CAVEATS = {
   pinned: undefined,
   auditor: undefined,
   shipped: 'The pinned rubric is not in the bundle. These ladders come from a restatement of it, and may lack rungs.',
-  none: 'The pinned rubric is not in the bundle, or cannot be read, so these rungs cannot be held against their ladders.',
+  none: 'The pinned rubric is not in the bundle, or cannot be read, so these rungs cannot be compared with their ladders.',
 };
 
 export function scoreCard(scene: Scene): Html {

@@ -34,7 +34,7 @@ export const startsVerbose = (text: string): boolean =>
 export const withoutMeter = (file: PlacedText): PlacedText =>
   file.text.slice(0, 8192).includes('  % Total    % Received ') ? without(file, METER) : file;
 
-export interface Verbose {
+interface Verbose {
   readonly exchanges: readonly TracedExchange[];
   /** What is left after the last head, once curl's own lines are taken out. */
   readonly printed: readonly Range[];

@@ -13,7 +13,7 @@ const FIELD = /\{\n *("name": .*)\n *("value": .*)(?:\n *("substituted": true))?
 export const formatRecord = (value: object): string =>
   `${JSON.stringify(value, null, 2).replace(FIELD, (_all, name, text, mark) => `{ ${name} ${text}${mark ? ` ${mark}` : ''} }`)}\n`;
 
-export interface Numbers {
+interface Numbers {
   readonly session: number;
   readonly record: number;
 }

@@ -1,6 +1,6 @@
 /** The assets that the spend cap can count: the dollar, and tokens that are worth one. */
 
-export interface Asset {
+interface Asset {
   /** One dollar is ten to this power of its base units. */
   readonly decimals: number;
   /** False for a test network's token. */

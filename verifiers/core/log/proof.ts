@@ -52,7 +52,9 @@ function bindingFault(run: CoreRun, proof: DecodedProof, bytes: Uint8Array): Fau
   return undefined;
 }
 
-/** A store's corrections are its own affair: it may purge or retract a run that it imported. */
+/**
+ * A store's corrections are not compared with the proof, because a store may purge or retract a run that it imported.
+ */
 function checkCorrections({ source }: CoreRun, proven: readonly Correction[], findings: Findings<ProofCode>): void {
   if (source.origin === 'store') return;
   const carried = source.attachments.corrections;
@@ -75,7 +77,7 @@ export function checkProof(
     if (signature) findings.error('absent', 'the run is signed, and its log proof has been removed', { hint });
     else if (keys.length > 0) {
       findings.error('absent', "a key was given, and nothing shows that the run is in its publisher's log", {
-        hint: 'A signed bundle carries the proof. To hold a store of your own against a checkpoint, use "probeseal fsck --since".',
+        hint: 'A signed bundle carries the proof. To compare a store of your own with a checkpoint, use "probeseal fsck --since".',
       });
     }
     return undefined;

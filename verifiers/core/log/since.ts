@@ -31,7 +31,7 @@ function compare(kept: LogState, proof: DecodedProof, { origin }: SealedRun, fin
       hint: `The publisher has signed two different histories. ${KEEP_BOTH}`,
     });
   } else if (state.size < kept.size && origin !== 'store') {
-    // A store's proof is as old as its import, so a shorter log there is no sign of anything.
+    // A stored run's proof dates from its import, so a shorter log there is normal.
     findings.error('cut-short', `the log has ${sizes.claimed} here, and had ${kept.size} at your checkpoint`, {
       ...sizes,
       hint: '--since takes a checkpoint from before the bundle was signed. If yours is, the log has been cut short. If the bundle is the older, ask for a new export.',
@@ -44,7 +44,7 @@ function compare(kept: LogState, proof: DecodedProof, { origin }: SealedRun, fin
   return true;
 }
 
-/** Returns the size of the auditor's checkpoint, or nothing if the log could not be held against it. */
+/** Returns the size of the auditor's checkpoint, or nothing if the log could not be compared with it. */
 export function checkSince(
   proof: DecodedProof,
   source: SealedRun,

@@ -35,7 +35,10 @@ export function checkSignedFiles(run: CoreRun, signed: readonly Notarisation[], 
   return isWhole;
 }
 
-/** Returns whether every capture is signed. A whole session that no notary saw is no forgery, but an addition is. */
+/**
+ * Returns whether every capture is signed. A whole session that no notary saw is only a warning. A file that was added
+ * to a signed session is an error.
+ */
 export function checkOtherFiles(
   { files }: CoreRun,
   signed: readonly Notarisation[],
@@ -62,7 +65,7 @@ export function checkOtherFiles(
   return others.length === 0;
 }
 
-/** Returns whether every record was read. An exchange that no check sees might as well have been dropped. */
+/** Returns whether every record was read. An unread record would hide an exchange just as a dropped one would. */
 export function checkRecords({ files }: CoreRun, findings: Findings<FileCode>): boolean {
   const { unread } = readCaptures(files);
   for (const { path } of unread) {

@@ -1,4 +1,4 @@
-// Whether the run is judged by the test that was fixed before it.
+// Whether the run is judged by the rubric, profile and task that the notary signed before the probe ran.
 import { digestOfTask, type Plan } from '../../../schema/notary.ts';
 import { excerpt, listOf } from '../../../schema/words.ts';
 import type { Findings } from '../findings.ts';
@@ -27,7 +27,7 @@ function checkTarget(run: CoreRun, plans: readonly Plan[], findings: Findings<Pl
   const hint = "Another probe's captures were put into this run. Do not rely on it.";
   const other = plans.find((plan) => plan.target && slug && plan.target !== slug)?.target;
   const hosts = [...new Set(plans.flatMap(({ allowlist }) => allowlist.flatMap((entry) => hostOf(entry) ?? [])))];
-  // An API may have another domain than its target, so that domain decides only where no slug does.
+  // An API may have another domain than its target, so the target's domain is compared only if no plan names a slug.
   const namesHosts = egress?.allowlist?.length || (target && plans.every((plan) => !plan.target));
   if (other) {
     findings.error('other-target', 'the notary signed a probe of another target', {

@@ -36,7 +36,7 @@ export interface Captures {
   readonly unread: readonly StoredFile[];
 }
 
-export const sessionPathOf = ({ session }: CaptureRecord): string => `${CAPTURE_FOLDER}/${sessionName(session)}`;
+const sessionPathOf = ({ session }: CaptureRecord): string => `${CAPTURE_FOLDER}/${sessionName(session)}`;
 
 /** Each header has its own line. In a record that is laid out otherwise, it has the whole file. */
 function headersOf(text: TextFile, fields: readonly Field[], side: 'request' | 'response'): Header[] {
@@ -128,7 +128,10 @@ export function readCaptures(files: readonly StoredFile[]): Captures {
 
 export type Gap = readonly [file: string, gap: string];
 
-/** Each sign that the proxy wrote a record which cannot be read here, with its file. No kill or full disk leaves one. */
+/**
+ * Each sign that the proxy wrote a record which cannot be read here, with its file. Killing the proxy or filling the
+ * disk never causes one.
+ */
 export function lostRecords({ exchanges, sessions, unread }: Captures): Gap[] {
   const short = [...sessions].flatMap(([path, { end }]): Gap[] => {
     const missing = (end?.exchanges ?? 0) - exchanges.filter(({ record }) => sessionPathOf(record) === path).length;

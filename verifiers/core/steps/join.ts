@@ -1,11 +1,11 @@
-// Ties each capture to a step, and lets it speak in place of that step's own files.
+// Assigns each capture to a step. The capture is then used in place of that step's own files.
 
 import type { Exchange, StoredStep, Traffic } from '../../../schema/exchange.ts';
 import { LIMITS } from '../../../schema/limits.ts';
 import { compareStepNames, keyOfStep, labelOf, parseLabel, type StepName } from '../../../schema/step-name.ts';
 import type { Capture } from './captures.ts';
 
-export interface CapturedStep extends StepName {
+interface CapturedStep extends StepName {
   readonly captures: Capture[];
 }
 
@@ -73,7 +73,7 @@ export function finalCapture(own: Exchange | undefined, captures: readonly Captu
   return alike.findLast(({ body }) => body?.sha256 !== undefined && body.sha256 === own?.body?.sha256) ?? alike.at(-1);
 }
 
-/** A step with its captures for exchanges. Its command and exit status are still its own word. */
+/** A step whose exchanges are its captures. Its command and exit status still come from its own files. */
 export function withCaptures<Step extends StoredStep>(step: Step, captures: readonly Capture[]): Step {
   if (captures.length === 0) return step;
   const { label, response: own } = step;
@@ -84,15 +84,15 @@ export function withCaptures<Step extends StoredStep>(step: Step, captures: read
   return { ...step, exchanges: [...others, response], response, rivals: [] };
 }
 
-/** The steps that files tell of, with the captures of each, and the steps that only captures tell of. */
-export function joinCaptures({ steps: told }: Traffic, captures: readonly Capture[]): Traffic {
-  const tied = tieCaptures(told, captures);
-  const keys = new Set(told.map(keyOfStep));
-  const untold = [...tied.values()].filter((step) => !keys.has(keyOfStep(step)));
+/** The steps that files describe, with the captures of each, and the steps that only captures describe. */
+export function joinCaptures({ steps: fromFiles }: Traffic, captures: readonly Capture[]): Traffic {
+  const tied = tieCaptures(fromFiles, captures);
+  const keys = new Set(fromFiles.map(keyOfStep));
+  const onlyCaptured = [...tied.values()].filter((step) => !keys.has(keyOfStep(step)));
   const empty = { files: [], exchanges: [], response: undefined, rivals: [], output: undefined };
   const steps = [
-    ...told,
-    ...untold.map(({ number, name }) => ({ number, name, label: labelOf({ number, name }), ...empty })),
+    ...fromFiles,
+    ...onlyCaptured.map(({ number, name }) => ({ number, name, label: labelOf({ number, name }), ...empty })),
   ]
     .map((step) => withCaptures<StoredStep>(step, tied.get(keyOfStep(step))?.captures ?? []))
     .sort(compareStepNames);

@@ -53,7 +53,8 @@ function readAnswers(label: string, files: readonly StoredFile[]): Answers | und
   if (head && record?.status !== undefined && record.status !== head.status) return undefined;
 
   const [kept, printed, errors] = [byPurpose.get('body'), byPurpose.get('output'), byPurpose.get('errors')];
-  // The recorder keeps a response's body apart from all else, so there a page about curl is not taken for its output.
+  // The recorder stores a response's body in a file of its own. So a recorded body is never searched for curl's output,
+  // and a page about curl cannot be mistaken for it.
   const isApart = kept ? kept.path.endsWith('.body') : printed && (printed.original ?? printed).size === record?.size;
   const isRecorded = record?.status !== undefined && (record.lacksBody || isApart);
   // Beside a head and a body, a trace has nothing to add.

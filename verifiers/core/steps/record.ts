@@ -9,7 +9,7 @@
 import type { Exchange, Measures } from '../../../schema/exchange.ts';
 import type { TextFile } from '../../../schema/text.ts';
 
-export type StepRecord = Omit<Exchange, 'origin' | 'headers'> & { readonly lacksBody: boolean };
+type StepRecord = Omit<Exchange, 'origin' | 'headers'> & { readonly lacksBody: boolean };
 
 const STEP_LINE =
   /^\S+(?: http=(\d{3}))?(?: time=(\d+\.\d+)s)?(?: size=(\d+))?(?: exit=(\d{1,3}))?(?: at=(\d{4}-\d\d-\d\dT[\d:.]{8,12}Z))?( body=none)?$/;

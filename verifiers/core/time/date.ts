@@ -30,7 +30,7 @@ function startOf(written: string): number | undefined {
   return !Number.isNaN(start) && formatTime(start).slice(0, 10) === date ? start : undefined;
 }
 
-/** Gives the date, if the entry has one and there is something to hold it against. */
+/** Gives the date, if the entry has one and there is something to compare it with. */
 export function checkDate({ entry }: CoreRun, { sealedBy, captured }: Vouched, findings: Findings<DateCode>) {
   if (sealedBy === undefined && captured.length === 0) return undefined;
   const written = entry?.value.probe?.date?.trim();

@@ -7,7 +7,7 @@ import type { RunSummary, Sides } from './model.ts';
  * Lack of evidence is never a change. So levels are compared only if both runs have one, and profiles only if both have
  * an entry to read through one.
  */
-export function compareFootings(collector: ChangeCollector, runs: Sides<Run>, { from, to }: Sides<RunSummary>): void {
+export function compareLevels(collector: ChangeCollector, runs: Sides<Run>, { from, to }: Sides<RunSummary>): void {
   if (from.level && to.level && from.level !== to.level)
     collector.add(changeOf('level', 'level', from.level, to.level));
   if (runs.from.entry && runs.to.entry && from.profile !== to.profile)
