@@ -1,11 +1,14 @@
 // Keeps the browser's history in step with the page's address. An open file is one step, which closing it takes back.
 import { type Address, fragmentOf } from '../location.ts';
+import { sameItems } from './state.ts';
 
 const OVER_THE_PAGE = 'a file over the step before';
 
 export function record(from: Address, to: Address): void {
   const url = fragmentOf(to);
-  if (from.open) history.replaceState(to.open ? history.state : null, '', url);
+  // A link from elsewhere is the only step of its run, so it stays when another run is shown.
+  const replaces = from.open && (history.state === OVER_THE_PAGE || sameItems(from.runs, to.runs));
+  if (replaces) history.replaceState(to.open ? history.state : null, '', url);
   else if (url !== location.hash) history.pushState(to.open ? OVER_THE_PAGE : null, '', url);
 }
 
