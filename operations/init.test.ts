@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { writeRun } from '../examples/synthetic-run.mjs';
 import { scratch } from '../test/support/cli.ts';
-import { ownRepository, SHAPES } from '../test/support/own-shapes.ts';
+import { ownRepository, passOrFail, SHAPES } from '../test/support/own-shapes.ts';
 import { honest, sha256 } from '../test/support/runs.ts';
 import { audit } from './audit.ts';
 import { exportBundle } from './export.ts';
@@ -147,4 +147,73 @@ test('a profile that leaves out what the rubric requires does not verify', async
   assert.ok(codes(await audit(run)).includes('basis.condition-false'));
   const report = await under(/ +bonuses\.requires.*\n/, '');
   assert.deepEqual([report.outcome, codes(report).includes('basis.unused')], ['incomplete', true]);
+});
+
+async function passOrFailIndex(files = passOrFail()) {
+  const home = writeRun(scratch(), files);
+  const result = await init(home);
+  const profile = join(home, 'probeseal.yaml');
+  const holm = (options) => audit(join(home, 'raw/holm'), { transcript: join(home, 'diaries/holm.md'), ...options });
+  return { result, profile, guessed: readFileSync(profile, 'utf8'), holm };
+}
+
+test('pins are told apart by what they pin, and a pass-or-fail rubric may score 0', async () => {
+  const site = JSON.stringify({ origin: 'a', root: '', targets: [], runs: [sha256(passOrFail()['diaries/holm.md'])] });
+  for (const rubric of [undefined, { tests: { timetable: 30, booking: 70 } }]) {
+    const { result, profile, guessed, holm } = await passOrFailIndex({
+      ...passOrFail(rubric),
+      'site/index.json': site,
+    });
+    assert.deepEqual(
+      result.layouts.map((layout) => layout.in),
+      ['ports', 'method.json'],
+    );
+    assert.match(guessed, /rubric.sha256: \/method\/digest\n +transcript.sha256: \/diary\/digest/);
+    for (const core of [false, true]) {
+      const { outcome, score, checks } = await holm({ core });
+      assert.deepEqual([outcome, score.total], ['verified', 30]);
+      assert.match(checks.find(({ id }) => id === 'score').details[0], /every dimension may also score 0/);
+    }
+    writeFileSync(profile, guessed.replace('zero: true', 'zero: false'));
+    const [finding] = (await holm()).checks.find(({ id }) => id === 'score').findings;
+    assert.equal(finding.code, 'score.off-ladder');
+    assert.match(finding.hint, /zero: true/);
+  }
+});
+
+test('the rule `zero` allows no other number, and is not guessed for ladders', async () => {
+  const { holm } = await passOrFailIndex(passOrFail(undefined, { holm: ['stopped', 35] }));
+  assert.ok(codes(await holm()).includes('score.off-ladder'));
+  assert.doesNotMatch((await initialised(LISTS)).guessed, /zero/);
+});
+
+test('a word for a pass that no file has is never written in silence', async () => {
+  const unknown = await passOrFailIndex();
+  assert.match(unknown.result.missing.join('|'), /^the entries give `stopped` and `booked`: list under `passed`[^|]*$/);
+  assert.match(unknown.guessed, /# Check this: .*\nrules:\n +passed: \[\]/);
+  const { result, guessed } = await initialised(MAPS);
+  for (const text of [result.assumed.join(), guessed]) assert.match(text, /`completed` is assumed/);
+  assert.deepEqual((await initialised(Object.values(SHAPES)[2])).result.assumed, []);
+});
+
+test('a rubric that cannot be read gets a template, and the pin and the marks are still found', async () => {
+  const { result, guessed } = await passOrFailIndex(passOrFail({ timetable: { max: 30 }, booking: { max: 70 } }));
+  assert.ok(result.missing.includes('`rungs.points` was not found in the rubrics'));
+  assert.match(guessed, /rubric.sha256: \/method\/digest\n.*dimensions.points: \/marks\/\*\n/s);
+  assert.match(guessed, /# - in: method.json\n.*# {3}dimensions.name: \/LIST/s);
+  const { 'method.json': _, ...others } = passOrFail();
+  const files = Object.entries(others).filter(([path]) => !path.startsWith('raw/'));
+  assert.match((await passOrFailIndex(Object.fromEntries(files))).guessed, /rubrics:\n +# A layout looks like this/);
+});
+
+test("cited evidence is not taken for the rungs, nor one verdict's flags for the verdicts", async () => {
+  const because = { access: [{ step: '02-ping', status: 200 }] };
+  for (const name of Object.keys(MAPS.rubric.dimensions)) because[name] = because.access;
+  const { result, guessed } = await initialised({
+    ...MAPS,
+    rubric: { ...MAPS.rubric, verdicts: { booked: { task_passed: true }, blocked: {} } },
+    entry: (facts) => ({ because, ...MAPS.entry(facts) }),
+  });
+  assert.match(guessed, /dimensions.points: \/dimensions\/\*\n/);
+  assert.doesNotMatch(`${guessed}${result.rules}`, /task.passed`|\/verdicts\/booked/);
 });

@@ -36,6 +36,8 @@ export interface InitResult {
   readonly profile: string | null;
   readonly layouts: readonly ShownLayout[];
   readonly rules: readonly string[];
+  /** Guesses that no file bears out. */
+  readonly assumed: readonly string[];
   /** What keeps a score from being checked until the profile is edited. */
   readonly missing: readonly string[];
 }
@@ -124,14 +126,22 @@ export async function init(folder = '.'): Promise<InitResult> {
   const unfound = layouts.flatMap(({ of, fields }) =>
     fields.flatMap(({ field, pointer }) => (pointer ? [] : `\`${field}\` was not found in the ${of}`)),
   );
+  const doubts = guessed.doubt && guessed.entries.length > 0 ? [guessed.doubt] : [];
+  const [assumed, undecided] = guessed.rules.passed?.length ? [doubts, []] : [[], doubts];
   const missing = [
-    ...new Set([...unfound, ...profile.faults.map(({ message }) => message), ...gapsUnder(profile, index)]),
+    ...new Set([
+      ...unfound,
+      ...undecided,
+      ...profile.faults.map(({ message }) => message),
+      ...gapsUnder(profile, index),
+    ]),
   ];
   if (layouts.length > 0) await writeNew(path, [bytes]);
   return {
     profile: layouts.length > 0 ? path : null,
     layouts,
     rules: layouts.length > 0 ? rulesIn(profile.value) : [],
+    assumed,
     missing,
   };
 }

@@ -6,7 +6,7 @@ import { line, type Piece, paint, spaced, table } from '../render/text.ts';
 
 const MOST_SHOWN = 12;
 
-function render({ profile, layouts, rules, missing }: InitResult): Piece[] {
+function render({ profile, layouts, rules, assumed, missing }: InitResult): Piece[] {
   const next =
     missing.length > 0
       ? 'Edit it to supply what is missing.'
@@ -25,6 +25,7 @@ function render({ profile, layouts, rules, missing }: InitResult): Piece[] {
     ]),
     rules.length > 0 ? [paint('bold', 'The rules'), ...rules.map((rule) => `  ${rule}`)] : [],
     [
+      ...assumed.map((guess) => line`${paint('yellow', 'check')}: ${guess}`),
       ...missing.slice(0, MOST_SHOWN).map((gap) => line`${paint('yellow', 'missing')}: ${gap}`),
       ...(missing.length > MOST_SHOWN ? [`and ${missing.length - MOST_SHOWN} more, which --json lists`] : []),
     ],

@@ -20,7 +20,7 @@ interface EntryClues {
   readonly verdict: string | undefined;
 }
 
-const digestIn = ({ value }: Node): string | undefined =>
+export const digestIn = ({ value }: Node): string | undefined =>
   /^[\da-f]{64}$/.exec(String(bareDigest(value)).toLowerCase())?.[0];
 const allWords = ({ keys }: Node): string => keys.map(wordsOf).join(' ');
 const isWord = ({ value }: Node): boolean => typeof value === 'string' && /^\p{L}[\p{L}\d _-]{0,39}$/u.test(value);

@@ -1,8 +1,10 @@
 // Finds an entry's rungs, bonuses and findings by the names that its rubric gives them.
 import { foldName } from '../../rubric/names.ts';
 import type { Rubric } from '../../rubric/read.ts';
+import { isRecord } from '../../schema/plain-data.ts';
 import { best, isUnder, isWhole, keyOf, type Node, rank, wordsOf } from './outline.ts';
-import { POINTS, TABLES, YES } from './words.ts';
+import { isRequirement } from './requirements.ts';
+import { MARKS, POINTS, SCALE, TABLES, YES } from './words.ts';
 
 /** The nodes of an entry that describe one probe. */
 export interface Scope {
@@ -51,8 +53,20 @@ function othersBeside({ name, item }: Listing, table: object | undefined): strin
   return beside.filter((key) => !known.includes(foldName(key)));
 }
 
+/** With no rubric to give the names: a map of whole numbers that is called what the rungs might be. */
+function marksIn({ nodes, nearness }: Scope): object | undefined {
+  const marks = best(nodes, (node) => {
+    const values = isRecord(node.value) && MARKS.test(keyOf(node)) ? Object.values(node.value) : [];
+    return values.length > 1 && values.every(isWhole) ? nearness(node) : 0;
+  })?.value;
+  return isRecord(marks) ? marks : undefined;
+}
+
 export function rungs(scope: Scope, rubric: Rubric | undefined) {
-  const priced = listings(scope, rubric?.dimensions).flatMap((listing) => {
+  const dimensions = rubric?.dimensions ?? marksIn(scope);
+  const priced = listings(scope, dimensions).flatMap((listing) => {
+    // `because` names the dimensions too, and a status there is no rung.
+    if (isRequirement(listing.item) || (listing.item.parent && isRequirement(listing.item.parent))) return [];
     const numbers = listing.members.filter(({ value }) => isWhole(value));
     const points = isWhole(listing.item.value)
       ? listing.item
@@ -61,12 +75,9 @@ export function rungs(scope: Scope, rubric: Rubric | undefined) {
   });
   const chosen = best(
     priced,
-    ({ count, item }) =>
-      10 * count +
-      scope.nearness(item) -
-      Number(/\b(?:max\w*|possible|weights?)\b/.test(item.keys.map(wordsOf).join(' '))),
+    ({ count, item }) => 10 * count + scope.nearness(item) - Number(SCALE.test(item.keys.map(wordsOf).join(' '))),
   );
-  const others = chosen ? othersBeside(chosen, rubric?.dimensions) : [];
+  const others = chosen ? othersBeside(chosen, dimensions) : [];
   const list = chosen?.item.keys.slice(0, -1);
   return {
     'dimensions.name': chosen?.name,

@@ -1,4 +1,5 @@
 // A document in an unknown shape, as a list of its values and of the collections that hold them.
+import { foldName } from '../../rubric/names.ts';
 import { formatPointer } from '../../schema/exact-json.ts';
 import { isRecord } from '../../schema/plain-data.ts';
 
@@ -69,6 +70,14 @@ export function outline(root: unknown): Node[] {
   visit({ keys: [], steps: [], value: root, parent: undefined });
   return nodes;
 }
+
+/** The keys and the texts of a document, folded as names are. */
+export const namesIn = (nodes: readonly Node[]): Set<string> =>
+  new Set(
+    nodes
+      .flatMap(({ keys, value }) => [keys.at(-1), value])
+      .flatMap((word) => (typeof word === 'string' ? foldName(word) : [])),
+  );
 
 /** The items with the highest score above 0, and of those the first. */
 export function best<T>(items: readonly T[], score: (item: T) => number): T | undefined {

@@ -4,10 +4,11 @@ import { foldName } from '../../rubric/names.ts';
 import { JUDGED_TABLES, type Profile } from '../../rubric/profile/profile.ts';
 import { mapRubric } from '../../rubric/profile/rubric.ts';
 import type { OutsideFile } from '../../schema/sealed-run.ts';
+import { listOf } from '../../schema/words.ts';
 import { type EntryPointers, guessEntry } from './entry.ts';
-import { outline, wordsOf } from './outline.ts';
+import { namesIn, outline, wordsOf } from './outline.ts';
 import { guessRubric } from './rubric.ts';
-import { PASSED, TABLES } from './words.ts';
+import { PASSED, STOPPED, TABLES } from './words.ts';
 
 /** An entry, with a transcript that it pins. One that holds several probes comes once for each. */
 export interface Probed {
@@ -27,6 +28,8 @@ export interface GuessedProfile {
   readonly entries: readonly Pointers[];
   readonly rubrics: readonly Pointers[];
   readonly rules: NonNullable<Profile['rules']>;
+  /** Why `rules.passed` is not from the files, if it is not. */
+  readonly doubt: string | undefined;
 }
 
 const defined = (layout: EntryPointers): Pointers =>
@@ -39,6 +42,24 @@ const unique = (names: readonly string[]): string[] => [
 const OPPOSITES = new Map(
   Object.entries({ fail: 'pass', failed: 'passed', failure: 'success', unverified: 'verified' }),
 );
+
+/** The verdicts that mean a pass. `stated` are those that the rubrics call so, and `given` all that the entries give. */
+function guessPassed(stated: readonly string[], given: readonly string[]): { passed: string[]; doubt?: string } {
+  const passed = unique([...stated, ...given.filter((verdict) => PASSED.test(wordsOf(verdict)))]);
+  if (passed.length > 0) return { passed };
+  if (given.some((verdict) => !STOPPED.test(wordsOf(verdict)))) {
+    const choices = listOf(given.map((verdict) => `\`${verdict}\``));
+    return {
+      passed,
+      doubt: `the entries give ${choices}: list under \`passed\` the verdicts which mean that the task passed`,
+    };
+  }
+  const assumed = given.map((verdict) => OPPOSITES.get(foldName(verdict))).find(Boolean) ?? 'completed';
+  return {
+    passed: [assumed],
+    doubt: `no entry has passed yet, so \`${assumed}\` is assumed: put your own word for a pass under \`passed\``,
+  };
+}
 
 /** The top folder that holds a file, or the file itself at the top. */
 const homeOf = ({ path }: OutsideFile): string => path.split('/')[0] ?? path;
@@ -62,11 +83,7 @@ export function guessProfile({ probes, rubrics }: Index): GuessedProfile {
   const read = ({ path, bytes }: OutsideFile) => readDocument(path, bytes);
   const values = new Map(probes.map(({ entry }) => [entry, read(entry).value]));
   const nodes = [...values.values()].flatMap(outline);
-  const spoken = new Set(
-    nodes
-      .flatMap(({ keys, value }) => [keys.at(-1), value])
-      .flatMap((word) => (typeof word === 'string' ? foldName(word) : [])),
-  );
+  const spoken = namesIn(nodes);
   const verdicts = nodes
     .filter(({ keys }) => TABLES.verdicts.test(wordsOf(keys.at(-1) ?? '')))
     .map(({ value }) => foldName(String(value)));
@@ -89,23 +106,24 @@ export function guessProfile({ probes, rubrics }: Index): GuessedProfile {
     return { ...guess, layout: defined({ in: homeOf(entry), ...guess.layout }) };
   });
 
-  const given = entries.flatMap(({ verdict }) =>
-    typeof verdict === 'string' && PASSED.test(wordsOf(verdict)) ? verdict : [],
+  const { passed, doubt } = guessPassed(
+    [...scales.values()].flatMap((scale) => scale.passed),
+    unique(entries.flatMap(({ verdict }) => (typeof verdict === 'string' ? verdict : []))),
   );
-  const passed = unique([...[...scales.values()].flatMap((scale) => scale.passed), ...given]);
   const counted = unique(entries.flatMap((entry) => entry.counted));
   const others = JUDGED_TABLES.map(
     (table) => [`not_${table}`, unique(entries.flatMap((entry) => entry.others[table]))] as const,
   );
   const layouts = new Map(Array.from(scales.values(), ({ layout }) => [JSON.stringify(layout), layout]));
   return {
+    doubt,
     entries: joinLayouts(entries),
     // The first layout that fits is used, and one with fewer pointers fits more files.
     rubrics: [...layouts.values()].sort((a, b) => Object.keys(b).length - Object.keys(a).length),
     rules: {
-      passed:
-        passed.length > 0 ? passed : [verdicts.map((verdict) => OPPOSITES.get(verdict)).find(Boolean) ?? 'completed'],
+      passed,
       cap: [...scales.values()].some(({ below }) => below) ? 'below' : 'value',
+      ...([...scales.values()].some(({ passOrFail }) => passOrFail) && { zero: true }),
       ...(counted.length > 0 && { counted }),
       ...Object.fromEntries(others.filter(([, names]) => names.length > 0)),
     },

@@ -8,7 +8,7 @@ import { best, isUnder, isWhole, keyOf, outline, pointerOf, rank, trailOf, words
 import { isRequirement } from './requirements.ts';
 import { isMap, labelOf, nameOf, pointsOf, requiresOf, starsIn, type Table, tablesIn } from './tables.ts';
 import { passedIn, verdictsOf } from './verdicts.ts';
-import { CAP, MAXIMUM, MOST, PASSED, POINTS, TABLES } from './words.ts';
+import { CAP, MAXIMUM, MOST, PASSED, POINTS, SCALE, TABLES } from './words.ts';
 
 type Layout = { -readonly [Field in keyof RubricLayout]?: string | undefined };
 
@@ -16,6 +16,8 @@ interface RubricGuess {
   readonly layout: Layout;
   /** Whether the cap is a line that a capped score stays below. */
   readonly below: boolean;
+  /** Whether each dimension has a single number, which a run earns or does not. */
+  readonly passOrFail: boolean;
   /** The verdicts of which the rubric itself says that they passed. */
   readonly passed: readonly string[];
 }
@@ -47,6 +49,21 @@ function ladders(tables: readonly Table[], spoken: ReadonlySet<string>): Layout 
   };
 }
 
+/** A rubric with no ladders: a table of the names that the entries use, with one number for each. */
+function singleRungs(root: unknown, tables: readonly Table[], spoken: ReadonlySet<string>): Layout {
+  const choices = tables.flatMap((table) => {
+    const [name, points] = [nameOf(table, spoken), pointsOf(table)];
+    const isOther = [CAP, ...Object.values(TABLES)].some((words) => words.test(table.trail));
+    // A maximum or a weight allows the numbers below it too, which no ladder can say.
+    if (!name || !points || isOther || SCALE.test(wordsOf(points))) return [];
+    const used = select(root, name).filter(({ value }) => spoken.has(foldName(String(value)))).length;
+    return used * 2 > table.items.length ? [{ table, name, points, used }] : [];
+  });
+  const { table, name, points } = best(choices, ({ used }) => used) ?? {};
+  if (!table) return {};
+  return { 'dimensions.name': name, 'rungs.points': points, 'rungs.requires': requiresOf(table) };
+}
+
 /** Whether a table that is called something else, such as "modifiers", adds points or takes them away. */
 function signOf(root: unknown, table: Table): 'bonuses' | 'findings' | undefined {
   const pointer = pointsOf(table, POINTS.slice(0, 2));
@@ -69,9 +86,14 @@ function lists(root: unknown, tables: readonly Table[], spoken: ReadonlySet<stri
   // A list of the verdicts that pass is not the list of all verdicts.
   const isNames = ({ items, trail }: Table) =>
     !items.some(({ value }) => isWhole(value)) && !/\b(?:pass\w*|success\w*|verified|exempt|uncapped)\b/.test(trail);
+  // Nor are the flags of one verdict.
+  const isFlags = ({ items }: Table, list: keyof typeof TABLES) =>
+    items.some(({ value, parent }) => typeof value === 'boolean' && parent && !TABLES[list].test(keyOf(parent)));
   for (const list of ['bonuses', 'findings', 'verdicts', 'blockers'] as const) {
     const priced = list === 'bonuses' || list === 'findings';
-    const table = called(list).find((each) => nameOf(each, spoken) && (priced ? pointsOf(each) : isNames(each)));
+    const table = called(list).find(
+      (each) => nameOf(each, spoken) && (priced ? pointsOf(each) : isNames(each) && !isFlags(each, list)),
+    );
     if (!table) continue;
     const name = nameOf(table, spoken);
     layout[`${list}.name`] = name;
@@ -91,7 +113,9 @@ function lists(root: unknown, tables: readonly Table[], spoken: ReadonlySet<stri
 export function guessRubric(root: unknown, spoken: ReadonlySet<string>, verdicts: ReadonlySet<string>): RubricGuess {
   const nodes = outline(root);
   const tables = tablesIn(nodes);
-  const scored = ladders(tables, spoken);
+  const laddered = ladders(tables, spoken);
+  const scored = laddered['rungs.points'] ? laddered : singleRungs(root, tables, spoken);
+  const counts = (field: keyof Layout) => (scored[field] ? select(root, scored[field]).length : 0);
   const layout = { ...scored, ...lists(root, tables, spoken) };
   const listed = new Set(
     layout['verdicts.name'] ? select(root, layout['verdicts.name']).map(({ value }) => foldName(String(value))) : [],
@@ -145,6 +169,7 @@ export function guessRubric(root: unknown, spoken: ReadonlySet<string>, verdicts
       (capKind(cap) === 'threshold'
         ? !/\b(?:capped at|at most|inclusive)\b/.test(beside) || said
         : said && !caps.some(({ value }) => value === Number(cap.value) + 1)),
+    passOrFail: counts('rungs.points') > 0 && counts('rungs.points') === counts('dimensions.name'),
     passed: [...passedIn(nodes, isVerdict), ...[...listed].filter((verdict) => PASSED.test(wordsOf(verdict)))],
   };
 }

@@ -12,6 +12,8 @@ export const POINTS = [
   /^(?!.*\b(?:max\w*|of|possible|weight)\b).*\b(?:points?|pts|score|value|awarded|earned|worth|amount|adds?|delta|rung|marks?)\b/,
   /^level$/,
 ];
+export const SCALE = /\b(?:max\w*|possible|weights?|out of)\b/;
+export const MARKS = /\b(?:dimensions|criteria|axes|checks|rungs|marks|scores|points|breakdown)$/;
 export const NAME = [/^(?:id|key|slug|code)$/, /\b(?:id|key|slug|code|kind|type)$/, /^name$/];
 export const LABEL = [
   /^label$/,
@@ -24,6 +26,11 @@ export const THRESHOLD = /\b(?:thresholds?|line|cut ?off|bar|pass(?:ing)? (?:mar
 export const MOST = /\b(?:max|maximum|most|total|out of|possible)\b/;
 export const NOT_PASSED =
   /\b(?:un(?:verified|finished|completed|less)|not|non|blocked|fail\w*|incomplete|partial|without)\b/;
+
+/** A verdict that says by itself that the task did not pass. */
+export const STOPPED = new RegExp(
+  `${NOT_PASSED.source}|\\b(?:stopped|denied|refused|rejected|aborted|abandoned|errors?)\\b`,
+);
 
 export const PASSED =
   /^(?:task |fully )?(?:complete|completed|pass|passed|success|successful|succeeded|verified|done|finished|ok)$/;

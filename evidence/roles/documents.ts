@@ -1,12 +1,14 @@
 // Tells an entry, a rubric or a file of conditions at a glance.
+
 import { isRecord, parseJsonQuietly } from '../../schema/plain-data.ts';
-import type { TextFile } from '../../schema/text.ts';
+import type { OutsideFile } from '../../schema/sealed-run.ts';
+import { TextFile } from '../../schema/text.ts';
 
 /** YAML or JSON by its extension, or a file with none. */
 export const isDocumentPath = (path: string): boolean => /\.(?:ya?ml|json)$|(?:^|\/)[^./]+$/i.test(path);
 
 /** The top-level keys of YAML or JSON, at a glance: enough to tell what a file is, even one that does not parse. */
-function topKeys({ text }: TextFile): Set<string> {
+export function topKeys({ text }: TextFile): Set<string> {
   const json = parseJsonQuietly(text);
   if (isRecord(json)) return new Set(Object.keys(json));
   const key = /^\s*\{/.test(text) ? /([\w-]{1,40})["']?:/g : /^["']?([\w-]{1,40})["']? ?:/gm;
@@ -44,4 +46,11 @@ export function looksLikeConditions(file: TextFile): boolean {
   if (!isDocumentPath(file.path) || !/because|pass_when/.test(file.text)) return false;
   const keys = [...topKeys(file)];
   return keys.length > 0 && keys.every((key) => key === 'because' || key === 'pass_when');
+}
+
+/** A published site's index.json, which pins transcripts and rubrics as an entry does. */
+export function looksLikeSiteIndex({ path, bytes }: OutsideFile): boolean {
+  const file = new TextFile(path, bytes);
+  const keys = file.text.includes('"origin"') ? topKeys(file) : undefined;
+  return ['origin', 'root', 'targets', 'runs'].every((key) => keys?.has(key));
 }

@@ -15,6 +15,19 @@ export const missingFrom = (section: Section, layout: Pointers): string[] =>
 const member = (key: string, value: unknown): string =>
   stringify({ [key]: value }, { lineWidth: 0, flowCollectionPadding: false }).trimEnd();
 
+/** Stands in for a section that has no layout with its essential fields. */
+const TEMPLATES: Record<Section, readonly string[]> = {
+  entries: ['in: FOLDER', 'transcript.sha256: /POINTER', ...ESSENTIAL.entries.map((field) => `${field}: /POINTER`)],
+  rubrics: [
+    'in: FILE-OR-FOLDER',
+    'dimensions.name: /LIST/*/NAME    # for the keys of a map: /MAP/*#',
+    'rungs.points: /LIST/*/RUNGS/*    # for one number each: /LIST/*/POINTS, with the rule "zero: true"',
+  ],
+};
+
+const asItem = (lines: readonly string[], mark: string): string[] =>
+  lines.map((line, index) => `  ${mark}${index === 0 ? '- ' : '  '}${line}`);
+
 /** A rubric's layout that lacks its ladders would be invalid, so all of it is left as a comment. */
 function layoutLines(section: Section, layout: Pointers): string[] {
   const missing = missingFrom(section, layout);
@@ -23,19 +36,30 @@ function layoutLines(section: Section, layout: Pointers): string[] {
     ...missing.map((field) => `# ${field}: not found; give its pointer`),
   ];
   const mark = section === 'rubrics' && missing.length > 0 ? '# ' : '';
-  return lines.map((line, index) => `  ${mark}${index === 0 ? '- ' : '  '}${line}`);
+  return asItem(lines, mark);
+}
+
+function sectionLines(section: Section, layouts: readonly Pointers[]): string[] {
+  const isUsable = (layout: Pointers) => section === 'entries' || missingFrom(section, layout).length === 0;
+  const template = [
+    '  # A layout looks like this. Replace the words in capitals, and remove each leading #.',
+    ...asItem(TEMPLATES[section], '# '),
+  ];
+  return [
+    `${section}:`,
+    ...layouts.flatMap((layout) => layoutLines(section, layout)),
+    ...(layouts.some(isUsable) ? [] : template),
+  ];
 }
 
 export const profileText = (profile: GuessedProfile): string =>
   [
     '# Where probeseal\'s fields are in this index\'s own files. Written by "probeseal init": check each guess.',
     '# A value is a JSON Pointer, in which * stands for each item of a list or map, and a final # for the key.',
-    ...(['entries', 'rubrics'] as const).flatMap((section) => [
-      `${section}:`,
-      ...profile[section].flatMap((layout) => layoutLines(section, layout)),
-    ]),
+    ...(['entries', 'rubrics'] as const).flatMap((section) => sectionLines(section, profile[section])),
     '',
     '# Rules that the publisher states and the rubric does not. Every audit prints them.',
+    ...(profile.doubt ? [`# Check this: ${profile.doubt}.`] : []),
     member('rules', profile.rules),
     '',
   ].join('\n');

@@ -54,7 +54,7 @@ export const layoutPlaces = (profile: ProfileFile | undefined, of: 'entries' | '
 
 /** The rules that a profile adds to the rubric, one clause for each. */
 export function rulesIn({ rules = {}, rubrics = [] }: Profile): string[] {
-  const { passed = [], cap = 'value', counted = [] } = rules;
+  const { passed = [], cap = 'value', counted = [], zero } = rules;
   const named = (names: readonly string[]) => listOf(names.map((name) => `\`${name}\``));
   const capped = rubrics.some((layout) => layout['cap.points']);
   return [
@@ -62,6 +62,7 @@ export function rulesIn({ rules = {}, rubrics = [] }: Profile): string[] {
       ? `the task passed if the verdict is ${named(passed).replace(' and ', ' or ')}`
       : 'no verdict means that the task passed',
     ...(capped ? [`any other score is held ${cap === 'below' ? 'one below' : 'to'} the cap`] : []),
+    ...(zero ? ['every dimension may also score 0'] : []),
     ...(counted.length > 0 ? [`an item counts if it is marked ${named(counted).replace(' and ', ' or ')}`] : []),
     ...JUDGED_TABLES.flatMap((table) => {
       const others = rules[`not_${table}`] ?? [];

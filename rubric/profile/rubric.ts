@@ -1,4 +1,4 @@
-// An index's own rubric, in our shape. Every number is from the file; the profile adds only names and rules.
+// An index's own rubric, in our shape. Every number but 0 is from the file; the profile adds only names and rules.
 import type { Rubric, VerdictRule } from '../../schema/generated/rubric.ts';
 import { validate } from '../../schema/generated/validate-rubric.js';
 import { shown } from '../document/conform.ts';
@@ -119,9 +119,19 @@ function allPoints({ dimensions, bonuses = {} }: Rubric): number {
   return [...tops, ...Object.values(bonuses).map(({ points }) => points ?? 0)].reduce((sum, points) => sum + points, 0);
 }
 
+/** The new rung comes last, so that every other keeps its place in the file. */
+function withZeroRungs(dimensions: Rubric['dimensions']): Rubric['dimensions'] {
+  const ladders = Object.entries(dimensions).map(([name, dimension]) => {
+    const hasZero = dimension.rungs.some(({ points }) => points === 0);
+    return [name, hasZero ? dimension : { ...dimension, rungs: [...dimension.rungs, { points: 0 }] }];
+  });
+  return Object.fromEntries(ladders);
+}
+
 function admitter(value: unknown, caps: readonly Cap[], profile: Profile): MappedRubric['admit'] {
   const read: unknown = { max: null, verdicts: {}, ...Object(value) };
   if (!validate(read)) return () => undefined;
+  const dimensions = profile.rules?.zero ? withZeroRungs(read.dimensions) : read.dimensions;
   const listed = Object.keys(read.verdicts);
   const known =
     listed.length > 0 ? listed : [...(profile.rules?.passed ?? []), ...caps.flatMap(({ verdicts }) => verdicts)];
@@ -135,7 +145,7 @@ function admitter(value: unknown, caps: readonly Cap[], profile: Profile): Mappe
       (name) => [name, ruleFor(name, lookUp(read.verdicts, name), caps, profile, named)] as const,
     );
     const blockers = read.blockers ?? (blocker === undefined ? {} : { [blocker]: {} });
-    return { ...read, max: read.max ?? allPoints(read), verdicts: Object.fromEntries(verdicts), blockers };
+    return { ...read, dimensions, max: read.max ?? allPoints(read), verdicts: Object.fromEntries(verdicts), blockers };
   };
 }
 

@@ -135,3 +135,35 @@ export function ownRepository({ paths: [entryPath, rubricPath], rubric, entry },
   const claim = entry({ transcript: sha256(transcript), rubric: sha256(text), score });
   return { [entryPath]: written(entryPath, claim), [rubricPath]: text, ...Object.fromEntries(run) };
 }
+
+export const CHECKLIST = {
+  title: 'Ferry index',
+  tests: [
+    { code: 'timetable', gives: 30 },
+    { code: 'booking', gives: 70 },
+  ],
+};
+
+/** A repository whose rubric has one number for each dimension, and whose transcripts lie outside the runs' folders. */
+export function passOrFail(rubric = CHECKLIST, ports = { skerry: ['booked', 70], holm: ['stopped', 0] }) {
+  const method = JSON.stringify(rubric);
+  const files = Object.entries(ports).flatMap(([slug, [outcome, booking]]) => {
+    const diary = `# ${slug}\n\nOutcome: ${outcome}\n\n- timetable: 30\n- booking: ${booking}\n`;
+    const answer = JSON.stringify({ port: slug, fares: [{ code: 'adult', gives: 12 }] });
+    const entry = {
+      slug,
+      outcome,
+      total: 30 + booking,
+      marks: { timetable: 30, booking },
+      answer: { digest: sha256(answer) },
+      method: { digest: sha256(method) },
+      diary: { digest: sha256(diary) },
+    };
+    return [
+      [`ports/${slug}.json`, JSON.stringify(entry)],
+      [`diaries/${slug}.md`, diary],
+      [`raw/${slug}/answer.json`, answer],
+    ];
+  });
+  return { 'method.json': method, ...Object.fromEntries(files) };
+}

@@ -56,7 +56,16 @@ export const checkScore: CoreCheck = (run) => {
 
   const unjudged = new Set(open.filter(({ topic }) => topic === 'rung').map(({ name }) => name));
   const misfits = scoreMisfits(rubric, judgement).filter(({ topic, name }) => topic !== 'rung' || !unjudged.has(name));
-  reportMisfits(run, misfits, findings, 'Judge the run by the pinned rubric, in both the entry and the transcript.');
+  const lacksZero = run.profile && misfits.some(({ code, claimed }) => code === 'off-ladder' && claimed === '0');
+  const orZero = lacksZero
+    ? ' If the rubric lists only what a pass is worth, add `zero: true` to the rules of the profile.'
+    : '';
+  reportMisfits(
+    run,
+    misfits,
+    findings,
+    `Judge the run by the pinned rubric, in both the entry and the transcript.${orZero}`,
+  );
   showWorking(scorecard, findings);
 
   const { total, arithmetic } = scorecard;
