@@ -54,10 +54,21 @@ function masksOf({ masks }: RunFile, file: TextFile): Range[] {
   return [...listed, ...masksShownIn(file.text)].sort((a, b) => a.start - b.start);
 }
 
-function sourceOfFile(file: RunFile): Source {
+/** A file up to this size is cheap to decode again, so only the last few such texts are kept. */
+const [SMALL_FILE, MOST_KEPT] = [64 * 1024, 64];
+
+type Decoded = Map<RunFile, TextFile | undefined>;
+
+function decodeOnce(file: RunFile, recent: Decoded): TextFile | undefined {
+  if (recent.size > MOST_KEPT) recent.clear();
+  if (!recent.has(file)) recent.set(file, decodeFile(file));
+  return recent.get(file);
+}
+
+function sourceOfFile(file: RunFile, recent: Decoded): Source {
   const { path, size, role } = file;
   const named = (pattern: RegExp) => extensionsOf(plainNameOf(path)).some((extension) => pattern.test(extension));
-  const kept = lazily(() => decodeFile(file));
+  const kept = size > SMALL_FILE ? lazily(() => decodeFile(file)) : () => decodeOnce(file, recent);
   return {
     path,
     size,
@@ -91,10 +102,11 @@ export class Sources {
   constructor(files: readonly RunFile[], exchanges: readonly Exchange[]) {
     const gathered = exchanges.filter(isOfSeveral);
     const containers = new Set(gathered.map(({ place }) => place.file));
+    const recent: Decoded = new Map();
     for (const file of files) {
       const readable =
         file.bytes && isText(file.bytes) && !isPinned(file.role) && !containers.has(file.path) && !isAgentLog(file);
-      if (readable) this.#sources.set(file, sourceOfFile(file));
+      if (readable) this.#sources.set(file, sourceOfFile(file, recent));
     }
     for (const exchange of gathered) this.#addExchange(exchange);
     for (const source of this.#sources.values()) append(this.#byPath, source.path, source);

@@ -68,7 +68,7 @@ export class WordIndex {
     for (const source of sources) this.#addSource(source);
     this.#effort += EFFORT_FOR_WORD * this.#length;
 
-    this.#shift = Math.max(10, Math.clz32(this.#length));
+    this.#shift = Math.max(12, Math.clz32(this.#length));
     this.#groups = new Int32Array(2 ** (32 - this.#shift) + 1);
     this.#positions = new Int32Array(this.#length);
     const groups = this.#groups;
