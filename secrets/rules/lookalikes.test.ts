@@ -7,6 +7,11 @@ const g = createRandom('lookalikes');
 
 /** §A stands for random letters and digits, §I for an id's shorter run of them, §H for a digest and §U for a UUID. */
 const CLEAN = {
+  'lines below a mention of a password': [
+    'It used an app password made earlier.\n\n```ics\nDTSTART:20261201T090000Z\n```',
+    'It used an app password made earlier.\n\n```ics\nUID:§I\n```',
+    'The password was changed at\n20261201T090000Z',
+  ],
   'recorded traffic': [
     'Set-Cookie: s_vi=[CS]v1|§I-§I[CE]; path=/',
     'Set-Cookie: zz=§A; Domain=.a.test; Expires=Thu, 01 Jan 2032 00:00:00 GMT',

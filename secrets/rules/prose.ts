@@ -67,6 +67,8 @@ function givenAt(label: Label, start: number, word: string, { count, previous, b
   const close = below ? previous.endsWith(':') && count < 3 : introduced && count < 3;
   const chosen = kind === 'password' && (close || ((linked || below) && shownBy(word) >= 12));
   if (word.length < (chosen || (kind === 'code' && close) ? 6 : 12) || /^[A-Za-z][\w.-]*=[^=]/.test(word)) return [];
+  // A line such as `UID:4f2a…` is a field with a name of its own.
+  if (below && /^[A-Z][A-Z-]{1,30}[:;]\w/.test(word)) return [];
   const sure = chosen || (kind === 'code' && (below || close)) || (close && (quoted || linked));
   const reader: Label = sure || kind === 'possible' ? label : { ...label, kind: 'likely' };
   const hit = hitAt(reader, quoted ? start - 1 : start);

@@ -29,7 +29,7 @@ const PUBLIC = anyOf(
   /^(?![A-Za-z\d/]*(?:\+[A-Za-z\d+/]*=?|=)=?$)(?:\/?[a-z][a-z._-]{2,}\/[\w.-]+\/|\/(?:[a-z]{3,}|Users)\/)/,
   /^(?:~|\.{1,2}|[A-Z]:)[\\/]|^(?:[a-z\d-]+\.)+(?:com|io|net|org|dev|test)(?:[/:]|$)/,
   /\.(?:json|ya?ml|toml|txt|pem|key|crt|csv|png|jpe?g|svg|pdf|html?|js|css|log|gz|zip|p12|env)$/,
-  /^[\w.+-]+@[a-z\d-]+(?:\.[a-z\d-]+)*\.[a-z]{2,}$|^\d{4}-\d\d-\d\d(?:[T ]|$)/,
+  /^[\w.+-]+@[a-z\d-]+(?:\.[a-z\d-]+)*\.[a-z]{2,}$|^\d{4}-\d\d-\d\d(?:[T ]|$)|^\d{8}T\d{6}Z?$/,
   // A JSON Web Token that has lost its signature.
   /^eyJ(?:hbGci|0eXAi|raWQi)[\w-]*(?:\.[\w-]*)?(?:\.[\w-]{0,8})?(?:\.{3}|\*|\.?$|\.\W)/,
 );
