@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { scratch, shellIn } from '../../test/support/cli.ts';
 import { ownRepository, SHAPES } from '../../test/support/own-shapes.ts';
 import { COMPLETED, honest, RUBRIC, writeRun } from '../../test/support/runs.ts';
+import { plainStore } from '../../test/support/stores.ts';
 
 const home = scratch();
 const probeseal = shellIn(home);
@@ -17,12 +18,10 @@ writeRun(home, {
   'next.json': JSON.stringify({ ...RUBRIC, verdicts: { blocked: { cap: 50 } } }),
   'bad.yaml': 'name: x\nmax: lots',
 });
+// This store deflates nothing, so a test can damage a run by editing the database's bytes.
+cpSync(await plainStore(), join(home, '.probeseal'), { recursive: true });
 probeseal('archive', 'a', 'b');
-const database = join(
-  home,
-  '.probeseal',
-  readdirSync(join(home, '.probeseal')).find((name) => /\.(?:db|sqlite)/.test(name)),
-);
+const database = join(home, '.probeseal', 'probeseal.db');
 
 test('rescores every run, names those it cannot, and changes nothing', () => {
   const before = readFileSync(database);

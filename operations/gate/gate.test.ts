@@ -106,11 +106,11 @@ for (const [name, shape] of Object.entries(SHAPES)) {
     probeseal('init');
     probeseal('archive', 'runs/quillbase');
     const [path, own] = [shape.paths[0], { home, store: join(home, '.probeseal') }];
-    // One shape also reports an older probe, which was never sealed.
+    // Two shapes also report another probe, which was never sealed.
     const before = await gate({}, own);
-    assert.match(before.join(), name.startsWith('several') ? /^failed,entry\.unsealed [^,]+$/ : /^verified$/);
+    assert.match(before.join(), /^(?:several|one flat)/.test(name) ? /^failed,entry\.unsealed [^,]+$/ : /^verified$/);
     const forged = ownRepository(shape, 95)[path];
-    const line = forged.split('\n').findIndex((text) => /: 95\b/.test(text)) + 1;
+    const line = forged.split('\n').findLastIndex((text) => /: 95\b/.test(text)) + 1;
     assert.deepEqual(await gate({ [path]: forged }, own), [
       'failed',
       ...before.slice(1),
