@@ -118,3 +118,6 @@ export class ChangeCollector {
 /** For a sentence about the run that `lacks` something. */
 export const whichRun = (fromLacks: boolean, toLacks: boolean): string =>
   fromLacks && toLacks ? 'both runs' : fromLacks ? 'run A' : 'run B';
+
+/** The names in either run, those of the later run first. */
+export const union = (a: Iterable<string>, b: Iterable<string>) => [...new Set([...b, ...a])];

@@ -1,6 +1,6 @@
 import { lookUp } from '../rubric/names.ts';
 import { titleOf } from '../rubric/read.ts';
-import { type ChangeCollector, changeOf, whichRun } from './collector.ts';
+import { type ChangeCollector, changeOf, union, whichRun } from './collector.ts';
 import { type Change, type ChangeKind, type Plain, PUBLISHED_SCORE, type Sides } from './model.ts';
 import type { Standing } from './standing.ts';
 
@@ -30,8 +30,6 @@ const rungWording = ({ rubric, judgement }: Standing, dimension: string): string
 /** Such as "example 1.0". */
 export const rubricName = ({ rubric, basis }: Standing): string | undefined =>
   (basis !== 'shipped' && rubric && titleOf(rubric)) || undefined;
-
-const union = (a: Iterable<string>, b: Iterable<string>) => [...new Set([...b, ...a])];
 
 const namedChanges = (runs: Sides<Standing>, kind: 'verdict' | 'blocker'): Change[] =>
   compare(kind, kind, runs, ({ judgement, rubric }) => ({

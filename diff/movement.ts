@@ -1,5 +1,5 @@
 // What moved between two runs, from their snapshots alone. A diff says more: it reads the steps and bodies too.
-import { changeOf } from './collector.ts';
+import { changeOf, union } from './collector.ts';
 import { compareHosts } from './hosts.ts';
 import type { Change, ChangeKind, Plain, Sides } from './model.ts';
 import { findRegressions } from './regressions.ts';
@@ -16,8 +16,6 @@ interface Movement {
 
 const differ = (kind: ChangeKind, subject: string, from: Plain | undefined, to: Plain | undefined): Change[] =>
   from === to ? [] : [changeOf(kind, subject, from ?? undefined, to ?? undefined)];
-
-const union = (a: Iterable<string>, b: Iterable<string>) => [...new Set([...b, ...a])];
 
 function pointChanges({ from, to }: Sides<Snapshot>): Change[] {
   const [a, b] = [new Map(Object.entries(from.rungs)), new Map(Object.entries(to.rungs))];

@@ -3,6 +3,7 @@
 import type { Passage } from '../../schema/body.ts';
 import { parseJson } from '../../schema/exact-json.ts';
 import type { Place } from '../../schema/text.ts';
+import { matchAt } from '../../secrets/patterns.ts';
 import { opensTunnel } from '../../verifiers/core/steps/heads.ts';
 import { readLooseJson, ShownBody } from '../quotes/loose-json.ts';
 import type { Range } from '../transcript/blocks.ts';
@@ -42,11 +43,6 @@ const BODY_OR_PROMPT = new RegExp(String.raw`(?<!\S)(?:${JSON_START}|\$ )`, 'g')
 const CAPTION_WORD =
   /^(?:|body|response|stdout|output|json|trimmed|excerpt|truncated|abridged|pretty|printed|redacted)$/i;
 const MOST_HEADERS = 1000;
-
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}
 
 /** The next `$ ` that starts a command, or else the end of the text. */
 export function findPrompt(text: string, from: number, flattened: boolean): number {
