@@ -9,10 +9,10 @@ type Listing = readonly [name: string, group: keyof typeof GROUPS, summary: stri
 
 /** Every command, in the order of `--help`. */
 export const COMMANDS = [
+  ['init', 'main', "Find the fields in an index's own entries and rubrics, once"],
   ['archive', 'main', "Seal a run's folder into the store, with its secrets masked"],
   ['audit', 'main', 'Check a verdict against its evidence, offline'],
   ['diff', 'main', 'Show what changed between two runs of a target'],
-  ['init', 'operator', "Write the profile that lets an index's own entries and rubrics be read"],
   ['record', 'operator', 'Run a probe in a sandbox whose only way out is a logged proxy'],
   ['proxy', 'operator', 'Run that proxy alone, beside a sandbox of your own'],
   ['notary', 'operator', "Run that proxy for others' probes, and sign what it captures"],

@@ -32,13 +32,15 @@ test("the README's commands run, and print what it shows", () => {
   }
 });
 
-test('the demo catches a forged score and ends with the diff', () => {
+test('the demo catches a forged score and ends with the diff, in a screen for each user', () => {
   const { status, stdout } = spawnSync(process.execPath, [join(PROJECT, 'examples/demo.mjs'), scratch()], {
     env: cleanEnv(),
     encoding: 'utf8',
   });
   assert.equal(status, 0);
   assert.match(stdout, /Bearer \w+…\[redacted\][\s\S]*Verified:[\s\S]*score\.mismatch[\s\S]*blocked → completed/);
+  const screens = stdout.split(/^=== /m).map((screen) => screen.split('\n').length);
+  assert.ok(screens.length === 4 && Math.max(...screens) <= 48, `${screens}`);
 });
 
 test('every link in the manual leads somewhere', () => {
