@@ -57,6 +57,7 @@ export default {
   'grammar-short-quote': [UNCHECKED, citing({ ...FREE, quote: ' at  once ' })],
   'grammar-any-body-passes': [UNCHECKED, citing({ step: 1, contains: '' })],
   'grammar-wrong-type': [UNCHECKED, citing({ step: 1, status: 'OK' })],
+  'grammar-key-with-no-value': [UNCHECKED, citing({ step: 1, status: 200, quote: null })],
   'grammar-prose-is-a-remark': [TRUE, withEntry({ because: { docs: 'They are good.' } })],
 
   'equals-in-any-order': [TRUE, onBody('{"a":{"y":[1e2],"x":null}}', { path: '/a', equals: { x: null, y: [100] } })],
@@ -170,6 +171,10 @@ export default {
       path: '/k',
       equals: 'stand',
     }),
+  ],
+  'capture-is-one-of-more': [
+    UNCHECKED,
+    citing({ status: 200 }, { ...captureFiles([{ step: '03-try' }, {}]), 'capture/0002.json': undefined }),
   ],
   'capture-lacks-its-session': [
     UNCHECKED,

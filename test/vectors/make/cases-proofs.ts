@@ -62,7 +62,7 @@ function witnessed({ captures = CAPTURES, entry, files, sealing, plan, ...option
 }
 const hidden = describe(ORDER.body, ['active']);
 const SESSION_2 = {
-  'capture/session-2.json': CAPTURES['capture/session-1.json'],
+  'capture/session-2.json': captureFiles([{}])['capture/session-1.json'],
   'capture/0003.json': captureFiles([{ session: 2 }])['capture/0001.json'],
 };
 
@@ -192,7 +192,7 @@ export default {
 
   notarised: ['verified notarised', witnessed({}, { notaries, require: 'notarised', strict: true })],
   'notarised-with-an-open-plan': [
-    'verified notarised',
+    'verified notarised notary.not-fixed',
     witnessed({ plan: { target: null, rubric: null, task: null } }),
   ],
   'notary-not-trusted': ['verified recorded', witnessed({}, {})],
@@ -233,4 +233,19 @@ export default {
     witnessed({ plan: { target: null, allowlist: ['other.test'] } }),
   ],
   'notary-another-day': ['failed time.notary-date', witnessed({ entry: { probe: { date: '2026-09-01' } } })],
+  'notary-over-several-days': [
+    'verified notarised time.notary-spread',
+    witnessed({
+      files: notarised(SESSION_2, {
+        session: 2,
+        plan: PLAN,
+        started: '2026-09-09T00:00:00.000Z',
+        ended: '2026-09-09T00:01:00.000Z',
+      }),
+    }),
+  ],
+  'notary-record-unreadable': [
+    'incomplete notary.unread',
+    witnessed({ captures: { ...CAPTURES, 'capture/0003.json': '{}' } }),
+  ],
 };
