@@ -2,7 +2,7 @@
 import 'reflect-metadata';
 import { buffer } from 'node:stream/consumers';
 import * as x509 from '@peculiar/x509';
-import { Integer, OctetString } from 'asn1js';
+import { Integer, ObjectIdentifier, OctetString, Sequence } from 'asn1js';
 import * as pki from 'pkijs';
 import { serve } from './servers.ts';
 
@@ -41,15 +41,24 @@ export async function stamp(chain, imprint, time, nonce) {
   });
   const certificates = chain.map(({ der }) => pki.Certificate.fromBER(der));
   const { issuer, serialNumber } = certificates[0];
-  const signed = new pki.SignedData({
-    version: 3,
-    encapContentInfo: new pki.EncapsulatedContentInfo({
-      eContentType: pki.id_eContentType_TSTInfo,
-      eContent: new OctetString({ valueHex: info.toSchema().toBER() }),
-    }),
-    signerInfos: [new pki.SignerInfo({ version: 1, sid: new pki.IssuerAndSerialNumber({ issuer, serialNumber }) })],
-    certificates,
+  const content = info.toSchema().toBER();
+  const digestOf = async (data) => new OctetString({ valueHex: await crypto.subtle.digest('SHA-256', data) });
+  const within = (...value) => new Sequence({ value });
+  // RFC 5652 and RFC 5816 require the content's type, its digest and the signer's certificate. They are in DER's order.
+  const attributes = Object.entries({
+    '1.2.840.113549.1.9.3': new ObjectIdentifier({ value: pki.id_eContentType_TSTInfo }),
+    '1.2.840.113549.1.9.4': await digestOf(content),
+    '1.2.840.113549.1.9.16.2.47': within(within(within(await digestOf(chain[0].der)))),
+  }).map(([type, value]) => new pki.Attribute({ type, values: [value] }));
+  const signer = new pki.SignerInfo({
+    version: 1,
+    sid: new pki.IssuerAndSerialNumber({ issuer, serialNumber }),
+    signedAttrs: new pki.SignedAndUnsignedAttributes({ type: 0, attributes }),
   });
+  const encapContentInfo = new pki.EncapsulatedContentInfo({ eContentType: pki.id_eContentType_TSTInfo });
+  // Its constructor would split the content into pieces, which DER does not allow.
+  encapContentInfo.eContent = new OctetString({ valueHex: content });
+  const signed = new pki.SignedData({ version: 3, encapContentInfo, signerInfos: [signer], certificates });
   await signed.sign(chain[0].keys.privateKey, 0, 'SHA-256');
   const timeStampToken = new pki.ContentInfo({
     contentType: pki.id_ContentType_SignedData,

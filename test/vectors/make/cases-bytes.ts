@@ -149,4 +149,37 @@ export default {
     'incomplete score.other-shape',
     { run: seal(run({ rubric: { ...RUBRIC, bonuses: { ...RUBRIC.bonuses, Open_SDK: { points: 9 } } } })) },
   ],
+
+  'entry-with-a-utf-8-mark': ['verified stated', withEntry((pins) => `\ufeff${yaml(pins)}`)],
+  'entry-in-utf-16be': ['verified stated', withEntry((pins) => Buffer.from(`\ufeff${yaml(pins)}`, 'utf16le').swap16())],
+  'entry-keys-of-one-number': ['failed schema.entry-duplicate-key', withEntry((pins) => `${yaml(pins)}007: a\n7: b\n`)],
+  'entry-stated-too-large': [
+    'refused',
+    inManifest((manifest) => ({
+      ...manifest,
+      files: manifest.files.map((file) => (file.role === 'entry' ? { ...file, size: 2 ** 20 + 1 } : file)),
+    })),
+  ],
+  'manifest-with-a-waiver': [
+    'verified stated',
+    inManifest((manifest) => ({ ...manifest, excludes: ['*.tmp'], waivers: [{ fingerprint: 'ab', reason: 'an id' }] })),
+  ],
+  'manifest-mask-in-a-member': [
+    'verified stated',
+    inFirstFile({
+      original: { size: 1 },
+      masks: [{ offset: 900, length: 2, replaces: 9, rule: 'x', member: ['gzip'] }],
+    }),
+  ],
+  'manifest-masks-out-of-order': [
+    'failed schema.manifest',
+    inFirstFile({
+      original: { size: 1 },
+      masks: [5, 0].map((offset) => ({ offset, length: 2, replaces: 2, rule: 'x', member: ['gzip'] })),
+    }),
+  ],
+  'purged-file-still-there': [
+    'failed integrity.container integrity.purged',
+    { run: sealed, root: (root) => ({ ...root, corrections: [purging(STEPS['02-docs.out'])] }) },
+  ],
 };

@@ -218,4 +218,37 @@ export default {
     'verified recorded',
     cited({ target: 'other.test', egress: { allowlist: ['api.acme.test:443'] } }, { steps: CAPTURES }),
   ],
+
+  'task-key-with-no-value': ['incomplete task.condition-unchecked', task({ ...ACTIVE, status: null })],
+  'body-in-colour': [TRUE, onBody('\x1b[1m{\x1b[0m"n":1}', { path: '/n', equals: 1 })],
+  'path-into-plain-text': [FALSE, onBody('pong', { path: '/n', equals: 1 })],
+  'mask-hides-a-key': [UNCHECKED, onBody('{"ab…[redacted]":1}', { path: '/abc', exists: false }, ['ab…[redacted]'])],
+  'header-contains-a-number': [TRUE, citing({ step: 1, header: 'x-limit', contains: 6 })],
+  'header-folded': [
+    TRUE,
+    citing(
+      { header: 'link', equals: 'a b, c' },
+      { '03-try.headers': 'HTTP/2 200\nlink: a\n b\nLink: c\n \nlink: d\n' },
+    ),
+  ],
+  'step-ends-at-the-proxy': [
+    TRUE,
+    citing({ status: 0 }, { '03-try.headers': 'HTTP/1.1 200 Connection established\n\n' }),
+  ],
+  'step-errors-hold-a-trace': [
+    UNCHECKED,
+    citing({ equals: 'pong' }, { '03-try.txt': 'pong', '03-try.err': '< HTTP/2 500\n' }),
+  ],
+  'capture-is-open': [UNCHECKED, onCaptures([{ step: '03-try', state: 'open' }], { status: 200 })],
+  'capture-lost-under-a-url': [UNCHECKED, citing({ url: `${API}/docs`, status: 200 }, { 'capture/0001.json': '{}' })],
+  'capture-stand-in-moves-with-a-mask': [
+    UNCHECKED,
+    citing(
+      { path: '/k', equals: 'stand' },
+      captureFiles([
+        { step: '03-try', body: '{"a":"x","k":"stand"}', kept: { size: 40, substituted: [{ offset: 33, length: 5 }] } },
+      ]),
+      { masked: { 'capture/0001.response.body': ['x'] } },
+    ),
+  ],
 };

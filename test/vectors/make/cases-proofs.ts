@@ -60,6 +60,7 @@ function witnessed({ captures = CAPTURES, entry, files, sealing, plan, ...option
   const steps = notarised(captures, { plan: { ...PLAN, ...plan }, ...options });
   return { run: seal(run({ entry: { because: BECAUSE, ...entry }, steps, files }), sealing), trust };
 }
+const PRICED = { step: 1, path: '/price', equals: 11.08 };
 const hidden = describe(ORDER.body, ['active']);
 const SESSION_2 = {
   'capture/session-2.json': captureFiles([{}])['capture/session-1.json'],
@@ -247,5 +248,18 @@ export default {
   'notary-record-unreadable': [
     'incomplete notary.unread',
     witnessed({ captures: { ...CAPTURES, 'capture/0003.json': '{}' } }),
+  ],
+
+  'proof-with-a-malformed-checkpoint': [
+    'failed log.invalid',
+    await signing({ proof: (proof) => ({ ...proof, checkpoint: proof.checkpoint.replace('\n3\n', '\n03\n') }) }),
+  ],
+  'proof-of-a-correction': [
+    'failed log.invalid',
+    await signing({ proof: (proof) => ({ ...proof, run: { ...proof.run, entry: purge } }) }),
+  ],
+  'notary-task-with-a-fraction': [
+    'verified notarised',
+    witnessed({ entry: { pass_when: [PRICED] }, plan: { task: digestOfTask([PRICED]) } }),
   ],
 };

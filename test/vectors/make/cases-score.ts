@@ -78,6 +78,28 @@ function own({ probe = {}, entry = {}, profile = {}, rubric = OWN_RUBRIC } = {})
   return { run: seal(run({ entry: write, rubric, files })) };
 }
 const { 'cap.points': _, ...UNCAPPED } = PROFILE.rubrics[0];
+const LISTING = {
+  rubric: {
+    ...OWN_RUBRIC,
+    caps: { stopped: 15, abandoned: 5 },
+    results: ['done', 'stopped'],
+    walls: ['phone'],
+    grades: [{ from: 0, name: 'poor' }],
+  },
+  profile: {
+    rubrics: [
+      {
+        ...UNCAPPED,
+        'cap.points': '/caps/*',
+        'cap.verdict': '/caps/*#',
+        'verdicts.name': '/results/*',
+        'blockers.name': '/walls/*',
+        'bands.from': '/grades/*/from',
+        'bands.label': '/grades/*/name',
+      },
+    ],
+  },
+};
 
 export default {
   'score-raised': ['failed score.mismatch', withEntry({ score: 24 })],
@@ -153,5 +175,44 @@ export default {
   'profile-second-layout-fits': [
     'verified stated',
     own({ profile: { rubrics: [{ 'dimensions.name': '/axes/*#', 'rungs.points': '/axes/*/*' }, ...PROFILE.rubrics] } }),
+  ],
+
+  'rungs-fold-alike': ['verified stated', withEntry({ dimensions: { Access: 20, access: 10, docs: 10 } })],
+  'profile-counts-a-word-as-a-name': ['verified stated', own({ probe: { flags: { 'open-sdk': 'Awarded' } } })],
+  'profile-lacks-the-rubric-pin': ['incomplete schema.profile', own({ probe: { rules: undefined } })],
+  'profile-cap-for-a-verdict': ['verified stated', own({ probe: { ...STOPPED, total: 14 }, ...LISTING })],
+  'profile-lists-the-verdicts': ['failed verdict.unknown-verdict', own({ probe: { result: 'splendid' }, ...LISTING })],
+  'profile-lists-the-blockers': [
+    'failed verdict.unknown-blocker',
+    own({ probe: { ...STOPPED, wall: 'captcha', total: 14 }, ...LISTING }),
+  ],
+  'profile-first-of-numbered-blockers': [
+    'failed verdict.unknown-blocker',
+    own({
+      probe: { ...STOPPED, wall: { b: 'phone', 1: 'captcha' }, total: 14 },
+      ...LISTING,
+      profile: { ...LISTING.profile, entries: [{ ...PROFILE.entries[0], 'blocker.kind': '/probes/*/wall/*' }] },
+    }),
+  ],
+  'profile-fewest-misfits': [
+    'failed schema.profile score.off-ladder',
+    own({
+      probe: { marks: { access: 15, docs: 10 } },
+      profile: {
+        entries: [
+          { ...PROFILE.entries[0], score: '/no', 'dimensions.name': '/no/*#' },
+          { ...PROFILE.entries[0], score: '/no' },
+        ],
+      },
+    }),
+  ],
+  'profile-over-a-faulty-key': ['verified stated', own({ entry: { dimensions: ['of another kind'] } })],
+  'profile-adds-a-rung-of-zero': [
+    'verified stated',
+    own({
+      probe: { marks: { access: 10, docs: 0 }, total: 13 },
+      rubric: { ...OWN_RUBRIC, criteria: ['access', 'docs'].map((id) => ({ id, levels: [{ worth: 10 }] })) },
+      profile: { rules: { ...PROFILE.rules, zero: true } },
+    }),
   ],
 };
