@@ -28,8 +28,21 @@ func newAudit(b *bundle, t trust) *audit {
 	a.entry = a.profile.entry(b.manifest)
 	a.conditions = readEntry(b.first("conditions"))
 
-	own, misfit := a.profile.rubric(b.first("rubric"), a.entry)
-	if a.rubricMisfit = misfit; b.digest("rubric") == a.entry.pin() {
+	own, misfit := a.profile.rubric(b.first("rubric"))
+	a.rubricMisfit = misfit
+	// A mapped rubric is completed twice (§4), as the first decides which foreign keys count.
+	a.judgeUnder(own.completed(at(a.entry.valid, "verdict"), at(a.entry.valid, "blocker", "kind")))
+	a.judgeUnder(own.completed(a.judgement.verdict, a.judgement.blocker))
+
+	a.statements = readStatements(b.manifest) // first, as the view needs their masks
+	a.view = newView(b.manifest)
+	a.cites = a.cite()
+	return a
+}
+
+// judgeUnder finds the rubric in force (§3) and the judgement, given the run's own rubric.
+func (a *audit) judgeUnder(own *rubric) {
+	if a.digest("rubric") == a.entry.pin() {
 		a.pinned = own
 	}
 	if a.pinned.usable() {
@@ -38,11 +51,6 @@ func newAudit(b *bundle, t trust) *audit {
 		a.inForce = restatement
 	}
 	a.judgement = judge(a.entry, a.inForce)
-
-	a.statements = readStatements(b.manifest) // first, as the view needs their masks
-	a.view = newView(b.manifest)
-	a.cites = a.cite()
-	return a
 }
 
 // A status is that of one check (§1).

@@ -47,7 +47,7 @@ func (a *audit) cite() (c citations) {
 		}
 	}
 	if j.blocker != nil {
-		count("blocker", r.rule("blockers", *j.blocker))
+		count("blocker", r.rule("blockers", textAt(j.blocker)))
 	} else if !j.taskPassed() {
 		count("blocker", nil)
 	}

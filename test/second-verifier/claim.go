@@ -93,7 +93,7 @@ func (a *audit) checkVerdict(c *check) status {
 	a.unknownIf(c, j.verdictRule == nil, "unknown-verdict")
 	var blockerRule any
 	if j.blocker != nil {
-		blockerRule = r.rule("blockers", *j.blocker)
+		blockerRule = r.rule("blockers", textAt(j.blocker))
 		a.unknownIf(c, blockerRule == nil, "unknown-blocker")
 	}
 	unnamed := j.needsBlocker() && j.blocker == nil

@@ -24,9 +24,9 @@ var (
 // a control character, break a line at U+2028, and end a URL in braces at its
 // "?". Each of those becomes a character for private use, until it is restored.
 //
-// Some rare YAML 1.2 is still misread: the escapes \/ and \ud800 to \udfff outside
-// pure JSON, anchors with punctuation, a tab that starts a line's content, the
-// tag "!", and a ":" that starts a scalar or ends an empty member in brackets.
+// Some rare YAML 1.2 is misread even so: the escape \/ and escaped surrogate
+// pairs outside pure JSON, anchors with punctuation, a tab that starts a line's
+// content, and a ":" that starts a scalar or ends an empty member in brackets.
 func asYAML11(text string) (_ string, restore *strings.Replacer) {
 	const privatePlane = 0xf0000
 	var pairs []string
@@ -68,7 +68,7 @@ func parseDocument(data []byte) document {
 	if found == nil {
 		return document{}
 	}
-	c := composer{restore: restore}
+	c := composer{restore: restore, long: len([]rune(text)) > maxShortDocument}
 	if v := c.value(found, 1); c.unreadable == "" {
 		return document{value: v}
 	}
@@ -81,16 +81,17 @@ func isEmptyNode(n *yaml.Node) bool {
 
 // A composer makes values of the library's nodes. The library's own would
 // follow YAML 1.1, and lose the order of keys and the spelling of numbers.
+//
+// It reads no tags, and no key that is not a scalar, both of which §11 leaves open.
 type composer struct {
 	restore        *strings.Replacer
+	long           bool // §11 lets nodes stand for tokens, which the library does not show
 	nodes, aliases int
 	unreadable     string
 }
 
 func (c *composer) fail(why string) any {
-	if c.unreadable == "" {
-		c.unreadable = why
-	}
+	c.unreadable = why
 	return nil
 }
 
@@ -99,9 +100,9 @@ func (c *composer) value(n *yaml.Node, depth int) any {
 		c.aliases++
 		n = n.Alias
 	}
-	// The library does not show its tokens. A node takes at least one.
 	c.nodes++
-	if c.nodes > maxDocumentTokens || c.aliases > maxDocumentAliases || n.Kind != yaml.ScalarNode && depth > maxNesting {
+	if c.long && c.nodes > maxDocumentTokens || c.aliases > maxDocumentAliases ||
+		n.Kind != yaml.ScalarNode && depth > maxNesting {
 		return c.fail("limit")
 	}
 	switch n.Kind {
@@ -110,22 +111,19 @@ func (c *composer) value(n *yaml.Node, depth int) any {
 	case yaml.MappingNode:
 		return c.mapping(n, depth)
 	}
-	return scalar(n, c.restore.Replace(n.Value))
+	return c.scalar(n)
 }
 
 func (c *composer) mapping(n *yaml.Node, depth int) any {
 	m, given := newMapping(), map[string]bool{}
 	for i := 0; i < len(n.Content); i += 2 {
-		key, v := n.Content[i], c.value(n.Content[i+1], depth+1)
-		if key.Kind != yaml.ScalarNode {
-			return c.fail("syntax")
-		}
-		if given[key.Value] {
+		key, v := c.key(n.Content[i]), c.value(n.Content[i+1], depth+1)
+		if given[key] {
 			return c.fail("duplicate-key")
 		}
-		given[key.Value] = true
-		if key.Tag != "!!merge" {
-			m.set(c.restore.Replace(key.Value), v)
+		given[key] = true
+		if n.Content[i].Tag != "!!merge" {
+			m.set(key, v)
 			continue
 		}
 		sources, ok := v.([]any)
@@ -146,6 +144,15 @@ func (c *composer) mapping(n *yaml.Node, depth int) any {
 	return m
 }
 
+// key returns the text of a key, which for a number or a boolean is that of its value.
+func (c *composer) key(n *yaml.Node) string {
+	v := c.scalar(n)
+	if x, ok := v.(number); ok && x.isFinite() || is[bool](v) {
+		return stringify(v, number.shortest)
+	}
+	return c.restore.Replace(n.Value)
+}
+
 // The numbers of YAML 1.2's core schema.
 var (
 	yamlDecimal  = regexp.MustCompile(`^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?$`)
@@ -153,10 +160,10 @@ var (
 	yamlInfinite = regexp.MustCompile(`^(?:[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$`)
 )
 
-func scalar(n *yaml.Node, s string) any {
-	resolved := n.Style == 0 || n.Style&yaml.TaggedStyle != 0 && among(n.Tag, "!!null", "!!bool", "!!int", "!!float")
+func (c *composer) scalar(n *yaml.Node) any {
+	s := c.restore.Replace(n.Value)
 	switch {
-	case !resolved:
+	case n.Style != 0:
 		return s
 	case among(s, "", "~", "null", "Null", "NULL"):
 		return nil

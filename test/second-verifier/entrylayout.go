@@ -57,7 +57,6 @@ func isDigest(v any, digest string) bool {
 }
 
 func (r *reading) readEntry(own *mapping, transcript string) {
-	var probe *match
 	if probes := r.all("transcript.sha256", nil); len(probes) > 0 {
 		if len(probes) > 1 {
 			probes = filter(probes, func(m *match) bool { return isDigest(m.value, transcript) })
@@ -66,11 +65,11 @@ func (r *reading) readEntry(own *mapping, transcript string) {
 			r.misfits++
 			return
 		}
-		probe = probes[0]
+		r.probe = probes[0]
 	}
 
 	for _, field := range entryFields {
-		v := r.one(field, probe)
+		v := r.one(field, nil)
 		key, member, nested := strings.Cut(field, ".")
 		if member == "sha256" {
 			v = withoutDigestPrefix(v)
@@ -84,22 +83,22 @@ func (r *reading) readEntry(own *mapping, transcript string) {
 		}
 		mappingAt(r.given, key).give(member, v)
 	}
-	if kinds := r.all("blocker.kind", probe); len(kinds) > 0 && !isFalsy(kinds[0].value) {
+	if kinds := r.all("blocker.kind", nil); len(kinds) > 0 && !isFalsy(kinds[0].value) {
 		blocker := newMapping()
 		blocker.set("kind", kinds[0].value)
 		r.given.set("blocker", blocker)
 	}
-	r.given.give("dimensions", r.table(r.names("dimensions", probe), func(name *match) any {
+	r.given.give("dimensions", r.table(r.names("dimensions"), func(name *match) any {
 		return r.one("dimensions.points", name)
 	}))
-	r.given.give("bonuses", r.adjustments("bonuses", probe))
-	r.given.give("findings", r.adjustments("findings", probe))
+	r.given.give("bonuses", r.adjustments("bonuses"))
+	r.given.give("findings", r.adjustments("findings"))
 
 	r.putTogether(entrySchema, own, entryKeys)
 	if r.misfits == 0 {
 		for _, field := range []string{"verdict", "dimensions.points", "rubric.sha256", "score"} {
-			key, _, _ := strings.Cut(field, ".")
-			r.misfitIf(r.layout.has(field) && (!r.value.has(key) || isEmptyCollection(at(r.value, key))))
+			v := at(r.value, strings.Split(strings.TrimSuffix(field, ".points"), ".")...)
+			r.misfitIf(r.layout.has(field) && (v == nil || isEmptyCollection(v)))
 		}
 	}
 }
@@ -107,15 +106,15 @@ func (r *reading) readEntry(own *mapping, transcript string) {
 func isFalsy(v any) bool { return v == false || v == "" || is[number](v) && floatAt(v) == 0 }
 
 // names returns the matches of key.name, less those that the rules rule out.
-func (r *reading) names(key string, probe *match) []*match {
-	return filter(r.all(key+".name", probe), func(m *match) bool {
+func (r *reading) names(key string) []*match {
+	return filter(r.all(key+".name", nil), func(m *match) bool {
 		return !is[string](m.value) || !amongNames(textAt(m.value), textsAt(r.rules, "not_"+key))
 	})
 }
 
 // adjustments returns the list of bonuses or of findings, or nil.
-func (r *reading) adjustments(key string, probe *match) any {
-	names := r.names(key, probe)
+func (r *reading) adjustments(key string) any {
+	names := r.names(key)
 	if len(names) == 0 {
 		return nil
 	}
@@ -125,7 +124,7 @@ func (r *reading) adjustments(key string, probe *match) any {
 		for _, m := range r.all(key+".if", name) {
 			r.misfitIf(isCollection(m.value))
 			counts = counts || m.value == true || floatAt(m.value) != 0 ||
-				is[string](m.value) && among(textAt(m.value), textsAt(r.rules, "counted")...)
+				is[string](m.value) && amongNames(textAt(m.value), textsAt(r.rules, "counted"))
 		}
 		if counts {
 			list = append(list, name.value)

@@ -37,7 +37,7 @@ func (x *exchange) shows(c *exchange) bool {
 		later := c.began.Sub(x.began)
 		return x.url != nil && c.url != nil && *x.url == *c.url && 0 <= later && later <= x.took+time.Second
 	}
-	return sameDigest(x.body.file, c.body.file) && (x.status == c.status || x.status == absent || c.status == absent)
+	return sameDigest(x.body.file, c.body.file) && among(x.status, absent, c.status)
 }
 
 // parseTime returns the zero time if s is not a real time.

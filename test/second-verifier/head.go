@@ -17,14 +17,14 @@ var (
 	fieldLine   = ecma("/^([\\w!#$%&'*+.^`|~-]{1,200}):(.*)/s")
 )
 
-// lastHead reports whether f is a header block, and returns its last head, if
-// any. The exchanges of the others have no URL and are no step's response, so
-// no condition can read them.
+// lastHead reports whether f is a header block, and returns its last head, if any.
 func lastHead(f *file) (h *head, ok bool) {
 	const maxHeaders = 1000
 	t := decodeMasked(f.data, f.masked(nil))
 	open, proxy, offset := false, false, 0
-	for _, line := range strings.Split(t.text, "\n") {
+	lines := strings.Split(t.text, "\n")
+	takesTrailers := statusLine.matches(lines[0])
+	for _, line := range lines {
 		masked := t.slice(span{offset, offset + len(line)}).touched()
 		offset += len(line) + 1
 		switch status, field := statusLine.find(line), fieldLine.find(line); {
@@ -33,7 +33,7 @@ func lastHead(f *file) (h *head, ok bool) {
 			if proxy = status[1][0] == '2' && proxyReason.matches(status[2]); !proxy {
 				h.status, _ = strconv.Atoi(status[1])
 			}
-		case line == "":
+		case trim(line) == "":
 			open = false
 		case open && field != nil:
 			h.headers = append(h.headers, header{strings.ToLower(field[1]), trim(field[2]), masked})
@@ -41,7 +41,7 @@ func lastHead(f *file) (h *head, ok bool) {
 			folded := &h.headers[len(h.headers)-1]
 			folded.value += " " + trim(line)
 			folded.masked = folded.masked || masked
-		case field == nil || h == nil || strings.HasPrefix(t.text, "\n"):
+		case field == nil || !takesTrailers:
 			return nil, false // only a trailer may come here
 		}
 	}

@@ -122,7 +122,7 @@ func stringify(v any, spell func(number) string) string {
 		return "[" + strings.Join(apply(v, func(x any) string { return stringify(x, spell) }), ",") + "]"
 	case *mapping:
 		member := func(key string) string { return quoteJSON(key) + ":" + stringify(v.values[key], spell) }
-		return "{" + strings.Join(apply(v.keys(), member), ",") + "}"
+		return "{" + strings.Join(apply(ecmaKeys(v), member), ",") + "}"
 	}
 	return "null"
 }

@@ -4,7 +4,7 @@ import "math"
 
 // A judgement is what an entry says of a run, under the rubric in force (§5).
 type judgement struct {
-	verdict, blocker *string
+	verdict, blocker any // text, or nil
 	rungs            *mapping
 	adjustments      map[string][]string // the bonuses and the findings
 	open             map[string]bool     // by the entry's key for each part
@@ -21,14 +21,14 @@ type scoreFault struct {
 }
 
 func judge(e *entry, r *rubric) *judgement {
-	j := &judgement{open: map[string]bool{}}
+	j := &judgement{rungs: newMapping(), open: map[string]bool{}}
 	// part returns the value of key if it counts: a foreign one must have a name
 	// in the rubric's table. If implied, leaving the key out gives the part too.
 	part := func(key, table string, implied bool, names func(v any) []string) any {
 		v := at(e.valid, key)
 		known := func(name string) bool { return r.rule(table, name) != nil }
 		if v == nil || e.foreign(key) && !isEmptyCollection(v) && !some(names(v), known) {
-			j.open[key] = v != nil || !implied
+			j.open[key] = !implied
 			return nil
 		}
 		return v
@@ -42,13 +42,13 @@ func judge(e *entry, r *rubric) *judgement {
 		if !known {
 			spelt = fold(name)
 		}
-		j.verdict, j.verdictRule = &spelt, r.rule("verdicts", name)
+		j.verdict, j.verdictRule = spelt, r.rule("verdicts", name)
 	}
-	blocker := part("blocker", "blockers", e.whole() && e.hasPlaceForBlocker(), kind)
-	if name, ok := at(blocker, "kind").(string); ok {
-		j.blocker = &name
+	j.blocker = at(part("blocker", "blockers", e.whole() && e.hasPlaceForBlocker(), kind), "kind")
+	rungs := part("dimensions", "dimensions", false, childKeys)
+	for _, name := range childKeys(rungs) {
+		j.rungs.set(fold(name), at(rungs, name)) // of two that fold alike, the later counts
 	}
-	j.rungs = mappingAt(part("dimensions", "dimensions", false, childKeys))
 	j.adjustments = map[string][]string{
 		"bonuses":  texts(part("bonuses", "bonuses", e.whole(), texts)),
 		"findings": texts(part("findings", "findings", e.whole(), texts)),

@@ -9,7 +9,7 @@ type leaf struct {
 }
 
 // stringified matches a string as JSON.stringify writes it.
-const stringified = `"(?:[^"\\\x00-\x1f]|\\["\\bfnrt]|\\u00(?:0[0-7bef]|1[\da-f])|\\ud[89a-f][\da-f]{2})*"`
+const stringified = `"(?:[^"\\\x00-\x1f]|\\["\\bfnrt]|\\u00(?:0[0-7bef]|1[\da-f]))*"`
 
 var leafForm = regexp.MustCompile(`^probeseal-log/v1\n(archive|import|retract|purge) (\w+)\n` +
 	`time \d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ\n` +

@@ -10,6 +10,7 @@ const (
 	maxPathBytes       = 1024
 	maxRecordValues    = 5_000_000
 	maxNesting         = 64
+	maxShortDocument   = 100_000 // characters, within which no document passes the limit on tokens
 	maxDocumentTokens  = 300_000
 	maxDocumentAliases = 100
 	maxHeldFileBytes   = 16 << 20

@@ -1,4 +1,4 @@
-// Verify audits probeseal bundles. It was written from docs/spec.md alone, to
+// Verify audits probeseal bundles. It follows docs/spec.md alone, to
 // show that the specification is enough; "§" refers to that page's sections.
 //
 // Usage:

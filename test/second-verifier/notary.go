@@ -12,7 +12,8 @@ type notaryStatement struct {
 	subjects  []*file
 }
 
-// readStatements also links each capture path to the subject that it stands for.
+// readStatements also links each capture path to the last subject with that
+// path, if it stands for it.
 func readStatements(m *manifest) (statements []*notaryStatement) {
 	for _, f := range m.files {
 		if !statementPath.MatchString(f.path) {
@@ -21,8 +22,10 @@ func readStatements(m *manifest) (statements []*notaryStatement) {
 		s := openStatement(f)
 		statements = append(statements, s)
 		for _, subject := range s.subjects {
-			if f := m.byPath[subject.path]; f != nil && isCapturePath(f) && f.standsFor(subject) {
-				f.subject = subject
+			if f := m.byPath[subject.path]; f != nil && isCapturePath(f) {
+				if f.subject = nil; f.standsFor(subject) {
+					f.subject = subject
+				}
 			}
 		}
 	}

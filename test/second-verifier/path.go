@@ -43,7 +43,7 @@ func (b bodyText) testPath(t test, steps []string) truth {
 		return undecided
 	case len(documents) != 1 && ofWholeText: // 4
 		return b.testValue(t, trim(b.text), b.maskedText)
-	case len(documents) > 1, len(documents) == 0 && (t.name == "exists" || opensBracket.matches(source.text)): // 5
+	case len(documents) > 1, len(documents) == 0 && (t.name == "exists" || opensBracket.matches(b.text)): // 5
 		return undecided
 	case len(documents) == 0:
 		return isFalse
@@ -61,8 +61,8 @@ func (b bodyText) testPath(t test, steps []string) truth {
 	return b.testValue(t, n.value, source.slice(n.span))
 }
 
-// masksKeys reports whether a mask touches n outside the values of its members,
-// and so might hide another member.
+// masksKeys reports whether a mask touches n before or between the values of its
+// members, or anywhere if it has none, and so might hide another member.
 func masksKeys(source maskedText, n *jsonNode) bool {
 	from := n.from
 	for _, key := range childKeys(n.value) {
@@ -71,7 +71,7 @@ func masksKeys(source maskedText, n *jsonNode) bool {
 		}
 		from = n.members[key].to
 	}
-	return source.slice(span{from, n.to}).touched()
+	return len(n.members) == 0 && source.slice(n.span).touched()
 }
 
 // testValue decides a test of the value v, which was read from source.

@@ -14,14 +14,13 @@ func pointerSteps(pointer string) []string {
 
 // A match is a value that a profile's pointer gives (§4).
 type match struct {
-	value   any
-	steps   []string // of the pointer
-	keys    []string // that those steps took
-	earlier *match   // that the pointer was read for
+	value any
+	steps []string // of the pointer
+	keys  []string // that those steps took
 }
 
-// findMatches reads pointer in v, for an earlier match if there is one.
-func findMatches(v any, pointer string, earlier *match) (found []*match) {
+// findMatches reads pointer in v, for each earlier match that is not nil.
+func findMatches(v any, pointer string, earlier ...*match) (found []*match) {
 	steps := pointerSteps(strings.TrimSuffix(pointer, "#"))
 	var walk func(v any, keys []string)
 	walk = func(v any, keys []string) {
@@ -31,14 +30,14 @@ func findMatches(v any, pointer string, earlier *match) (found []*match) {
 				v = last(keys)
 			}
 			if v != nil {
-				found = append(found, &match{v, steps, keys, earlier})
+				found = append(found, &match{v, steps, keys})
 			}
 			return
 		}
 		next := steps[i : i+1]
 		if steps[i] == "*" {
-			if next = earlier.keeps(steps[:i+1]); next == nil {
-				next = childKeys(v)
+			if next = keptKey(earlier, steps[:i+1]); next == nil {
+				next = ecmaKeys(v)
 			}
 		}
 		for _, key := range next {
@@ -51,10 +50,12 @@ func findMatches(v any, pointer string, earlier *match) (found []*match) {
 	return found
 }
 
-// keeps returns the one key that m holds the last of steps to, if any.
-func (m *match) keeps(steps []string) []string {
-	for n := len(steps); m != nil; m = m.earlier {
-		if same(prefix(m.steps, n), steps) {
+// keptKey returns the key that the last of steps took in the first match that
+// starts with those steps, if any.
+func keptKey(earlier []*match, steps []string) []string {
+	n := len(steps)
+	for _, m := range earlier {
+		if m != nil && same(prefix(m.steps, n), steps) {
 			return m.keys[n-1 : n]
 		}
 	}

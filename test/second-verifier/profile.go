@@ -22,6 +22,7 @@ type reading struct {
 	written any
 	layout  *mapping
 	rules   any
+	probe   *match   // the run's among an entry's probes, which every pointer is read for
 	given   *mapping // the values that the layout gives
 	value   *mapping // those, put together with the file's own
 	misfits int
@@ -56,7 +57,7 @@ func (r *reading) all(field string, earlier *match) []*match {
 	if !r.layout.has(field) {
 		return nil
 	}
-	return findMatches(r.written, textAt(r.layout, field), earlier)
+	return findMatches(r.written, textAt(r.layout, field), earlier, r.probe)
 }
 
 func (r *reading) one(field string, earlier *match) any {

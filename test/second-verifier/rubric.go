@@ -8,9 +8,13 @@ import (
 
 // A rubric says how a run is scored (§3). A nil rubric is none, and knows no name.
 type rubric struct {
-	value  any
-	fits   bool // it has no type fault
-	mapped bool // it was read through a profile
+	value any
+	fits  bool // it has no type fault
+
+	// These come from a profile (§4).
+	mapped bool
+	rules  any
+	caps   []scoreCap
 }
 
 var rubricTables = []string{"dimensions", "bonuses", "findings", "verdicts", "blockers"}

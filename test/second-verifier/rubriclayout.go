@@ -13,9 +13,9 @@ type scoreCap struct {
 	verdicts []string
 }
 
-// rubric reads f through p, for the run with entry e (§4, "A rubric through a
-// profile"). It returns nil if f is not at hand.
-func (p profile) rubric(f *file, e *entry) (_ *rubric, misfit bool) {
+// rubric reads f through p (§4, "A rubric through a profile"), short of
+// completing it. It returns nil if f is not at hand.
+func (p profile) rubric(f *file) (_ *rubric, misfit bool) {
 	if !f.atHand() {
 		return nil, false
 	}
@@ -29,8 +29,7 @@ func (p profile) rubric(f *file, e *entry) (_ *rubric, misfit bool) {
 	for _, r := range readings {
 		caps := r.caps()
 		if r.readRubric(own); r.misfits == 0 {
-			r.complete(caps, e)
-			return &rubric{value: r.value, fits: true, mapped: true}, false
+			return &rubric{value: r.value, fits: true, mapped: true, rules: r.rules, caps: caps}, false
 		}
 	}
 	return newRubric(d.value), true
@@ -86,7 +85,6 @@ func (r *reading) readRubric(own *mapping) {
 
 	// The schema finds a dimension with no rung, and a name with no points.
 	r.putTogether(rubricSchema, own, rubricKeys)
-	r.value = mappingAt(clone(r.value)) // complete must not write to the file's own values
 	r.value.set("max", at(r.value, "max"))
 	if !r.value.has("verdicts") {
 		r.value.set("verdicts", newMapping())
@@ -116,25 +114,37 @@ func (r *reading) list(group, lead string, earlier *match, others ...string) []a
 	})
 }
 
-// complete supplies what a mapped rubric leaves unsaid.
-func (r *reading) complete(caps []scoreCap, e *entry) {
-	if at(r.value, "max") == nil {
-		r.value.set("max", fromFloat(highestScore(r.value)))
+// completed returns a mapped rubric with what it leaves unsaid, for a run with
+// that verdict and blocker, each text or nil. Any other rubric is complete.
+func (r *rubric) completed(verdict, blocker any) *rubric {
+	if r == nil || !r.mapped {
+		return r
 	}
-	blocker, blocked := at(e.valid, "blocker", "kind").(string)
-	if !r.value.has("blockers") && blocked {
-		r.value.set("blockers", newMapping())
-		mappingAt(r.value, "blockers").set(blocker, newMapping())
+	value := mappingAt(clone(r.value))
+	whole := &rubric{value: value, fits: true, mapped: true}
+	for _, name := range whole.table("dimensions").keys() {
+		if at(r.rules, "zero") == true && whole.rung(name, 0) == nil {
+			dimension, rung := mappingAt(value, "dimensions", name), newMapping()
+			rung.set("points", fromFloat(0))
+			dimension.set("rungs", append(listAt(dimension, "rungs"), rung))
+		}
+	}
+	if at(value, "max") == nil {
+		value.set("max", fromFloat(highestScore(value)))
+	}
+	if !value.has("blockers") && blocker != nil {
+		value.set("blockers", newMapping())
+		whole.table("blockers").set(textAt(blocker), newMapping())
 	}
 
-	verdicts, passed := mappingAt(r.value, "verdicts"), textsAt(r.rules, "passed")
+	verdicts, passed := whole.table("verdicts"), textsAt(r.rules, "passed")
 	if len(verdicts.keys()) == 0 {
 		var names []string
-		if own, ok := at(e.valid, "verdict").(string); ok {
-			names = append(names, own)
+		if verdict != nil {
+			names = append(names, textAt(verdict))
 		}
 		names = append(names, passed...)
-		for _, c := range caps {
+		for _, c := range r.caps {
 			names = append(names, c.verdicts...)
 		}
 		for _, name := range names {
@@ -150,11 +160,11 @@ func (r *reading) complete(caps []scoreCap, e *entry) {
 		}
 		failed := at(v, "task_passed") == false
 		if !v.has("needs_blocker") {
-			v.set("needs_blocker", failed && blocked)
+			v.set("needs_blocker", failed && blocker != nil)
 		}
-		binding := filter(caps, func(c scoreCap) bool { return amongNames(name, c.verdicts) })
+		binding := filter(r.caps, func(c scoreCap) bool { return amongNames(name, c.verdicts) })
 		if len(binding) == 0 && failed {
-			binding = caps
+			binding = r.caps
 		}
 		if !v.has("cap") && len(binding) > 0 {
 			lowest := math.Inf(1)
@@ -164,6 +174,7 @@ func (r *reading) complete(caps []scoreCap, e *entry) {
 			v.set("cap", fromFloat(lowest))
 		}
 	}
+	return whole
 }
 
 func highestScore(rubric *mapping) (sum float64) {

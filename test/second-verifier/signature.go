@@ -50,11 +50,8 @@ func (a *audit) signable() map[string]any {
 		"target":  orNull(a.entry.target()),
 		"rubric":  orNull(a.entry.pin()),
 		"profile": orNull(a.digest("profile")),
-		"verdict": nil,
+		"verdict": a.judgement.verdict,
 		"score":   nil,
-	}
-	if v := a.judgement.verdict; v != nil {
-		own["verdict"] = *v
 	}
 	if total := a.judgement.total; total != nil {
 		own["score"] = fromFloat(*total)

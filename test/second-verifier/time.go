@@ -122,19 +122,18 @@ func (a *audit) checkWitnesses(c *check, witnesses keyring) {
 	}
 	head := a.soundProof.head
 	c.errorIf(!among(a.trust.Origin, "", head.origin), "other-log")
-	asked, cosigned := map[string]bool{}, map[string]bool{} // sets, so that no key counts twice
+	cosigned := 0
 	for _, key := range witnesses {
-		asked[string(key)] = true
 		own := filter(lines, func(l signatureLine) bool { return l.isBy(key, cosignatureType) })
 		if some(own, func(l signatureLine) bool { return head.cosignedIn(l, key) }) {
-			cosigned[string(key)] = true
+			cosigned++
 		} else {
 			c.errorIf(len(own) > 0, "cosignature")
 		}
 	}
 	quorum := a.trust.Quorum
 	if quorum == 0 {
-		quorum = len(asked)
+		quorum = len(witnesses)
 	}
-	c.errorIf(len(witnesses) > 0 && len(cosigned) < quorum, "quorum")
+	c.errorIf(len(witnesses) > 0 && cosigned < quorum, "quorum")
 }

@@ -25,7 +25,7 @@ type signedData struct {
 	Digests []pkix.AlgorithmIdentifier `asn1:"set"`
 	Content struct {
 		Type   asn1.ObjectIdentifier
-		Octets asn1.RawValue `asn1:"tag:0"`
+		Octets []byte `asn1:"explicit,tag:0"`
 	}
 	Certificates []asn1.RawValue `asn1:"optional,tag:0"`
 	CRLs         []asn1.RawValue `asn1:"optional,tag:1"`
@@ -90,27 +90,6 @@ func unmarshalDER(der []byte, v any) bool {
 	return err == nil && len(rest) == 0
 }
 
-// octets returns the content of an OCTET STRING. CMS lets it come in pieces,
-// which package asn1 does not join.
-func octets(ber []byte) (content []byte) {
-	var s asn1.RawValue
-	if !unmarshalDER(ber, &s) || s.Class != asn1.ClassUniversal || s.Tag != asn1.TagOctetString {
-		return nil
-	}
-	if !s.IsCompound {
-		return s.Bytes
-	}
-	for rest := s.Bytes; len(rest) > 0; {
-		var piece []byte
-		var err error
-		if rest, err = asn1.Unmarshal(rest, &piece); err != nil {
-			return nil
-		}
-		content = append(content, piece...)
-	}
-	return content
-}
-
 // parseToken returns the token that a response grants, or nil.
 func parseToken(response []byte) *token {
 	const granted, grantedWithMods, maxCertificates = 0, 1, 16
@@ -119,7 +98,7 @@ func parseToken(response []byte) *token {
 		return nil
 	}
 	data := r.Token.Data
-	t := &token{content: octets(data.Content.Octets.Bytes)}
+	t := &token{content: data.Content.Octets}
 	if r.Token.Type.String() != oidSignedData || data.Content.Type.String() != oidTSTInfo ||
 		len(data.Signers) != 1 || len(data.Certificates) > maxCertificates || !unmarshalDER(t.content, &t.tstInfo) {
 		return nil
@@ -178,8 +157,6 @@ func (t *token) verifies() bool {
 	switch {
 	case t.signer.PublicKeyAlgorithm == x509.ECDSA:
 		algorithm = digest.ecdsa
-	case t.signer.PublicKeyAlgorithm == x509.Ed25519:
-		algorithm = x509.PureEd25519
 	case s.Algorithm.Algorithm.String() == oidPSS:
 		algorithm = digest.pss
 	}

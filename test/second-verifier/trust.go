@@ -32,6 +32,9 @@ func (t *trust) validate() error {
 			}
 		}
 	}
+	if !distinct(apply(t.Witnesses, fingerprint)) {
+		return errors.New("trust: a witness is given twice")
+	}
 	for _, der := range t.TSARoots {
 		if _, err := x509.ParseCertificate(der); err != nil {
 			return fmt.Errorf("trust: %w", err)

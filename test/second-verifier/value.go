@@ -1,6 +1,8 @@
 package main
 
 import (
+	"math"
+	"sort"
 	"strconv"
 	"strings"
 )
@@ -8,8 +10,7 @@ import (
 // YAML, JSON and records are all read into one kind of value:
 // nil, bool, number, string, []any or *mapping.
 
-// A mapping keeps its members in order, which pointers (§4) and statements (§8)
-// depend on. A nil mapping is empty.
+// A mapping keeps its members in the order written. A nil mapping is empty.
 type mapping struct {
 	order  []string
 	values map[string]any
@@ -79,6 +80,20 @@ func childKeys(v any) (keys []string) {
 		keys = append(keys, strconv.Itoa(i))
 	}
 	return append(keys, mappingAt(v).keys()...)
+}
+
+// ecmaKeys is childKeys in ECMAScript's order, which pointers (§4) and
+// statements (§8) follow: array indexes ascending, and then the others as written.
+func ecmaKeys(v any) []string {
+	keys := childKeys(v)
+	rank := func(i int) uint64 {
+		if n, err := strconv.ParseUint(keys[i], 10, 32); err == nil && strconv.FormatUint(n, 10) == keys[i] {
+			return n
+		}
+		return math.MaxUint32 // the first integer that is no array index
+	}
+	sort.SliceStable(keys, func(i, j int) bool { return rank(i) < rank(j) })
+	return keys
 }
 
 // at returns the value at a path below v. It and its typed forms return the
