@@ -68,12 +68,12 @@ function validKeys(document: Document) {
  * Whether a fault shows that the entry is in another shape, such as a list where ours has a map, or a digest with a
  * prefix. A word where a number belongs is only a mistake.
  */
-function isOtherShape(document: Document, { keys, message }: KeyFault): boolean {
+function isOtherShape(document: Document, { keys, wanted }: KeyFault): boolean {
   const value = valueAt(document.value, keys);
   return (
     !CONDITIONS.includes(keys[0] ?? '') &&
     keys.length > 0 &&
-    (typeof value === 'object' || /a list|a mapping/.test(message) || bareDigest(value) !== value)
+    (typeof value === 'object' || wanted.includes('array') || wanted.includes('object') || bareDigest(value) !== value)
   );
 }
 

@@ -13,6 +13,10 @@ export interface Violation {
   readonly keys: readonly string[];
   /** A whole sentence but for its full stop, such as "`files.0.size` must be an integer". */
   readonly message: string;
+  /** The JSON types that would have been right, if the fault is the value's type. */
+  readonly wanted: readonly string[];
+  /** The fault is that the schema has no such key. */
+  readonly isUnknownKey: boolean;
 }
 
 const TYPE_WORDS: Record<string, string> = {
@@ -30,6 +34,7 @@ function complaint({ keyword, params, message }: ErrorObject): string {
     case 'type':
       return `must be ${String(values.type)
         .split(',')
+        .filter((type) => type !== 'null')
         .map((type) => TYPE_WORDS[type] ?? type)
         .join(' or ')}`;
     case 'required':
@@ -54,6 +59,8 @@ export function violationsOf(validator: Validator<unknown>): Violation[] {
     return {
       keys: typeof surplus === 'string' ? [...keys, surplus] : keys,
       message: `${keys.length > 0 ? `\`${keys.join('.')}\`` : 'the top level'} ${complaint(error)}`,
+      wanted: error.keyword === 'type' ? String(error.params.type).split(',') : [],
+      isUnknownKey: typeof surplus === 'string',
     };
   });
 }

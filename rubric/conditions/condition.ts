@@ -76,8 +76,8 @@ function readCondition(document: Document, keys: Keys): Condition {
     written: (more) => document.written(within(more)),
   };
   const { faults } = conform(alone, validate);
-  const unknown = faults.filter(({ message }) => message.includes('unknown key')).flatMap((fault) => fault.keys);
-  const [wrong] = faults.filter(({ message }) => !message.includes('unknown key'));
+  const unknown = faults.filter(({ isUnknownKey }) => isUnknownKey).flatMap((fault) => fault.keys);
+  const wrong = faults.find(({ isUnknownKey }) => !isUnknownKey);
   for (const key of isRecord(value) ? unknown : []) Reflect.deleteProperty(Object(value), key);
   const written = validate(value) ? value : {};
   const empty = Object.keys(Object(valueAt(document.value, keys))).find((key) => !Object.hasOwn(Object(value), key));

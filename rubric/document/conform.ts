@@ -3,9 +3,7 @@ import { type Validator, type Violation, violationsOf } from '../../schema/valid
 import { excerpt } from '../../schema/words.ts';
 import { type Document, type DocumentFault, valueAt } from './document.ts';
 
-export interface KeyFault extends DocumentFault {
-  readonly keys: readonly string[];
-}
+export type KeyFault = DocumentFault & Violation;
 
 interface Conformed {
   /** What breaks the schema however it is read. */
@@ -27,31 +25,32 @@ export function conform(document: Document, validate: Validator<unknown>): Confo
   const root = document.value;
   const quoted: KeyFault[] = [];
   if (validate(root)) return { faults: [], quoted };
-  const fault = (keys: Violation['keys'], message: string): KeyFault => ({
+  const fault = (violation: Violation, message: string): KeyFault => ({
+    ...violation,
     kind: 'type',
-    keys,
     message,
     get place() {
-      return document.place(keys);
+      return document.place(violation.keys);
     },
   });
 
-  for (const [index, { keys }] of violationsOf(validate).entries()) {
-    const wanted = String(validate.errors?.[index]?.params.type);
+  for (const violation of violationsOf(validate)) {
+    const { keys, wanted } = violation;
     const [parent, key = '', value] = [valueAt(root, keys.slice(0, -1)), keys.at(-1), valueAt(root, keys)];
     if (keys.length === 0 || typeof parent !== 'object' || parent === null) continue;
     if (value === null && isRecord(parent)) {
       Reflect.deleteProperty(parent, key);
-    } else if (wanted === 'string' && typeof value === 'number') {
+    } else if (wanted.join() === 'string' && typeof value === 'number') {
       Reflect.set(parent, key, document.written(keys) ?? String(value));
     } else if (wanted.includes('integer') && typeof value === 'string' && /^[+-]?\d{1,15}$/.test(value)) {
       Reflect.set(parent, key, Number(value));
-      quoted.push(fault(keys, `\`${keys.join('.')}\` is in quotes, and was read as the number ${Number(value)}`));
+      quoted.push(fault(violation, `\`${keys.join('.')}\` is in quotes, and was read as the number ${Number(value)}`));
     }
   }
 
-  const faults = (validate(root) ? [] : violationsOf(validate)).map(({ keys, message }) =>
-    fault(keys, / must be /.test(message) ? `${message}, and is ${shown(valueAt(root, keys))}` : message),
-  );
+  const faults = (validate(root) ? [] : violationsOf(validate)).map((violation) => {
+    const { keys, message } = violation;
+    return fault(violation, / must be /.test(message) ? `${message}, and is ${shown(valueAt(root, keys))}` : message);
+  });
   return { faults, quoted };
 }

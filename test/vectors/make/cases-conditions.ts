@@ -251,4 +251,8 @@ export default {
       { masked: { 'capture/0001.response.body': ['x'] } },
     ),
   ],
+  'format-1-wrong-type': [
+    'incomplete task.condition-unchecked',
+    inFormat1({ path: '/count', equals: 0, header: ['unknown key'] }),
+  ],
 };

@@ -215,4 +215,15 @@ export default {
       profile: { rules: { ...PROFILE.rules, zero: true } },
     }),
   ],
+  'profile-beside-a-slip': [
+    'failed schema.entry-type',
+    {
+      run: seal(
+        run({
+          entry: { reference_task: true, findings: [], egress: { blocked_hosts: 'a list' } },
+          files: { 'probeseal.yaml': JSON.stringify({ entries: [{ verdict: '/verdict' }] }) },
+        }),
+      ),
+    },
+  ],
 };
