@@ -3,7 +3,7 @@ import { formatSize } from './words.ts';
 
 const MiB = 2 ** 20;
 
-/** The bounds past which input is refused. docs/formats.md has the same table. */
+/** The bounds past which input is refused. docs/spec.md and docs/limits.md list them. */
 export const LIMITS = {
   transcriptBytes: 16 * MiB,
   /** Fences and comments. Each costs the readers of logs and steps a few kilobytes. */

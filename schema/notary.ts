@@ -1,4 +1,4 @@
-// A notary's signed statement of what it captured. docs/formats.md gives the format.
+// A notary's signed statement of what it captured. docs/spec.md gives the format.
 import { platform } from '#platform';
 import { toBase64, toUtf8 } from './bytes.ts';
 import { type Decoded, encodeCbor } from './cbor.ts';

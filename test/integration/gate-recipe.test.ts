@@ -9,7 +9,7 @@ import { BIN, cleanEnv, scratch, shellIn } from '../support/cli.ts';
 import { blocksOf } from '../support/docs.ts';
 import { ENTRY, honest, writeRun } from '../support/runs.ts';
 
-const [workflow] = blocksOf('docs/running-an-index.md', 'yaml');
+const [workflow] = blocksOf('docs/upkeep.md', 'yaml');
 const lint = (input) => spawnSync('actionlint', ['-shellcheck=shellcheck', '-'], { input, encoding: 'utf8' });
 
 test('actionlint accepts the workflow, and would notice a slip in an expression or a script', () => {

@@ -43,12 +43,23 @@ test('the demo catches a forged score and ends with the diff, in a screen for ea
   assert.ok(screens.length === 4 && Math.max(...screens) <= 48, `${screens}`);
 });
 
-test('every link in the manual leads somewhere', () => {
-  for (const page of PAGES) {
-    for (const [, path] of read(page).matchAll(/\]\((?!https?:|#)([^)# ]+)[)#]/g)) {
-      assert.ok(existsSync(join(PROJECT, dirname(page), path)), `${page}: ${path}`);
-    }
-  }
+test('every link in the manual leads to a file, and to a heading that it has', () => {
+  const anchorsOf = (path) =>
+    Array.from(read(path).matchAll(/^#+ (.*)/gm), ([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = PAGES.flatMap((page) =>
+    Array.from(read(page).matchAll(/\]\((?!https?:|\?)([^)# ]*)(?:#([^) ]+))?\)/g))
+      .filter(([, link, anchor]) => {
+        const path = link ? join(dirname(page), link) : page;
+        return !existsSync(join(PROJECT, path)) || (anchor && !anchorsOf(path).includes(anchor));
+      })
+      .map(([link]) => `${page}: ${link}`),
+  );
+  assert.deepEqual(broken, []);
 });
 
 test('the manual names every command with its flags, and every limit', () => {
@@ -61,5 +72,6 @@ test('the manual names every command with its flags, and every limit', () => {
         assert.ok(synopsis.includes(short ?? long), `${name} ${long}`);
     }
   }
-  for (const limit of Object.keys(LIMITS)) assert.ok(read('docs/formats.md').includes(`\`${limit}\``), limit);
+  const limits = read('docs/spec.md') + read('docs/limits.md');
+  for (const limit of Object.keys(LIMITS)) assert.ok(limits.includes(`\`${limit}\``), limit);
 });
