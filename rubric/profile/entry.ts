@@ -55,7 +55,10 @@ function namesThatCount(mapping: Mapping<Field>, list: 'bonuses' | 'findings', p
   const { rules } = profile;
   if (!mapping.layout[`${list}.name`]) return undefined;
   const counts = ({ field, keys, value }: Found): boolean => {
-    if (typeof value === 'object') mapping.fault(field, `${shown(value)}, which says neither yes nor no`, keys);
+    if (typeof value === 'object') {
+      mapping.fault(field, `${shown(value)}, which says neither yes nor no`, keys);
+      return false;
+    }
     return typeof value === 'string' ? (rules?.counted ?? []).map(foldName).includes(foldName(value)) : Boolean(value);
   };
   const names = namesIn(mapping, list, profile);

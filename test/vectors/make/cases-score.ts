@@ -226,4 +226,5 @@ export default {
       ),
     },
   ],
+  'profile-flag-is-a-mapping': ['incomplete schema.profile', own({ probe: { flags: { charm: {} }, total: 20 } })],
 };
