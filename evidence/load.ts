@@ -7,7 +7,7 @@ import { assess } from './assessment.ts';
 import { readEgress } from './egress.ts';
 import { type ReadFile, readFiles } from './read-files.ts';
 import { deriveRoles, type PinnedPaths, type Roles } from './roles.ts';
-import type { Run } from './run.ts';
+import type { Run, SiteListing } from './run.ts';
 import type { RunFile } from './run-file.ts';
 import type { RunSource } from './source.ts';
 import { readTraffic } from './steps/steps.ts';
@@ -19,6 +19,7 @@ const stepsAskedBy = (entry: EntryFile | undefined): string[] =>
 export interface LoadOptions extends AuditorFiles {
   /** Skips the search for secrets. Only for work that prints nothing from the evidence but names and numbers. */
   readonly unscanned?: boolean;
+  readonly site?: SiteListing | undefined;
 }
 
 function pinnedPaths(manifest: Manifest): PinnedPaths {
@@ -76,6 +77,7 @@ export async function loadRun(source: RunSource, options: LoadOptions = {}): Pro
     entry,
     conditions,
     published,
+    site: options.site,
     rubrics,
     assessment: assess({ ...documents, transcript, filedAs: manifest.target }),
     fromTranscript: {

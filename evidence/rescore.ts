@@ -1,4 +1,5 @@
 import { carry } from '../rubric/carry.ts';
+import { scoreMisfits } from '../rubric/misfits.ts';
 import type { Rubric, RubricFile } from '../rubric/read.ts';
 import { score } from '../rubric/score.ts';
 import { ProbesealError } from '../schema/errors.ts';
@@ -25,7 +26,12 @@ export interface Rescoring {
   readonly findings: readonly string[];
   /** Why it cannot score the run or, if it can, which of its conditions the verdict would break. */
   readonly objections: readonly string[];
+  /** The remedy, if a rung could not be carried over. */
+  readonly hint?: string;
 }
+
+const CARRY_HINT =
+  'A rung carries over by its `id` or `label`, and otherwise only by its points. To change what it is worth, keep the `id` or `label` that it has in the pinned rubric; a profile points to them with `rungs.id` and `rungs.label`.';
 
 /** A rubric that can give totals. */
 export function wholeRubric({ path, rubric, faults }: RubricFile): Rubric {
@@ -49,6 +55,7 @@ export function rescoreWith(assessment: Assessment, rubric: Rubric | undefined):
   const objections = rubric
     ? [...lost, ...objectionsTo(rubric, judgement)]
     : ['the run has no profile that reads a rubric in this shape; give one with --profile'];
+  const isOffLadder = rubric && scoreMisfits(rubric, judgement).some(({ code }) => code === 'off-ladder');
   const reweighted = [...given.rungs]
     .map(([dimension, from]) => ({ dimension, from, to: judgement.rungs.get(dimension) ?? from }))
     .filter(({ from, to }) => from !== to);
@@ -66,5 +73,6 @@ export function rescoreWith(assessment: Assessment, rubric: Rubric | undefined):
     bonuses: judgement.bonuses,
     findings: judgement.findings,
     objections: judged ? objections : ['the run gives no finished judgement'],
+    ...(judged && (isOffLadder || lost.length > 0) && { hint: CARRY_HINT }),
   };
 }

@@ -1,14 +1,16 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { test } from 'node:test';
 import { LIMITS } from '../schema/limits.ts';
 import { claudeCall, jsonl } from '../test/support/agent-logs.ts';
 import { scratch } from '../test/support/cli.ts';
-import { createRandom, honest } from '../test/support/runs.ts';
+import { passOrFail } from '../test/support/own-shapes.ts';
+import { createRandom, honest, writeRun } from '../test/support/runs.ts';
 import { folderOf, stored } from '../test/support/stores.ts';
 import { archive } from './archive.ts';
 import { audit } from './audit.ts';
+import { init } from './init.ts';
 import { scanFiles } from './scan.ts';
 import { describeRun } from './show.ts';
 
@@ -60,4 +62,18 @@ test("a run with no transcript is filed under its target, and so is a lone agent
 test("an entry's slug comes before --target", async () => {
   const { runs } = await archive([folderOf(honest())], { store: join(scratch(), 'store'), target: 'other' });
   assert.match(runs[0].notes.join(), /so it is not filed under other/);
+});
+
+test('a folder with no transcript is told of --transcript first, and of the file that its entry pins', async () => {
+  const files = { ...passOrFail(), 'raw/other/answer.json': '{}', 'diaries/a-holm.md': '# Not this one' };
+  const home = writeRun(scratch(), files);
+  await init(home);
+  const [store, holm] = [join(scratch(), 'store'), join(home, 'raw/holm')];
+  const flagsOf = async (folder) => (await archive([folder], { store })).runs[0].notes.join('\n').match(/--\w+ .+/g);
+  const named = `--transcript ${relative('.', join(home, 'diaries/holm.md'))}`;
+  assert.deepEqual(await flagsOf(holm), [named, '--target SLUG']);
+  assert.ok((await audit(holm)).checks[0].details.at(-1).endsWith(named));
+  assert.deepEqual(await flagsOf(join(home, 'raw/other')), ['--transcript FILE', '--target SLUG']);
+  writeRun(home, { 'ports/copy.json': files['ports/holm.json'] });
+  assert.equal((await flagsOf(holm))[0], '--transcript FILE');
 });

@@ -43,7 +43,8 @@ function adviceIn({ checks }: AuditReport): string[] {
 }
 
 function targetNotes(given: string | undefined, filed: string | null): string[] {
-  if (!filed) return ['it names no target, so it is found only by its id: archive it with --target SLUG'];
+  if (!filed)
+    return ['it names no target, so it is found only by its id: give it an entry, or archive it with --target SLUG'];
   return given && given !== filed ? [`its entry names ${filed}, so it is not filed under ${given}`] : [];
 }
 
@@ -54,7 +55,7 @@ export const archiveTask: Task<FolderOptions, Prepared<ArchivedRun>> = {
     if (kindOfPath(path) === 'bundle') {
       throw new ProbesealError('usage', `${path} is a bundle`, { file: path, hint: 'Add it with "probeseal import".' });
     }
-    const { source, skipped, notes } = await sealFolder(path, options);
+    const { source, skipped, notes, transcriptAdvice } = await sealFolder(path, options);
     const store = await runs.storeIfAny();
     const earlier = store && (await findInFormat1(store, source));
     const run = earlier ?? (await loadOrRefuse(store?.corrected(source) ?? source, path));
@@ -71,6 +72,7 @@ export const archiveTask: Task<FolderOptions, Prepared<ArchivedRun>> = {
         skipped,
         notes: [
           ...notes,
+          ...transcriptAdvice(),
           ...adviceIn(report),
           ...targetNotes(run.manifest.target, report.target),
           ...pathsIn('purged').map((file) => `${file} was purged from this store, so its bytes were left out`),

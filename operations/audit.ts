@@ -11,6 +11,7 @@ import { fileContent, requireFolder } from '../store/system/disk.ts';
 import { auditCoreRun, auditRun, loadForCore } from '../verifiers/audit.ts';
 import type { AuditRules } from '../verifiers/core/audit.ts';
 import { checkpointIfNamed, profileIfNamed, readIfNamed } from './common/named-files.ts';
+import { readPublished, refuseNonEntry } from './common/published.ts';
 import { checkReason } from './common/refusals.ts';
 import { loadTrust, type TrustOptions } from './common/trust.ts';
 
@@ -31,7 +32,7 @@ export interface AuditorOptions extends StoreLocation, TrustOptions {
 }
 
 export interface AuditOptions extends AuditorOptions, FolderOptions {
-  /** The entry as a site shows it today. */
+  /** The entry as a site shows it today, or that site's index.json. */
   readonly published?: string | undefined;
   /** The id that the run must have. */
   readonly expect?: string | undefined;
@@ -95,7 +96,9 @@ function refuseFolderOptions(reference: string, options: FolderOptions): void {
 /**
  * Auditing a folder is a dry run of `archive`, so the report also says which files were skipped, brought in or masked.
  */
-function withAssembly(report: AuditReport, { source, skipped, notes }: SealedFolder): AuditReport {
+function withAssembly(report: AuditReport, folder: SealedFolder): AuditReport {
+  const { source, skipped } = folder;
+  const notes = [...folder.notes, ...folder.transcriptAdvice()];
   const passed = skipped.map(({ path, reason }) => `${path} (${reason})`);
   const lines = passed.length > 0 ? [`skipped ${listOf(passed)}`, ...notes] : notes;
   const checks = report.checks.map((check) =>
@@ -122,9 +125,14 @@ export const audit = (reference: string, options: AuditOptions = {}): Promise<Au
     const originals = options.originals === undefined ? undefined : await readOriginals(options.originals);
     const folder = sealed ? undefined : await (await import('../store/folder/seal.ts')).sealFolder(reference, options);
     const source = folder?.source ?? (await runs.open(reference));
-    const given = { ...load, entry, published: readIfNamed(options.published) };
+    const given = { ...load, entry, ...(await readPublished(options.published)) };
+    const loadInFull = async () => {
+      const run = await loadRun(source, given);
+      for (const file of [entry, given.published]) refuseNonEntry(run, file);
+      return run;
+    };
     const report = options.core
       ? await auditCoreRun(await loadForCore(source, given), { ...rules, expect })
-      : await auditRun(await loadRun(source, given), { ...rules, expect, originals });
+      : await auditRun(await loadInFull(), { ...rules, expect, originals });
     return folder ? withAssembly(report, folder) : report;
   });

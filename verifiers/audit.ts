@@ -7,6 +7,7 @@ import { KnownSecrets } from '../secrets/known.ts';
 import { remembering } from '../secrets/memo.ts';
 import { SECRET_RULES_VERSION, SecretScanner, scanText } from '../secrets/scan.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
+import { checkIgnoredConditions } from './basis/ignored.ts';
 import { reportCaptures, withCaptureChecks } from './captures.ts';
 import { type Check, extend } from './check.ts';
 import { checkClaims } from './claims.ts';
@@ -52,7 +53,7 @@ export const CHECKS: readonly (readonly [CheckId, Check])[] = [
   ['steps', withCaptureChecks(checkSteps)],
   ['quotes', checkQuotes],
   ['task', checkTask],
-  ['basis', extend(checkBasis, checkUnusedRequirements)],
+  ['basis', extend(extend(checkBasis, checkIgnoredConditions), checkUnusedRequirements)],
   ['safety', checkSafety],
   ['signature', checkSignature],
   ['log', checkLog],

@@ -17,8 +17,8 @@ const WORST_LAST: readonly CheckStatus[] = ['not-applicable', 'pass', 'unchecked
  * `not-applicable`.
  */
 export const extend =
-  (core: (run: Run, trust: Trust) => CheckResult, reader: (run: Run) => CheckResult): Check =>
-  (run, trust) => {
+  (core: (run: Run, trust: Trust) => CheckResult, reader: (run: Run) => CheckResult) =>
+  (run: Run, trust: Trust): CheckResult => {
     const [first, second] = [core(run, trust), reader(run)];
     const worse = WORST_LAST.indexOf(first.status) > WORST_LAST.indexOf(second.status) ? first : second;
     const findings = [...first.findings, ...second.findings];

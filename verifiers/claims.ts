@@ -9,6 +9,7 @@ import { type ClaimFindings, Gaps } from './claims/findings.ts';
 import { compareInterventions } from './claims/interventions.ts';
 import { compareWithin, reportGaps, statementsOf } from './claims/judgement.ts';
 import { comparePublished } from './claims/published.ts';
+import { compareSiteRow } from './claims/site-row.ts';
 import { compareSpending } from './claims/spending.ts';
 import { compareTarget } from './claims/target.ts';
 import { compareWithTraffic } from './claims/traffic.ts';
@@ -62,6 +63,7 @@ export const checkClaims: Check = (run) => {
       hint: 'To compare it with the transcript, pass it with --entry instead.',
     });
   }
+  gaps.add(...compareSiteRow(run, findings));
   compareWithPayments(run, findings);
   if (!transcript) return findings.unchecked(lostFile(run, 'transcript') ?? 'the run has no transcript');
 
@@ -77,5 +79,6 @@ export const checkClaims: Check = (run) => {
   const parties = ['the transcript', 'the entry', ...published.map(({ path }) => path)];
   const { rungs, bonuses } = judgement;
   const agreed = ['the verdict', plural(rungs.size, 'rung'), plural(bonuses.length, 'bonus', 'bonuses')];
-  return findings.pass(`${listOf(parties)} agree on ${listOf(agreed)}`);
+  const listed = run.site ? `; the run's row in ${run.site.path} matches` : '';
+  return findings.pass(`${listOf(parties)} agree on ${listOf(agreed)}${listed}`);
 };

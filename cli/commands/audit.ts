@@ -80,7 +80,10 @@ export const define: Define = (command) => {
     )
     .option('--since <checkpoint>', "an earlier checkpoint, which the publisher's log must extend")
     .option('--expect <run-id>', 'the id that the run must have')
-    .option('--published <path>', 'the entry as a site shows it today; with --all, a repository of entries')
+    .option(
+      '--published <path>',
+      "the entry as it is published today, or a site's index.json; with --all, a repository of entries",
+    )
     .option('--entry <file>', 'the entry, if the run does not hold it')
     .option('--rubric <file>', 'the pinned rubric, if the run does not hold it')
     .option('--profile <file>', "your own profile, to use in place of the publisher's")

@@ -79,3 +79,12 @@ test("follows a rung by its id in an index's own rubric, though its words change
   const [{ to, reweighted }] = own('rescore', 'runs/quillbase', '--rubric', 'next.json', '--json').json.runs;
   assert.deepEqual([to, reweighted], [53, [{ dimension: 'payment', from: 20, to: 12 }]]);
 });
+
+test('says how rungs carry over, when one does not', () => {
+  const renamed = structuredClone(RUBRIC);
+  renamed.dimensions.access.rungs.splice(-1, 1, { points: 22 });
+  writeRun(home, { 'renamed.json': JSON.stringify(renamed) });
+  const { stdout } = probeseal('rescore', 'b', '--rubric', 'renamed.json');
+  assert.match(stdout, /25 is not a rung.*carries over by its `id` or `label`/s);
+  assert.doesNotMatch(probeseal('rescore', 'b', '--rubric', 'next.json').stdout, /carries over/);
+});

@@ -171,3 +171,12 @@ test('one that only leaves evidence out does not, and archive gives the command 
   assert.equal(probeseal(...command.split(' ')).status, 0);
   assert.equal(latest(), 'incomplete');
 });
+
+test('--stale says that a run has no date, and how to give it one', () => {
+  const undated = indexOf({ 'transcript.md': '# Probe transcript — t5\n\nVerdict: blocked\n' }).probeseal;
+  const { status, stderr } = undated('status', '--stale', '30d');
+  assert.equal(status, 0);
+  assert.match(stderr, /for want of a date: t5\. .*`probe\.date`/);
+  for (const quiet of [undated('status'), probeseal('status', '--stale', '30d')])
+    assert.doesNotMatch(quiet.stderr, /probe\.date/);
+});

@@ -39,7 +39,7 @@ export const define: Define = (command) => {
       if (options.csv) printCsv(statusSheet(status));
       else print(options, status, () => renderStatus(status, options));
       if (options.csv) printNotes([provenanceOf(status)]);
-      if (!options.json) printNotes(warningsOf(status).map(warning));
+      if (!options.json) printNotes(warningsOf(status, options).map(warning));
       process.exitCode = exitOf(status, options);
     });
 };

@@ -1,7 +1,7 @@
 import type { AuditAllResult } from '../../operations/common/audited.ts';
 import type { AuditReport, Finding } from '../../schema/report.ts';
 import { placeOf } from '../../schema/words.ts';
-import { reportHeadline } from './audit.ts';
+import { citingRemedy, reportHeadline } from './audit.ts';
 import { decisiveOf, subjectsOf, tallyOf } from './audit-many.ts';
 import { codeSpan, escapeMarkdown, markdownTable } from './markdown.ts';
 import { levelLegend } from './outcome.ts';
@@ -36,6 +36,7 @@ export function auditMarkdown(report: AuditReport): string[] {
     '',
     `- Run: ${codeSpan(report.run)}`,
     ...(report.level ? [`- Level: **${report.level}**, ${escapeMarkdown(report.grounds.meaning ?? '')}`] : []),
+    ...citingRemedy(report).map((remedy) => `- ${escapeMarkdown(remedy)}`),
     ...(report.rubric ? [`- Rubric sha256: ${codeSpan(report.rubric)}`] : []),
     ...(report.profile ? [`- Profile sha256: ${codeSpan(report.profile)}`] : []),
     '',

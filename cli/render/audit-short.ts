@@ -2,7 +2,7 @@
 import type { AuditReport, CheckId, CheckReport, Finding } from '../../schema/report.ts';
 import { excerpt, placeOf, plural } from '../../schema/words.ts';
 import { describeCost } from '../../secrets/masking/cost.ts';
-import { renderFinding, reportHeadline, STATUS } from './audit.ts';
+import { citingRemedy, renderFinding, reportHeadline, STATUS } from './audit.ts';
 import { paintOutcome } from './outcome.ts';
 import { type Line, line, type Piece, paint, spaced, table } from './text.ts';
 
@@ -87,5 +87,6 @@ export const renderShortAudit = (report: AuditReport): Piece[] =>
     [paint('bold', reportHeadline(report)), paint('dim', `run ${report.run}`)],
     restsOn(report),
     attention(report),
+    citingRemedy(report),
     [paintOutcome(report.outcome, report.summary)],
   ]);

@@ -1,5 +1,5 @@
 import type { AuditReport, CheckReport, CheckStatus, Finding } from '../../schema/report.ts';
-import { placeOf } from '../../schema/words.ts';
+import { excerpt, listOf, placeOf } from '../../schema/words.ts';
 import { headline, paintOutcome } from './outcome.ts';
 import { type Line, line, type Piece, paint } from './text.ts';
 
@@ -19,6 +19,17 @@ export function reportHeadline({ target, verdict, blocker, score }: AuditReport)
     score.published !== null && score.published !== score.total && `published ${score.published}`,
   ].filter(Boolean);
   return headline(target, verdict, score.total, blocker) + (notes.length > 0 ? ` (${notes.join(', ')})` : '');
+}
+
+/** How to reach `evidenced`, for one who asked for a higher level, or who can still edit the run. */
+export function citingRemedy({ outcome, level, grounds, score, masking }: AuditReport): string[] {
+  const isShort = level !== null && outcome !== 'verified';
+  const isDryRun = masking !== undefined && score.total !== null && outcome !== 'failed';
+  if (grounds.uncited.length === 0 || !(isShort || isDryRun)) return [];
+  const keys = grounds.uncited.map((key) => `\`${excerpt(key, 40)}\``);
+  return [
+    `To reach the level evidenced, add ${listOf(keys, 20)} under \`because\`, in the entry or the run's file of conditions, as in \`${excerpt(grounds.uncited[0] ?? '', 40)}: [{ step: STEP, quote: TEXT }]\`.`,
+  ];
 }
 
 export function renderFinding(finding: Finding, indent = INDENT): Line[] {
@@ -47,5 +58,6 @@ export const renderAudit = (report: AuditReport): Piece[] => [
   ...report.checks.flatMap(renderCheck),
   '',
   ...(report.level ? [`Level ${report.level}, ${report.grounds.meaning}.`] : []),
+  ...citingRemedy(report),
   paintOutcome(report.outcome, report.summary),
 ];

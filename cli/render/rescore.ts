@@ -56,6 +56,7 @@ export function renderRescore(result: RescoreResult): Piece[] {
     ...(runs.length > 0 ? table([heads('RUN', 'TARGET', 'STARTED', 'VERDICT', 'NOW', 'NEW'), ...runs.map(rowOf)]) : []),
     ...unreadable.map(({ error }) => paint('red', error.message)),
     '',
+    ...new Set(runs.flatMap(({ hint }) => hint ?? [])),
     `${tally(result)}. Nothing stored was changed.`,
   ];
 }

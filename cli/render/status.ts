@@ -88,10 +88,15 @@ export function readingWarnings({ unindexed, unreadable }: Pick<StatusResult, 'u
 }
 
 /** What the table cannot show. */
-export function warningsOf(status: StatusResult): string[] {
+export function warningsOf(status: StatusResult, { stale }: StatusOptions): string[] {
   const { undecided, withdrawn, outdated } = status;
   const changed = outdated.filter(({ indexed, audited }) => indexed !== audited);
+  const undated = status.targets.flatMap(({ target, started }) =>
+    stale !== undefined && started === null ? target : [],
+  );
   const warnings = [
+    undated.length > 0 &&
+      `listed as stale for want of a date: ${listOf(undated)}. Give the entry a \`probe.date\`, or point to its date with that field of the profile, and archive the run again`,
     undecided.length > 0 && `no verdict in the latest run, so a worse one cannot be ruled out: ${listOf(undecided)}`,
     withdrawn.length > 0 && `not listed, since every run is retracted or repeats another: ${listOf(withdrawn)}`,
     ...changed.map(({ run, indexed, audited }) => `run ${shortId(run)} is ${audited}, and the index says ${indexed}`),

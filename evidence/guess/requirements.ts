@@ -7,7 +7,7 @@ import { type Node, outline } from './outline.ts';
 const has = (item: unknown, keys: readonly string[]): boolean => keys.some((key) => valueAt(item, [key]) !== undefined);
 
 /** A list in which some item picks exchanges and tests them. A list of links, or of a method's steps, tests nothing. */
-export const isRequirement = ({ value }: Node): boolean =>
+export const isRequirement = ({ value }: Pick<Node, 'value'>): boolean =>
   Array.isArray(value) &&
   value.some(
     (item) =>

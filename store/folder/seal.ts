@@ -3,10 +3,10 @@ import { basename, dirname, join } from 'node:path';
 import { deriveRoles, type PinnedPaths, refuseTies } from '../../evidence/roles.ts';
 import { sealRun } from '../../evidence/seal.ts';
 import type { RunSource } from '../../evidence/source.ts';
-import { refuseBrokenProfile } from '../../rubric/profile/profile.ts';
+import { readProfile, refuseBrokenProfile } from '../../rubric/profile/profile.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import type { Waiver } from '../../schema/manifest.ts';
-import { isPinned } from '../../schema/manifest.ts';
+import { isPinned, type Role } from '../../schema/manifest.ts';
 import { isText } from '../../schema/text.ts';
 import { KnownSecrets } from '../../secrets/known.ts';
 import { enforcePinnedSize } from '../../verifiers/core/documents.ts';
@@ -15,6 +15,7 @@ import { naming } from '../system/errors.ts';
 import { type FolderFile, FolderFiles } from './files.ts';
 import { maskError, maskName, secretsOf } from './secrets.ts';
 import { parseSlug } from './slug.ts';
+import { strayTranscript } from './stray-transcript.ts';
 import { surroundingsOf, takeFlagged } from './surroundings.ts';
 import { EXCLUDED, walk } from './walk.ts';
 
@@ -41,6 +42,8 @@ export interface SealedFolder {
   readonly locations: PinnedPaths;
   /** What the operator should know of how the run was put together. */
   readonly notes: readonly string[];
+  /** How to give the run a transcript, if it has none. */
+  transcriptAdvice(): string[];
 }
 
 const isLog = ({ path, head: bytes }: FolderFile): boolean => isAgentLog({ path, bytes }) || opensHar({ path, bytes });
@@ -104,6 +107,14 @@ function assemble(files: FolderFiles, path: string, options: FolderOptions) {
   return { raw, transcript: roles.transcript, skipped, notes };
 }
 
+function adviseOnTranscript(path: string, profile: Pick<FolderFile, 'path' | 'head'> | undefined): string {
+  const read = profile?.head && readProfile(profile.path, profile.head);
+  const stray = strayTranscript(path, read);
+  return stray
+    ? `it holds no transcript, and the entry of its name pins one: give --transcript ${stray}`
+    : 'it holds no transcript: if that lies elsewhere, name it with --transcript FILE';
+}
+
 async function seal(files: FolderFiles, path: string, options: FolderOptions): Promise<SealedFolder> {
   const target = options.target === undefined ? undefined : parseSlug(options.target);
   const { raw, transcript, skipped, notes } = assemble(files, path, options);
@@ -111,6 +122,7 @@ async function seal(files: FolderFiles, path: string, options: FolderOptions): P
   const { exclude: patterns = [], waivers = [] } = options;
   const source = await sealRun(raw, { transcript, target, excludes: patterns, secrets, waivers });
   const known = source.folder?.known ?? new KnownSecrets();
+  const inRole = (wanted: Role) => raw.find(({ role }) => role === wanted);
   const mask = (name: string) => maskName(name, known);
   // The manifest records each pattern, and one may spell out a name that holds a secret.
   const excludes = patterns.map(mask);
@@ -122,6 +134,7 @@ async function seal(files: FolderFiles, path: string, options: FolderOptions): P
       raw.filter(({ role }) => isPinned(role)).map(({ role, location }) => [role, location]),
     ),
     notes: notes.map(mask),
+    transcriptAdvice: () => (inRole('transcript') ? [] : [mask(adviseOnTranscript(path, inRole('profile')))]),
   };
 }
 

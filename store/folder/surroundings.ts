@@ -32,7 +32,7 @@ export function takeFlagged(
 }
 
 /** A transcript is untrusted, so the path that it names can draw in nothing from outside these folders and files. */
-function placesOf(role: Document, profile: ProfileFile | undefined): string[] {
+export function placesOf(role: Document, profile: ProfileFile | undefined): string[] {
   const places = layoutPlaces(profile, role === 'entry' ? 'entries' : 'rubrics');
   return [...new Set([...places, role === 'entry' ? 'entries' : 'rubric'])];
 }

@@ -15,7 +15,7 @@ import {
 import { basename, dirname, join } from 'node:path';
 import { type Chunks, concat } from '../../schema/bytes.ts';
 import { changedWhileRead, ProbesealError } from '../../schema/errors.ts';
-import { enforceSize, LIMITS } from '../../schema/limits.ts';
+import { enforceSize, LIMITS, type SizeLimit } from '../../schema/limits.ts';
 import type { OutsideFile } from '../../schema/sealed-run.ts';
 import { explainError, naming } from './errors.ts';
 import { collectEarly } from './memory.ts';
@@ -66,7 +66,7 @@ export function fileContent(
 }
 
 /** Reads a small file that the user named, such as a rubric or a key. A pipe will do. */
-export function readNamedFile(path: string, limit: 'documentBytes' | 'transcriptBytes' = 'documentBytes'): OutsideFile {
+export function readNamedFile(path: string, limit: SizeLimit = 'documentBytes'): OutsideFile {
   return naming(path, () => {
     const descriptor = openSync(path, 'r');
     try {

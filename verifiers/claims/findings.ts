@@ -10,6 +10,8 @@ export type ClaimFindings = Findings<
   | 'probe-id'
   | 'published'
   | 'published-unreadable'
+  | 'published-unlisted'
+  | 'published-retracted'
   | 'published-unused'
   | 'overspent'
   | 'paid'
