@@ -9,7 +9,7 @@ const CITED = '{ blocker: [{ step: 02-ping, status: 200 }] }';
 const beside = (text, path = 'cites.yaml') => ({ ...honest(), [path]: text });
 const misspelt = (key) => inEntry(/$/, `${key}: ${CITED}\n`);
 
-testCheck(fullCheck('basis'), {
+const CASES = {
   'letters swapped in the entry': ['not-applicable ignored', misspelt('becuase')],
   'a capital in the entry': ['not-applicable ignored', misspelt('Because')],
   'another spelling of pass_when': ['not-applicable ignored', beside('passWhen: [{ step: a, status: 200 }]')],
@@ -19,6 +19,13 @@ testCheck(fullCheck('basis'), {
   'a response with such a key': ['not-applicable', beside('{"because":"it is late","id":1}', 'answer.json')],
   'an unrelated key in the entry': ['not-applicable', misspelt('drafts')],
   'another entry': ['not-applicable', beside(honest({ ...BLOCKED, cites: true }, 2)[ENTRY], 'entries/other.yaml')],
+};
+const inFormat2 = Object.entries(CASES).map(([name, told]) => [
+  name,
+  [...told, { manifest: { version: 2, secretRules: 1 } }],
+]);
+testCheck(fullCheck('basis'), {
+  ...Object.fromEntries(inFormat2),
   'format 1': ['not-applicable', misspelt('becuase'), { manifest: FORMAT_1 }],
 });
 
