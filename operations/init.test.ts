@@ -4,11 +4,12 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { writeRun } from '../examples/synthetic-run.mjs';
 import { scratch } from '../test/support/cli.ts';
-import { ownRepository, passOrFail, SHAPES } from '../test/support/own-shapes.ts';
+import { CHECKLIST, ownRepository, passOrFail, SHAPES } from '../test/support/own-shapes.ts';
 import { honest, sha256 } from '../test/support/runs.ts';
 import { audit } from './audit.ts';
 import { exportBundle } from './export.ts';
 import { init } from './init.ts';
+import { rescore } from './rescore.ts';
 
 const [MAPS, LISTS] = Object.values(SHAPES);
 const codes = ({ checks }) => checks.flatMap(({ findings }) => findings.map(({ code }) => code));
@@ -216,4 +217,13 @@ test("cited evidence is not taken for the rungs, nor one verdict's flags for the
   });
   assert.match(guessed, /dimensions.points: \/dimensions\/\*\n/);
   assert.doesNotMatch(`${guessed}${result.rules}`, /task.passed`|\/verdicts\/booked/);
+});
+
+test('a pass carries over to a rubric that gives it other points', async () => {
+  const { 'diaries/holm.md': diary, ...files } = passOrFail();
+  const next = JSON.stringify(CHECKLIST).replace('30', '45').replace('70', '55');
+  const home = writeRun(scratch(), { ...files, 'raw/holm/diary.md': diary, 'next.json': next });
+  await init(home);
+  const { runs } = await rescore(join(home, 'raw/holm'), { rubric: join(home, 'next.json') });
+  assert.deepEqual([runs[0].from, runs[0].to], [30, 45]);
 });

@@ -60,9 +60,12 @@ test('refuses a rubric that is not in shape, with each fault', () => {
   assert.match(stderr, /bad\.yaml cannot score a run.*line 2: `max` must be a whole number/s);
 });
 
-test('names a damaged run, and rescores the rest', () => {
-  writeFileSync(database, readFileSync(database, 'latin1').replaceAll('score: 98', 'score: 99'), 'latin1');
-  const { status, json } = probeseal('rescore', '--all', '--rubric', 'next.json', '--json');
+test('names a damaged run, and rescores the rest', async () => {
+  const store = await plainStore();
+  probeseal('archive', 'a', 'b', '--store', store);
+  const file = join(store, 'probeseal.db');
+  writeFileSync(file, readFileSync(file, 'latin1').replaceAll('score: 98', 'score: 99'), 'latin1');
+  const { status, json } = probeseal('rescore', '--all', '--store', store, '--rubric', 'next.json', '--json');
   assert.deepEqual([status, json.runs.length, json.unreadable[0].error.code], [1, 1, 'damaged']);
 });
 

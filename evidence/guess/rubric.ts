@@ -61,7 +61,8 @@ function singleRungs(root: unknown, tables: readonly Table[], spoken: ReadonlySe
   });
   const { table, name, points } = best(choices, ({ used }) => used) ?? {};
   if (!table) return {};
-  return { 'dimensions.name': name, 'rungs.points': points, 'rungs.requires': requiresOf(table) };
+  // The one rung takes its dimension's name, so that it carries over to a rubric that gives it other points.
+  return { 'dimensions.name': name, 'rungs.points': points, 'rungs.id': name, 'rungs.requires': requiresOf(table) };
 }
 
 /** Whether a table that is called something else, such as "modifiers", adds points or takes them away. */

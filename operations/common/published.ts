@@ -4,6 +4,7 @@ import type { Run, SiteListing } from '../../evidence/run.ts';
 import type { EntryFile } from '../../rubric/entry.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { enforceSize } from '../../schema/limits.ts';
+import { parseJsonQuietly } from '../../schema/plain-data.ts';
 import type { OutsideFile } from '../../schema/sealed-run.ts';
 import { TextFile } from '../../schema/text.ts';
 import { readNamedFile } from '../../store/system/disk.ts';
@@ -18,9 +19,9 @@ export async function readPublished(
     enforceSize('documentBytes', file.bytes.length, path, 'Check that this is the right file.');
     return { published: file };
   }
-  const { decodeIndex } = await import('../../viewer/site/json-index.ts');
-  const index = await decodeIndex([file.bytes]);
-  if (index) return { site: { path, runs: index.runs } };
+  const { validate } = await import('../../schema/generated/validate-site-index.js');
+  const index = parseJsonQuietly(new TextFile(path, file.bytes).text);
+  if (validate(index)) return { site: { path, runs: index.runs } };
   throw new ProbesealError('invalid', `${path} is not a valid index.json of a site`, {
     file: path,
     hint: "Fetch it again, or give the run's entry in its place.",
