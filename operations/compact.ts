@@ -40,7 +40,7 @@ export const compact = (options: StoreLocation & ProgressOption = {}): Promise<C
     const { database, objects } = store;
     refuseBrokenPages(store);
     const before = sizeOf(store);
-    const last = database.get<{ last: number | null }>('SELECT max(seq) AS last FROM objects')?.last ?? 0;
+    const last = objects.lastRow;
     let deflated = deflateRows(database, (seq) => options.onProgress?.(Math.min(seq, last), last));
     database.vacuum();
     const large = database.all<{ sha256: string }>('SELECT sha256 FROM objects WHERE bytes IS NULL AND NOT erased');

@@ -61,7 +61,7 @@ function takeInventory(store: Store): { ids: Set<string>; lastObject: number; da
   const damage = unlessCorrupt(() =>
     store.database.read(() => {
       for (const id of store.runIds()) ids.add(id);
-      lastObject = store.database.get<{ last: number | null }>('SELECT max(seq) AS last FROM objects')?.last ?? 0;
+      lastObject = store.objects.lastRow;
       return [];
     }),
   );

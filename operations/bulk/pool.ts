@@ -11,8 +11,8 @@ const BATCHES_WORTH_A_THREAD = 6;
 const MOST_THREADS = 8;
 const QUEUED_FOR_A_WORKER = 3;
 
-/** A worker thread, and the batches that it owes, oldest first. */
-class Helper<Result> {
+/** A worker thread. `owed` lists the batches that it has been sent and has not yet answered, oldest first. */
+class WorkerThread<Result> {
   readonly owed: number[] = [];
   readonly #worker: Worker;
   readonly #exited: Promise<unknown>;
@@ -43,8 +43,8 @@ class Helper<Result> {
 }
 
 /**
- * Does a task for each item, on as many cores as pay, and yields the attempts in the items' order.
- * This thread works too. Nobody runs far ahead of the consumer, so memory does not grow with the number of items.
+ * Does a task for each item, on as many cores as are worth starting, and yields the attempts in the items' order. This
+ * thread works too. Nobody runs far ahead of the consumer, so memory does not grow with the number of items.
  */
 export async function* inParallel<Options, Result>(
   task: Task<Options, Result>,
@@ -59,10 +59,10 @@ export async function* inParallel<Options, Result>(
   const done = new Map<number, Attempt<Result>[]>();
   let failure: unknown;
   let wake = () => {};
-  const helpers = Array.from(
+  const workers = Array.from(
     { length: threads - 1 },
     () =>
-      new Helper<Result>(
+      new WorkerThread<Result>(
         { name: task.name, location: runs.location, options },
         (batch, attempts) => {
           done.set(batch, attempts);
@@ -80,8 +80,8 @@ export async function* inParallel<Options, Result>(
       const horizon = Math.min(batches, head + threads * (QUEUED_FOR_A_WORKER + 1));
       do {
         if (failure) throw failure;
-        for (const helper of helpers) {
-          while (helper.owed.length < QUEUED_FOR_A_WORKER && next < horizon) helper.send(next, itemsOf(next++));
+        for (const worker of workers) {
+          while (worker.owed.length < QUEUED_FOR_A_WORKER && next < horizon) worker.send(next, itemsOf(next++));
         }
         if (done.has(head)) break;
         if (next < horizon) {
@@ -95,6 +95,6 @@ export async function* inParallel<Options, Result>(
       onProgress?.(Math.min(items.length, (head + 1) * task.batch), items.length);
     }
   } finally {
-    await Promise.all(helpers.map((helper) => helper.stop()));
+    await Promise.all(workers.map((worker) => worker.stop()));
   }
 }

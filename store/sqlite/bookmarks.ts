@@ -1,6 +1,7 @@
 // How far each other log has been pulled in full. It only spares work: a store without it pulls just as well.
+
+import { checksumOf } from './checksum.ts';
 import type { Database } from './database.ts';
-import { checksumOf } from './run-grounds.ts';
 
 /** Made on first use. */
 const TABLE = 'CREATE TABLE bookmarks (origin TEXT PRIMARY KEY, record TEXT NOT NULL, checksum TEXT NOT NULL) STRICT';
@@ -19,13 +20,12 @@ export interface Bookmark {
   readonly unpurged: readonly string[];
 }
 
-const hasTable = (database: Database): boolean =>
-  database.get("SELECT 1 FROM sqlite_schema WHERE name = 'bookmarks'") !== undefined;
-
 /** Nothing if there is none, or a damaged one. */
 export function getBookmark(database: Database, origin: string): Bookmark | undefined {
   const sql = 'SELECT record, checksum FROM bookmarks WHERE origin = ?';
-  const row = hasTable(database) ? database.get<{ record: string; checksum: string }>(sql, origin) : undefined;
+  const row = database.hasTable('bookmarks')
+    ? database.get<{ record: string; checksum: string }>(sql, origin)
+    : undefined;
   return row && row.checksum === checksumOf([origin, row.record]) ? JSON.parse(row.record) : undefined;
 }
 
@@ -34,7 +34,7 @@ export function setBookmark(database: Database, origin: string, bookmark: Bookma
   const record = JSON.stringify(bookmark);
   if (record === JSON.stringify(getBookmark(database, origin))) return;
   database.write(() => {
-    if (!hasTable(database)) database.exec(TABLE);
+    if (!database.hasTable('bookmarks')) database.exec(TABLE);
     database.run('REPLACE INTO bookmarks VALUES (?, ?, ?)', origin, record, checksumOf([origin, record]));
   });
 }

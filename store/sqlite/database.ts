@@ -129,6 +129,11 @@ export class Database {
     return this.#use(sql, (statement) => statement.run(...values).changes);
   }
 
+  /** Some tables are made on first use, so a store may lack them. */
+  hasTable(name: string): boolean {
+    return this.get('SELECT 1 FROM sqlite_schema WHERE name = ?', name) !== undefined;
+  }
+
   exec(sql: string): void {
     naming(this.path, () => this.#sqlite.exec(sql));
   }

@@ -26,11 +26,8 @@ interface Endorsement {
   readonly answer: Uint8Array;
 }
 
-const hasTables = (database: Database): boolean =>
-  database.get("SELECT 1 FROM sqlite_schema WHERE name = 'endorsements'") !== undefined;
-
 function makeTables(database: Database): void {
-  if (!hasTables(database)) database.exec(TABLES);
+  if (!database.hasTable('endorsements')) database.exec(TABLES);
 }
 
 export function keepEndorsement(database: Database, { kind, size, source, answer }: Endorsement): void {
@@ -53,18 +50,18 @@ export function earliestEndorsements(database: Database, kind: Endorsement['kind
     SELECT min(seq) FROM endorsements
     WHERE kind = ? AND size BETWEEN ? AND ? AND sha256(answer) = checksum GROUP BY source
   ) ORDER BY seq`;
-  return hasTables(database) ? database.all<Endorsement>(sql, kind, least, most) : [];
+  return database.hasTable('endorsements') ? database.all<Endorsement>(sql, kind, least, most) : [];
 }
 
 /** The sizes above `since` at which a checkpoint was shown to someone else. */
 export function endorsedSizes(database: Database, since: number): number[] {
   const sql = 'SELECT DISTINCT size FROM endorsements WHERE size > ?';
-  return hasTables(database) ? database.all<{ size: number }>(sql, since).map(({ size }) => size) : [];
+  return database.hasTable('endorsements') ? database.all<{ size: number }>(sql, since).map(({ size }) => size) : [];
 }
 
 export function attachedEndorsements(database: Database, seq: number): Uint8Array | undefined {
   const sql = 'SELECT blocks FROM attached_endorsements WHERE seq = ?';
-  return hasTables(database) ? database.get<{ blocks: Uint8Array }>(sql, seq)?.blocks : undefined;
+  return database.hasTable('endorsements') ? database.get<{ blocks: Uint8Array }>(sql, seq)?.blocks : undefined;
 }
 
 /** Inside the transaction that has just written a row of attachments. */

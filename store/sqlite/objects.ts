@@ -41,6 +41,11 @@ export class Objects {
     return Object.values(this.#filesOf(sha256)).some(existsSync);
   }
 
+  /** The `seq` of the last row, or 0 if there is none. */
+  get lastRow(): number {
+    return this.#database.get<{ last: number | null }>('SELECT max(seq) AS last FROM objects')?.last ?? 0;
+  }
+
   /** Whether the store has a row for these bytes, and has not purged them. */
   holds(sha256: string): boolean {
     return this.#database.get('SELECT 1 FROM objects WHERE sha256 = ? AND NOT erased', sha256) !== undefined;

@@ -1,8 +1,7 @@
 // The part of the index that says what each run's verdict rests on.
-import { platform } from '#platform';
 import type { Run } from '../../evidence/run.ts';
-import { toUtf8 } from '../../schema/bytes.ts';
 import type { AuditReport, Level } from '../../schema/report.ts';
+import { checksumOf, digestOfValues } from './checksum.ts';
 import type { Database } from './database.ts';
 import { GROUNDS_TABLE } from './tables.ts';
 
@@ -14,37 +13,31 @@ export interface IndexedGrounds {
   readonly edition: string | null;
 }
 
-const digestOf = (values: readonly unknown[]): string => platform.sha256Hex(toUtf8(JSON.stringify(values)));
-
-/** Tells a row that is as it was written from a damaged one. */
-export const checksumOf = (values: readonly unknown[]): string => digestOf(values).slice(0, 16);
-
 export function indexedGroundsOf({ assessment }: Run, { level }: AuditReport): IndexedGrounds {
   const held = assessment.basis === 'pinned' ? assessment : undefined;
   const { name, version } = held?.rubric ?? {};
-  const edition = (name ?? version) === undefined ? null : digestOf([name, String(version)]);
+  const edition = (name ?? version) === undefined ? null : digestOfValues([name, String(version)]);
   return { level, rubric: held?.rubricPin ?? null, edition };
 }
 
-export const hasGrounds = (database: Database): boolean =>
-  database.get("SELECT 1 FROM sqlite_schema WHERE name = 'run_grounds'") !== undefined;
-
 /** Inside a write transaction, once the run itself is stored. */
 export function putGrounds(database: Database, run: string, { level, rubric, edition }: IndexedGrounds): void {
-  if (!hasGrounds(database)) database.exec(GROUNDS_TABLE);
+  if (!database.hasTable('run_grounds')) database.exec(GROUNDS_TABLE);
   const sql = 'INSERT OR REPLACE INTO run_grounds SELECT seq, ?, ?, ?, ? FROM runs WHERE run = ?';
   database.run(sql, level, rubric, edition, checksumOf([run, level, rubric, edition]), run);
 }
 
 export function areGroundsSound(database: Database, run: string): boolean {
   const sql = 'SELECT level, rubric, edition, checksum FROM runs JOIN run_grounds USING (seq) WHERE run = ?';
-  const row = hasGrounds(database) ? database.get<IndexedGrounds & { checksum: string }>(sql, run) : undefined;
+  const row = database.hasTable('run_grounds')
+    ? database.get<IndexedGrounds & { checksum: string }>(sql, run)
+    : undefined;
   return !row || row.checksum === checksumOf([run, row.level, row.rubric, row.edition]);
 }
 
 /** A run whose rubric has the same name and version as this one, but other bytes. */
 export function namesakeOf(database: Database, { rubric, edition }: IndexedGrounds): string | undefined {
-  if (edition === null || !hasGrounds(database)) return undefined;
+  if (edition === null || !database.hasTable('run_grounds')) return undefined;
   // Two ranges of the index, since `!=` would read the row of every run that has this rubric.
   const [before, after] = ['<', '>'].map((side) => {
     const sql = `SELECT run FROM run_grounds JOIN runs USING (seq) WHERE edition = ? AND rubric ${side} ? LIMIT 1`;

@@ -4,15 +4,9 @@ import type { Run } from '../../evidence/run.ts';
 import { retractionIn } from '../../schema/log-entry.ts';
 import type { AuditReport, Level, Outcome } from '../../schema/report.ts';
 import { levelOfFormat1 } from '../../verifiers/levels.ts';
+import { checksumOf } from './checksum.ts';
 import type { Database } from './database.ts';
-import {
-  areGroundsSound,
-  checksumOf,
-  hasGrounds,
-  type IndexedGrounds,
-  indexedGroundsOf,
-  putGrounds,
-} from './run-grounds.ts';
+import { areGroundsSound, type IndexedGrounds, indexedGroundsOf, putGrounds } from './run-grounds.ts';
 import { isSnapshotSound, putSnapshot, rewriteSnapshots } from './run-snapshots.ts';
 import { INDEX_TABLES } from './tables.ts';
 
@@ -107,7 +101,9 @@ export class RunIndex {
   }
 
   get #select(): string {
-    const level = hasGrounds(this.#database) ? '(SELECT level FROM run_grounds WHERE seq = this.seq)' : 'NULL';
+    const level = this.#database.hasTable('run_grounds')
+      ? '(SELECT level FROM run_grounds WHERE seq = this.seq)'
+      : 'NULL';
     return `SELECT ${COLUMNS.join()}, checksum, ${level} AS level FROM run_index AS this`;
   }
 

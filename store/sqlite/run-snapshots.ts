@@ -1,7 +1,7 @@
 // The part of the index from which `status` tells what moved.
 import type { Snapshot } from '../../diff/snapshot.ts';
+import { checksumOf } from './checksum.ts';
 import type { Database } from './database.ts';
-import { checksumOf } from './run-grounds.ts';
 import { SNAPSHOTS_TABLE } from './tables.ts';
 
 interface Row {
@@ -10,15 +10,12 @@ interface Row {
   readonly rowChecksum: string;
 }
 
-const hasSnapshots = (database: Database): boolean =>
-  database.get("SELECT 1 FROM sqlite_schema WHERE name = 'run_snapshots'") !== undefined;
-
 /**
  * Inside a write transaction, once the run has its row in `run_index`. The checksum covers that row's too, so a snapshot
  * is not used after a release that knows nothing of snapshots has replaced the row.
  */
 export function putSnapshot(database: Database, run: string, snapshot: Snapshot, rowChecksum: string): void {
-  if (!hasSnapshots(database)) database.exec(SNAPSHOTS_TABLE);
+  if (!database.hasTable('run_snapshots')) database.exec(SNAPSHOTS_TABLE);
   const text = JSON.stringify(snapshot);
   const sql = 'INSERT OR REPLACE INTO run_snapshots SELECT seq, ?, ? FROM runs WHERE run = ?';
   database.run(sql, text, checksumOf([rowChecksum, text]), run);
@@ -26,7 +23,7 @@ export function putSnapshot(database: Database, run: string, snapshot: Snapshot,
 
 /** Inside a write transaction. Moves every row to fresh pages. */
 export function rewriteSnapshots(database: Database): void {
-  if (!hasSnapshots(database)) return;
+  if (!database.hasTable('run_snapshots')) return;
   database.exec(`CREATE TEMP TABLE kept AS SELECT * FROM run_snapshots; DROP TABLE run_snapshots; ${SNAPSHOTS_TABLE}
     INSERT INTO run_snapshots SELECT * FROM kept; DROP TABLE kept`);
 }
@@ -34,7 +31,7 @@ export function rewriteSnapshots(database: Database): void {
 function rowOf(database: Database, run: string): Row | undefined {
   const sql = `SELECT snapshot, run_snapshots.checksum, run_index.checksum AS rowChecksum
     FROM run_index JOIN run_snapshots USING (seq) WHERE run = ?`;
-  return hasSnapshots(database) ? database.get<Row>(sql, run) : undefined;
+  return database.hasTable('run_snapshots') ? database.get<Row>(sql, run) : undefined;
 }
 
 const isSound = ({ snapshot, checksum, rowChecksum }: Row): boolean => checksum === checksumOf([rowChecksum, snapshot]);
