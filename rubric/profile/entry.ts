@@ -28,11 +28,13 @@ const NEEDED = {
 export const bareDigest = (value: unknown): unknown =>
   typeof value === 'string' ? value.replace(/^sha-?256[:=-]\s*/i, '') : value;
 
+const isPinOf = (value: unknown, sha256: string | undefined): boolean =>
+  typeof value === 'string' && String(bareDigest(value)).toLowerCase() === sha256;
+
 /** Restricts the mapping to the probe that pins this transcript, where the entry holds several. False if none does. */
 function chooseProbe(mapping: Mapping<Field>, transcript: string | undefined): boolean {
   const pins = mapping.all('transcript.sha256');
-  const own =
-    pins.length > 1 ? pins.filter(({ value }) => String(bareDigest(value)).toLowerCase() === transcript) : pins;
+  const own = pins.length > 1 ? pins.filter(({ value }) => isPinOf(value, transcript)) : pins;
   mapping.within = own.slice(0, 1);
   if (own.length === 1 || pins.length === 0) return true;
   mapping.fault(
@@ -48,7 +50,9 @@ function chooseProbe(mapping: Mapping<Field>, transcript: string | undefined): b
  */
 function namesIn(mapping: Mapping<Field>, table: JudgedTable, { rules }: Profile): Found<Field>[] {
   const others = (rules?.[`not_${table}`] ?? []).map(foldName);
-  return mapping.all(`${table}.name`).filter(({ value }) => !others.includes(foldName(String(value))));
+  return mapping
+    .all(`${table}.name`)
+    .filter(({ value }) => typeof value !== 'string' || !others.includes(foldName(value)));
 }
 
 function namesThatCount(mapping: Mapping<Field>, list: 'bonuses' | 'findings', profile: Profile): Tree {
@@ -115,8 +119,8 @@ export function mapEntry(
     }
     return { document, keys: Object.keys(tree).filter((key) => tree[key]), misfits: mapping.faults, layout };
   });
-  const pinning = readings.filter(
-    ({ document }) => String(valueAt(document.value, ['transcript', 'sha256'])).toLowerCase() === transcript,
+  const pinning = readings.filter(({ document }) =>
+    isPinOf(valueAt(document.value, ['transcript', 'sha256']), transcript),
   );
   return bestFit(pinning.length > 0 ? pinning : readings);
 }
