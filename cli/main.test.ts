@@ -16,7 +16,7 @@ test('every command has help with an example, and takes --json', () => {
     assert.equal(status, 0, name);
     assert.match(stdout, /--json[\s\S]*Examples:\n {2}.*probeseal /, name);
   }
-  assert.match(probeseal(['--help']).stdout, /Main commands:\n {2}archive .*\n {2}audit .*\n {2}diff /);
+  assert.match(probeseal(['--help']).stdout, /Main commands:\n {2}init .*\n {2}archive .*\n {2}audit .*\n {2}diff /);
 });
 
 test('an operator archives and exports; an auditor needs only the file', () => {
