@@ -7,6 +7,7 @@ import { eachMatch } from '../../secrets/patterns.ts';
 import { append } from '../groups.ts';
 import type { RunFile } from '../run-file.ts';
 import { requestOf } from '../steps/entries.ts';
+import { labelsOf, type StepLabels } from '../steps/line.ts';
 import type { Step } from '../steps/steps.ts';
 import type { Range } from '../transcript/blocks.ts';
 import type { Source, Sources } from './sources.ts';
@@ -38,6 +39,7 @@ const isSamePath = (one: string, other: string): boolean =>
 const addressOf = (url: string): string => url.replace(/#.*/, '').replace(/\/$/, '');
 
 export class Names {
+  readonly labels: StepLabels;
   readonly #sources: Sources;
   readonly #findStep: (label: string) => Step | undefined;
   /** By path, and by the last part of it. */
@@ -52,6 +54,7 @@ export class Names {
   readonly #hasBareNames: boolean;
 
   constructor(files: readonly RunFile[], steps: readonly Step[], exchanges: readonly Exchange[], sources: Sources) {
+    this.labels = labelsOf(steps);
     this.#sources = sources;
     this.#findStep = stepFinder(steps);
     this.#highest = steps.reduce((most, { number }) => Math.max(most, Number.parseInt(`0${number}`, 10)), 0);

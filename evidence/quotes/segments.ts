@@ -92,7 +92,7 @@ interface Cutting {
 }
 
 function marksIn(text: string, names: Names, { flattened, cited, outputs, bodies }: Cutting): Mark[] {
-  const stepLines = findStepLines(text).map(({ start, end }): Mark => {
+  const stepLines = findStepLines(text, names.labels).map(({ start, end }): Mark => {
     const [line = ''] = text
       .slice(Math.max(0, start - 80), start)
       .split('\n')

@@ -155,7 +155,7 @@ export function* findStatuses({ file, blocks, passages }: Transcript, names: Nam
     for (const { 0: line, index } of block.text.matchAll(
       /^[^"{<\w\n]{0,12}\w(?=.{0,300}(?:\b\d{3}\b|exit)).{0,300}/gim,
     )) {
-      if (!findStepLines(line)[0]?.step && !line.startsWith('$ '))
+      if (!findStepLines(line, names.labels)[0]?.step && !line.startsWith('$ '))
         yield* placed(claimsInSentence(line, names), block.start + index, line);
     }
   }

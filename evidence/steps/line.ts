@@ -1,6 +1,6 @@
 import type { Measures } from '../../schema/exchange.ts';
 import { LIMITS } from '../../schema/limits.ts';
-import { parseLabel, type StepName } from '../../schema/step-name.ts';
+import { labelOf, parseLabel, type StepName } from '../../schema/step-name.ts';
 import { eachMatch } from '../../secrets/patterns.ts';
 import { parseTime } from '../timeline/time.ts';
 
@@ -58,7 +58,22 @@ export function hasTooManyStepLines(text: string): boolean {
   return false;
 }
 
-export function findStepLines(text: string): StepLine[] {
+/** A run's steps by label. One with no number, such as `catalog`, cannot be told from any other word by its shape. */
+export type StepLabels = ReadonlyMap<string, StepName>;
+
+export const labelsOf = (steps: readonly StepName[]): StepLabels =>
+  new Map(steps.map(({ number, name }) => [labelOf({ number, name }), { number, name }]));
+
+/** The step that is named at the end of `before`, and the text from its label on. */
+function labelAtEnd(before: string, known: StepLabels | undefined) {
+  const line = before.slice(before.lastIndexOf('\n') + 1);
+  const step = known?.get(line.trim());
+  if (step) return { step, lead: line.trimStart(), more: '' };
+  const [lead = '', label = '', more = ''] = LABEL.exec(before) ?? [];
+  return { step: parseLabel(label), lead, more };
+}
+
+export function findStepLines(text: string, known?: StepLabels): StepLine[] {
   const lines: StepLine[] = [];
   let passed = 0;
   for (const { 0: fields, index } of eachMatch(FIELDS, text)) {
@@ -66,9 +81,9 @@ export function findStepLines(text: string): StepLine[] {
     const end = index + fields.length;
     ENDS_A_STRING.lastIndex = end;
     if (ENDS_A_STRING.test(text)) continue;
-    const [lead = '', label = '', more = ''] = LABEL.exec(text.slice(Math.max(passed, index - LOOK_BACK), index)) ?? [];
+    const { step, lead, more } = labelAtEnd(text.slice(Math.max(passed, index - LOOK_BACK), index), known);
     const measures = readMeasures(fields + more);
-    lines.push({ step: parseLabel(label), measures, start: index - lead.length, end });
+    lines.push({ step, measures, start: index - lead.length, end });
     passed = end;
   }
   return lines;

@@ -5,7 +5,7 @@ import type { Fence } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import type { Quote } from './accounts.ts';
 import { twinInProse, twinInRemarks } from './identical.ts';
-import { findStepLines, type StepLine } from './line.ts';
+import { findStepLines, type StepLabels, type StepLine } from './line.ts';
 import { findPrompt, readShown, type Shown } from './shown.ts';
 
 const NAMED_STEP = new RegExp(String.raw`(?<![\w.-])(?:${LABEL_IN_PROSE})`, 'gi');
@@ -120,7 +120,7 @@ function withFollower(quote: Quote, shown: Shown, intro: string, alone: boolean)
 }
 
 /** Every step that the transcript's fences show, in its order. */
-export function readQuotes(transcript: Transcript): Quote[] {
+export function readQuotes(transcript: Transcript, stored?: StepLabels): Quote[] {
   const quotes: Quote[] = [];
   let open: { fence: Fence; count: number } | undefined;
   let prose = '';
@@ -140,7 +140,7 @@ export function readQuotes(transcript: Transcript): Quote[] {
     const lead = prose;
     prose = '';
     // Such a fence holds the target's words, which must not be able to pose as a step.
-    const lines = /^untrusted/i.test(block.language) ? [] : findStepLines(block.text);
+    const lines = /^untrusted/i.test(block.language) ? [] : findStepLines(block.text, stored);
     if (lines.length > 0) {
       for (const quote of readFence(transcript, block, lines, last)) quotes.push(quote);
       open = { fence: block, count: lines.length };

@@ -10,7 +10,7 @@ import type { Transcript } from '../transcript/transcript.ts';
 import type { Account, Fragment, Quote } from './accounts.ts';
 import type { StepEvidence } from './entries.ts';
 import { readAllFragments } from './fragments.ts';
-import { parseInstant } from './line.ts';
+import { labelsOf, parseInstant } from './line.ts';
 import { mergeFragments } from './merge.ts';
 import { bodiesOf, gatherSteps } from './pair.ts';
 import { readQuotes } from './quotes.ts';
@@ -115,7 +115,8 @@ export function readTraffic(
     files.filter(({ path }) => !isCapturePath(path)),
     asked,
   );
-  const steps = gatherSteps(transcript ? readQuotes(transcript) : [], [
+  const stored = labelsOf(fragments.flatMap(({ step }) => step ?? []));
+  const steps = gatherSteps(transcript ? readQuotes(transcript, stored) : [], [
     ...fragments,
     ...seen.filter(({ step }) => step),
   ])

@@ -1,10 +1,12 @@
 import { readLogLine } from '../../evidence/proxy/line.ts';
 import type { Recording } from '../../evidence/recording.ts';
+import type { Run } from '../../evidence/run.ts';
 import type { RunFile } from '../../evidence/run-file.ts';
 import { findStepLines } from '../../evidence/steps/line.ts';
 import type { Step } from '../../evidence/steps/steps.ts';
 import { decodeFile } from '../../schema/body.ts';
 import type { Exchange } from '../../schema/exchange.ts';
+import { stepFinder } from '../../schema/step-name.ts';
 import { excerpt, formatSize } from '../../schema/words.ts';
 import { findAddresses, findHidden } from '../../verifiers/safety/patterns.ts';
 import { formatStepLine } from '../step/line.ts';
@@ -33,8 +35,8 @@ function quote(what: string, text: string | undefined, path: string): string {
   return objection ? `(${what} not shown: ${objection}; see ${path})` : (text ?? '').trimEnd();
 }
 
-const infoFor = (quoted: string, source: string): string =>
-  /^\(\w+ not shown: .*\)$/.test(quoted) ? '' : citing(source);
+const infoFor = (quoted: string, source: string | undefined): string =>
+  source === undefined || /^\(\w+ not shown: .*\)$/.test(quoted) ? '' : citing(source);
 
 /** The whole of the file that `step` kept it in or, for a step that was kept some other way, what its files hold. */
 function bodyOf(response: Exchange, kept: RunFile | undefined): string {
@@ -79,7 +81,8 @@ function capturedBlocks({ captures, own, response }: Step): string[] {
   });
 }
 
-export function stepSection(step: Step, files: readonly RunFile[], recording: Recording | undefined): Section {
+/** `source` is the name to cite the step by. */
+function stepSection(step: Step, source: string | undefined, files: readonly RunFile[], recording?: Recording): Section {
   const { label } = step;
   const response = step.own ?? step.response;
   const own = (extension: string) => files.find(({ path }) => path === `${label}.${extension}`);
@@ -100,7 +103,7 @@ export function stepSection(step: Step, files: readonly RunFile[], recording: Re
   return {
     title: `Step ${label}`,
     blocks: [
-      fence(lines.filter(Boolean).join('\n'), infoFor(body, label)),
+      fence(lines.filter(Boolean).join('\n'), infoFor(body, source)),
       ...(errors && failure
         ? [`Its stderr, from ${span(errors.path)}:`, fence(failure, infoFor(failure, errors.path))]
         : []),
@@ -109,4 +112,11 @@ export function stepSection(step: Step, files: readonly RunFile[], recording: Re
       ...(ranOutside(step, recording) ? ['This step ran outside the sandbox, so no log covers it.'] : []),
     ],
   };
+}
+
+export function stepSections({ steps, files }: Run, recording: Recording | undefined): Section[] {
+  const find = stepFinder(steps);
+  // As a citation, a label such as `7` or `none` means something else. The step's line still ties its fence to it.
+  const isCitable = (step: Step) => find(step.label) === step && step.label.toLowerCase() !== 'none';
+  return steps.map((step) => stepSection(step, isCitable(step) ? step.label : undefined, files, recording));
 }

@@ -6,7 +6,7 @@ import { type Answers, withWhy } from './answers.ts';
 import { headerAdvice, headerTable, sandboxBlocks } from './header.ts';
 import { citing, comment, fence, type Section, span, TODO, table } from './markdown.ts';
 import type { Scorable } from './rubric.ts';
-import { stepSection } from './steps.ts';
+import { stepSections } from './steps.ts';
 import type { Subject } from './subject.ts';
 
 export const TASK_HEADING = 'Reference task';
@@ -73,7 +73,7 @@ export function draftTranscript(subject: Subject, rubric: Scorable, answers: Ans
   const { slug, probe, recording, run } = subject;
   const sections: Section[] = [
     { title: TASK_HEADING, blocks: [task.trim().replace(/^/gm, '> ')] },
-    ...run.steps.map((step) => stepSection(step, run.files, recording)),
+    ...stepSections(run, recording),
     ...logSections(subject),
     scoringSection(rubric.rubric, answers),
   ];
