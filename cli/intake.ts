@@ -7,12 +7,15 @@ import { printJson, printLines } from './output.ts';
 import { briefLine, levelLines } from './render/outcome.ts';
 import { line, type Piece, paint } from './render/text.ts';
 
+export const retractCommand = (run: string, successor: string): string =>
+  `probeseal retract ${shortId(run)} --superseded-by ${shortId(successor)} --reason TEXT`;
+
 function twinLines({ run, twin, counted, retracted }: AuditBrief & Admitted): string[] {
   if (!twin) return [];
   const shared = `its transcript is also stored in run ${twin}`;
   if (!counted || retracted) return [shared];
   if (counted === run) return [shared, 'this run counts in the place of that one'];
-  const command = `probeseal retract ${shortId(counted)} --superseded-by ${shortId(run)} --reason TEXT`;
+  const command = retractCommand(counted, run);
   return [shared, `run ${shortId(counted)} still counts; for this one to take its place: ${command}`];
 }
 

@@ -12,6 +12,7 @@ import { type AuditBrief, briefOf } from '../verifiers/brief.ts';
 import { type Admitted, type Intake, type Prepared, takeIn } from './bulk/intake.ts';
 import { inParallel } from './bulk/pool.ts';
 import type { Task } from './bulk/task.ts';
+import { runsCorrectedBy } from './common/corrected.ts';
 import { findInFormat1 } from './common/format-1.ts';
 import { checkReason, loadOrRefuse } from './common/refusals.ts';
 
@@ -27,6 +28,8 @@ export interface ArchivedRun extends AuditBrief, Admitted {
   readonly masking: MaskingReport;
   /** What lay in the folder and is no part of the run, such as a link. */
   readonly skipped: readonly { readonly path: string; readonly reason: string }[];
+  /** Stored runs of the same target and step files that are not verified, and count as probes until they are retracted. */
+  readonly corrects: readonly string[];
   readonly notes: readonly string[];
 }
 
@@ -70,6 +73,7 @@ export const archiveTask: Task<FolderOptions, Prepared<ArchivedRun>> = {
         withheld: pathsIn('withheld'),
         masking: run.source.folder?.masking ?? recordedCost(run.manifest),
         skipped,
+        corrects: store ? runsCorrectedBy(store, run) : [],
         notes: [
           ...notes,
           ...transcriptAdvice(),

@@ -3,8 +3,15 @@ import { listOf, plural, shortId } from '../../schema/words.ts';
 import { describeCost, describeSpreads } from '../../secrets/masking/cost.ts';
 import { type Define, examples, type StoreOptions, storeOption } from '../command.ts';
 import { addFolderFlags, type FolderFlags, waiversOf } from '../folder-options.ts';
-import { reportIntake } from '../intake.ts';
+import { reportIntake, retractCommand } from '../intake.ts';
 import { withProgress } from '../progress.ts';
+
+function correctionLines({ run, corrects, retracted }: ArchivedRun): string[] {
+  return (retracted ? [] : corrects).flatMap((other) => [
+    `run ${shortId(other)} has the same step files and is not verified, but diff and history count it as another probe`,
+    `if this run corrects it: ${retractCommand(other, run)}`,
+  ]);
+}
 
 function describe({ run, outcome, files, masked, withheld, masking, skipped }: ArchivedRun): string[] {
   const live = masked.length + withheld.length > 0;
@@ -34,6 +41,6 @@ export const define: Define = (command) => {
       const result = await withProgress('archiving', (onProgress) =>
         archive(paths, { ...options, waivers: waiversOf(options), onProgress }),
       );
-      reportIntake(options, 'archived', result, describe);
+      reportIntake(options, 'archived', result, (run) => [...describe(run), ...correctionLines(run)]);
     });
 };

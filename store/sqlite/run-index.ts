@@ -215,6 +215,13 @@ export class RunIndex {
     return this.#database.all<{ run: string }>(sql, sha256 ?? null).map(({ run }) => run);
   }
 
+  /** A target's last runs, newest first. If `run` is stored, those before it. */
+  lastBefore(run: string, target: string, most: number): IndexedRun[] {
+    const sql = `${this.#select} WHERE target = ?
+      AND seq < coalesce((SELECT seq FROM runs WHERE run = ?), seq + 1) ORDER BY started DESC, seq DESC LIMIT ?`;
+    return this.#database.all<Row>(sql, target, run, most).map(fromRow);
+  }
+
   /** The first other run that holds the same transcript, and which of them all counts. Nothing if there is no other. */
   twinOf({ run, transcript }: IndexedRun): { twin: string; counted: string | undefined } | undefined {
     const sql = 'SELECT run, transcript, outcome, retracted FROM run_index WHERE transcript = ? ORDER BY seq';
