@@ -13,8 +13,11 @@ import type { RunSource } from './source.ts';
 import { readTraffic } from './steps/steps.ts';
 import { readTimeline } from './timeline.ts';
 
-const stepsAskedBy = (entry: EntryFile | undefined): string[] =>
-  [entry?.value.pass_when ?? [], ...Object.values(entry?.value.because ?? {})].flat().flatMap(({ step }) => step ?? []);
+/** The steps that a run's conditions name, in its entry or in a file of their own. */
+export const stepsAskedBy = (...files: (EntryFile | undefined)[]): string[] =>
+  files
+    .flatMap((file) => [file?.value.pass_when ?? [], ...Object.values(file?.value.because ?? {})].flat())
+    .flatMap(({ step }) => step ?? []);
 
 export interface LoadOptions extends AuditorFiles {
   /** Skips the search for secrets. Only for work that prints nothing from the evidence but names and numbers. */
@@ -63,7 +66,7 @@ export async function loadRun(source: RunSource, options: LoadOptions = {}): Pro
   const { profile, entry, conditions, published, rubrics } = documents;
   const timeline = readTimeline(transcript, entry);
   const logs = read.flatMap(({ path, log }) => (log && path !== transcript?.file.path ? [log] : []));
-  const traffic = readTraffic(transcript, files, stepsAskedBy(entry));
+  const traffic = readTraffic(transcript, files, stepsAskedBy(entry, conditions));
 
   return {
     id: source.id,

@@ -84,8 +84,10 @@ export function readEntry(path: string, bytes: Uint8Array, profile?: ProfileFile
   const copy = profile ? { ...source, value: structuredClone(source.value) } : source;
   const own = validKeys(copy);
   const foreign = own.lacks.length > 0 || own.faults.some((fault) => isOtherShape(copy, fault));
-  const mapped =
+  const reading =
     profile && isRecord(source.value) ? mapEntry(source, { ...own.value }, profile, transcript) : undefined;
+  // A layout may use our keys in another way, as `rubric.sha256: /rubric` does. It is not meant for an entry in our shape.
+  const mapped = !foreign && reading?.misfits.length && !reading.readsOtherKeys ? undefined : reading;
   const document = mapped?.document ?? copy;
   if (mapped && isRecord(document.value)) document.value.slug ??= slugFor(path);
   const { value, lacks } = mapped ? validKeys(document) : own;

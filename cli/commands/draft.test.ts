@@ -11,6 +11,17 @@ test('from a step to a finished draft, with Node alone', () => {
   const drafted = run('draft', 'acme');
   assert.match(drafted.stdout, /^Drafted acme from 1 step/);
   assert.match(drafted.stderr, /no --rubric was given/);
+  const kinds = [
+    'the reference task',
+    'in the header: real money spent, human interventions, secrets carried in, verdict, blocker',
+    'rungs, each with its reason: access, payment, interface, completion, docs',
+    'bonuses: permissive-tos, security-posture',
+    'findings: secret-in-url',
+  ];
+  assert.deepEqual(
+    drafted.stdout.split('The TODOs in the transcript:\n')[1].split('\n').slice(0, -2),
+    kinds.map((kind) => `  ${kind}`),
+  );
 
   const early = run('draft', 'acme', '--finish');
   assert.equal(early.status, 2);

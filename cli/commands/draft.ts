@@ -46,41 +46,37 @@ function renderLike({ like }: Drafted): Piece[] {
   ];
 }
 
-const renderDraft =
-  (folder: string, { taskFrom }: Options) =>
-  (drafted: Drafted) => [
-    `Drafted ${drafted.target} from ${plural(drafted.steps, 'step')} and ${plural(drafted.lifetimes, 'sandbox lifetime')}.`,
-    ...renderLike(drafted),
-    ...table(
+/** The next command must be given the same profile. */
+const nextCommand = ({ profile }: Options, ...words: string[]): string =>
+  commandLine(['probeseal', ...words, ...(profile ? ['--profile', profile] : [])]);
+
+const renderDraft = (folder: string, options: Options) => (drafted: Drafted) => [
+  `Drafted ${drafted.target} from ${plural(drafted.steps, 'step')} and ${plural(drafted.lifetimes, 'sandbox lifetime')}.`,
+  ...renderLike(drafted),
+  ...table(
+    [
+      [drafted.transcript, 'replace each TODO, as listed below'],
       [
-        [
-          drafted.transcript,
-          drafted.like
-            ? 'replace each TODO; money and interventions never carry over'
-            : 'replace each TODO with your judgement',
-        ],
-        [
-          drafted.entry,
-          drafted.like || taskFrom
-            ? 'cite evidence under because for what you judge'
-            : "pass_when is yours to write: the reference task's machine check",
-        ],
-        [drafted.rubric, 'pinned; leave it as it is'],
+        drafted.entry,
+        drafted.like || options.taskFrom
+          ? 'cite evidence under because for what you judge'
+          : "pass_when is yours to write: the reference task's machine check",
       ],
-      '  ',
-    ),
-    paint('dim', `Then: ${commandLine(['probeseal', 'draft', folder, '--finish'])}`),
-  ];
+      [drafted.rubric, 'pinned; leave it as it is'],
+    ],
+    '  ',
+  ),
+  'The TODOs in the transcript:',
+  ...drafted.todo.map((kind) => `  ${kind}`),
+  paint('dim', `Then: ${nextCommand(options, 'draft', folder, '--finish')}`),
+];
 
 const renderFinished =
-  (folder: string) =>
+  (folder: string, options: Options) =>
   ({ target, verdict, blocker, score, arithmetic, entry }: Finished): Piece[] => [
     `${headline(target, verdict, score, blocker)}${arithmetic === String(score) ? '' : ` (${arithmetic})`}`,
     `Wrote the judgement, the score and the pins to ${entry}.`,
-    paint(
-      'dim',
-      `Finish again after any edit to the transcript. Next: ${commandLine(['probeseal', 'archive', folder])}`,
-    ),
+    paint('dim', `Finish again after any edit to the transcript. Next: ${nextCommand(options, 'archive', folder)}`),
   ];
 
 const renderCited = ({ transcript, entry, cited, left }: Cited): Piece[] => [
@@ -110,6 +106,7 @@ export const define: Define = (command) => {
   command
     .argument('<dir>', "the folder that record or step wrote to, or that holds a HAR file or an agent's log")
     .option('--rubric <file>', "the rubric to judge by, which is copied in (default: the folder's, else an example)")
+    .option('--profile <file>', 'the profile, if it is not the nearest probeseal.yaml')
     .addOption(drafting('--task-from <entry>', 'take the reference task and pass_when from an earlier entry'))
     .addOption(
       drafting(
@@ -129,8 +126,8 @@ export const define: Define = (command) => {
     .addOption(storeOption())
     .addHelpText('after', HELP)
     .action(async (folder: string, options: Options) => {
-      if (options.cite) report(options, await cite(folder, options.secretEnv), renderCited);
-      else if (options.finish) report(options, await finishDraft(folder, options.rubric), renderFinished(folder));
+      if (options.cite) report(options, await cite(folder, options.secretEnv, options.profile), renderCited);
+      else if (options.finish) report(options, await finishDraft(folder, options), renderFinished(folder, options));
       else report(options, await draft(folder, options), renderDraft(folder, options));
     });
 };

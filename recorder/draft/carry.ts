@@ -1,5 +1,7 @@
 // Judges a new probe by an earlier run: each judgement is carried over if its conditions hold on the new evidence.
+import { stepsAskedBy } from '../../evidence/load.ts';
 import type { Run } from '../../evidence/run.ts';
+import { readTraffic } from '../../evidence/steps/steps.ts';
 import { isPlaceholder } from '../../rubric/claim.ts';
 import { foldName, lookUp, spell } from '../../rubric/names.ts';
 import type { Rubric } from '../../rubric/read.ts';
@@ -7,7 +9,7 @@ import { listOf } from '../../schema/words.ts';
 import { describe, type Ground, groundsOf, type Tested } from '../../verifiers/core/grounds.ts';
 import type { CoreRun } from '../../verifiers/core/run.ts';
 import { checkTask } from '../../verifiers/core/task.ts';
-import type { Scorable } from './rubric.ts';
+import { asksForBlocker, type Scorable } from './rubric.ts';
 import type { Subject } from './subject.ts';
 
 /** What becomes of one judgement of the earlier run. */
@@ -41,6 +43,8 @@ function objectionTo(conditions: readonly Tested[]): string | undefined {
 function trialOf(earlier: Run, { run, probe }: Subject, rubric: Scorable): CoreRun {
   return {
     ...run,
+    // A bare body with no number is a step only once a condition names it.
+    ...readTraffic(undefined, run.files, stepsAskedBy(earlier.entry, earlier.conditions)),
     entry: earlier.entry,
     conditions: earlier.conditions,
     rubrics: [rubric],
@@ -95,7 +99,7 @@ export function carryOver(earlier: Run, subject: Subject, file: Scorable): Carri
   const ofVerdict = objectionToVerdict(earlier, trial);
   const verdict = [
     item('verdict', 'verdict', judgement.verdict, ofVerdict),
-    ...(Object.keys(rubric.blockers ?? {}).length > 0
+    ...(asksForBlocker(file, subject.run.profile)
       ? [item('blocker', 'blocker', judgement.verdict && (judgement.blocker ?? 'none'), ofVerdict)]
       : []),
   ];

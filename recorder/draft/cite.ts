@@ -61,9 +61,9 @@ function repinned(location: string, before: Uint8Array, after: Uint8Array): Uint
 }
 
 /** Adds `from=` to each fence of a folder's transcript whose source is plain, and changes nothing else in it. */
-export async function cite(folder: string, secretEnv?: readonly string[]): Promise<Cited> {
+export async function cite(folder: string, secretEnv?: readonly string[], profile?: string): Promise<Cited> {
   requireRunFolder(folder);
-  const { source, locations } = await sealFolder(folder, { secretEnv });
+  const { source, locations } = await sealFolder(folder, { profile, secretEnv });
   const run = await loadRun(source);
   const file = run.transcript?.file;
   const [location, bytes] = [locations.transcript, run.files.find(({ role }) => role === 'transcript')?.bytes];

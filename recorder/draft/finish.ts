@@ -3,15 +3,17 @@ import { join } from 'node:path';
 import { platform } from '#platform';
 import { slugOf } from '../../evidence/target.ts';
 import { readTranscript, type Transcript } from '../../evidence/transcript/transcript.ts';
-import { loadEntry } from '../../operations/common/named-files.ts';
+import { loadEntry, profileIfNamed } from '../../operations/common/named-files.ts';
 import { type Claim, isPlaceholder } from '../../rubric/claim.ts';
 import { lookUp } from '../../rubric/names.ts';
+import { type ProfileFile, readProfile } from '../../rubric/profile/profile.ts';
 import { readRubric } from '../../rubric/read.ts';
 import { toUtf8 } from '../../schema/bytes.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { pathFault } from '../../schema/paths.ts';
 import { TextFile } from '../../schema/text.ts';
 import { listOf, shortDigest } from '../../schema/words.ts';
+import { locateProfile } from '../../store/folder/surroundings.ts';
 import { readNamedFile, writeAtomically } from '../../store/system/disk.ts';
 import { TRANSCRIPT_FILE } from '../run-folder.ts';
 import { settledRecording } from '../stage.ts';
@@ -34,6 +36,12 @@ export interface Finished {
   readonly notes: readonly string[];
 }
 
+interface FinishOptions {
+  /** It must be the one that the draft pins. */
+  readonly rubric?: string | undefined;
+  readonly profile?: string | undefined;
+}
+
 /** The path that a header row gives, which must stay inside the folder. */
 function namedPath({ file }: Transcript, row: string, claim: Claim<string> | undefined, form: RegExp): string {
   if (claim && !pathFault(claim.value) && form.test(claim.value)) return claim.value;
@@ -43,8 +51,8 @@ function namedPath({ file }: Transcript, row: string, claim: Claim<string> | und
   });
 }
 
-function pinnedRubric(transcript: Transcript, path: string, location: string): Scorable {
-  const file = readRubric(path, readNamedFile(location).bytes);
+function pinnedRubric(transcript: Transcript, path: string, location: string, profile?: ProfileFile): Scorable {
+  const file = readRubric(path, readNamedFile(location).bytes, profile);
   const pin = transcript.rubricPins[0]?.value;
   if (pin === file.sha256) return requireScorable(file, location);
   const pinned = pin ? `pins ${shortDigest(pin)}` : 'pins none';
@@ -76,7 +84,7 @@ function unwrittenLines({ file, blocks }: Transcript): string[] {
  * Copies the operator's judgement from the transcript into the entry, with the score and the pins.
  * The transcript is only read, and this can be done again after any edit to it.
  */
-export async function finishDraft(folder: string, rubricGiven?: string): Promise<Finished> {
+export async function finishDraft(folder: string, options: FinishOptions = {}): Promise<Finished> {
   requireRunFolder(folder);
   const transcriptPath = join(folder, TRANSCRIPT_FILE);
   if (!existsSync(transcriptPath)) {
@@ -87,8 +95,10 @@ export async function finishDraft(folder: string, rubricGiven?: string): Promise
   const { bytes } = readNamedFile(transcriptPath, 'transcriptBytes');
   const transcript = readTranscript(new TextFile(transcriptPath, bytes));
   const rubricPath = namedPath(transcript, 'Rubric', transcript.rubricPath, /./);
-  const rubric = pinnedRubric(transcript, rubricPath, join(folder, rubricPath));
-  if (rubricGiven) pinnedRubric(transcript, rubricPath, rubricGiven);
+  const found = profileIfNamed(locateProfile(folder, options.profile));
+  const profile = found && readProfile(found.path, found.bytes);
+  const rubric = pinnedRubric(transcript, rubricPath, join(folder, rubricPath), profile);
+  if (options.rubric) pinnedRubric(transcript, rubricPath, options.rubric, profile);
   const { judgement, card } = readJudgement(transcript, rubric);
   const { verdict, blocker, rungs, bonuses, findings } = judgement;
 

@@ -1,11 +1,11 @@
 import { paidIn } from '../../evidence/captures/payments.ts';
 import { type RecordedLifetime, type Recording, secretNamesOf } from '../../evidence/recording.ts';
-import type { RubricFile } from '../../rubric/read.ts';
 import { formatDollars } from '../../schema/dollars.ts';
 import { formatTime } from '../../schema/words.ts';
 import type { Captures } from '../../verifiers/core/steps/captures.ts';
 import { type Answers, withWhy } from './answers.ts';
 import { comment, span, spans, TODO, table } from './markdown.ts';
+import { allowsAny, asksForBlocker, type Scorable } from './rubric.ts';
 import type { Period, Subject } from './subject.ts';
 
 type Row = readonly [label: string, cell: string];
@@ -55,7 +55,8 @@ function modeRows({ recording, probe: { mode } }: Subject): Row[] {
   return mode ? [['Mode', gated ? `${span(mode)} after \`gate\`` : span(mode)]] : [];
 }
 
-export function headerTable(subject: Subject, { path, sha256, rubric }: RubricFile, answers: Answers): string {
+export function headerTable(subject: Subject, file: Scorable, answers: Answers): string {
+  const { path, sha256 } = file;
   const { recording, probe } = subject;
   const judged = (topic: 'verdict' | 'blocker') => {
     const { value, why } = answers(topic);
@@ -72,7 +73,7 @@ export function headerTable(subject: Subject, { path, sha256, rubric }: RubricFi
     ['Real money spent', spent(subject.run.captures)],
     ['Human interventions', TODO],
     ['Verdict', judged('verdict')],
-    ...(Object.keys(rubric?.blockers ?? {}).length > 0 ? [['Blocker', judged('blocker')] as const] : []),
+    ...(asksForBlocker(file, subject.run.profile) ? [['Blocker', judged('blocker')] as const] : []),
     recording ? carriedIn(recording, subject.run.captures) : ['Secrets carried in', TODO],
     ...(recording ? [] : capRows(subject.run.captures)),
   ];
@@ -80,13 +81,20 @@ export function headerTable(subject: Subject, { path, sha256, rubric }: RubricFi
 }
 
 /** How to fill in the header. */
-export function headerAdvice({ rubric }: RubricFile): string {
-  const [verdicts, blockers] = [Object.keys(rubric?.verdicts ?? {}), Object.keys(rubric?.blockers ?? {})];
+export function headerAdvice({ run }: Subject, file: Scorable): string {
+  const { verdicts, blockers = {} } = file.rubric;
+  const passing = Object.keys(verdicts).filter((name) => verdicts[name]?.task_passed);
+  const ofVerdict = allowsAny(file, 'verdicts')
+    ? `The verdict is your index's own word. Those that say the task passed: ${passing.join(', ') || 'none'}.`
+    : `The verdict is one of: ${Object.keys(verdicts).join(', ')}.`;
+  const ofBlocker = allowsAny(file, 'blockers')
+    ? "The blocker is your index's own word, or none."
+    : `The blocker is one of: ${['none', ...Object.keys(blockers)].join(', ')}.`;
   const advice = [
     'What the evidence cannot show is left for the operator, who then runs "probeseal draft --finish".',
     'Give money as $0.00, and interventions as a number.',
-    `The verdict is one of: ${verdicts.join(', ')}.`,
-    ...(blockers.length > 0 ? [`The blocker is one of: ${['none', ...blockers].join(', ')}.`] : []),
+    ofVerdict,
+    ...(asksForBlocker(file, run.profile) ? [ofBlocker] : []),
   ];
   return comment(advice.join('\n     '));
 }

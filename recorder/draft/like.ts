@@ -23,7 +23,9 @@ export async function openEarlier(reference: string, location: StoreLocation): P
   });
 }
 
-const sourcesOf = ({ entry, conditions }: Run): EntryFile[] => [entry, conditions].flatMap((file) => file ?? []);
+type Judged = Pick<Run, 'entry' | 'conditions'>;
+
+const sourcesOf = ({ entry, conditions }: Judged): EntryFile[] => [entry, conditions].flatMap((file) => file ?? []);
 
 /** The conditions at `keys`, in flow style. They go through JSON, which resolves aliases and keeps each number exact. */
 function conditionsAt(file: EntryFile, keys: Keys): Node[] {
@@ -41,7 +43,7 @@ function conditionsAt(file: EntryFile, keys: Keys): Node[] {
 }
 
 /** What the target is and what passing means, as an entry. */
-export function taskOf(earlier: Run): Document {
+export function taskOf(earlier: Judged): Document {
   const { target, reference_task } = earlier.entry?.value ?? {};
   const conditions = sourcesOf(earlier).flatMap((file) => conditionsAt(file, ['pass_when']));
   return new Document({ target, reference_task, ...(conditions.length > 0 && { pass_when: conditions }) });

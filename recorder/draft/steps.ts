@@ -82,7 +82,12 @@ function capturedBlocks({ captures, own, response }: Step): string[] {
 }
 
 /** `source` is the name to cite the step by. */
-function stepSection(step: Step, source: string | undefined, files: readonly RunFile[], recording?: Recording): Section {
+function stepSection(
+  step: Step,
+  source: string | undefined,
+  files: readonly RunFile[],
+  recording?: Recording,
+): Section {
   const { label } = step;
   const response = step.own ?? step.response;
   const own = (extension: string) => files.find(({ path }) => path === `${label}.${extension}`);

@@ -33,6 +33,8 @@ export interface Subject {
 
 export interface SubjectOptions {
   readonly target?: string | undefined;
+  /** The profile, if it is not the nearest. */
+  readonly profile?: string | undefined;
   readonly secretEnv?: readonly string[] | undefined;
 }
 
@@ -72,11 +74,11 @@ const sidecarEgress = (periods: readonly Period[], { egress }: Run): Entry['egre
 /** `earlier` is the target of the run that the draft is to be like. */
 export async function readSubject(
   folder: string,
-  { target, secretEnv }: SubjectOptions,
+  { target, profile, secretEnv }: SubjectOptions,
   earlier?: string,
 ): Promise<Subject> {
   const recording = await settledRecording(folder);
-  const { source, notes } = await sealFolder(folder, { secretEnv });
+  const { source, notes } = await sealFolder(folder, { profile, secretEnv });
   const run = await loadRun(source);
   if (!recording && !run.steps.some(({ response }) => response)) {
     throw new ProbesealError('not-found', `${folder} holds no recorded probe and no step`, {

@@ -80,7 +80,7 @@ export function draftTranscript(subject: Subject, rubric: Scorable, answers: Ans
   const blocks = [
     `# Probe transcript — ${slug}${probe.mode ? ` (${probe.mode})` : ''}`,
     headerTable(subject, rubric, answers),
-    headerAdvice(rubric),
+    headerAdvice(subject, rubric),
     ...sandboxBlocks(subject),
     ...sections.flatMap(({ title, blocks }, number) => [`## ${number}. ${title}`, ...blocks]),
   ];

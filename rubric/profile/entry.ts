@@ -14,6 +14,8 @@ interface MappedEntry {
   readonly keys: readonly string[];
   readonly misfits: readonly DocumentFault[];
   readonly layout: EntryLayout;
+  /** Whether a pointer found a value under a key that our shape does not have. */
+  readonly readsOtherKeys: boolean;
 }
 
 /** A pointer to one of these that leads nowhere is a fault. Any other field may be absent. */
@@ -117,7 +119,13 @@ export function mapEntry(
     for (const [field, key] of mapping.faults.length === 0 ? Object.entries(NEEDED) : []) {
       if (field in layout && isEmpty(valueAt(document.value, key.split('.')))) mapping.fault(field, 'nothing');
     }
-    return { document, keys: Object.keys(tree).filter((key) => tree[key]), misfits: mapping.faults, layout };
+    return {
+      document,
+      keys: Object.keys(tree).filter((key) => tree[key]),
+      misfits: mapping.faults,
+      layout,
+      readsOtherKeys: mapping.used.some(({ keys: [key = ''] }) => !Object.hasOwn(tree, key)),
+    };
   });
   const pinning = readings.filter(({ document }) =>
     isPinOf(valueAt(document.value, ['transcript', 'sha256']), transcript),

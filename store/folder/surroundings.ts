@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { digestOf, transcriptPinIn, wholeOf } from '../../evidence/roles/pins.ts';
 import type { Clues, Surroundings } from '../../evidence/roles.ts';
-import { layoutPlaces, type ProfileFile } from '../../rubric/profile/profile.ts';
+import { layoutPlaces, PROFILE_NAME, type ProfileFile } from '../../rubric/profile/profile.ts';
 import type { PinnedRole } from '../../schema/manifest.ts';
 import { foldPath, pathFault } from '../../schema/paths.ts';
 import { explainResave } from '../../verifiers/core/resave.ts';
@@ -15,6 +15,10 @@ type Document = 'entry' | 'rubric';
 /** A flag's path is from the working folder, or else from the run's. */
 const locate = (folder: string, flag: string): string =>
   existsSync(flag) || !existsSync(join(folder, flag)) ? flag : join(folder, flag);
+
+/** Where the profile of a run's folder lies: the flag's, else the nearest. */
+export const locateProfile = (folder: string, flag: string | undefined): string | undefined =>
+  flag === undefined ? findNeighbour(folder, PROFILE_NAME) : locate(folder, flag);
 
 /** The file that a flag names. One from outside joins the run. */
 export function takeFlagged(
