@@ -27,6 +27,9 @@ func (p profile) entry(m *manifest) *entry {
 		readings = filter(readings, pinsRun)
 	}
 	r := best(readings)
+	if r.misfits > 0 && !r.noProbe && !own.otherShape && !some(r.matches, outsideEntryKeys) {
+		return own
+	}
 	if groups := slugInPath.find(m.first("entry").path); groups != nil && !r.value.has("slug") {
 		r.value.set("slug", groups[1])
 	}
@@ -44,6 +47,9 @@ func (p profile) entry(m *manifest) *entry {
 		misfit:     r.misfits > 0,
 	}
 }
+
+// outsideEntryKeys reports whether m lies under no top-level key that a layout can give.
+func outsideEntryKeys(m *match) bool { return len(m.keys) == 0 || !among(m.keys[0], entryKeys...) }
 
 func withoutDigestPrefix(v any) any {
 	if groups := digestPrefix.find(textAt(v)); groups != nil {
@@ -63,6 +69,7 @@ func (r *reading) readEntry(own *mapping, transcript string) {
 		}
 		if len(probes) != 1 {
 			r.misfits++
+			r.noProbe = true
 			return
 		}
 		r.probe = probes[0]

@@ -23,9 +23,11 @@ type reading struct {
 	layout  *mapping
 	rules   any
 	probe   *match   // the run's among an entry's probes, which every pointer is read for
+	matches []*match // every one that was read
 	given   *mapping // the values that the layout gives
 	value   *mapping // those, put together with the file's own
 	misfits int
+	noProbe bool // the run's probe could not be told, which leaves the reading empty
 }
 
 // readings starts a reading of written for each of the profile's entries or rubrics.
@@ -57,7 +59,9 @@ func (r *reading) all(field string, earlier *match) []*match {
 	if !r.layout.has(field) {
 		return nil
 	}
-	return findMatches(r.written, textAt(r.layout, field), earlier, r.probe)
+	found := findMatches(r.written, textAt(r.layout, field), earlier, r.probe)
+	r.matches = append(r.matches, found...)
+	return found
 }
 
 func (r *reading) one(field string, earlier *match) any {

@@ -101,6 +101,11 @@ const LISTING = {
   },
 };
 
+/** An entry in our own shape, beside a profile with this layout. */
+const beside = (layout, entry = {}) => ({
+  run: seal(run({ entry, files: { 'probeseal.yaml': JSON.stringify({ entries: [layout] }) } })),
+});
+
 export default {
   'score-raised': ['failed score.mismatch', withEntry({ score: 24 })],
   'score-unpublished': ['incomplete score.unpublished', withEntry({ score: undefined })],
@@ -227,4 +232,7 @@ export default {
     },
   ],
   'profile-flag-is-a-mapping': ['incomplete schema.profile', own({ probe: { flags: { charm: {} }, total: 20 } })],
+  'profile-for-another-shape': ['verified stated', beside({ 'rubric.sha256': '/rubric' })],
+  'profile-finds-nothing': ['verified stated', beside({ score: '/total' })],
+  'profile-finds-another-score': ['incomplete schema.profile', beside({ score: '/total' }, { total: 30 })],
 };
