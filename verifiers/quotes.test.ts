@@ -297,3 +297,14 @@ test('a scorecard in a fence is no quote of the file that was last named', async
 test('taking away the files of one step makes the run incomplete', async () => {
   assert.equal((await auditFiles(without(honest(), '03-check.json', '03-check.headers'))).outcome, 'incomplete');
 });
+
+test("the stored side shows the word that differs, even as a quote's first or last", async () => {
+  for (const quote of ['Keys are issued at once', 'Codes are issued at noon']) {
+    const transcript = `${HEADER}## 1. Calls\n\n${fence(quote, 'text from=01-keys')}\n`;
+    const run = await loadFiles({
+      '01-keys.txt': 'Welcome. Keys are issued at noon. Bye.',
+      'transcript.md': transcript,
+    });
+    assert.match(checkQuotes(run).findings[0].computed, /^Keys are issued at noon\.?$/);
+  }
+});

@@ -132,6 +132,14 @@ function isWordForWord(index: WordIndex, words: readonly number[], matched: numb
   return false;
 }
 
+/** Where the first or last of `words` is one that differs, takes in up to `most` words of the source's sentence there. */
+function withEnds(index: WordIndex, words: readonly number[], [from, to]: Stretch, most: number): Stretch {
+  let [start, end] = [from, to];
+  while (index.wordAt(from) !== words[0] && from - start < most && !index.has(start, Trait.opens)) start--;
+  while (index.wordAt(to - 1) !== words.at(-1) && end - to < most && !index.has(end, Trait.opens)) end++;
+  return [start, end];
+}
+
 /** Words differ if over half of a run of them is in one place of the source, but not all. */
 function byWords(index: WordIndex, words: readonly number[], scope: Scope): Sighting {
   const slack = 2 + (words.length >> 2);
@@ -154,7 +162,13 @@ function byWords(index: WordIndex, words: readonly number[], scope: Scope): Sigh
   if (masked && (2 * matched > words.length || missing <= 2)) return { result: 'masked', at, matched };
   if (2 * matched <= words.length) return ABSENT;
   const reworded = !isWordForWord(index, words, matched, at);
-  return { result: 'different', at, matched, alike: 3 * matched >= 2 * words.length, reworded };
+  return {
+    result: 'different',
+    at: withEnds(index, words, at, missing),
+    matched,
+    alike: 3 * matched >= 2 * words.length,
+    reworded,
+  };
 }
 
 /** `near` is where the piece before it ended. Unless it is `exact`, the author may have put a label or a unit to it. */
