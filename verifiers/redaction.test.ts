@@ -116,10 +116,12 @@ test('an edit that the manifest passes off as a mask fails', async () => {
     original: { size: file.size },
     masks: [{ offset: files[file.path].indexOf('11.08'), length: 5, replaces: 5, rule: 'password' }],
   });
+  const forgeIn = (list) => list.map((file) => (file.path === '03-check.json' ? forge(file) : file));
   const forged = {
     ...run,
     source: asBundle(run.source),
-    files: run.files.map((file) => (file.path === '03-check.json' ? forge(file) : file)),
+    manifest: { ...run.manifest, files: forgeIn(run.manifest.files) },
+    files: forgeIn(run.files),
   };
   assert.deepEqual(
     codesOf(await auditRun(forged, { originals: kept(files) })).filter((code) => code.startsWith('redaction')),
