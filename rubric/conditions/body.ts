@@ -1,5 +1,5 @@
 // The tests that read a response's body.
-import type { Body } from '../../schema/body.ts';
+import { type Body, withoutColour } from '../../schema/body.ts';
 import {
   atPointer,
   equalJson,
@@ -110,7 +110,9 @@ export function testValue(readable: Readable, path: string, test: ValueTest, for
   if (!asText && json === undefined && isBroken) return unchecked(`${file} is not one JSON value`);
 
   const value = asText ? text.trim() : atPointer(json, path);
-  const ranges = json === undefined ? [[0, text.length] as const] : rangesAt(readable, path);
+  // Colour codes move a value from where the parser saw it, so then any mask may be in it.
+  const isPlaced = json !== undefined && withoutColour(text) === text;
+  const ranges = isPlaced ? rangesAt(readable, path) : [[0, text.length] as const];
   const touched = masked.filter(([from, to]) => ranges.some(([start, end]) => from < end && start < to));
   if (value === undefined)
     return touched.length > 0 && json !== undefined

@@ -122,14 +122,3 @@ func (t maskedText) hidden(mark string) string {
 	}
 	return b.String()
 }
-
-// without returns t less each match of p.
-func (t maskedText) without(p pattern) maskedText {
-	var masked []bool
-	done := 0
-	p.each(t.text, func(_ []string, place span) bool {
-		masked, done = append(masked, t.masked[done:place.from]...), place.to
-		return true
-	})
-	return maskedText{p.replace(t.text, func([]string) string { return "" }), append(masked, t.masked[done:]...)}
-}

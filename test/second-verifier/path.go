@@ -31,8 +31,8 @@ func findDocuments(text string) (found []*jsonNode) {
 
 // testPath decides a value test of a body. The numbers are those of the rules.
 func (b bodyText) testPath(t test, steps []string) truth {
-	source := b.without(colourCode)
-	documents := findDocuments(source.text)
+	plain := colourCode.replace(b.text, func([]string) string { return "" })
+	documents := findDocuments(plain)
 	ofWholeText := len(steps) == 0 && is[string](t.operand)
 	switch {
 	case some(documents, func(n *jsonNode) bool { return n.repeats }): // 1
@@ -48,30 +48,34 @@ func (b bodyText) testPath(t test, steps []string) truth {
 	case len(documents) == 0:
 		return isFalse
 	}
+	textOf := b.slice
+	if plain != b.text { // It has a colour code.
+		textOf = func(span) maskedText { return b.maskedText }
+	}
 	n := documents[0]
 	for _, step := range steps {
 		if n.members[step] == nil { // 6
-			if masksKeys(source, n) {
+			if masksKeys(textOf, n) {
 				return undecided
 			}
 			return truthOf(t.wantsAbsence())
 		}
 		n = n.members[step]
 	}
-	return b.testValue(t, n.value, source.slice(n.span))
+	return b.testValue(t, n.value, textOf(n.span))
 }
 
 // masksKeys reports whether a mask touches n before or between the values of its
 // members, or anywhere if it has none, and so might hide another member.
-func masksKeys(source maskedText, n *jsonNode) bool {
+func masksKeys(textOf func(span) maskedText, n *jsonNode) bool {
 	from := n.from
 	for _, key := range childKeys(n.value) {
-		if source.slice(span{from, n.members[key].from}).touched() {
+		if textOf(span{from, n.members[key].from}).touched() {
 			return true
 		}
 		from = n.members[key].to
 	}
-	return len(n.members) == 0 && source.slice(n.span).touched()
+	return len(n.members) == 0 && textOf(n.span).touched()
 }
 
 // testValue decides a test of the value v, which was read from source.

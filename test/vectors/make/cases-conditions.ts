@@ -255,4 +255,5 @@ export default {
     'incomplete task.condition-unchecked',
     inFormat1({ path: '/count', equals: 0, header: ['unknown key'] }),
   ],
+  'mask-in-colour': [UNCHECKED, onBody('\x1b[1m{\x1b[1m"m":1,"n":0}', { path: '/m', equals: 1 }, ['0'])],
 };
