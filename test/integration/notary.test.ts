@@ -7,7 +7,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { audit } from '../../index.ts';
-import { auditExpected, auditShown, openPage } from '../support/browser.ts';
+import { auditExpected, auditShown, give, openPage } from '../support/browser.ts';
 import { BIN, cleanEnv, PROJECT, scratch, shellIn } from '../support/cli.ts';
 import { blocksOf } from '../support/docs.ts';
 import { judge, WALLED } from '../support/recorder.ts';
@@ -128,9 +128,8 @@ test('one trust file makes the run notarised in audit, import, pull and the page
 
   const { page, requests, problems } = await openPage(t, join(PROJECT, 'dist/viewer/index.html'));
   const trusted = ['trust.yaml', 'index.pub', 'notary.pub'].map((name) => join(cwd, name));
-  await page.setInputFiles('#key-picker', trusted);
-  await page.setInputFiles('#bundle-picker', join(cwd, 'honest.car'));
-  await page.waitForSelector('.check');
+  await give(page, ...trusted);
+  await give(page, join(cwd, 'honest.car'));
   assert.deepEqual(await auditShown(page), auditExpected(report));
   assert.match(await page.innerText('body'), /a notary whom you trust captured and signed/);
   assert.deepEqual([requests, problems], [[], []]);
