@@ -210,7 +210,11 @@ test('a secret in the name of an excluded file is neither reported nor recorded'
 
 test('a lone file that cannot be a transcript is refused, and not audited as a run that fails', async () => {
   const transcript = Buffer.from(files['transcript.md']);
-  const others = { 'transcript.md.gz': gzipSync(transcript), 'report.html': '<!doctype html>', 'entry.yaml': 'slug: a' };
+  const others = {
+    'transcript.md.gz': gzipSync(transcript),
+    'report.html': '<!doctype html>',
+    'entry.yaml': 'slug: a',
+  };
   const kept = { 'wide.md': Buffer.from(`\ufeff${transcript}`, 'utf16le'), 'stray.md': `${transcript}\0` };
   const folder = folderOf({ ...others, ...kept });
   for (const name of Object.keys(others)) {
