@@ -37,7 +37,10 @@ const TRENDS: Record<Trend, [tone: string, sign: string, word: string]> = {
 
 export function trendView(movement: SiteMovement): Html {
   const [tone, sign, word] = TRENDS[trendOf(movement)];
-  const words = movement.points ? html`${signed(movement.points)}<span class="for-readers">, ${word}</span>` : word;
+  const points = movement.points ?? 0;
+  // A score can rise in a run that regressed in another way, and then the word must be seen.
+  const aside = points > 0 && word === 'regressed' ? html`, ${word}` : html`<span class="for-readers">, ${word}</span>`;
+  const words = points ? html`${signed(points)}${aside}` : word;
   return html`<span class="trend-of ${tone}">${sign && html`<span aria-hidden="true">${sign} </span>`}${words}</span>`;
 }
 

@@ -34,7 +34,7 @@ export function csvIndexOf(targets: readonly Target[]): string {
     return [name, ...cells, targetPagePath(name), ...dimensions.map((dimension) => rungs.get(dimension))];
   });
   return encodeCsv([
-    ['target', ...Object.keys(COLUMNS), 'history', ...dimensions.map((name) => `rung:${name}`)],
+    ['target', ...Object.keys(COLUMNS), 'history', ...dimensions.map((name) => `rung.${name}`)],
     ...rows,
   ]);
 }

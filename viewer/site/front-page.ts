@@ -56,7 +56,8 @@ function tallyOf({ runs }: Target): Content {
 function cellsOf(target: Target): Content[] {
   const name = html`<a href="${targetPagePath(target.name)}">${titleOf(target.name)}</a>`;
   const latest = target.standing.at(-1);
-  if (!latest) return [name, badge('quiet', 'retracted'), false, false, false, false, tallyOf(target)];
+  const absence = target.runs.some(({ retraction }) => retraction) ? 'retracted' : 'superseded';
+  if (!latest) return [name, badge('quiet', absence), false, false, false, false, tallyOf(target)];
   const { movement, purged } = latest;
   return [
     name,

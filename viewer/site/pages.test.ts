@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { SaxesParser } from 'saxes';
 import { badgeOf } from './badge.ts';
+import { trendView } from './cells.ts';
 import { csvIndexOf } from './csv-index.ts';
 import { feedOf } from './feed.ts';
 import { frontPageOf } from './front-page.ts';
@@ -153,7 +154,7 @@ test('the spreadsheet has a row for each target, and a column for each dimension
   };
   const rows = [rowOf(1), rowOf(2, latest), rowOf(3, { target: 'gone', retraction: RETRACTION })];
   assert.deepEqual(csvIndexOf(targetsOf(rows)).split('\n'), [
-    'target,run,started,verdict,blocker,score,band,outcome,level,points,regressed,moved,purged,rubric,page,history,rung:docs',
+    'target,run,started,verdict,blocker,score,band,outcome,level,points,regressed,moved,purged,rubric,page,history,rung.docs',
     `acme,${rows[1].run},2026-09-02T12:00:00Z,blocked,sms,52,low,verified,stated,-5,true,docs 10 → 5,false,first,,targets/acme.html,5`,
     `gone${','.repeat(15)}targets/gone.html,`,
     '',
@@ -171,4 +172,21 @@ test('in an index that gives no levels, a verified run is stated', async () => {
     runs.map(({ level }) => level),
     ['stated', null, 'evidenced'],
   );
+});
+
+test('a run that was corrected under another slug no longer stands under the first', () => {
+  const rows = [rowOf(1, { target: 'acmee', outcome: 'failed' }), rowOf(2, { transcript: 'of day 1' })];
+  const targets = targetsOf(rows);
+  assert.deepEqual(
+    targets.map(({ name, standing }) => [name, standing]),
+    [
+      ['acme', [rows[1]]],
+      ['acmee', []],
+    ],
+  );
+  assert.ok(historyPageOf(targets[1], ASSETS).includes(rows[0].run));
+});
+
+test('a score that rose in a regression says both', () => {
+  assert.match(String(trendView({ points: 39, moves: [], regressions: ['a new host'] })), /\+39, regressed/);
 });

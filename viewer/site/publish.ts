@@ -174,7 +174,10 @@ export const publish = (destination: string, options: PublishOptions = {}): Prom
       ...rows.filter((row) => row !== before.get(row.run)),
       ...index.runs.filter(({ run }) => due.has(run)),
     ];
-    await publishTargets(upload, targets, changed, assets);
+    // Another archive of one of their transcripts may have given way, or come back, under any target.
+    const transcripts = new Set(changed.flatMap(({ transcript }) => transcript ?? []));
+    const namesakes = rows.filter(({ transcript }) => transcript !== null && transcripts.has(transcript));
+    await publishTargets(upload, targets, [...changed, ...namesakes], assets);
     await upload.file(PUBLIC_KEY, encodePublicKey(key.publicKey));
     await unlessForeign(FRONT_PAGE, frontPageOf(targets, log, result.signer, assets.lists));
     await unlessForeign(CSV_INDEX, csvIndexOf(targets));

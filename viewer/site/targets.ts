@@ -14,9 +14,10 @@ export interface Target {
   readonly repeats: ReadonlyMap<string, string>;
 }
 
-/** `logged` is in the order of the log. */
-export function targetOf(name: string | null, logged: readonly SiteRun[]): Target {
-  const repeats = repeatsAmong(logged.filter(({ retraction }) => !retraction));
+const repeatsIn = (logged: readonly SiteRun[]) => repeatsAmong(logged.filter(({ retraction }) => !retraction));
+
+/** `logged` is in the order of the log. `repeats` may be of the whole site, since a correction can change a run's slug. */
+export function targetOf(name: string | null, logged: readonly SiteRun[], repeats = repeatsIn(logged)): Target {
   const runs = logged.toSorted((a, b) => compareText(a.started ?? '', b.started ?? ''));
   return { name, runs, repeats, standing: runs.filter(({ run, retraction }) => !retraction && !repeats.has(run)) };
 }
@@ -36,7 +37,8 @@ export function* withPredecessors({ name, runs, standing }: Target): Generator<[
 export function targetsOf(logged: readonly SiteRun[]): Target[] {
   const { compare } = new Intl.Collator('en', { numeric: true });
   const byName = (a: string, b: string) => compare(a, b) || compareText(a, b);
+  const repeats = repeatsIn(logged);
   return groupBy(logged, ({ target }) => target)
-    .map((runs) => targetOf(runs[0].target, runs))
+    .map((runs) => targetOf(runs[0].target, runs, repeats))
     .sort(({ name: a }, { name: b }) => Number(a === null) - Number(b === null) || byName(a ?? '', b ?? ''));
 }
