@@ -38,7 +38,9 @@ test('each size limit refuses at once, and is named', () => {
   assertLimit(['archive', grown(ENTRY, 4096 * MiB)], /entry .* 1 MiB/);
   assertLimit(['archive', grown('rubric/v1.0.json', 4096 * MiB)], /rubric .* 1 MiB/);
   assertLimit(['archive', grown('capture.bin', 16 * 1024 * MiB + 1)], /16 GiB/);
-  assertLimit(['audit', folderOf(files), '--published', join(grown(ENTRY, 4096 * MiB), ENTRY)], /1 MiB/);
+  // What is published may be an entry, or a site's much larger index.json.
+  assertLimit(['audit', folderOf(files), '--published', join(grown(ENTRY, 2 * MiB), ENTRY)], /1 MiB/);
+  assertLimit(['audit', folderOf(files), '--published', join(grown(ENTRY, 4096 * MiB), ENTRY)], /256 MiB/);
   assertLimit(
     ['archive', folderOf(Object.fromEntries(Array.from({ length: 10_001 }, (_, index) => [index, ''])))],
     /10000/,
@@ -108,7 +110,7 @@ test('a manifest of very many tiny values fails its check', () => {
     const manifest = Buffer.alloc(5 + count, empty).fill(0x9a, 0, 1);
     manifest.writeUInt32BE(count, 1);
     const link = cidOf('dag-cbor', manifest);
-    const root = encodeRoot({ version: 1, manifest: link, files: [], corrections: [] });
+    const root = encodeRoot({ version: 1, manifest: link, timestamps: [], files: [], corrections: [] });
     const cid = cidOf('dag-cbor', root);
     const file = join(scratch(), 'run.car');
     const blocks = [encodeFrame(cid, root.length), root, encodeFrame(link, manifest.length), manifest];
