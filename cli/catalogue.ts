@@ -41,7 +41,7 @@ export const COMMANDS = [
   ['log', 'maintainer', "Show the store's log"],
   ['fsck', 'maintainer', 'Rehash everything in the store'],
   ['reindex', 'maintainer', "Rebuild the store's index from the evidence"],
-  ['compact', 'maintainer', 'Deflate the objects of a store that the first release made'],
+  ['compact', 'maintainer', 'Compress the files of an older store, which keeps them plain'],
 ] as const satisfies readonly Listing[];
 
 export type CommandName = (typeof COMMANDS)[number][0];

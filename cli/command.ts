@@ -27,9 +27,9 @@ export const signOption = (): Option =>
 /** The parser of an option that may be given several times. */
 export const repeatable = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 
-export function requireRunOrAll(command: string, reference: string | undefined, all = false): void {
+export function requireRunOrAll(command: string, reference: string | undefined, all = false, flags = '--all'): void {
   if (all === (reference === undefined)) return;
-  throw new ProbesealError('usage', `${command} takes either a RUN or --all`, {
+  throw new ProbesealError('usage', `${command} takes either a RUN or ${flags}`, {
     hint: `See "probeseal ${command} --help".`,
   });
 }

@@ -1,5 +1,5 @@
-import { type Cell, encodeCsv } from '../evidence/csv.ts';
 import { escapeHiddenInJson } from '../evidence/hidden.ts';
+import { type Cell, encodeCsv } from '../operations/common/csv.ts';
 import type { Chunks } from '../schema/bytes.ts';
 import type { JsonOption } from './command.ts';
 import { join, type Piece, warning } from './render/text.ts';

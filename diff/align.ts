@@ -5,7 +5,7 @@ export interface Pairing extends Pair {
   readonly moved?: boolean;
 }
 
-export interface Likeness<T> {
+export interface Matching<T> {
   /** How unlike two items are: 0 if only noise differs, Infinity if they must not pair. Counting may stop at `most`. */
   distance(from: T, to: T, most: number, fromIndex: number, toIndex: number): number;
   /** Lets an item that both moved and changed keep its partner. */
@@ -48,16 +48,16 @@ function complete(pairs: readonly Pair[], lengthA: number, lengthB: number): Pai
 }
 
 /** Pairs the items of two lists by content, so that one inserted item leaves every other with its partner. */
-export function align<T>(a: readonly T[], b: readonly T[], likeness: Likeness<T>): Pairing[] {
-  const [textsA, textsB] = [a.map(likeness.text), b.map(likeness.text)];
-  const { exhausted, unordered, identity } = likeness;
+export function align<T>(a: readonly T[], b: readonly T[], matching: Matching<T>): Pairing[] {
+  const [textsA, textsB] = [a.map(matching.text), b.map(matching.text)];
+  const { exhausted, unordered, identity } = matching;
   const listOf = (items: readonly T[], texts: readonly string[]): List => ({
     texts,
     namesAt: (index) => identity?.namesOf(items[index] as T) ?? [],
     leewayAt: (index) => identity?.leewayOf(items[index] as T) ?? 0,
   });
   const [listA, listB] = [listOf(a, textsA), listOf(b, textsB)];
-  const distance: Distance = (from, to, most) => likeness.distance(a[from] as T, b[to] as T, most, from, to);
+  const distance: Distance = (from, to, most) => matching.distance(a[from] as T, b[to] as T, most, from, to);
   // Ties are broken by position, so the lists are always taken in the same order: swapping them mirrors the result.
   const first = textsA.findIndex((text, index) => text !== textsB[index]);
   const swap = a.length === b.length ? (textsA[first] ?? '') > (textsB[first] ?? '') : a.length > b.length;

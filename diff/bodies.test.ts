@@ -6,7 +6,7 @@ import { parseJson } from '../schema/exact-json.ts';
 import { createRandom, ENTRY, edit, honest, loadFiles } from '../test/support/runs.ts';
 import { withAudit } from '../verifiers/audit.ts';
 import { diffRuns } from './diff.ts';
-import { Folded, LARGE, splitJson } from './folded.ts';
+import { LARGE, LazyJson, splitJson } from './lazy-json.ts';
 import { MOST_LISTED } from './listing.ts';
 import { movesOf } from './outline/moves.ts';
 import { outlineOf } from './outline/outline.ts';
@@ -122,7 +122,7 @@ test('JSON that is opened a level at a time is the JSON that is parsed whole, an
     assert.deepEqual(plain(splitJson(text)), plain(parseJson(text).value));
     assert.equal(splitJson(`${text} x`), undefined);
     const broken = text.slice(0, cut % text.length);
-    assert.deepEqual([splitJson(broken), plain(new Folded(broken))], [undefined, broken]);
+    assert.deepEqual([splitJson(broken), plain(new LazyJson(broken))], [undefined, broken]);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -1,7 +1,7 @@
 import { append } from '../evidence/groups.ts';
 import { formatPointer } from '../schema/exact-json.ts';
 import { listOf } from '../schema/words.ts';
-import type { Value } from './folded.ts';
+import type { Value } from './lazy-json.ts';
 import type { Change, ChangeKind, Ignored, Plain } from './model.ts';
 import { plainOf } from './plain.ts';
 import type { Comparer, Difference } from './values.ts';
@@ -56,10 +56,10 @@ export class ChangeCollector {
   }
 
   /** A change that several steps show, such as a new API version in every response, is kept as one. */
-  sight(sighting: LocatedDifference): void {
-    const { kind, file, line, at, from, to, rule } = sighting;
+  addDifference(difference: LocatedDifference): void {
+    const { kind, file, line, at, from, to, rule } = difference;
     if (rule) {
-      this.#ignored?.push(Object.assign(this.#describe([sighting]), { rule }));
+      this.#ignored?.push(Object.assign(this.#describe([difference]), { rule }));
       return;
     }
     const place = JSON.stringify([kind, file, line, at.addresses(), at.name]);
@@ -67,11 +67,11 @@ export class ChangeCollector {
     const group = this.#places
       .get(place)
       ?.slice(0, MOST_VARIANTS)
-      .find((group) => group.at(-1)?.step !== sighting.step && alike(group[0].from, from) && alike(group[0].to, to));
+      .find((group) => group.at(-1)?.step !== difference.step && alike(group[0].from, from) && alike(group[0].to, to));
     if (group) {
-      group.push(sighting);
+      group.push(difference);
     } else {
-      const fresh: Group = [sighting];
+      const fresh: Group = [difference];
       this.#groups.push(fresh);
       append(this.#places, place, fresh);
     }
@@ -106,9 +106,9 @@ export class ChangeCollector {
   }
 
   close(): { changes: Change[]; ignored: Ignored[]; uncompared: string[] } {
-    const sighted = this.#groups.map((group) => this.#describe(group));
+    const grouped = this.#groups.map((group) => this.#describe(group));
     return {
-      changes: [...this.#changes, ...sighted],
+      changes: [...this.#changes, ...grouped],
       ignored: this.#ignored ?? [],
       uncompared: [...this.#gaps].map(([reason, list]) => `${reason}: ${listOf(list, 4)}`),
     };

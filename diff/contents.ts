@@ -2,7 +2,7 @@ import { isElided } from '../evidence/quotes/loose-json.ts';
 import type { Body } from '../schema/body.ts';
 import { type Json, parseJson } from '../schema/exact-json.ts';
 import type { LocatedDifference } from './collector.ts';
-import { LARGE, splitJson, type Value } from './folded.ts';
+import { LARGE, splitJson, type Value } from './lazy-json.ts';
 import { lineDifferences } from './lines.ts';
 import type { Sides } from './model.ts';
 import { Position } from './position.ts';

@@ -14,8 +14,8 @@ import { CHANGE_KINDS, type Change, type DiffRules, type RunDiff, type Sides } f
 import { Overrides } from './overrides.ts';
 import { compareVerdicts, findRegressions, losesVerdict } from './regressions.ts';
 import { explainMove } from './score.ts';
+import { scoringOf, summaryOf } from './scoring.ts';
 import { unscrubbedSnapshot } from './snapshot.ts';
-import { standingOf, summaryOf } from './standing.ts';
 import { compareSteps } from './steps.ts';
 import { compareTasks } from './task.ts';
 import { Comparer } from './values.ts';
@@ -60,18 +60,18 @@ export function diffRuns(earlier: Audited, later: Audited, options: Options = {}
   const [damage, mismatch] = [ofBoth(runs, damageOf), mismatchOf(runs)];
   if (!options.force) refuse(damage, mismatch, scrub);
 
-  const standings = { from: standingOf(a, b), to: standingOf(b, a) };
+  const scorings = { from: scoringOf(a, b), to: scoringOf(b, a) };
   const summaries = {
-    from: summaryOf(a, standings.from, outcomeAndLevelOf(earlier.report)),
-    to: summaryOf(b, standings.to, outcomeAndLevelOf(later.report)),
+    from: summaryOf(a, scorings.from, outcomeAndLevelOf(earlier.report)),
+    to: summaryOf(b, scorings.to, outcomeAndLevelOf(later.report)),
   };
   const snapshots = {
-    from: unscrubbedSnapshot(a, earlier.report, standings.from),
-    to: unscrubbedSnapshot(b, later.report, standings.to),
+    from: unscrubbedSnapshot(a, earlier.report, scorings.from),
+    to: unscrubbedSnapshot(b, later.report, scorings.to),
   };
   const comparer = new Comparer({ from: a.timeline.start, to: b.timeline.start }, overrides);
   const collector = new ChangeCollector(comparer, scrub, options.omitIgnored);
-  compareJudgements(collector, standings);
+  compareJudgements(collector, scorings);
   compareLevels(collector, runs, summaries);
   compareTasks(collector, runs, compareSteps(collector, runs));
   compareOtherFiles(collector, runs);
@@ -97,7 +97,7 @@ export function diffRuns(earlier: Audited, later: Audited, options: Options = {}
   const diff: RunDiff = {
     ...summaries,
     changes: changes.sort(byKind),
-    score: explainMove(standings),
+    score: explainMove(scorings),
     regressions: findRegressions(snapshots, changes),
     damage,
     warnings,

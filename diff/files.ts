@@ -21,8 +21,8 @@ export function compareFiles(
 ) {
   if (from.state !== 'intact' || to.state !== 'intact' || from.sha256 === to.sha256) return;
   const contents = { from: contentOfFile(from), to: contentOfFile(to) };
-  for (const sighting of contentDifferences(collector.comparer, contents, skip) ?? [])
-    collector.sight({ ...sighting, file, step });
+  for (const difference of contentDifferences(collector.comparer, contents, skip) ?? [])
+    collector.addDifference({ ...difference, file, step });
 }
 
 /** A run that keeps no file but its claims says nothing of which files the probe made. */
@@ -40,6 +40,13 @@ export function compareOtherFiles(collector: ChangeCollector, runs: Sides<Run>):
     if (from && to) compareFiles(collector, { from, to }, file);
     else if (isBare(from ? runs.to : runs.from)) collector.skip(file, `no such file in ${whichRun(!from, !to)}`);
     else if ((to ?? from)?.state === 'intact')
-      collector.sight({ kind: 'body', at: Position.ROOT, file, from: from?.sha256, to: to?.sha256, digests: true });
+      collector.addDifference({
+        kind: 'body',
+        at: Position.ROOT,
+        file,
+        from: from?.sha256,
+        to: to?.sha256,
+        digests: true,
+      });
   }
 }

@@ -1,5 +1,6 @@
 import { append } from '../evidence/groups.ts';
 import type { Account } from '../evidence/steps/accounts.ts';
+import { union } from './collector.ts';
 import type { NoiseRule, Sides } from './model.ts';
 import { Position } from './position.ts';
 import type { Comparer, Difference } from './values.ts';
@@ -54,7 +55,7 @@ function headerRule(comparer: Comparer, name: string, from?: string, to?: string
 /** A side that is `selected` is a transcript's choice of headers, so what it lacks is unknown. */
 export function headerDifferences(comparer: Comparer, headers: Sides<Headers>, selected: Sides<boolean>): Difference[] {
   const [a, b] = [byName(headers.from), byName(headers.to)];
-  return [...new Set([...b.keys(), ...a.keys()])].flatMap((key) => {
+  return union(a.keys(), b.keys()).flatMap((key) => {
     const [name = key] = key.split(' ', 1);
     const [from, to] = [a, b].map((side) => side.get(key)?.join(', '));
     if (from === to || (from === undefined && selected.from) || (to === undefined && selected.to)) return [];

@@ -1,5 +1,5 @@
 import type { ConnectionOutcome } from '../evidence/proxy/log.ts';
-import { changeOf, whichRun } from './collector.ts';
+import { changeOf, union, whichRun } from './collector.ts';
 import type { Change, Sides } from './model.ts';
 import type { Snapshot } from './snapshot.ts';
 
@@ -13,7 +13,7 @@ interface HostComparison {
 export function compareHosts({ from, to }: Sides<Snapshot>): HostComparison {
   const [a, b] = [new Map(Object.entries(from.hosts)), new Map(Object.entries(to.hosts))];
   const found: HostComparison = { changes: [], unsettled: [] };
-  for (const host of [...new Set([...a.keys(), ...b.keys()])].sort()) {
+  for (const host of union(a.keys(), b.keys()).sort()) {
     const [before, after] = [a.get(host), b.get(host)];
     if (before === after) continue;
     const blind = ({ logs }: Snapshot, own?: ConnectionOutcome, other?: ConnectionOutcome) =>

@@ -2,7 +2,7 @@ import { lookUp } from '../rubric/names.ts';
 import { titleOf } from '../rubric/read.ts';
 import { type ChangeCollector, changeOf, union, whichRun } from './collector.ts';
 import { type Change, type ChangeKind, type Plain, PUBLISHED_SCORE, type Sides } from './model.ts';
-import type { Standing } from './standing.ts';
+import type { Scoring } from './scoring.ts';
 
 interface Reading {
   readonly value: Plain | undefined;
@@ -12,7 +12,7 @@ interface Reading {
 
 const sidesOf = (from?: string, to?: string): Sides<string | null> => ({ from: from ?? null, to: to ?? null });
 
-function compare(kind: ChangeKind, subject: string, runs: Sides<Standing>, read: (run: Standing) => Reading): Change[] {
+function compare(kind: ChangeKind, subject: string, runs: Sides<Scoring>, read: (run: Scoring) => Reading): Change[] {
   const [from, to] = [read(runs.from), read(runs.to)];
   if (from.value === to.value) return [];
   return [
@@ -24,20 +24,20 @@ function compare(kind: ChangeKind, subject: string, runs: Sides<Standing>, read:
   ];
 }
 
-const rungWording = ({ rubric, judgement }: Standing, dimension: string): string | undefined =>
+const rungWording = ({ rubric, judgement }: Scoring, dimension: string): string | undefined =>
   lookUp(rubric?.dimensions, dimension)?.rungs.find(({ points }) => points === judgement.rungs.get(dimension))?.label;
 
 /** Such as "example 1.0". */
-export const rubricName = ({ rubric, basis }: Standing): string | undefined =>
+export const rubricName = ({ rubric, basis }: Scoring): string | undefined =>
   (basis !== 'shipped' && rubric && titleOf(rubric)) || undefined;
 
-const namedChanges = (runs: Sides<Standing>, kind: 'verdict' | 'blocker'): Change[] =>
+const namedChanges = (runs: Sides<Scoring>, kind: 'verdict' | 'blocker'): Change[] =>
   compare(kind, kind, runs, ({ judgement, rubric }) => ({
     value: judgement[kind],
     wording: lookUp(rubric?.[`${kind}s`], judgement[kind])?.label,
   }));
 
-const rungChanges = (runs: Sides<Standing>): Change[] =>
+const rungChanges = (runs: Sides<Scoring>): Change[] =>
   union(runs.from.judgement.rungs.keys(), runs.to.judgement.rungs.keys()).flatMap((name) =>
     compare('rung', name, runs, (run) => ({
       value: run.judgement.rungs.get(name),
@@ -48,7 +48,7 @@ const rungChanges = (runs: Sides<Standing>): Change[] =>
 
 export const LISTS = { bonus: 'bonuses', finding: 'findings' } as const;
 
-function adjustmentChanges(runs: Sides<Standing>, kind: keyof typeof LISTS): Change[] {
+function adjustmentChanges(runs: Sides<Scoring>, kind: keyof typeof LISTS): Change[] {
   const list = LISTS[kind];
   return union(runs.from.judgement[list], runs.to.judgement[list]).flatMap((name) =>
     compare(kind, name, runs, ({ judgement, rubric, reasons }) => ({
@@ -60,7 +60,7 @@ function adjustmentChanges(runs: Sides<Standing>, kind: keyof typeof LISTS): Cha
 }
 
 /** A change in the published score is listed only if some run publishes another score than it earns. */
-function publishedChanges(runs: Sides<Standing>): Change[] {
+function publishedChanges(runs: Sides<Scoring>): Change[] {
   const both = [runs.from, runs.to];
   if (both.some(({ publishedScore }) => publishedScore === undefined)) return [];
   if (both.every(({ publishedScore, total }) => publishedScore === total)) return [];
@@ -68,18 +68,18 @@ function publishedChanges(runs: Sides<Standing>): Change[] {
 }
 
 /** Whether a run gives a blocker, or says that it has none. Prose may name one in words that no reader knows. */
-export const settlesBlocker = ({ judgement, rubric, open }: Standing): boolean =>
+export const settlesBlocker = ({ judgement, rubric, open }: Scoring): boolean =>
   judgement.blocker !== undefined ||
   !(open.some(({ topic }) => topic === 'blocker') || lookUp(rubric?.verdicts, judgement.verdict)?.needs_blocker);
 
 /** Each part of the judgement is compared only if both runs state it. */
-export function compareJudgements(collector: ChangeCollector, runs: Sides<Standing>): void {
-  const add = (what: string, changes: readonly Change[], stated: (run: Standing) => boolean) => {
+export function compareJudgements(collector: ChangeCollector, runs: Sides<Scoring>): void {
+  const add = (what: string, changes: readonly Change[], stated: (run: Scoring) => boolean) => {
     const [lacksA, lacksB] = [!stated(runs.from), !stated(runs.to)];
     if (lacksA || lacksB) collector.skip(what, `unknown in ${whichRun(lacksA, lacksB)}`);
     else for (const change of changes) collector.add(change);
   };
-  const judged = ({ judgement }: Standing) => judgement.verdict !== undefined;
+  const judged = ({ judgement }: Scoring) => judgement.verdict !== undefined;
   const score = compare('score', 'score', runs, ({ total }) => ({ value: total }));
   const rubric = compare('rubric', 'rubric', runs, (run) => ({ value: run.rubricPin, wording: rubricName(run) }));
   const vector = [...rungChanges(runs), ...adjustmentChanges(runs, 'bonus'), ...adjustmentChanges(runs, 'finding')];

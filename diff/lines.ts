@@ -2,7 +2,7 @@ import { align } from './align.ts';
 import { Listing } from './listing.ts';
 import type { Sides } from './model.ts';
 import { Position } from './position.ts';
-import { type Comparer, type Difference, type Extent, isGappy } from './values.ts';
+import { type Comparer, type Difference, type Extent, mayLackItems } from './values.ts';
 
 interface LineDifference extends Difference {
   readonly line: number;
@@ -59,14 +59,14 @@ export function lineDifferences(
     text: (line) => line,
     exhausted: comparer.exhausted,
   });
-  const gappy = isGappy(a, b, extent);
+  const lacksItems = mayLackItems(a, b, extent);
   const listing = new Listing<LineDifference>(comparer.unlisted);
   for (const { from = -1, to = -1 } of pairs) {
     const line = numbersB[to] ?? numbersA[from] ?? 0;
-    const visit = (difference: Difference) => (gappy && !difference.rule) || listing.add({ ...difference, line });
+    const visit = (difference: Difference) => (lacksItems && !difference.rule) || listing.add({ ...difference, line });
     comparer.eachDifference(a[from], b[to], Position.ROOT, extent, visit);
   }
-  const moved = gappy ? undefined : numbersB[pairs.find(({ moved }) => moved)?.to ?? -1];
+  const moved = lacksItems ? undefined : numbersB[pairs.find(({ moved }) => moved)?.to ?? -1];
   if (moved) listing.add({ at: Position.ROOT, from: textA, to: textB, reordered: true, line: moved });
   return listing.items;
 }

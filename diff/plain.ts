@@ -1,6 +1,6 @@
 // A value from the evidence, as a diff gives it.
 import { equalJson, JsonNumber } from '../schema/exact-json.ts';
-import { isList, isMap, unfold, type Value } from './folded.ts';
+import { expand, isList, isMap, type Value } from './lazy-json.ts';
 import type { Plain } from './model.ts';
 
 type Scrub = (text: string) => string;
@@ -9,7 +9,7 @@ type Scrub = (text: string) => string;
 export function plainOf(value: Value, scrub: Scrub): { plain: Plain; exact?: string } {
   let rounds = false;
   const walk = (part: Value): Plain => {
-    const open = unfold(part);
+    const open = expand(part);
     if (isList(open)) return open.map(walk);
     if (isMap(open)) return Object.fromEntries(Array.from(open, ([key, item]) => [scrub(key), walk(item)]));
     if (!(open instanceof JsonNumber)) return open;
@@ -24,7 +24,7 @@ export function plainOf(value: Value, scrub: Scrub): { plain: Plain; exact?: str
 
 /** Each string is scrubbed before it is escaped, which would disguise a secret. */
 function exactText(value: Value, scrub: Scrub): string {
-  const open = unfold(value);
+  const open = expand(value);
   if (open instanceof JsonNumber) return open.text;
   if (isList(open)) return `[${open.map((item) => exactText(item, scrub)).join()}]`;
   if (!isMap(open)) return JSON.stringify(typeof open === 'string' ? scrub(open) : open);

@@ -7,12 +7,12 @@ import { score } from '../rubric/score.ts';
 import { shortDigest } from '../schema/words.ts';
 import { LISTS, rubricName } from './judgement.ts';
 import type { ScoreMove, ScorePart, ScoreSplit, Sides } from './model.ts';
-import type { Standing } from './standing.ts';
+import type { Scoring } from './scoring.ts';
 
 const minus = (to: number | null, from: number | null) => (to === null || from === null ? null : to - from);
 
 /** What each thing adds to a run's score, by kind and name. */
-function contributions({ judgement, rubric, scorecard }: Standing): Map<string, ScorePart> {
+function contributions({ judgement, rubric, scorecard }: Scoring): Map<string, ScorePart> {
   const parts: ScorePart[] = Array.from(judgement.rungs, ([subject, points]) => ({ kind: 'rung', subject, points }));
   for (const kind of ['bonus', 'finding'] as const) {
     for (const subject of judgement[LISTS[kind]]) {
@@ -26,7 +26,7 @@ function contributions({ judgement, rubric, scorecard }: Standing): Map<string, 
   return new Map(parts.map((part) => [`${part.kind} ${part.subject}`, part]));
 }
 
-function partsOf({ from, to }: Sides<Standing>): ScorePart[] {
+function partsOf({ from, to }: Sides<Scoring>): ScorePart[] {
   if (from.judgement.rungs.size === 0 || to.judgement.rungs.size === 0) return [];
   const [a, b] = [contributions(from), contributions(to)];
   const scored = [from, to].every(({ scorecard }) => typeof scorecard?.total === 'number');
@@ -39,10 +39,10 @@ function partsOf({ from, to }: Sides<Standing>): ScorePart[] {
   return parts.sort((one, other) => order.indexOf(one.kind) - order.indexOf(other.kind));
 }
 
-const nameOf = (run: Standing) => rubricName(run) ?? shortDigest(run.rubricPin ?? '');
+const nameOf = (run: Scoring) => rubricName(run) ?? shortDigest(run.rubricPin ?? '');
 
 /** What `run` would score by the rubric of `judge`, or why that cannot be known. */
-function scoreUnder(run: Standing, judge: Standing): number | string {
+function scoreUnder(run: Scoring, judge: Scoring): number | string {
   const { rubric } = judge;
   if (!rubric || rubric.partial) return `rubric ${nameOf(judge)} is not at hand in full`;
   const { judgement, lost } = carry(run.judgement, run.rubric, rubric);
@@ -57,7 +57,7 @@ function scoreUnder(run: Standing, judge: Standing): number | string {
  * Scores both runs by one rubric, to separate the target's change from the rubric's. With a cap, the answer depends on
  * which rubric is used, so the older run's is tried first, in whichever order the runs were given.
  */
-function splitOf({ from, to }: Sides<Standing>): ScoreSplit | null {
+function splitOf({ from, to }: Sides<Scoring>): ScoreSplit | null {
   if (!from.rubricPin || !to.rubricPin || from.rubricPin === to.rubricPin) return null;
   const points = minus(to.total, from.total);
   if (points === null) return { impossible: 'a score is unknown' };
@@ -72,7 +72,7 @@ function splitOf({ from, to }: Sides<Standing>): ScoreSplit | null {
   return { impossible: reasons.join(', and ') };
 }
 
-export const explainMove = (runs: Sides<Standing>): ScoreMove => ({
+export const explainMove = (runs: Sides<Scoring>): ScoreMove => ({
   points: minus(runs.to.total, runs.from.total),
   parts: partsOf(runs),
   split: splitOf(runs),

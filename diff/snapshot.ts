@@ -6,7 +6,7 @@ import type { VerdictRule } from '../schema/generated/rubric.ts';
 import type { AuditReport, Level, Outcome } from '../schema/report.ts';
 import { scrubDeep, scrubKeys } from '../secrets/scrub.ts';
 import { rubricName, settlesBlocker } from './judgement.ts';
-import { type Standing, standingOf } from './standing.ts';
+import { type Scoring, scoringOf } from './scoring.ts';
 
 /** Plain JSON. `null` stands for what the run does not state. */
 export interface Snapshot {
@@ -46,7 +46,7 @@ const rankOf = ({ task_passed, cap, at_least, at_most, needs_blocker }: VerdictR
   Number(needs_blocker !== true),
 ];
 
-function verdictOrderOf({ rubric, judgement }: Standing): Snapshot['verdictOrder'] {
+function verdictOrderOf({ rubric, judgement }: Scoring): Snapshot['verdictOrder'] {
   const own = lookUp(rubric?.verdicts, judgement.verdict);
   if (!own) return {};
   const ranks = rankOf(own);
@@ -74,28 +74,28 @@ function trafficOf({ egress }: Run): Pick<Snapshot, 'hosts' | 'logs'> {
 }
 
 /** With the run's secrets still in it. */
-export function unscrubbedSnapshot(run: Run, { outcome, level }: AuditReport, standing: Standing): Snapshot {
-  const { judgement, scorecard, total, rubricPin } = standing;
+export function unscrubbedSnapshot(run: Run, { outcome, level }: AuditReport, scoring: Scoring): Snapshot {
+  const { judgement, scorecard, total, rubricPin } = scoring;
   return {
     outcome,
     level,
     verdict: judgement.verdict ?? null,
-    verdictOrder: verdictOrderOf(standing),
+    verdictOrder: verdictOrderOf(scoring),
     blocker: judgement.blocker ?? null,
-    blockerKnown: settlesBlocker(standing),
+    blockerKnown: settlesBlocker(scoring),
     score: total,
     band: scorecard?.band ?? null,
     rungs: Object.fromEntries(judgement.rungs),
     bonuses: judgement.bonuses,
     findings: judgement.findings,
     rubric: rubricPin ?? null,
-    rubricTitle: rubricName(standing) ?? null,
+    rubricTitle: rubricName(scoring) ?? null,
     ...trafficOf(run),
   };
 }
 
 export function snapshotOf(run: Run, report: AuditReport): Snapshot {
-  const snapshot = scrubDeep(unscrubbedSnapshot(run, report, standingOf(run)), run.scrub);
+  const snapshot = scrubDeep(unscrubbedSnapshot(run, report, scoringOf(run)), run.scrub);
   return {
     ...snapshot,
     verdictOrder: scrubKeys(snapshot.verdictOrder, run.scrub),

@@ -3,7 +3,7 @@ import type { Fragment } from '../evidence/steps/accounts.ts';
 import type { Step } from '../evidence/steps/steps.ts';
 import { extensionsOf } from '../schema/step-name.ts';
 import { nameOfRequest } from '../verifiers/core/steps/join.ts';
-import { type ChangeCollector, changeOf, type StepTitle, whichRun } from './collector.ts';
+import { type ChangeCollector, changeOf, type StepTitle, union, whichRun } from './collector.ts';
 import { type ComparedBody, contentDifferences, extentOf } from './contents.ts';
 import { compareFiles } from './files.ts';
 import { headerDifferences } from './headers.ts';
@@ -34,7 +34,7 @@ function compareHeaders(collector: ChangeCollector, { from, to }: Sides<Step>, s
     to: selected.to ? (to.quoted?.headers ?? []) : storedB,
   };
   for (const found of headerDifferences(collector.comparer, headers, selected))
-    collector.sight({ ...found, kind: 'header', step });
+    collector.addDifference({ ...found, kind: 'header', step });
   if ((selected.from || selected.to) && headers.from.length + headers.to.length > 0)
     collector.skip(step.label, `headers beyond those quoted in ${whichRun(selected.from, selected.to)}`);
 }
@@ -66,7 +66,7 @@ function compareBodies(collector: ChangeCollector, steps: Sides<Step>, step: Ste
     return;
   }
   const found = contentDifferences(collector.comparer, { from, to });
-  for (const sighting of found ?? []) collector.sight({ ...sighting, step });
+  for (const difference of found ?? []) collector.addDifference({ ...difference, step });
   const [cutA, cutB] = [extentOf(from) === 'elided', extentOf(to) === 'elided'];
   if (!found) collector.skip(step.label, 'a body that one run only quotes, in another form');
   else if (cutA || cutB) collector.skip(step.label, `parts left out of a quoted body in ${whichRun(cutA, cutB)}`);
@@ -83,7 +83,7 @@ function sideFiles({ fragments, response, own }: Step): Map<string, Fragment> {
 
 function compareSideFiles(collector: ChangeCollector, steps: Sides<Step>, step: StepTitle): void {
   const [a, b] = [sideFiles(steps.from), sideFiles(steps.to)];
-  for (const suffix of new Set([...b.keys(), ...a.keys()])) {
+  for (const suffix of union(a.keys(), b.keys())) {
     const [from, to] = [a.get(suffix), b.get(suffix)];
     const skip = from?.kind === 'trace' || to?.kind === 'trace' ? CURL_CHATTER : undefined;
     if (from && to) compareFiles(collector, { from: from.file, to: to.file }, suffix, step, skip);

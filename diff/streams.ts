@@ -1,5 +1,5 @@
 // A stream as the list of its events: server-sent events, or one JSON object to a line.
-import { Folded, type Value } from './folded.ts';
+import { LazyJson, type Value } from './lazy-json.ts';
 import { numberedLines } from './lines.ts';
 
 export interface Stream {
@@ -18,7 +18,7 @@ const MOST_STRAY_LINES = 2;
 function eventOf(fields: ReadonlyMap<string, string>): Value {
   const member = ([name, text]: [string, string]) =>
     `"${name}":${name === 'data' && OBJECT.test(text) ? text : JSON.stringify(text)}`;
-  return new Folded(`{${Array.from(fields, member).join()}}`);
+  return new LazyJson(`{${Array.from(fields, member).join()}}`);
 }
 
 /** Section 9.2.6 of the HTML standard, except that an event that is cut off still counts. */
@@ -56,7 +56,7 @@ function jsonLines(text: string): Stream | undefined {
     if (line.trim() === '') continue;
     const isEvent = OBJECT.test(line);
     if (!isEvent && (events.length === 0 || ++strays > MOST_STRAY_LINES)) return undefined;
-    events.push(isEvent ? new Folded(line) : line);
+    events.push(isEvent ? new LazyJson(line) : line);
     lines.push(number);
   }
   return events.length > 0 ? { events, lines } : undefined;
@@ -67,7 +67,7 @@ export function asStreams(a: string, b: string): [Stream, Stream] | undefined {
   for (const read of [serverSentEvents, jsonLines]) {
     const from = read(a);
     const to = from && read(b);
-    const count = (stream: Stream) => stream.events.filter((event) => event instanceof Folded).length;
+    const count = (stream: Stream) => stream.events.filter((event) => event instanceof LazyJson).length;
     if (from && to) return Math.max(count(from), count(to)) > 1 ? [from, to] : undefined;
   }
   return undefined;

@@ -1,7 +1,7 @@
 import { equalJson, JsonNumber } from '../schema/exact-json.ts';
-import { align, type Likeness, type Pairing } from './align.ts';
-import { Folded, isList, isMap, LARGE, textOf, unfold, type Value } from './folded.ts';
+import { align, type Matching, type Pairing } from './align.ts';
 import { leewayOf, namesOf } from './identity.ts';
+import { expand, isList, isMap, LARGE, LazyJson, textOf, type Value } from './lazy-json.ts';
 import { Listing, MOST_LISTED, type UnlistedCounts } from './listing.ts';
 import type { NoiseRule, Sides } from './model.ts';
 import { noiseBetween } from './noise/noise.ts';
@@ -45,7 +45,7 @@ const unseen = (value: Value | undefined, extent: Extent): boolean =>
   value === undefined ? extent === 'elided' : extent !== 'whole' && typeof value === 'string' && ELLIPSIS.test(value);
 
 /** Whether the shorter of two lists may only seem so. There is then no telling a changed item from its neighbour. */
-export const isGappy = (a: readonly unknown[], b: readonly unknown[], { from, to }: Sides<Extent>): boolean =>
+export const mayLackItems = (a: readonly unknown[], b: readonly unknown[], { from, to }: Sides<Extent>): boolean =>
   a.length !== b.length && (a.length < b.length ? from : to) === 'elided';
 
 const inOrder = (a: readonly unknown[], b: readonly unknown[]): Pairing[] =>
@@ -113,11 +113,14 @@ export class Comparer {
   #walk(from: Value | undefined, to: Value | undefined, at: Position, walk: Walk): boolean {
     this.#work += WORK_FOR_A_VALUE;
     if (from === to) return true;
-    if (from instanceof Folded || to instanceof Folded) {
+    if (from instanceof LazyJson || to instanceof LazyJson) {
       if (from === undefined || to === undefined) return this.#leaves(from, to, at, walk);
-      if (from instanceof Folded && to instanceof Folded && from.text === to.text) return true;
-      this.#work += [from, to].reduce<number>((sum, side) => sum + (side instanceof Folded ? side.text.length : 0), 0);
-      return this.#walk(unfold(from), unfold(to), at, walk);
+      if (from instanceof LazyJson && to instanceof LazyJson && from.text === to.text) return true;
+      this.#work += [from, to].reduce<number>(
+        (sum, side) => sum + (side instanceof LazyJson ? side.text.length : 0),
+        0,
+      );
+      return this.#walk(expand(from), expand(to), at, walk);
     }
     if (isMap(from) && isMap(to)) return this.#objects(from, to, at, walk);
     if (isList(from) && isList(to)) return this.#arrays(from, to, at, walk);
@@ -148,24 +151,24 @@ export class Comparer {
     const tried = walk.aligned && a.length === b.length && a.length <= MOST_TRIED_IN_ORDER;
     const noise = tried ? this.#onlyNoise(a, b, at, extent) : undefined;
     if (noise) return noise.every(walk.visit);
-    const gappy = isGappy(a, b, extent);
-    const likeness: Likeness<Value> = {
+    const lacksItems = mayLackItems(a, b, extent);
+    const matching: Matching<Value> = {
       distance: (from, to, most, i, j) => {
         const distance = this.distance(from, to, at.below(i, j), most, extent);
-        return gappy && distance > 0 ? Number.POSITIVE_INFINITY : distance;
+        return lacksItems && distance > 0 ? Number.POSITIVE_INFINITY : distance;
       },
       text: textOf,
       exhausted: this.exhausted,
       identity: { namesOf, leewayOf },
     };
     if (!walk.aligned) this.#work += a.length + b.length;
-    const pairs = walk.aligned ? align(a, b, likeness) : inOrder(a, b);
-    if (pairs.some(({ moved }) => moved) && !gappy) {
+    const pairs = walk.aligned ? align(a, b, matching) : inOrder(a, b);
+    if (pairs.some(({ moved }) => moved) && !lacksItems) {
       const [from, to] = Math.max(a.length, b.length) > MOST_LISTED ? [null, null] : [a, b];
       walk.visit(this.judge({ at, from, to, reordered: true }));
     }
     return pairs.every(({ from, to }) => {
-      if (gappy && (from === undefined || to === undefined)) return true;
+      if (lacksItems && (from === undefined || to === undefined)) return true;
       return this.#walk(pick(a, from), pick(b, to), at.below(from ?? to ?? 0, to ?? from ?? 0), walk);
     });
   }
@@ -182,7 +185,7 @@ export class Comparer {
     // Members with different keys pair only if the keys are ids or times, as in a map of orders by id.
     const keyRule = (from: string, to: string) =>
       this.#noise(from, to, 'item', '') ?? this.#noise(from, to, at.name, '');
-    const likeness: Likeness<Member> = {
+    const matching: Matching<Member> = {
       distance: ([keyA, from], [keyB, to], most) =>
         keyRule(keyA, keyB)
           ? this.distance(from, to, at.below(keyA, keyB), most, walk.extent)
@@ -191,7 +194,7 @@ export class Comparer {
       exhausted: this.exhausted,
       unordered: true,
     };
-    const pairs = walk.aligned ? align(onlyA, onlyB, likeness) : inOrder(onlyA, onlyB);
+    const pairs = walk.aligned ? align(onlyA, onlyB, matching) : inOrder(onlyA, onlyB);
     return pairs.every((pair) => {
       const [[keyA, from] = [], [keyB, to] = []] = [pick(onlyA, pair.from), pick(onlyB, pair.to)];
       const below = at.below(keyA ?? keyB ?? '', keyB ?? keyA ?? '');

@@ -52,6 +52,12 @@ export const taskWording = ({ blocker }: Pick<Proofs, 'blocker'>): string =>
     ? 'What the task asks for; the verdict says that it was stopped'
     : 'What must hold for the task to have passed';
 
+/** Whether a transcript's reason only repeats the rubric's wording, and so need not be shown beside it. */
+export function repeatsWording(reason: string | null | undefined, wording: string | null | undefined): boolean {
+  const bare = (text: string | null | undefined) => text?.trimEnd().replace(/\.$/, '').toLowerCase();
+  return bare(reason) === bare(wording);
+}
+
 /** The profile that a run's files are read through. */
 export interface ProfileNote {
   readonly path: string;

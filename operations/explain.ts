@@ -1,10 +1,10 @@
-import { type Explanation, explainScore } from '../evidence/explain.ts';
 import { loadRun } from '../evidence/load.ts';
 import { scrubDeep } from '../secrets/scrub.ts';
 import { type StoreLocation, withRuns } from '../store/open.ts';
 import { type Doubts, doubtsAbout } from '../verifiers/doubts.ts';
 import { profileIfNamed, readIfNamed } from './common/named-files.ts';
 import { refuseDamage } from './common/refusals.ts';
+import { type Explanation, explainScore } from './explain/explanation.ts';
 
 export interface ExplainOptions extends StoreLocation {
   /** Suppositions, such as `docs=5`, `some-bonus=no` or `verdict=completed`. */

@@ -2,7 +2,7 @@
 
 import { diffRuns } from '../diff/diff.ts';
 import type { Change, RunSummary } from '../diff/model.ts';
-import { standingOf, summaryOf } from '../diff/standing.ts';
+import { scoringOf, summaryOf } from '../diff/scoring.ts';
 import { loadRun } from '../evidence/load.ts';
 import type { Run } from '../evidence/run.ts';
 import { ProbesealError } from '../schema/errors.ts';
@@ -76,7 +76,7 @@ export const readHistory = (slug: string, options: HistoryOptions = {}): Promise
       const run = await loadRun(store.source(row.run));
       const audited = await withAudit(run);
       const own = {
-        ...summaryOf(run, standingOf(run), outcomeAndLevelOf(audited.report)),
+        ...summaryOf(run, scoringOf(run), outcomeAndLevelOf(audited.report)),
         ...notesOf(run),
         damage: damageOf(run),
       };

@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { type Inspection, inspectBundle, inspectContent } from '../evidence/inspect.ts';
 import { loadRun } from '../evidence/load.ts';
 import { contentOf } from '../schema/bytes.ts';
 import { ProbesealError } from '../schema/errors.ts';
@@ -9,6 +8,7 @@ import { pathFault } from '../schema/paths.ts';
 import { isBundleFile, openBundleFile } from '../store/bundle/file.ts';
 import { fileContent, readNamedFile } from '../store/system/disk.ts';
 import { naming } from '../store/system/errors.ts';
+import { type Inspection, inspectBundle, inspectContent } from './inspect/inspection.ts';
 
 /** A file's role is guessed from its name, and from its folder if that is where entries or rubrics are kept. */
 function pathInRun(path: string): string {

@@ -1,6 +1,5 @@
 import { headingOf } from '../evidence/heading.ts';
 import { loadRun } from '../evidence/load.ts';
-import { type Rescoring, rescoreWith, wholeRubric } from '../evidence/rescore.ts';
 import type { Run } from '../evidence/run.ts';
 import { readProfile } from '../rubric/profile/profile.ts';
 import { readRubric, rubricFor, titleOf } from '../rubric/read.ts';
@@ -15,6 +14,7 @@ import type { Task } from './bulk/task.ts';
 import { profileIfNamed } from './common/named-files.ts';
 import { refuseDamage } from './common/refusals.ts';
 import type { Unreadable } from './common/unreadable.ts';
+import { type Rescoring, rescoreWith, wholeRubric } from './rescore/rescoring.ts';
 
 export interface RescoreOptions extends StoreLocation, ProgressOption {
   /** The path of the rubric to score by. */

@@ -11,6 +11,7 @@ import type { ProgressOption } from '../store/progress.ts';
 import type { IndexedRun } from '../store/sqlite/run-index.ts';
 import { worstOutcome } from '../verifiers/core/outcome.ts';
 import { indexedSnapshots, readAgain } from './common/snapshots.ts';
+import { compareTargets } from './common/target-order.ts';
 import type { Unreadable } from './common/unreadable.ts';
 
 export interface StatusOptions extends StoreLocation, ProgressOption {
@@ -61,7 +62,6 @@ export interface StatusResult {
 }
 
 const DAY_MS = 86_400_000;
-const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 interface Known extends IndexedRun {
   readonly snapshot: Snapshot;
@@ -137,7 +137,7 @@ export const readStatus = (options: StatusOptions = {}): Promise<StatusResult> =
         const stale = options.stale === undefined || latest.started === null || now - latest.started > options.stale;
         return { status: statusOf(last.target, latest, previous, now), undecided, stale };
       })
-      .sort((a, b) => byName(a.status.target, b.status.target));
+      .sort((a, b) => compareTargets(a.status.target, b.status.target));
     const standing = new Set(all.map(({ status }) => status.target));
     return {
       source: options.verify ? 'audit' : 'index',

@@ -30,6 +30,12 @@ function quote(text: string): string {
 
 type Variable = readonly [name: string, value: string];
 
+/** The variables that are not empty, in the order in which to replace their values: one may hold another. */
+export const longestFirst = (variables: Readonly<Record<string, string>>): Variable[] =>
+  Object.entries(variables)
+    .filter(([, value]) => value !== '')
+    .sort(([, a], [, b]) => b.length - a.length);
+
 function quoteWord(word: string, [variable, ...others]: readonly Variable[]): string {
   if (!variable) return word && quote(word);
   const [name, value] = variable;
@@ -39,8 +45,6 @@ function quoteWord(word: string, [variable, ...others]: readonly Variable[]): st
 
 /** A command on one line, as bash would take it. The value of each of `secrets` is written as its variable. */
 export function commandLine(words: readonly string[], secrets: Readonly<Record<string, string>> = {}): string {
-  const longestFirst = Object.entries(secrets)
-    .filter(([, value]) => value !== '')
-    .sort(([, a], [, b]) => b.length - a.length);
-  return words.map((word) => quoteWord(word, longestFirst) || "''").join(' ');
+  const variables = longestFirst(secrets);
+  return words.map((word) => quoteWord(word, variables) || "''").join(' ');
 }

@@ -4,7 +4,7 @@ import type { Rubric } from './read.ts';
 import type { Judgement } from './scorecard.ts';
 
 /** A judgement in another rubric's terms. */
-export interface Carried {
+interface Carried {
   readonly judgement: Judgement;
   /** For each rung that could not be carried over although the new ladder has a rung of the same points: why not. */
   readonly lost: readonly string[];

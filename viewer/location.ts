@@ -35,7 +35,7 @@ export function fragmentOf({ runs, open, section }: Address): string {
   return `#${query}`;
 }
 
-/** A fragment that names no run is about the `usual` ones. The first release gave their places there: `run=1`. */
+/** A fragment that names no run is about the `usual` ones. Older pages' links give a position among them: `run=1`. */
 export function parseFragment(fragment: string, usual: readonly string[]): Address {
   const text = fragment.slice(1);
   if (!text.includes('=')) return { runs: usual, section: text || undefined };

@@ -20,7 +20,7 @@ import { auditRun } from '../verifiers/audit.ts';
 import { type AuditBrief, briefOf } from '../verifiers/brief.ts';
 import { viewerAssets } from './assets.ts';
 import { pageChunks } from './page-chunks.ts';
-import { lonePageOf } from './run-page.ts';
+import { standalonePageOf } from './run-page.ts';
 
 interface ReportOptions extends StoreLocation {
   /** Paths of public keys, for the summary that the page shows without scripts. The page's own audit never uses them. */
@@ -107,7 +107,7 @@ export const writeReport = (
       const run = await loadWithoutSecrets(bytes, reference);
       carried.push({ bytes, run, report: await auditRun(run, { keys }) });
     }
-    const page = pageChunks(carried, (runs) => lonePageOf(runs, viewerAssets()));
+    const page = pageChunks(carried, (runs) => standalonePageOf(runs, viewerAssets()));
     await writeAtomically(file, page, { replace: true });
     return { file, size: statSync(file).size, runs: carried.map(({ report }) => briefOf(report)) };
   });

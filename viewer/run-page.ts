@@ -5,9 +5,9 @@ import { type Content, dataUrl, type Html, html } from './html.ts';
 import { type Assets, pageOf } from './shell.ts';
 import { notice } from './views/badge.ts';
 import { siteLinks } from './views/nav.ts';
-import { headingFor } from './views/outcome.ts';
+import { scrubbedHeadingOf } from './views/outcome.ts';
 import { type Offer, recheckSection } from './views/recheck.ts';
-import { type Presented, scenesOf } from './views/scene.ts';
+import { type Presented, shownRunsOf } from './views/shown-run.ts';
 import { pageTitleOf, summaryView } from './views/summary.ts';
 
 const CAR_TYPE = 'application/vnd.ipld.car';
@@ -29,8 +29,8 @@ const welcome = (
 
 /** `top` leads to the top of the page's site, if it has one. */
 function bodyOf(runs: readonly (Presented & Pick<Offer, 'url'>)[], top?: string): Html {
-  const offers = runs.map(({ run, url }) => ({ heading: headingFor(run), url }));
-  const view: Content = runs.length > 0 ? summaryView(scenesOf(runs, false)) : welcome(top);
+  const offers = runs.map(({ run, url }) => ({ heading: scrubbedHeadingOf(run), url }));
+  const view: Content = runs.length > 0 ? summaryView(shownRunsOf(runs, false)) : welcome(top);
   return html`<div id="status" role="status" tabindex="-1">${runs.length > 0 && NOT_RECHECKED}</div>
 <div id="view"${top !== undefined && html` data-top="${top}"`}>${view}</div>
 <dialog id="file" closedby="any" aria-labelledby="file-title"><button class="button" id="file-close">Close</button><div id="file-view" tabindex="0"></div></dialog>
@@ -38,7 +38,10 @@ ${recheckSection(offers, top === undefined ? undefined : top + PUBLIC_KEY)}`;
 }
 
 /** One file that needs no other: it carries one bundle, two to compare, or none. Each report is the audit of its bytes. */
-export function lonePageOf(carried: readonly (Audited & { readonly bytes: Uint8Array })[], inline: Assets): string {
+export function standalonePageOf(
+  carried: readonly (Audited & { readonly bytes: Uint8Array })[],
+  inline: Assets,
+): string {
   const runs = carried.map(({ run, report, bytes }) => ({ run, report, url: dataUrl(CAR_TYPE, bytes) }));
   return pageOf({ title: pageTitleOf(runs), assets: { inline }, body: bodyOf(runs) });
 }

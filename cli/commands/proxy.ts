@@ -52,7 +52,7 @@ async function run(options: Options): Promise<void> {
     process.exitCode = exitForError(summary.failure);
     return;
   }
-  if (summary.visits === 0) warn(`no request came. ${IGNORED_PROXY_HINT}`);
+  if (summary.requests === 0) warn(`no request came. ${IGNORED_PROXY_HINT}`);
   warnOfFaults(summary);
   if (summary.faults.length > 0) process.exitCode = EXIT.couldNotRun;
 }

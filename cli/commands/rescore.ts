@@ -29,7 +29,7 @@ export const define: Define = (command) => {
     .addOption(storeOption())
     .addHelpText('after', HELP)
     .action(async (reference: string | undefined, options: RescoreOptions & SheetOptions & { all?: boolean }) => {
-      requireRunOrAll('rescore', reference, options.all ?? options.latest);
+      requireRunOrAll('rescore', reference, options.all ?? options.latest, '--all (or --latest)');
       const result = await withProgress('rescoring', (onProgress) => rescore(reference, { ...options, onProgress }));
       if (options.csv) {
         printCsv(rescoreSheet(result));

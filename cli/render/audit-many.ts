@@ -9,7 +9,7 @@ import { heads, type Piece, paint, spaced, table } from './text.ts';
 const MOST_FINDINGS = 5;
 
 /** One row of the result: an entry if there are entries, and else a run. */
-export interface Subject {
+interface Subject {
   readonly name: string | undefined;
   readonly run: AuditedRun | undefined;
   readonly outcome: Outcome;

@@ -1,4 +1,4 @@
-import { type Proof, taskWording } from '../../evidence/proof.ts';
+import { type Proof, repeatsWording, taskWording } from '../../evidence/proof.ts';
 import type { RunExplanation } from '../../operations/explain.ts';
 import { excerpt, listOf, shortDigest, shortId } from '../../schema/words.ts';
 import type { Doubts } from '../../verifiers/doubts.ts';
@@ -32,10 +32,9 @@ function rows(
   reason: string | null = null,
   proof: readonly Proof[] | null = null,
 ): Piece[][] {
-  const repeats = reason?.replace(/\.$/, '') === label;
   const [first = '', ...rest] = [
     ...wording(label ?? ''),
-    ...wording(reason && !repeats ? `why: ${reason}` : '').map((text) => paint('dim', text)),
+    ...wording(reason && !repeatsWording(reason, label) ? `why: ${reason}` : '').map((text) => paint('dim', text)),
     ...renderProof(proof),
   ];
   return [[name, points.padStart(4), paint('dim', note), first], ...rest.map((text) => ['', '', '', text])];

@@ -1,5 +1,5 @@
-import type { BodyView, ExchangeView } from '../../evidence/inspect/exchanges.ts';
-import type { ClaimsView, FileKind, Inspection } from '../../evidence/inspect.ts';
+import type { BodyView, ExchangeView } from '../../operations/inspect/exchanges.ts';
+import type { ClaimsView, FileKind, Inspection } from '../../operations/inspect/inspection.ts';
 import { type Rubric, titleOf } from '../../rubric/read.ts';
 import { excerpt, formatSize } from '../../schema/words.ts';
 import { heads, line, type Piece, paint, table } from './text.ts';

@@ -1,4 +1,4 @@
-import type { Cell } from '../../evidence/csv.ts';
+import type { Cell } from '../../operations/common/csv.ts';
 import type { RescoredRun, RescoreResult } from '../../operations/rescore.ts';
 import { plural, shortDigest, shortId } from '../../schema/words.ts';
 import { keyColumns, sheetOf } from './csv.ts';

@@ -1,5 +1,5 @@
 import { movesOf } from '../../diff/outline/moves.ts';
-import type { Cell } from '../../evidence/csv.ts';
+import type { Cell } from '../../operations/common/csv.ts';
 import type { StatusOptions, StatusResult, TargetStatus } from '../../operations/status.ts';
 import { excerpt, listOf, plural, shortId } from '../../schema/words.ts';
 import { keyColumns, sheetOf } from './csv.ts';

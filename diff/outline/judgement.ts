@@ -1,3 +1,4 @@
+import { repeatsWording } from '../../evidence/proof.ts';
 import { isBelow } from '../../schema/report.ts';
 import { shortDigest, signed } from '../../schema/words.ts';
 import { type Change, PUBLISHED_SCORE, type RunDiff, type RunSummary, type ScorePart, type Sides } from '../model.ts';
@@ -49,13 +50,11 @@ export function headlineRows({ from, to, changes, score }: RunDiff): Row[] {
 
 const ADJUSTMENTS = { bonus: ['withheld', 'awarded'], finding: ['not found', 'found'] } as const;
 
-/** A reason that only repeats the rubric's wording is left out. */
 function reasonsOf({ reasons, wording }: Change, whole: boolean): string[] {
-  const bare = (text: string | null | undefined) => text?.replace(/[\s.]+$/, '').toLowerCase();
   return (['from', 'to'] as const).flatMap((side) => {
     const reason = reasons?.[side];
-    if (!bare(reason) || bare(reason) === bare(wording?.[side])) return [];
-    return `${side === 'from' ? 'A' : 'B'}: ${sentence(reason ?? '', whole)}`;
+    if (!reason || repeatsWording(reason, wording?.[side])) return [];
+    return `${side === 'from' ? 'A' : 'B'}: ${sentence(reason, whole)}`;
   });
 }
 

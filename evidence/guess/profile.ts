@@ -83,7 +83,7 @@ export function guessProfile({ probes, rubrics }: Index): GuessedProfile {
   const read = ({ path, bytes }: OutsideFile) => readDocument(path, bytes);
   const values = new Map(probes.map(({ entry }) => [entry, read(entry).value]));
   const nodes = [...values.values()].flatMap(outline);
-  const spoken = namesIn(nodes);
+  const entryWords = namesIn(nodes);
   const verdicts = nodes
     .filter(({ keys }) => TABLES.verdicts.test(wordsOf(keys.at(-1) ?? '')))
     .map(({ value }) => foldName(String(value)));
@@ -91,7 +91,7 @@ export function guessProfile({ probes, rubrics }: Index): GuessedProfile {
   const scales = new Map(
     Array.from(rubrics, ([sha256, file]) => {
       const document = read(file);
-      const guess = guessRubric(document.value, spoken, new Set(verdicts));
+      const guess = guessRubric(document.value, entryWords, new Set(verdicts));
       const layout = defined({ in: homeOf(file), ...guess.layout });
       const { 'dimensions.name': names = '/', 'rungs.points': points = '/' } = layout;
       const value = { rubrics: [{ ...layout, 'dimensions.name': names, 'rungs.points': points }] };

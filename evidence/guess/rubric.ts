@@ -23,11 +23,11 @@ interface RubricGuess {
 }
 
 /** The dimensions are a table each of whose items holds a table of points. */
-function ladders(tables: readonly Table[], spoken: ReadonlySet<string>): Layout {
+function ladders(tables: readonly Table[], entryWords: ReadonlySet<string>): Layout {
   const pairs = tables.flatMap((rungs) => {
     // A map that only wraps each ladder, under one key for all, names no dimension.
     const above = tables.filter((table) => rungs.pointer.startsWith(`${table.pointer}/`));
-    const dimensions = above.findLast((table) => nameOf(table, spoken)) ?? above.at(-1);
+    const dimensions = above.findLast((table) => nameOf(table, entryWords)) ?? above.at(-1);
     const points = pointsOf(rungs);
     const other =
       CAP.test(rungs.trail) ||
@@ -41,7 +41,7 @@ function ladders(tables: readonly Table[], spoken: ReadonlySet<string>): Layout 
   const named = points === rungs.pointer && isMap(rungs) ? `${rungs.pointer}#` : undefined;
   const id = rungs.members.find((node) => /^(?:id|key|slug)$/.test(keyOf(node)) && pointerOf(node) !== points);
   return {
-    'dimensions.name': nameOf(dimensions, spoken),
+    'dimensions.name': nameOf(dimensions, entryWords),
     'rungs.points': points,
     'rungs.id': id && pointerOf(id),
     'rungs.label': labelOf(rungs, points) ?? named,
@@ -50,13 +50,13 @@ function ladders(tables: readonly Table[], spoken: ReadonlySet<string>): Layout 
 }
 
 /** A rubric with no ladders: a table of the names that the entries use, with one number for each. */
-function singleRungs(root: unknown, tables: readonly Table[], spoken: ReadonlySet<string>): Layout {
+function singleRungs(root: unknown, tables: readonly Table[], entryWords: ReadonlySet<string>): Layout {
   const choices = tables.flatMap((table) => {
-    const [name, points] = [nameOf(table, spoken), pointsOf(table)];
+    const [name, points] = [nameOf(table, entryWords), pointsOf(table)];
     const isOther = [CAP, ...Object.values(TABLES)].some((words) => words.test(table.trail));
     // A maximum or a weight allows the numbers below it too, which no ladder can say.
     if (!name || !points || isOther || SCALE.test(wordsOf(points))) return [];
-    const used = select(root, name).filter(({ value }) => spoken.has(foldName(String(value)))).length;
+    const used = select(root, name).filter(({ value }) => entryWords.has(foldName(String(value)))).length;
     return used * 2 > table.items.length ? [{ table, name, points, used }] : [];
   });
   const { table, name, points } = best(choices, ({ used }) => used) ?? {};
@@ -77,7 +77,7 @@ function signOf(root: unknown, table: Table): 'bonuses' | 'findings' | undefined
       : undefined;
 }
 
-function lists(root: unknown, tables: readonly Table[], spoken: ReadonlySet<string>): Layout {
+function lists(root: unknown, tables: readonly Table[], entryWords: ReadonlySet<string>): Layout {
   const layout: Layout = {};
   const plain = tables.filter(({ trail, items }) => !CAP.test(trail) && items.every((item) => starsIn(item) === 1));
   const called = (list: keyof typeof TABLES) => [
@@ -93,10 +93,10 @@ function lists(root: unknown, tables: readonly Table[], spoken: ReadonlySet<stri
   for (const list of ['bonuses', 'findings', 'verdicts', 'blockers'] as const) {
     const priced = list === 'bonuses' || list === 'findings';
     const table = called(list).find(
-      (each) => nameOf(each, spoken) && (priced ? pointsOf(each) : isNames(each) && !isFlags(each, list)),
+      (each) => nameOf(each, entryWords) && (priced ? pointsOf(each) : isNames(each) && !isFlags(each, list)),
     );
     if (!table) continue;
-    const name = nameOf(table, spoken);
+    const name = nameOf(table, entryWords);
     layout[`${list}.name`] = name;
     if (priced) layout[`${list}.points`] = pointsOf(table);
     layout[`${list}.label`] = labelOf(table, name);
@@ -104,20 +104,24 @@ function lists(root: unknown, tables: readonly Table[], spoken: ReadonlySet<stri
   }
   for (const table of called('bands').slice(0, 1)) {
     const from = pointsOf(table, [/\b(?:from|min|minimum|least|floor|threshold|gte)\b/]);
-    const label = labelOf(table, from) ?? nameOf(table, spoken);
+    const label = labelOf(table, from) ?? nameOf(table, entryWords);
     if (from && label && from !== label) Object.assign(layout, { 'bands.from': from, 'bands.label': label });
   }
   return layout;
 }
 
-/** `spoken` holds the words of the index's entries, folded, and `verdicts` those that they give as a verdict. */
-export function guessRubric(root: unknown, spoken: ReadonlySet<string>, verdicts: ReadonlySet<string>): RubricGuess {
+/** `entryWords` holds the words of the index's entries, folded, and `verdicts` those that they give as a verdict. */
+export function guessRubric(
+  root: unknown,
+  entryWords: ReadonlySet<string>,
+  verdicts: ReadonlySet<string>,
+): RubricGuess {
   const nodes = outline(root);
   const tables = tablesIn(nodes);
-  const laddered = ladders(tables, spoken);
-  const scored = laddered['rungs.points'] ? laddered : singleRungs(root, tables, spoken);
+  const laddered = ladders(tables, entryWords);
+  const scored = laddered['rungs.points'] ? laddered : singleRungs(root, tables, entryWords);
   const counts = (field: keyof Layout) => (scored[field] ? select(root, scored[field]).length : 0);
-  const layout = { ...scored, ...lists(root, tables, spoken) };
+  const layout = { ...scored, ...lists(root, tables, entryWords) };
   const listed = new Set(
     layout['verdicts.name'] ? select(root, layout['verdicts.name']).map(({ value }) => foldName(String(value))) : [],
   );

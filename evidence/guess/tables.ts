@@ -40,23 +40,23 @@ export function pointsOf(table: Table, words = POINTS): string | undefined {
 }
 
 /** The key or the member that names each item: the one that the index's other files use, else the likeliest. */
-export function nameOf(table: Table, spoken: ReadonlySet<string>): string | undefined {
+export function nameOf(table: Table, entryWords: ReadonlySet<string>): string | undefined {
   const { pointer, items, members } = table;
   const texts = members.filter(isText);
   const choices = [
     ...(isMap(table)
-      ? [{ pointer: `${pointer}#`, names: items.map(({ keys }) => keys.at(-1)), liked: NAME.length + 1 }]
+      ? [{ pointer: `${pointer}#`, names: items.map(({ keys }) => keys.at(-1)), preference: NAME.length + 1 }]
       : []),
-    ...(items.every(isText) ? [{ pointer, names: items.map(({ value }) => value), liked: 1 }] : []),
+    ...(items.every(isText) ? [{ pointer, names: items.map(({ value }) => value), preference: 1 }] : []),
     ...texts.map((node) => ({
       pointer: pointerOf(node),
       names: texts.filter((other) => pointerOf(other) === pointerOf(node)).map(({ value }) => value),
-      liked: rank(keyOf(node), NAME) || 0.5,
+      preference: rank(keyOf(node), NAME) || 0.5,
     })),
   ].filter(({ names }) => new Set(names).size === items.length);
   return best(
     choices,
-    ({ names, liked }) => 10 * names.filter((name) => spoken.has(foldName(String(name)))).length + liked,
+    ({ names, preference }) => 10 * names.filter((name) => entryWords.has(foldName(String(name)))).length + preference,
   )?.pointer;
 }
 

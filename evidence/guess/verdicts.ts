@@ -14,7 +14,7 @@ export function verdictsOf(
 ): string | undefined {
   const depth = cap.steps.lastIndexOf('*') + 1;
   if (depth === 0) return undefined;
-  const item = `${pointerOf({ ...cap, steps: cap.steps.slice(0, depth) })}`;
+  const item = pointerOf({ ...cap, steps: cap.steps.slice(0, depth) });
   if (nodes.some((node) => pointerOf(node) === item && isVerdict(node.keys.at(-1)))) return `${item}#`;
   const name = nodes.find(
     (node) => pointerOf(node).startsWith(`${item}/`) && isVerdict(node.value) && !SPARES.test(trailOf(node)),

@@ -7,7 +7,7 @@ import { citationOf, citedBy } from './fences.ts';
 import type { JudgedQuote } from './quotation.ts';
 import { type Reader, readerOf } from './quotes.ts';
 
-export interface Citation {
+interface Citation {
   readonly fence: Fence;
   /** A step's label or a path. Absent if the source is not plain, and then `reason` says why. */
   readonly source?: string;

@@ -41,7 +41,7 @@ export function sourcesNamedIn(text: string, names: Names): Mention[] {
   return [...names.mentionsIn(text)].filter(isSource);
 }
 
-export interface Surroundings {
+interface Surroundings {
   /** The sentence that leads up to the quote, or holds it. */
   readonly sentence: string;
   /** The paragraph before that sentence. */

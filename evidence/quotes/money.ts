@@ -7,7 +7,7 @@ import { factsIn } from './find.ts';
 import type { Scope, WordIndex } from './word-index.ts';
 import { wordsOf } from './words.ts';
 
-export interface Amount extends Range {
+interface Amount extends Range {
   readonly text: string;
   /** As a file might write it. */
   readonly spellings: readonly string[];

@@ -3,7 +3,7 @@ import type { Carried } from './carry.ts';
 import { comment, TODO } from './markdown.ts';
 
 /** What a draft writes for one judgement. */
-export interface Answer {
+interface Answer {
   readonly value: string;
   /** The reason or, after a TODO, a comment on what changed. It is one line. */
   readonly why: string | undefined;

@@ -121,7 +121,7 @@ export function carryOver(earlier: Run, subject: Subject, file: Scorable): Carri
 
   // If no other judgement carries over, the bonuses and findings that the earlier run left off do not carry over
   // either.
-  const speaks = [...verdict, ...rungs, ...adjustments.map(({ made }) => made)].some(
+  const anyCarried = [...verdict, ...rungs, ...adjustments.map(({ made }) => made)].some(
     ({ state }) => state === 'carried',
   );
   return [
@@ -129,7 +129,7 @@ export function carryOver(earlier: Run, subject: Subject, file: Scorable): Carri
     ...rungs,
     ...adjustments.map(
       ({ made, claimsNothing }): Carried =>
-        speaks && claimsNothing ? { ...made, state: 'untested', note: null } : made,
+        anyCarried && claimsNothing ? { ...made, state: 'untested', note: null } : made,
     ),
   ];
 }

@@ -78,7 +78,12 @@ export class Probe {
       ...(resolve && { resolve }),
       log: (level, message) => this.#write(`${JSON.stringify({ level, message })}\n`),
       capture: {
-        ...{ folder: join(this.#folder, 'raw'), tunnels: [], authority, credentials, spendCap, first },
+        folder: join(this.#folder, 'raw'),
+        tunnels: [],
+        authority,
+        credentials,
+        spendCap,
+        first,
         admit: (destination) => this.#admit(destination),
         meter: (bytes) => this.#count(bytes),
       },

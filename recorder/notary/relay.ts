@@ -83,10 +83,10 @@ export async function startRelay(options: RelayOptions) {
     });
   const ended = keepLog(connection, log);
   const [listeners, clients] = [new Set<Server>(), new Set<Socket>()];
-  let visits = 0;
+  let requests = 0;
 
   function accept(client: Socket): void {
-    visits++;
+    requests++;
     clients.add(client.on('error', () => client.destroy()).on('close', () => clients.delete(client)));
     try {
       if (log.fault) throw log.fault;
@@ -98,7 +98,7 @@ export async function startRelay(options: RelayOptions) {
     }
   }
 
-  async function conclude(): Promise<Omit<RelaySummary, 'visits' | 'faults'>> {
+  async function conclude(): Promise<Omit<RelaySummary, 'requests' | 'faults'>> {
     const { path, statement } = await collect(connection, options, { folder, session: first.session });
     await ended;
     const { numbers, stopped } = statement.predicate;
@@ -145,7 +145,7 @@ export async function startRelay(options: RelayOptions) {
       for (const client of clients) client.destroy();
       const result = await settle();
       log.close();
-      return { ...result, visits, faults: log.fault ? [log.fault] : [] };
+      return { ...result, requests, faults: log.fault ? [log.fault] : [] };
     },
   };
 }

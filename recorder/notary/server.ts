@@ -63,7 +63,11 @@ function serviceOf(options: NotaryOptions, state: NotaryState): NotaryService & 
       .catch(onFault)
       .then(() => probes.delete(probe) && onProbe(probe.account));
   return {
-    ...{ token, key, timeouts, onFault, release },
+    token,
+    key,
+    timeouts,
+    onFault,
+    release,
     begin(request, authority) {
       if (probes.size >= maxProbes)
         throw new Refusal(503, `it is at its limit of ${plural(maxProbes, 'probe')} at once`);

@@ -26,7 +26,7 @@ function stamp(now: Date): string {
 }
 
 /** Logs one tunnel or plain request. The first call logs its outcome, and later failures are logged as remarks. */
-export interface Visit {
+export interface LoggedRequest {
   connected(): void;
   failed(error: unknown): void;
 }
@@ -35,7 +35,7 @@ export class EgressLog {
   readonly #to: string | LogSink;
   #descriptor: number | undefined;
   /** Stands where tinyproxy gives a socket's descriptor. */
-  #visits = 0;
+  #requests = 0;
   /** Why the log could not be written. From then on, nothing is let through. */
   fault: unknown;
 
@@ -48,8 +48,8 @@ export class EgressLog {
     if (this.fault) throw this.fault;
   }
 
-  get visits(): number {
-    return this.#visits;
+  get requests(): number {
+    return this.#requests;
   }
 
   write(level: Level, message: string): void {
@@ -67,8 +67,8 @@ export class EgressLog {
   }
 
   /** `target` is the destination as a tunnel's `HOST:PORT` or as a URL. */
-  visit(method: string, target: string, destination: Destination): Visit {
-    const [number, endpoint] = [++this.#visits, formatEndpoint(destination)];
+  request(method: string, target: string, destination: Destination): LoggedRequest {
+    const [number, endpoint] = [++this.#requests, formatEndpoint(destination)];
     this.write('CONNECT', `Request (file descriptor ${number}): ${method} ${target} HTTP/1.1`);
     let settled = false;
     const settle = (level: Level, message: string): void => {

@@ -4,7 +4,7 @@ import type { Socket } from 'node:net';
 import { type DetailedPeerCertificate, TLSSocket } from 'node:tls';
 import type { CapturedServer } from '../../schema/generated/capture.ts';
 import type { Dialer } from './dial.ts';
-import type { Visit } from './log.ts';
+import type { LoggedRequest } from './log.ts';
 import type { Answer, Destination, Request } from './message.ts';
 import { urlOf } from './target.ts';
 import { sendHttp1, sendHttp2 } from './upstream.ts';
@@ -40,7 +40,7 @@ const isOpen = ({ socket, session }: Connection): boolean =>
 export class Origin {
   readonly #destination: Destination;
   readonly #dialer: Dialer;
-  readonly #visit: Visit;
+  readonly #logged: LoggedRequest;
   readonly #all = new Set<Socket>();
   /** Each HTTP/1.1 connection that is free, or the HTTP/2 connection, which always is. */
   #free: Connection[] = [];
@@ -50,10 +50,10 @@ export class Origin {
   #closed = false;
 
   /** `dialled` is a connection that has been made already, and not used. */
-  constructor(destination: Destination, dialer: Dialer, visit: Visit, dialled?: Socket) {
+  constructor(destination: Destination, dialer: Dialer, logged: LoggedRequest, dialled?: Socket) {
     this.#destination = destination;
     this.#dialer = dialer;
-    this.#visit = visit;
+    this.#logged = logged;
     this.#dialled = dialled;
   }
 
@@ -109,7 +109,7 @@ export class Origin {
     const socket = secure
       ? await this.#dialer.secure(plain, host, offersHttp2 ? ['h2', 'http/1.1'] : ['http/1.1'])
       : plain;
-    this.#visit.connected();
+    this.#logged.connected();
     this.#all.add(socket.on('close', () => this.#all.delete(socket)));
     const server = describe(socket);
     if (this.#closed) socket.destroy();

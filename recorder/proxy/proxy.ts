@@ -10,7 +10,7 @@ import { Capture, type CaptureOptions } from './capture/capture.ts';
 import { type Incoming, type Outgoing, refuse, relay } from './client.ts';
 import { Dialer, type DialOptions } from './dial.ts';
 import { headOf } from './headers.ts';
-import { EgressLog, type LogSink, type Visit } from './log.ts';
+import { EgressLog, type LoggedRequest, type LogSink } from './log.ts';
 import { type Destination, Refusal, type Send } from './message.ts';
 import { Origin } from './origin.ts';
 import { type Handlers, serveHttp1 } from './servers.ts';
@@ -28,7 +28,7 @@ export interface ProxyOptions extends Omit<DialOptions, 'reachesPrivate'> {
 
 export interface ProxySummary {
   /** The tunnels and plain requests that it was asked for, and the exchanges that it captured. */
-  readonly visits: number;
+  readonly requests: number;
   readonly exchanges: number;
   /** What it could not write. */
   readonly faults: readonly unknown[];
@@ -84,7 +84,7 @@ export class ForwardProxy {
     await setImmediate();
     const { exchanges = 0, fault } = (await this.#capture?.close()) ?? {};
     this.#log.close();
-    return { visits: this.#log.visits, exchanges, faults: [this.#log.fault, fault].filter(Boolean) };
+    return { requests: this.#log.requests, exchanges, faults: [this.#log.fault, fault].filter(Boolean) };
   }
 
   #request(incoming: Incoming, outgoing: Outgoing): void {
@@ -96,23 +96,27 @@ export class ForwardProxy {
       refuse(outgoing, new Refusal(400, 'this is an HTTP proxy, so send it CONNECT or a full URL'));
       return;
     }
-    const visit = this.#log.visit(method, client ? formatEndpoint(destination) : urlOf(destination, path), destination);
+    const logged = this.#log.request(
+      method,
+      client ? formatEndpoint(destination) : urlOf(destination, path),
+      destination,
+    );
     const refusal = this.#objectionTo(destination);
     const step = stepOf(incoming.headers['proxy-authorization']);
     if (refusal) {
-      visit.failed(refusal);
+      logged.failed(refusal);
       refuse(outgoing, refusal);
     } else if (client) {
-      this.#tunnel(client, destination, visit, step).catch((error) => {
-        visit.failed(error);
+      this.#tunnel(client, destination, logged, step).catch((error) => {
+        logged.failed(error);
         refuse(outgoing, error);
       });
     } else {
-      const origin = new Origin(destination, this.#dialer, visit);
+      const origin = new Origin(destination, this.#dialer, logged);
       const direct: Send = (request) => origin.send(request);
       const layer = this.#capture?.layerFor(destination);
       const send: Send = layer ? (request) => layer(request, direct) : direct;
-      relay(incoming, outgoing, { destination, path, step, send, failed: visit.failed }).then(() => origin.close());
+      relay(incoming, outgoing, { destination, path, step, send, failed: logged.failed }).then(() => origin.close());
     }
   }
 
@@ -122,14 +126,14 @@ export class ForwardProxy {
     return new Refusal(403, `${formatEndpoint(destination)} is not on the allowlist`);
   }
 
-  async #tunnel(client: Duplex, endpoint: Destination, visit: Visit, step: string | undefined): Promise<void> {
+  async #tunnel(client: Duplex, endpoint: Destination, logged: LoggedRequest, step: string | undefined): Promise<void> {
     const server = await this.#dialer.connect(endpoint);
     const layer = this.#capture?.layerFor(endpoint);
-    if (!layer || client.destroyed) visit.connected();
+    if (!layer || client.destroyed) logged.connected();
     if (client.destroyed) return void server.destroy();
     client.write(headOf('HTTP/1.1 200 Connection established'));
     if (!layer || !this.#capture) return splice(client, server);
     const { authority } = this.#capture;
-    await intercept(client, server, { endpoint, step, visit, dialer: this.#dialer, authority, layer });
+    await intercept(client, server, { endpoint, step, logged, dialer: this.#dialer, authority, layer });
   }
 }

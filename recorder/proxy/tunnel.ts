@@ -6,7 +6,7 @@ import type { Authority } from './authority.ts';
 import { type Incoming, type Outgoing, refuse, relay } from './client.ts';
 import type { Dialer } from './dial.ts';
 import { fieldsOf, valuesOf } from './headers.ts';
-import type { Visit } from './log.ts';
+import type { LoggedRequest } from './log.ts';
 import { type Destination, type Layer, Refusal, type Send } from './message.ts';
 import { Origin } from './origin.ts';
 import { peek, serveHttp1, serveTls } from './servers.ts';
@@ -29,7 +29,7 @@ export function splice(client: Duplex, server: Duplex): void {
 interface Interception {
   readonly endpoint: Destination;
   readonly step: string | undefined;
-  readonly visit: Visit;
+  readonly logged: LoggedRequest;
   readonly dialer: Dialer;
   readonly authority: Authority;
   readonly layer: Layer;
@@ -49,16 +49,16 @@ function pathWithin(tunnel: Destination, { method, url = '', rawHeaders, headers
 
 /** Stands in for the target, to which `server` is connected, and passes each request on through `layer`. */
 export async function intercept(client: Duplex, server: Socket, options: Interception): Promise<void> {
-  const { endpoint, step, visit, dialer, authority, layer } = options;
+  const { endpoint, step, logged, dialer, authority, layer } = options;
   const first = await peek(client);
   if (first === undefined) {
-    visit.connected();
+    logged.connected();
     for (const socket of [client, server]) socket.destroy();
     return;
   }
   const destination = { ...endpoint, secure: first[0] === HANDSHAKE };
-  const origin = new Origin(destination, dialer, visit, server);
-  const prepared = origin.prepare().catch(visit.failed);
+  const origin = new Origin(destination, dialer, logged, server);
+  const prepared = origin.prepare().catch(logged.failed);
   const identity = destination.secure ? await authority.identityOf(destination.host) : undefined;
   // Wait, so that the log shows whether the target was reached before it shows any fault of the client's.
   await prepared;
@@ -69,15 +69,15 @@ export async function intercept(client: Duplex, server: Socket, options: Interce
     const path = pathWithin(destination, incoming);
     if (path !== undefined) {
       const send: Send = (request) => layer(request, (passed) => origin.send(passed));
-      relay(incoming, outgoing, { destination, path, step, send, failed: visit.failed });
+      relay(incoming, outgoing, { destination, path, step, send, failed: logged.failed });
       return;
     }
     const refusal = new Refusal(421, `it is not for ${formatEndpoint(destination)}, to which its tunnel leads`);
-    visit.failed(refusal);
+    logged.failed(refusal);
     refuse(outgoing, refusal);
   }
 
-  const handlers = { request, unreadable: visit.failed };
+  const handlers = { request, unreadable: logged.failed };
   if (identity) serveTls(client, identity, handlers);
   else await serveHttp1(client, handlers);
 }

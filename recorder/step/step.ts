@@ -4,7 +4,7 @@ import { ProbesealError } from '../../schema/errors.ts';
 import { writeAll } from '../../store/system/disk.ts';
 import { naming } from '../../store/system/errors.ts';
 import { PRIVATE_FOLDER } from '../run-folder.ts';
-import { commandLine } from '../shell.ts';
+import { commandLine, longestFirst } from '../shell.ts';
 import { RUN_VARIABLE, SECRET_NAMES_VARIABLE, valuesOf } from '../variables.ts';
 import { runChild, type Sink } from './child.ts';
 import { CurlCall, isCurl, type Transfer } from './curl.ts';
@@ -51,13 +51,10 @@ function tee(path: string, next: Sink): { sink: Sink; close(): void } {
 
 /** A URL with the value of each of `secrets` written as its variable. */
 const withVariables = (url: string, secrets: Readonly<Record<string, string>>): string =>
-  Object.entries(secrets)
-    .filter(([, value]) => value !== '')
-    .sort(([, a], [, b]) => b.length - a.length)
-    .reduce(
-      (text, [name, value]) => text.split(value).join(`$${name}`).split(encodeURIComponent(value)).join(`$${name}`),
-      url,
-    );
+  longestFirst(secrets).reduce(
+    (text, [name, value]) => text.split(value).join(`$${name}`).split(encodeURIComponent(value)).join(`$${name}`),
+    url,
+  );
 
 /** Runs one step of a probe and keeps its evidence. The command is written first, so that a killed step still shows. */
 export async function runStep({ command, ...options }: StepOptions): Promise<StepResult> {

@@ -10,7 +10,7 @@ const onPath = (name) => realpathSync(execFileSync('sh', ['-c', `command -v ${na
 export const CURLS = { curl: onPath('curl'), 'curl-8': onPath('curl-8') };
 
 export const BODY = '{"name":"é"}';
-export const BUSY = '{"name":"busy, so try again"}';
+const BUSY = '{"name":"busy, so try again"}';
 export const LONG = JSON.stringify({ items: Array.from({ length: 4000 }, (_, n) => ({ n, price: `${n}.50` })) });
 
 const tries = new Map();

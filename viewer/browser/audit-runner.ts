@@ -13,13 +13,13 @@ import { html } from '../html.ts';
 import type { Location } from '../location.ts';
 import { fileView } from '../views/file.ts';
 import { fullView } from '../views/full.ts';
-import { headingFor } from '../views/outcome.ts';
-import { type Presented, scenesOf } from '../views/scene.ts';
+import { scrubbedHeadingOf } from '../views/outcome.ts';
+import { type Presented, shownRunsOf } from '../views/shown-run.ts';
 import { pageTitleOf } from '../views/summary.ts';
 import { failureOf } from './failure.ts';
 import { describeTrust, readTrustedFiles } from './trusted.ts';
 
-export interface Input {
+interface Input {
   /** The file's name, for messages. */
   readonly path: string;
   /** The bytes, or their base64. */
@@ -70,7 +70,7 @@ export class AuditRunner {
   }
 
   async identify(bundle: BundleInput): Promise<RunHeading> {
-    return headingFor(await this.#load(bundle));
+    return scrubbedHeadingOf(await this.#load(bundle));
   }
 
   /**
@@ -105,8 +105,8 @@ export class AuditRunner {
       const run = await this.#load(bundle);
       runs.push({ name, file, top, run, report: await auditRun(run, trusted) });
     }
-    const markup = `${html`${fullView(scenesOf(runs, true))}`}`;
-    return { markup, title: pageTitleOf(runs), headings: runs.map(({ run }) => headingFor(run)) };
+    const markup = `${html`${fullView(shownRunsOf(runs, true))}`}`;
+    return { markup, title: pageTitleOf(runs), headings: runs.map(({ run }) => scrubbedHeadingOf(run)) };
   }
 
   async open(request: {

@@ -3,15 +3,15 @@ import { ProbesealError } from '../../schema/errors.ts';
 import { html } from '../html.ts';
 import { type Address, idIn, parseFragment } from '../location.ts';
 import type { BundleInput } from './audit-runner.ts';
+import { type Bundle, Bundles, inputOf } from './bundles.ts';
 import { discrepancies, factsIn } from './facts.ts';
 import { type Failure, failureOf } from './failure.ts';
 import { record, stepBackFromFile } from './history.ts';
 import { type Given, readGiven } from './inputs.ts';
 import type { Screen } from './screen.ts';
-import { type Bundle, inputOf, Shelf } from './shelf.ts';
 import { type Audit, isBusy, type State, sameItems } from './state.ts';
 import { failureNotice, statusView } from './status.ts';
-import { keepTrust, recallTrust } from './visit.ts';
+import { keepTrust, recallTrust } from './trust-storage.ts';
 import { connect } from './worker.ts';
 
 const byStart = (a: Bundle, b: Bundle): number => (a.heading?.started ?? '').localeCompare(b.heading?.started ?? '');
@@ -19,20 +19,20 @@ const byStart = (a: Bundle, b: Bundle): number => (a.heading?.started ?? '').loc
 export class Page {
   readonly #ask = connect();
   readonly #screen: Screen;
-  readonly #shelf: Shelf;
+  readonly #bundles: Bundles;
   #state: State;
   /** The audit on show, and the state that it was made for. */
   #shown: { readonly audit: Audit; readonly state: State } | undefined;
 
   constructor(screen: Screen) {
     this.#screen = screen;
-    this.#shelf = new Shelf(screen.offered, screen.top);
-    this.#state = { address: { runs: this.#shelf.own }, trust: recallTrust(screen.top) ?? [], refusals: [] };
+    this.#bundles = new Bundles(screen.offered, screen.top);
+    this.#state = { address: { runs: this.#bundles.own }, trust: recallTrust(screen.top) ?? [], refusals: [] };
   }
 
   /** Takes up the address that the browser has, as after a load or Back. */
   arrive(): void {
-    this.#update({ address: parseFragment(location.hash, this.#shelf.own), refusals: [] });
+    this.#update({ address: parseFragment(location.hash, this.#bundles.own), refusals: [] });
   }
 
   /** Back may bring the page up as it was left, and another page of the site may since have changed the trust. */
@@ -68,7 +68,7 @@ export class Page {
     const given = await Promise.all(files.map((file) => readGiven(file).catch(refuse)));
     const those = (kind: Given['kind']) => given.filter((file): file is Given => file?.kind === kind);
     const trust = (await this.#trustWith(those('trust')).catch(refuse)) ?? this.#state.trust;
-    const bundles = (await this.#shelve(those('bundle')).catch(refuse)) ?? [];
+    const bundles = (await this.#addBundles(those('bundle')).catch(refuse)) ?? [];
     if (bundles.length > 0) this.#go(this.#addressFor(bundles), { trust, refusals });
     else this.#update({ trust, refusals });
     this.#screen.reveal(undefined);
@@ -80,14 +80,14 @@ export class Page {
     return [...this.#state.trust.filter(({ words }) => !sameItems(words, added.words)), added];
   }
 
-  async #shelve(files: readonly Given[]): Promise<Bundle[]> {
+  async #addBundles(files: readonly Given[]): Promise<Bundle[]> {
     if (files.length > 2) {
       throw new ProbesealError('usage', `${files.length} bundles were given`, {
         hint: 'Give one to audit, or two to compare.',
       });
     }
     return Promise.all(
-      files.map(({ path, data }) => this.#shelf.add(path, data, (input) => this.#ask('identify', input))),
+      files.map(({ path, data }) => this.#bundles.add(path, data, (input) => this.#ask('identify', input))),
     );
   }
 
@@ -126,10 +126,10 @@ export class Page {
       if (state !== this.#state) return;
       // A run stays in view while it is audited again under other keys.
       if (!isSameRuns || !isBusy(audit)) {
-        if (audit !== before?.audit) this.#screen.showAudit(audit, sameItems(address.runs, this.#shelf.own));
+        if (audit !== before?.audit) this.#screen.showAudit(audit, sameItems(address.runs, this.#bundles.own));
         this.#shown = { audit, state };
       }
-      this.#screen.showStatus(statusView(state, audit, this.#shelf));
+      this.#screen.showStatus(statusView(state, audit, this.#bundles));
       this.#screen.setBusy(isBusy(audit));
     };
     if (!isSameRuns || !address.open) this.#screen.showFile(undefined);
@@ -143,8 +143,9 @@ export class Page {
 
   async #audit({ address: { runs }, trust }: State, show: (audit: Audit) => void): Promise<Audit> {
     if (runs.length === 0) return { stage: 'idle' };
-    const bundles = runs.flatMap((name) => this.#shelf.find(name) ?? []);
-    if (bundles.length < runs.length) return { stage: 'absent', names: runs.filter((name) => !this.#shelf.find(name)) };
+    const bundles = runs.flatMap((name) => this.#bundles.find(name) ?? []);
+    if (bundles.length < runs.length)
+      return { stage: 'absent', names: runs.filter((name) => !this.#bundles.find(name)) };
     let inputs: BundleInput[];
     try {
       show({ stage: 'fetching' });
@@ -160,7 +161,7 @@ export class Page {
       });
       const drawn = await this.#ask('draw', { bundles: shown, trust });
       for (const [at, bundle] of bundles.entries()) bundle.heading = drawn.headings[at];
-      if (!sameItems(runs, this.#shelf.own)) return { stage: 'done', bundles, drawn, differing: [] };
+      if (!sameItems(runs, this.#bundles.own)) return { stage: 'done', bundles, drawn, differing: [] };
       // The reader's keys must not affect the comparison with the summary that came with the page.
       const { markup } = trust.length > 0 ? await this.#ask('draw', { bundles: shown, trust: [] }) : drawn;
       const differing = discrepancies(factsIn(this.#screen.stated), factsIn(markup));

@@ -1,10 +1,10 @@
 import type { Address } from '../location.ts';
 import type { Drawn, Trust } from './audit-runner.ts';
+import type { Bundle } from './bundles.ts';
 import type { Discrepancy } from './facts.ts';
 import type { Failure } from './failure.ts';
-import type { Bundle } from './shelf.ts';
 
-/** All that the page's look depends on, beside the bundles on its shelf. */
+/** All that the page's look depends on, beside the bundles that it holds. */
 export interface State {
   readonly address: Address;
   readonly trust: readonly Trust[];

@@ -7,9 +7,9 @@ import { remedy } from '../views/advice.ts';
 import { notice } from '../views/badge.ts';
 import { code, list } from '../views/parts.ts';
 import type { Trust } from './audit-runner.ts';
+import type { Bundle, Bundles } from './bundles.ts';
 import type { Discrepancy } from './facts.ts';
 import type { Failure } from './failure.ts';
-import type { Bundle, Shelf } from './shelf.ts';
 import { type Audit, type State, sameItems } from './state.ts';
 
 const MOST_OFFERED = 3;
@@ -72,7 +72,7 @@ function differences(differing: readonly Discrepancy[]): Content {
 }
 
 /** A host may serve one run's bundle under another's name. */
-const impostor = ({ name, heading }: Bundle): Content =>
+const wrongRunNotice = ({ name, heading }: Bundle): Content =>
   heading?.run !== idIn(name) &&
   notice(
     'bad',
@@ -80,7 +80,7 @@ const impostor = ({ name, heading }: Bundle): Content =>
   );
 
 /** Once the reader has given a bundle, offers to compare the run on show with the others. */
-function comparisons(shown: Bundle, { all }: Shelf): Content {
+function comparisons(shown: Bundle, { all }: Bundles): Content {
   const isUsable = ({ from, heading }: Bundle) => (heading || from === 'page') && [from, shown.from].includes('reader');
   const others = all.filter((other) => idIn(other.name) !== idIn(shown.name) && isUsable(other));
   const links = others.slice(-MOST_OFFERED).map((other, at) => {
@@ -97,7 +97,7 @@ function comparisons(shown: Bundle, { all }: Shelf): Content {
   return links.length > 0 && notice('info', links);
 }
 
-function auditStatus({ address }: State, audit: Audit, shelf: Shelf): Content {
+function auditStatus({ address }: State, audit: Audit, bundles: Bundles): Content {
   switch (audit.stage) {
     case 'idle':
       return false;
@@ -118,9 +118,9 @@ function auditStatus({ address }: State, audit: Audit, shelf: Shelf): Content {
           'info',
           html`<strong>Audited in your browser</strong>, from ${sourceOf(audit.bundles)}. A publisher could alter this page: to be sure, <a href="#recheck">check it yourself</a>.`,
         ),
-        audit.bundles.map(impostor),
+        audit.bundles.map(wrongRunNotice),
         differences(audit.differing),
-        only && !second && comparisons(only, shelf),
+        only && !second && comparisons(only, bundles),
       ];
     }
   }
@@ -135,12 +135,12 @@ function trustView(trust: readonly Trust[]): Content {
   return items.length > 0 && notice('info', html`Every audit here uses what you trust:${list(items)}`);
 }
 
-export function statusView(state: State, audit: Audit, shelf: Shelf): Content {
-  const isAway = shelf.own.length > 0 && !sameItems(state.address.runs, shelf.own);
+export function statusView(state: State, audit: Audit, bundles: Bundles): Content {
+  const isAway = bundles.own.length > 0 && !sameItems(state.address.runs, bundles.own);
   return [
     state.refusals.map((failure) => failureNotice('A file was not used', failure)),
-    auditStatus(state, audit, shelf),
+    auditStatus(state, audit, bundles),
     trustView(state.trust),
-    isAway && html`<p class="way-back">${linkTo(shelf.own, '← What this page came with')}</p>`,
+    isAway && html`<p class="way-back">${linkTo(bundles.own, '← What this page came with')}</p>`,
   ];
 }

@@ -11,10 +11,7 @@ type Request = readonly [method: Method, argument: unknown];
 type Answer = { readonly result: unknown } | { readonly failure: Failure };
 
 /** Calls a method of the runner, wherever that is. */
-export type Ask = <Name extends Method>(
-  name: Name,
-  argument: Parameters<AuditRunner[Name]>[0],
-) => Promise<Result<Name>>;
+type Ask = <Name extends Method>(name: Name, argument: Parameters<AuditRunner[Name]>[0]) => Promise<Result<Name>>;
 
 const answer = (runner: AuditRunner, [method, argument]: Request): Promise<Answer> =>
   runner[method](argument as never).then(

@@ -20,7 +20,7 @@ export const comparisonPath = ({ run }: SiteRun, { since }: SiteMovement): strin
 export const feedLink = (top: string): Html =>
   html`\n<link rel="alternate" type="application/atom+xml" title="Changes" href="${top}${FEED}">`;
 
-export type Trend = 'regressed' | 'improved' | 'changed' | 'same';
+type Trend = 'regressed' | 'improved' | 'changed' | 'same';
 
 export function trendOf({ points, moves, regressions }: SiteMovement): Trend {
   if (regressions.length > 0) return 'regressed';

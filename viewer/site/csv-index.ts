@@ -1,5 +1,5 @@
 // The front page as a spreadsheet.
-import { type Cell, encodeCsv } from '../../evidence/csv.ts';
+import { type Cell, encodeCsv, rungColumns } from '../../operations/common/csv.ts';
 import type { SiteRun } from '../../schema/generated/site-index.ts';
 import { targetPagePath } from '../names.ts';
 import type { Target } from './targets.ts';
@@ -26,15 +26,11 @@ const COLUMNS: Record<string, (run: SiteRun) => Cell> = {
 /** A target with no standing run keeps its row, empty but for its name and its history. */
 export function csvIndexOf(targets: readonly Target[]): string {
   const latest = targets.map(({ standing }) => standing.at(-1));
-  const dimensions = [...new Set(latest.flatMap((run) => Object.keys(run?.rungs ?? {})))];
+  const rungs = rungColumns(latest.map((run) => run?.rungs ?? {}));
   const rows = targets.map(({ name }, at): Cell[] => {
     const run = latest[at];
-    const rungs = new Map(Object.entries(run?.rungs ?? {}));
     const cells = Object.values(COLUMNS).map((cellOf) => run && cellOf(run));
-    return [name, ...cells, targetPagePath(name), ...dimensions.map((dimension) => rungs.get(dimension))];
+    return [name, ...cells, targetPagePath(name), ...rungs.cellsOf(run?.rungs ?? {})];
   });
-  return encodeCsv([
-    ['target', ...Object.keys(COLUMNS), 'history', ...dimensions.map((name) => `rung.${name}`)],
-    ...rows,
-  ]);
+  return encodeCsv([['target', ...Object.keys(COLUMNS), 'history', ...rungs.headings], ...rows]);
 }

@@ -161,6 +161,14 @@ test('the spreadsheet has a row for each target, and a column for each dimension
   ]);
 });
 
+test("one run with very many dimensions does not widen every target's row", () => {
+  const many = Object.fromEntries(Array.from({ length: 5000 }, (_, at) => [`d${at}`, 1]));
+  const rows = [rowOf(1, { rungs: { ...many, docs: 5 } }), rowOf(2, { target: 'other', rungs: { docs: 10 } })];
+  const [heading] = csvIndexOf(targetsOf(rows)).split('\n');
+  const columns = heading.split(',').filter((name) => name.startsWith('rung.'));
+  assert.deepEqual([columns.length, columns[0]], [100, 'rung.docs']);
+});
+
 test('in an index that gives no levels, a verified run is stated', async () => {
   const rows = [
     rowOf(1, { level: undefined }),

@@ -14,7 +14,7 @@ import { scrubDeep } from '../../secrets/scrub.ts';
 import { bundlePath, runPagePath } from '../../store/remote/layout.ts';
 import type { Store } from '../../store/sqlite/store.ts';
 import { type Audited, withAudit } from '../../verifiers/audit.ts';
-import { headingFor, reasonsIn } from '../views/outcome.ts';
+import { reasonsIn, scrubbedHeadingOf } from '../views/outcome.ts';
 import { targetsOf, withPredecessors } from './targets.ts';
 
 const MOST_MOVES = 6;
@@ -35,7 +35,7 @@ export function describe({ run, report }: Audited): Described {
   const row: SiteRun = {
     run: run.id,
     target: report.target,
-    started: headingFor(run).started,
+    started: scrubbedHeadingOf(run).started,
     verdict: report.verdict,
     score: report.score.total,
     outcome: report.outcome,
@@ -72,7 +72,7 @@ function movementOf(earlier: Described, later: Described): SiteMovement {
 }
 
 /**
- * Gives each row its movement. One is worked out again only if it is missing, as on a site of the first release, or if
+ * Gives each row its movement. One is worked out again only if it is missing, as on a site of format 1, or if
  * the run before it is another or has just been `published` anew. Every other row is given back as it is.
  */
 export async function withMovements(rows: readonly SiteRun[], published: readonly Described[], store: Store) {
@@ -90,7 +90,7 @@ export async function withMovements(rows: readonly SiteRun[], published: readonl
     if (isCurrent && !(earlier && fresh.has(earlier.run))) continue;
     try {
       const own = await read(row);
-      // A row of the first release lacks these too.
+      // A row of a format 1 site lacks these too.
       const { blocker, band, rungs, rubricTitle, why, purges } = row.why !== undefined ? row : own.row;
       const movement = earlier ? movementOf(await read(earlier), own) : null;
       redone.set(row, { ...row, blocker, band, rungs, rubricTitle, why, purges, movement });

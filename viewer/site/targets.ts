@@ -1,5 +1,6 @@
 import { repeatsAmong } from '../../diff/repeats.ts';
 import { groupBy } from '../../evidence/groups.ts';
+import { compareTargets } from '../../operations/common/target-order.ts';
 import type { SiteRun } from '../../schema/generated/site-index.ts';
 import { compareText } from '../../schema/paths.ts';
 
@@ -33,12 +34,10 @@ export function* withPredecessors({ name, runs, standing }: Target): Generator<[
   }
 }
 
-/** By name, with "api-9" before "api-10", and with the runs that name no target last. */
+/** By name, with the runs that name no target last. */
 export function targetsOf(logged: readonly SiteRun[]): Target[] {
-  const { compare } = new Intl.Collator('en', { numeric: true });
-  const byName = (a: string, b: string) => compare(a, b) || compareText(a, b);
   const repeats = repeatsIn(logged);
   return groupBy(logged, ({ target }) => target)
     .map((runs) => targetOf(runs[0].target, runs, repeats))
-    .sort(({ name: a }, { name: b }) => Number(a === null) - Number(b === null) || byName(a ?? '', b ?? ''));
+    .sort(({ name: a }, { name: b }) => Number(a === null) - Number(b === null) || compareTargets(a ?? '', b ?? ''));
 }

@@ -6,16 +6,16 @@ import { withAudit } from '../../verifiers/audit.ts';
 import { html } from '../html.ts';
 import { parseFragment } from '../location.ts';
 import { evidenceLinks } from './change-links.ts';
-import { scenesOf } from './scene.ts';
+import { shownRunsOf } from './shown-run.ts';
 
 /** For each change of two runs, what its links lead to: the marked bytes, or else the line, or else the file's name. */
 async function linked(...runs) {
   const audited = await Promise.all(runs.map(async (files) => withAudit(await loadFiles(files))));
-  const scenes = scenesOf(audited, true);
+  const shownRuns = shownRunsOf(audited, true);
   const follow = ([, href]) => {
     const { run, file, line, offset, length } = parseFragment(href.replaceAll('&amp;', '&'), []).open;
     const bytes = Buffer.from(
-      scenes.find(({ name }) => name === run).run.files.find(({ path }) => path === file).bytes,
+      shownRuns.find(({ name }) => name === run).run.files.find(({ path }) => path === file).bytes,
     );
     return length
       ? `${bytes.subarray(offset, offset + length)}`
@@ -23,7 +23,8 @@ async function linked(...runs) {
         ? `${bytes}`.split('\n')[line - 1].trim()
         : file;
   };
-  const linksOf = (change) => Array.from(`${html`${evidenceLinks(scenes, change)}`}`.matchAll(/href="(.*?)"/g), follow);
+  const linksOf = (change) =>
+    Array.from(`${html`${evidenceLinks(shownRuns, change)}`}`.matchAll(/href="(.*?)"/g), follow);
   return Object.fromEntries(
     diffRuns(...audited).changes.map((change) => [`${change.kind} ${change.subject}`, linksOf(change)]),
   );

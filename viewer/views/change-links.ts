@@ -10,7 +10,7 @@ import { placeOf } from '../../schema/words.ts';
 import { groundsOf } from '../../verifiers/core/grounds.ts';
 import { type Content, html } from '../html.ts';
 import { spanOfCitation } from './proof.ts';
-import { hrefOf, type Scene } from './scene.ts';
+import { hrefOf, type ShownRun } from './shown-run.ts';
 
 type Spot = Partial<Span> | undefined;
 
@@ -92,13 +92,13 @@ function spotOf(run: Run, change: Change, side: 'from' | 'to'): Spot {
 }
 
 /** A link for each run that has something to show. A point leads to the bytes that it cites, or else to its claim. */
-export function evidenceLinks(scenes: readonly Scene[], change: Change | undefined): Content {
-  const links = scenes.map((scene) => {
+export function evidenceLinks(shownRuns: readonly ShownRun[], change: Change | undefined): Content {
+  const links = shownRuns.map((shownRun) => {
     const [side, letter, lacks] =
-      scene.index === 0 ? (['from', 'A', 'added'] as const) : (['to', 'B', 'removed'] as const);
-    const spot = scene.live && change && change.how !== lacks ? spotOf(scene.run, change, side) : undefined;
-    const href = hrefOf(scene, spot);
-    return spot && href && html`<a href="${href}">${letter}: ${scene.run.scrub(placeOf(spot) ?? '')}</a>`;
+      shownRun.index === 0 ? (['from', 'A', 'added'] as const) : (['to', 'B', 'removed'] as const);
+    const spot = shownRun.live && change && change.how !== lacks ? spotOf(shownRun.run, change, side) : undefined;
+    const href = hrefOf(shownRun, spot);
+    return spot && href && html`<a href="${href}">${letter}: ${shownRun.run.scrub(placeOf(spot) ?? '')}</a>`;
   });
   return links.some(Boolean) && html`<div class="evidence">${links}</div>`;
 }

@@ -4,7 +4,7 @@ import { type Content, type Html, html } from '../html.ts';
 import { inPageTerms, remedy } from './advice.ts';
 import { badge, TONES } from './badge.ts';
 import { code, folded, list, terms } from './parts.ts';
-import { fact, linkTo, type Scene } from './scene.ts';
+import { fact, linkTo, type ShownRun } from './shown-run.ts';
 
 const MOST_UNFOLDED = 3;
 
@@ -36,32 +36,34 @@ const STATUS_WORDS: Record<CheckStatus, string> = {
   'not-applicable': 'n/a',
 };
 
-function findingView(scene: Scene, finding: Finding): Html {
+function findingView(shownRun: ShownRun, finding: Finding): Html {
   const { severity, message, claimed, computed, hint } = finding;
   const tone = severity === 'error' ? 'bad' : 'warn';
   const place = placeOf(finding);
   return html`<div class="finding ${tone}">
 <p>${badge(tone, severity)} ${message} <code class="muted">${finding.code}</code></p>
-${terms({ Claimed: code(claimed), Computed: code(computed), Where: place && linkTo(scene, finding, place), Remedy: remedy(hint) })}
+${terms({ Claimed: code(claimed), Computed: code(computed), Where: place && linkTo(shownRun, finding, place), Remedy: remedy(hint) })}
 </div>`;
 }
 
 /** Errors come first, and a long tail is folded away. */
-function findingsView(scene: Scene, findings: readonly Finding[]): Content {
-  const views = findings.toSorted((a, b) => a.severity.localeCompare(b.severity)).map((one) => findingView(scene, one));
+function findingsView(shownRun: ShownRun, findings: readonly Finding[]): Content {
+  const views = findings
+    .toSorted((a, b) => a.severity.localeCompare(b.severity))
+    .map((one) => findingView(shownRun, one));
   const rest = views.slice(MOST_UNFOLDED);
   return rest.length > 1 ? [views.slice(0, MOST_UNFOLDED), folded(plural(rest.length, 'more finding'), rest)] : views;
 }
 
-function checkView(scene: Scene, { id, status, summary, details = [], findings }: CheckReport): Html {
+function checkView(shownRun: ShownRun, { id, status, summary, details = [], findings }: CheckReport): Html {
   const answer = inPageTerms(summary);
-  return html`<div class="check" id="check-${scene.index}-${id}">
+  return html`<div class="check" id="check-${shownRun.index}-${id}">
 <div>${badge(TONES[status], fact(`${id} check`, STATUS_WORDS[status]))}</div>
 <div><h3>${id}</h3><p class="question">${QUESTIONS[id]}</p></div>
 <div class="answer">${details.length > 0 ? folded(answer, list(details.map(inPageTerms)), status === 'fail') : answer}</div>
-${findings.length > 0 && html`<div class="findings">${findingsView(scene, findings)}</div>`}
+${findings.length > 0 && html`<div class="findings">${findingsView(shownRun, findings)}</div>`}
 </div>`;
 }
 
-export const checksCard = (scene: Scene): Html =>
-  html`<div class="card">${scene.report.checks.map((check) => checkView(scene, check))}</div>`;
+export const checksCard = (shownRun: ShownRun): Html =>
+  html`<div class="card">${shownRun.report.checks.map((check) => checkView(shownRun, check))}</div>`;

@@ -7,31 +7,31 @@ import { notice, outcomeBadge } from './badge.ts';
 import { evidenceLinks } from './change-links.ts';
 import { checksCard } from './checks.ts';
 import { filesCard } from './files.ts';
-import { BAND_MEANING, capReason, headingFor, outcomeCard, targetTitle } from './outcome.ts';
+import { BAND_MEANING, capReason, outcomeCard, scrubbedHeadingOf, targetTitle } from './outcome.ts';
 import { atMost, code, folded, hostName, list, section } from './parts.ts';
-import { fact, type Scene } from './scene.ts';
 import { scoreCard } from './score.ts';
+import { fact, type ShownRun } from './shown-run.ts';
 
 const MOST_ROWS = 500;
 const TONES = { better: 'good', worse: 'bad' } as const;
 
-const letterOf = ({ index }: Scene): string => (index === 0 ? 'A' : 'B');
+const letterOf = ({ index }: ShownRun): string => (index === 0 ? 'A' : 'B');
 
 function values({ from, to }: Row): Content {
   if (from === undefined || to === undefined) return from ?? to;
   return html`<span class="was">${from}</span> → <b>${to}</b>`;
 }
 
-function rowView(scenes: readonly Scene[], row: Row): Html {
+function rowView(shownRuns: readonly ShownRun[], row: Row): Html {
   const { sign, where, what = '', remark, notes = [], tone, change } = row;
   return html`<div class="change ${tone && TONES[tone]}"><b class="sign">${sign}</b>
 <div>${where && html`<span class="muted">${where}</span> `}${change?.kind === 'egress' ? hostName(what) : what}</div>
-<div>${values(row)}${[remark, ...notes].map((words) => words && html`<div class="muted">${words}</div>`)}${evidenceLinks(scenes, change)}</div>
+<div>${values(row)}${[remark, ...notes].map((words) => words && html`<div class="muted">${words}</div>`)}${evidenceLinks(shownRuns, change)}</div>
 </div>`;
 }
 
-function sectionView(scenes: readonly Scene[], { title, rows, omitted }: Section): Html {
-  const shown = atMost(MOST_ROWS, rows, (some) => some.map((row) => rowView(scenes, row)), 'probeseal diff --all');
+function sectionView(shownRuns: readonly ShownRun[], { title, rows, omitted }: Section): Html {
+  const shown = atMost(MOST_ROWS, rows, (some) => some.map((row) => rowView(shownRuns, row)), 'probeseal diff --all');
   const more = omitted > 0 && html`<p class="muted">And ${omitted} more.</p>`;
   return html`<h3>${title}</h3><div class="card">${shown}${more}</div>`;
 }
@@ -41,35 +41,35 @@ const tile = (row: Row): Html =>
 <dd>${row.remark}</dd></div>`;
 
 /** Which run a letter stands for, and which file it came from. */
-function sideView(scene: Scene, started: string | undefined): Html {
-  const { run, report, index, live, file = downloadName(headingFor(run)) } = scene;
-  return html`<li class="side"><a href="#run-${index}">Run ${letterOf(scene)}</a><div>${started} · ${outcomeBadge(report)}${!live && ', as stated'}<br>${code(file)}</div></li>`;
+function sideView(shownRun: ShownRun, started: string | undefined): Html {
+  const { run, report, index, live, file = downloadName(scrubbedHeadingOf(run)) } = shownRun;
+  return html`<li class="side"><a href="#run-${index}">Run ${letterOf(shownRun)}</a><div>${started} · ${outcomeBadge(report)}${!live && ', as stated'}<br>${code(file)}</div></li>`;
 }
 
-function auditOf(scene: Scene, lead: string): Html {
-  const { live, name, report } = scene;
-  const checks = folded('Every check', checksCard(scene), report.outcome !== 'verified');
-  const evidence = live && [folded('Every point', scoreCard(scene)), folded('Every file', filesCard(scene))];
+function auditOf(shownRun: ShownRun, lead: string): Html {
+  const { live, name, report } = shownRun;
+  const checks = folded('Every check', checksCard(shownRun), report.outcome !== 'verified');
+  const evidence = live && [folded('Every point', scoreCard(shownRun)), folded('Every file', filesCard(shownRun))];
   const whole = live && html` · <a href="${fragmentOf({ runs: [name] })}">See this run alone</a>`;
-  const body = html`<div data-run="${letterOf(scene)}">${outcomeCard(scene)}${checks}${evidence}</div>`;
-  return section(`run-${scene.index}`, `Run ${letterOf(scene)}`, [lead, whole], body);
+  const body = html`<div data-run="${letterOf(shownRun)}">${outcomeCard(shownRun)}${checks}${evidence}</div>`;
+  return section(`run-${shownRun.index}`, `Run ${letterOf(shownRun)}`, [lead, whole], body);
 }
 
 /** What changed between two runs, and then the audit of each: a diff of evidence that fails its audit proves little. */
-export function diffView(a: Scene, b: Scene): Html {
+export function diffView(a: ShownRun, b: ShownRun): Html {
   // The page says what is wrong with a comparison, where the command would refuse to make it.
   const diff = diffRuns(a, b, { force: true });
   const { runs, alerts, headline, sections, uncompared, total, setAside } = outlineOf(diff);
-  const scenes = [a, b];
-  const sectionsView = (shown: readonly Section[]) => shown.map((one) => sectionView(scenes, one));
+  const shownRuns = [a, b];
+  const sectionsView = (shown: readonly Section[]) => shown.map((one) => sectionView(shownRuns, one));
   const swap = a.live && html`<a href="${fragmentOf({ runs: [b.name, a.name] })}">Swap A and B</a>`;
   const glosses = [
-    ...scenes.map((scene) => capReason(scene) && `In run ${letterOf(scene)}, ${capReason(scene)}.`),
+    ...shownRuns.map((shownRun) => capReason(shownRun) && `In run ${letterOf(shownRun)}, ${capReason(shownRun)}.`),
     diff.from.band !== diff.to.band && `The word beside the score is its band: ${BAND_MEANING}.`,
   ];
-  const failed = scenes.some(({ report }) => report.outcome === 'failed');
+  const failed = shownRuns.some(({ report }) => report.outcome === 'failed');
   return html`<h1>${targetTitle(b.report)}: what changed</h1>
-<ul class="sides-of-diff">${scenes.map((scene) => sideView(scene, runs[scene.index]?.[2]))}</ul>
+<ul class="sides-of-diff">${shownRuns.map((shownRun) => sideView(shownRun, runs[shownRun.index]?.[2]))}</ul>
 ${failed && notice('bad', html`<strong>A run fails its audit</strong>, so this comparison may mislead.`)}
 ${alerts.length > 0 && notice('warn', list(alerts))}
 <div class="outcome quiet${!a.live && ' stated'}"><dl class="tiles compared">${headline.map(tile)}</dl>
@@ -85,5 +85,5 @@ ${section(
     a.live && folded('Every change in full, and what was set aside', sectionsView(outlineOf(diff, true).sections)),
   ],
 )}
-${scenes.map((scene) => auditOf(scene, runs[scene.index]?.slice(1, 3).join(', ') ?? ''))}`;
+${shownRuns.map((shownRun) => auditOf(shownRun, runs[shownRun.index]?.slice(1, 3).join(', ') ?? ''))}`;
 }

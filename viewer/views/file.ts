@@ -8,7 +8,7 @@ import { fragmentOf, type Location } from '../location.ts';
 import { notice } from './badge.ts';
 import { stateOf } from './files.ts';
 import { listingOf } from './listing.ts';
-import { headingFor } from './outcome.ts';
+import { scrubbedHeadingOf } from './outcome.ts';
 import { code, terms } from './parts.ts';
 
 const ABSENT: Record<Exclude<FileState, 'intact'>, string> = {
@@ -36,7 +36,7 @@ function contents(run: Run, file: RunFile, location: Location, runs: readonly st
 /** One file of a run, opened at a location. `runs` names those on show. */
 export function fileView(run: Run, location: Location, runs: readonly string[]): Html {
   const file = run.files.find(({ path }) => run.scrub(path) === location.file);
-  const { target, started } = headingFor(run);
+  const { target, started } = scrubbedHeadingOf(run);
   const letter = runs.length > 1 && `Run ${runs[0] === location.run ? 'A' : 'B'}`;
   const whose = [letter, excerpt(target ?? ''), started?.slice(0, 10)].filter(Boolean).join(' · ');
   const title = html`<h2 id="file-title">${location.file} <small>${whose}</small></h2>`;

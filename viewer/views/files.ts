@@ -4,7 +4,7 @@ import { formatSize, plural, shortDigest } from '../../schema/words.ts';
 import { type Content, type Html, html } from '../html.ts';
 import { badge, type Tone } from './badge.ts';
 import { atMost, code, section, table } from './parts.ts';
-import { linkTo, type Scene } from './scene.ts';
+import { linkTo, type ShownRun } from './shown-run.ts';
 
 const MOST_FILES = 1000;
 
@@ -21,8 +21,8 @@ export const stateOf = ({ state, masks }: RunFile): Content => [
   masks.length > 0 && html`, <mark class="masked">${plural(masks.length, 'value')} masked</mark>`,
 ];
 
-const fileRow = (scene: Scene, file: RunFile): Content[] => [
-  linkTo(scene, { file: file.path }, scene.run.scrub(file.path)),
+const fileRow = (shownRun: ShownRun, file: RunFile): Content[] => [
+  linkTo(shownRun, { file: file.path }, shownRun.run.scrub(file.path)),
   html`<span class="tight">${file.role}</span>`,
   html`<span class="tight">${formatSize(file.size)}</span>`,
   file.sha256 && html`<span class="tight muted">${code(shortDigest(file.sha256))}</span>`,
@@ -33,24 +33,24 @@ const fileRow = (scene: Scene, file: RunFile): Content[] => [
 const rank = ({ state, role }: RunFile): number =>
   state === 'intact' ? ['transcript', 'entry', 'rubric', 'proxy-log', 'step', 'other'].indexOf(role) : -1;
 
-export function filesCard(scene: Scene): Html {
+export function filesCard(shownRun: ShownRun): Html {
   const fileTable = (shown: RunFile[]) =>
     table(
       ['File', 'Role', 'Size', 'sha256', 'State'],
-      shown.map((file) => fileRow(scene, file)),
+      shown.map((file) => fileRow(shownRun, file)),
     );
-  const sorted = scene.run.files.toSorted((a, b) => rank(a) - rank(b));
+  const sorted = shownRun.run.files.toSorted((a, b) => rank(a) - rank(b));
   return html`<div class="card">${atMost(MOST_FILES, sorted, fileTable, 'probeseal show')}</div>`;
 }
 
-export function filesSection(scene: Scene): Html {
-  const { files, manifest, scrub } = scene.run;
+export function filesSection(shownRun: ShownRun): Html {
+  const { files, manifest, scrub } = shownRun.run;
   const excluded = manifest.excludes.map((pattern) => [' ', code(scrub(pattern))]);
   return section(
     'files',
     'Files',
     html`The run has ${plural(files.length, 'file')}. A masked value was removed before sealing, and is not in the bundle.
 ${excluded.length > 0 && html`Left out by the operator:${excluded}.`}`,
-    filesCard(scene),
+    filesCard(shownRun),
   );
 }

@@ -6,9 +6,10 @@ import { auditRun } from '../../verifiers/audit.ts';
 import { html } from '../html.ts';
 import { fileView } from './file.ts';
 import { fullView } from './full.ts';
-import { scenesOf } from './scene.ts';
+import { shownRunsOf } from './shown-run.ts';
 
-const draw = async (run, live = true) => `${html`${fullView(scenesOf([{ run, report: await auditRun(run) }], live))}`}`;
+const draw = async (run, live = true) =>
+  `${html`${fullView(shownRunsOf([{ run, report: await auditRun(run) }], live))}`}`;
 const wordsOf = (markup) => markup.replace(/<[^>]*>/g, ' ').replace(/\s+/g, ' ');
 
 test('each rung stands on its ladder, under the cap', async () => {

@@ -9,7 +9,7 @@ import { type Content, type Html, html } from '../html.ts';
 import { inPageTerms } from './advice.ts';
 import { badge, icon, levelPill, notice, TONES } from './badge.ts';
 import { code, list } from './parts.ts';
-import { fact, type Scene } from './scene.ts';
+import { fact, type ShownRun } from './shown-run.ts';
 
 const MOST_REASONS = 3;
 
@@ -22,10 +22,10 @@ const MEANINGS: Record<Outcome, [title: string, meaning: string]> = {
 /** A rubric may call a band "verified" or "unverified", in a sense of its own. */
 export const BAND_MEANING = "the rubric's grade of the target, not a result of the audit";
 
-export const headingFor = (run: Run): RunHeading => scrubDeep(headingOf(run), run.scrub);
+export const scrubbedHeadingOf = (run: Run): RunHeading => scrubDeep(headingOf(run), run.scrub);
 
 /** Why the score is lower than the points that were earned, if a cap is the cause. */
-export function capReason({ run, report }: Scene): string | undefined {
+export function capReason({ run, report }: ShownRun): string | undefined {
   const { raw = null, total, cap = null } = run.assessment.scorecard ?? {};
   if (raw === null || cap === null || total !== cap || raw <= cap) return undefined;
   return `the rubric allows at most ${cap} when the verdict is “${excerpt(report.verdict ?? '', 40)}”`;
@@ -33,7 +33,7 @@ export function capReason({ run, report }: Scene): string | undefined {
 
 export const targetTitle = ({ target }: AuditReport): string => excerpt(target ?? 'Unknown target');
 
-export function heading({ run, report }: Scene): Html {
+export function heading({ run, report }: ShownRun): Html {
   const { target, reference_task: task } = run.entry?.value ?? {};
   const { start } = run.timeline;
   const said = [
@@ -44,7 +44,7 @@ export function heading({ run, report }: Scene): Html {
 <p class="lead">${said.filter(Boolean).map((words, at) => [at > 0 && ' · ', words])}${task && html`<br>Task: ${excerpt(run.scrub(task), 400)}`}</p>`;
 }
 
-function corrections({ run, top }: Scene): Content {
+function corrections({ run, top }: ShownRun): Content {
   return run.source.attachments.corrections.map((entry) => {
     const what =
       entry.kind === 'retract'
@@ -71,7 +71,7 @@ export function reasonsIn({ outcome, checks }: AuditReport): { id: string; words
   });
 }
 
-function reasons({ report, index }: Scene): Content {
+function reasons({ report, index }: ShownRun): Content {
   const items = reasonsIn(report).map(({ id, words }) => html`<a href="#check-${index}-${id}">${id}</a>: ${words}`);
   const more = items.length - MOST_REASONS;
   return list(more > 1 ? [...items.slice(0, MOST_REASONS), `and ${more} more checks`] : items);
@@ -80,7 +80,7 @@ function reasons({ report, index }: Scene): Content {
 const tile = (name: string, value: Content, remark: Content): Html =>
   html`<div class="tile"><dt>${name}</dt><dd class="figure">${value}</dd><dd>${remark}</dd></div>`;
 
-function verdictTile({ run, report: { verdict, blocker } }: Scene): Html {
+function verdictTile({ run, report: { verdict, blocker } }: ShownRun): Html {
   const { verdicts, blockers } = run.assessment.rubric ?? {};
   const label = lookUp(blockers, blocker ?? undefined)?.label ?? lookUp(verdicts, verdict ?? undefined)?.label;
   const remark = [blocker && `Blocker: ${blocker}`, label && excerpt(run.scrub(label), 160)]
@@ -90,8 +90,8 @@ function verdictTile({ run, report: { verdict, blocker } }: Scene): Html {
 }
 
 /** The large number is the one that the evidence gives. A claim that differs stands below it. */
-function scoreTile(scene: Scene): Html {
-  const { run, report } = scene;
+function scoreTile(shownRun: ShownRun): Html {
+  const { run, report } = shownRun;
   const { total, rungs, published } = report.score;
   const { max, arithmetic, band } = run.assessment.scorecard ?? {};
   const value = html`${fact('score', total ?? 'unknown')}${total !== null && !!max && html`<small> / ${max}</small>`}`;
@@ -100,12 +100,12 @@ function scoreTile(scene: Scene): Html {
   return tile('Score, recomputed', value, [
     claim && html`${badge(total === null ? 'open' : 'bad', claim)}<br>`,
     remark,
-    capReason(scene) && `: ${capReason(scene)}`,
+    capReason(shownRun) && `: ${capReason(shownRun)}`,
     band && html`<br>Band “${excerpt(run.scrub(band), 40)}”: ${BAND_MEANING}`,
   ]);
 }
 
-function signatureTile({ report: { signer, checks }, live }: Scene): Html {
+function signatureTile({ report: { signer, checks }, live }: ShownRun): Html {
   // The check is required only if a key was given, and it fails unless that key signed.
   const { status, required: keyed } = checks.find(({ id }) => id === 'signature') ?? {};
   if (status === 'fail') return tile('Signature', 'rejected', 'No trusted signature covers this run');
@@ -117,21 +117,21 @@ function signatureTile({ report: { signer, checks }, live }: Scene): Html {
 }
 
 /** What the verdict rests on. */
-const levelLine = ({ report: { level, grounds } }: Scene): Content =>
+const levelLine = ({ report: { level, grounds } }: ShownRun): Content =>
   level && html`<p>Level <strong>${fact('level', level)}</strong>, ${grounds.meaning}.</p>`;
 
 /** All that a reader needs at a glance: whether the evidence holds, and what it says. */
-export function outcomeCard(scene: Scene): Html {
-  const { outcome, level, summary, run, checks } = scene.report;
-  const makersKey = !scene.live && checks.some(({ id, required }) => id === 'signature' && required);
+export function outcomeCard(shownRun: ShownRun): Html {
+  const { outcome, level, summary, run, checks } = shownRun.report;
+  const makersKey = !shownRun.live && checks.some(({ id, required }) => id === 'signature' && required);
   const [title, meaning] = MEANINGS[outcome];
-  return html`${corrections(scene)}
-<div class="outcome ${TONES[outcome]}${!scene.live && ' stated'}">
+  return html`${corrections(shownRun)}
+<div class="outcome ${TONES[outcome]}${!shownRun.live && ' stated'}">
 <div class="verdict-of-audit">${icon(TONES[outcome])}<div>
-<h2>${fact('outcome', title)}${levelPill(level)}${!scene.live && html` <small>as stated, not rechecked</small>`}</h2>
-<p>${meaning}</p>${levelLine(scene)}${reasons(scene)}
+<h2>${fact('outcome', title)}${levelPill(level)}${!shownRun.live && html` <small>as stated, not rechecked</small>`}</h2>
+<p>${meaning}</p>${levelLine(shownRun)}${reasons(shownRun)}
 </div></div>
-<dl class="tiles of-run">${[verdictTile, scoreTile, signatureTile].map((draw) => draw(scene))}</dl>
+<dl class="tiles of-run">${[verdictTile, scoreTile, signatureTile].map((draw) => draw(shownRun))}</dl>
 <p class="closing">${summary}<br>${makersKey && html`The key was given by this page's maker. It is not one that you have chosen to trust.<br>`}Run <code>${fact('run', run)}</code></p>
 </div>`;
 }

@@ -9,7 +9,7 @@ import { scrubDeep } from '../../secrets/scrub.ts';
 import { type Content, type Html, html } from '../html.ts';
 import { badge, notice } from './badge.ts';
 import { atMost, code, folded, list } from './parts.ts';
-import { linkTo, type Scene } from './scene.ts';
+import { linkTo, type ShownRun } from './shown-run.ts';
 
 const MOST_CONDITIONS = 20;
 
@@ -26,19 +26,19 @@ export function spanOfCitation({ files }: Run, { file, line, offset, text }: Cit
   return { file, line, offset, length: stored && equalBytes(stored, cited) ? cited.length : undefined };
 }
 
-const citationView = (scene: Scene, cited: Citation): Html =>
+const citationView = (shownRun: ShownRun, cited: Citation): Html =>
   html`<pre>${cited.before}<mark class="cited">${cited.text}</mark>${cited.after}</pre>
-<p class="muted">${linkTo(scene, spanOfCitation(scene.run, cited), scene.run.scrub(placeOf(cited) ?? ''))}</p>`;
+<p class="muted">${linkTo(shownRun, spanOfCitation(shownRun.run, cited), shownRun.run.scrub(placeOf(cited) ?? ''))}</p>`;
 
-const conditionView = (scene: Scene, { source, condition, result, why, cited }: Proof): Html =>
+const conditionView = (shownRun: ShownRun, { source, condition, result, why, cited }: Proof): Html =>
   html`<div class="proof"><p>${RESULTS[result]} ${code(condition)}${source === 'requires' && html` <span class="muted">The rubric requires it.</span>`}</p>
-${cited ? citationView(scene, cited) : html`<p class="muted">${why}</p>`}</div>`;
+${cited ? citationView(shownRun, cited) : html`<p class="muted">${why}</p>`}</div>`;
 
 /** One click opens it. With `mustHold`, it is open already if a condition does not. */
-export function proofView(scene: Scene, proof: readonly Proof[], mustHold = true): Html {
+export function proofView(shownRun: ShownRun, proof: readonly Proof[], mustHold = true): Html {
   if (proof.length === 0) return html`<div class="uncited">Cites no evidence</div>`;
   const holding = proof.filter(({ result }) => result === 'true').length;
-  const conditions = (shown: Proof[]) => shown.map((one) => conditionView(scene, one));
+  const conditions = (shown: Proof[]) => shown.map((one) => conditionView(shownRun, one));
   return folded(
     `Evidence: ${holding} of ${plural(proof.length, 'condition')} ${holding === 1 ? 'holds' : 'hold'}`,
     atMost(MOST_CONDITIONS, proof, conditions, 'probeseal explain'),
@@ -46,13 +46,13 @@ export function proofView(scene: Scene, proof: readonly Proof[], mustHold = true
   );
 }
 
-export function profileNotice(scene: Scene): Content {
-  const profile = scrubDeep(profileNoteOf(scene.run), scene.run.scrub);
+export function profileNotice(shownRun: ShownRun): Content {
+  const profile = scrubDeep(profileNoteOf(shownRun.run), shownRun.run.scrub);
   if (!profile) return false;
   const { path, sha256, rules } = profile;
   return notice(
     'info',
-    html`This run is read through the publisher's profile, ${linkTo(scene, { file: path }, path)} (${code(shortDigest(sha256))}).
+    html`This run is read through the publisher's profile, ${linkTo(shownRun, { file: path }, path)} (${code(shortDigest(sha256))}).
 ${rules.length > 0 && html`These rules are the publisher's own, and are not in the rubric:${list(rules)}`}`,
   );
 }

@@ -5,30 +5,30 @@ import { placeOf } from '../../schema/words.ts';
 import { shownIn } from '../../verifiers/quotes/counts.ts';
 import { type Content, type Html, html, verbatim } from '../html.ts';
 import { badge, type Tone } from './badge.ts';
-import { linkTo, type Scene } from './scene.ts';
+import { linkTo, type ShownRun } from './shown-run.ts';
 
 const MOST_MARKS = 50;
 
-const snippet = ({ run }: Scene, text: string): Html => html`<code>${verbatim(shownIn(run, text, 160))}</code>`;
+const snippet = ({ run }: ShownRun, text: string): Html => html`<code>${verbatim(shownIn(run, text, 160))}</code>`;
 
-function bothSides(scene: Scene, { quoted, stored, pointer }: Difference, source: string): Html {
-  const { scrub } = scene.run;
-  const where = stored ? linkTo(scene, stored.place, scrub(placeOf(stored.place) ?? source)) : scrub(source);
-  return html`<dl class="sides"><dt>Quoted${pointer && html` at ${snippet(scene, pointer)}`}</dt><dd>${snippet(scene, quoted)}</dd>
-<dt>${where}</dt><dd>${stored ? snippet(scene, stored.text) : 'has nothing like it'}</dd></dl>`;
+function bothSides(shownRun: ShownRun, { quoted, stored, pointer }: Difference, source: string): Html {
+  const { scrub } = shownRun.run;
+  const where = stored ? linkTo(shownRun, stored.place, scrub(placeOf(stored.place) ?? source)) : scrub(source);
+  return html`<dl class="sides"><dt>Quoted${pointer && html` at ${snippet(shownRun, pointer)}`}</dt><dd>${snippet(shownRun, quoted)}</dd>
+<dt>${where}</dt><dd>${stored ? snippet(shownRun, stored.text) : 'has nothing like it'}</dd></dl>`;
 }
 
-function verdictOn(scene: Scene, quote: JudgedQuote, isOverwritten: boolean): [Tone, string, Content] {
-  const { scrub } = scene.run;
+function verdictOn(shownRun: ShownRun, quote: JudgedQuote, isOverwritten: boolean): [Tone, string, Content] {
+  const { scrub } = shownRun.run;
   switch (quote.result) {
     case 'found': {
       const place = quote.place();
-      const leftOut = quote.leftOut?.map((words) => html`<p>An elision leaves out ${snippet(scene, words)}</p>`);
-      return ['good', 'Found', html`in ${linkTo(scene, place, scrub(placeOf(place) ?? ''))}${leftOut}`];
+      const leftOut = quote.leftOut?.map((words) => html`<p>An elision leaves out ${snippet(shownRun, words)}</p>`);
+      return ['good', 'Found', html`in ${linkTo(shownRun, place, scrub(placeOf(place) ?? ''))}${leftOut}`];
     }
     case 'different':
     case 'masked': {
-      const sides = quote.differences.map((difference) => bothSides(scene, difference, quote.source));
+      const sides = quote.differences.map((difference) => bothSides(shownRun, difference, quote.source));
       if (isOverwritten) return ['open', 'Unsupported', ['It may be of an attempt that a retry overwrote.', sides]];
       if (quote.result === 'masked') return ['open', 'Unsupported', ['The stored value is masked.', sides]];
       const isFirm = quote.differences.some(({ firm }) => firm);
@@ -43,7 +43,7 @@ function verdictOn(scene: Scene, quote: JudgedQuote, isOverwritten: boolean): [T
       return [
         'open',
         'Unsupported',
-        isPart ? html`No stored file has ${snippet(scene, quote.missing)}` : 'No stored file has it.',
+        isPart ? html`No stored file has ${snippet(shownRun, quote.missing)}` : 'No stored file has it.',
       ];
     }
     case 'own':
@@ -54,11 +54,15 @@ function verdictOn(scene: Scene, quote: JudgedQuote, isOverwritten: boolean): [T
 }
 
 /** The marks for the quotes of one block. Unless a quote is the whole of a fence, its mark repeats its first words. */
-export function quoteMarks(scene: Scene, quotes: readonly JudgedQuote[], overwritten: ReadonlySet<unknown>): Content {
+export function quoteMarks(
+  shownRun: ShownRun,
+  quotes: readonly JudgedQuote[],
+  overwritten: ReadonlySet<unknown>,
+): Content {
   const marks = quotes.slice(0, MOST_MARKS).map((quote) => {
-    const [tone, word, rest] = verdictOn(scene, quote, overwritten.has(quote));
+    const [tone, word, rest] = verdictOn(shownRun, quote, overwritten.has(quote));
     const isOnly = quotes.length === 1 && quote.form !== 'inline';
-    const words = !isOnly && html`<q>${verbatim(shownIn(scene.run, quote.text, 60))}</q> `;
+    const words = !isOnly && html`<q>${verbatim(shownIn(shownRun.run, quote.text, 60))}</q> `;
     return html`<li data-quote="${quote.result}">${words}${badge(tone, word)} ${rest}</li>`;
   });
   const more = quotes.length > MOST_MARKS && html`<li>${quotes.length - MOST_MARKS} more are not marked here.</li>`;

@@ -1,4 +1,4 @@
-import { type Proofs, proofsOf, taskWording } from '../../evidence/proof.ts';
+import { type Proofs, proofsOf, repeatsWording, taskWording } from '../../evidence/proof.ts';
 import { lookUp } from '../../rubric/names.ts';
 import type { AdjustmentLine, RungLine, Scorecard } from '../../rubric/scorecard.ts';
 import { excerpt, signed } from '../../schema/words.ts';
@@ -8,7 +8,7 @@ import { badge, notice } from './badge.ts';
 import { BAND_MEANING, capReason } from './outcome.ts';
 import { atMost, code, percent, section } from './parts.ts';
 import { profileNotice, proofView } from './proof.ts';
-import type { Scene } from './scene.ts';
+import type { ShownRun } from './shown-run.ts';
 
 const MOST_LINES = 100;
 const MOST_RUNGS = 24;
@@ -50,7 +50,7 @@ ${
 }
 
 /** With no rubric at hand, there are still the rungs that the run claims. */
-function linesOf({ run }: Scene): Pick<Scorecard, 'rungs' | 'bonuses' | 'findings'> {
+function linesOf({ run }: ShownRun): Pick<Scorecard, 'rungs' | 'bonuses' | 'findings'> {
   const { scorecard, judgement } = run.assessment;
   const unpriced = (id: string) => ({ id, points: null, label: null });
   return (
@@ -63,15 +63,20 @@ function linesOf({ run }: Scene): Pick<Scorecard, 'rungs' | 'bonuses' | 'finding
 }
 
 /** The verdict earns no points, but it sets the cap, and cites evidence as they do. */
-function verdictRows(scene: Scene, { task, blocker }: Proofs): Content {
-  const { verdict, blocker: kind } = scene.report;
-  const label = lookUp(scene.run.assessment.rubric?.blockers, kind ?? undefined)?.label;
+function verdictRows(shownRun: ShownRun, { task, blocker }: Proofs): Content {
+  const { verdict, blocker: kind } = shownRun.report;
+  const label = lookUp(shownRun.run.assessment.rubric?.blockers, kind ?? undefined)?.label;
   const row = (name: string, value: string | null, wording: string, proof: Content) =>
-    scoreRow(name, code(value && excerpt(value)), html`<div>${scene.run.scrub(wording)}</div>${proof}`, '');
+    scoreRow(name, code(value && excerpt(value)), html`<div>${shownRun.run.scrub(wording)}</div>${proof}`, '');
   return [
-    task && row('task', verdict, taskWording({ blocker }), proofView(scene, task, !blocker)),
+    task && row('task', verdict, taskWording({ blocker }), proofView(shownRun, task, !blocker)),
     blocker &&
-      row(kind ? 'blocker' : 'verdict', kind ?? verdict, label ?? 'What stopped the task', proofView(scene, blocker)),
+      row(
+        kind ? 'blocker' : 'verdict',
+        kind ?? verdict,
+        label ?? 'What stopped the task',
+        proofView(shownRun, blocker),
+      ),
   ];
 }
 
@@ -82,18 +87,17 @@ const CAVEATS = {
   none: 'The pinned rubric is not in the bundle, or cannot be read, so these rungs cannot be compared with their ladders.',
 };
 
-export function scoreCard(scene: Scene): Html {
-  const { scrub, assessment } = scene.run;
+export function scoreCard(shownRun: ShownRun): Html {
+  const { scrub, assessment } = shownRun.run;
   const { scorecard, reasons, basis } = assessment;
-  const { rungs, bonuses, findings } = scrubDeep(linesOf(scene), scrub);
-  const proofs = proofsOf(scene.run);
+  const { rungs, bonuses, findings } = scrubDeep(linesOf(shownRun), scrub);
+  const proofs = proofsOf(shownRun.run);
   const why = (topic: 'rung' | 'bonus' | 'finding', name: string, label: string | null) => {
     const reason = excerpt(scrub(reasons.get(name) ?? ''), 600);
-    const repeats = reason.replace(/\.$/, '') === label?.replace(/\.$/, '');
     return [
       label && html`<div>${label}</div>`,
-      !repeats && html`<div class="muted">${reason}</div>`,
-      proofView(scene, proofs.of(topic, name)),
+      !repeatsWording(reason, label) && html`<div class="muted">${reason}</div>`,
+      proofView(shownRun, proofs.of(topic, name)),
     ];
   };
   const adjustment = (kind: 'bonus' | 'finding', sign: number) => (line: AdjustmentLine) =>
@@ -108,20 +112,20 @@ export function scoreCard(scene: Scene): Html {
   const caveat = CAVEATS[basis];
   const band =
     scorecard?.band && html`<p class="muted">The band is “${scrub(scorecard.band)}”. That is ${BAND_MEANING}.</p>`;
-  const cap = capReason(scene) && html`<span class="muted">: ${capReason(scene)}</span>`;
+  const cap = capReason(shownRun) && html`<span class="muted">: ${capReason(shownRun)}</span>`;
   const sum =
     scorecard &&
     html`<div class="score-sum"><p class="total"><span>${scorecard.arithmetic}${cap}</span><b>${scorecard.total ?? '?'}</b></p>
 ${gauge(scorecard)}${band}</div>`;
   return rows.length === 0
     ? notice('open', 'No rungs could be read from this run.')
-    : html`${caveat && notice('open', caveat)}${profileNotice(scene)}<div class="card">${verdictRows(scene, proofs)}${atMost(MOST_LINES, rows, (shown) => shown, 'probeseal explain')}${sum}</div>`;
+    : html`${caveat && notice('open', caveat)}${profileNotice(shownRun)}<div class="card">${verdictRows(shownRun, proofs)}${atMost(MOST_LINES, rows, (shown) => shown, 'probeseal explain')}${sum}</div>`;
 }
 
-export const scoreSection = (scene: Scene): Html =>
+export const scoreSection = (shownRun: ShownRun): Html =>
   section(
     'score',
     'Score',
     'The probe chose one rung on each ladder. The audit checks the sum and the cited evidence, not whether each choice was fair.',
-    scoreCard(scene),
+    scoreCard(shownRun),
   );

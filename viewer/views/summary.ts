@@ -5,8 +5,8 @@ import { checksCard } from './checks.ts';
 import { diffView } from './diff.ts';
 import { heading, outcomeCard, targetTitle } from './outcome.ts';
 import { section } from './parts.ts';
-import type { Scene } from './scene.ts';
 import { scoreSection } from './score.ts';
+import type { ShownRun } from './shown-run.ts';
 
 /** A script sets the title as plain text, so hidden characters are spelled out here. */
 export function pageTitleOf([a, b]: readonly Audited[]): string {
@@ -15,7 +15,7 @@ export function pageTitleOf([a, b]: readonly Audited[]): string {
 }
 
 /** What a page shows with or without scripts: one run's result, or two runs' diff. `contents` follows the outcome. */
-export function summaryView([a, b]: readonly Scene[], contents?: Content): Content {
+export function summaryView([a, b]: readonly ShownRun[], contents?: Content): Content {
   if (!a) return false;
   if (b) return diffView(a, b);
   const { probeseal, secretRules } = a.report.versions;

@@ -7,7 +7,7 @@ import type { Capture } from '../../verifiers/core/steps/captures.ts';
 import { type Content, type Html, html } from '../html.ts';
 import { badge, notice, type Tone } from './badge.ts';
 import { atMost, code, folded, hostName, percent, section, table } from './parts.ts';
-import { linkTo, type Scene } from './scene.ts';
+import { linkTo, type ShownRun } from './shown-run.ts';
 
 const MOST_HOSTS = 40;
 const MOST_ROWS = 500;
@@ -40,7 +40,7 @@ function lane(name: Content, marks: readonly (readonly [Mark, string])[], counts
 const count = (mark: Mark, words: string): Html =>
   html`<span class="count ${mark}"><svg aria-hidden="true">${markAt(mark, '50%')}</svg>${words}</span>`;
 
-function lanes({ run: { steps, egress, captures, timeline, scrub } }: Scene): Html {
+function lanes({ run: { steps, egress, captures, timeline, scrub } }: ShownRun): Html {
   const times = [timeline.end === undefined ? undefined : timeline.start, timeline.end]
     .concat([...steps, ...captures.exchanges, ...egress.connections].map(({ at }) => at))
     .filter((at) => at !== undefined)
@@ -65,15 +65,15 @@ ${start !== undefined && html`<div class="lane axis"><div></div><p><span>${clock
 </div>`;
 }
 
-function stepRow(scene: Scene, { label, command, at, response, quoted }: Step): Content[] {
-  const { scrub } = scene.run;
+function stepRow(shownRun: ShownRun, { label, command, at, response, quoted }: Step): Content[] {
+  const { scrub } = shownRun.run;
   const measure = (key: 'status' | 'exit' | 'durationMs') => response?.[key] ?? quoted?.[key];
   const [status, exit, durationMs] = [measure('status'), measure('exit'), measure('durationMs')];
   const result =
     status === undefined ? exit !== undefined && `exit ${exit}` : status === 0 ? 'no answer' : `HTTP ${status}`;
   const troubled = status === undefined ? !!exit : status === 0 || status >= 400;
   return [
-    linkTo(scene, response?.body?.place ?? response?.place ?? quoted?.place, scrub(label)),
+    linkTo(shownRun, response?.body?.place ?? response?.place ?? quoted?.place, scrub(label)),
     command && code(excerpt(scrub(command), 120)),
     result && html`<span class="tight">${troubled ? badge('warn', result) : result}</span>`,
     at !== undefined && html`<span class="tight">${clock(at)}</span>`,
@@ -81,45 +81,45 @@ function stepRow(scene: Scene, { label, command, at, response, quoted }: Step): 
   ];
 }
 
-function connectionRow(scene: Scene, { at, host, port, outcome, place, count }: TimedConnection): Content[] {
+function connectionRow(shownRun: ShownRun, { at, host, port, outcome, place, count }: TimedConnection): Content[] {
   const { word, tone } = MARKS[outcome];
   return [
-    linkTo(scene, place, hostName(`${scene.run.scrub(host)}${port === undefined ? '' : `:${port}`}`)),
+    linkTo(shownRun, place, hostName(`${shownRun.run.scrub(host)}${port === undefined ? '' : `:${port}`}`)),
     [outcome === 'allowed' ? word : badge(tone, word), count > 1 && ` (${count} times)`],
     clock(at),
   ];
 }
 
-function requestRow(scene: Scene, { method, url, status, at, place, record }: Capture): Content[] {
-  const { scrub } = scene.run;
+function requestRow(shownRun: ShownRun, { method, url, status, at, place, record }: Capture): Content[] {
+  const { scrub } = shownRun.run;
   return [
-    linkTo(scene, place, excerpt(scrub(`${method} ${url}`), 120)),
+    linkTo(shownRun, place, excerpt(scrub(`${method} ${url}`), 120)),
     status ? `HTTP ${status}` : badge('warn', excerpt(scrub(record.error ?? 'never ended'), 120)),
     clock(at),
   ];
 }
 
-export function timelineSection(scene: Scene): Html {
-  const { steps, egress, captures } = scene.run;
+export function timelineSection(shownRun: ShownRun): Html {
+  const { steps, egress, captures } = shownRun.run;
   const requestTable = (shown: Capture[]) =>
     table(
       ['Request', 'Result', 'At'],
-      shown.map((capture) => requestRow(scene, capture)),
+      shown.map((capture) => requestRow(shownRun, capture)),
     );
   const requests = atMost(MOST_ROWS, captures.exchanges, requestTable, 'probeseal checkout --har');
   const stepTable = (shown: Step[]) =>
     table(
       ['Step', 'Request', 'Result', 'At', 'Took'],
-      shown.map((step) => stepRow(scene, step)),
+      shown.map((step) => stepRow(shownRun, step)),
     );
   const connectionTable = (shown: TimedConnection[]) =>
     table(
       ['Host', 'Outcome', 'At'],
-      shown.map((connection) => connectionRow(scene, connection)),
+      shown.map((connection) => connectionRow(shownRun, connection)),
     );
   const connections = atMost(MOST_ROWS, egress.connections, connectionTable, 'probeseal inspect');
   return section('timeline', 'Timeline', "What the probe did, and each host that it asked its sandbox's proxy for.", [
-    egress.hosts.length > 0 ? lanes(scene) : notice('info', 'The evidence shows no connections.'),
+    egress.hosts.length > 0 ? lanes(shownRun) : notice('info', 'The evidence shows no connections.'),
     steps.length > 0 && html`<div class="card">${atMost(MOST_ROWS, steps, stepTable, 'probeseal show')}</div>`,
     captures.exchanges.length > 0 && folded('Every captured request', html`<div class="card">${requests}</div>`),
     egress.hosts.length > 0 && folded('Every connection', html`<div class="card">${connections}</div>`),

@@ -6,7 +6,7 @@ import { markdown } from './markdown.ts';
 import { section } from './parts.ts';
 import { quoteMarks } from './quotes.ts';
 import { reflowFence, reflowProse } from './reflow.ts';
-import { linkTo, type Scene } from './scene.ts';
+import { linkTo, type ShownRun } from './shown-run.ts';
 
 /** The rest of a longer transcript is read in the file view, a part at a time. */
 const MOST_CHARACTERS = 200_000;
@@ -44,25 +44,28 @@ function blockView(block: Block, flattened: boolean, scrub: Scrub): Content {
   );
 }
 
-export function transcriptSection(scene: Scene): Html {
-  const { transcript, scrub } = scene.run;
+export function transcriptSection(shownRun: ShownRun): Html {
+  const { transcript, scrub } = shownRun.run;
   if (!transcript)
     return section('transcript', 'Transcript', '', notice('open', 'This run has no readable transcript.'));
   const { blocks, flattened, file, unreadFrom } = transcript;
   const shown = blocks.filter(({ end }) => end <= MOST_CHARACTERS);
   const stop = blocks.find(({ end }) => end > MOST_CHARACTERS)?.start ?? unreadFrom;
-  const { quotes, overwritten } = quotesOf(scene.run);
+  const { quotes, overwritten } = quotesOf(shownRun.run);
   let marked = 0;
   const marksOf = ({ end }: Block) => {
     const first = marked;
     while ((quotes[marked]?.start ?? end) < end) marked++;
-    return quoteMarks(scene, quotes.slice(first, marked), overwritten);
+    return quoteMarks(shownRun, quotes.slice(first, marked), overwritten);
   };
-  const lead = html`The probe's own account, from ${linkTo(scene, { file: file.path }, scrub(file.path))}.
+  const lead = html`The probe's own account, from ${linkTo(shownRun, { file: file.path }, scrub(file.path))}.
 ${flattened && 'Its line breaks were lost before it was sealed, so those below are guesses.'}`;
   const rest =
     stop !== undefined &&
-    notice('info', html`The rest is too long to lay out. ${linkTo(scene, file.place(stop), 'Read on in the file')}.`);
+    notice(
+      'info',
+      html`The rest is too long to lay out. ${linkTo(shownRun, file.place(stop), 'Read on in the file')}.`,
+    );
   return section(
     'transcript',
     'Transcript',

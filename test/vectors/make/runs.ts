@@ -3,7 +3,7 @@ import { captureFiles, curlStep } from '../../support/captures.ts';
 import { sha256 } from '../../support/runs.ts';
 
 export const ENTRY = 'entries/acme.json';
-export const TRANSCRIPT = '# A synthetic probe of acme\n';
+const TRANSCRIPT = '# A synthetic probe of acme\n';
 
 const ladder = (...points) => ({ rungs: points.map((each) => ({ points: each })) });
 export const RUBRIC = {

@@ -15,8 +15,6 @@ const ORDERS: Record<string, Record<string, string>> = {
 const DEFAULTS = { q: '', show: 'all', sort: 'target' };
 type Choices = typeof DEFAULTS;
 
-const { compare } = new Intl.Collator('en', { numeric: true });
-
 function chosen(): Choices {
   const query = new URLSearchParams(location.hash.slice(1));
   const read = (key: keyof Choices) => query.get(key) ?? DEFAULTS[key];
@@ -31,7 +29,7 @@ function sorted(rows: readonly HTMLElement[], order: string): HTMLElement[] {
   const keyed = rows.map((row) => ({ row, value: row.dataset[key] }));
   keyed.sort(({ value: a }, { value: b }) => {
     if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
-    return way * (Number.isNaN(Number(a) - Number(b)) ? compare(a, b) : Number(a) - Number(b));
+    return way * (Number.isNaN(Number(a) - Number(b)) ? a.localeCompare(b) : Number(a) - Number(b));
   });
   return keyed.map(({ row }) => row);
 }

@@ -1,23 +1,23 @@
-import type { Rubric } from '../rubric/read.ts';
-import { decodeFile } from '../schema/body.ts';
-import type { Content } from '../schema/bytes.ts';
-import { LIMITS } from '../schema/limits.ts';
-import { labelOf } from '../schema/step-name.ts';
-import { type Encoding, TextFile } from '../schema/text.ts';
-import { formatSize, listOf, plural } from '../schema/words.ts';
-import { scrubDeep } from '../secrets/scrub.ts';
-import { groundsOf } from '../verifiers/core/grounds.ts';
-import { isAgentLog } from '../verifiers/core/steps/bare.ts';
-import { type ExchangeView, viewExchange } from './inspect/exchanges.ts';
-import { loadRun } from './load.ts';
-import type { HostTally } from './proxy/log.ts';
-import type { Run } from './run.ts';
-import type { RunFile } from './run-file.ts';
-import { sealRun } from './seal.ts';
-import { readFragments } from './steps/fragments.ts';
-import { readHar } from './steps/har.ts';
-import { mergeFragments } from './steps/merge.ts';
-import { formatInstant } from './timeline/time.ts';
+import { loadRun } from '../../evidence/load.ts';
+import type { HostTally } from '../../evidence/proxy/log.ts';
+import type { Run } from '../../evidence/run.ts';
+import type { RunFile } from '../../evidence/run-file.ts';
+import { sealRun } from '../../evidence/seal.ts';
+import { readFragments } from '../../evidence/steps/fragments.ts';
+import { readHar } from '../../evidence/steps/har.ts';
+import { mergeFragments } from '../../evidence/steps/merge.ts';
+import { formatInstant } from '../../evidence/timeline/time.ts';
+import type { Rubric } from '../../rubric/read.ts';
+import { decodeFile } from '../../schema/body.ts';
+import type { Content } from '../../schema/bytes.ts';
+import { LIMITS } from '../../schema/limits.ts';
+import { labelOf } from '../../schema/step-name.ts';
+import { type Encoding, TextFile } from '../../schema/text.ts';
+import { formatSize, listOf, plural } from '../../schema/words.ts';
+import { scrubDeep } from '../../secrets/scrub.ts';
+import { groundsOf } from '../../verifiers/core/grounds.ts';
+import { isAgentLog } from '../../verifiers/core/steps/bare.ts';
+import { type ExchangeView, viewExchange } from './exchanges.ts';
 
 export type FileKind =
   | 'bundle'

@@ -14,7 +14,7 @@ export interface Presented extends Audited {
 }
 
 /** One run, as one page shows it. */
-export interface Scene extends Presented {
+export interface ShownRun extends Presented {
   readonly name: string;
   /** The names of all the runs on show, and which of them this is. */
   readonly names: readonly string[];
@@ -23,13 +23,13 @@ export interface Scene extends Presented {
   readonly live: boolean;
 }
 
-export function scenesOf(runs: readonly Presented[], live: boolean): Scene[] {
+export function shownRunsOf(runs: readonly Presented[], live: boolean): ShownRun[] {
   const nameOf = ({ name, run }: Presented) => name ?? run.id;
   return runs.map((one, index) => ({ ...one, name: nameOf(one), names: runs.map(nameOf), index, live }));
 }
 
 /** The address of a place in the run's files, if there is such a file to open. */
-export function hrefOf({ run, name, names, live }: Scene, place: Partial<Span> | undefined): string | undefined {
+export function hrefOf({ run, name, names, live }: ShownRun, place: Partial<Span> | undefined): string | undefined {
   const { file, line, offset, length } = place ?? {};
   const path = file !== undefined && run.scrub(file);
   // Only a name that holds a secret is changed by scrubbing, so the plain comparison comes first.
@@ -41,8 +41,8 @@ export function hrefOf({ run, name, names, live }: Scene, place: Partial<Span> |
 }
 
 /** A link to a place in the run's files, or only its words if there is nothing to open. */
-export function linkTo(scene: Scene, place: Partial<Span> | undefined, words: Content): Content {
-  const href = hrefOf(scene, place);
+export function linkTo(shownRun: ShownRun, place: Partial<Span> | undefined, words: Content): Content {
+  const href = hrefOf(shownRun, place);
   return href ? html`<a href="${href}">${words}</a>` : words;
 }
 

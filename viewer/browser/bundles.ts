@@ -26,7 +26,7 @@ const UNREADABLE = 'unreadable';
 const SHORTEST_PREFIX = 10;
 const RUN_ID = new RegExp(`^[a-z2-7]{${RUN_ID_LENGTH}}$`);
 
-export class Shelf {
+export class Bundles {
   /** The names of the bundles that the page came with. */
   readonly own: readonly string[];
   readonly #bundles: Bundle[] = [];

@@ -7,14 +7,14 @@ import type { OutcomeAndLevel } from '../verifiers/levels.ts';
 import type { RunSummary } from './model.ts';
 
 /** A run's assessment, with the score that a diff goes by. */
-export interface Standing extends Assessment {
+export interface Scoring extends Assessment {
   /** The recomputed score or, failing that, the published one. */
   readonly total: number | null;
   readonly started: number | undefined;
 }
 
 /** A bare transcript has no rubric, so it borrows the other run's if both pin the same bytes. */
-export function standingOf({ assessment: own, timeline }: Run, other?: Run): Standing {
+export function scoringOf({ assessment: own, timeline }: Run, other?: Run): Scoring {
   const lender = other?.assessment;
   const borrows = own.basis !== 'pinned' && lender?.basis === 'pinned' && lender.rubricPin === own.rubricPin;
   const rubric = borrows ? lender.rubric : undefined;
@@ -23,11 +23,11 @@ export function standingOf({ assessment: own, timeline }: Run, other?: Run): Sta
   return { ...own, rubric: rubric ?? own.rubric, scorecard, total, started: timeline.start };
 }
 
-export function summaryOf(run: Run, standing: Standing, footing: OutcomeAndLevel): RunSummary {
-  const { judgement, scorecard, total, publishedScore } = standing;
+export function summaryOf(run: Run, scoring: Scoring, outcome: OutcomeAndLevel): RunSummary {
+  const { judgement, scorecard, total, publishedScore } = scoring;
   return {
     ...headingOf(run),
-    ...footing,
+    ...outcome,
     profile: run.profile?.sha256 ?? null,
     score: total,
     published: publishedScore ?? null,

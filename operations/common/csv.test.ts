@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { createRandom } from '../test/support/runs.ts';
+import { createRandom } from '../../test/support/runs.ts';
 import { encodeCsv } from './csv.ts';
 
 test('numbers stay numbers, nothing is an empty cell, and separators are quoted', () => {

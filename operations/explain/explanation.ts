@@ -1,13 +1,13 @@
-import { scoreMisfits, verdictMisfits } from '../rubric/misfits.ts';
-import { type Rubric, titleOf } from '../rubric/read.ts';
-import { adjustmentLines, score } from '../rubric/score.ts';
-import type { AdjustmentLine, Judgement, RungLine, Scorecard } from '../rubric/scorecard.ts';
-import { type Alternative, suppose } from '../rubric/what-if.ts';
-import { ProbesealError } from '../schema/errors.ts';
-import { isFinished } from '../verifiers/core/assessment.ts';
-import type { Assessment } from './assessment.ts';
-import { type ProfileNote, type Proof, type Proofs, profileNoteOf, proofsOf } from './proof.ts';
-import type { Run } from './run.ts';
+import type { Assessment } from '../../evidence/assessment.ts';
+import { type ProfileNote, type Proof, type Proofs, profileNoteOf, proofsOf } from '../../evidence/proof.ts';
+import type { Run } from '../../evidence/run.ts';
+import { scoreMisfits, verdictMisfits } from '../../rubric/misfits.ts';
+import { type Rubric, titleOf } from '../../rubric/read.ts';
+import { adjustmentLines, score } from '../../rubric/score.ts';
+import type { AdjustmentLine, Judgement, RungLine, Scorecard } from '../../rubric/scorecard.ts';
+import { type Alternative, suppose } from '../../rubric/what-if.ts';
+import { ProbesealError } from '../../schema/errors.ts';
+import { isFinished } from '../../verifiers/core/assessment.ts';
 
 /** The transcript's reason, and the evidence that is cited. A supposed value has neither. */
 type Reasoned<Line> = Line & { readonly reason: string | null; readonly proof: readonly Proof[] | null };

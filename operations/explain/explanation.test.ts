@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { ENTRY, honest, loadFiles, RUBRIC, without } from '../test/support/runs.ts';
-import { inTranscript } from '../test/support/tables.ts';
-import { explainScore } from './explain.ts';
-import { rescoreWith } from './rescore.ts';
+import { ENTRY, honest, loadFiles, RUBRIC, without } from '../../test/support/runs.ts';
+import { inTranscript } from '../../test/support/tables.ts';
+import { rescoreWith } from '../rescore/rescoring.ts';
+import { explainScore } from './explanation.ts';
 
 const actual = await loadFiles(inTranscript(': withheld.', ': withheld — no contact is given.'));
 const draft = await loadFiles(without(inTranscript('| docs | 10', '| docs | TODO'), ENTRY));

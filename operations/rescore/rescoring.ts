@@ -1,11 +1,11 @@
-import { carry } from '../rubric/carry.ts';
-import { scoreMisfits } from '../rubric/misfits.ts';
-import type { Rubric, RubricFile } from '../rubric/read.ts';
-import { score } from '../rubric/score.ts';
-import { ProbesealError } from '../schema/errors.ts';
-import { isFinished } from '../verifiers/core/assessment.ts';
-import type { Assessment } from './assessment.ts';
-import { objectionsTo } from './explain.ts';
+import type { Assessment } from '../../evidence/assessment.ts';
+import { carry } from '../../rubric/carry.ts';
+import { scoreMisfits } from '../../rubric/misfits.ts';
+import type { Rubric, RubricFile } from '../../rubric/read.ts';
+import { score } from '../../rubric/score.ts';
+import { ProbesealError } from '../../schema/errors.ts';
+import { isFinished } from '../../verifiers/core/assessment.ts';
+import { objectionsTo } from '../explain/explanation.ts';
 
 /** What another rubric makes of a run's judgement. */
 export interface Rescoring {

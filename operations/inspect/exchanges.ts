@@ -1,10 +1,10 @@
+import { isElided } from '../../evidence/quotes/loose-json.ts';
+import type { Account } from '../../evidence/steps/accounts.ts';
+import { formatInstant } from '../../evidence/timeline/time.ts';
 import type { Body } from '../../schema/body.ts';
 import { formatPointer, isJsonArray, isJsonObject, type Json, stringifyJson } from '../../schema/exact-json.ts';
 import type { Exchange } from '../../schema/exchange.ts';
 import { excerpt } from '../../schema/words.ts';
-import { isElided } from '../quotes/loose-json.ts';
-import type { Account } from '../steps/accounts.ts';
-import { formatInstant } from '../timeline/time.ts';
 
 export interface BodyView {
   /** `unread` is binary, compressed or too large to hold. */
