@@ -104,7 +104,7 @@ test('an altered snapshot is not believed, and fsck reports it', () => {
   assert.equal(probeseal('fsck', '--json', ...own).json.damage[0].kind, 'index');
 });
 
-test('a store of the first release is read from its evidence, and is not written to', () => {
+test('a store of version 1 is read from its evidence, and is not written to', () => {
   const old = copy(join(PROJECT, 'test/golden/v1/store'));
   const before = treeOf(old);
   const { status, stdout, stderr } = probeseal('status', '--csv', '--store', old);

@@ -67,7 +67,11 @@ test('the manual names every command with its flags, and every limit', () => {
   for (const [name] of COMMANDS) {
     const synopsis = rows.filter((row) => row.startsWith(`| \`${name} `) || row.startsWith(`| \`${name}\``)).join();
     assert.ok(synopsis, name);
-    for (const [, short, long] of probeseal([name, '--help']).stdout.matchAll(/^ {2}(?:(-\w), )?(--[\w-]+)/gm)) {
+    const help = probeseal([name, '--help']).stdout;
+    const usages = Array.from(synopsis.matchAll(/\| `([a-z].*?)` \| [A-Z[]/g), ([, usage]) => usage);
+    for (const flag of usages.join().match(/--[a-z][\w-]*/g) ?? [])
+      assert.ok(help.includes(flag), `${name} has no ${flag}`);
+    for (const [, short, long] of help.matchAll(/^ {2}(?:(-\w), )?(--[\w-]+)/gm)) {
       if (!['--help', '--json', '--store'].includes(long))
         assert.ok(synopsis.includes(short ?? long), `${name} ${long}`);
     }
