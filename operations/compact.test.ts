@@ -24,7 +24,7 @@ test('a new store deflates, and an old one takes new runs as it is', async () =>
   assert.deepEqual([fresh.run, stateOf(fresh), stateOf(old)], [old.run, [2, false, false], [1, true, true]]);
 });
 
-test("the first release's store says the same after compact, and still refuses changes", async () => {
+test('a store of version 1 says the same after compact, and still refuses changes', async () => {
   const store = scratch();
   cpSync(join(PROJECT, 'test/golden/v1/store'), store, { recursive: true });
   const said = async () => [await fsck({ store }), await auditAll({ store })];

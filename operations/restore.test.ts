@@ -175,7 +175,7 @@ test('timestamps and cosignatures outlive the store, and the witness sees no for
   await site.publish({ store: backup, witnesses: [witness.url], quorum: 1 });
 });
 
-test('restores a site that the first release wrote, whose readers then pull a format 2 run', async () => {
+test('restores a site of format 1, whose readers then pull a format 2 run', async () => {
   const site = publishing(await createPublisher());
   cpSync(join(PROJECT, 'test/golden/v1/site'), site.site, { recursive: true });
   const old = join(PROJECT, 'test/golden/v1/site/key.pub');

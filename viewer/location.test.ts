@@ -23,7 +23,7 @@ test('an address is read as it was written, whatever the page holds', () => {
   fc.assert(property, { seed: 1 });
 });
 
-test("a link of the first release, which names no run, is about the page's own", () => {
+test("an older page's link, which names no run, is about the page's own", () => {
   assert.deepEqual(plain(parseFragment('#file=a.md&line=8', OWN).open), { run: 'first', file: 'a.md', line: 8 });
   assert.deepEqual(plain(parseFragment('#file=a.md&run=1', OWN)), { runs: OWN, open: { run: 'second', file: 'a.md' } });
   assert.deepEqual(parseFragment('#score', OWN), { runs: OWN, section: 'score' });

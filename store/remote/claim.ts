@@ -1,7 +1,7 @@
 // Two publishers whose logs differ would write different bytes under the same names. So each first claims the site.
 
 import { fromUtf8, toUtf8 } from '../../schema/bytes.ts';
-import { decodeCheckpoint } from '../../schema/checkpoint.ts';
+import { checkpointSigner, decodeCheckpoint } from '../../schema/checkpoint.ts';
 import { distinctCosignatures, encodeCosignatures } from '../../schema/cosignature.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import type { NoteSignature } from '../../schema/note.ts';
@@ -73,6 +73,12 @@ export class SiteClaim {
   /** How many entries an earlier publisher set out to publish. Its bundles may be on the site. */
   get claimed(): number {
     return this.#claim.size;
+  }
+
+  /** Whether the site has a checkpoint, and this key did not sign it. */
+  hasOtherSigner(publicKey: Uint8Array): boolean {
+    const found = decodeCheckpoint(this.#checkpoint.text ?? '');
+    return 'value' in found && !checkpointSigner(found.value, [publicKey]);
   }
 
   isComplete(cosignatures: readonly NoteSignature[]): boolean {

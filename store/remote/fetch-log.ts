@@ -102,7 +102,7 @@ export async function fetchLog(
   if (!key) {
     const message = `the checkpoint of ${remote.name} is not signed by ${keys.map(fingerprintOf).join(' or ')}`;
     throw new ProbesealError('untrusted', message, {
-      hint: 'Check --key. If the publisher has changed keys, get the new one from them, not from the site, and give both.',
+      hint: 'Check --key. If the publisher has changed keys, get the new one from them, not from the site. Give the old one too, unless it has leaked.',
     });
   }
   requireQuorum(remote, checkpoint, trust);

@@ -16,7 +16,10 @@ const HINTS: Record<string, string> = {
   IllegalLocationConstraintException: SET_REGION,
   InvalidRegion: SET_REGION,
   ExpiredToken: 'The credentials have expired. Get new ones.',
+  InvalidToken: CHECK_ACCESS,
+  NotImplemented: NEEDS_CONDITIONS,
   301: SET_REGION,
+  400: 'The server does not accept this request. Check the endpoint and the bucket, or publish to a folder and upload that.',
   404: 'Check the name of the bucket, or create it.',
   501: NEEDS_CONDITIONS,
 };

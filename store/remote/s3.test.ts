@@ -154,6 +154,9 @@ test('a wrong region or clock is named as such, even in answer to a HEAD', async
     [403, 'RequestTimeTooSkewed', '', { date: 'Tue, 01 Jan 2030 00:00:00 GMT' }, /clock: .* 2030-01-01T00:00:00Z\.$/],
     [403, 'RequestTimeTooSkewed', '', { date: 'soon' }, /^Set this machine's clock\.$/],
     [400, 'ExpiredToken', '', {}, /have expired/],
+    [400, 'InvalidToken', '', {}, /^Check the AWS_\* variables/],
+    [400, 'NotImplemented', '', {}, /supports If-Match/],
+    [400, 'InvalidRequest', '', {}, /^The server does not accept this request/],
     [403, 'AccessDenied', '', region, /^Check the AWS_\* variables/],
   ];
   for (const [status, code, rest, headers, hint] of refusals) {

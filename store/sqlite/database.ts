@@ -27,7 +27,7 @@ const unopenable = (path: string, cause: unknown): ProbesealError =>
 /** The store's SQLite file. Statements are prepared once, and every failure names the file. */
 export class Database {
   readonly path: string;
-  /** Whether new objects are deflated. A store of version 1 stays as the first release can read it, until `compact`. */
+  /** Whether new objects are deflated. A store of version 1 keeps them plain, until `compact`. */
   deflates = false;
   readonly #sqlite: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement<Value[]>>();

@@ -12,7 +12,7 @@ import { stored, tamper } from '../../test/support/stores.ts';
 
 const levelsIn = async (store) => (await listRuns({ store })).map(({ level }) => level);
 
-test('a store of the first release lists its verified runs as stated, and is not written to', async () => {
+test('a store of version 1 lists its verified runs as stated, and is not written to', async () => {
   const store = scratch();
   cpSync(join(PROJECT, 'test/golden/v1/store'), store, { recursive: true });
   const before = readFileSync(join(store, 'probeseal.db'));

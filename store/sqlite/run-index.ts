@@ -88,7 +88,8 @@ export function indexedRunOf(run: Run, report: AuditReport): IndexRow {
     transcript: run.files.find(({ role }) => role === 'transcript')?.sha256 ?? null,
     hosts: run.egress.hosts.map(({ host }) => run.scrub(host)),
     retracted: retractionIn(corrections) !== undefined,
-    purged: run.files.some(({ state }) => state === 'purged'),
+    // A mirror may still hold the bytes of a file that its publisher has purged.
+    purged: corrections.some(({ kind }) => kind === 'purge'),
     snapshot: snapshotOf(run, report),
   };
 }

@@ -39,7 +39,7 @@ export class Store {
     if (database) return new Store(folder, database);
     throw new ProbesealError('not-found', `there is no store at ${folder}`, {
       file: folder,
-      hint: 'Make one with "probeseal archive FOLDER", or name one with --store or $PROBESEAL_STORE.',
+      hint: 'Make one with "probeseal archive FOLDER", or name one with --store or $PROBESEAL_STORE. If it was lost, first rebuild it from its site with "probeseal pull --restore".',
     });
   }
 

@@ -69,6 +69,7 @@ test('a pulled purge: the audit is incomplete, before the bytes are erased and a
   const isHeld = () => site.cli('cat', run, '05-get.headers', '--store', 'mirror').status === 0;
   assert.match(audited(), /purged by its publisher on .*holds a cookie[\s\S]*Incomplete: nothing failed/);
   assert.equal(isHeld(), true);
+  assert.match(site.cli('list', '--store', 'mirror').stdout, /incomplete +purged/);
   assert.match(site.follow(PURGE), /still holds 1 file/);
   assert.match(audited(), /Incomplete: nothing failed/);
   assert.equal(isHeld(), false);

@@ -64,7 +64,7 @@ export function withManifest(source, changes) {
   return { ...source, manifestBytes, id: runIdOf(manifestBytes) };
 }
 
-/** `options.manifest` changes keys of the manifest: `FORMAT_1` gives a run as the first release sealed it. */
+/** `options.manifest` changes keys of the manifest: `FORMAT_1` gives a run of format 1. */
 export const loadFiles = async (files, options = {}) =>
   loadRun(asBundle(withManifest(await sealFiles(files, options), options.manifest), options.attachments), options);
 

@@ -215,10 +215,11 @@ test('says so too of a key that the environment names', async (t) => {
 test('a new key signs the checkpoint at once, and every run with --all', async () => {
   const [site, next] = [await createSite(tiny(1)), await createPublisher()];
   const refusedWith = async (keys) => (await site.pull({ keys, store: scratch() })).refused.length;
-  const { uploaded } = await site.publish({ sign: next.sign });
+  const { uploaded, notes } = await site.publish({ sign: next.sign });
+  assert.match(notes.join(), /^another key signed this site before.*--all$/);
   assert.deepEqual(uploaded, ['publishing', 'key.pub', 'index.html', 'checkpoint']);
   assert.deepEqual([await refusedWith([...site.keys, ...next.keys]), await refusedWith(next.keys)], [0, 1]);
   copyFileSync(site.at('key.pub'), site.at('tile/entries/000.p/1'));
-  await site.publish({ sign: next.sign, all: true });
+  assert.deepEqual((await site.publish({ sign: next.sign, all: true })).notes, []);
   assert.equal(await refusedWith(next.keys), 0);
 });

@@ -60,6 +60,9 @@ export interface PublishResult {
 /** By these words, a later publish knows each file at the top of the site for its own. It leaves any other alone. */
 const MARKS = { [FRONT_PAGE]: FRONT_MARK, [COMPARE_PAGE]: COMPARE_MARK, [CSV_INDEX]: CSV_MARK, [FEED]: FEED_MARK };
 
+const OTHER_KEY =
+  'another key signed this site before, and its earlier bundles keep that signature. To sign them anew, publish with --all';
+
 /** What an earlier publish left. A place that is no site yet must not hold someone else's index. */
 async function survey(remote: Remote, { log, claim }: Upload) {
   const foreign = new Set<string>();
@@ -138,6 +141,7 @@ export const publish = (destination: string, options: PublishOptions = {}): Prom
       uploaded: written,
       notes: [
         ...(await upload.endorse(options)),
+        ...(!all && claim.hasOtherSigner(key.publicKey) ? [OTHER_KEY] : []),
         ...exposuresIn(remote, { 'the private key': signingKeyFile(options.sign), 'the store': store.folder }),
         ...[...foreign].sort().map((path) => `${path} was not written by probeseal, so it was left as it is`),
       ],

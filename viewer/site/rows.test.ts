@@ -71,7 +71,7 @@ test('damage to an earlier run in the store does not hold up a new one', async (
   );
 });
 
-test("a site of the first release gains movements and badges, and its runs' files are left as they are", async () => {
+test("a site of format 1 gains movements and badges, and its runs' files are left as they are", async () => {
   const site = publishing(await createPublisher());
   cpSync(join(PROJECT, 'test/golden/v1/site'), site.site, { recursive: true });
   await restore(site.site, { store: site.store, keys: [site.at('key.pub')] });
