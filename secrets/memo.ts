@@ -7,6 +7,15 @@ export function lazily<T>(build: () => T): () => T {
   };
 }
 
+/** A function of an object that keeps its answer for as long as the object lives. */
+export function onceForEach<K extends object, T>(build: (key: K) => T): (key: K) => T {
+  const built = new WeakMap<K, T>();
+  return (key) => {
+    if (!built.has(key)) built.set(key, build(key));
+    return built.get(key) as T;
+  };
+}
+
 /** A copy to keep, since a slice keeps alive the whole text that it was cut from. */
 export const detach = (text: string): string => ` ${text}`.slice(1);
 

@@ -47,7 +47,7 @@ export function scopeOf(run: Run, at: number): Span[] | undefined {
   }
   if (quote.tie === 'own') return undefined;
   const named = quote.named.flatMap(({ step, isFile, sources }) =>
-    step && !isFile ? spansWithTwins(run, step) : sources.map(({ path }) => wholeOf(path)),
+    step && !isFile ? spansWithTwins(run, step) : sources().map(({ path }) => wholeOf(path)),
   );
   return named.length === 0 && quote.result === 'found' ? [wholeOf(quote.place().file)] : named;
 }

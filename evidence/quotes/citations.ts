@@ -33,9 +33,10 @@ function citationFor(fence: Fence, quotes: readonly JudgedQuote[], reader: Reade
   const source = candidatesFor(quotes, reader).find((name) => !/["`\n]|^none$/i.test(name) && holds(name));
   if (!source) return { fence, reason: 'no one step or file has every word of it' };
 
-  const own = new Set(citedBy(source, names).named.flatMap((named) => named.sources));
-  const others = [{ name: 'the rest', isFile: true, sources: sources.answers.filter((one) => !own.has(one)) }];
-  const isNamed = quotes.some(({ named }) => named.some((one) => one.sources.some((part) => own.has(part))));
+  const own = new Set(citedBy(source, names).named.flatMap((named) => named.sources()));
+  const rest = sources.answers().filter((one) => !own.has(one));
+  const others = [{ name: 'the rest', step: undefined, isFile: true, sources: () => rest }];
+  const isNamed = quotes.some(({ named }) => named.some((one) => one.sources().some((part) => own.has(part))));
   const isElsewhere = (quote: JudgedQuote) =>
     judge.judge({ ...quote, tie: 'cited', named: others })?.result === 'found';
   return isNamed || !quotes.every(isElsewhere) ? { fence, source } : { fence, reason: 'several files have it' };

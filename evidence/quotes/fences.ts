@@ -3,10 +3,10 @@
 import { append } from '../groups.ts';
 import type { Output, Quote } from '../steps/accounts.ts';
 import type { Step } from '../steps/steps.ts';
-import type { Fence, Range } from '../transcript/blocks.ts';
+import type { Block, Fence, Range } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { sourcesNamedIn } from './lead-in.ts';
-import type { Named, Names } from './names.ts';
+import { type Names, unstored } from './names.ts';
 import type { Attribution, Quotation } from './quotation.ts';
 import { type Segment, segmentsOf } from './segments.ts';
 
@@ -18,7 +18,7 @@ export interface StepOutput extends Output {
 /** What the step lines' reader found in each fence, by the fence's start. */
 export function outputsByFence({ blocks }: Transcript, steps: readonly Step[]): Map<number, StepOutput[]> {
   const outputs = steps
-    .flatMap((step) => step.quotes.flatMap((quote) => quote.outputs.map((output) => ({ ...output, step, quote }))))
+    .flatMap((step) => step.quotes.flatMap((quote) => quote.outputs.map((output) => ({ step, quote, ...output }))))
     .sort((a, b) => a.start - b.start);
   const byStart = new Map<number, StepOutput[]>();
   let at = 0;
@@ -47,11 +47,14 @@ export function citationOf({ info }: Fence): string | undefined {
   return match ? (match[1] ?? match[2] ?? match[3]) : undefined;
 }
 
+/** A fence that may hold the author's own words: it neither cites a source nor is marked as the target's. */
+export const isOwnFence = (block: Block): block is Fence =>
+  block.kind === 'fence' && !block.language.startsWith('untrusted') && citationOf(block) === undefined;
+
 export function citedBy(citation: string, names: Names): Attribution {
   if (citation.toLowerCase() === 'none') return { tie: 'own', named: [] };
   const step = /[./]/.test(citation) ? undefined : names.step(citation);
-  const named: Named = step ?? names.file(citation) ?? { name: citation, isFile: true, sources: [] };
-  return { tie: 'cited', named: [named] };
+  return { tie: 'cited', named: [step ?? names.file(citation) ?? unstored(citation, true)] };
 }
 
 /**
@@ -59,7 +62,7 @@ export function citedBy(citation: string, names: Names): Attribution {
  */
 function attributionOf({ command = '', label }: Segment, above: Attribution, names: Names): Attribution {
   const rewritten = above.rewritten || isRewritten(command);
-  if (label?.sources.length) return { tie: 'said', named: [label], leads: true, rewritten };
+  if (label?.sources().length) return { tie: 'said', named: [label], leads: true, rewritten };
   if (label) return { tie: 'none', named: [], rewritten };
   const files = sourcesNamedIn(command.slice(0, 2000).replace(/@\S+/g, ''), names);
   const reads = /^\S{0,60}\s{1,8}(?:cat|head|tail|less|jq|grep)\b|\| ?tee /.test(command.slice(0, 2000));

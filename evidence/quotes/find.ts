@@ -1,11 +1,12 @@
 // Every quote in a transcript, in its order.
 
+import { lazily } from '../../secrets/memo.ts';
 import type { Fence, Passage, Range, Span, Table } from '../transcript/blocks.ts';
 import type { Statement } from '../transcript/statement.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { citationOf, quotationsInFence, type StepOutput } from './fences.ts';
 import { inlineQuotesIn } from './inline.ts';
-import { attribute, leadInOf, sourcesNamedIn } from './lead-in.ts';
+import { attribute, leadInOf, namesAnySource, sourcesNamedIn } from './lead-in.ts';
 import type { Named, Names } from './names.ts';
 import { type Pairs, pairsIn, pairsInTable } from './pairs.ts';
 import type { Quotation } from './quotation.ts';
@@ -16,6 +17,7 @@ const CALLOUT =
   /^\W{0,4}(?:\[!\w+\]|(?:note|warning|caveat|todo|tl;dr|summary|task|verdict|disclaimer)\b[^:\n]{0,20}:)/i;
 /** Columns that hold what was asked or hoped for. */
 const NO_ANSWERS = /\b(?:request|command|call|sent|input|expected|documented|condition|method|args|arguments)\b/i;
+const FENCE_LABEL = /^\W{0,8}(?:\$ .*\n\W{0,8})?(\d[\w-]+)/;
 const SIGNATURE = /(?:^|\n|(?<=[.!?"”]) )\s*(?:—|–|--?|source:|from) ?[^\n]{1,200}$|\([^()]{1,200}\)\.?$/i;
 
 const isTask = (words: string): boolean => TASK.test(words) && !/\b(?:pass|fail)(?:ed)?\W*$/i.test(words);
@@ -41,10 +43,10 @@ class Finder {
   readonly #names: Names;
   /** The paragraph or heading just read, unless a fence or a table came after it. */
   #paragraph = '';
-  #heading = '';
+  #isTask = false;
   /** What the heading names; and that, or what the last fence of the section showed. */
-  #headed: readonly Named[] = [];
-  #current: readonly Named[] = [];
+  #headed = (): readonly Named[] => [];
+  #current = this.#headed;
   /** The lines of `key: value` just read, and the paragraph before them. */
   #list: (Pairs & { readonly lines: string[]; readonly intro: string }) | undefined;
 
@@ -57,10 +59,10 @@ class Finder {
     const marked = fence.language.startsWith('untrusted');
     const setting = { flattened: this.#transcript.flattened, outputs, above: () => this.#above(marked) };
     for (const quotation of quotationsInFence(fence, setting, this.#names)) this.quotations.push(quotation);
-    const label = /^\W{0,8}(?:\$ .*\n\W{0,8})?(\d[\w-]+)/.exec(fence.text.slice(0, 2000))?.[1];
     const step = outputs.at(-1)?.step;
-    const named = step ? [this.#names.ofStep(step)] : sourcesNamedIn(label ?? '', this.#names);
-    if (named.length > 0) this.#current = named;
+    const label = step ? '' : (FENCE_LABEL.exec(fence.text.slice(0, 2000))?.[1] ?? '');
+    const named = step ? [this.#names.ofStep(step)] : sourcesNamedIn(label, this.#names);
+    if (named.length > 0) this.#current = () => named;
     this.#paragraph = '';
   }
 
@@ -87,13 +89,15 @@ class Finder {
       for (const line of lines) this.#list.lines.push(line);
     }
     if (kind === 'heading') {
-      [this.#heading, this.#paragraph] = [shown, shown];
-      this.#headed = sourcesNamedIn(passage.headings.slice(1).slice(-2).join(' ') || shown, this.#names).slice(-1);
+      this.#isTask = isTask(shown);
+      this.#paragraph = shown;
+      const words = () => passage.headings.slice(1).slice(-2).join(' ') || shown;
+      this.#headed = lazily(() => sourcesNamedIn(words(), this.#names).slice(-1));
       this.#current = this.#headed;
     } else if (!quoted || CALLOUT.test(shown)) {
-      if (!isTask(this.#heading)) this.#addInline(span, shown, '');
+      if (!this.#isTask) this.#addInline(span, shown, '');
       this.#paragraph = shown;
-    } else if (!isTask(this.#heading) && !isTask(leadInOf(this.#paragraph).sentence)) this.#addBlockQuote(span, shown);
+    } else if (!this.#isTask && !isTask(leadInOf(this.#paragraph).sentence)) this.#addBlockQuote(span, shown);
   }
 
   endList(): void {
@@ -102,7 +106,7 @@ class Finder {
   }
 
   #namesSource(intro: string): boolean {
-    return this.#current.length > 0 || sourcesNamedIn(intro.slice(-1000), this.#names).length > 0;
+    return this.#current().length > 0 || sourcesNamedIn(intro.slice(-1000), this.#names).length > 0;
   }
 
   #addPairs({ start, end, lines }: Pairs): void {
@@ -112,7 +116,7 @@ class Finder {
 
   #above(marked: boolean) {
     const leadIn = leadInOf(this.#paragraph);
-    return attribute({ ...leadIn, current: this.#current, marked }, this.#names);
+    return attribute({ ...leadIn, current: this.#current(), marked }, this.#names);
   }
 
   /** Its source may be named after it, in a last line or in brackets. */
@@ -134,10 +138,14 @@ class Finder {
       const around = (
         sentence + (/[.!?]["”]$/.test(shown.slice(end - 2, end)) && !/^ \(/.test(rest) ? '' : rest)
       ).replace(/"[^"]{2,}"|“[^”]+”/g, '"…"');
-      const attribution = attribute(
-        { sentence: around, earlier: row || earlier, current: row ? [] : this.#headed, inline: true },
-        this.#names,
-      );
+      const surroundings = {
+        sentence: around,
+        earlier: row || earlier,
+        current: row ? [] : this.#headed(),
+        inline: true,
+      };
+      if (needsSource && !namesAnySource(surroundings, this.#names)) continue;
+      const attribution = attribute(surroundings, this.#names);
       if (needsSource && attribution.tie !== 'said' && attribution.tie !== 'beside') continue;
       const at = span.text.slice(written, written + 4000).indexOf(text.slice(0, 8));
       written += Math.max(0, at);

@@ -21,32 +21,35 @@ const SMALL_SOURCE = 64 * 1024;
 const MOST_GUESSES = 3;
 const IN_A_WORD = /[\p{L}\d]{2}|\d\.\d|-\d/u;
 
+const smallAmong = (sources: readonly Source[]): Source[] =>
+  sources.slice(0, 16).filter(({ size }) => size <= SMALL_SOURCE);
+
 function foundVerbatim(text: string, sources: readonly Source[]): Outcome | undefined {
-  for (const source of sources.slice(0, 16)) {
-    const stored = source.size <= SMALL_SOURCE ? source.text() : '';
-    const [at, end] = [stored.indexOf(text), stored.indexOf(text) + text.length];
+  for (const source of smallAmong(sources)) {
+    const stored = source.text();
+    const at = stored.indexOf(text);
+    if (at < 0) continue;
+    const end = at + text.length;
     const edges = `${stored.slice(Math.max(0, at - 2), at + 1)} ${stored.slice(end - 1, end + 2)}`;
-    if (at >= 0 && !IN_A_WORD.test(edges)) return { result: 'found', place: () => source.place(at) };
+    if (!IN_A_WORD.test(edges)) return { result: 'found', place: () => source.place(at) };
   }
   return undefined;
 }
 
 /** What looks like a comment or an elision is the source's own if the source has it beside the same text. */
 const marksOf = (sources: readonly Source[], atEdges: boolean): IsSources => {
-  const texts = sources.slice(0, 16).flatMap((source) =>
-    source.size <= SMALL_SOURCE
-      ? [
-          source
-            .text()
-            .trim()
-            .replace(/…[[(]redacted/g, ''),
-        ]
-      : [],
+  const texts = lazily(() =>
+    smallAmong(sources).map((source) =>
+      source
+        .text()
+        .trim()
+        .replace(/…[[(]redacted/g, ''),
+    ),
   );
   let tries = 1000;
   return (before, mark, after) =>
     tries-- > 0 &&
-    texts.some(
+    texts().some(
       (text) =>
         (before ? text.includes(before + mark) : atEdges && text.startsWith(mark)) ||
         (after ? text.includes(mark + after) : atEdges && text.endsWith(mark)),
@@ -54,7 +57,7 @@ const marksOf = (sources: readonly Source[], atEdges: boolean): IsSources => {
 };
 
 const bodiesOf = ({ step, isFile, sources }: Named): readonly Body[] =>
-  step && !isFile ? step.bodies : sources.flatMap(({ body }) => body ?? []);
+  step && !isFile ? step.bodies : sources().flatMap(({ body }) => body ?? []);
 
 /** Why a stored body gives no text. */
 export function whyUnread({ whole, place }: Body): string {
@@ -74,15 +77,14 @@ export class Judge {
     this.#transcript = transcript;
     this.#names = names;
     this.#json = new JsonJudge(transcript, exactLists);
-    this.index = lazily(() => new WordIndex(sources.all));
-    this.#everywhere = lazily(() => this.index().scopeOf(sources.answers));
+    this.index = lazily(() => new WordIndex(sources.all()));
+    this.#everywhere = lazily(() => this.index().scopeOf(sources.answers()));
   }
 
   /** Gives nothing for a quote that shows nothing but gaps. */
   judge(quotation: Quotation): Outcome | undefined {
     const { tie, named, form } = quotation;
     if (tie === 'own') return { result: 'own' };
-    const sources = named.flatMap((one) => one.sources);
     const isTied = tie === 'cited' || tie === 'step' || tie === 'said';
     const bodies = named.flatMap(bodiesOf);
     const json = form === 'fence' && isTied ? this.#json.compare(quotation, bodies) : undefined;
@@ -90,6 +92,9 @@ export class Judge {
 
     const agreed = json?.outcome.result === 'found' ? json : undefined;
     const shown = agreed?.rest ?? quotation.text;
+    if (agreed && shown.trim() === '') return agreed.outcome;
+
+    const sources = named.flatMap((one) => one.sources());
     const text = tie === 'cited' ? shown : withoutStatusLines(shown);
     const rules = {
       exact: tie === 'cited',
@@ -115,7 +120,7 @@ export class Judge {
   #lookUp(quotation: Quotation, text: string, rules: Rules, bodies: readonly Body[], bodyAgreed: boolean) {
     const { tie, named, leads } = quotation;
     const index = this.index();
-    const sources = named.flatMap((one) => one.sources);
+    const sources = named.flatMap((one) => one.sources());
     const sum = tally(index, text, index.scopeOf(sources), rules);
     if (sum.misses.length === 0) return this.#found(sum);
     const anywhere = tie === 'cited' ? sum : tally(index, text, this.#everywhere(), rules);
@@ -176,7 +181,12 @@ export class Judge {
     for (const [source] of likeliest) {
       if (!source || source.holds === 'log') continue;
       const step = source.body?.whole || source.holds === 'headers' ? this.#names.file(source.path)?.step : undefined;
-      const sum = tally(index, text, index.scopeOf([source, ...(step ? this.#names.ofStep(step).sources : [])]), rules);
+      const sum = tally(
+        index,
+        text,
+        index.scopeOf([source, ...(step ? this.#names.ofStep(step).sources() : [])]),
+        rules,
+      );
       const byWords = sum.words >= 6 && 4 * sum.matched >= 3 * sum.words;
       const byKeys = sum.absent === 0 && sum.pieces >= 2 && 2 * sum.found >= sum.pieces && sum.matched >= 3;
       const misses = sum.misses.filter(({ result, piece }) => result !== 'absent' && missing.has(piece.start));

@@ -37,7 +37,7 @@ export const SENTENCE_END = /(?<=[.!?]["”)]?)(?<!\.\.\.|\b(?:e\.g|i\.e|vs|cf|e
 /** The stored steps and files that some words name, other than for contrast. */
 export function sourcesNamedIn(text: string, names: Names): Mention[] {
   const isSource = ({ start, sources }: Mention) =>
-    sources.some(({ holds }) => holds !== 'request') && !CONTRAST.test(text.slice(Math.max(0, start - 30), start));
+    sources().some(({ holds }) => holds !== 'request') && !CONTRAST.test(text.slice(Math.max(0, start - 30), start));
   return [...names.mentionsIn(text)].filter(isSource);
 }
 
@@ -53,6 +53,9 @@ interface Surroundings {
   /** The quote is a part of the sentence, which may deny it. */
   readonly inline?: boolean;
 }
+
+export const namesAnySource = ({ sentence, earlier, current = [] }: Surroundings, names: Names): boolean =>
+  current.length > 0 || [sentence, earlier].some((words) => sourcesNamedIn(words, names).length > 0);
 
 export function attribute(
   { sentence, earlier, current = [], marked, inline }: Surroundings,

@@ -13,6 +13,7 @@ interface Amount extends Range {
   readonly spellings: readonly string[];
 }
 
+const CURRENCY = /[$€£¥]|(?<![a-zA-Z_])(?:USD|EUR|GBP|dollar|euro)/;
 const NUMBER = String.raw`\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,9})?|\d{1,12}(?:[.,]\d{1,2}(?!\d)|\.\d{1,9})?`;
 const AMOUNT = new RegExp(
   String.raw`(?:[$€£¥]|\b(?:USDC?|EUR|GBP) )(${NUMBER})(?![\dkKMB])|(?<![\w.,$])(${NUMBER}) ?(?:(?:USD[CT]?|EUR|GBP|dollars?|euros?)\b|€)`,
@@ -34,7 +35,7 @@ export function* findAmounts(transcript: Transcript): Generator<Amount> {
   const hasFact = factsIn(transcript);
   const cells = blocks.flatMap((block) => (block.kind === 'table' ? block.rows.flat() : []));
   for (const { start, end, shown } of [...passages.filter(({ quoted }) => !quoted), ...cells]) {
-    if (hasFact({ start, end })) continue;
+    if (!CURRENCY.test(shown) || hasFact({ start, end })) continue;
     let passed = 0;
     for (const { 0: text, 1: after, 2: before } of eachMatch(AMOUNT, shown)) {
       const spellings = spellingsOf(after ?? before ?? '');

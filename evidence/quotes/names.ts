@@ -3,7 +3,8 @@
 import type { Exchange } from '../../schema/exchange.ts';
 import { baseName } from '../../schema/paths.ts';
 import { foldStepName, parseLabel, stepFinder } from '../../schema/step-name.ts';
-import { eachMatch } from '../../secrets/patterns.ts';
+import { lazily, onceForEach } from '../../secrets/memo.ts';
+import { before, eachMatch } from '../../secrets/patterns.ts';
 import { append } from '../groups.ts';
 import type { RunFile } from '../run-file.ts';
 import { requestOf } from '../steps/entries.ts';
@@ -12,14 +13,17 @@ import type { Step } from '../steps/steps.ts';
 import type { Range } from '../transcript/blocks.ts';
 import type { Source, Sources } from './sources.ts';
 
-/** What a name stands for. With no `sources`, nothing of it is stored. */
+/** What a name stands for. */
 export interface Named {
   readonly name: string;
-  readonly step?: Step | undefined;
+  readonly step: Step | undefined;
   /** It names a file or an address, and not a step. */
   readonly isFile: boolean;
-  readonly sources: readonly Source[];
+  sources(): readonly Source[];
 }
+
+/** A name of which nothing is stored. */
+export const unstored = (name: string, isFile = false): Named => ({ name, step: undefined, isFile, sources: () => [] });
 
 export type Mention = Named & Range;
 
@@ -38,6 +42,15 @@ const isSamePath = (one: string, other: string): boolean =>
   one.endsWith(`/${other}`) || (other.endsWith(`/${one}`) && !/^\/[^/]*$|^[^/]+\.[a-z]+\//.test(other));
 const addressOf = (url: string): string => url.replace(/#.*/, '').replace(/\/$/, '');
 
+function stepsByRequest(steps: readonly Step[]): Map<string, Step[]> {
+  const byRequest = new Map<string, Step[]>();
+  for (const step of steps) {
+    const request = requestOf(step.command);
+    if (request) append(byRequest, `${request.method} ${request.path.replace(/\?.*/, '')}`, step);
+  }
+  return byRequest;
+}
+
 export class Names {
   readonly labels: StepLabels;
   readonly #sources: Sources;
@@ -47,8 +60,7 @@ export class Names {
   readonly #stepOfFile = new Map<RunFile, Step>();
   readonly #addresses = new Map<string, Exchange[]>();
   /** By method and path. */
-  readonly #requests = new Map<string, Step[]>();
-  readonly #named = new Map<Step, Named>();
+  readonly #requests: () => ReadonlyMap<string, Step[]>;
   readonly #highest: number;
   readonly #series: ReadonlySet<string>;
   readonly #hasBareNames: boolean;
@@ -63,23 +75,18 @@ export class Names {
     for (const file of files)
       for (const end of new Set([file.path, baseName(file.path)])) append(this.#files, end, file);
     for (const step of steps) for (const file of step.files) this.#stepOfFile.set(file, step);
-    for (const step of steps) {
-      const request = requestOf(step.command);
-      if (request) append(this.#requests, `${request.method} ${request.path.replace(/\?.*/, '')}`, step);
-    }
+    this.#requests = lazily(() => stepsByRequest(steps));
     for (const exchange of exchanges) if (exchange.url) append(this.#addresses, addressOf(exchange.url), exchange);
   }
 
-  ofStep(step: Step): Named {
-    const named = this.#named.get(step) ?? {
+  readonly ofStep = onceForEach(
+    (step: Step): Named => ({
       name: step.label,
       step,
       isFile: false,
-      sources: this.#sources.ofStep(step),
-    };
-    this.#named.set(step, named);
-    return named;
-  }
+      sources: lazily(() => this.#sources.ofStep(step)),
+    }),
+  );
 
   /** A label, a number or a step's bare name. */
   step(label: string): Named | undefined {
@@ -95,7 +102,7 @@ export class Names {
     )?.slice(0, MOST_NAMESAKES);
     if (!namesakes?.length) return undefined;
     const [file, rival] = namesakes.filter((one) => one.path === bare || !namesakes.some(({ path }) => path === bare));
-    const sources = (rival ? namesakes : [file as RunFile]).flatMap((one) => this.#sources.ofPath(one.path));
+    const sources = lazily(() => (rival ? namesakes : [file as RunFile]).flatMap((one) => this.#sources.ofFile(one)));
     return { name: bare, step: file && this.#stepOfFile.get(file), isFile: true, sources };
   }
 
@@ -103,48 +110,45 @@ export class Names {
   *mentionsIn(text: string): Generator<Mention> {
     for (const { 0: written, index: start } of eachMatch(CANDIDATE, text)) {
       const word = written.replace(/[.,:;/-]+$/, '');
-      const [before, after] = [
-        text.slice(Math.max(0, start - 8), start),
-        text.slice(start + word.length, start + word.length + 24),
-      ];
-      const setOff = /(?:^|[\n`[|]|step)\s{0,4}$/i.test(before);
+      const end = start + word.length;
       const named = /^https?:/i.test(word)
         ? this.#address(word)
-        : (this.#word(word, setOff) ?? this.#bareName(word, before, after));
-      if (named) yield { ...named, start, end: start + word.length };
+        : (this.#word(word, text, start) ?? this.#bareName(word, text, start));
+      if (named) yield { name: named.name, step: named.step, isFile: named.isFile, sources: named.sources, start, end };
     }
   }
 
   /** For each request in a text, such as `POST /v1/keys`, the step that made it, if only one did. */
   requestsIn(text: string): Named[] {
     return [...text.matchAll(REQUEST)].flatMap(([, method, path = '']) => {
-      const [step, rival] = this.#requests.get(`${method} ${path.replace(/[.,:;)]+$/, '')}`) ?? [];
+      const [step, rival] = this.#requests().get(`${method} ${path.replace(/[.,:;)]+$/, '')}`) ?? [];
       return step && !rival ? this.ofStep(step) : [];
     });
   }
 
   /** A name with no number may be any word, so it counts only where it is set off, or followed as a step's name is. */
-  #bareName(word: string, before: string, after: string): Named | undefined {
-    const [isCode, isTold] = [before.endsWith('`') && after.startsWith('`'), TELLS_OF_A_STEP.test(after)];
-    const isAlone = /(?:^|\n)\W{0,4}$/.test(before) && /^\W{0,4}(?:$|\n)|^:/.test(after);
-    if (word.includes('/') || !(isTold || (this.#hasBareNames && (isCode || isAlone || /[\d_-]/.test(word)))))
-      return undefined;
+  #bareName(word: string, text: string, start: number): Named | undefined {
+    const after = text.slice(start + word.length, start + word.length + 24);
+    const isTold = TELLS_OF_A_STEP.test(after);
+    if (!(isTold || this.#hasBareNames) || word.includes('/')) return undefined;
+    const lead = before(text, start, 8);
+    const isCode = lead.endsWith('`') && after.startsWith('`');
+    const isAlone = /(?:^|\n)\W{0,4}$/.test(lead) && /^\W{0,4}(?:$|\n)|^:/.test(after);
+    if (!(isTold || isCode || isAlone || /[\d_-]/.test(word))) return undefined;
     const named = /^\d/.test(word) ? undefined : this.step(word);
     if (named) return isTold || !named.step?.number ? named : undefined;
     const isLikeTheOthers =
       this.#series.has(seriesOf(word) ?? '') || (this.#hasBareNames && isCode && GIVES_A_STATUS.test(after));
-    return isLikeTheOthers && !word.includes('.') && !/^[A-Z]+$/.test(word)
-      ? { name: word, isFile: false, sources: [] }
-      : undefined;
+    return isLikeTheOthers && !word.includes('.') && !/^[A-Z]+$/.test(word) ? unstored(word) : undefined;
   }
 
   #address(url: string): Named | undefined {
     const exchanges = this.#addresses.get(addressOf(url))?.slice(-MOST_NAMESAKES) ?? [];
     const sources = exchanges.flatMap((exchange) => this.#sources.ofExchange(exchange));
-    return sources.length > 0 ? { name: url, isFile: true, sources } : undefined;
+    return sources.length > 0 ? { name: url, step: undefined, isFile: true, sources: () => sources } : undefined;
   }
 
-  #word(word: string, setOff: boolean): Named | undefined {
+  #word(word: string, text: string, start: number): Named | undefined {
     if (!/[\d.]/.test(word)) return undefined;
     if (/^steps? /i.test(word)) return this.step(word.replace(/^\D+/, ''));
     const file = word.includes('.') ? this.file(word) : undefined;
@@ -154,10 +158,11 @@ export class Names {
     if (named) return named;
     // "A 30-day trial" has a label's shape, so one that is not the folder's must be padded, or set off and in sequence.
     const inSequence = Number.parseInt(label.number, 10) <= this.#highest + 3;
+    const setOff = /(?:^|[\n`[|]|step)\s{0,4}$/i.test(before(text, start, 8));
     if (!word.startsWith('0') && !(setOff && inSequence)) return undefined;
     const namesake = this.step(label.number);
     const [one, other] = [foldStepName(label.name), foldStepName(namesake?.step?.name ?? '')];
     const shortened = namesake && (one.includes(other) || other.includes(one));
-    return shortened ? namesake : { name: word, isFile: false, sources: [] };
+    return shortened ? namesake : unstored(word);
   }
 }

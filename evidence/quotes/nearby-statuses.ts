@@ -5,7 +5,7 @@ import { append } from '../groups.ts';
 import type { Step } from '../steps/steps.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import { type JudgedStatus, storedOf } from './attempts.ts';
-import { citationOf } from './fences.ts';
+import { isOwnFence } from './fences.ts';
 import { SENTENCE_END } from './lead-in.ts';
 import type { Named, Names } from './names.ts';
 import { statusesIn } from './statuses.ts';
@@ -30,7 +30,7 @@ function linesOf({ passages, blocks }: Transcript): Lines[] {
     const where = { start: block.start, depth: 0 };
     if (block.kind === 'table') {
       all.push({ ...where, kind: 'table', lines: block.rows.map((row) => row.map(({ plain }) => plain).join(' ')) });
-    } else if (block.kind === 'fence' && !block.language.startsWith('untrusted') && citationOf(block) === undefined) {
+    } else if (isOwnFence(block)) {
       all.push({ ...where, kind: 'fence', lines: block.text.slice(0, READ_OF_A_FENCE).split('\n') });
     }
   }
@@ -77,7 +77,7 @@ export function* nearbyStatuses(
     const [named, stored] = [names.ofStep(step), storedOf(step, 'status')];
     const numbers = (stored.length > 0 && near().get(named)) || [];
     if (numbers.length === 0 || numbers.some(({ value }) => stored.includes(value))) continue;
-    const kept = new Set(named.sources.flatMap((source) => source.read().text.match(/\b[1-5]\d\d\b/g) ?? []));
+    const kept = new Set(named.sources().flatMap((source) => source.read().text.match(/\b[1-5]\d\d\b/g) ?? []));
     const stray = numbers.find(({ value }) => !kept.has(String(value)));
     if (!stray) continue;
     const place = transcript.file.place(stray.at);

@@ -1,6 +1,6 @@
 // Looks up, in a run's stored files, whatever its transcript shows as the target's words or output.
 
-import { lazily } from '../../secrets/memo.ts';
+import { lazily, onceForEach } from '../../secrets/memo.ts';
 import type { Run } from '../run.ts';
 import type { Quote } from '../steps/accounts.ts';
 import type { Fence } from '../transcript/blocks.ts';
@@ -56,7 +56,7 @@ function lookUpQuotes(run: Run, transcript: Transcript): Quotes {
   const { file } = transcript;
   const { sources, names, judge, quotations, judgeAll } = readerOf(run, transcript);
   const quotes = judgeAll();
-  const contents = lazily(() => judge.index().scopeOf(sources.answers.filter(({ holds }) => holds === 'content')));
+  const contents = lazily(() => judge.index().scopeOf(sources.answers().filter(({ holds }) => holds === 'content')));
   for (const amount of findAmounts(transcript)) {
     const { start, end, text } = amount;
     if (isStored(amount, judge.index(), contents())) continue;
@@ -84,11 +84,8 @@ function lookUpQuotes(run: Run, transcript: Transcript): Quotes {
 }
 
 const NOTHING: Quotes = { quotes: [], statuses: [], overwritten: new Set() };
-const known = new WeakMap<Run, Quotes>();
 
 /** The work is done once for a run, and only when asked for: a diff or a listing needs none of it. */
-export function quotesOf(run: Run): Quotes {
-  const quotes = known.get(run) ?? (run.transcript ? lookUpQuotes(run, run.transcript) : NOTHING);
-  known.set(run, quotes);
-  return quotes;
-}
+export const quotesOf = onceForEach(
+  (run: Run): Quotes => (run.transcript ? lookUpQuotes(run, run.transcript) : NOTHING),
+);

@@ -3,9 +3,10 @@
 import { Body, decodeFile } from '../../schema/body.ts';
 import type { Exchange } from '../../schema/exchange.ts';
 import { isPinned } from '../../schema/manifest.ts';
+import type { StoredFile } from '../../schema/sealed-run.ts';
 import { extensionsOf } from '../../schema/step-name.ts';
 import { isText, type Place, type TextFile } from '../../schema/text.ts';
-import { lazily } from '../../secrets/memo.ts';
+import { lazily, onceForEach } from '../../secrets/memo.ts';
 import { isAgentLog } from '../../verifiers/core/steps/bare.ts';
 import { append } from '../groups.ts';
 import type { RunFile } from '../run-file.ts';
@@ -54,21 +55,10 @@ function masksOf({ masks }: RunFile, file: TextFile): Range[] {
   return [...listed, ...masksShownIn(file.text)].sort((a, b) => a.start - b.start);
 }
 
-/** A file up to this size is cheap to decode again, so only the last few such texts are kept. */
-const [SMALL_FILE, MOST_KEPT] = [64 * 1024, 64];
-
-type Decoded = Map<RunFile, TextFile | undefined>;
-
-function decodeOnce(file: RunFile, recent: Decoded): TextFile | undefined {
-  if (recent.size > MOST_KEPT) recent.clear();
-  if (!recent.has(file)) recent.set(file, decodeFile(file));
-  return recent.get(file);
-}
-
-function sourceOfFile(file: RunFile, recent: Decoded): Source {
+function sourceOfFile(file: RunFile, body: Body): Source {
   const { path, size, role } = file;
-  const named = (pattern: RegExp) => extensionsOf(plainNameOf(path)).some((extension) => pattern.test(extension));
-  const kept = size > SMALL_FILE ? lazily(() => decodeFile(file)) : () => decodeOnce(file, recent);
+  const extensions = extensionsOf(plainNameOf(path));
+  const named = (pattern: RegExp) => extensions.some((extension) => pattern.test(extension));
   return {
     path,
     size,
@@ -77,9 +67,12 @@ function sourceOfFile(file: RunFile, recent: Decoded): Source {
       const decoded = decodeFile(file);
       return { text: decoded?.text ?? '', masks: decoded ? masksOf(file, decoded) : [] };
     },
-    text: () => kept()?.text ?? '',
-    place: (index) => kept()?.place(index) ?? { file: path, line: 1, offset: 0 },
-    body: Body.ofFile(file),
+    text: () => body.text ?? '',
+    place(index) {
+      const { line, offset } = body.spanOf(index, index);
+      return { file: path, line, offset };
+    },
+    body,
   };
 }
 
@@ -88,57 +81,72 @@ function sourceOfText(holds: Source['holds'], text: string, place: Source['place
   return { path: place(0).file, size: text.length, holds, read, text: () => text, place, body };
 }
 
-/** Of a file that holds requests too, or an agent's own messages, only the answers count. */
-const isOfSeveral = ({ origin }: Exchange): boolean => origin !== 'step-files';
+function headersSource({ headers, place }: Exchange): Source {
+  const lines = headers.map(({ name, value }) => `${name}: ${value}\n`).join('');
+  return sourceOfText(
+    'headers',
+    lines,
+    (index) => headers[lines.slice(0, index).split('\n').length - 1]?.place ?? place,
+  );
+}
+
+const isAnswer = ({ holds }: Source): boolean => holds !== 'request';
 
 export class Sources {
-  /** The answers come first. */
-  readonly all: readonly Source[];
-  readonly answers: readonly Source[];
-  /** By a file, a body, or a list of headers. */
-  readonly #sources = new Map<unknown, Source>();
-  readonly #byPath = new Map<string, Source[]>();
+  readonly #files: readonly RunFile[];
+  /** The bodies that the steps have, so that a file is decoded and parsed only once. */
+  readonly #bodies = new Map<StoredFile, Body>();
+  /** The files that hold requests too, or an agent's own messages. Only the answers in them count. */
+  readonly #containers = new Set<string>();
+  /** Those answers, by their body or their list of headers, and by path. */
+  readonly #parts = new Map<unknown, Source>();
+  readonly #partsByPath = new Map<string, Source[]>();
 
   constructor(files: readonly RunFile[], exchanges: readonly Exchange[]) {
-    const gathered = exchanges.filter(isOfSeveral);
-    const containers = new Set(gathered.map(({ place }) => place.file));
-    const recent: Decoded = new Map();
-    for (const file of files) {
-      const readable =
-        file.bytes && isText(file.bytes) && !isPinned(file.role) && !containers.has(file.path) && !isAgentLog(file);
-      if (readable) this.#sources.set(file, sourceOfFile(file, recent));
+    this.#files = files;
+    for (const exchange of exchanges) {
+      const { body, origin } = exchange;
+      if (body?.whole && !body.cut) this.#bodies.set(body.whole, body);
+      if (origin !== 'step-files') this.#addParts(exchange);
     }
-    for (const exchange of gathered) this.#addExchange(exchange);
-    for (const source of this.#sources.values()) append(this.#byPath, source.path, source);
-    const sources = [...this.#sources.values()];
-    this.answers = sources.filter(({ holds }) => holds !== 'request');
-    this.all = [...this.answers, ...sources.filter(({ holds }) => holds === 'request')];
+    for (const source of this.#parts.values()) append(this.#partsByPath, source.path, source);
   }
 
-  ofPath(path: string): readonly Source[] {
-    return this.#byPath.get(path) ?? [];
+  /** The answers come first. */
+  readonly all = lazily((): readonly Source[] => {
+    const sources = [...this.#files.flatMap(this.#ofWhole), ...this.#parts.values()];
+    return [...sources.filter(isAnswer), ...sources.filter((source) => !isAnswer(source))];
+  });
+
+  readonly answers = lazily((): readonly Source[] => this.all().filter(isAnswer));
+
+  ofFile(file: RunFile): Source[] {
+    return [...this.#ofWhole(file), ...(this.#partsByPath.get(file.path) ?? [])];
   }
 
   ofExchange({ body, headers }: Pick<Exchange, 'body' | 'headers'>): Source[] {
-    return [body?.whole ?? body, headers].flatMap((key) => this.#sources.get(key) ?? []);
+    const parts = [body, headers].flatMap((key) => this.#parts.get(key) ?? []);
+    return body?.whole ? [...this.#ofWhole(body.whole), ...parts] : parts;
   }
 
   ofStep({ files, fragments, exchanges }: Step): Source[] {
-    const sources = [
-      ...files.flatMap((file) => this.#sources.get(file) ?? []),
-      ...[...fragments, ...exchanges].flatMap((exchange) => this.ofExchange(exchange)),
-    ];
-    return [...new Set(sources)].filter(({ holds }) => holds !== 'request');
+    const parts = [...fragments, ...exchanges].flatMap((exchange) => this.ofExchange(exchange));
+    return [...new Set([...files.flatMap(this.#ofWhole), ...parts])].filter(isAnswer);
   }
 
-  #addExchange({ body, headers, place }: Exchange): void {
-    const text = body?.whole ? undefined : body?.text;
-    if (body && text) {
+  readonly #ofWhole = onceForEach((file: RunFile): Source[] => {
+    const { bytes, role, path } = file;
+    const isReadable = bytes && !isPinned(role) && !this.#containers.has(path) && isText(bytes) && !isAgentLog(file);
+    return isReadable ? [sourceOfFile(file, this.#bodies.get(file) ?? Body.ofFile(file))] : [];
+  });
+
+  #addParts(exchange: Exchange): void {
+    const { body, headers, place } = exchange;
+    this.#containers.add(place.file);
+    if (body && !body.whole && body.text) {
       const placeOf = (index: number) => (index === 0 ? body.place : body.spanOf(index, index));
-      this.#sources.set(body, sourceOfText('content', text, placeOf, body));
+      this.#parts.set(body, sourceOfText('content', body.text, placeOf, body));
     }
-    const lines = headers.map(({ name, value }) => `${name}: ${value}\n`).join('');
-    const placeOfLine = (index: number) => headers[lines.slice(0, index).split('\n').length - 1]?.place ?? place;
-    if (lines) this.#sources.set(headers, sourceOfText('headers', lines, placeOfLine));
+    if (headers.length > 0) this.#parts.set(headers, headersSource(exchange));
   }
 }

@@ -1,15 +1,16 @@
 // The statuses that a transcript gives for its steps other than in step lines: in tables, after arrows, and in prose.
 
 import type { Place, TextFile } from '../../schema/text.ts';
+import { lazily } from '../../secrets/memo.ts';
 import { eachMatch } from '../../secrets/patterns.ts';
 import { opensTunnel } from '../../verifiers/core/steps/heads.ts';
 import { findStepLines } from '../steps/line.ts';
 import type { Step } from '../steps/steps.ts';
 import type { Cell, Table } from '../transcript/blocks.ts';
 import type { Transcript } from '../transcript/transcript.ts';
-import { citationOf } from './fences.ts';
+import { isOwnFence } from './fences.ts';
 import { SENTENCE_END } from './lead-in.ts';
-import type { Named, Names } from './names.ts';
+import { type Named, type Names, unstored } from './names.ts';
 import type { Quotation } from './quotation.ts';
 
 export interface StatusClaim {
@@ -22,7 +23,10 @@ export interface StatusClaim {
   readonly place: Place;
 }
 
-const CODE = String.raw`(?<![\w.,:/$€£#-])(?:10[01]|20[0-8]|30[0-8]|4[0-3]\d|451|50[0-8]|52\d)(?![\w%/-]|[.,:]\d)`;
+const CODE_START = String.raw`(?<![\w.,:/$€£#-])(?:10[01]|20[0-8]|30[0-8]|4[0-3]\d|451|50[0-8]|52\d)`;
+const CODE = String.raw`${CODE_START}(?![\w%/-]|[.,:]\d)`;
+/** A quick test, which most words fail. */
+const MAY_GIVE_STATUS = new RegExp(`${CODE_START}|exit`, 'i');
 const UNIT = String.raw`\s?(?:[km]i?b|b|bytes?|ms|s|secs?|per|of|more|[a-z]{3,}s)\b`;
 const REASON = String.raw` (?:OK|Created|Accepted|No Content|Moved|Found|Bad|Unauthori[sz]ed|Payment|Forbidden|Not|Conflict|Gone|Too Many|Unprocessable|Internal|Service)\b`;
 const CUE = String.raw`(?:HTTP(?:/[\d.]+)?|status(?: code)?|code|[→⇒←]|[-=]>|<-|return(?:s|ed)?|answer(?:s|ed)|respond(?:s|ed)|replie[sd]|g[aie]ves?|gave|got|gets|came back|yield(?:s|ed)|received|(?:failed|succeeded|refused|rejected|denied) with)(?: (?:with|was|is|an?|the|another))*`;
@@ -42,6 +46,7 @@ const [STEP_COLUMN, STATUS_COLUMN] = [
   /\b(?:step|file|label|id)\b/i,
   /\b(?:http|status|code|result|response|outcome|got|actual|observed)\b/i,
 ];
+const EXIT_COLUMN = /\b(?:exit|rc)\b/i;
 const OTHER_COLUMN = /\b(?:expected|documented|bytes|size|length|ms|time|latency|count|price|cost)\b/i;
 
 /** After one of these, a step is not what the sentence is about. */
@@ -60,12 +65,13 @@ const ownWords = (words: string): string => words.replace(/"[^"]*"|“[^”]*”
 
 /** The statuses that some words give. If `isBare`, any number counts that could be one and has no unit. */
 export function statusesIn(words: string, isBare: boolean): number[] {
-  const [own = ''] = /\d{3}/.test(words) ? ownWords(words).split(UNREAL, 1) : [];
+  const [own = ''] = MAY_GIVE_STATUS.test(words) ? ownWords(words).split(UNREAL, 1) : [];
   return isBare ? numbers(own.replace(/`[\w-]+[:=][^`]*`/g, ''), BARE_CODE) : numbers(own, STATUS);
 }
 
 /** `words` follow the step's name. */
 function* claimsOf(named: Named, words: string): Generator<Claim> {
+  if (!MAY_GIVE_STATUS.test(words)) return;
   const own = ownWords(words);
   const [status, exits] = [own.search(STATUS), numbers(own, EXIT)];
   const isReal = (at: number) => at >= 0 && !UNREAL.test(own.slice(0, at));
@@ -75,6 +81,7 @@ function* claimsOf(named: Named, words: string): Generator<Claim> {
 
 /** Each name owns the words up to the next. */
 function* claimsInSentence(sentence: string, names: Names): Generator<Claim> {
+  if (!MAY_GIVE_STATUS.test(sentence)) return;
   const mentions = [...names.mentionsIn(sentence)].filter(({ isFile, step }) => step || !isFile);
   for (const [at, mention] of mentions.entries()) {
     const before = sentence.slice(mentions[at - 1]?.end ?? 0, mention.start);
@@ -103,7 +110,7 @@ function stepsOfRows({ head, rows }: Table, names: Names): (Named | undefined)[]
     const name = row[best]?.plain ?? '';
     const isName = /^\w[\w./-]{0,80}$|^0\d[a-z]? [a-z]/i.test(name) && !/^(?:total|all|none|n\/a)$/i.test(name);
     const isUnkept = isName && 2 * (counts[best] ?? 0) >= rows.length && !names.file(name);
-    return columns[best]?.[at] ?? (isUnkept ? { name, isFile: false, sources: [] } : undefined);
+    return columns[best]?.[at] ?? (isUnkept ? unstored(name) : undefined);
   });
 }
 
@@ -112,7 +119,7 @@ function* claimsInRow({ head }: Table, row: Row, named: Named): Generator<Claim>
   const cells = row
     .map(({ plain }, column) => ({ plain, title: title(column) }))
     .filter(({ title }) => !OTHER_COLUMN.test(title));
-  const exit = cells.find(({ plain, title }) => /\b(?:exit|rc)\b/i.test(title) && /^\d{1,3}$/.test(plain));
+  const exit = cells.find(({ plain, title }) => EXIT_COLUMN.test(title) && /^\d{1,3}$/.test(plain));
   if (exit) yield { named, kind: 'exit', values: [Number(exit.plain)] };
   const telling = cells.filter((cell) => cell !== exit && STATUS_COLUMN.test(cell.title));
   const claims = (telling.length > 0 ? telling : cells).flatMap(({ plain }) => [
@@ -124,41 +131,53 @@ function* claimsInRow({ head }: Table, row: Row, named: Named): Generator<Claim>
   }
 }
 
-export function* findStatuses({ file, blocks, passages }: Transcript, names: Names): Generator<StatusClaim> {
-  function* placed(claims: Iterable<Claim>, at: number, around: string): Generator<StatusClaim> {
-    for (const claim of claims) yield { ...claim, retried: RETRY.test(around.slice(0, 2000)), place: file.place(at) };
-  }
-  let headed: Named | undefined;
+const mayGiveStatus = ({ head, rows }: Table): boolean =>
+  head.some(({ plain }) => EXIT_COLUMN.test(plain)) ||
+  rows.some((row) => row.some(({ plain }) => MAY_GIVE_STATUS.test(plain.replace(/^\W+/, ''))));
+
+/** The one step that a heading names. */
+function stepOfHeading(heading: string, names: Names): Named | undefined {
+  const [first, ...others] = [...names.mentionsIn(heading)].filter(({ step }) => step);
+  return others.every(({ step }) => step === first?.step) ? first : undefined;
+}
+
+const LINE_OF_WORDS = /^[^"{<\w\n]{0,12}\w(?=.{0,300}(?:\b\d{3}\b|exit)).{0,300}/gim;
+
+export function findStatuses({ file, blocks, passages }: Transcript, names: Names): StatusClaim[] {
+  const found: StatusClaim[] = [];
+  const add = (claims: Iterable<Claim>, at: number, around: string) => {
+    for (const claim of claims)
+      found.push({ ...claim, retried: RETRY.test(around.slice(0, 2000)), place: file.place(at) });
+  };
+  // The step of the section's heading, until a paragraph has given its status.
+  let headed = (): Named | undefined => undefined;
   for (const { kind, shown, start, quoted } of passages) {
-    if (kind === 'heading') {
-      const [first, ...others] = [...names.mentionsIn(shown)].filter(({ step }) => step);
-      headed = others.every(({ step }) => step === first?.step) ? first : undefined;
-    }
-    if (quoted || !/\d{3}|exit/i.test(shown)) continue;
+    if (kind === 'heading') headed = lazily(() => stepOfHeading(shown, names));
+    if (quoted || !MAY_GIVE_STATUS.test(shown)) continue;
     const sentences = shown.split(SENTENCE_END);
-    for (const sentence of sentences) yield* placed(claimsInSentence(sentence, names), start, shown);
+    for (const sentence of sentences) add(claimsInSentence(sentence, names), start, shown);
     const [opening = ''] = sentences;
-    if (!headed || !OPENS_WITH_CALL.test(opening) || !names.mentionsIn(opening).next().done) continue;
-    const claims = [...claimsOf(headed, opening.slice(0, 300))];
-    yield* placed(claims, start, shown);
-    if (claims.length > 0) headed = undefined;
+    if (!OPENS_WITH_CALL.test(opening) || !names.mentionsIn(opening).next().done) continue;
+    const step = headed();
+    const claims = step ? [...claimsOf(step, opening.slice(0, 300))] : [];
+    add(claims, start, shown);
+    if (!step || claims.length > 0) headed = () => undefined;
   }
   for (const block of blocks) {
-    if (block.kind === 'table') {
+    if (block.kind === 'table' && mayGiveStatus(block)) {
       for (const [at, named] of stepsOfRows(block, names).entries()) {
         const row = block.rows[at] ?? [];
         const words = row.map(({ plain }) => plain).join(' ');
-        if (named) yield* placed(claimsInRow(block, row, named), row[0]?.start ?? block.start, words);
+        if (named) add(claimsInRow(block, row, named), row[0]?.start ?? block.start, words);
       }
     }
-    if (block.kind !== 'fence' || block.language.startsWith('untrusted') || citationOf(block) !== undefined) continue;
-    for (const { 0: line, index } of block.text.matchAll(
-      /^[^"{<\w\n]{0,12}\w(?=.{0,300}(?:\b\d{3}\b|exit)).{0,300}/gim,
-    )) {
-      if (!findStepLines(line, names.labels)[0]?.step && !line.startsWith('$ '))
-        yield* placed(claimsInSentence(line, names), block.start + index, line);
+    if (!isOwnFence(block) || !MAY_GIVE_STATUS.test(block.text)) continue;
+    for (const { 0: line, index } of eachMatch(LINE_OF_WORDS, block.text)) {
+      if (!line.startsWith('$ ') && !findStepLines(line, names.labels)[0]?.step)
+        add(claimsInSentence(line, names), block.start + index, line);
     }
   }
+  return found;
 }
 
 /** A response's first line, as curl or an author writes it. */

@@ -4,7 +4,7 @@ import { LIMITS } from '../../schema/limits.ts';
 import { eachMatch } from '../../secrets/patterns.ts';
 import type { Cell } from '../transcript/blocks.ts';
 import { rowsAbout } from '../transcript/header.ts';
-import { cellAt, indexOf, textsOf } from '../transcript/texts.ts';
+import { cellAt, indexOf } from '../transcript/texts.ts';
 import type { HeaderRow, Transcript } from '../transcript/transcript.ts';
 import { firstSentence, isSupposed, leadAt } from '../transcript/wording.ts';
 import { lifetimeNamed } from './lifetimes.ts';
@@ -50,7 +50,7 @@ const FROM_TO = /\b(?:up|start\w*|began|from|between)\b.*\b(?:down|end\w*|finish
 
 /** The first sentence that gives the sandbox or the run a start and an end. */
 function inProse(transcript: Transcript) {
-  for (const text of textsOf(transcript)) {
+  for (const text of transcript.texts) {
     if (text.kind !== 'paragraph' || text.aside || !/\d:\d\d/.test(text.shown)) continue;
     for (const { index } of eachMatch(SUBJECT, text.shown)) {
       const sentence = leadAt(text.shown, index) + firstSentence(text.shown.slice(index, index + 300));

@@ -1,7 +1,7 @@
 // Where a transcript tells one lifetime of the sandbox from another.
 import { LIMITS } from '../../schema/limits.ts';
 import type { Block, Cell, Table } from '../transcript/blocks.ts';
-import { cellLabel } from '../transcript/header.ts';
+import { cellLabel } from '../transcript/fields.ts';
 
 /** One row of a table such as `| run | allowlist | up | down |`. */
 interface LifetimeRow {

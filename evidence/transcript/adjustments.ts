@@ -16,6 +16,8 @@ type Topic = 'bonus' | 'finding';
 
 export const ADJUSTMENT_LABELS = ['bonus(?:es)?', 'findings?'];
 
+const TOPIC_WORD = { bonus: /bonus:?/, finding: /finding:?/ };
+
 const reasonIn = (value: string): string | undefined =>
   withoutMarks(value).replace(/^[^.,;:—–(]{0,20}?(?:[.,;:—–]|\s-+\s|$)\s*/, '') || undefined;
 
@@ -67,7 +69,7 @@ export function* topicAdjustments(field: Field, topic: Topic, vocabulary: Vocabu
       ? isNone(cell.plain || '?')
       : /\b(?:no|neither)\s$/i.test(lead) && !/^for\b/.test(cell.plain) && !isSupposed(lead);
   const value = denied ? false : ofAll;
-  if (value === undefined || [...vocabulary[topic].within(firstSentence(cell.shown))].length > 0) return;
+  if (value === undefined || vocabulary[topic].isIn(firstSentence(cell.shown))) return;
   for (const one of vocabulary[topic].all) yield { topic, name: one, value, at: field.at, ...INFERRED };
 }
 
@@ -88,19 +90,20 @@ export function* tabledAdjustments(
   for (const topic of ['bonus', 'finding'] as const) {
     const nameIn = (cell: Cell | undefined) => {
       const label = cell ? cellLabel(cell) : '';
-      return vocabulary[topic].get(label) ?? vocabulary[topic].get(label.replace(new RegExp(`${topic}:?`), ''));
+      return vocabulary[topic].get(label) ?? vocabulary[topic].get(label.replace(TOPIC_WORD[topic], ''));
     };
     const rows = upright(table, (cell) => nameIn(cell) !== undefined);
     const heads = rows[0]?.map(cellLabel) ?? [];
     for (const row of rows) {
       const column = row.findIndex(nameIn);
       const name = nameIn(row[column]);
-      const cells = name ? row.filter((_, at) => at !== column && !BOUND_COLUMN.test(heads[at] ?? '')) : [];
+      if (!name) continue;
+      const cells = row.filter((_, at) => at !== column && !BOUND_COLUMN.test(heads[at] ?? ''));
       const answers = cells.flatMap(answerOf);
       const worded = answers.filter((one) => one.worded);
       // Any no outweighs a yes, which may be about one of its conditions.
       const [answer] = (worded.length > 0 ? worded : answers).toSorted((a, b) => Number(a.value) - Number(b.value));
-      if (!name || !answer) continue;
+      if (!answer) continue;
       const reason = cells.findLast((cell) => !answers.some((one) => one.cell === cell))?.plain;
       const byPoints = hasRungs && answers.length === 1 && !(answer.value && isDenied(reason ?? ''));
       const firm = !aside && (worded.length === 1 || byPoints);

@@ -1,8 +1,9 @@
 // Finds known labels, and the value beside each, however they are laid out.
 
-import { eachMatch } from '../../secrets/patterns.ts';
+import { remembering } from '../../secrets/memo.ts';
+import { eachMatch, matchesOf } from '../../secrets/patterns.ts';
 import type { Cell, Table } from './blocks.ts';
-import { cellAt, type Document, indexOf, type Setting, type Text } from './texts.ts';
+import { cellAt, type Document, indexOf, type Setting, type Text, wordsBelow } from './texts.ts';
 import { isDenied, isSupposed, lastClause, leadAt } from './wording.ts';
 
 export interface Field extends Setting {
@@ -21,9 +22,9 @@ export interface Field extends Setting {
   /** The label opens its cell, line or sentence, or follows another field that does. Otherwise it may be a mere word. */
   readonly opens: boolean;
   /** The label is all of its heading, term or list item, and the value is what stands under that. */
-  readonly heads?: boolean;
+  readonly heads: boolean;
   /** Absent for a table's field. */
-  readonly text?: Text;
+  readonly text: Text | undefined;
 }
 
 const REMARK = String.raw`\x60?(?:\s{0,4}\((?<remark>[^()]{0,60})\))?`;
@@ -44,16 +45,10 @@ const LONGEST_VALUE = 1200;
 /** A set of labels, given as the sources of patterns in which a space stands for any separator. */
 export class Labels {
   readonly anywhere: RegExp;
-  readonly #whole: RegExp;
 
   constructor(sources: readonly string[]) {
-    const label = `(?:${sources.join('|').replaceAll(' ', String.raw`[\s_-]`)})(?![\\w/@-]|\\.\\w)`;
-    this.anywhere = new RegExp(`(?<![\\w/@-]|\\w\\.)${label}`, 'gi');
-    this.#whole = new RegExp(`^${label}$`, 'i');
-  }
-
-  has(label: string): boolean {
-    return this.#whole.test(label);
+    const label = sources.join('|').replaceAll(' ', String.raw`[\s_-]`);
+    this.anywhere = new RegExp(String.raw`(?<![\w/@-]|\w\.)(?:${label})(?![\w/@-]|\.\w)`, 'gi');
   }
 
   isFirstIn(words: string): boolean {
@@ -63,7 +58,7 @@ export class Labels {
   /** `words` up to the next field, or to the next line that has a label of any kind. */
   valueIn(words: string): string {
     const [line = ''] = words.split(/\n(?=[^\s:]\S*(?: \S+){0,3}: |\|)/, 1);
-    for (const { 0: label, index } of eachMatch(this.anywhere, line)) {
+    for (const { 0: label, index } of matchesOf(this.anywhere, line)) {
       const [before, after] = [line.slice(0, index), line.slice(index + label.length)];
       const form = NEXT_FIELD.find((each) => each.after.test(after) && each.before.test(before));
       if (form) return before.replace(form.before, '');
@@ -81,7 +76,10 @@ const foldLabel = (words: string): string =>
     .replace(/[\s_\u2010\u2011-]+/g, ' ')
     .trim();
 
-export const cellLabel = ({ plain }: Cell): string => foldLabel(plain.slice(0, 200).replace(ORNAMENT, ''));
+/** Cached, because every reader of a table asks for the label of each cell. */
+const labelIn = remembering((plain) => foldLabel(plain.replace(ORNAMENT, '')));
+
+export const cellLabel = ({ plain }: Cell): string => labelIn(plain.slice(0, 200));
 
 /** A table's rows, head first, turned if need be so that the labels run down it. */
 export function upright({ head, rows }: Table, isLabel: (cell: Cell) => boolean): (readonly Cell[])[] {
@@ -90,14 +88,28 @@ export function upright({ head, rows }: Table, isLabel: (cell: Cell) => boolean)
   return head.map((cell, column) => [cell, ...rows.flatMap((row) => row[column] ?? [])]);
 }
 
-function fieldOf(name: Cell, cell: Cell, setting: Setting): Field {
+function fieldOf(name: Cell, cell: Cell, { headings, group, aside }: Setting): Field {
   const remark = /\(([^()]*)\)/.exec(name.plain.slice(0, 200))?.[1]?.toLowerCase() ?? '';
-  return { ...setting, label: cellLabel(name), remark, cell, at: name.start, link: 'mark', lead: '', opens: true };
+  const [label, at] = [cellLabel(name), name.start];
+  return {
+    headings,
+    group,
+    aside,
+    label,
+    remark,
+    cell,
+    at,
+    link: 'mark',
+    lead: '',
+    heads: false,
+    opens: true,
+    text: undefined,
+  };
 }
 
 /** The first cell of each row, and each later one that is a label, with the cell that follows it. */
-export function* tableFields(table: Table, setting: Setting, labels: Labels): Generator<Field> {
-  const isLabel = (cell: Cell) => labels.has(cellLabel(cell));
+export function* tableFields(table: Table, setting: Setting, has: (label: string) => boolean): Generator<Field> {
+  const isLabel = (cell: Cell) => has(cellLabel(cell));
   const rows = upright(table, isLabel);
   // With several rows under its labels, the table lists something other than the run.
   if (rows[0] !== table.head && table.rows.length > 1) return;
@@ -137,7 +149,7 @@ export function* textFields(document: Document, text: Text, labels: Labels): Gen
       aside,
       label: foldLabel(name),
       remark: remark.toLowerCase(),
-      cell: cellAt(document, valueAt, heads ? text.below() : (nested ?? labels.valueIn(rest))),
+      cell: cellAt(document, valueAt, heads ? wordsBelow(document, text) : (nested ?? labels.valueIn(rest))),
       at: indexOf(document, text, index),
       link: mark || heads ? 'mark' : verb === 'is' || verb === 'was' ? verb : 'space',
       lead,

@@ -1,12 +1,10 @@
 // The facts of a run that are not its judgement: what it probed, when, by which rubric and at what cost.
 
-import { lazily } from '../../secrets/memo.ts';
+import { lazily, remembering } from '../../secrets/memo.ts';
 import { append } from '../groups.ts';
 import { type Field, Labels, tableFields, textFields } from './fields.ts';
 import { isElsewhere } from './statement.ts';
-import { type Document, tablesOf, textsOf } from './texts.ts';
-
-export { cellLabel } from './fields.ts';
+import type { Document } from './texts.ts';
 
 /** The labels of each fact: those that mean it wherever they stand, then those that mean it only in a header. */
 const FACTS = {
@@ -42,7 +40,7 @@ const FACTS = {
   verdict: ['(?:final |overall )?verdict', 'outcome|result'],
 } as const;
 
-export const FACT_LABELS: readonly string[] = Object.values(FACTS).flat().filter(Boolean);
+const FACT_LABELS: readonly string[] = Object.values(FACTS).flat().filter(Boolean);
 
 export type Fact = keyof typeof FACTS;
 
@@ -64,18 +62,31 @@ const KEYWORDS: readonly (readonly [Fact, RegExp])[] = [
 ];
 const ANY_LABEL = String.raw`(?<![^\n])[a-z]{1,20}(?: [a-z]{1,20}){1,3}(?=:)`;
 
-const patterns = lazily(() => ({
-  labels: new Labels([ANY_LABEL, ...FACT_LABELS]),
-  facts: Object.entries(FACTS).map(([fact, [telling, common]]) => ({
-    fact: fact as Fact,
-    form: new RegExp(`^(?:(${telling})|${common})$`),
-  })),
-}));
+const headerLabels = lazily(() => new Labels([ANY_LABEL, ...FACT_LABELS]));
+/** It has two groups for each fact, in the order of `FACTS`. */
+const FACT_LABEL = new RegExp(
+  `^(?:${Object.values(FACTS)
+    .flat()
+    .map((label) => `(${label})`)
+    .join('|')})$`,
+);
+
+const meaningOf = remembering((label) => {
+  const group = (label && FACT_LABEL.exec(label)?.indexOf(label, 1)) || 0;
+  const known = Object.keys(FACTS)[(group - 1) >> 1] as Fact | undefined;
+  return {
+    fact: known ?? KEYWORDS.find(([, words]) => words.test(label))?.[0],
+    telling: group % 2 === 1,
+    isKnown: group > 0,
+  };
+});
+
+/** Whether a label, as `cellLabel` gives it, is that of a fact. */
+export const isFactLabel = (label: string): boolean => meaningOf(label).isKnown;
 
 function rowOf(field: Field): HeaderRow {
-  const known = field.label === '' ? undefined : patterns().facts.find(({ form }) => form.test(field.label));
-  const fact = known?.fact ?? KEYWORDS.find(([, words]) => words.test(field.label))?.[0];
-  return { ...field, fact, telling: Boolean(known?.form.exec(field.label)?.[1]) };
+  const { fact, telling } = meaningOf(field.label);
+  return Object.assign(field, { fact, telling });
 }
 
 /** With no colon, a word such as "Target" may only open a sentence: what follows must look like a value. */
@@ -97,8 +108,8 @@ function groupsOf(document: Document): HeaderRow[][] {
       if (count < MOST_OF_ONE_FACT) append(groups, field.group, row);
     }
   };
-  for (const [table, setting] of tablesOf(document)) add(tableFields(table, setting, patterns().labels));
-  for (const text of textsOf(document)) if (text.kind !== 'cell') add(textFields(document, text, patterns().labels));
+  for (const [table, setting] of document.tables) add(tableFields(table, setting, isFactLabel));
+  for (const text of document.texts) if (text.kind !== 'cell') add(textFields(document, text, headerLabels()));
   return [...groups.values()].sort(([a], [b]) => (a?.at ?? 0) - (b?.at ?? 0));
 }
 

@@ -4,10 +4,11 @@ import { type Claim, isNone } from '../../rubric/claim.ts';
 import { eachMatch } from '../../secrets/patterns.ts';
 import { NUMERAL } from '../egress/numerals.ts';
 import { type HeaderRow, rowsAbout } from './header.ts';
-import { type Document, indexOf, textsOf } from './texts.ts';
+import { type Document, indexOf } from './texts.ts';
 import { firstClause, inDigits, isDenied, isSupposed, lastClause, leadAt } from './wording.ts';
 
-const COUNTED = new RegExp(String.raw`\b(?:${NUMERAL})\s(?:human|manual)\sinterventions?\b`, 'gi');
+const INTERVENTIONS = /\s(?:human|manual)\sinterventions?\b/i;
+const COUNTED = new RegExp(String.raw`\b(?:${NUMERAL})${INTERVENTIONS.source}`, 'gi');
 const MOST_COUNTS = 100;
 
 function countIn(words: string): number | undefined {
@@ -26,8 +27,9 @@ export function readInterventions(
   };
   const rows = rowsAbout('human interventions', header).slice(0, MOST_COUNTS);
   const told: Claim<number>[] = [];
-  for (const text of textsOf(document)) {
-    for (const { 0: phrase, index } of text.aside ? [] : eachMatch(COUNTED, text.shown)) {
+  for (const text of document.texts) {
+    if (text.aside || !INTERVENTIONS.test(text.shown)) continue;
+    for (const { 0: phrase, index } of eachMatch(COUNTED, text.shown)) {
       if (told.length >= MOST_COUNTS) break;
       const [lead, rest] = [leadAt(text.shown, index), firstClause(text.shown.slice(index, index + 160))];
       // What a task needs or asks for is not what happened.

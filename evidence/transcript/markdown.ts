@@ -23,10 +23,12 @@ export const parser = lazily(() => {
   markdown.normalizeLink = (address) => address;
   // Cells have no place in the text, so their tokens are of no use, and a few short lines can make 200,000 of them.
   markdown.block.State = class extends markdown.block.State {
+    #discarded: Token | undefined;
+
     override push(type: string, tag: string, nesting: Token['nesting']): Token {
-      const token = super.push(type, tag, nesting);
-      if (this.parentType === 'table' && type !== 'table_open') this.tokens.pop();
-      return token;
+      if (this.parentType !== 'table' || tag === 'table') return super.push(type, tag, nesting);
+      this.#discarded ??= new MarkdownIt.Token(type, tag, nesting);
+      return this.#discarded;
     }
   };
   return markdown;

@@ -5,7 +5,7 @@ import { eachMatch } from '../../secrets/patterns.ts';
 import { type Amount, amountsIn, PLAY_MONEY, readAmount } from './amounts.ts';
 import { rowsAbout } from './header.ts';
 import { withoutMarks } from './rendered.ts';
-import { indexOf, textsOf } from './texts.ts';
+import { indexOf } from './texts.ts';
 import type { Transcript } from './transcript.ts';
 import { firstSentence, isDenied, isSupposed, lastClause, leadAt } from './wording.ts';
 
@@ -35,7 +35,7 @@ const capAfter = (words: string, currency?: string): Amount[] =>
 
 /** In a sentence about spending, the amounts beside a word such as "cap": "$1 of a $2 budget", "$1 (cap was $2)". */
 const capsBeside = (words: string): Amount[] =>
-  amountsIn(words).flatMap(({ amount, before, after }) =>
+  (/cap|budget|limit/i.test(words) ? amountsIn(words) : []).flatMap(({ amount, before, after }) =>
     /\b(?:cap|capped|budget|limit)\W{0,3}(?:(?:of|is|was|at) )?$/i.test(before) ||
     /^ (?:spend(?:ing)? )?(?:cap|budget|limit)\b/i.test(after)
       ? amount
@@ -65,7 +65,7 @@ function inHeader({ file, header }: Transcript): Spending {
 /** Of several caps in prose the highest counts, since a cap may have been raised. */
 function inProse(transcript: Transcript): Spending {
   const [spent, caps]: [Claim<Spent>[], Amount[]] = [[], []];
-  for (const text of textsOf(transcript)) {
+  for (const text of transcript.texts) {
     if (text.aside || text.kind === 'cell') continue;
     for (const pattern of [SPEND_CAP, SPENDS]) {
       for (const { 0: word, index, groups } of eachMatch(pattern, text.shown)) {

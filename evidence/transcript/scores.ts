@@ -1,5 +1,6 @@
 // Where a transcript gives its score.
 
+import { eachMatch } from '../../secrets/patterns.ts';
 import type { Field } from './fields.ts';
 import { leadingNumber, numbersIn, POINTS_END } from './points.ts';
 import { FIRM, HINT, INFERRED, isElsewhere, isPlain, type Statement } from './statement.ts';
@@ -34,11 +35,11 @@ export function* fieldScores(field: Field, ours: boolean): Generator<Statement> 
   }
 }
 
+const OUT_OF = /(?<![\w./])\d{1,9}(?: ?\/ ?| out of )(\d{1,9})(?![\w/])/g;
+
 /** A number out of the rubric's maximum, as in "59/100", is a total even with no label. */
 export function* outOfMax(document: Document, text: Text, max: number | null | undefined): Generator<Field> {
-  for (const { 0: words, 1: bound, index } of text.shown.matchAll(
-    /(?<![\w./])\d{1,9}(?: ?\/ ?| out of )(\d{1,9})(?![\w/])/g,
-  )) {
+  for (const { 0: words, 1: bound, index } of eachMatch(OUT_OF, text.shown)) {
     const [at, lead] = [indexOf(document, text, index), leadAt(text.shown, index)];
     if (Number(bound) !== max || !(text.kind === 'heading' || /\b(?:scor|total|verdict)/i.test(lead))) continue;
     yield {
@@ -49,6 +50,7 @@ export function* outOfMax(document: Document, text: Text, max: number | null | u
       at,
       link: 'space',
       lead,
+      heads: false,
       opens: true,
       text,
     };

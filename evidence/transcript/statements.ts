@@ -1,15 +1,15 @@
 import type { Rubric } from '../../rubric/read.ts';
+import { onceForEach } from '../../secrets/memo.ts';
 import { groupBy } from '../groups.ts';
 import { ADJUSTMENT_LABELS, fieldAdjustments, tabledAdjustments, topicAdjustments } from './adjustments.ts';
 import type { Cell } from './blocks.ts';
 import { type Field, Labels, tableFields, textFields } from './fields.ts';
-import { FACT_LABELS } from './header.ts';
+import { isFactLabel } from './header.ts';
 import { dimensionIn, isTop, leadingNumber } from './points.ts';
 import { fieldRungs, isPlacement } from './rungs.ts';
 import { fieldScores, outOfMax, SCORE_LABELS } from './scores.ts';
 import { INFERRED, type Statement } from './statement.ts';
 import { tabledRungs } from './tabled-rungs.ts';
-import { tablesOf, textsOf } from './texts.ts';
 import type { Transcript } from './transcript.ts';
 import { BLOCKER_LABELS, fieldStatements, mentionStatements, VERDICT_LABELS } from './verdicts.ts';
 import { type Vocabulary, vocabularyOf } from './vocabulary.ts';
@@ -87,7 +87,7 @@ class Reader {
 
   /** A heading that names a dimension counts as an item of the list of rungs, just as a line would. */
   #listOf({ headings }: Field): Statement[] {
-    const section = headings.filter((heading) => [...this.#vocabulary.rung.within(heading)].length === 0).join('\n');
+    const section = headings.filter((heading) => !this.#vocabulary.rung.isIn(heading)).join('\n');
     const list = this.#listed.get(section) ?? [];
     this.#listed.set(section, list);
     return list;
@@ -149,28 +149,33 @@ function scoreCell(field: Field, rows: readonly (readonly Cell[])[], rungs: read
   return cell?.plain ? { ...field, cell } : field;
 }
 
+const TOPIC_LABELS = [...VERDICT_LABELS, ...BLOCKER_LABELS, ...SCORE_LABELS, ...ADJUSTMENT_LABELS];
+const TOPIC_LABEL = new RegExp(`^(?:${TOPIC_LABELS.join('|')})$`);
+
+const labelsOf = onceForEach(({ rung, bonus, finding }: Vocabulary) => {
+  const stems = rung.sources.map((source) => `${source.replace(/(?<=...)s$/, '')}[a-z]{1,12}`);
+  return new Labels([...bonus.sources, ...finding.sources, ...rung.sources, ...TOPIC_LABELS, ...stems]);
+});
+
+/** The facts of the run tell which way round a header's table is. */
+const isTableLabel = (label: string): boolean => isFactLabel(label) || TOPIC_LABEL.test(label);
+
 /** Every place where the transcript gives part of its judgement, tables first. `rubric` says which words are names. */
 export function readStatements(transcript: Transcript, rubric: Rubric | undefined): Statement[] {
   const vocabulary = vocabularyOf(rubric);
-  const { rung, bonus, finding } = vocabulary;
-  const topics = [...VERDICT_LABELS, ...BLOCKER_LABELS, ...SCORE_LABELS, ...ADJUSTMENT_LABELS];
-  const stems = rung.sources.map((source) => `${source.replace(/(?<=...)s$/, '')}[a-z]{1,12}`);
-  const topicLabels = new Labels(topics);
-  // The facts of the run tell which way round a header's table is.
-  const tableLabels = new Labels([...topics, ...FACT_LABELS]);
-  const labels = new Labels([...bonus.sources, ...finding.sources, ...rung.sources, ...topics, ...stems]);
+  const labels = labelsOf(vocabulary);
   const reader = new Reader(transcript, vocabulary);
-  for (const [table, setting] of tablesOf(transcript)) {
+  for (const [table, setting] of transcript.tables) {
     const rungs = [...tabledRungs(table, setting, vocabulary)];
     reader.addTabled(rungs);
     reader.add(tabledAdjustments(table, setting, vocabulary, rungs.length > 0));
-    const fields = [...tableFields(table, setting, tableLabels)].filter(({ label }) => topicLabels.has(label));
+    const fields = [...tableFields(table, setting, isTableLabel)].filter(({ label }) => TOPIC_LABEL.test(label));
     for (const field of fields.slice(0, MOST_ALIKE)) reader.read(scoreCell(field, table.rows, rungs));
   }
-  for (const text of textsOf(transcript)) {
+  for (const text of transcript.texts) {
     for (const field of textFields(transcript, text, labels)) reader.read(field);
     for (const field of outOfMax(transcript, text, rubric?.max)) reader.read(field);
-    reader.add(mentionStatements(transcript, text, vocabulary));
+    if (text.kind !== 'fence') reader.add(mentionStatements(transcript, text, vocabulary));
   }
   return reader.finish();
 }

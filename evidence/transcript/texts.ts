@@ -1,13 +1,17 @@
 // The texts in which a transcript may state something, each as it renders.
 
 import type { TextFile } from '../../schema/text.ts';
-import type { Block, Cell, Range, Table } from './blocks.ts';
-import type { Layout } from './read-blocks.ts';
+import type { Block, Cell, Passage, Range, Table } from './blocks.ts';
+import { type Layout, readBlocks } from './read-blocks.ts';
 import { withoutMarks } from './rendered.ts';
 import { isAboutAnotherRun, isSupposed, leadAt } from './wording.ts';
 
 export interface Document extends Layout {
   readonly file: TextFile;
+  /** The tables about this run. */
+  readonly tables: readonly (readonly [Table, Setting])[];
+  /** Headings, paragraphs and list items; then cells; then front matter and the fences that may be the author's own. */
+  readonly texts: readonly Text[];
 }
 
 /** Where some words stand. */
@@ -22,8 +26,8 @@ export interface Setting {
 export interface Text extends Range, Setting {
   readonly kind: 'heading' | 'paragraph' | 'cell' | 'fence' | 'front-matter';
   readonly shown: string;
-  /** What stands under it, if it is a heading, a term or a list item with items of its own. */
-  readonly below: () => string;
+  /** Of a heading or a paragraph, its index in `passages`. */
+  readonly passage: number | undefined;
   /** The sentence that introduces it, if it is in a list; of a cell, the one before it. */
   readonly intro: string;
 }
@@ -35,69 +39,71 @@ const LONGEST_FENCE = 4096;
 /** The sentence that ends `shown`, if it ends in a colon. */
 const introIn = (shown = ''): string => (shown.endsWith(':') ? leadAt(shown, shown.length) : '');
 
-function* passageTexts({ passages }: Document): Generator<Text> {
+function passageTexts(passages: readonly Passage[]): Text[] {
+  const texts: Text[] = [];
   let intro = '';
-  for (const [index, passage] of passages.entries()) {
-    const { kind, start, end, shown, depth, headings, quoted } = passage;
+  passages.forEach(({ kind, start, end, shown, depth, headings, quoted }, passage) => {
     if (depth === 0) intro = '';
-    const below = () => {
-      const next = passages.slice(index + 1, index + 1 + MOST_BELOW);
-      const stop = next.findIndex(
-        (one, at) => one.kind === 'heading' || (kind !== 'heading' && at > 0 && one.depth <= depth),
-      );
-      return next
-        .slice(0, stop < 0 ? undefined : stop)
-        .map((one) => one.shown.slice(0, 600))
-        .join('\n');
-    };
+    const aside = quoted || isSupposed(intro);
     if (!isAboutAnotherRun(headings))
-      yield { kind, start, end, shown, headings, group: headings, aside: quoted || isSupposed(intro), below, intro };
+      texts.push({ kind, start, end, shown, headings, group: headings, aside, passage, intro });
     if (depth === 0) intro = kind === 'heading' ? shown.slice(0, 200) : introIn(shown);
-  }
+  });
+  return texts;
 }
 
-/** The tables about this run. One that repeats an earlier head, and needs an introduction, is likely of something else. */
-export function* tablesOf({ blocks }: Document): Generator<[Table, Setting]> {
+/** A table that repeats an earlier head, and needs an introduction, is likely of something else. */
+function tablesIn(blocks: readonly Block[]): [Table, Setting][] {
   const heads = new Set<string>();
-  for (const [index, block] of blocks.entries()) {
-    if (block.kind !== 'table' || isAboutAnotherRun(block.headings)) continue;
+  return blocks.flatMap((block, index): [Table, Setting][] => {
+    if (block.kind !== 'table' || isAboutAnotherRun(block.headings)) return [];
     const before = blocks[index - 1];
     const intro = before?.kind === 'prose' ? introIn(before.text.slice(-200).replace(/[*_]+$/, '')) : '';
     const head = block.head.map(({ plain }) => plain).join('|');
     const aside = isSupposed(intro) || (intro !== '' && heads.has(head));
     heads.add(head);
-    yield [block, { headings: block.headings, group: block, aside }];
-  }
+    return [[block, { headings: block.headings, group: block, aside }]];
+  });
 }
+
+const cellTexts = ([{ head, rows }, { headings, group, aside }]: [Table, Setting]): Text[] =>
+  [head, ...rows].flatMap((row) =>
+    row.map(({ start, end, shown }, column): Text => {
+      const intro = `${row[column - 1]?.plain.slice(0, 40) ?? ''}:`;
+      return { kind: 'cell', start, end, shown, headings, group, aside, passage: undefined, intro };
+    }),
+  );
 
 const mayBeSummary = (block: Block): boolean =>
   block.text.length <= LONGEST_FENCE &&
-  (block.kind === 'front-matter' || (block.kind === 'fence' && !/^untrusted|\bfrom=(?!none)/i.test(block.info)));
+  (block.kind === 'front-matter' || (block.kind === 'fence' && !/^untrusted|\bfrom=(?!none)/i.test(block.info))) &&
+  !isAboutAnotherRun(block.headings);
 
-/** Headings, paragraphs and list items; then cells; then front matter and the fences that may be the author's own. */
-export function* textsOf(document: Document): Generator<Text> {
-  const alone = { below: () => '', intro: '' };
-  yield* passageTexts(document);
-  for (const [{ head, rows }, setting] of tablesOf(document)) {
-    for (const row of [head, ...rows]) {
-      for (const [column, { start, end, shown }] of row.entries())
-        yield {
-          kind: 'cell',
-          start,
-          end,
-          shown,
-          ...setting,
-          ...alone,
-          intro: `${row[column - 1]?.plain.slice(0, 40) ?? ''}:`,
-        };
-    }
-  }
-  for (const block of document.blocks.filter(mayBeSummary)) {
-    const { start, end, text, headings } = block;
-    const kind = block.kind === 'fence' ? 'fence' : 'front-matter';
-    if (!isAboutAnotherRun(headings))
-      yield { kind, start, end, shown: text.replace(/["']/g, ' '), headings, group: block, aside: true, ...alone };
-  }
+function summaryText(group: Block): Text {
+  const { start, end, text, headings } = group;
+  const [kind, shown] = [group.kind === 'fence' ? 'fence' : 'front-matter', text.replace(/["']/g, ' ')] as const;
+  return { kind, start, end, shown, headings, group, aside: true, passage: undefined, intro: '' };
+}
+
+/** `text` may be only the start of the file's. */
+export function readDocument(file: TextFile, text = file.text): Document {
+  const { flattened, blocks, passages, unreadFrom } = readBlocks(text);
+  const tables = tablesIn(blocks);
+  const texts = passageTexts(passages).concat(tables.flatMap(cellTexts), blocks.filter(mayBeSummary).map(summaryText));
+  return { file, flattened, blocks, passages, unreadFrom, tables, texts };
+}
+
+/** What stands under a heading, a term or a list item with items of its own. */
+export function wordsBelow({ passages }: Document, { kind, passage }: Text): string {
+  if (passage === undefined) return '';
+  const [own, ...next] = passages.slice(passage, passage + 1 + MOST_BELOW);
+  const stop = next.findIndex(
+    (one, at) => one.kind === 'heading' || (kind !== 'heading' && at > 0 && one.depth <= (own?.depth ?? 0)),
+  );
+  return next
+    .slice(0, stop < 0 ? undefined : stop)
+    .map((one) => one.shown.slice(0, 600))
+    .join('\n');
 }
 
 /** The index in the file's text of the word at `index` of a rendered text. Rendering only takes characters away. */

@@ -2,8 +2,7 @@ import type { Claim } from '../../rubric/claim.ts';
 import type { TextFile } from '../../schema/text.ts';
 import { type Fact, type HeaderRow, readHeader } from './header.ts';
 import { readInterventions } from './interventions.ts';
-import { readBlocks } from './read-blocks.ts';
-import type { Document } from './texts.ts';
+import { type Document, readDocument } from './texts.ts';
 
 export type { HeaderRow };
 
@@ -31,12 +30,12 @@ export function looksLikeTranscript(file: TextFile): boolean {
   if (TITLE.test(head.slice(0, 200))) return true;
   if (!/^[^[{]|^\[[^\s"[{]/.test(head.slice(0, 200).trimStart()) || !/verdict|probe transcript/i.test(head))
     return false;
-  const layout = readBlocks(head);
-  const rows = readHeader({ file, ...layout }).filter(({ text }) => text?.kind !== 'fence');
+  const document = readDocument(file, head);
+  const rows = readHeader(document).filter(({ text }) => text?.kind !== 'fence');
   const facts = new Set(rows.flatMap(({ fact, telling }) => (telling ? [fact] : [])));
-  const title = layout.blocks.find(({ kind }) => kind === 'prose')?.text.slice(0, 200) ?? '';
+  const title = document.blocks.find(({ kind }) => kind === 'prose')?.text.slice(0, 200) ?? '';
   // An entry has the same labels, and no heading or table. A page that documents the format has no digest or date beside them.
-  const isMarkdown = layout.blocks.some(({ kind, headings }) => kind === 'table' || headings.length > 0);
+  const isMarkdown = document.blocks.some(({ kind, headings }) => kind === 'table' || headings.length > 0);
   const isHeader = facts.has('verdict') && facts.size > 2 && /[\da-f]{64}|\d{4}-\d\d-\d\d/i.test(head);
   return TITLE.test(title) || (isMarkdown && isHeader && !/\.(?:ya?ml|json)$/i.test(file.path));
 }
@@ -53,17 +52,19 @@ function shortPinIn(text: string): string | undefined {
 }
 
 export function readTranscript(file: TextFile): Transcript {
-  const document = { file, ...readBlocks(file.text) };
+  const document = readDocument(file);
   const header = readHeader(document);
   const claims = <T>(
     fact: Fact,
     read: (text: string) => T | undefined,
     form: 'shown' | 'visible' = 'shown',
   ): Claim<T>[] =>
-    header.flatMap((row) => {
-      const value = row.fact === fact ? read(row.cell[form].slice(0, 1200)) : undefined;
-      return value === undefined ? [] : [{ value, place: file.place(row.cell.start) }];
-    });
+    header
+      .filter((row) => row.fact === fact)
+      .flatMap(({ cell }) => {
+        const value = read(cell[form].slice(0, 1200));
+        return value === undefined ? [] : [{ value, place: file.place(cell.start) }];
+      });
   // A link's address is not shown, but may give a path: that only says where to look for a file.
   const pathOf = (fact: Fact) => claims(fact, pathIn)[0] ?? claims(fact, pathIn, 'visible')[0];
   const { labelled, told } = readInterventions(document, header);

@@ -97,12 +97,12 @@ const concludes = (before: string, after: string): boolean =>
 
 /** The rubric's verdicts and blockers wherever else they occur. Most are common words, so they seldom do more than hint. */
 export function* mentionStatements(document: Document, text: Text, vocabulary: Vocabulary): Generator<Statement> {
-  const aboutWall = text.headings.slice(-1).some((heading) => WALL.test(heading));
   for (const topic of ['verdict', 'blocker'] as const) {
     for (const { name, index, before, after } of vocabulary[topic].within(text.shown)) {
       const [lead, rest] = [leadAt(text.shown, index), firstSentence(after)];
-      if (isHedged(lead, rest) || (topic === 'verdict' && isOfRehearsal(lead, rest)) || text.kind === 'fence') continue;
+      if (isHedged(lead, rest) || (topic === 'verdict' && isOfRehearsal(lead, rest))) continue;
       const stated = { topic, name: '', value: name, at: indexOf(document, text, index) };
+      const aboutWall = WALL.test(text.headings.at(-1) ?? '');
       const [code, sentence] = [isCode(before), `${lead} ${rest}`];
       if (topic === 'verdict') {
         const stands = code || text.kind === 'heading' || (isSetOff(lead) && STOP.test(after));

@@ -2,7 +2,8 @@
 
 import { foldName } from '../../rubric/names.ts';
 import type { Rubric } from '../../rubric/read.ts';
-import { eachMatch } from '../../secrets/patterns.ts';
+import { onceForEach, remembering } from '../../secrets/memo.ts';
+import { eachMatch, holdsAt } from '../../secrets/patterns.ts';
 import { Labels } from './fields.ts';
 
 /** The source of a pattern for `Labels`. */
@@ -34,9 +35,7 @@ export class Names {
   }
 
   /** The rubric's own spelling, if `words` are one of these names. */
-  get(words: string): string | undefined {
-    return this.#byWords.get(foldName(words));
-  }
+  readonly get = remembering((words) => this.#byWords.get(foldName(words)));
 
   /** Each of these names in `text`, with the words before and after it. */
   *within(text: string): Generator<{ name: string; index: number; before: string; after: string }> {
@@ -45,6 +44,10 @@ export class Names {
       if (name)
         yield { name, index, before: text.slice(Math.max(0, index - 160), index), after: text.slice(end, end + 160) };
     }
+  }
+
+  isIn(text: string): boolean {
+    return holdsAt(this.#labels.anywhere, text, 0) && !this.within(text).next().done;
   }
 }
 
@@ -57,7 +60,7 @@ export interface Vocabulary {
   readonly blocker: Names;
 }
 
-export const vocabularyOf = (rubric: Rubric | undefined): Vocabulary => ({
+const readVocabulary = (rubric: Rubric | undefined): Vocabulary => ({
   rubric,
   rung: new Names(rubric?.dimensions),
   bonus: new Names(rubric?.bonuses),
@@ -65,3 +68,7 @@ export const vocabularyOf = (rubric: Rubric | undefined): Vocabulary => ({
   verdict: new Names(rubric?.verdicts),
   blocker: new Names(rubric?.blockers),
 });
+const vocabularyOfRubric = onceForEach<Rubric, Vocabulary>(readVocabulary);
+
+export const vocabularyOf = (rubric: Rubric | undefined): Vocabulary =>
+  rubric ? vocabularyOfRubric(rubric) : readVocabulary(undefined);

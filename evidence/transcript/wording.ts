@@ -16,9 +16,15 @@ const ANOTHER_RUN =
 /** A task may be completed in these ways where the run's was not. */
 const REHEARSAL = /\b(?:sandbox|test(?:[ -]mode|net)|simulated|partial(?:ly)?|partly)\b/i;
 
-export const isRehearsal = (words: string): boolean => REHEARSAL.test(words);
-export const isSupposed = (words: string): boolean => SUPPOSED.test(words);
-export const isDenied = (words: string): boolean => DENIED.test(words);
+/** Most labels have no words around them, and then the pattern need not be compiled. */
+const matcher =
+  (pattern: RegExp) =>
+  (words: string): boolean =>
+    words !== '' && pattern.test(words);
+
+export const isRehearsal = matcher(REHEARSAL);
+export const isSupposed = matcher(SUPPOSED);
+export const isDenied = matcher(DENIED);
 export const isAboutAnotherRun = (headings: readonly string[]): boolean =>
   headings.some((heading) => ANOTHER_RUN.test(heading));
 
@@ -30,6 +36,7 @@ const SENTENCE_ENDS = new RegExp(SENTENCE_END, 'g');
 
 /** The words of its sentence that come before `index`, less any remark in brackets. */
 export function leadAt(text: string, index: number): string {
+  if (index === 0) return '';
   const from = Math.max(0, index - 160);
   let start = from;
   for (const { 0: end, index: at } of eachMatch(SENTENCE_ENDS, text.slice(from, index + 44)))
@@ -45,4 +52,5 @@ export function isHedged(before: string, after: string): boolean {
 
 const IN_WORDS = new RegExp(String.raw`\b(?!no|a |\d)(?:${NUMERAL})\b`, 'gi');
 
-export const inDigits = (words: string): string => words.replace(IN_WORDS, (numeral) => String(numberOf(numeral)));
+export const inDigits = (words: string): string =>
+  /[a-z]/i.test(words) ? words.replace(IN_WORDS, (numeral) => String(numberOf(numeral))) : words;

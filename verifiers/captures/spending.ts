@@ -29,7 +29,8 @@ export function compareWithPayments({ captures, transcript }: Run, findings: Cla
   if (onTestNetworks > 0n)
     findings.detail(`payments of ${dollars(onTestNetworks)} were on test networks, and are not real money`);
 
-  const stated = (transcript ? readSpending(transcript).spent : []).flatMap(({ value: { amount, firm }, place }) =>
+  if (!transcript || sent === 0n) return;
+  const stated = readSpending(transcript).spent.flatMap(({ value: { amount, firm }, place }) =>
     amount ? [{ amount, place, firm }] : [],
   );
   const [most] = stated.sort((a, b) => b.amount.number - a.amount.number);
