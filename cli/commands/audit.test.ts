@@ -50,3 +50,15 @@ test('a file that is no entry is refused, and an entry that was cut down still f
   assert.equal(probeseal('audit', bundle, '--entry', 'site/index.json').status, 2);
   assert.match(against({ slug: 'quillbase', score: 95 }), /^1 claims.published/);
 });
+
+test('the short report shows a quote that nothing confirms, and which gaps decide nothing', () => {
+  writeRun(join(home, 'quoting'), { 'transcript.md': '# Probe transcript: x\n\n> Robots are most welcome\n' });
+  const { stdout } = probeseal('audit', 'quoting');
+  assert.match(stdout, /Quotes that no stored file confirms\n {2}transcript.md:3 +Robots are most welcome\n/);
+  assert.match(stdout, /unchecked +timeline .*\(needed only for --strict\)\n/);
+  assert.doesNotMatch(stdout, /unchecked +score .*--strict/);
+});
+
+test('cat names a file that lies in another folder', () => {
+  assert.match(probeseal('cat', bundle, 'quillbase.yaml').stderr, /It has entries\/quillbase.yaml\./);
+});

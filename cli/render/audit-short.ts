@@ -46,6 +46,19 @@ const inBrief = (finding: Finding): Line => {
 const urgency = ({ status, required }: CheckReport): number =>
   status === 'fail' ? 0 : status === 'unchecked' ? (required ? 1 : 2) : 3;
 
+/** These change no outcome, but a reader should know which words rest on the transcript alone. */
+function unsupportedQuotes({ quotes: { unsupported } }: AuditReport): Piece[] {
+  if (unsupported.length === 0) return [];
+  const more = unsupported.length - MOST_IN_FULL;
+  return [
+    paint('bold', 'Quotes that no stored file confirms'),
+    ...unsupported
+      .slice(0, MOST_IN_FULL)
+      .map(({ file, line: number, text }) => line`  ${paint('dim', `${file}:${number}`)}  ${excerpt(text, 100)}`),
+    ...(more > 0 ? [paint('dim', `  ${more} more. --verbose and --json list them.`)] : []),
+  ];
+}
+
 function attention({ checks }: AuditReport): Piece[] {
   const troubled = checks
     .filter((check) => urgency(check) < 3 || check.findings.length > 0)
@@ -67,8 +80,9 @@ function attention({ checks }: AuditReport): Piece[] {
   const lines = troubled.flatMap((check) => {
     const findings = check.findings.filter((finding) => shown.has(finding));
     if (urgency(check) === 3 && findings.length === 0) return [];
+    const aside = urgency(check) === 2 ? paint('dim', ' (needed only for --strict)') : '';
     return [
-      line`  ${STATUS[check.status]}  ${paint('bold', check.id.padEnd(9))}  ${check.summary}`,
+      line`  ${STATUS[check.status]}  ${paint('bold', check.id.padEnd(9))}  ${check.summary}${aside}`,
       ...findings.flatMap((finding) => (inFull.includes(finding) ? renderFinding(finding, '    ') : inBrief(finding))),
     ];
   });
@@ -87,6 +101,7 @@ export const renderShortAudit = (report: AuditReport): Piece[] =>
     [paint('bold', reportHeadline(report)), paint('dim', `run ${report.run}`)],
     restsOn(report),
     attention(report),
+    unsupportedQuotes(report),
     citingRemedy(report),
     [paintOutcome(report.outcome, report.summary)],
   ]);

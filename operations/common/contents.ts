@@ -4,6 +4,7 @@ import type { RunSource } from '../../evidence/source.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { purgedDigests } from '../../schema/log-entry.ts';
 import type { SealedFile } from '../../schema/manifest.ts';
+import { baseName, foldPath } from '../../schema/paths.ts';
 import { shortId } from '../../schema/words.ts';
 import type { RunOpener } from '../../store/open.ts';
 import { damagedRun, manifestOf, readVerified } from '../../store/verified.ts';
@@ -29,8 +30,9 @@ export function findFile(source: RunSource, path: string): SealedFile {
   const cause = withheld.some((file) => file.path === wanted)
     ? `${wanted} was withheld from`
     : `there is no file ${wanted} in`;
+  const namesake = files.find((file) => foldPath(baseName(file.path)) === foldPath(baseName(wanted)));
   throw new ProbesealError('not-found', `${cause} run ${shortId(source.id)}`, {
-    hint: '"probeseal show RUN" lists its files.',
+    hint: `${namesake ? `It has ${namesake.path}. ` : ''}"probeseal show RUN" lists its files.`,
   });
 }
 
