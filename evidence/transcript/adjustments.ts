@@ -30,9 +30,22 @@ function answerAround({ cell, lead, remark, link, text }: Field): boolean | unde
 }
 
 /** A line or a sentence with the name of a bonus or finding in it. */
-export function* fieldAdjustments(field: Field, topic: Topic, name: string): Generator<Statement> {
+export function* fieldAdjustments(
+  field: Field,
+  topic: Topic,
+  name: string,
+  vocabulary: Vocabulary,
+): Generator<Statement> {
   const { cell, lead, link, text } = field;
-  const stated = { topic, name, at: field.at, reason: reasonIn(cell.shown) };
+  const reason = reasonIn(cell.shown);
+  // In a list on one line, what follows a name is the next item.
+  const [next] = vocabulary[topic].within(reason ?? '');
+  const stated = {
+    topic,
+    name,
+    at: field.at,
+    reason: next && /^\W*(?:and\W+)?$/.test(next.before) ? undefined : reason,
+  };
   const [clause, sentence] = [firstClause(cell.shown), firstSentence(cell.shown)];
   if (isPlaceholder(cell.plain)) return yield { ...stated, value: undefined };
   const opening = /\b(?:no|not|neither|nor) (?:the )?`?$/i.test(lead) ? false : openingAnswer(cell.shown);

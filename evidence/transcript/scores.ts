@@ -5,6 +5,7 @@ import type { Field } from './fields.ts';
 import { leadingNumber, numbersIn, POINTS_END } from './points.ts';
 import { FIRM, HINT, INFERRED, isElsewhere, isPlain, type Statement } from './statement.ts';
 import { cellAt, type Document, indexOf, type Text } from './texts.ts';
+import type { Vocabulary } from './vocabulary.ts';
 import { firstSentence, isSupposed, leadAt } from './wording.ts';
 
 export const SCORE_LABELS = ['(?:final |published |overall |total |capped )?score', '(?:final |grand )?total|sum'];
@@ -37,11 +38,13 @@ export function* fieldScores(field: Field, ours: boolean): Generator<Statement> 
 
 const OUT_OF = /(?<![\w./])\d{1,9}(?: ?\/ ?| out of )(\d{1,9})(?![\w/])/g;
 
-/** A number out of the rubric's maximum, as in "59/100", is a total even with no label. */
-export function* outOfMax(document: Document, text: Text, max: number | null | undefined): Generator<Field> {
+/** A number out of the rubric's maximum, as in "59/100", is a total if it is in a heading, or follows a verdict or such a word. */
+export function* outOfMax(document: Document, text: Text, { rubric, verdict }: Vocabulary): Generator<Field> {
   for (const { 0: words, 1: bound, index } of eachMatch(OUT_OF, text.shown)) {
     const [at, lead] = [indexOf(document, text, index), leadAt(text.shown, index)];
-    if (Number(bound) !== max || !(text.kind === 'heading' || /\b(?:scor|total|verdict)/i.test(lead))) continue;
+    if (Number(bound) !== rubric?.max) continue;
+    const followsVerdict = [...verdict.within(lead)].some(({ after }) => !/[a-z\d]/i.test(after));
+    if (!(text.kind === 'heading' || followsVerdict || /\b(?:scor|total|verdict)/i.test(lead))) continue;
     yield {
       ...text,
       label: 'total',

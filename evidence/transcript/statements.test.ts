@@ -153,6 +153,19 @@ test('a reason ends where the next statement starts', () => {
   );
 });
 
+test('the next item of a list is not the reason for the one before', () => {
+  const rubric = { ...RUBRIC, bonuses: { 'free-tier': { points: 5 }, 'open-docs': { points: 5 } } };
+  const text = 'Extras: free-tier (+5), open-docs (+5)';
+  const bonuses = readStatements(readTranscript(fileOf(text)), rubric).filter(({ topic }) => topic === 'bonus');
+  assert.deepEqual(
+    bonuses.map(({ name, reason }) => [name, reason]),
+    [
+      ['free-tier', undefined],
+      ['open-docs', undefined],
+    ],
+  );
+});
+
 test('a transcript is known by its title or header, and a page about transcripts is not one', () => {
   const text = honest()['transcript.md'];
   const untitled = text.replace(/^.*/, '# Run notes');

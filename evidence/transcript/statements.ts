@@ -68,7 +68,7 @@ class Reader {
       if (!text) return;
       if (dimension)
         this.add(fieldRungs(field, dimension, vocabulary), isPlacement(field) ? undefined : this.#listOf(field));
-      else this.add(fieldAdjustments(field, bonus ? 'bonus' : 'finding', bonus ?? finding ?? ''));
+      else this.add(fieldAdjustments(field, bonus ? 'bonus' : 'finding', bonus ?? finding ?? '', vocabulary));
     } else if (/^(?:bonus|finding)/.test(label)) {
       this.add(topicAdjustments(field, label.startsWith('bonus') ? 'bonus' : 'finding', vocabulary));
     } else if (/(?:score|total|sum)$/.test(label)) {
@@ -174,7 +174,7 @@ export function readStatements(transcript: Transcript, rubric: Rubric | undefine
   }
   for (const text of transcript.texts) {
     for (const field of textFields(transcript, text, labels)) reader.read(field);
-    for (const field of outOfMax(transcript, text, rubric?.max)) reader.read(field);
+    for (const field of outOfMax(transcript, text, vocabulary)) reader.read(field);
     if (text.kind !== 'fence') reader.add(mentionStatements(transcript, text, vocabulary));
   }
   return reader.finish();
