@@ -30,6 +30,8 @@ export interface EntryFile {
   readonly keepsBlocker: boolean;
   /** In our shape, with its faulty keys too. */
   readonly document: Document;
+  /** In its own shape, with the keys that nothing reads. */
+  readonly source: Document;
   /** Where the value at these keys stands, or else its nearest parent. */
   place(...keys: (string | number)[]): Place;
   /** The value at these keys as JSON text, with every number exactly as written, however large. */
@@ -104,6 +106,7 @@ export function readEntry(path: string, bytes: Uint8Array, profile?: ProfileFile
     isForeign: (key) => lacks.length > 0 || (foreign && !mapped?.keys.includes(key)),
     keepsBlocker: !foreign || mapped?.layout['blocker.kind'] !== undefined,
     document,
+    source,
     place: (...keys) => document.place(keys),
     exactJson: (...keys) => exactJson(document, keys),
   };

@@ -192,6 +192,9 @@ const IN_FORMAT_2 = {
     appended('| dimension | points |\n|---|---|\n| access | 25 |\n| payment | 25 |\n| completion | 20 |'),
   ],
   'a subtotal beside the score': ['pass', appended('Score: 58.\n\nTotal: 61.\n\nFinal score: 59.')],
+  'another total beside a bare verdict': ['unchecked uncorroborated', appended('**blocked**, 70/100 (silver)')],
+  'the score beside a bare verdict': ['pass', appended('**blocked**, 59/100')],
+  'a count after a verdict in a sentence': ['pass', appended('The proxy blocked about 70/100 requests.')],
   'a total that is no stage of the sum': ['unchecked uncorroborated', appended('Total: 70.')],
 
   'a row left out of the table': ['unchecked uncorroborated', inTranscript(/\| docs .*\n/, '')],
@@ -202,6 +205,15 @@ testCheck(
   checkClaims,
   Object.fromEntries(Object.entries(IN_FORMAT_2).map(([name, row]) => [name, [...row, { manifest }]])),
 );
+
+const badged = inEntry(/$/, 'badge: { medal: tin, views: 1 }\n');
+const shownAs = (from, to) => ({ manifest, published: outside(badged[ENTRY].replace(from, to)) });
+testCheck(checkClaims, {
+  'a published badge that moved': ['pass published-edited', badged, shownAs('medal: tin', 'medal: gold')],
+  'the same in format 1': ['pass', badged, { published: shownAs('medal: tin', 'medal: gold').published }],
+  'a published entry with a key more and a key less': ['pass', badged, shownAs('views', 'likes')],
+  'a published verdict in capitals': ['pass', badged, shownAs('verdict: blocked', 'verdict: BLOCKED')],
+});
 
 test('a disagreement gives both values and the place', async () => {
   const files = inEntry('payment: 20', 'payment: 25');

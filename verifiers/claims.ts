@@ -56,7 +56,8 @@ export const checkClaims: Check = (run) => {
   const statements = statementsOf(run);
   const gaps = new Gaps(run.manifest);
   gaps.add(...entryGaps(run, findings));
-  if (entry?.parsed) gaps.add(...published.flatMap((other) => comparePublished(entry, other, findings)));
+  if (entry?.parsed)
+    gaps.add(...published.flatMap((other) => comparePublished(entry, other, run.manifest.version, findings)));
   for (const { path } of entry ? [] : published) {
     findings.warn('published-unused', `${path} was not compared, since the run has no entry of its own`, {
       at: { file: path },

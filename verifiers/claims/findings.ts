@@ -9,6 +9,7 @@ export type ClaimFindings = Findings<
   | 'other-target'
   | 'probe-id'
   | 'published'
+  | 'published-edited'
   | 'published-unreadable'
   | 'published-unlisted'
   | 'published-retracted'

@@ -3,7 +3,7 @@ import type { EntryFile } from '../../rubric/entry.ts';
 import { foldName } from '../../rubric/names.ts';
 import { compareText } from '../../schema/paths.ts';
 import { isRecord } from '../../schema/plain-data.ts';
-import { excerpt } from '../../schema/words.ts';
+import { excerpt, listOf } from '../../schema/words.ts';
 import type { ClaimFindings } from './findings.ts';
 
 type Keys = (string | number)[];
@@ -55,8 +55,42 @@ const KNOWN: Readonly<Record<string, Spelling>> = {
   pass_when: (entry, keys) => members((_, index) => exact(entry, [...keys, index]))(entry, keys),
 };
 
+/** The keys of each text, number or flag that both hold, with different values. */
+function* changesIn(kept: unknown, shown: unknown, keys: Keys = []): Generator<Keys> {
+  if (typeof kept !== 'object' && typeof shown !== 'object') {
+    if (shown !== undefined && String(kept).trim() !== String(shown).trim()) yield keys;
+  } else if (typeof kept === 'object' && kept !== null && !Object.hasOwn(KNOWN, keys.join('.'))) {
+    for (const [key, value] of Object.entries(kept)) yield* changesIn(value, valueAt(shown, [key]), [...keys, key]);
+  }
+}
+
+/** An index may edit what no check reads, such as a note. It may also be a badge that readers take for the verdict. */
+function reportOtherChanges(sealed: EntryFile, published: EntryFile, findings: ClaimFindings): void {
+  const changes = [...changesIn(sealed.source.value, published.source.value)].filter(
+    (keys) => !Object.hasOwn(KNOWN, keys.join('.')),
+  );
+  const [first] = changes;
+  if (!first) return;
+  const names = listOf(changes.map((keys) => `\`${excerpt(keys.join('.'))}\``));
+  findings.warn(
+    'published-edited',
+    `${published.path} differs from the run's entry on ${names}, which no check reads`,
+    {
+      at: published.source.place(first),
+      claimed: excerpt(String(valueAt(published.source.value, first)), 200),
+      computed: excerpt(String(valueAt(sealed.source.value, first)), 200),
+      hint: 'The run backs only the sealed values. Compare the two files, and judge whether the change matters.',
+    },
+  );
+}
+
 /** An entry from outside against the run's own. Returns why they could not be compared, if so. */
-export function comparePublished(sealed: EntryFile, published: EntryFile, findings: ClaimFindings): string[] {
+export function comparePublished(
+  sealed: EntryFile,
+  published: EntryFile,
+  format: number,
+  findings: ClaimFindings,
+): string[] {
   const [fault] = published.faults;
   if (!published.parsed) {
     findings.warn('published-unreadable', `${published.path} cannot be read as an entry: ${fault?.message}`, {
@@ -65,10 +99,12 @@ export function comparePublished(sealed: EntryFile, published: EntryFile, findin
     });
     return [`${published.path} cannot be read`];
   }
+  let differs = false;
   for (const [key, spell] of Object.entries(KNOWN)) {
     const keys = key.split('.');
     const [shown, kept] = [spell(published, keys), spell(sealed, keys)];
     if (shown === kept) continue;
+    differs = true;
     findings.error('published', `${published.path} differs from the run's entry on \`${key}\``, {
       at: published.place(...keys),
       claimed: excerpt(shown, 200) || 'nothing valid',
@@ -76,5 +112,7 @@ export function comparePublished(sealed: EntryFile, published: EntryFile, findin
       hint: 'This run does not back what is published. Ask the publisher for the run that does.',
     });
   }
+  // A format 1 run gets no new warning, which would cost it `--strict`.
+  if (!differs && format > 1) reportOtherChanges(sealed, published, findings);
   return [];
 }
