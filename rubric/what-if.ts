@@ -16,8 +16,10 @@ type Setter = (judgement: Judgement, value: string) => [Judgement, Alternative];
 const rungSetter =
   (rubric: Rubric, name: string): Setter =>
   (judgement, value) => {
-    const ladder = lookUp(rubric.dimensions, name)?.rungs.map(({ points }) => points) ?? [];
-    const points = /^-?\d{1,9}$/.test(value) ? Number(value) : undefined;
+    const rungs = lookUp(rubric.dimensions, name)?.rungs ?? [];
+    const ladder = rungs.map(({ points }) => points);
+    const named = rungs.find(({ id }) => typeof id === 'string' && foldName(id) === foldName(value));
+    const points = /^-?\d{1,9}$/.test(value) ? Number(value) : named?.points;
     if (points === undefined || !(rubric.partial || ladder.includes(points)))
       throw usageError(`"${value}" is not a rung of \`${name}\``, `Choose ${choices(ladder.map(String))}.`);
     const change = { name, from: String(judgement.rungs.get(name) ?? 'none'), to: String(points) };

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { suppose } from '../../rubric/what-if.ts';
 import { BECAUSE, citing } from '../../test/support/because.ts';
 import { scratch, shellIn } from '../../test/support/cli.ts';
 import { honest, writeRun } from '../../test/support/runs.ts';
@@ -62,4 +63,11 @@ test('a point whose evidence says otherwise is shown as false, and exits 1', () 
   const { status, stdout } = probeseal('explain', 'false');
   assert.equal(status, 1);
   assert.match(stdout, /false: 03-check \/price equals "0"\n.*«"11.08"».*fails its audit on basis/s);
+});
+
+test('a rung can be set by its id', () => {
+  const rubric = JSON.parse(honest()['rubric/v1.0.json']);
+  rubric.dimensions.docs.rungs.find(({ points }) => points === 5).id = 'Prose only';
+  const [{ rungs }] = suppose(rubric, { rungs: new Map() }, ['docs=prose-only']);
+  assert.equal(rungs.get('docs'), 5);
 });

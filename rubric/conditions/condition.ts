@@ -48,7 +48,7 @@ function faultIn({ step, url, status, quote, path, header }: Written, tests: rea
   if (tests.length === 0 && (path || header !== undefined)) return `its \`${path ? 'path' : 'header'}\` has no test`;
   if (tests.length === 0 && status === undefined && quote === undefined) return 'it names no test';
   if (quote !== undefined && [...foldSpace(quote).trim()].length < SHORTEST_QUOTE)
-    return `its quote has fewer than ${SHORTEST_QUOTE} characters`;
+    return `its quote has fewer than ${SHORTEST_QUOTE} characters: quote more, or use \`path\` and \`equals\``;
   return tests.some(isVacuous) ? 'any body would pass it' : undefined;
 }
 

@@ -12,6 +12,9 @@ import { cite, decided, firstOf, type Outcome, unchecked } from './outcome.ts';
 import { maskedIn, overlap, type Range } from './reading.ts';
 import { matchesUrl } from './url.ts';
 
+/** Opens the reason why a condition was not tested, if the evidence is there and the core does not read it. */
+export const BEYOND_THE_CORE = 'only the full audit can read';
+
 interface Evidence extends Traffic {
   readonly format: number;
   readonly files: readonly StoredFile[];
@@ -116,8 +119,7 @@ export function evaluator(evidence: Evidence): (condition: Condition) => Evaluat
   function byStep(condition: Condition, label: string): Omit<Evaluated, 'condition'> {
     const step = find(label);
     if (!step?.response) {
-      const why =
-        partial && step ? `only the full audit can read the files of ${step.label}` : `no stored file is step ${label}`;
+      const why = partial && step ? `${BEYOND_THE_CORE} the files of ${step.label}` : `no stored file is step ${label}`;
       return { ...unchecked(why), read: [], passed: [] };
     }
     const read = [step.response, ...step.rivals];
@@ -143,7 +145,7 @@ export function evaluator(evidence: Evidence): (condition: Condition) => Evaluat
           unplaced.map(({ label }) => label),
           3,
         )}`) ||
-      (partial && (negatives.length > 0 || best.result === 'false') && 'only the full audit can read every exchange');
+      (partial && (negatives.length > 0 || best.result === 'false') && `${BEYOND_THE_CORE} every exchange`);
     const outcome =
       firstOf(negatives, 'false') ??
       (doubt ? unchecked(doubt) : best.result === 'true' ? (firstOf(negatives, 'unchecked') ?? best) : best);

@@ -1,7 +1,7 @@
 // What each judgement of a run cites, and whether that holds.
 
 import { readConditions } from '../../rubric/conditions/condition.ts';
-import { type Evaluated, evaluator } from '../../rubric/conditions/evaluate.ts';
+import { BEYOND_THE_CORE, type Evaluated, evaluator } from '../../rubric/conditions/evaluate.ts';
 import type { Citation } from '../../rubric/conditions/outcome.ts';
 import type { Keys } from '../../rubric/document/document.ts';
 import type { Topic } from '../../rubric/misfits.ts';
@@ -144,7 +144,9 @@ export const whatIsStored = ({ found, condition }: Tested): string =>
 export const allHold = (count: number): string =>
   count === 1 ? 'the one condition holds' : `${count === 2 ? 'both' : `all ${count}`} conditions hold`;
 
-export const hintFor = ({ condition }: Tested): string =>
-  condition.fault || condition.keyFault
-    ? 'Correct the condition. docs/conditions.md gives its keys.'
+export function hintFor({ condition, found }: Tested): string {
+  if (condition.fault || condition.keyFault) return 'Correct the condition. docs/conditions.md gives its keys.';
+  return found.startsWith(BEYOND_THE_CORE)
+    ? 'Audit the run without --core.'
     : "Seal the step's raw response with the run, and test a value in it that is not masked.";
+}

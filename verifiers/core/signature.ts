@@ -68,7 +68,9 @@ function checkPredicate(run: CoreRun, signed: Predicate, findings: Findings<Code
     if (unsettled.includes(field)) {
       findings.warn('unconfirmed', `the signed ${field} cannot be confirmed from the evidence at hand`, {
         ...values,
-        hint: 'Audit a whole copy of the bundle, with the entry and rubric that it was sealed with.',
+        hint: isBeyondCore(field)
+          ? 'Audit a whole copy of the bundle, without --core.'
+          : 'Audit a whole copy of the bundle, with the entry and rubric that it was sealed with.',
       });
     } else {
       findings.error(field, `the signed ${field} is not the one that the evidence gives`, {
