@@ -52,7 +52,7 @@ function refuseMaskedPath(path: string): void {
 async function seal(
   raw: readonly (RawFile & Pick<FileToRedact, 'hidden'>)[],
   options: SealOptions,
-): Promise<{ source: RunSource; paths: string[] }> {
+): Promise<{ source: RunSource; files: SealedFile[]; paths: string[] }> {
   const reasons = new Map(options.waivers?.map(({ fingerprint, reason }) => [fingerprint.toLowerCase(), reason]));
   const redaction = await redactRun(
     raw.map(({ path, role, content, hidden }) => ({ path, content, hidden, pinned: isPinned(role) })),
@@ -110,7 +110,7 @@ async function seal(
     },
     readUnverified: ({ path }) => contents.get(path)?.chunks(),
   };
-  return { source, paths: redaction.files.map(({ path }) => path) };
+  return { source, files, paths: redaction.files.map(({ path }) => path) };
 }
 
 async function transcriptText(raw: readonly RawFile[]): Promise<string> {
@@ -120,8 +120,8 @@ async function transcriptText(raw: readonly RawFile[]): Promise<string> {
 
 /** Masks a run's secrets and gives it a manifest: the run as a store would keep it, though nothing is kept yet. */
 export async function sealRun(raw: readonly RawFile[], options: SealOptions = {}): Promise<RunSource> {
-  const { source, paths } = await seal(raw, options);
-  const hidden = await findOperatorMasks(source, options.transcript?.file.text ?? (await transcriptText(raw)));
+  const { source, files, paths } = await seal(raw, options);
+  const hidden = await findOperatorMasks(source, files, options.transcript?.file.text ?? (await transcriptText(raw)));
   if (hidden.size === 0) return source;
   const marked = raw.map((file, index) => ({ ...file, hidden: hidden.get(paths[index] ?? '') }));
   return (await seal(marked, options)).source;

@@ -6,7 +6,7 @@ import { formatSize } from '../schema/words.ts';
 import { KnownSecrets } from '../secrets/known.ts';
 import { markHidden } from '../secrets/masking/hidden.ts';
 import { redactFiles } from '../secrets/redact-run.ts';
-import { scanAll } from '../secrets/survey.ts';
+import { scanAll } from '../secrets/scan-files.ts';
 import { hiddenValuesIn } from '../store/folder/hidden-values.ts';
 import { namedSecrets } from '../store/folder/named-secrets.ts';
 import { fileInput, inputsOf } from '../store/folder/scan-inputs.ts';

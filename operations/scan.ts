@@ -1,8 +1,8 @@
 import { KnownSecrets } from '../secrets/known.ts';
 import { markHidden, withHidden } from '../secrets/masking/hidden.ts';
-import { type FileScan, SECRET_RULES_VERSION, type SecretFinding } from '../secrets/scan.ts';
+import { type FileScan, SECRET_RULES_VERSION, type SecretFinding, scanOf } from '../secrets/scan.ts';
+import { type Scanned, scanAll, withCopies } from '../secrets/scan-files.ts';
 import type { Found } from '../secrets/search.ts';
-import { type Scanned, scanAll, scanOf, seekKnown } from '../secrets/survey.ts';
 import { hiddenValuesIn } from '../store/folder/hidden-values.ts';
 import { namedSecrets } from '../store/folder/named-secrets.ts';
 import { type Inputs, inputsOf } from '../store/folder/scan-inputs.ts';
@@ -79,15 +79,12 @@ export async function scanFiles(paths: readonly string[], options: ScanOptions =
   }
   for (const [index, scanned] of all.entries()) {
     const { folder = '', once } = files[index] ?? {};
-    const file = once ? scanned : await seekKnown(scanned, known, waived);
+    const file = once ? scanned : await withCopies(scanned, known, waived);
     const gap =
       once && known.size > 0 ? 'it is too long a stream to search again for copies of known secrets' : undefined;
     scans.push([
       known.scrub(folder) + file.safePath,
-      scanOf(file.safePath, {
-        found: withHidden(file.found, hidden.get(scanned) ?? []),
-        unscanned: file.unscanned ?? gap,
-      }),
+      scanOf(file.safePath, withHidden(file.found, hidden.get(scanned) ?? []), file.unscanned ?? gap),
     ]);
   }
   const left = skipped.map(({ file, reason }) => ({ file: known.scrub(file), reason }));

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { KnownSecrets } from '../secrets/known.ts';
-import { scanContent, seekKnown } from '../secrets/survey.ts';
+import { scanContent, withCopies } from '../secrets/scan-files.ts';
 import { walk } from '../store/folder/walk.ts';
 import { fileContent } from '../store/system/disk.ts';
 
@@ -16,7 +16,7 @@ export async function findEchoes(folder: string, secrets: Readonly<Record<string
     if (skipped || unseen.size === 0) continue;
     const file = await scanContent({ path, content: fileContent(join(folder, path)) }, new KnownSecrets(), NO_WAIVERS);
     for (const [name, known] of unseen) {
-      const copies = await seekKnown({ ...file, found: [] }, known, NO_WAIVERS);
+      const copies = await withCopies({ ...file, found: [] }, known, NO_WAIVERS);
       if (copies.found.length > 0) unseen.delete(name);
     }
   }

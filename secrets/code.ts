@@ -1,8 +1,9 @@
 /** Tells programs, scripts and stylesheets from data. In them, a name such as `token` often holds no credential. */
-import type { Span } from './decode/layer.ts';
+
 import { type Hit, isByName } from './hit.ts';
 import { before } from './patterns.ts';
 import { bitsOf } from './randomness.ts';
+import type { Span } from './spans.ts';
 
 export type Code = 'program' | 'source';
 

@@ -1,4 +1,5 @@
 /** One pass over a text finds where every rule's patterns may start, so that no pattern needs a pass of its own. */
+import type { Detector, Hit } from './hit.ts';
 import { matchAt } from './patterns.ts';
 import { defineCue, sift } from './sieve/sieve.ts';
 
@@ -28,6 +29,8 @@ function matchesAt(pattern: RegExp, text: string, places: readonly number[]): Re
   return matches;
 }
 
+const NO_MATCHES: readonly RegExpExecArray[] = [];
+
 let latest: { readonly text: string; readonly places: readonly number[][] } | undefined;
 
 /**
@@ -40,6 +43,21 @@ export function cued(cues: readonly string[], pattern: RegExp): (text: string) =
   for (const cue of cues) defineCue(cue, id);
   return (text) => {
     if (latest?.text !== text) latest = { text, places: placesIn(text) };
-    return matchesAt(pattern, text, latest.places[id] ?? []);
+    const places = latest.places[id];
+    return places ? matchesAt(pattern, text, places) : NO_MATCHES;
+  };
+}
+
+/** A detector that judges each match of a cued pattern. */
+export function cuedRule(
+  cues: readonly string[],
+  pattern: RegExp,
+  judge: (text: string, match: RegExpExecArray) => Hit | Hit[] | undefined,
+): Detector {
+  const matchesIn = cued(cues, pattern);
+  return (text) => {
+    const hits: Hit[] = [];
+    for (const match of matchesIn(text)) for (const hit of [judge(text, match) ?? []].flat()) hits.push(hit);
+    return hits;
   };
 }

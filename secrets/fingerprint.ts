@@ -1,12 +1,12 @@
 import { platform } from '#platform';
 import { toUtf8 } from '../schema/bytes.ts';
-import type { Span } from './decode/layer.ts';
 import type { Window } from './decode/windows.ts';
 import { isWarning } from './hit.ts';
 import type { Mark } from './marks.ts';
 import { encodeMask, TEXT_MASKS } from './mask.ts';
 import { detach } from './memo.ts';
 import { isWordy } from './randomness.ts';
+import type { Span } from './spans.ts';
 
 const CONTEXT_WORDS = 6;
 const CONTEXT_BYTES = 1024;
@@ -74,7 +74,6 @@ export class Fingerprints {
   /** Windows must come in order. The result has one fingerprint for each mark. */
   of(window: Window, marks: readonly Mark[]): Map<Span, Naming> {
     const names = new Map<Span, Naming>();
-    if (marks.length === 0 && window.final) return names;
     const places: (Mark | (Span & { rule?: undefined; offset?: undefined }))[] = [...marks, ...masksIn(window)];
     for (const place of places.sort((a, b) => a.start - b.start)) {
       const start = place.offset ?? place.start;

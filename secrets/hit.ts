@@ -1,4 +1,4 @@
-import type { Span } from './decode/layer.ts';
+import type { Span } from './spans.ts';
 
 /** Every rule but the vendors' shapes, with what it finds. */
 const RULES = {

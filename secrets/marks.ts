@@ -1,10 +1,11 @@
 import { type Code, codeAround, isLiteral } from './code.ts';
 import type { Layer, Origin } from './decode/layer.ts';
 import { type Hit, isWarning } from './hit.ts';
-import { maskFor, mergeSpans } from './mask.ts';
+import { maskFor } from './mask.ts';
 import { bitsOf, randomCharacters } from './randomness.ts';
 import { publicPrefix } from './rules/prefixes.ts';
 import { MOST_SHOWN } from './rules/values.ts';
+import { mergeSpans, overlapsAny } from './spans.ts';
 
 /** A digest of a file lets anyone test guesses at what was removed from it. docs/secrets.md gives the test. */
 export const UNGUESSABLE_BITS = 96;
@@ -65,6 +66,7 @@ export const joinMarks = <T extends Mark>(first: T, second: T): T => ({
 
 /** One mark for each secret, in file order. What is packed has no span, so it is told apart by value. */
 export function distinctMarks(marks: readonly Mark[]): Mark[] {
+  if (marks.length < 2) return [...marks];
   const packed = new Map<string, Mark>();
   const [errors, warnings]: [Mark[], Mark[]] = [[], []];
   for (const mark of marks) {
@@ -75,15 +77,4 @@ export function distinctMarks(marks: readonly Mark[]): Mark[] {
   const secrets = mergeSpans(errors, joinMarks);
   const remarks = mergeSpans(warnings).filter((warning) => !overlapsAny(secrets, warning));
   return [...packed.values(), ...secrets, ...remarks].sort((a, b) => a.offset - b.offset);
-}
-
-/** `marks` are in order, and apart. */
-export function overlapsAny(marks: readonly Origin[], { start, end }: Origin): boolean {
-  let [low, high] = [0, marks.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((marks[middle]?.end ?? 0) <= start) low = middle + 1;
-    else high = middle;
-  }
-  return (marks[low]?.start ?? end) < end;
 }

@@ -1,6 +1,7 @@
 import { type Chunks, type Content, concat, toUtf8 } from '../schema/bytes.ts';
-import type { Form, Span } from './decode/layer.ts';
+import type { Form } from './decode/layer.ts';
 import { before } from './patterns.ts';
+import { mergeSpans, type Span } from './spans.ts';
 
 export const MASK = '…[redacted]';
 /** For an unquoted value in a YAML flow collection, where a square bracket would end it. */
@@ -42,17 +43,6 @@ export function encodeMask(mask: string, form: Form): Uint8Array {
   const view = new DataView(new ArrayBuffer(2 * mask.length));
   for (let at = 0; at < mask.length; at++) view.setUint16(2 * at, mask.charCodeAt(at), form === 'utf-16le');
   return new Uint8Array(view.buffer);
-}
-
-/** Spans in order, with those that overlap made one. `join` is given the earlier or wider of two first. */
-export function mergeSpans<T extends Span>(spans: readonly T[], join = (first: T, _second: T) => first): T[] {
-  const merged: T[] = [];
-  for (const span of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
-    const last = merged.at(-1);
-    if (!last || span.start >= last.end) merged.push(span);
-    else merged[merged.length - 1] = { ...join(last, span), start: last.start, end: Math.max(last.end, span.end) };
-  }
-  return merged;
 }
 
 export function maskText(text: string, spans: readonly Span[], mask: string): string {

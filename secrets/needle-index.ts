@@ -1,7 +1,9 @@
-import { platform } from '#platform';
-import type { Span } from './decode/layer.ts';
 import { type Hit, hitOf } from './hit.ts';
 import { type Needle, skeletonOf } from './needles.ts';
+import { filterBit, filterByte, roll } from './sieve/loops/grams.ts';
+import { GRAM_FILTER_BYTES } from './sieve/loops/layout.ts';
+import { defineGrams, defineWeights, sift } from './sieve/sieve.ts';
+import type { Span } from './spans.ts';
 
 interface Entry extends Needle {
   readonly skeleton: string;
@@ -25,9 +27,7 @@ const WEIGHTS = Int32Array.from({ length: 256 }, (_, code) => {
   const folded = FOLDED[code] ?? 0;
   return folded === 0 ? 0 : Math.imul(folded ** 3, 0x2545f491) | 4;
 });
-/** A weight's bit of value 4 is the shift, so that a separator leaves the hash as it is without a branch. */
-const roll = (hash: number, weight: number): number => ((hash << (weight & 4)) + weight) | 0;
-const slotOf = (hash: number): number => hash >>> 16;
+defineWeights(WEIGHTS);
 
 /** The positions in `text` that go on matching the skeleton from `index`, in one direction. */
 function follow(text: string, from: number, skeleton: string, first: number, step: 1 | -1): number[] {
@@ -91,7 +91,7 @@ function copyAt(text: string, at: number, entry: Entry, index: number): Hit[] {
  */
 export class NeedleIndex {
   readonly #grams = new Map<number, [Entry, number][]>();
-  readonly #filter = new Uint8Array(2 ** 16);
+  readonly #filter = new Uint8Array(GRAM_FILTER_BYTES);
   /** With too few letters and digits to index, or too few random ones: these are sought exactly, and as whole words. */
   readonly #short: Needle[] = [];
 
@@ -114,14 +114,15 @@ export class NeedleIndex {
       const places = this.#grams.get(hash);
       if (!places) this.#grams.set(hash, [[entry, index]]);
       else if (places.length < MOST_OF_ONE_GRAM) places.push([entry, index]);
-      this.#filter[slotOf(hash)] = 1;
+      this.#filter[filterByte(hash)] = (this.#filter[filterByte(hash)] ?? 0) | filterBit(hash);
     }
   }
 
   search(text: string): Hit[] {
     const hits = this.#short.flatMap((needle) => exactCopies(text, needle));
     const reached = new Map<Entry, number>();
-    const candidates = sift(platform.fromLatin1(text), this.#filter, this.#grams);
+    defineGrams(this.#filter);
+    const candidates = sift(text, 'grams');
     for (let next = 0; next < candidates.length; next += 2) {
       const at = candidates[next] ?? 0;
       for (const [entry, index] of this.#grams.get(candidates[next + 1] ?? 0) ?? []) {
@@ -134,18 +135,6 @@ export class NeedleIndex {
     }
     return hits;
   }
-}
-
-/** Each position at which a known gram ends, followed by its hash. Every byte of a run passes through this loop. */
-function sift(bytes: Uint8Array, filter: Uint8Array, grams: ReadonlyMap<number, unknown>): number[] {
-  const candidates: number[] = [];
-  const weights = WEIGHTS;
-  for (let at = 0, hash = 0; at < bytes.length; at++) {
-    const weight = weights[bytes[at] ?? 0] ?? 0;
-    hash = roll(hash, weight);
-    if (filter[slotOf(hash)] === 1 && weight !== 0 && grams.has(hash)) candidates.push(at, hash);
-  }
-  return candidates;
 }
 
 function exactCopies(text: string, needle: Needle): Hit[] {

@@ -12,6 +12,10 @@ export function holdsAt(pattern: RegExp, text: string, at: number): boolean {
   return pattern.test(text);
 }
 
+/** The position after a sticky pattern's match, or the same position if there is none. */
+export const skip = (pattern: RegExp, text: string, at: number): number =>
+  holdsAt(pattern, text, at) ? pattern.lastIndex : at;
+
 /** Every match of a global pattern that cannot match nothing. `matchAll` would copy the pattern on each call. */
 export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
   const matches: RegExpExecArray[] = [];

@@ -37,7 +37,7 @@ export interface FileScan {
   readonly unscanned?: string;
 }
 
-export function findingOf(file: string, found: Found): SecretFinding {
+function findingOf(file: string, found: Found): SecretFinding {
   const { rule, tier, copyOf, line, offset, form, fingerprint } = found;
   const what = copyOf ? `a copy of what the rule ${copyOf.rule} found in ${copyOf.file}` : found.what;
   const where = line === 0 ? ", in the file's name" : form === 'packed' ? ', in packed data' : '';
@@ -52,6 +52,11 @@ export function findingOf(file: string, found: Found): SecretFinding {
     message: what + where,
   };
 }
+
+export const scanOf = (path: string, found: readonly Found[], unscanned: string | undefined): FileScan => ({
+  findings: found.map((one) => findingOf(path, one)),
+  ...(unscanned && { unscanned }),
+});
 
 /**
  * Whether a finding fails a run that was sealed under this version of the rules. A likely secret that only later rules
@@ -120,8 +125,7 @@ export class SecretScanner {
     }
     this.#keep(this.#search.next(window, keeping(this.decoder.layers(window))));
     if (window.base === 0 && size <= MOST_KEPT) this.decoded = { window, layers };
-    const unscanned = this.limit ?? this.decoder.coverage.gap;
-    return { findings: this.found.map((found) => findingOf(this.path, found)), ...(unscanned && { unscanned }) };
+    return scanOf(this.path, this.found, this.limit ?? this.decoder.coverage.gap);
   }
 
   #keep(list: readonly Found[]): void {

@@ -3,18 +3,21 @@ import { fromUtf8, toUtf8 } from '../schema/bytes.ts';
 import { LIMITS } from '../schema/limits.ts';
 import { type Code, codeOfFile } from './code.ts';
 import { unescaping } from './decode/escapes.ts';
-import { type Layer, plainLayer, type Span } from './decode/layer.ts';
+import { type Layer, plainLayer } from './decode/layer.ts';
 import { sniffUtf16 } from './decode/wide.ts';
 import type { Window } from './decode/windows.ts';
 import { Fingerprints, fingerprintOf, type Naming, namingOf } from './fingerprint.ts';
 import { type Detector, isWarning } from './hit.ts';
 import { distinctMarks, type Mark, marksOf } from './marks.ts';
 import { encodeMask, MASK, maskText } from './mask.ts';
+import type { Span } from './spans.ts';
 
 /** A mark that has been given its place and name. `line` is 0 for one in the file's name. */
 export interface Found extends Mark, Naming {
   readonly line: number;
 }
+
+export const byPlace = (a: Found, b: Found): number => a.line - b.line || a.offset - b.offset;
 
 export const marksIn = (layer: Layer, detect: Detector, code?: Code): Mark[] =>
   detect(layer.text).flatMap((hit) => marksOf(layer, hit, code));
@@ -35,11 +38,13 @@ export function searchName(path: string, detect: Detector): Found[] {
   );
   const masked = maskPath(path, marks);
   return marks.map((mark, count) => ({
-    ...mark,
     line: 0,
+    ...mark,
     ...namingOf(mark, fingerprintOf(mark.rule, masked, '/', count), () => ['/'], count),
   }));
 }
+
+const MOST_WARNINGS = 100;
 
 /** Runs one detector over a file's windows, in order. */
 export class Search {
@@ -68,13 +73,13 @@ export class Search {
     if (window.base === 0) this.#code = codeOfFile(this.#path, window.text);
     const all = [...seen];
     for (const layer of layers) {
-      for (const mark of marksIn(layer, this.#detect, this.#code)) if (this.#isNews(mark)) all.push(mark);
+      for (const mark of marksIn(layer, this.#detect, this.#code)) if (this.#isNew(mark)) all.push(mark);
       if (all.length > 4 * LIMITS.masksInFile) break;
     }
+    if (all.length === 0 && window.final) return [];
     const marks = distinctMarks(all);
     this.#count += marks.filter(({ rule }) => !isWarning(rule)).length;
     this.overflowed = this.#count > LIMITS.masksInFile || all.length > 4 * LIMITS.masksInFile;
-    if (marks.length === 0 && window.final) return [];
 
     const fingerprints = this.#fingerprints.of(window, marks);
     const wide = window.base === 0 ? sniffUtf16(window.bytes) : undefined;
@@ -85,19 +90,19 @@ export class Search {
       return this.#line;
     };
     const found = marks.map((mark) => ({
-      ...mark,
       line: mark.offset < window.base ? 1 : lineAt(mark.offset - window.base),
+      ...mark,
       ...(fingerprints.get(mark) ?? { fingerprint: '' }),
     }));
     if (!window.final) lineAt(window.coreEnd);
     return found;
   }
 
-  #isNews({ rule, values }: Mark): boolean {
+  #isNew({ rule, values }: Mark): boolean {
     if (!isWarning(rule)) return true;
     const digest = platform.sha256Hex(toUtf8(values.join()));
-    return this.#warned.size < MOST_WARNINGS && !this.#warned.has(digest) && this.#warned.add(digest).size > 0;
+    if (this.#warned.size >= MOST_WARNINGS || this.#warned.has(digest)) return false;
+    this.#warned.add(digest);
+    return true;
   }
 }
-
-const MOST_WARNINGS = 100;

@@ -1,12 +1,13 @@
 // What the operator masked in the transcript must not be published from the raw files.
 import { platform } from '#platform';
 import { toUtf8 } from '../../schema/bytes.ts';
-import { decodeManifest, isPinned, type SealedFile } from '../../schema/manifest.ts';
+import { isPinned, type SealedFile } from '../../schema/manifest.ts';
 import { displayed } from '../../secrets/decode/display.ts';
-import { plainLayer, type Span } from '../../secrets/decode/layer.ts';
+import { plainLayer } from '../../secrets/decode/layer.ts';
 import type { HiddenValue } from '../../secrets/masking/hidden.ts';
 import { unmasked } from '../../secrets/masking/in-place.ts';
 import { isWorthSeeking } from '../../secrets/needles.ts';
+import type { Span } from '../../secrets/spans.ts';
 import { append } from '../groups.ts';
 import { loadRun } from '../load.ts';
 import type { Run } from '../run.ts';
@@ -57,6 +58,9 @@ function isShown(transcript: string, candidate: Candidate): boolean {
   return new RegExp(`${literal(key)}\\W{1,8}${literal(text.slice(0, 200))}(?!\\w)`, 'i').test(transcript);
 }
 
+/** More values with one key and one start are a kind of id, and not the one that was hidden. */
+const MOST_ALIKE = 3;
+
 /** The candidates that the operator must have meant. */
 function choose(run: Run, transcript: string, shown: ShownValue, all: readonly Candidate[]): Candidate[] {
   const scope = scopeOf(run, shown.at);
@@ -77,9 +81,6 @@ function choose(run: Run, transcript: string, shown: ShownValue, all: readonly C
   return isClear ? meant.filter((candidate) => !isShown(transcript, candidate)) : [];
 }
 
-/** More values with one key and one start are a kind of id, and not the one that was hidden. */
-const MOST_ALIKE = 3;
-
 function hiddenOf({ value, part }: Candidate, { masks = [] }: SealedFile): HiddenValue[] {
   const origin = value.locate(part);
   if (!origin) return [];
@@ -93,14 +94,17 @@ function hiddenOf({ value, part }: Candidate, { masks = [] }: SealedFile): Hidde
  * The values that `transcript` hides and that a sealed run still shows, by stored path, with their places in the original
  * files. The run is read only if it shows a value under one of those keys, since the rules find most of them.
  */
-export async function findOperatorMasks(source: RunSource, transcript: string): Promise<Map<string, HiddenValue[]>> {
+export async function findOperatorMasks(
+  source: RunSource,
+  files: readonly SealedFile[],
+  transcript: string,
+): Promise<Map<string, HiddenValue[]>> {
   const found = new Map<string, HiddenValue[]>();
   const shownValues = shownValuesIn(transcript);
   if (shownValues.length === 0) return found;
   const search = searchForKeys(shownValues.map(({ key }) => key));
   const byKey = new Map<string, [StoredValue, SealedFile][]>();
-  const files = decodeManifest(source.manifestBytes).manifest.files.filter(({ role }) => !isPinned(role));
-  for (const file of files) {
+  for (const file of files.filter(({ role }) => !isPinned(role))) {
     const content = { size: file.size, chunks: () => source.readUnverified(file) ?? [] };
     for (const value of await search(file.path, content)) append(byKey, value.key, [value, file]);
   }

@@ -1,10 +1,11 @@
 // The values that a file has under certain keys or headers, however it escapes or encodes them.
 import type { Content } from '../../schema/bytes.ts';
 import { Decoder } from '../../secrets/decode/decoder.ts';
-import type { Layer, Origin, Span } from '../../secrets/decode/layer.ts';
-import { type Window, Windows } from '../../secrets/decode/windows.ts';
+import type { Layer, Origin } from '../../secrets/decode/layer.ts';
+import { forEachWindow } from '../../secrets/decode/windows.ts';
 import { walkJson } from '../../secrets/formats/json-walk.ts';
 import { before, matchAt, matchesOf } from '../../secrets/patterns.ts';
+import type { Span } from '../../secrets/spans.ts';
 
 export interface StoredValue {
   readonly path: string;
@@ -59,13 +60,15 @@ function valuesInLayer(path: string, layer: Layer, keys: RegExp): StoredValue[] 
 export function searchForKeys(keys: readonly string[]): (path: string, content: Content) => Promise<StoredValue[]> {
   const names = [...new Set(keys)].map((key) => key.replace(/[^\w-]/g, '\\$&')).join('|');
   const linked = new RegExp(String.raw`(?<![\w$-])(${names})(?:${LINK})`, 'gi');
-  const mayHold = new RegExp(String.raw`${names}|\0|base64|!!binary`, 'i');
+  const named = new RegExp(`${names}|base64|!!binary`, 'i');
+  // A zero byte may be of UTF-16. In the pattern, it would stop the search from skipping ahead.
+  const mayHold = (text: string) => text.includes('\0') || named.test(text);
   return async (path, content) => {
-    const [windows, decoder] = [new Windows(), new Decoder()];
+    const decoder = new Decoder();
     // Several layers may show one value. The last has the fewest escapes.
     const values = new Map<string, StoredValue>();
-    const read = (window: Window) => {
-      if (values.size >= MOST_VALUES || !(decoder.binary || mayHold.test(window.text))) return;
+    await forEachWindow(content, (window) => {
+      if (values.size >= MOST_VALUES || !(decoder.binary || mayHold(window.text))) return;
       for (const layer of decoder.layers(window)) {
         for (const value of valuesInLayer(path, layer, linked)) {
           const place = value.locate({ start: 0, end: value.text.length });
@@ -73,9 +76,7 @@ export function searchForKeys(keys: readonly string[]): (path: string, content: 
           values.set(`${value.key} ${name}`, value);
         }
       }
-    };
-    for await (const chunk of content.chunks()) for (const window of windows.push(chunk)) read(window);
-    read(windows.finish());
+    });
     return [...values.values()];
   };
 }

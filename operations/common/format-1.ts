@@ -6,7 +6,7 @@ import type { RunSource } from '../../evidence/source.ts';
 import { decodeManifest, isPinned, type Manifest } from '../../schema/manifest.ts';
 import { earlierWaivers } from '../../secrets/earlier-waivers.ts';
 import { KnownSecrets } from '../../secrets/known.ts';
-import { type Surveyed, scanContent, seekKnown } from '../../secrets/survey.ts';
+import { type Scanned, scanContent, withCopies } from '../../secrets/scan-files.ts';
 import type { Store } from '../../store/sqlite/store.ts';
 import { damageOf } from '../../verifiers/core/damage.ts';
 import { wasSealedFrom } from '../../verifiers/redaction/originals.ts';
@@ -40,12 +40,12 @@ function repairedFrom(store: Store, id: string, fresh: RunSource, { files }: Man
 /** Whether the run holds a certain secret, or a value that the operator has now named. A new run would not. */
 async function leaks(run: Run, known: KnownSecrets): Promise<boolean> {
   const waived = new Set(run.manifest.waivers.map(({ fingerprint }) => fingerprint));
-  const files: Pick<Surveyed, 'path' | 'found'>[] = [];
+  const files: Pick<Scanned, 'path' | 'found'>[] = [];
   for (const file of run.manifest.files) {
     if (run.source.readUnverified(file) === undefined) continue;
     const content = { size: file.size, chunks: () => run.source.readUnverified(file) ?? [] };
     const scanned = await scanContent({ path: file.path, content }, new KnownSecrets(), waived);
-    const { found } = await seekKnown(scanned, known, waived);
+    const { found } = await withCopies(scanned, known, waived);
     files.push({ path: scanned.safePath, found });
   }
   const carried = earlierWaivers(run.manifest, files);

@@ -1,3 +1,4 @@
+import { cued } from '../cues.ts';
 import { SAYS_BROTLI } from '../packed/brotli.ts';
 import { packedBodyIn } from '../packed/container.ts';
 import { matchesOf } from '../patterns.ts';
@@ -7,9 +8,11 @@ import { payloadAt } from './payloads.ts';
 /** Base64 or hex, under one of the names that recorders give to a body. */
 const WRITTEN_BODY = /(?:!!binary|body|text|string|response|content|data)[\s"'|:>[-]{1,80}(?=([A-Za-z\d+/]{16,}))/gi;
 
+const headersIn = cued(['content-encoding'], new RegExp(SAYS_BROTLI, 'iy'));
+
 /** The bodies in a text that its headers may mean by `Content-Encoding: br`, as bytes. */
 export const writtenBodies = (layer: Layer): Layer[] =>
-  SAYS_BROTLI.test(layer.text)
+  headersIn(layer.text).length > 0
     ? matchesOf(WRITTEN_BODY, layer.text).map(({ index, 0: lead, 1: run = '' }) =>
         payloadAt(layer, index + lead.length, index + lead.length + run.length),
       )

@@ -1,6 +1,6 @@
 /** A value may hold an escaped quote or "&", and then only the escaped text shows where it ends. */
 import { cued } from '../cues.ts';
-import { holdsAt, matchAt } from '../patterns.ts';
+import { holdsAt, skip } from '../patterns.ts';
 import { type Layer, Rewrite } from './layer.ts';
 
 /** A password may hold any mark. */
@@ -32,7 +32,7 @@ export function aroundEscapes(escapes: Rewrite): Layer | undefined {
     const start = startOfWord(text, at, kept) - REACH;
     if (start > kept) excerpts.replace(kept, start, '\n');
     const end = Math.min(text.length, at + REACH);
-    kept = end + (matchAt(REST_OF_WORD, text, end)?.[0].length ?? 0) + 1;
+    kept = skip(REST_OF_WORD, text, end) + 1;
   }
   if (kept < text.length) excerpts.replace(kept, text.length, '\n');
   return excerpts.result() ?? source;

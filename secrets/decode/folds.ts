@@ -1,6 +1,6 @@
 /** YAML folds a long quoted string over several lines, at any space or escape. Cassettes keep whole bodies so. */
 import { cued } from '../cues.ts';
-import { before, matchAt, matchesOf } from '../patterns.ts';
+import { before, matchAt, matchesOf, skip } from '../patterns.ts';
 import { type Layer, Rewrite } from './layer.ts';
 
 const KEY_ENDS = [...'abcdefghijklmnopqrstuvwxyz'].map((letter) => `${letter}: `);
@@ -20,7 +20,7 @@ function endOfString(text: string, opening: number): number | undefined {
   const quote = text.charAt(opening);
   const stretch = STRETCH[quote];
   for (let at = opening + 1; stretch; ) {
-    at += matchAt(stretch, text, at)?.[0].length ?? 0;
+    at = skip(stretch, text, at);
     const fold = matchAt(FOLD, text, at)?.[0];
     if (!fold) return at >= text.length - 2 || matchAt(/["'] *(?:\r?\n|$)/y, text, at) ? at : undefined;
     at += fold.length;

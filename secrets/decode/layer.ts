@@ -1,10 +1,6 @@
 import { platform } from '#platform';
 import { matchAt } from '../patterns.ts';
-
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
+import { countAtMost, type Span } from '../spans.ts';
 
 /** How text is written in a file's bytes. What is `packed` is compressed, and cannot be changed in place. */
 export type Form = 'bytes' | 'utf-16le' | 'utf-16be' | 'packed';
@@ -21,17 +17,6 @@ export interface Layer {
   locate(span: Span): Origin | undefined;
   /** If the text was gathered from places far apart: a span, cut wherever other things stand within it in the file. */
   piecesOf?(span: Span): Span[];
-}
-
-/** The index of the last of `count` ascending numbers that is at most `limit`, or -1. */
-function lastAtMost(count: number, numberAt: (index: number) => number, limit: number): number {
-  let [low, high] = [0, count];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (numberAt(middle) <= limit) low = middle + 1;
-    else high = middle;
-  }
-  return low - 1;
 }
 
 /** Stands for any character outside ASCII that means nothing to a rule. */
@@ -119,8 +104,9 @@ export class Rewrite {
     return index < 0 ? 0 : (this.#records[FIELDS * index + field] ?? 0);
   }
 
+  /** The index of the last replacement whose field is at most `limit`, or -1. */
   #last(field: number, limit: number): number {
-    return lastAtMost(this.#count, (index) => this.#field(index, field), limit);
+    return countAtMost(this.#count, (index) => this.#field(index, field), limit) - 1;
   }
 
   #text(): string {
@@ -190,7 +176,7 @@ export function gathered(source: Layer, parts: readonly Part[]): Layer | undefin
     copied = end;
   }
   rewrite.replace(copied, source.text.length, '\n');
-  const cutsUpTo = (at: number) => lastAtMost(cuts.length, (index) => cuts[index] ?? 0, at) + 1;
+  const cutsUpTo = (at: number) => countAtMost(cuts.length, (index) => cuts[index] ?? 0, at);
   const piecesOf = ({ start, end }: Span): Span[] => {
     const edges = [start, ...cuts.slice(cutsUpTo(start), cutsUpTo(end - 1)), end];
     return edges.slice(1).map((edge, at) => ({ start: edges[at] ?? start, end: edge }));

@@ -1,5 +1,5 @@
 import { platform } from '#platform';
-import { concat } from '../../schema/bytes.ts';
+import { type Content, concat } from '../../schema/bytes.ts';
 import type { Layer } from './layer.ts';
 
 export const CORE_BYTES = 2 ** 20;
@@ -58,4 +58,10 @@ export class Windows {
         start >= coreStart && start < coreEnd ? { start: base + start, end: base + end, form: 'bytes' } : undefined,
     };
   }
+}
+
+export async function forEachWindow(content: Content, read: (window: Window) => void): Promise<void> {
+  const windows = new Windows();
+  for await (const chunk of content.chunks()) for (const window of windows.push(chunk)) read(window);
+  read(windows.finish());
 }

@@ -2,7 +2,8 @@ import { before, holdsAt, matchAt } from '../patterns.ts';
 import { isWordy } from '../randomness.ts';
 import { ENDS_LINE, STARTS_LINE, USUAL_WIDTHS } from '../sieve/loops/layout.ts';
 import { defineClass, defineTable, sift } from '../sieve/sieve.ts';
-import { type Layer, Rewrite, type Span } from './layer.ts';
+import type { Span } from '../spans.ts';
+import { type Layer, Rewrite } from './layer.ts';
 
 defineClass(ENDS_LINE, /[\w+/=.\\|"'-]/g);
 defineClass(STARTS_LINE, /[\w+/.|>#"'-]/g);

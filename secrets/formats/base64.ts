@@ -1,9 +1,9 @@
 // Where a format says that a value is base64, its readers decode it. So the mask is written in base64 too.
 import { platform } from '#platform';
 import { toBase64, toUtf8 } from '../../schema/bytes.ts';
-import type { Span } from '../decode/layer.ts';
 import { fromAnyBase64 } from '../decode/payloads.ts';
 import { MASK, NUMBER_MASK } from '../mask.ts';
+import type { Span } from '../spans.ts';
 import type { Slot } from './outline.ts';
 
 const DIGIT = /[A-Za-z\d+/]/;

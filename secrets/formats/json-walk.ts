@@ -1,5 +1,5 @@
-import type { Span } from '../decode/layer.ts';
 import { holdsAt } from '../patterns.ts';
+import type { Span } from '../spans.ts';
 import type { Wanted } from './outline.ts';
 
 /** The span of a key or a string is what its quotes enclose. */

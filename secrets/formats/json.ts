@@ -1,7 +1,8 @@
 // JSON wherever a value starts a line: a whole document, JSON Lines, an event stream, or a body after its headers.
-import type { Layer, Span } from '../decode/layer.ts';
+import type { Layer } from '../decode/layer.ts';
 import { MASK, NUMBER_MASK } from '../mask.ts';
 import { before, holdsAt, matchAt } from '../patterns.ts';
+import type { Span } from '../spans.ts';
 import { base64Slot, isBase64 } from './base64.ts';
 import { type Token, walkJson } from './json-walk.ts';
 import { type Outline, type Slot, stringValue, textSlot, type Wanted, wholeSlot } from './outline.ts';

@@ -1,5 +1,6 @@
-import { type Layer, plainLayer, Rewrite, type Span } from '../decode/layer.ts';
+import { type Layer, plainLayer, Rewrite } from '../decode/layer.ts';
 import { matchesOf } from '../patterns.ts';
+import type { Span } from '../spans.ts';
 
 /** `mask` stands for the span. */
 export interface Edit extends Span {

@@ -1,25 +1,14 @@
 // Rules read text, and may take a quote, a comma or the next key for part of a value. A mask must not.
 
-import type { Span } from '../decode/layer.ts';
 import { jsonOutline } from '../formats/json.ts';
 import type { Edit, Outline, OutlineReader, Slot, Wanted } from '../formats/outline.ts';
 import { xmlOutline } from '../formats/xml.ts';
 import { seemsYaml, yamlOutline } from '../formats/yaml.ts';
-import { MASK, mergeSpans, NUMBER_MASK, numberedMask } from '../mask.ts';
+import { MASK, NUMBER_MASK, numberedMask } from '../mask.ts';
 import { isWordy } from '../randomness.ts';
+import { firstAfter, mergeSpans, type Span } from '../spans.ts';
 
 const READERS: Record<string, OutlineReader> = { YAML: yamlOutline, XML: xmlOutline, JSON: jsonOutline };
-
-/** The index of the first span that ends after a position. The spans are in order, and apart. */
-function firstAfter(spans: readonly Span[], position: number): number {
-  let [low, high] = [0, spans.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((spans[middle]?.end ?? 0) <= position) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
 
 function touching(spans: readonly Span[]): Wanted {
   const apart = mergeSpans(spans);

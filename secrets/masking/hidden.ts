@@ -3,11 +3,12 @@ import type { Origin } from '../decode/layer.ts';
 import { fingerprintOf } from '../fingerprint.ts';
 import { hitOf } from '../hit.ts';
 import type { KnownSecrets } from '../known.ts';
-import { overlapsAny, UNGUESSABLE_BITS } from '../marks.ts';
-import { MASK, mergeSpans } from '../mask.ts';
+import { UNGUESSABLE_BITS } from '../marks.ts';
+import { MASK } from '../mask.ts';
 import { bitsOf } from '../randomness.ts';
-import type { Found } from '../search.ts';
-import type { Scanned } from '../survey.ts';
+import type { Scanned } from '../scan-files.ts';
+import { byPlace, type Found } from '../search.ts';
+import { mergeSpans, overlapsAny } from '../spans.ts';
 
 /** A value that the operator masked in the transcript. The span is what `hidden`, a part of `value`, takes up in a raw file. */
 export interface HiddenValue extends Origin {
@@ -21,7 +22,7 @@ async function linesAt(content: Content, offsets: readonly number[]): Promise<Ma
   const lines = new Map<number, number>();
   const left = offsets.toSorted((a, b) => b - a);
   let [base, line] = [0, 1];
-  for await (const chunk of left.length > 0 ? content.chunks() : []) {
+  for await (const chunk of content.chunks()) {
     for (let at = 0; at < chunk.length && left.length > 0; at++) {
       while (left.at(-1) === base + at) lines.set(left.pop() ?? 0, line);
       if (chunk[at] === 0x0a) line++;
@@ -31,13 +32,17 @@ async function linesAt(content: Content, offsets: readonly number[]): Promise<Ma
   return lines;
 }
 
-/** Marks for such values, whatever the rules think of them. Those that are random enough go into `known`, unless they are waived. */
+/**
+ * A finding for each hidden value, whatever the rules think of it. Those that are random enough go into `known`, unless
+ * they are waived.
+ */
 export async function markHidden(
   { safePath: path, content }: Scanned,
   values: readonly HiddenValue[],
   known: KnownSecrets,
   waived: ReadonlySet<string>,
 ): Promise<Found[]> {
+  if (values.length === 0) return [];
   const lines = await linesAt(
     content,
     values.filter(({ form }) => form !== 'packed').map(({ start }) => start),
@@ -55,10 +60,10 @@ export async function markHidden(
   });
 }
 
-/** A file's findings with those marks among them, each in the place of the copy of itself that was found there. */
+/** A file's findings and its hidden values, in order. A hidden value replaces the copy of itself that was found there. */
 export function withHidden(found: readonly Found[], hidden: readonly Found[]): readonly Found[] {
   const marks = mergeSpans(hidden.filter(({ form }) => form !== 'packed'));
   if (marks.length === 0) return found;
   const others = found.filter((one) => one.rule !== 'known-value' || one.line === 0 || !overlapsAny(marks, one));
-  return [...others, ...marks].sort((a, b) => a.line - b.line || a.offset - b.offset);
+  return [...others, ...marks].sort(byPlace);
 }

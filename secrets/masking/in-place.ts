@@ -2,16 +2,17 @@ import { platform } from '#platform';
 import { type Content, collect, contentOf, toBase64 } from '../../schema/bytes.ts';
 import { LIMITS } from '../../schema/limits.ts';
 import type { Mask } from '../../schema/manifest.ts';
-import type { Form, Span } from '../decode/layer.ts';
+import type { Form } from '../decode/layer.ts';
 import { CORE_BYTES } from '../decode/windows.ts';
 import { bytesOfBody } from '../formats/base64.ts';
 import { statesLengths } from '../formats/lengths.ts';
 import type { Edit } from '../formats/outline.ts';
 import { joinMarks } from '../marks.ts';
-import { encodeMask, maskOfLength, mergeSpans, type Replacement, splice } from '../mask.ts';
+import { encodeMask, maskOfLength, type Replacement, splice } from '../mask.ts';
 import { TOO_MANY } from '../scan.ts';
+import { type NamedContent, scanContent } from '../scan-files.ts';
 import type { Found } from '../search.ts';
-import { type NamedContent, scanContent } from '../survey.ts';
+import { mergeSpans, type Span } from '../spans.ts';
 import { fitMasks, type Target } from './fit.ts';
 import { type Masked, type MaskingContext, toMaskInBytes, type Unmaskable } from './outcome.ts';
 
@@ -114,7 +115,7 @@ export async function maskInPlace(
     if (broken) return { why: `no mask would leave it valid ${broken} with the same keys`, marks };
     if (masked.masks.length > LIMITS.masksInFile) return { why: TOO_MANY, marks };
     const scan = await scanContent({ path: file.path, content: masked.content }, known, waived);
-    const left = toMaskInBytes(scan.found, waived);
+    const left = toMaskInBytes(scan, waived);
     if (left.length === 0) return { ...masked, marks, scan };
     const back = ({ start, end }: Found) => ({
       start: unmasked(masked.masks, start, 'start'),

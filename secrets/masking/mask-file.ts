@@ -6,26 +6,22 @@ import { KnownSecrets } from '../known.ts';
 import { openContainer } from '../packed/container.ts';
 import type { Room } from '../packed/input.ts';
 import { TOO_MANY } from '../scan.ts';
+import { type NamedContent, type Scanned, scanContent, withCopies } from '../scan-files.ts';
 import type { Found } from '../search.ts';
-import { type NamedContent, type Surveyed, scanContent, seekKnown } from '../survey.ts';
 import { maskInPlace } from './in-place.ts';
 import { type Masked, type MaskingContext, toMaskInBytes, type Unmaskable } from './outcome.ts';
 
 /** A waiver names a finding by its number in the packed file, which masking the others would change. */
 const NO_WAIVERS: ReadonlySet<string> = new Set();
 
-/** The search of the whole file has learned what there is to learn, and it knew which findings are waived. */
-const survey = async (file: NamedContent, known: KnownSecrets): Promise<Surveyed> =>
-  seekKnown(await scanContent(file, new KnownSecrets(), NO_WAIVERS), known, NO_WAIVERS);
+/** It adds nothing to `known`: the scan of the outer file has done that already, and left out what is waived. */
+const scanInner = async (file: NamedContent, known: KnownSecrets): Promise<Scanned> =>
+  withCopies(await scanContent(file, new KnownSecrets(), NO_WAIVERS), known, NO_WAIVERS);
 
-const isCopy = ({ rule }: Found): number => Number(rule === 'known-value');
-
-/** Copies come last, so that a mask takes the name of the finding itself. */
-const secretsIn = (file: Surveyed, waived = NO_WAIVERS): Found[] =>
-  toMaskInBytes([...file.found, ...file.overlapping], waived).sort((a, b) => isCopy(a) - isCopy(b));
+const secretsIn = (file: Scanned): Found[] => toMaskInBytes(file, NO_WAIVERS);
 
 /** Masks each member as the file that it is, packs them again, and searches the result as an audit will. */
-async function maskMembers(file: Surveyed, known: KnownSecrets, room: Room): Promise<Masked | Unmaskable> {
+async function maskMembers(file: Scanned, known: KnownSecrets, room: Room): Promise<Masked | Unmaskable> {
   const unmaskable = (why: string): Unmaskable => ({ why, marks: secretsIn(file) });
   const { size } = file.content;
   const container = size <= LIMITS.unpackedBytes && openContainer(await collect(file.content.chunks()), room);
@@ -38,10 +34,10 @@ async function maskMembers(file: Surveyed, known: KnownSecrets, room: Room): Pro
   const [masks, marks]: [Mask[][], (readonly Found[])[]] = [[], []];
   for (const [index, { name, read }] of container.members.entries()) {
     const bytes = read();
-    const member = bytes && (await survey({ path: name ?? file.path, content: contentOf(bytes) }, known));
+    const member = bytes && (await scanInner({ path: name ?? file.path, content: contentOf(bytes) }, known));
     if (member?.limit) return unmaskable(`a file in it cannot be fully searched: ${member.limit}`);
     if (!member || secretsIn(member).length === 0) continue;
-    const masked = await maskSurveyed(member, { known: new KnownSecrets(), waived: NO_WAIVERS }, known, room);
+    const masked = await maskScanned(member, { known: new KnownSecrets(), waived: NO_WAIVERS }, known, room);
     if ('why' in masked) return unmaskable(`a file in it cannot be masked: ${masked.why}`);
     if (masked.masks.length === 0) continue;
     changed.set(index, await collect(masked.content.chunks()));
@@ -54,23 +50,23 @@ async function maskMembers(file: Surveyed, known: KnownSecrets, room: Room): Pro
   }
   if (masks.flat().length > LIMITS.masksInFile) return unmaskable(TOO_MANY);
   const content = contentOf(container.pack(changed));
-  const scan = await survey({ path: file.path, content }, known);
+  const scan = await scanInner({ path: file.path, content }, known);
   return changed.size === 0 || scan.limit || secretsIn(scan).length > 0
     ? unmaskable("a secret in it is in a member's name, a comment or a damaged part")
     : { content, masks: masks.flat(), marks: marks.flat(), scan };
 }
 
-function maskSurveyed(
-  file: Surveyed,
+function maskScanned(
+  file: Scanned,
   context: MaskingContext,
   sought: KnownSecrets,
   room: Room,
 ): Promise<Masked | Unmaskable> {
-  const found = secretsIn(file, context.waived);
+  const found = toMaskInBytes(file, context.waived);
   const isText = !file.binary && found.every(({ form }) => form !== 'packed');
   const maskPacked = async (bytes: Uint8Array) => {
     const masked = await maskMembers(
-      await survey({ path: file.path, content: contentOf(bytes) }, sought),
+      await scanInner({ path: file.path, content: contentOf(bytes) }, sought),
       sought,
       room,
     );
@@ -80,5 +76,5 @@ function maskSurveyed(
 }
 
 /** A file with its secrets masked, still the kind of file that it was; or why that cannot be. */
-export const maskFile = (file: Surveyed, context: MaskingContext): Promise<Masked | Unmaskable> =>
-  maskSurveyed(file, context, context.known, { bytes: LIMITS.unpackedBytes });
+export const maskFile = (file: Scanned, context: MaskingContext): Promise<Masked | Unmaskable> =>
+  maskScanned(file, context, context.known, { bytes: LIMITS.unpackedBytes });

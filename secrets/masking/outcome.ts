@@ -2,8 +2,8 @@ import type { Content } from '../../schema/bytes.ts';
 import type { Mask } from '../../schema/manifest.ts';
 import { isWarning } from '../hit.ts';
 import type { KnownSecrets } from '../known.ts';
+import type { Scanned } from '../scan-files.ts';
 import type { Found } from '../search.ts';
-import type { Scanned } from '../survey.ts';
 
 export interface MaskingContext {
   /** Where a value goes that comes to light only once its neighbours are masked. */
@@ -31,9 +31,11 @@ export interface Unmaskable {
   readonly marks: readonly Found[];
 }
 
-export const toMask = (found: readonly Found[], waived: ReadonlySet<string>): Found[] =>
-  found.filter(({ rule, fingerprint }) => !isWarning(rule) && !waived.has(fingerprint));
+/** What to mask in a file's name and bytes. Copies come last, so that a mask takes the rule of the finding itself. */
+export const toMask = ({ found, overlapping }: Scanned, waived: ReadonlySet<string>): Found[] =>
+  [...found, ...overlapping]
+    .filter(({ rule, fingerprint }) => !isWarning(rule) && !waived.has(fingerprint))
+    .sort((a, b) => Number(a.rule === 'known-value') - Number(b.rule === 'known-value'));
 
-/** What to mask in a file's bytes, as opposed to its name. */
-export const toMaskInBytes = (found: readonly Found[], waived: ReadonlySet<string>): Found[] =>
-  toMask(found, waived).filter(({ line }) => line > 0);
+export const toMaskInBytes = (file: Scanned, waived: ReadonlySet<string>): Found[] =>
+  toMask(file, waived).filter(({ line }) => line > 0);

@@ -1,7 +1,7 @@
 import type { Hit } from '../hit.ts';
-import { before, holdsAt, matchAt } from '../patterns.ts';
+import { before, holdsAt, matchAt, skip } from '../patterns.ts';
 import { blockHits } from './blocks.ts';
-import { hitAt, type Label } from './label.ts';
+import { asLikely, hitAt, type Label } from './label.ts';
 
 /** What may close a name, then a type or a remark, then the sign that gives it a value. */
 const SIGN =
@@ -16,21 +16,22 @@ const NEXT_CELL = /<\/t><\/si>\s{0,8}<si><t>|:?<\/(?:td|th|dt|key|label|name|spa
 const TYPED_IN =
   /[\]"' })]{1,8}\.(?:fill|type|send_?[kK]eys|pressSequentially)\((?=["'])|(?=[\]"']{1,3},)(?<=\.(?:fill|type)\([^(),]{1,80})[\]"']{1,3}, ?(?=["'])/y;
 const BLOCK_SCALAR = /[|>][+-]?[ \t]{0,8}\r?\n\s{0,80}|\\\r?\n\s{0,80}/y;
-/** A value that was masked, with the real one left in a comment beside it. */
-const FORMER_VALUE =
-  /\S{1,60}[ \t]{1,40}(?:#|\/\/|<!--|\() ?(?:(?:was|old|real|actual|previously|original|originally|full|value|i\.e\.):? ){0,3}/iy;
+/** A value that was masked, up to a comment beside it, and the words that lead to the real one there. */
+const UP_TO_COMMENT = /\S{1,60}[ \t]{1,40}(?:#|\/\/|<!--|\() ?/y;
+const FORMERLY = /(?:(?:was|old|real|actual|previously|original|originally|full|value|i\.e\.):? ){0,3}/iy;
 const OPENS_BLOCK = /(?!\{\{|\(\()[[{(](?![A-Za-z]{3,12}(?:[ :_-][\w :.-]{0,40})?[\])}])|\r?\n/y;
+
+function hitInComment(label: Label, at: number): Hit | undefined {
+  const comment = skip(UP_TO_COMMENT, label.text, at);
+  return comment > at ? hitAt(asLikely(label), skip(FORMERLY, label.text, comment)) : undefined;
+}
 
 /** The secrets in whatever is given as a value at a position: one value, or a block of them. */
 function valueHits(label: Label, at: number): Hit[] {
   const { text } = label;
   if (matchAt(OPENS_BLOCK, text, at)) return blockHits(label, at);
-  const hit = hitAt(label, at + (matchAt(BLOCK_SCALAR, text, at)?.[0].length ?? 0));
-  const remark = hit ? undefined : matchAt(FORMER_VALUE, text, at)?.[0];
-  const found = remark
-    ? hitAt({ ...label, kind: label.kind === 'possible' ? 'possible' : 'likely' }, at + remark.length)
-    : hit;
-  return found ? [found] : [];
+  const hit = hitAt(label, skip(BLOCK_SCALAR, text, at)) ?? hitInComment(label, at);
+  return hit ? [hit] : [];
 }
 
 /** As in `npm config set //host/:_authToken VALUE`, where a space gives a name its value. */

@@ -52,11 +52,13 @@ function seemsToSignIn({ name, value, attributes, fromBrowser }: Cookie): boolea
 
 export const namesASession = (name: string): boolean => SIGNS_IN.test(name);
 
+const isKnownHarmless = (name: string): boolean =>
+  THIRD_PARTY.test(name) || (HARMLESS.test(name) && !/sess(?:ion)?(?:_?id)?$|(?<!un)auth/i.test(name));
+
 export function isSessionCookie(cookie: Cookie): boolean {
   const { name, value } = cookie;
-  if (THIRD_PARTY.test(name)) return false;
-  if (HARMLESS.test(name) && !/sess(?:ion)?(?:_?id)?$|(?<!un)auth/i.test(name)) return false;
-  if (namesASession(name)) return isSecret(value, 'credential');
+  if (namesASession(name)) return isSecret(value, 'credential') && !isKnownHarmless(name);
+  if (isKnownHarmless(name)) return false;
   const seems = MAY_SIGN_IN.test(name)
     ? isSecret(value, 'credential')
     : seemsToSignIn(cookie) && isSecret(value, 'cookie');

@@ -1,8 +1,8 @@
-import { cued } from '../cues.ts';
-import type { Span } from '../decode/layer.ts';
+import { cuedRule } from '../cues.ts';
 import { type Hit, hitOf } from '../hit.ts';
 import { lazily } from '../memo.ts';
-import { before, matchAt, matchesOf } from '../patterns.ts';
+import { before, matchAt, matchesOf, skip } from '../patterns.ts';
+import type { Span } from '../spans.ts';
 import { pairedValueStart, valueStart } from './assignments.ts';
 import { isWithBystander } from './bystanders.ts';
 import { isLongToken, isSessionCookie, namesASession } from './cookie-values.ts';
@@ -52,7 +52,7 @@ const MOST_PAIRS = 200;
 /** The secrets in `a=1; b=2`, as a Cookie or Set-Cookie header writes it. */
 export function cookieListHits(text: string, from: number): Hit[] {
   const cookies: Placed[] = [];
-  let at = from + (matchAt(OPENING, text, from)?.[0].length ?? 0);
+  let at = skip(OPENING, text, from);
   for (let count = 0; count < MOST_PAIRS; count++) {
     const [pair, name = '', quote = '', value = ''] = matchAt(PAIR, text, at) ?? [];
     if (!pair || /^(?:set-)?cookies?$/i.test(name)) break;
@@ -121,7 +121,7 @@ export function cookieHits(label: Label): Hit[] {
   const paired = /(?:name|key)["']?: ?["']?$/.test(before(text, start, 12))
     ? pairedValueStart(text, start, end)
     : undefined;
-  const at = valueStart(label) ?? paired ?? end + (matchAt(/(?: \w{2,8}){0,2}:? /y, text, end)?.[0].length ?? 0);
+  const at = valueStart(label) ?? paired ?? skip(/(?: \w{2,8}){0,2}:? /y, text, end);
   const listed = [at, end + 1].map((from) => cookieListHits(text, from)).find((hits) => hits.length > 0);
   if (listed) return listed;
   if (matchAt(/\{|\[(?!\s{0,40}["'\w])|\r?\n[ -]/y, text, at)) return jarHits(text, at);
@@ -134,10 +134,10 @@ export function cookieHits(label: Label): Hit[] {
   return isId || isWithBystander(text, at) ? [] : [hit];
 }
 
-const jarLines = cued(['\tTRUE', '\tFALSE'], /\t(?:TRUE|FALSE)\t\d{1,20}\t([^\t\n]{1,200})\t([^\s"]{1,8192})/y);
-
 /** The cookie file of curl and wget. */
-export const cookieFiles = (text: string): Hit[] =>
-  jarLines(text).flatMap(({ 0: line, 1: name = '', 2: value = '', index }) =>
+export const cookieFiles = cuedRule(
+  ['\tTRUE', '\tFALSE'],
+  /\t(?:TRUE|FALSE)\t\d{1,20}\t([^\t\n]{1,200})\t([^\s"]{1,8192})/y,
+  (text, { 0: line, 1: name = '', 2: value = '', index }) =>
     hitsAmong(text, [placedAt(name, index + line.length - value.length, value)]),
-  );
+);

@@ -1,4 +1,4 @@
-import type { Detector } from '../hit.ts';
+import type { Detector, Hit } from '../hit.ts';
 import { commandOptions, printedSecrets } from './commands.ts';
 import { cookieFiles } from './cookies.ts';
 import { foreignLabels } from './languages.ts';
@@ -14,7 +14,7 @@ import { azureKeys } from './vendor-tokens.ts';
 
 /** Where two find the same span, the earlier names it. */
 const DETECTORS: readonly Detector[] = [
-  privateKeys,
+  ...privateKeys,
   seedPhrases,
   shapedTokens,
   azureKeys,
@@ -23,12 +23,16 @@ const DETECTORS: readonly Detector[] = [
   cookieFiles,
   commandOptions,
   namedValues,
-  secretRecords,
-  loginPasswords,
-  foreignLabels,
+  ...secretRecords,
+  ...loginPasswords,
+  ...foreignLabels,
   printedSecrets,
-  personalData,
+  ...personalData,
 ];
 
 /** Everything that the rules find in one text. Hits may overlap. */
-export const detect: Detector = (text) => DETECTORS.flatMap((detector) => detector(text));
+export function detect(text: string): Hit[] {
+  const hits: Hit[] = [];
+  for (const detector of DETECTORS) for (const hit of detector(text)) hits.push(hit);
+  return hits;
+}

@@ -1,7 +1,7 @@
-import type { Span } from '../decode/layer.ts';
 import { fromAnyBase64 } from '../decode/payloads.ts';
 import type { Hit } from '../hit.ts';
 import { anyOf, before, matchAt } from '../patterns.ts';
+import type { Span } from '../spans.ts';
 import { isGuess, type NameKind } from './names.ts';
 import { publicPrefix } from './prefixes.ts';
 import { isIdOf, isUuid, looksLikeId, namedHit, shownBy } from './values.ts';
@@ -12,6 +12,9 @@ export interface Label extends Span {
   readonly name: string;
   readonly kind: NameKind;
 }
+
+/** For a value that is less closely tied to its name, and so must be long and random whatever the name. */
+export const asLikely = (label: Label): Label => (label.kind === 'possible' ? label : { ...label, kind: 'likely' });
 
 /** What may come before a value: markup, emphasis, or a call that wraps it; and then a quote. */
 const WRAPPER = anyOf(
@@ -142,6 +145,10 @@ export function hitAt(label: Label, at: number): Hit | undefined {
   }
   return undefined;
 }
+
+/** The hit for a value that something other than a name introduces: an option, a phrase or a flag. */
+export const unnamedHitAt = (text: string, at: number, kind: NameKind): Hit | undefined =>
+  hitAt({ text, start: at, end: at, name: '', kind }, at);
 
 /** The line that holds a position, or as much of it as lies within `reach`. */
 export function lineAround(text: string, at: number, reach = 400): Span {

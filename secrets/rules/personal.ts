@@ -1,5 +1,5 @@
-import { cued } from '../cues.ts';
-import { type Hit, hitOf } from '../hit.ts';
+import { cuedRule } from '../cues.ts';
+import { type Detector, type Hit, hitOf } from '../hit.ts';
 import { before, matchAt, matchesOf } from '../patterns.ts';
 
 /** How a service tells a caller its own address. A server's address is public knowledge, and is not sought. */
@@ -7,18 +7,17 @@ const OWN_NAME =
   /ip(?<=(?:your|my|client|caller|public|external|egress|source|real|connecting|request|origin)[ _-]?ip)(?:[ _-]?addr(?:ess)?)?|forwarded[_-]?for|remote[_-]?addr|(?<=")(?:origin|ip|ip_address)/;
 const GIVES = /(?:["']?\s?[:=]| is)?\s{0,4}["'`[]{0,2}/;
 const ADDRESS = /\d{1,3}(?:\.\d{1,3}){3}(?![\w.]\d|\w)|[23][\da-f]{3}:[\da-f]{1,4}:[\da-f]{0,4}:[\da-f:]{1,29}/;
-const ownAddresses = cued(
-  [...[...'"\'`[:= \t_-a'].map((next) => `ip${next}`), 'forwarded', 'remote', 'origin'],
-  new RegExp(`(?:${OWN_NAME.source})${GIVES.source}(${ADDRESS.source})`, 'iy'),
-);
 const RESERVED_ADDRESS =
   /^(?:0|10|127|169\.254|172\.(?:1[6-9]|2\d|3[01])|192\.168|192\.0\.[02]|198\.1[89]|198\.51\.100|203\.0\.113|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])|2(?:2[4-9]|[3-5]\d))\.|^2001:db8:/;
 
-const publicAddresses = (text: string): Hit[] =>
-  ownAddresses(text).flatMap(({ 0: all, 1: address = '', index }) => {
+const publicAddresses = cuedRule(
+  [...[...'"\'`[:= \t_-a'].map((next) => `ip${next}`), 'forwarded', 'remote', 'origin'],
+  new RegExp(`(?:${OWN_NAME.source})${GIVES.source}(${ADDRESS.source})`, 'iy'),
+  (_, { 0: all, 1: address = '', index }) => {
     const end = index + all.length;
     return RESERVED_ADDRESS.test(address) ? [] : hitOf('public-ip', { start: end - address.length, end });
-  });
+  },
+);
 
 const DOMAIN = /(?:[a-z\d-]{1,63}\.){1,5}[a-z]{2,12}(?![\w-]|:\w)/iy;
 const RESERVED_DOMAIN =
@@ -49,8 +48,4 @@ function partialKeys(text: string): Hit[] {
 }
 
 /** What is no secret, and what an operator may still not wish to publish. */
-export const personalData = (text: string): Hit[] => [
-  ...publicAddresses(text),
-  ...emailAddresses(text),
-  ...partialKeys(text),
-];
+export const personalData: readonly Detector[] = [publicAddresses, emailAddresses, partialKeys];

@@ -1,10 +1,10 @@
 import { platform } from '#platform';
 import { equalBytes } from '../../schema/bytes.ts';
-import { cued } from '../cues.ts';
-import type { Span } from '../decode/layer.ts';
-import { type Hit, hitOf } from '../hit.ts';
+import { cued, cuedRule } from '../cues.ts';
+import { type Detector, type Hit, hitOf } from '../hit.ts';
 import { before, holdsAt, matchAt, matchesOf } from '../patterns.ts';
 import { randomCharacters } from '../randomness.ts';
+import type { Span } from '../spans.ts';
 import { byteListAt } from './blocks.ts';
 
 /** How each kind of key begins in base64, and the characters of it that its public key does not share. */
@@ -30,10 +30,7 @@ export function bareKeyAt(text: string, start: number): Hit | undefined {
   return key ? keyHit({ start, end: start + key.length }, key) : undefined;
 }
 
-const armourIn = cued(
-  ['begin', 'private'],
-  /BEGIN [A-Z\d ]{0,30}(?:PRIVATE|SECRET) KEY(?: BLOCK)? ?-{0,5}|Private-Lines: \d{1,3}/y,
-);
+const ARMOUR = /BEGIN [A-Z\d ]{0,30}(?:PRIVATE|SECRET) KEY(?: BLOCK)? ?-{0,5}|Private-Lines: \d{1,3}/y;
 const END_OF_BODY = /-{3} ?(?:END|BEGIN)|Private-(?:MAC|Lines)|BEGIN /g;
 const HEADER = /(?:Proc-Type|DEK-Info|Version|Comment): [^\n]{0,100}/g;
 const LONGEST_BODY = 16384;
@@ -95,7 +92,8 @@ function keyPairs(text: string): Hit[] {
   return hits;
 }
 
-export function privateKeys(text: string): Hit[] {
-  const armoured = armourIn(text).flatMap(({ 0: line, index }) => armouredKey(text, index + line.length));
-  return [...armoured, ...webKeys(text), ...keyPairs(text)];
-}
+export const privateKeys: readonly Detector[] = [
+  cuedRule(['begin', 'private'], ARMOUR, (text, { 0: line, index }) => armouredKey(text, index + line.length)),
+  webKeys,
+  keyPairs,
+];

@@ -1,7 +1,7 @@
-import type { Span } from '../decode/layer.ts';
 import type { Hit } from '../hit.ts';
 import { before, holdsAt, matchAt, matchesOf } from '../patterns.ts';
-import { hitAt, hitFor, type Label, lineAround } from './label.ts';
+import type { Span } from '../spans.ts';
+import { asLikely, hitAt, hitFor, type Label, lineAround } from './label.ts';
 import { describes } from './names.ts';
 import { publicPrefix } from './prefixes.ts';
 import { looksLikeId, shownBy } from './values.ts';
@@ -70,7 +70,7 @@ function givenAt(label: Label, start: number, word: string, { count, previous, b
   // A line such as `UID:4f2a…` is a field with a name of its own.
   if (below && /^[A-Z][A-Z-]{1,30}[:;]\w/.test(word)) return [];
   const sure = chosen || (kind === 'code' && (below || close)) || (close && (quoted || linked));
-  const reader: Label = sure || kind === 'possible' ? label : { ...label, kind: 'likely' };
+  const reader = sure ? label : asLikely(label);
   const hit = hitAt(reader, quoted ? start - 1 : start);
   if (!hit) return [];
   if (below && (previous === 'value:' || (previous === 'is' && !apart))) return [hit];
@@ -122,7 +122,7 @@ const PIPED_IN = /(?<=(?:echo|printf)(?: -n| ["']?%s["']?)? ["']?([^\s"']{6,300}
 
 /** The value that a sentence gives before naming it, or that a command pipes in. */
 function preceding(label: Label): Hit[] {
-  const { text, kind } = label;
+  const { text } = label;
   const lead = before(text, label.start, 200);
   if (!/ (?:is|as) |[(#|]|- /.test(lead)) return [];
   const piped = /echo|printf/.test(lead) ? matchAt(PIPED_IN, text, label.start) : null;
@@ -137,7 +137,7 @@ function preceding(label: Label): Hit[] {
     ((describes(after) && !GRAMMAR.test(after)) || describes(announcer) || looksLikeId(text.slice(start, end)))
   )
     return [];
-  const hit = hitFor(piped || kind === 'possible' ? label : { ...label, kind: 'likely' }, { start, end });
+  const hit = hitFor(piped ? label : asLikely(label), { start, end });
   return hit ? [hit] : [];
 }
 

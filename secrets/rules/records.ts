@@ -1,32 +1,30 @@
 /** Records that say of themselves that they hold a secret, under a name that does not. */
-import { cued } from '../cues.ts';
-import type { Hit } from '../hit.ts';
+import { cued, cuedRule } from '../cues.ts';
+import type { Detector, Hit } from '../hit.ts';
 import { before, matchAt, matchesOf } from '../patterns.ts';
 import { pairedValueStart } from './assignments.ts';
 import { blockHits } from './blocks.ts';
-import { hitAt } from './label.ts';
+import { unnamedHitAt } from './label.ts';
 import { CARRYING } from './words.ts';
 
-const flagsIn = cued(['sensitive', 'secret', 'secure'], /(?:sensitive|secret)"?: ?true|SecureString"/iy);
-
 /** A value beside a flag, as Terraform and parameter stores write it. */
-const flaggedValues = (text: string): Hit[] =>
-  flagsIn(text).flatMap(({ 0: flag, index: start }) => {
-    const end = start + flag.length;
-    const at = pairedValueStart(text, start, end);
-    return (at !== undefined && hitAt({ text, start, end, name: '', kind: 'likely' }, at)) || [];
-  });
+const flaggedValues = cuedRule(
+  ['sensitive', 'secret', 'secure'],
+  /(?:sensitive|secret)"?: ?true|SecureString"/iy,
+  (text, { 0: flag, index }) => {
+    const at = pairedValueStart(text, index, index + flag.length);
+    return at === undefined ? undefined : unnamedHitAt(text, at, 'likely');
+  },
+);
 
-const manifestsIn = cued(['kind'], /kind"?: ?"?Secret\b/y);
 const TO_DATA = /(?:(?!\n---|kind"?:)[\s\S]){0,600}?\b(data"?: ?)(?=[{\r\n])/y;
 
 /** Every member of a Kubernetes Secret's data. */
-const manifestData = (text: string): Hit[] =>
-  manifestsIn(text).flatMap(({ 0: kind, index }) => {
-    const [lead, name = ''] = matchAt(TO_DATA, text, index + kind.length) ?? [];
-    const end = index + kind.length + (lead?.length ?? 0);
-    return lead ? blockHits({ text, start: end - name.length, end, name: 'secrets', kind: 'credential' }, end) : [];
-  });
+const manifestData = cuedRule(['kind'], /kind"?: ?"?Secret\b/y, (text, { 0: kind, index }) => {
+  const [lead, name = ''] = matchAt(TO_DATA, text, index + kind.length) ?? [];
+  const end = index + kind.length + (lead?.length ?? 0);
+  return lead ? blockHits({ text, start: end - name.length, end, name: 'secrets', kind: 'credential' }, end) : [];
+});
 
 const warningsIn = cued(
   [
@@ -64,16 +62,10 @@ function announcedValues(text: string): Hit[] {
     if (!OF_A_SECRET.test(message) || OF_SOMETHING_ELSE.test(message)) return [];
     done = index + rest.length;
     return matchesOf(MEMBER, lead + rest).flatMap(({ 0: member, 1: name = '', index: offset }) => {
-      const start = index - lead.length + offset;
-      const end = start + member.length;
       const carries = CARRYING.has(name.toLowerCase()) || /^(?:result|output)$/i.test(name);
-      return (carries && hitAt({ text, start, end, name: '', kind: 'likely' }, end)) || [];
+      return (carries && unnamedHitAt(text, index - lead.length + offset + member.length, 'likely')) || [];
     });
   });
 }
 
-export const secretRecords = (text: string): Hit[] => [
-  ...flaggedValues(text),
-  ...manifestData(text),
-  ...announcedValues(text),
-];
+export const secretRecords: readonly Detector[] = [flaggedValues, manifestData, announcedValues];

@@ -1,12 +1,12 @@
 import { wordlist } from '@scure/bip39/wordlists/english.js';
 import { platform } from '#platform';
-import type { Span } from '../decode/layer.ts';
 import { type Hit, hitOf } from '../hit.ts';
 import { lazily } from '../memo.ts';
 import { before, matchesOf } from '../patterns.ts';
 import { WORDS } from '../randomness.ts';
 import { PARTS_WORDS } from '../sieve/loops/layout.ts';
 import { defineClass, defineWords, sift } from '../sieve/sieve.ts';
+import type { Span } from '../spans.ts';
 
 interface Word extends Span {
   readonly index: number;

@@ -1,7 +1,7 @@
-import type { Span } from '../decode/layer.ts';
 import type { Hit } from '../hit.ts';
 import { before, holdsAt, matchAt, matchesOf } from '../patterns.ts';
-import { hitAt, type Label, lineAround } from './label.ts';
+import type { Span } from '../spans.ts';
+import { asLikely, hitAt, type Label, lineAround } from './label.ts';
 import { describes, kindOf } from './names.ts';
 
 interface Cell extends Span {
@@ -118,11 +118,6 @@ export const isDescribedAbove = (text: string, at: number): boolean => describes
 /** The secret in the cell beside a label. */
 export function rowHits(label: Label): Hit[] {
   const gap = matchAt(TO_NEXT_CELL, label.text, label.end)?.[0];
-  const hit =
-    gap &&
-    hitAt(
-      (gap === ',' || gap === '|') && label.kind !== 'possible' ? { ...label, kind: 'likely' } : label,
-      label.end + gap.length,
-    );
+  const hit = gap && hitAt(gap === ',' || gap === '|' ? asLikely(label) : label, label.end + gap.length);
   return hit ? [hit] : [];
 }

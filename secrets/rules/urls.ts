@@ -1,4 +1,4 @@
-import { cued } from '../cues.ts';
+import { cuedRule } from '../cues.ts';
 import { type Hit, hitOf } from '../hit.ts';
 import { before, matchAt, matchesOf } from '../patterns.ts';
 import { describes, wordsOf } from './names.ts';
@@ -9,7 +9,6 @@ import { isSecret, isUuid, secretOfPair } from './values.ts';
 const PLAIN_RESOURCE = /[\w.-]{0,80}\/v\d{1,2}\/[a-z_/-]{1,60}s\/[a-z]{2,10}_\w{1,40}["\s]/;
 /** A URL, or a path with no host in a request line or a redirect. */
 const LINK = new RegExp(`(?:://|(?:GET|POST|ocation:) (?=/))(?!${PLAIN_RESOURCE.source})`, 'y');
-const linksIn = cued(['://', 'get /', 'post ', 'ocation'], LINK);
 const USER_INFO = /([^\s/"'`<>@:]{0,200}(?::[^\s/"'`<>]{0,300})?)@[\w[]/y;
 /** It ends where another URL begins, since that one is read on its own. */
 const REST = /(?:[^\s"'`<>\\()|^{}[\]:]|:(?!\/\/)){1,4096}/y;
@@ -108,18 +107,16 @@ function linkHits(text: string, start: number, link: string, anchor: number): Hi
 }
 
 /** Passwords in URLs, and links whose random part is all that it takes to sign in, claim or post. */
-export function urlSecrets(text: string): Hit[] {
+export const urlSecrets = cuedRule(['://', 'get /', 'post ', 'ocation'], LINK, (text, match) => {
   const hits: Hit[] = [];
-  for (const match of linksIn(text)) {
-    let start = match.index + match[0].length;
-    const user = matchAt(USER_INFO, text, start)?.[1];
-    // An error tracker's address holds a public key in the user's place.
-    const part =
-      user && !/^[\da-f]{32}@[^/]*(?:sentry|ingest)/.test(text.slice(start, start + 100)) && secretOfPair(user);
-    if (part) hits.push(hitOf('url-password', { start: start + part.start, end: start + part.end }));
-    if (user !== undefined) start += user.length + 1;
-    const link = matchAt(REST, text, start)?.[0] ?? '';
-    if (link.length > 16) hits.push(...linkHits(text, start, link, match.index));
-  }
+  let start = match.index + match[0].length;
+  const user = matchAt(USER_INFO, text, start)?.[1];
+  // An error tracker's address holds a public key in the user's place.
+  const part =
+    user && !/^[\da-f]{32}@[^/]*(?:sentry|ingest)/.test(text.slice(start, start + 100)) && secretOfPair(user);
+  if (part) hits.push(hitOf('url-password', { start: start + part.start, end: start + part.end }));
+  if (user !== undefined) start += user.length + 1;
+  const link = matchAt(REST, text, start)?.[0] ?? '';
+  if (link.length > 16) hits.push(...linkHits(text, start, link, match.index));
   return hits;
-}
+});

@@ -1,9 +1,9 @@
 import { unescaped } from '../decode/escapes.ts';
-import type { Span } from '../decode/layer.ts';
 import { fromAnyBase64 } from '../decode/payloads.ts';
 import { type Hit, hitOf } from '../hit.ts';
 import { anyOf } from '../patterns.ts';
 import { randomCharacters } from '../randomness.ts';
+import type { Span } from '../spans.ts';
 import type { NameKind } from './names.ts';
 import { publicPrefix } from './prefixes.ts';
 
@@ -94,18 +94,21 @@ function isChosenPassword(value: string): boolean {
   );
 }
 
-/** Whether a value is a secret, given what its name says. A mask is judged only by what it leaves showing. */
+const needsLength = (kind: NameKind): boolean => kind === 'likely' || kind === 'possible' || kind === 'cookie';
+
+/** Whether a value is a secret, given what its name says. */
 export function isSecret(written: string, kind: NameKind): boolean {
-  const needsLength = kind === 'likely' || kind === 'possible' || kind === 'cookie';
-  if (written.length < (needsLength ? LONG : 6)) return false;
+  if (written.length < (needsLength(kind) ? LONG : 6)) return false;
   // A password may hold a "%" that is no escape.
   const decoded = unescaped(written);
   const value =
-    BINARY.test(decoded) && written.includes('%') && !/%(?:0[AD]|[C-E].%)/i.test(written) ? written : decoded;
-  if (PUBLIC.test(value.slice(0, 600)) || STRUCTURE.test(value)) return false;
-  const spaced = /\s/.test(value);
-  const shown = spaced ? 0 : shownBy(value);
-  const masked = MASKED.test(value);
+    written.includes('%') && BINARY.test(decoded) && !/%(?:0[AD]|[C-E].%)/i.test(written) ? written : decoded;
+  return isHardToGuess(value, kind) && !PUBLIC.test(value.slice(0, 600)) && !STRUCTURE.test(value);
+}
+
+/** Whether a value is unusual enough for its kind of name. A mask is judged only by what it leaves showing. */
+function isHardToGuess(value: string, kind: NameKind): boolean {
+  const shown = /\s/.test(value) ? 0 : shownBy(value);
   if (
     kind === 'password' &&
     /^[A-Za-z\d]+\([A-Za-z\d]+\)$/.test(value) &&
@@ -113,11 +116,12 @@ export function isSecret(written: string, kind: NameKind): boolean {
   )
     return true;
   if (/^[a-z][\w.]{3,}\([\w.]*\)$/.test(value)) return false;
-  if (needsLength) return shown >= LONG && !/^[\d.:-]+$/.test(value);
-  if (shown >= LONG || (masked && shown > MOST_SHOWN)) return true;
+  if (needsLength(kind)) return shown >= LONG && !/^[\d.:-]+$/.test(value);
+  if (shown >= LONG) return true;
+  if (MASKED.test(value)) return shown > MOST_SHOWN;
   const placeholder =
     PLACEHOLDER.test(value) && !(kind === 'password' && shownBy(value.replace(PLACEHOLDER, '')) > MOST_SHOWN);
-  if (masked || placeholder || BINARY.test(value.replace(ACCENTED, ''))) return false;
+  if (placeholder || BINARY.test(value.replace(ACCENTED, ''))) return false;
   if (TECHNICAL.test(value) && /password|secret|token|key|=/i.test(value)) return false;
   if (JARGON.test(value)) return false;
   // A generated password may hold any mark, and so read like code.

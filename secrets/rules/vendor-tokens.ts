@@ -1,9 +1,9 @@
 /** Tokens in the formats that vendors document. */
-import { cued } from '../cues.ts';
-import type { Span } from '../decode/layer.ts';
+import { cuedRule } from '../cues.ts';
 import type { Hit } from '../hit.ts';
 import { matchAt } from '../patterns.ts';
 import { randomCharacters } from '../randomness.ts';
+import type { Span } from '../spans.ts';
 import { type Prefix, vendorPrefixesAt } from './prefixes.ts';
 import { MOST_SHOWN } from './values.ts';
 import type { Vendor } from './vendors.ts';
@@ -51,15 +51,13 @@ export function vendorTokenAt(text: string, start: number): Hit | undefined {
   return undefined;
 }
 
-const azureMarksIn = cued(
+/** Azure's keys carry their mark in the middle, after 52 random characters. */
+export const azureKeys = cuedRule(
   ['JQQJ99'],
   /JQQJ99(?<=(?<![A-Za-z\d])[A-Za-z\d]{52}JQQJ99)[A-Za-z\d]{26}(?:[A-Za-z\d]{2}==)?/y,
-);
-
-/** Azure's keys carry their mark in the middle, after 52 random characters. */
-export const azureKeys = (text: string): Hit[] =>
-  azureMarksIn(text).flatMap(({ 0: rest, index }) => {
+  (text, { 0: rest, index }) => {
     const random = text.slice(index - 52, index);
     const span = { start: index - 52, end: index + rest.length };
     return randomCharacters(random) > 2 * MOST_SHOWN ? { ...tokenOf('Azure', span), values: [random] } : [];
-  });
+  },
+);

@@ -2,7 +2,7 @@
 import { platform } from '#platform';
 import { WASM_BASE64 } from './generated/wasm.ts';
 import * as source from './loops/all.ts';
-import { CLASSES, IN_RUN, LETTER, MARGIN, PAIRS, pairOf, TEXT } from './loops/layout.ts';
+import { CLASSES, GRAM_FILTER, GRAM_WEIGHTS, IN_RUN, LETTER, MARGIN, PAIRS, pairOf, TEXT } from './loops/layout.ts';
 import { memory } from './loops/machine.ts';
 
 type Loops = typeof source & { readonly memory: typeof memory };
@@ -46,14 +46,12 @@ function load(text: string): NonNullable<typeof loaded> {
 }
 
 /** What a loop lists for a text. Each says what its numbers mean. */
-export function sift(text: string, loop: 'cues' | 'lines' | 'payloads' | 'phrases' | 'tokens'): number[] {
+export function sift(text: string, loop: 'cues' | 'grams' | 'lines' | 'payloads' | 'phrases' | 'tokens'): number[] {
   const at = load(text);
-  at.runsEnd ??= listAt(at.runs, () => loops.runs(text.length));
-  const { runs, runsEnd } = at;
-  return numbersAt(
-    runsEnd,
-    listAt(runsEnd, () => loops[loop](text.length, runs, runsEnd)),
-  );
+  if (loop === 'payloads' || loop === 'tokens') at.runsEnd ??= listAt(at.runs, () => loops.runs(text.length));
+  const { runs, runsEnd = runs } = at;
+  const end = listAt(runsEnd, () => loops[loop](text.length, runs, runsEnd));
+  return numbersAt(runsEnd, end);
 }
 
 function numbersAt(start: number, end: number): number[] {
@@ -77,6 +75,13 @@ export function definePairs(bit: number, pairs: readonly string[]): void {
 export function defineTable(table: number, entryFor: (index: number) => number): void {
   for (let index = 0; index < 256; index++) bytes[table + index] = entryFor(index);
 }
+
+export function defineWeights(weights: Int32Array): void {
+  for (const [code, weight] of weights.entries()) view.setInt32(GRAM_WEIGHTS + 4 * code, weight, true);
+}
+
+/** Holds until the next call. */
+export const defineGrams = (filter: Uint8Array): void => bytes.set(filter, GRAM_FILTER);
 
 export function defineCue(cue: string, pattern: number): void {
   for (let at = 0; at < cue.length; at++) bytes[TEXT + at] = cue.charCodeAt(at);

@@ -5,7 +5,7 @@ import { ProbesealError } from '../../schema/errors.ts';
 import { LIMITS } from '../../schema/limits.ts';
 import { isText, TextFile } from '../../schema/text.ts';
 import type { HiddenValue } from '../../secrets/masking/hidden.ts';
-import type { NamedContent } from '../../secrets/survey.ts';
+import type { NamedContent } from '../../secrets/scan-files.ts';
 import { type FolderOptions, sealFolder } from './seal.ts';
 
 async function isTranscriptWithMasks({ path, content }: NamedContent): Promise<boolean> {

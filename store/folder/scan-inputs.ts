@@ -2,7 +2,7 @@ import { createReadStream, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { concat, contentOf } from '../../schema/bytes.ts';
 import { LIMITS } from '../../schema/limits.ts';
-import type { NamedContent } from '../../secrets/survey.ts';
+import type { NamedContent } from '../../secrets/scan-files.ts';
 import { fileContent } from '../system/disk.ts';
 import { explainError, naming } from '../system/errors.ts';
 import { walk } from './walk.ts';

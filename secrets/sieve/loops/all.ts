@@ -4,6 +4,7 @@
  */
 export { cues, learnCue } from './cues.ts';
 export { listEnd, listInto } from './found.ts';
+export { grams } from './grams.ts';
 export { lines } from './lines.ts';
 export { payloads } from './payloads.ts';
 export { learnWords, phrases } from './phrases.ts';

@@ -17,6 +17,8 @@ export const HEX_DIGITS = 0x100;
 export const BASE64_DIGITS = 0x200;
 /** By a line's width, up to 255: 1 if programs often wrap there. */
 export const USUAL_WIDTHS = 0x300;
+/** By byte, a word each: what a letter or digit adds to the hash of a gram, and 0 for anything else. */
+export const GRAM_WEIGHTS = 0x400;
 
 /** By two ASCII characters: the classes that the pair is in. */
 export const PAIRS = 0x1000;
@@ -33,10 +35,12 @@ export const CUE_CHAINS = 0x5000;
 export const CUE_RECORDS = 0x6000;
 export const CUE_FILTER = 0x10000;
 export const WORD_FILTER = 0x20000;
+export const GRAM_FILTER = 0x30000;
+export const GRAM_FILTER_BYTES = 0x2000;
 
 /** Zeros lie this far on each side of the text. They end any run or word, so a loop needs no test for the text's ends. */
 export const MARGIN = 64;
-export const TEXT = 0x30000 + MARGIN;
+export const TEXT = GRAM_FILTER + GRAM_FILTER_BYTES + MARGIN;
 
 export function textAt(at: Int): Int {
   return byteAt(TEXT + at);
