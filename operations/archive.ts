@@ -14,7 +14,8 @@ import { inParallel } from './bulk/pool.ts';
 import type { Task } from './bulk/task.ts';
 import { runsCorrectedBy } from './common/corrected.ts';
 import { findInFormat1 } from './common/format-1.ts';
-import { checkReason, loadOrRefuse } from './common/refusals.ts';
+import { checkReason } from './common/reason.ts';
+import { loadOrRefuse } from './common/refusals.ts';
 
 export interface ArchiveOptions extends FolderOptions, StoreLocation, ProgressOption {}
 

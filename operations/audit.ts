@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type LoadOptions, loadRun } from '../evidence/load.ts';
+import type { LoadOptions } from '../evidence/load.ts';
 import type { Content } from '../schema/bytes.ts';
 import { parseRunId } from '../schema/cid.ts';
 import { ProbesealError } from '../schema/errors.ts';
@@ -8,11 +8,12 @@ import { listOf } from '../schema/words.ts';
 import type { FolderOptions, SealedFolder } from '../store/folder/seal.ts';
 import { kindOfPath, type StoreLocation, withRuns } from '../store/open.ts';
 import { fileContent, requireFolder } from '../store/system/disk.ts';
-import { auditCoreRun, auditRun, loadForCore } from '../verifiers/audit.ts';
+import { auditCoreRun, loadForCore } from '../verifiers/audit-core.ts';
 import type { AuditRules } from '../verifiers/core/audit.ts';
 import { checkpointIfNamed, profileIfNamed, readIfNamed } from './common/named-files.ts';
 import { readPublished, refuseNonEntry } from './common/published.ts';
-import { checkReason } from './common/refusals.ts';
+import { loadReaders } from './common/readers.ts';
+import { checkReason } from './common/reason.ts';
 import { loadTrust, type TrustOptions } from './common/trust.ts';
 
 /** Paths of what the auditor brings, for any run. */
@@ -126,13 +127,14 @@ export const audit = (reference: string, options: AuditOptions = {}): Promise<Au
     const folder = sealed ? undefined : await (await import('../store/folder/seal.ts')).sealFolder(reference, options);
     const source = folder?.source ?? (await runs.open(reference));
     const given = { ...load, entry, ...(await readPublished(options.published)) };
-    const loadInFull = async () => {
+    const auditInFull = async () => {
+      const { auditRun, loadRun } = await loadReaders();
       const run = await loadRun(source, given);
       for (const file of [entry, given.published]) refuseNonEntry(run, file);
-      return run;
+      return auditRun(run, { ...rules, expect, originals });
     };
     const report = options.core
       ? await auditCoreRun(await loadForCore(source, given), { ...rules, expect })
-      : await auditRun(await loadInFull(), { ...rules, expect, originals });
+      : await auditInFull();
     return folder ? withAssembly(report, folder) : report;
   });

@@ -9,7 +9,7 @@ import { type Corrected, correct } from '../store/sqlite/corrections.ts';
 import { resolveRun } from '../store/sqlite/resolve.ts';
 import type { StoredRunFile } from '../store/sqlite/store.ts';
 import { findFile } from './common/contents.ts';
-import { checkReason } from './common/refusals.ts';
+import { checkReason } from './common/reason.ts';
 
 export interface PurgeOptions extends StoreLocation {
   readonly reason: string;

@@ -5,7 +5,7 @@ import { type StoreLocation, withStore } from '../store/open.ts';
 import { type Corrected, correct } from '../store/sqlite/corrections.ts';
 import { resolveRun } from '../store/sqlite/resolve.ts';
 import type { Store } from '../store/sqlite/store.ts';
-import { checkReason } from './common/refusals.ts';
+import { checkReason } from './common/reason.ts';
 
 export interface RetractOptions extends StoreLocation {
   readonly reason: string;

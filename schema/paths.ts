@@ -21,9 +21,10 @@ export const foldPath = (path: string): string => path.toUpperCase().toLowerCase
 export function findCollision(paths: readonly string[]): [string, string] | undefined {
   const seen = new Map<string, string>();
   for (const path of paths) {
-    const twin = seen.get(foldPath(path));
+    const folded = foldPath(path);
+    const twin = seen.get(folded);
     if (twin !== undefined) return [twin, path];
-    seen.set(foldPath(path), path);
+    seen.set(folded, path);
   }
   for (const [folded, path] of seen) {
     for (let slash = folded.indexOf('/'); slash >= 0; slash = folded.indexOf('/', slash + 1)) {

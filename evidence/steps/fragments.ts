@@ -53,10 +53,11 @@ function readParts(stored: RunFile, step: StepName | undefined, asStep: boolean)
   if (purpose === 'unread') return [];
   const isSideFile = purpose === 'headers' || purpose === 'errors';
   const whole: Part[] = asStep && !isSideFile ? [{ kind: 'body', body: Body.ofFile(stored) }] : [];
-  const file = isPlainJson(stored) && stored.size > SMALL_FILE ? undefined : decodeFile(stored);
+  const isJson = isPlainJson(stored);
+  const file = isJson && stored.size > SMALL_FILE ? undefined : decodeFile(stored);
   const status = file && asStep && stored.size <= SMALL_FILE && readStatusFile(file, name);
   if (status) return [status];
-  if (!file || isPlainJson(stored)) return whole;
+  if (!file || isJson) return whole;
 
   const record = purpose === 'record' && (readRecord(file) ?? readLooseRecord(file, step));
   if (record) return [{ kind: 'step-line', ...record }];

@@ -47,6 +47,7 @@ export function readStatusFile(file: TextFile, name: string): Part | undefined {
     return { kind: 'step-line', [bare.length === 3 && !/^1[1-9]/.test(bare) ? 'status' : 'exit']: Number(bare) };
   }
   const json = named(/^(?:meta(?:data)?|info)$/) ? parseJson(file.text)?.value : undefined;
+  if (json === undefined) return undefined;
   const status = numberAt(json, 'status', 'status_code', 'statusCode', 'http_code');
   const exit = numberAt(json, 'exit', 'exit_code', 'exitCode', 'returncode');
   if (status === undefined && exit === undefined) return undefined;

@@ -1,16 +1,17 @@
 // What the audits of many runs share: of a whole store, of several named runs, and of a repository's entries.
-import { type LoadOptions, loadRun } from '../../evidence/load.ts';
+import type { LoadOptions } from '../../evidence/load.ts';
 import type { RunSource } from '../../evidence/source.ts';
 import type { ErrorData } from '../../schema/errors.ts';
 import type { AuditReport, Finding, Outcome } from '../../schema/report.ts';
 import type { OutsideFile } from '../../schema/sealed-run.ts';
 import type { ProgressOption } from '../../store/progress.ts';
-import { auditCoreRun, auditRun, loadForCore } from '../../verifiers/audit.ts';
+import { auditCoreRun, loadForCore } from '../../verifiers/audit-core.ts';
 import type { AuditBrief } from '../../verifiers/brief.ts';
 import type { AuditRules } from '../../verifiers/core/audit.ts';
 import type { CoreRun } from '../../verifiers/core/run.ts';
 import type { NumberWarning } from '../../verifiers/notary-numbers.ts';
 import type { AuditorOptions } from '../audit.ts';
+import { loadReaders } from './readers.ts';
 
 export interface AuditAllOptions extends AuditorOptions, ProgressOption {
   /**
@@ -75,7 +76,9 @@ export async function auditStored(source: RunSource, { load, rules, core }: Stor
   ): Promise<{ run: CoreRun; report: AuditReport }> {
     return { run, report: await check(withoutStrayRubric(run, load.rubric), rules) };
   }
-  return core ? audit(await loadForCore(source, load), auditCoreRun) : audit(await loadRun(source, load), auditRun);
+  if (core) return audit(await loadForCore(source, load), auditCoreRun);
+  const { loadRun, auditRun } = await loadReaders();
+  return audit(await loadRun(source, load), auditRun);
 }
 
 export function unopened(run: string, error: ErrorData, withFindings = false): AuditedRun {

@@ -4,7 +4,6 @@ import { loadRun } from '../../evidence/load.ts';
 import type { Run } from '../../evidence/run.ts';
 import type { RunSource } from '../../evidence/source.ts';
 import { ProbesealError } from '../../schema/errors.ts';
-import { LIMITS } from '../../schema/limits.ts';
 import { secretRulesOf } from '../../schema/manifest.ts';
 import { plural, shortId } from '../../schema/words.ts';
 import { secretsInNotes } from '../../secrets/notes.ts';
@@ -81,19 +80,4 @@ export async function refuseForgery(run: Run, name: string, trust: Trust): Promi
     details,
     hint: 'Get the bundle from its publisher again.',
   });
-}
-
-/** A reason is permanent, so it is scanned for secrets as the evidence is. */
-export function checkReason(reason: string): void {
-  if (reason.trim() === '' || reason.length > LIMITS.reasonCharacters) {
-    throw new ProbesealError('usage', `--reason must have 1 to ${LIMITS.reasonCharacters} characters`, {
-      hint: 'Give a short reason.',
-    });
-  }
-  const leak = scanText('--reason', reason).find(({ severity }) => severity === 'error');
-  if (leak) {
-    throw new ProbesealError('secret', `--reason holds a secret (${leak.message}), so nothing was written`, {
-      hint: 'Describe the secret without quoting it.',
-    });
-  }
 }

@@ -11,6 +11,7 @@ import { Objects } from './objects.ts';
 import { RunIndex } from './run-index.ts';
 
 const PAGE = 500;
+const FETCHED_BYTES = 4 * 2 ** 20;
 
 /** A file of a stored run. */
 export interface StoredRunFile {
@@ -102,6 +103,27 @@ export class Store {
       readUnverified: (file) => this.objects.readUnverified(file)?.chunks,
     };
     return this.corrected(source, pending);
+  }
+
+  /**
+   * A stored run that is about to be read whole. If it is small, its rows are fetched in one transaction, since locking
+   * the database for each costs more than reading it.
+   */
+  fetch(id: string): RunSource {
+    return this.database.read(() => {
+      const source = this.source(id);
+      const { files } = decodeManifest(source.manifestBytes).manifest;
+      if (files.reduce((sum, { size }) => sum + size, 0) > FETCHED_BYTES) return source;
+      const fetched = new Map(files.map((file) => [file.path, source.readUnverified(file)]));
+      return {
+        ...source,
+        readUnverified(file) {
+          const chunks = fetched.get(file.path);
+          // Chunks can be read only once.
+          return fetched.delete(file.path) ? chunks : source.readUnverified(file);
+        },
+      };
+    });
   }
 
   /**

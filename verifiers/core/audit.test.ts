@@ -16,7 +16,8 @@ import {
   without,
 } from '../../test/support/runs.ts';
 import { sourceOf } from '../../test/support/tables.ts';
-import { auditCoreRun, auditRun, loadForCore } from '../audit.ts';
+import { auditRun } from '../audit.ts';
+import { auditCoreRun, loadForCore } from '../audit-core.ts';
 
 async function both(files, manifest) {
   const source = asBundle(withManifest(await sealFiles(files), manifest));

@@ -28,8 +28,8 @@ type Bytes = Pick<StoredFile, 'path' | 'bytes'>;
 const startOf = ({ path, bytes }: Bytes): string | undefined =>
   decodeFile({ path, bytes: bytes?.subarray(0, GLANCE) })?.text;
 
-export const opensHar = (file: Bytes): boolean =>
-  /\.har$/i.test(file.path) || /^\s*\{\s*"log"\s*:\s*\{/.test(startOf(file) ?? '');
+export const opensHar = (file: Bytes, start = startOf(file)): boolean =>
+  /\.har$/i.test(file.path) || /^\s*\{\s*"log"\s*:\s*\{/.test(start ?? '');
 
 /** Of such a file, only the bodies of its exchanges are evidence. */
 export function isAgentLog(file: Bytes): boolean {
@@ -44,7 +44,7 @@ export function isAgentLog(file: Bytes): boolean {
 export function isBare(file: Bytes): boolean {
   const [start, { path, bytes }] = [startOf(file), file];
   if (!bytes || start === undefined) return true;
-  if (opensHar(file) || isAgentLog(file) || AT_THE_START.some((sign) => sign.test(start))) return false;
+  if (opensHar(file, start) || isAgentLog(file) || AT_THE_START.some((sign) => sign.test(start))) return false;
   // Without its byte order mark, the end of a file in UTF-16 could not be read.
   const end = bytes.length > GLANCE + 2 ? concat([bytes.subarray(0, 2), bytes.subarray(-GLANCE)]) : bytes;
   return !AT_EITHER_END.test(`${start}\n${decodeFile({ path, bytes: end })?.text ?? ''}`);

@@ -39,8 +39,8 @@ type Answers = Pick<StoredStep, 'exchanges' | 'output'>;
  * record and its last head give one status.
  */
 function readAnswers(label: string, files: readonly StoredFile[]): Answers | undefined {
-  const read = files.filter(({ path }) => purposeOf(path) !== 'unread');
-  const byPurpose = new Map(read.map((file) => [purposeOf(file.path), file]));
+  const read = files.map((file) => [purposeOf(file.path), file] as const).filter(([purpose]) => purpose !== 'unread');
+  const byPurpose = new Map(read);
   if (byPurpose.size < read.length) return undefined;
   const [recordText, headText] = (['record', 'headers'] as const).map((purpose) => {
     const file = byPurpose.get(purpose);
@@ -86,8 +86,9 @@ export function readPlainSteps(files: readonly StoredFile[]): Traffic {
   for (const file of files) {
     const name = file.role === 'step' ? parseStepName(file.path) : undefined;
     if (!name) continue;
-    const group = groups.get(keyOfStep(name)) ?? { name, files: [] };
-    groups.set(keyOfStep(name), group);
+    const key = keyOfStep(name);
+    const group = groups.get(key) ?? { name, files: [] };
+    groups.set(key, group);
     group.files.push(file);
   }
   const steps = [...groups.values()].map(({ name, files }): StoredStep => {
