@@ -24,7 +24,7 @@ export const auditTask: Task<StoreAudit & { readonly findings: boolean }, Audite
   name: 'audit',
   batch: 4,
   async run(id, runs, options) {
-    const { run, report } = await auditStored((await runs.store()).fetch(id), options);
+    const { run, report } = await auditStored((await runs.store()).sourceToReadWhole(id), options);
     const brief = { ...briefOf(report), ...(options.findings && { findings: findingsOf(report) }) };
     return { brief, numbers: numbersUsedBy(run, options.rules) };
   },

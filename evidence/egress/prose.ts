@@ -69,7 +69,10 @@ export function* ownSentences({ blocks, passages }: Transcript, cue: RegExp): Ge
     const passage = 'shown' in part ? part : undefined;
     if (!('shown' in part)) afterBlock = indexes.get(part);
     else if (part.kind === 'heading') afterBlock = undefined;
-    if (passage?.quoted || isAboutAnotherRun(part.headings)) continue;
+    const texts =
+      part.kind === 'table' ? rowsAsText(part) : passage ? [{ text: passage.shown, start: part.start }] : [];
+    const cued = texts.filter(({ text }) => cue.test(text));
+    if (cued.length === 0 || passage?.quoted || isAboutAnotherRun(part.headings)) continue;
     const context = {
       headings: part.headings,
       heading: part.kind === 'heading',
@@ -77,9 +80,7 @@ export function* ownSentences({ blocks, passages }: Transcript, cue: RegExp): Ge
       afterBlock,
     };
     const following = () => parts.slice(at + 1, at + 1 + MOST_ITEMS);
-    const texts =
-      part.kind === 'table' ? rowsAsText(part) : passage ? [{ text: passage.shown, start: part.start }] : [];
-    for (const paragraph of texts.filter(({ text }) => cue.test(text))) {
+    for (const paragraph of cued) {
       const all = [...sentences(paragraph)].map(({ text, start }) => ({ text: text.replace(/\s+/g, ' '), start }));
       for (const [index, one] of all.entries()) {
         const [previous, next] = [

@@ -1,6 +1,7 @@
 // The times that a step's evidence carries, most of them from the server's clock.
 import type { Claim } from '../../rubric/claim.ts';
 import { formatPointer, isJsonObject } from '../../schema/exact-json.ts';
+import { onceForEach } from '../../secrets/memo.ts';
 import type { Account } from '../steps/accounts.ts';
 import type { Step } from '../steps/steps.ts';
 import { parseTime, SECOND } from './time.ts';
@@ -48,7 +49,7 @@ function timesOf(step: string, exchange: Account): StepTime[] {
 }
 
 /** Each time once, though it be both stored and quoted. */
-export function stepTimes(steps: readonly Step[]): StepTime[] {
+export const stepTimes = onceForEach((steps: readonly Step[]): readonly StepTime[] => {
   const times = new Map<string, StepTime>();
   for (const { label, response, quoted } of steps) {
     for (const time of [response, quoted].flatMap((exchange) => (exchange ? timesOf(label, exchange) : []))) {
@@ -57,4 +58,4 @@ export function stepTimes(steps: readonly Step[]): StepTime[] {
     }
   }
   return [...times.values()];
-}
+});

@@ -30,7 +30,7 @@ export const gateTask: Task<ReturnType<typeof readAuditorFiles> & { readonly pai
     const pairing = pairings[Number(item)];
     if (!pairing) throw new RangeError(`there is no pairing ${item}`);
     const { entry } = pairing;
-    const source = (await runs.store()).fetch(pairing.run);
+    const source = (await runs.store()).sourceToReadWhole(pairing.run);
     const { run, report } = await auditStored(source, { load: { ...load, entry }, rules, core: false });
     const sealed = run.files.find(({ role, bytes }) => role === 'entry' && bytes);
     const isSame = !sealed || sealed.sha256 === platform.sha256Hex(entry.bytes);

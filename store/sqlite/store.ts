@@ -109,7 +109,7 @@ export class Store {
    * A stored run that is about to be read whole. If it is small, its rows are fetched in one transaction, since locking
    * the database for each costs more than reading it.
    */
-  fetch(id: string): RunSource {
+  sourceToReadWhole(id: string): RunSource {
     return this.database.read(() => {
       const source = this.source(id);
       const { files } = decodeManifest(source.manifestBytes).manifest;
