@@ -1,14 +1,19 @@
 import { foldName } from '../rubric/names.ts';
-import { eachMatch } from '../secrets/patterns.ts';
+import { letterPattern, matchesOf } from '../secrets/patterns.ts';
 import type { Transcript } from './transcript/transcript.ts';
 
-const HOST = /:\/\/([\p{L}\d_.-]+)\S*|(?<![\p{L}\d@/._-])([\p{L}\d][\p{L}\d.-]*\.\p{L}{2,})/gu;
+const hostPattern = letterPattern(
+  String.raw`://([\p{L}\d_.-]+)\S*|(?<![\p{L}\d@/._-])([\p{L}\d][\p{L}\d.-]*\.[\p{L}]{2,})`,
+  'g',
+);
 
 /** The hosts that a text names, with or without a scheme, in lower case and with no `www.`. */
-export const hostsIn = (text: string): string[] =>
-  Array.from(eachMatch(HOST, text.slice(0, 2000).toLowerCase()), ([, inUrl, bare]) =>
-    (inUrl ?? bare ?? '').replace(/^www\.|\.$/g, ''),
-  ).filter((host) => !/\.(?:js|json|ya?ml|txt)$/.test(host));
+export function hostsIn(text: string): string[] {
+  const words = text.slice(0, 2000).toLowerCase();
+  return matchesOf(hostPattern(words), words)
+    .map(([, inUrl, bare]) => (inUrl ?? bare ?? '').replace(/^www\.|\.$/g, ''))
+    .filter((host) => !/\.(?:js|json|ya?ml|txt)$/.test(host));
+}
 
 /** A host without a first label, such as `api.`, that only names one part of a service. */
 const serviceOf = (host: string): string => host.replace(/^(?:api|app|console|dashboard|docs)\.(?=.+\.)/, '');

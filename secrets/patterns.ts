@@ -1,5 +1,7 @@
 /** Small tools for matching within a large text, without copying it and without looking far. */
 
+import { lazily } from './memo.ts';
+
 /** A sticky pattern's match at a position, or a global one's first match from there. */
 export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
@@ -37,6 +39,19 @@ export function* eachMatch(pattern: RegExp, text: string): Generator<RegExpExecA
 
 /** The text before a position. Every look back is bounded, so that a search stays linear. */
 export const before = (text: string, at: number, most: number): string => text.slice(Math.max(0, at - most), at);
+
+/** Every letter and combining mark beyond ASCII is in one of these ranges. Common punctuation and symbols are not. */
+const MAY_BE_A_LETTER = /[\xaa\xb5\xba\xc0-\u1fff\u2070-\u218f\u2c00-\uffff]/;
+
+/**
+ * The pattern to use on a text, for a `source` with `\p{L}` or `\p{M}` inside its classes. Each of those takes half a
+ * millisecond to compile, so a text whose letters are all ASCII gets a copy without them.
+ */
+export function letterPattern(source: string, flags = ''): (text: string) => RegExp {
+  const ascii = lazily(() => new RegExp(source.replaceAll('\\p{L}', 'a-zA-Z').replaceAll('\\p{M}', ''), flags));
+  const unicode = lazily(() => new RegExp(source, `${flags}u`));
+  return (text) => (MAY_BE_A_LETTER.test(text) ? unicode() : ascii());
+}
 
 /** One pattern that matches whatever any of these does. */
 export const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>

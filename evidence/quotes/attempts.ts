@@ -65,6 +65,7 @@ export function overwrittenQuotes(
   statuses: readonly JudgedStatus[],
   lines: ReadonlySet<Quote>,
 ): Set<JudgedQuote> {
+  if (!quotes.some(({ result }) => result === 'different')) return new Set();
   const stepOf = ({ named }: JudgedQuote) => (named.length === 1 ? named[0]?.step : undefined);
   const failed = ({ result, values, stored }: JudgedStatus) =>
     result === 'overwritten' ||
@@ -77,7 +78,8 @@ export function overwrittenQuotes(
       const found = group.filter(({ result, form, leads }) => result === 'found' && form === 'fence' && leads);
       const kept = [found.findLast(isJson), found.findLast((one) => !isJson(one))];
       return group.filter((quote) => {
-        const [{ line, result, start }, right] = [quote, kept[isJson(quote) ? 0 : 1]];
+        const { line, result, start } = quote;
+        const right = kept[isJson(quote) ? 0 : 1];
         if (result !== 'different') return false;
         if (line) return lines.has(line.quote) || (right?.line && mayBeTwoAttempts(line.quote, right.line.quote));
         return retried.has(stepOf(quote)) || (isJson(quote) && right && right.start > start);

@@ -28,7 +28,8 @@ export function kindOf({ text, line, start: offset }: Quotation, { piece: { form
 export function weigh(miss: Miss, { quotation, isJson, hasHeaders, sum }: Setting): Weight {
   const { tie, rewritten, line } = quotation;
   const { result, alike, reworded, piece } = miss;
-  const [kind, length] = [kindOf(quotation, miss), piece.key.length + piece.value.length];
+  const kind = kindOf(quotation, miss);
+  const length = piece.key.length + piece.value.length;
   if (tie === 'cited') return 'firm';
   if (result === 'masked') return 'soft';
   if (kind === 'header' && !hasHeaders && (isJson || !alike)) return 'none';

@@ -100,9 +100,12 @@ export function* quotationsInFence(fence: Fence, setting: FenceSetting, names: N
   // The target's own words are all one quote, whatever in them looks like a command.
   const whole = [{ start: 0, end: text.length, command: undefined, label: undefined }];
   const segments = fence.language.startsWith('untrusted') ? whole : segmentsOf(text, names, cutting);
-  let [above, next, previous]: [Attribution | undefined, number, StepOutput | undefined] = [undefined, 0, undefined];
+  let above: Attribution | undefined;
+  let next: number = 0;
+  let previous: StepOutput | undefined;
   for (const segment of segments) {
-    const [start, end] = [offset + segment.start, offset + segment.end];
+    const start = offset + segment.start;
+    const end = offset + segment.end;
     while ((outputs[next]?.end ?? Infinity) <= start) next++;
     const output = outputs[next];
     const body = output?.body && start <= output.body.start && output.body.start < end ? output.body : undefined;

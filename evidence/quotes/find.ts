@@ -174,7 +174,8 @@ export function findQuotations(
 ) {
   const finder = new Finder(transcript, names);
   const { blocks, passages } = transcript;
-  const [hasFact, hasRungs] = [factsIn(transcript), rungsIn(statements)];
+  const hasFact = factsIn(transcript);
+  const hasRungs = rungsIn(statements);
   let next = 0;
   for (const [index, block] of blocks.entries()) {
     for (; (passages[next]?.start ?? Infinity) < block.end; next++) {

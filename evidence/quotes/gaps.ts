@@ -48,16 +48,15 @@ const isInString = (text: string, at: number): boolean => {
 /** The text at the same length, with each gap blanked. A mask or an elision takes with it whatever is glued to it. */
 export function blankGaps(text: string, isSources?: IsSources): string {
   const pattern = new RegExp(/<\/|\/>/.test(text) ? GAP_IN_MARKUP : GAP);
-  let [blanked, copied] = ['', 0];
+  let blanked = '';
+  let copied = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const { 0: written, index, groups: { elision, mask } = {} } = match;
     const isComment = !elision && !mask;
     const mark = isComment ? written.charAt(0) : written;
     const around = (from: number, to: number) => text.slice(Math.max(0, from), to);
-    const [before, after] = [
-      around(index - CONTEXT, index),
-      around(index + mark.length, index + mark.length + CONTEXT),
-    ];
+    const before = around(index - CONTEXT, index);
+    const after = around(index + mark.length, index + mark.length + CONTEXT);
     if ((isComment && isInString(text, index)) || (!/redacted/i.test(written) && isSources?.(before, mark, after))) {
       pattern.lastIndex = index + mark.length;
       continue;

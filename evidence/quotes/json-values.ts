@@ -10,7 +10,8 @@ const STORED_MASK = new RegExp(String.raw`(?:…|\.\.\.|%E2%80%A6)?${MASK}`, 'i'
 const squeeze = (text: string): string => text.normalize().replace(/\s+/g, ' ').trim();
 
 function fits(pieces: readonly string[], text: string): boolean {
-  const [first = '', last = ''] = [pieces[0], pieces.at(-1)];
+  const first = pieces[0] ?? '';
+  const last = pieces.at(-1) ?? '';
   if (pieces.length === 1 || !text.startsWith(first)) return first === text;
   let at = first.length;
   for (const piece of pieces.slice(1, -1)) {
@@ -25,7 +26,10 @@ function couldBeOne(shown: readonly string[], stored: string): boolean {
   const kept = stored.split(STORED_MASK).map((piece) => piece.trim());
   if (kept.length === 1 || shown.length === 1) return fits(shown, stored);
   // With a gap in each, whatever one shows in its middle could be what the other hides.
-  const [a = '', b = '', y = '', z = ''] = [shown[0], kept[0], shown.at(-1), kept.at(-1)];
+  const a = shown[0] ?? '';
+  const b = kept[0] ?? '';
+  const y = shown.at(-1) ?? '';
+  const z = kept.at(-1) ?? '';
   return (a.startsWith(b) || b.startsWith(a)) && (y.endsWith(z) || z.endsWith(y));
 }
 

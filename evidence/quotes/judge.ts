@@ -4,6 +4,7 @@ import type { Body } from '../../schema/body.ts';
 import type { Place, TextFile } from '../../schema/text.ts';
 import { listOf } from '../../schema/words.ts';
 import { lazily } from '../../secrets/memo.ts';
+import { letterPattern } from '../../secrets/patterns.ts';
 import { kindOf, type Setting, storedAt, type Weight, weigh } from './differences.ts';
 import type { IsSources } from './gaps.ts';
 import { JsonJudge } from './json-quote.ts';
@@ -19,7 +20,7 @@ import { asShown } from './words.ts';
 /** A source up to this size is searched as text first, which settles most quotes without the index. */
 const SMALL_SOURCE = 64 * 1024;
 const MOST_GUESSES = 3;
-const IN_A_WORD = /[\p{L}\d]{2}|\d\.\d|-\d/u;
+const inAWord = letterPattern(String.raw`[\p{L}\d]{2}|\d\.\d|-\d`);
 
 const smallAmong = (sources: readonly Source[]): Source[] =>
   sources.slice(0, 16).filter(({ size }) => size <= SMALL_SOURCE);
@@ -31,7 +32,7 @@ function foundVerbatim(text: string, sources: readonly Source[]): Outcome | unde
     if (at < 0) continue;
     const end = at + text.length;
     const edges = `${stored.slice(Math.max(0, at - 2), at + 1)} ${stored.slice(end - 1, end + 2)}`;
-    if (!IN_A_WORD.test(edges)) return { result: 'found', place: () => source.place(at) };
+    if (!inAWord(edges).test(edges)) return { result: 'found', place: () => source.place(at) };
   }
   return undefined;
 }
@@ -198,7 +199,8 @@ export class Judge {
 
   #found({ first, leftOut }: Tally): Outcome | undefined {
     const index = this.index();
-    const [source, offset] = [first === undefined ? undefined : index.sourceAt(first), index.offsetAt(first ?? 0)];
+    const source = first === undefined ? undefined : index.sourceAt(first);
+    const offset = index.offsetAt(first ?? 0);
     const texts = leftOut.flatMap((stretch) => storedAt(index, stretch, 400)?.text ?? []).map(asShown);
     return source && { result: 'found', place: () => source.place(offset), leftOut: texts };
   }

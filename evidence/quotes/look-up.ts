@@ -41,7 +41,8 @@ function find(index: WordIndex, words: readonly number[], scope: Scope, near: nu
 /** Whole lines or sentences of the source may be quoted in a row, with nothing to show where one ends. */
 function findJoined(index: WordIndex, words: readonly number[], scope: Scope, isFirst = true): number | undefined {
   if (words.length < SHORTEST_JOINED) return undefined;
-  let [best, longest] = [-1, 0];
+  let best = -1;
+  let longest = 0;
   for (const at of firstOf(index.occurrences(words.slice(0, SHORTEST_JOINED), scope), MOST_PLACES)) {
     if (!isFirst && !index.has(at, Trait.opens)) continue;
     let length = index.matchLength(words, at);
@@ -103,8 +104,10 @@ function byElement(index: WordIndex, { key, value }: Piece, scope: Scope, near: 
 
 /** The longest sequence that `words` share with a range, in order, and where it lies. */
 function align(index: WordIndex, words: readonly number[], [from, to]: Stretch): { matched: number; at: Stretch } {
-  const [lengths, starts] = [new Int32Array(words.length + 1), new Int32Array(words.length + 1)];
-  let [matched, at]: [number, Stretch] = [0, [from, from]];
+  const lengths = new Int32Array(words.length + 1);
+  const starts = new Int32Array(words.length + 1);
+  let matched: number = 0;
+  let at: Stretch = [from, from];
   for (let position = from; position < to; position++) {
     const word = index.wordAt(position);
     for (let length = words.length; length > 0; length--) {
@@ -134,7 +137,8 @@ function isWordForWord(index: WordIndex, words: readonly number[], matched: numb
 
 /** Where the first or last of `words` is one that differs, takes in up to `most` words of the source's sentence there. */
 function withEnds(index: WordIndex, words: readonly number[], [from, to]: Stretch, most: number): Stretch {
-  let [start, end] = [from, to];
+  let start = from;
+  let end = to;
   while (index.wordAt(from) !== words[0] && from - start < most && !index.has(start, Trait.opens)) start--;
   while (index.wordAt(to - 1) !== words.at(-1) && end - to < most && !index.has(end, Trait.opens)) end++;
   return [start, end];
@@ -144,7 +148,8 @@ function withEnds(index: WordIndex, words: readonly number[], [from, to]: Stretc
 function byWords(index: WordIndex, words: readonly number[], scope: Scope): Sighting {
   const slack = 2 + (words.length >> 2);
   const anchors = [...words.entries()].sort(([, a], [, b]) => index.frequency(a) - index.frequency(b));
-  let [best, tried] = [{ matched: 0, at: [0, 0] as Stretch }, 0];
+  let best = { matched: 0, at: [0, 0] as Stretch };
+  let tried = 0;
   for (const [place, word] of anchors) {
     const positions = [...firstOf(index.occurrences([word], scope), MOST_PLACES)];
     for (const position of positions) {

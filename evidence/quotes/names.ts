@@ -161,7 +161,8 @@ export class Names {
     const setOff = /(?:^|[\n`[|]|step)\s{0,4}$/i.test(before(text, start, 8));
     if (!word.startsWith('0') && !(setOff && inSequence)) return undefined;
     const namesake = this.step(label.number);
-    const [one, other] = [foldStepName(label.name), foldStepName(namesake?.step?.name ?? '')];
+    const one = foldStepName(label.name);
+    const other = foldStepName(namesake?.step?.name ?? '');
     const shortened = namesake && (one.includes(other) || other.includes(one));
     return shortened ? namesake : unstored(word);
   }

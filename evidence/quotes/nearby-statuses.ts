@@ -43,7 +43,9 @@ function linesOf({ passages, blocks }: Transcript): Lines[] {
  */
 function numbersNearSteps(transcript: Transcript, names: Names): Map<Named, { value: number; at: number }[]> {
   const near = new Map<Named, { value: number; at: number }[]>();
-  let [headed, last, lastDepth]: [readonly Named[], readonly Named[], number] = [[], [], 0];
+  let headed: readonly Named[] = [];
+  let last: readonly Named[] = [];
+  let lastDepth: number = 0;
   for (const { kind, start: at, depth, lines } of linesOf(transcript)) {
     if (kind === 'heading') headed = [];
     if (depth <= lastDepth) last = [];
@@ -74,7 +76,8 @@ export function* nearbyStatuses(
   const settled = new Set(told.map(({ named }) => named.step));
   const near = lazily(() => numbersNearSteps(transcript, names));
   for (const step of steps.filter((one) => !one.quoted && !settled.has(one))) {
-    const [named, stored] = [names.ofStep(step), storedOf(step, 'status')];
+    const named = names.ofStep(step);
+    const stored = storedOf(step, 'status');
     const numbers = (stored.length > 0 && near().get(named)) || [];
     if (numbers.length === 0 || numbers.some(({ value }) => stored.includes(value))) continue;
     const kept = new Set(named.sources().flatMap((source) => source.read().text.match(/\b[1-5]\d\d\b/g) ?? []));

@@ -72,7 +72,8 @@ function* piecesOfPart({ form, key, start, valueStart, value }: Part): Generator
     const keyed = keyWords.length > 0 && between !== false && /^[ \t"'\\\0.]*$/.test(between);
     for (let at = 0; at < words.length; at += MOST_WORDS) {
       const withKey = keyed && (form === 'element' ? at + MOST_WORDS >= words.length : at === 0);
-      const [from, end] = [withKey && form !== 'element' ? start : valueStart + index, valueStart + index + run.length];
+      const from = withKey && form !== 'element' ? start : valueStart + index;
+      const end = valueStart + index + run.length;
       const part = words.slice(at, at + MOST_WORDS);
       yield { form: withKey ? form : 'words', start: from, end, key: withKey ? keyWords : [], value: part };
     }

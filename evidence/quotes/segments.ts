@@ -1,5 +1,7 @@
 // Cuts a fence at its commands and labels. What lies between them is output.
 
+import { lazily } from '../../secrets/memo.ts';
+import { before } from '../../secrets/patterns.ts';
 import { findStepLines } from '../steps/line.ts';
 import type { Range } from '../transcript/blocks.ts';
 import type { Mention, Names } from './names.ts';
@@ -11,7 +13,26 @@ export interface Segment extends Range {
   readonly label: Mention | undefined;
 }
 
-type Mark = Range & { readonly command?: string; readonly label?: Mention | undefined; readonly isLabel?: boolean };
+/** A range that is not output: a command, a label, or a line that was sent. */
+interface Mark extends Segment {
+  /** It names a step, though perhaps one that is not known. */
+  readonly isLabel: boolean;
+}
+
+const commandMark = (start: number, end: number, command?: string): Mark => ({
+  start,
+  end,
+  command,
+  label: undefined,
+  isLabel: false,
+});
+const labelMark = (start: number, end: number, label: Mention | undefined): Mark => ({
+  start,
+  end,
+  command: undefined,
+  label,
+  isLabel: true,
+});
 
 const METHOD = 'GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS';
 const PROMPT = /^[ \t]{0,8}(?:[\w@:~/.-]{0,60}\$|%|❯|>>>|PS[^>\n]{0,80}>) /;
@@ -48,14 +69,15 @@ function requestEnd(text: string, start: number): number {
   return /^\W{0,12}P[OUA]/.test(text.slice(start, start + 16)) ? lineEnd + rest.length : lineEnd;
 }
 
-function labelMark(line: string, start: number, names: Names): Mark | undefined {
+function labelIn(line: string, start: number, names: Names): Mark | undefined {
   const label = /^[^"{<\w]{0,12}\w/.test(line) ? names.mentionsIn(line.slice(0, 80)).next().value : undefined;
   if (!label || (label.isFile && !label.step) || !BEFORE_LABEL.test(line.slice(0, label.start))) return undefined;
-  return { start, end: start + (JSON_START.exec(line)?.index ?? line.length), label, isLabel: true };
+  return labelMark(start, start + (JSON_START.exec(line)?.index ?? line.length), label);
 }
 
-function* lineMarks(text: string, names: Names, promptsOnly: boolean): Generator<Mark> {
-  const hasAnswers = RECEIVED.test(text);
+function lineMarks(text: string, names: Names, promptsOnly: boolean): Mark[] {
+  const marks: Mark[] = [];
+  const hasAnswers = lazily(() => RECEIVED.test(text));
   for (let start = 0; start < text.length; ) {
     const newline = text.indexOf('\n', start);
     let end = newline < 0 ? text.length : newline;
@@ -63,76 +85,78 @@ function* lineMarks(text: string, names: Names, promptsOnly: boolean): Generator
     const isCommand = promptsOnly ? line.startsWith('$ ') : PROMPT.test(line);
     if (isCommand || (!promptsOnly && REQUEST.test(line))) {
       end = isCommand ? commandEnd(text, start) : requestEnd(text, start);
-      yield { start, end, command: text.slice(start, end) };
+      marks.push(commandMark(start, end, text.slice(start, end)));
     } else if (!promptsOnly) {
       const mark =
-        hasAnswers && SENT.test(line) && !RECEIVED.test(line) ? { start, end } : labelMark(line, start, names);
-      if (mark) yield mark;
+        SENT.test(line) && hasAnswers() && !RECEIVED.test(line) ? commandMark(start, end) : labelIn(line, start, names);
+      if (mark) marks.push(mark);
     }
     start = end + 1;
   }
+  return marks;
 }
 
 /** With no line ends, a command runs to the next, or to JSON that is not an argument of its own. */
-function* flattenedMarks(text: string): Generator<Mark> {
+function flattenedMarks(text: string): Mark[] {
   const starts = Array.from(text.matchAll(/(?<!\S)\$ /g), ({ index }) => index);
-  for (const [at, start] of starts.entries()) {
+  return starts.map((start, at) => {
     const command = text.slice(start, starts[at + 1]);
-    yield { start, end: start + (/ (?:http|exit)=\d/.exec(command)?.index ?? command.length), command };
-  }
+    return commandMark(start, start + (/ (?:http|exit)=\d/.exec(command)?.index ?? command.length), command);
+  });
 }
 
 interface Cutting {
   readonly flattened: boolean;
   /** A cited fence is all its source's, but for commands after `$` and step lines. */
   readonly cited: boolean;
-  /** What is known to be a step's output, from its start, and the ranges of that which are all the target's. No command reaches into these. */
+  /** Where the output of each step starts. No command reaches past such a start. */
   readonly outputs: readonly Range[];
+  /** The ranges that are all the target's, whatever their lines look like. */
   readonly bodies: readonly Range[];
 }
 
+/** In order. One may reach into the next. */
 function marksIn(text: string, names: Names, { flattened, cited, outputs, bodies }: Cutting): Mark[] {
-  const stepLines = findStepLines(text, names.labels).map(({ start, end }): Mark => {
-    const [line = ''] = text
-      .slice(Math.max(0, start - 80), start)
-      .split('\n')
-      .slice(-1);
-    const label = names.mentionsIn(text.slice(start - (flattened ? 0 : line.length), end)).next().value;
-    return { start, end, label, isLabel: true };
-  });
-  const starts = outputs.map(({ start }): Mark => ({ start, end: start }));
-  const found = flattened ? flattenedMarks(text) : lineMarks(text, names, cited);
-  const sorted = [...found, ...stepLines, ...starts].sort((a, b) => a.start - b.start);
+  const marks = flattened ? flattenedMarks(text) : lineMarks(text, names, cited);
+  for (const { start, end } of findStepLines(text, names.labels)) {
+    const lead = flattened ? '' : before(text, start, 80);
+    const line = lead.slice(lead.lastIndexOf('\n') + 1) + text.slice(start, end);
+    marks.push(labelMark(start, end, names.mentionsIn(line).next().value));
+  }
+  for (const { start } of outputs) marks.push(commandMark(start, start));
   let body = 0;
-  const marks = sorted.filter(({ start }) => {
-    while ((bodies[body]?.end ?? Infinity) <= start) body++;
-    return start <= (bodies[body]?.start ?? Infinity);
-  });
-  return marks.map((mark, at) => ({ ...mark, end: Math.min(mark.end, marks[at + 1]?.start ?? text.length) }));
+  return marks
+    .sort((a, b) => a.start - b.start)
+    .filter(({ start }) => {
+      while ((bodies[body]?.end ?? Infinity) <= start) body++;
+      return start <= (bodies[body]?.start ?? Infinity);
+    });
 }
 
 export function segmentsOf(text: string, names: Names, cutting: Cutting): Segment[] {
-  const marks = marksIn(text, names, cutting);
-  const hasWords = (start: number, end?: number) => /\w/.test(text.slice(start, end));
-  const labels = marks.filter(({ isLabel }) => isLabel);
+  const marks = [commandMark(0, 0), ...marksIn(text, names, cutting)];
+  // The text after each mark, up to the next.
+  const gaps = marks.map(({ end }, at) => text.slice(end, marks[at + 1]?.start));
+  const hasWords = (at: number) => /\w/.test(gaps[at] ?? '');
   const first = marks.findIndex(({ isLabel }) => isLabel);
-  const labelsLast = hasWords(marks[first - 1]?.end ?? 0, labels[0]?.start) && !hasWords(labels.at(-1)?.end ?? 0);
+  const last = marks.findLastIndex(({ isLabel }) => isLabel);
+  const labelsLast =
+    first > 0 &&
+    hasWords(first - 1) &&
+    !/\w/.test(text.slice(Math.min(marks[last]?.end ?? 0, marks[last + 1]?.start ?? Infinity)));
 
   const segments: Segment[] = [];
-  let [command, label]: [string | undefined, Mention | undefined] = [undefined, undefined];
-  for (let at = -1; at < marks.length; at++) {
-    const [mark, next] = [marks[at], marks[at + 1]];
-    if (mark?.isLabel) label = mark.label;
-    else if (
-      mark?.command &&
-      !(marks[at - 1]?.isLabel && !labelsLast && !hasWords(marks[at - 1]?.end ?? 0, mark.start))
-    )
-      label = undefined;
-    command = mark?.command ?? command;
-    const between = text.slice(mark?.end ?? 0, next?.start);
-    const start = (mark?.end ?? 0) + between.length - between.trimStart().length;
-    const end = start + between.trim().length;
-    if (end > start) segments.push({ start, end, command, label: labelsLast ? next?.label : label });
-  }
+  let command: string | undefined;
+  let label: Mention | undefined;
+  marks.forEach((mark, at) => {
+    // A command ends a label's reach, unless it comes straight after that label.
+    if (mark.isLabel) label = mark.label;
+    else if (mark.command && (labelsLast || !marks[at - 1]?.isLabel || hasWords(at - 1))) label = undefined;
+    command = mark.command ?? command;
+    const gap = gaps[at] ?? '';
+    const start = mark.end + gap.length - gap.trimStart().length;
+    const end = start + gap.trim().length;
+    if (end > start) segments.push({ start, end, command, label: labelsLast ? marks[at + 1]?.label : label });
+  });
   return segments;
 }

@@ -38,7 +38,8 @@ const masksShownIn = (text: string): Range[] =>
   Array.from(text.matchAll(MASKS), ({ 0: mask, index }) => ({ start: index, end: index + mask.length }));
 
 function indexOfByte(file: TextFile, offset: number): number {
-  let [low, high] = [0, Math.min(offset, file.text.length)];
+  let low = 0;
+  let high = Math.min(offset, file.text.length);
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (file.place(middle).offset >= offset) high = middle;

@@ -26,7 +26,7 @@ export interface StatusClaim {
 const CODE_START = String.raw`(?<![\w.,:/$€£#-])(?:10[01]|20[0-8]|30[0-8]|4[0-3]\d|451|50[0-8]|52\d)`;
 const CODE = String.raw`${CODE_START}(?![\w%/-]|[.,:]\d)`;
 /** A quick test, which most words fail. */
-const MAY_GIVE_STATUS = new RegExp(`${CODE_START}|exit`, 'i');
+const MAY_GIVE_STATUS = new RegExp(String.raw`${CODE_START}(?!\d)|exit`, 'i');
 const UNIT = String.raw`\s?(?:[km]i?b|b|bytes?|ms|s|secs?|per|of|more|[a-z]{3,}s)\b`;
 const REASON = String.raw` (?:OK|Created|Accepted|No Content|Moved|Found|Bad|Unauthori[sz]ed|Payment|Forbidden|Not|Conflict|Gone|Too Many|Unprocessable|Internal|Service)\b`;
 const CUE = String.raw`(?:HTTP(?:/[\d.]+)?|status(?: code)?|code|[→⇒←]|[-=]>|<-|return(?:s|ed)?|answer(?:s|ed)|respond(?:s|ed)|replie[sd]|g[aie]ves?|gave|got|gets|came back|yield(?:s|ed)|received|(?:failed|succeeded|refused|rejected|denied) with)(?: (?:with|was|is|an?|the|another))*`;
@@ -73,7 +73,8 @@ export function statusesIn(words: string, isBare: boolean): number[] {
 function* claimsOf(named: Named, words: string): Generator<Claim> {
   if (!MAY_GIVE_STATUS.test(words)) return;
   const own = ownWords(words);
-  const [status, exits] = [own.search(STATUS), numbers(own, EXIT)];
+  const status = own.search(STATUS);
+  const exits = numbers(own, EXIT);
   const isReal = (at: number) => at >= 0 && !UNREAL.test(own.slice(0, at));
   if (isReal(status)) yield { named, kind: 'status', values: [...numbers(own, STATUS), ...numbers(own, ANY_CODE)] };
   if (isReal(own.search(EXIT))) yield { named, kind: 'exit', values: exits };

@@ -54,10 +54,13 @@ export function tally(
   scope: Scope,
   { exact = false, rewritten, isSources }: Rules,
 ): Tally {
-  const [misses, leftOut, votes]: [Miss[], Stretch[], Tally['votes']] = [[], [], new Map()];
+  const misses: Miss[] = [];
+  const leftOut: Stretch[] = [];
+  const votes: Tally['votes'] = new Map();
   const sum: Tally = { pieces: 0, found: 0, absent: 0, words: 0, matched: 0, first: undefined, misses, leftOut, votes };
   const kept = { found: 0, different: 0, masked: 0, absent: 0 };
-  let [near, previous]: [number, Piece | undefined] = [-1, undefined];
+  let near: number = -1;
+  let previous: Piece | undefined;
   for (const piece of piecesOf(text, isSources)) {
     const { form, key, value } = piece;
     let sighting = lookUp(index, piece, scope, near, exact);
@@ -76,7 +79,8 @@ export function tally(
     else if (kept[result]++ < MOST_MISSES) misses.push({ ...sighting, piece });
     if (result === 'absent') sum.absent++;
     if (at) {
-      const [source, word] = [index.sourceAt(at[0]), value.at(-1) ?? key[0] ?? 0];
+      const source = index.sourceAt(at[0]);
+      const word = value.at(-1) ?? key[0] ?? 0;
       votes.set(source, (votes.get(source) ?? 0) + matched / Math.max(1, index.frequency(word)));
       const joins = piece.afterElision && form === 'words' && result === 'found' && leftOut.length < MOST_MISSES;
       const between = joins && previous && stretchBetween(index, wordsIn(previous), at[0]);

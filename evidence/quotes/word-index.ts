@@ -129,7 +129,8 @@ export class WordIndex {
     const frequencies = words.map((word) => this.frequency(word));
     const rarest = frequencies.reduce((best, count, at) => (count < (frequencies[best] ?? 0) ? at : best), 0);
     const group = this.#groupOf(words[rarest] ?? 0);
-    const [first = 0, last = 0] = [this.#groups[group], this.#groups[group + 1]];
+    const first = this.#groups[group] ?? 0;
+    const last = this.#groups[group + 1] ?? 0;
     const startOf = (index: number) => (this.#positions[index] ?? 0) - rarest;
     for (const [from, to] of scope) {
       let index = firstPast(first, last, (one) => startOf(one) >= from);
@@ -149,7 +150,8 @@ export class WordIndex {
     const { text, masks } = source.read();
     const written = unescaped(text);
     for (const view of new Set([written, withoutMarkup(written)])) {
-      let [passed, mask] = [0, 0];
+      let passed = 0;
+      let mask = 0;
       const add = (word: number, start: number, end: number) => {
         const spaced = start === passed + 1 && view[passed] === ' ';
         const traits = spaced ? 0 : traitsOf(view.slice(passed, Math.min(start, passed + 80)));

@@ -61,7 +61,9 @@ function hashOfDecimal(written: string): number | undefined {
 
 /** Visits each word of an `unescaped` text, as a hash. A number is one word, with its sign and its decimal point. */
 export function forEachWord(text: string, visit: (word: number, start: number, end: number) => void): void {
-  let [start, hash, pointed] = [-1, SEED, false];
+  let start = -1;
+  let hash = SEED;
+  let pointed = false;
   for (let at = 0; at <= text.length; at++) {
     const code = at < text.length ? text.charCodeAt(at) : 0x20;
     if (folded[code] === UNKNOWN) folded[code] = fold(code);

@@ -46,7 +46,8 @@ export function* fieldAdjustments(
     at: field.at,
     reason: next && /^\W*(?:and\W+)?$/.test(next.before) ? undefined : reason,
   };
-  const [clause, sentence] = [firstClause(cell.shown), firstSentence(cell.shown)];
+  const clause = firstClause(cell.shown);
+  const sentence = firstSentence(cell.shown);
   if (isPlaceholder(cell.plain)) return yield { ...stated, value: undefined };
   const opening = /\b(?:no|not|neither|nor) (?:the )?`?$/i.test(lead) ? false : openingAnswer(cell.shown);
   if (isSupposed(lead) || (opening === undefined && isSupposed(link === 'mark' ? clause : sentence))) return;

@@ -59,7 +59,8 @@ export function readAmount(words: string, unit?: string): Amount | undefined {
 /** Each amount with a currency in `words`, and the words on either side of it. */
 export const amountsIn = (words: string): { amount: Amount; before: string; after: string }[] =>
   [...words.matchAll(ANYWHERE)].flatMap((match) => {
-    const [before, after] = [words.slice(0, match.index), words.slice(match.index + match[0].length)];
+    const before = words.slice(0, match.index);
+    const after = words.slice(match.index + match[0].length);
     const amount = (match.groups?.before ?? match.groups?.after) ? amountOf(match, after) : undefined;
     const isBound = /\b(?:over|more than|at least|above) $|[>≥] ?$|\d ?[×x*] ?$/i.test(before);
     return amount ? [{ amount: isBound ? { ...amount, whole: false } : amount, before, after }] : [];

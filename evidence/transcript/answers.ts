@@ -1,11 +1,12 @@
 // Words that say yes or no.
 
+import { anyOf } from '../../secrets/patterns.ts';
 import { firstClause, isDenied } from './wording.ts';
 
 const YES =
   /\b(?:award(?:ed|s)?|grant(?:ed)?|earn(?:ed|s)|appl(?:ied|ies|y)|given|recorded|found|present|confirmed|claimed|met|yes|true)\b|[✅✓✔☑]|\[x\]/i;
 const NO = /\b(?:withh[eo]ld|denied|refused|declined|absent|missed|unmet|false|n\/a)\b|[❌✗✘✖☐]|\[ \]/i;
-const ANSWERS = new RegExp(`${YES.source}|${NO.source}`, 'gi');
+const ANSWERS = anyOf('gi', YES, NO);
 export const POINTS = /(?<![\w§.])(?:[+−-] ?([1-9])|\+?0(?![\d.]\d))/;
 
 /** Whether some words say yes or no. Any denial outweighs a yes, and a word outweighs a number of points. */

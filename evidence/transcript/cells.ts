@@ -1,4 +1,5 @@
 import { LIMITS } from '../../schema/limits.ts';
+import { eachMatch } from '../../secrets/patterns.ts';
 import type { Range } from './blocks.ts';
 
 /** A pipe, or something that holds pipes which part no cells: an escape, or a code span within one row. */
@@ -8,12 +9,13 @@ const PIPE = /\\[\\|`]|(?<!`)(`{1,3})(?![`\s])(?:(?!\|\s+\|)[^`\n]){1,300}\1(?!`
 export function splitAtPipes(text: string): Range[] {
   const pieces: Range[] = [];
   let start = 0;
-  for (const { 0: token, index } of text.matchAll(PIPE)) {
+  for (const { 0: token, index } of eachMatch(PIPE, text)) {
     if (token !== '|') continue;
     if (pieces.push({ start, end: index }) > 2 * LIMITS.transcriptMarks) break;
     start = index + 1;
   }
-  return [...pieces, { start, end: text.length }];
+  pieces.push({ start, end: text.length });
+  return pieces;
 }
 
 /** The cells of a table's row, with no padding. Outer pipes are optional, and a line with no pipe has no cells. */

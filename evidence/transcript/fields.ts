@@ -1,7 +1,7 @@
 // Finds known labels, and the value beside each, however they are laid out.
 
 import { remembering } from '../../secrets/memo.ts';
-import { eachMatch, matchesOf } from '../../secrets/patterns.ts';
+import { eachMatch, holdsAt } from '../../secrets/patterns.ts';
 import type { Cell, Table } from './blocks.ts';
 import { cellAt, type Document, indexOf, type Setting, type Text, wordsBelow } from './texts.ts';
 import { isDenied, isSupposed, lastClause, leadAt } from './wording.ts';
@@ -51,6 +51,10 @@ export class Labels {
     this.anywhere = new RegExp(String.raw`(?<![\w/@-]|\w\.)(?:${label})(?![\w/@-]|\.\w)`, 'gi');
   }
 
+  isIn(words: string): boolean {
+    return holdsAt(this.anywhere, words, 0);
+  }
+
   isFirstIn(words: string): boolean {
     return words.replace(FILLER, '').search(this.anywhere) === 0;
   }
@@ -58,8 +62,9 @@ export class Labels {
   /** `words` up to the next field, or to the next line that has a label of any kind. */
   valueIn(words: string): string {
     const [line = ''] = words.split(/\n(?=[^\s:]\S*(?: \S+){0,3}: |\|)/, 1);
-    for (const { 0: label, index } of matchesOf(this.anywhere, line)) {
-      const [before, after] = [line.slice(0, index), line.slice(index + label.length)];
+    for (const { 0: label, index } of eachMatch(this.anywhere, line)) {
+      const before = line.slice(0, index);
+      const after = line.slice(index + label.length);
       const form = NEXT_FIELD.find((each) => each.after.test(after) && each.before.test(before));
       if (form) return before.replace(form.before, '');
     }
@@ -90,7 +95,8 @@ export function upright({ head, rows }: Table, isLabel: (cell: Cell) => boolean)
 
 function fieldOf(name: Cell, cell: Cell, { headings, group, aside }: Setting): Field {
   const remark = /\(([^()]*)\)/.exec(name.plain.slice(0, 200))?.[1]?.toLowerCase() ?? '';
-  const [label, at] = [cellLabel(name), name.start];
+  const label = cellLabel(name);
+  const at = name.start;
   return {
     headings,
     group,
@@ -115,7 +121,8 @@ export function* tableFields(table: Table, setting: Setting, has: (label: string
   if (rows[0] !== table.head && table.rows.length > 1) return;
   for (const [index, row] of rows.entries()) {
     for (let column = 0; column < row.length - 1; column++) {
-      const [name, cell] = [row[column], row[column + 1]];
+      const name = row[column];
+      const cell = row[column + 1];
       // A table must have a head, so some authors put the first row there.
       const wanted = index === 0 ? column === 0 || rows[0]?.length === 4 : true;
       if (!name || !cell || !wanted || !(isLabel(name) || (index > 0 && column === 0 && !isLabel(cell)))) continue;

@@ -54,7 +54,8 @@ export function* flattenedRows(text: string): Generator<Range[]> {
   const pieces = splitAtPipes(text);
   const heads = findHeads(text, pieces);
   for (const [index, { at, width }] of heads.entries()) {
-    const [rule, body] = [at + width + 1, at + 2 * width + 1];
+    const rule = at + width + 1;
+    const body = at + 2 * width + 1;
     const rows = rowsByCount(text, pieces.slice(body, heads[index + 1]?.at), width);
     yield [pieces.slice(at, at + width), pieces.slice(rule, body), ...rows].map((cells) => ({
       start: (cells[0]?.start ?? 1) - 1,

@@ -109,7 +109,8 @@ function groupsOf(document: Document): HeaderRow[][] {
     }
   };
   for (const [table, setting] of document.tables) add(tableFields(table, setting, isFactLabel));
-  for (const text of document.texts) if (text.kind !== 'cell') add(textFields(document, text, headerLabels()));
+  for (const text of document.texts)
+    if (text.kind !== 'cell' && headerLabels().isIn(text.shown)) add(textFields(document, text, headerLabels()));
   return [...groups.values()].sort(([a], [b]) => (a?.at ?? 0) - (b?.at ?? 0));
 }
 

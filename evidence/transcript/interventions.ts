@@ -31,7 +31,8 @@ export function readInterventions(
     if (text.aside || !INTERVENTIONS.test(text.shown)) continue;
     for (const { 0: phrase, index } of eachMatch(COUNTED, text.shown)) {
       if (told.length >= MOST_COUNTS) break;
-      const [lead, rest] = [leadAt(text.shown, index), firstClause(text.shown.slice(index, index + 160))];
+      const lead = leadAt(text.shown, index);
+      const rest = firstClause(text.shown.slice(index, index + 160));
       // What a task needs or asks for is not what happened.
       if (isSupposed(lead + rest) || isDenied(lastClause(lead)) || /\b(?:needs?|requires?|takes)\b/i.test(lead))
         continue;

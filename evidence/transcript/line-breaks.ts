@@ -23,9 +23,12 @@ interface Enclosure extends Range {
 
 /** The fences and comments, within which Markdown means nothing. */
 function* findEnclosures(text: string): Generator<Enclosure> {
-  const [openers, lastCloser] = [new RegExp(OPENER), text.lastIndexOf('-->')];
+  const openers = new RegExp(OPENER);
+  const lastCloser = text.lastIndexOf('-->');
   for (let opener = openers.exec(text); opener; opener = openers.exec(text)) {
-    const [{ mark, comment } = {}, start, opened] = [opener.groups, opener.index, openers.lastIndex];
+    const { mark, comment } = opener.groups ?? {};
+    const start = opener.index;
+    const opened = openers.lastIndex;
     if (mark) {
       const closers = new RegExp(`\\s${mark}+(?!\\S)|$`, 'g');
       closers.lastIndex = opened;
@@ -91,7 +94,8 @@ const withMarks = (text: string, marks: Uint8Array): string =>
 
 /** `text` with a line feed or a `BLANK_LINE` for each space that probably was one. */
 export function restoreLineBreaks(text: string): string {
-  const [breaks, blanks] = [new Uint8Array(text.length), new Uint8Array(text.length)];
+  const breaks = new Uint8Array(text.length);
+  const blanks = new Uint8Array(text.length);
   const blank = ({ start, end }: Range, mark: string) => blanks.fill(MARKS.indexOf(mark), start, end);
   const put = (at: number, mark: string) => {
     if (text[at] !== ' ' && text[at] !== '\n') return;

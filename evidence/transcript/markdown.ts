@@ -2,6 +2,7 @@
 
 import MarkdownIt, { type Token } from 'markdown-it';
 import { lazily } from '../../secrets/memo.ts';
+import { holdsAt } from '../../secrets/patterns.ts';
 import type { Range } from './blocks.ts';
 import { BLANK_LINE } from './line-breaks.ts';
 
@@ -51,9 +52,9 @@ const WORD_JOINER = '\u2060';
 /** The leaves of `text`, which starts at `offset`, and where its last outermost block or list item starts. */
 function parse(text: string, offset: number): { leaves: Leaf[]; lastStart: number } {
   const starts = [0];
-  for (const { 0: mark, index } of text.matchAll(/[\n\r]/g)) {
-    starts.push(index + 1);
-    if (mark === BLANK_LINE) starts.push(index + 1);
+  for (let end = endOfLine(text, 0); end < text.length; end = endOfLine(text, end + 1)) {
+    starts.push(end + 1);
+    if (text[end] === BLANK_LINE) starts.push(end + 1);
   }
   const startOf = (line: number) => offset + (starts[line] ?? text.length + 1);
   const tokens: Token[] = [];
@@ -61,14 +62,18 @@ function parse(text: string, offset: number): { leaves: Leaf[]; lastStart: numbe
   parser().block.parse(source, parser(), {}, tokens);
 
   const leaves: Leaf[] = [];
-  let [lastStart, quotes, lists] = [offset, 0, 0];
-  for (const [index, { type, tag, map, nesting, level, info, content }] of tokens.entries()) {
+  let lastStart = offset;
+  let quotes = 0;
+  let lists = 0;
+  tokens.forEach(({ type, tag, map, nesting, level, info, content }, index) => {
     if (tag === 'blockquote') quotes += nesting;
     if (tag === 'li') lists += nesting;
-    if (!map) continue;
-    const [kind, [first, after]] = [KINDS[type], map];
+    if (!map) return;
+    const kind = KINDS[type];
+    const first = map[0];
+    const after = map[1];
     if (level === (tag === 'li' ? 1 : 0)) lastStart = startOf(first);
-    if (!kind) continue;
+    if (!kind) return;
     leaves.push({
       kind,
       start: startOf(first),
@@ -78,17 +83,16 @@ function parse(text: string, offset: number): { leaves: Leaf[]; lastStart: numbe
       quoted: quotes > 0,
       closed: kind === 'fence' && content.split('\n').length < after - first,
     });
-  }
+  });
   return { leaves, lastStart };
 }
 
 /** The parser keeps some hundred bytes for each line and block, so it is given this many characters at a time. */
 const WINDOW = 32_768;
-const LINE_END = /[\n\r]|$/g;
+const LINE_END = /[\n\r]/g;
 
 export function endOfLine(text: string, from: number): number {
-  LINE_END.lastIndex = from;
-  return LINE_END.exec(text)?.index ?? text.length;
+  return holdsAt(LINE_END, text, from) ? LINE_END.lastIndex - 1 : text.length;
 }
 
 /** The lines that make what follows them a part of `leaf`, if it can go on. */
@@ -110,7 +114,8 @@ export function* findLeaves(text: string, from: number): Generator<Leaf> {
     const lead = open?.opening ?? '';
     const window = lead + text.slice(from, Math.min(to, from + 2 * WINDOW));
     const { leaves, lastStart } = parse(window, from - lead.length);
-    const [first, last] = [leaves[0], leaves.length - 1];
+    const first = leaves[0];
+    const last = leaves.length - 1;
     if (open && first) leaves[0] = { ...first, start: open.leaf.start };
     const tail = leaves[last];
     const reachesEnd = tail && tail.end >= from - lead.length + window.length;

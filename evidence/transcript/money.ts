@@ -64,7 +64,8 @@ function inHeader({ file, header }: Transcript): Spending {
 
 /** Of several caps in prose the highest counts, since a cap may have been raised. */
 function inProse(transcript: Transcript): Spending {
-  const [spent, caps]: [Claim<Spent>[], Amount[]] = [[], []];
+  const spent: Claim<Spent>[] = [];
+  const caps: Amount[] = [];
   for (const text of transcript.texts) {
     if (text.aside || text.kind === 'cell') continue;
     for (const pattern of [SPEND_CAP, SPENDS]) {
@@ -91,7 +92,8 @@ function inProse(transcript: Transcript): Spending {
 
 /** Every amount that is said to be spent, the header's first, and every cap in the header or, failing any, the one in the prose. */
 export function readSpending(transcript: Transcript): Spending {
-  const [header, prose] = [inHeader(transcript), inProse(transcript)];
+  const header = inHeader(transcript);
+  const prose = inProse(transcript);
   const given = new Set(header.spent.map(({ value }) => value.amount?.written));
   const told = prose.spent.filter(({ value }) => !given.has(value.amount?.written));
   return { spent: [...header.spent, ...told], caps: header.caps.length > 0 ? header.caps : prose.caps };

@@ -1,6 +1,7 @@
 // Numbers of points, and the rubric's ladders that they must be on.
 
 import { foldName, lookUp } from '../../rubric/names.ts';
+import { matchesOf } from '../../secrets/patterns.ts';
 import { HINT, type Statement } from './statement.ts';
 import type { Vocabulary } from './vocabulary.ts';
 
@@ -23,7 +24,7 @@ export const POINTS_END =
 const NUMBER = /(?<![\w$€£§#.:/-]|(?:\/|\d of|out of|\bmax\w*|possible|step|section) ?)\d{1,9}(?![\w%-]|[.,:]\d)/gi;
 
 export const numbersIn = (words: string): { value: number; before: string; after: string }[] =>
-  Array.from(words.matchAll(NUMBER), ({ 0: digits, index }) => ({
+  matchesOf(NUMBER, words).map(({ 0: digits, index }) => ({
     value: Number(digits),
     before: words.slice(0, index),
     after: words.slice(index + digits.length),

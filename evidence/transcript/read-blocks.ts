@@ -3,7 +3,7 @@ import type { Block, Cell, Fence, Passage, Range, Span } from './blocks.ts';
 import { cellsOf } from './cells.ts';
 import { isFlattened, restoreLineBreaks } from './line-breaks.ts';
 import { endOfLine, findLeaves, type Leaf } from './markdown.ts';
-import { blankOut, commentsIn, Renderer, withoutMarks } from './rendered.ts';
+import { blankComments, commentsIn, Renderer, withoutMarks } from './rendered.ts';
 
 export interface Layout {
   /** Its line breaks were replaced by spaces. */
@@ -108,7 +108,8 @@ class LayoutBuilder {
     const rows: Cell[][] = [];
     let end = leaf.start - 1;
     while (end < leaf.end && !this.isFull) {
-      const [start, lineEnd] = [end + 1, endOfLine(this.#lines, end + 1)];
+      const start = end + 1;
+      const lineEnd = endOfLine(this.#lines, end + 1);
       const cells = this.#cellsIn({ start, end: lineEnd });
       if (cells.length === 0) break;
       rows.push(cells);
@@ -125,7 +126,7 @@ class LayoutBuilder {
 
   #cellsIn(line: Range): Cell[] {
     const written = this.#text.slice(line.start, line.end);
-    const blanked = blankOut(written, commentsIn(written), ' ');
+    const blanked = blankComments(written, ' ');
     return cellsOf(blanked).map(({ start, end }) => {
       const text = written.slice(start, end);
       const shown = this.#renderer.render(text.replaceAll('\\|', '|'));
@@ -153,6 +154,7 @@ class LayoutBuilder {
 
   #addComments({ start: offset, end: last }: Range): void {
     const written = this.#text.slice(offset, last);
+    if (!written.includes('<!--')) return;
     for (const { start, end } of commentsIn(written)) {
       if (this.isFull) return;
       const innerEnd = offset + (written.endsWith('-->', end) ? end - 3 : end);

@@ -9,7 +9,6 @@ const COMMENT_OPENER = /(?<![^\s(])`(?=\S)[^`\n]{0,80}<!--[^`\n]{0,200}`|<!--/g;
 
 /** Each HTML comment, with its marks. One that never ends is text, unless it opens the block (CommonMark 4.6). */
 export function* commentsIn(text: string): Generator<Range> {
-  if (!text.includes('<!--')) return;
   let end = 0;
   for (const { 0: mark, index: start } of text.matchAll(COMMENT_OPENER)) {
     if (start < end || mark !== '<!--') continue;
@@ -20,14 +19,13 @@ export function* commentsIn(text: string): Generator<Range> {
   }
 }
 
-/** `text` with `filler` for each character of each range. */
-export function blankOut(text: string, ranges: Iterable<Range>, filler: string): string {
-  let [blanked, at] = ['', 0];
-  for (const { start, end } of ranges) {
-    blanked += text.slice(at, start) + filler.repeat(end - start);
-    at = end;
-  }
-  return blanked + text.slice(at);
+/** `text` with `filler` for each character of each comment. */
+export function blankComments(text: string, filler: string): string {
+  if (!text.includes('<!--')) return text;
+  let blanked = '';
+  for (const { start, end } of commentsIn(text))
+    blanked += text.slice(blanked.length, start) + filler.repeat(end - start);
+  return blanked + text.slice(blanked.length);
 }
 
 const MARKUP = /[*<[&\\~]|``|(?<![a-z\d])_/i;
@@ -56,7 +54,7 @@ export class Renderer {
 
   /** With no emphasis, tag, comment, link address, image, or struck or hidden words. Code keeps a backtick on each side. */
   render(markdown: string): string {
-    const text = blankOut(markdown, commentsIn(markdown), '\u200b').replace(INVISIBLE, '');
+    const text = blankComments(markdown, '\u200b').replace(INVISIBLE, '');
     if (!MARKUP.test(text)) return this.#hider ? '' : text;
     const shown = (text.match(PIECE) ?? []).map((piece) => this.#renderPiece(piece)).join('');
     // Only a block element outlasts the paragraph or the cell that it opens in.

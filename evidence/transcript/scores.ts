@@ -41,8 +41,9 @@ const OUT_OF = /(?<![\w./])\d{1,9}(?: ?\/ ?| out of )(\d{1,9})(?![\w/])/g;
 /** A number out of the rubric's maximum, as in "59/100", is a total if it is in a heading, or follows a verdict or such a word. */
 export function* outOfMax(document: Document, text: Text, { rubric, verdict }: Vocabulary): Generator<Field> {
   for (const { 0: words, 1: bound, index } of eachMatch(OUT_OF, text.shown)) {
-    const [at, lead] = [indexOf(document, text, index), leadAt(text.shown, index)];
     if (Number(bound) !== rubric?.max) continue;
+    const at = indexOf(document, text, index);
+    const lead = leadAt(text.shown, index);
     const followsVerdict = [...verdict.within(lead)].some(({ after }) => !/[a-z\d]/i.test(after));
     if (!(text.kind === 'heading' || followsVerdict || /\b(?:scor|total|verdict)/i.test(lead))) continue;
     yield {

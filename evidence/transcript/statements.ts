@@ -60,9 +60,9 @@ class Reader {
     const vocabulary = this.#vocabulary;
     const { label, text } = field;
     const inHeader = this.#headers.has(field.group) && field.opens && field.link === 'mark';
-    const [dimension, bonus, finding] = (['rung', 'bonus', 'finding'] as const).map((topic) =>
-      vocabulary[topic].get(label),
-    );
+    const dimension = vocabulary.rung.get(label);
+    const bonus = vocabulary.bonus.get(label);
+    const finding = vocabulary.finding.get(label);
     if (dimension || bonus || finding) {
       // In a table, the reader of columns has seen these.
       if (!text) return;
@@ -173,9 +173,10 @@ export function readStatements(transcript: Transcript, rubric: Rubric | undefine
     for (const field of fields.slice(0, MOST_ALIKE)) reader.read(scoreCell(field, table.rows, rungs));
   }
   for (const text of transcript.texts) {
-    for (const field of textFields(transcript, text, labels)) reader.read(field);
+    if (labels.isIn(text.shown)) for (const field of textFields(transcript, text, labels)) reader.read(field);
     for (const field of outOfMax(transcript, text, vocabulary)) reader.read(field);
-    if (text.kind !== 'fence') reader.add(mentionStatements(transcript, text, vocabulary));
+    if (text.kind !== 'fence' && (vocabulary.verdict.isIn(text.shown) || vocabulary.blocker.isIn(text.shown)))
+      reader.add(mentionStatements(transcript, text, vocabulary));
   }
   return reader.finish();
 }

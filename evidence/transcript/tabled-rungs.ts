@@ -27,25 +27,29 @@ interface Row {
 
 /** The columns that may hold the rungs. More than one is left only if nothing tells them apart. */
 function rungColumns(heads: readonly string[], rows: readonly Row[], vocabulary: Vocabulary): number[] {
-  const count = (column: number, test: (value: number, name: string) => boolean) =>
-    rows.filter(({ name, cells }) => {
+  const numbers = heads.map((_, column) =>
+    rows.flatMap(({ name, cells }) => {
       const value = leadingNumber(cells[column]?.plain.slice(0, 200) ?? '')?.value;
-      return value !== undefined && test(value, name);
-    }).length;
-  const merits = [
-    (column: number) => Number(count(column, (value, name) => isOnLadder(vocabulary, name, value)) > rows.length / 2),
+      return value === undefined ? [] : [{ name, value }];
+    }),
+  );
+  const count = (column: number, test?: typeof isTop) =>
+    numbers[column]?.filter(({ name, value }) => !test || test(vocabulary, name, value)).length ?? 0;
+  const preferences = [
+    (column: number) => Number(count(column, isOnLadder) > rows.length / 2),
     (column: number) => Number(RUNG_COLUMN.test(heads[column] ?? '')),
-    (column: number) => Number(count(column, (value, name) => isTop(vocabulary, name, value)) < rows.length),
-    (column: number) => count(column, () => true),
+    (column: number) => Number(count(column, isTop) < rows.length),
+    (column: number) => count(column),
   ];
   let columns = [...heads.keys()].filter((column) => {
     const head = heads[column] ?? '';
-    const bound = isSupposed(head) || (BOUND_COLUMN.test(head) && !/^(?:rung|score|points) .*\d/.test(head));
-    return !bound && (count(column, () => true) > 0 || /^rungs?$/.test(head));
+    if (count(column) === 0 && !/^rungs?$/.test(head)) return false;
+    return !isSupposed(head) && (!BOUND_COLUMN.test(head) || /^(?:rung|score|points) .*\d/.test(head));
   });
-  for (const merit of merits) {
-    const best = Math.max(...columns.map(merit));
-    columns = columns.filter((column) => merit(column) === best);
+  for (const preference of preferences) {
+    if (columns.length < 2) break;
+    const best = Math.max(...columns.map(preference));
+    columns = columns.filter((column) => preference(column) === best);
   }
   return columns;
 }
@@ -67,18 +71,20 @@ const MOST_COLUMNS = 20;
 
 /** The heads of a table's columns, and its rows about dimensions. With no rubric to name them, a head must say which they are. */
 function readRows(table: Table, vocabulary: Vocabulary): { heads: string[]; rows: Row[]; isScoring: boolean } {
-  const named = (cell: Cell | undefined) => cell && dimensionIn(cellLabel(cell), vocabulary);
-  const all = upright(table, (cell) => named(cell)?.exact === true).map((row) => row.slice(0, MOST_COLUMNS));
-  const headless = named(all[0]?.[0])?.exact;
+  const isDimension = (cell: Cell | undefined) => Boolean(cell && vocabulary.rung.get(cellLabel(cell)));
+  const all = upright(table, isDimension).map((row) => row.slice(0, MOST_COLUMNS));
+  const headless = isDimension(all[0]?.[0]);
   const heads = all[0]?.map((cell) => (headless ? '' : cellLabel(cell))) ?? [];
   const titled = heads.findIndex((head) => NAME_COLUMN.test(head));
-  const column = titled >= 0 ? titled : heads.findIndex((_, at) => all.some((row) => named(row[at])?.exact));
+  const column = titled >= 0 ? titled : heads.findIndex((_, at) => all.some((row) => isDimension(row[at])));
   const isScoring = titled >= 0 && heads.some((head) => head.startsWith('dimension') || head.startsWith('rung'));
   const rows = all.slice(headless ? 0 : 1).flatMap((cells): Row[] => {
     const label = cells[column] ? cellLabel(cells[column]) : '';
-    const isOther = SUMMARY_ROW.test(label) || vocabulary.bonus.get(label) || vocabulary.finding.get(label);
-    const dimension = named(cells[column]) ?? (isScoring && !isOther && { name: foldName(label), exact: true });
-    return dimension ? [{ ...dimension, cells }] : [];
+    const dimension = cells[column] && dimensionIn(label, vocabulary);
+    if (dimension) return [{ name: dimension.name, exact: dimension.exact, cells }];
+    const isOther =
+      !isScoring || SUMMARY_ROW.test(label) || vocabulary.bonus.get(label) || vocabulary.finding.get(label);
+    return isOther ? [] : [{ name: foldName(label), exact: true, cells }];
   });
   // With several rows for each dimension, the table quotes the rubric's ladders.
   const quotesLadders = rows.length >= 2 * Math.max(2, new Set(rows.map(({ name }) => name)).size);
@@ -87,7 +93,8 @@ function readRows(table: Table, vocabulary: Vocabulary): { heads: string[]; rows
 
 export function* tabledRungs(table: Table, { aside }: Setting, vocabulary: Vocabulary): Generator<Rung> {
   const { heads, rows, isScoring } = readRows(table, vocabulary);
-  const columns = rows.length > 0 ? rungColumns(heads, rows, vocabulary) : [];
+  if (rows.length === 0) return;
+  const columns = rungColumns(heads, rows, vocabulary);
   const [column = -1] = columns;
   const why = heads.findIndex((head, at) => !columns.includes(at) && WHY_COLUMN.test(head));
   const isRungColumn = columns.length === 1 && (!heads[column] || RUNG_COLUMN.test(heads[column]));

@@ -81,7 +81,8 @@ const mayBeSummary = (block: Block): boolean =>
 
 function summaryText(group: Block): Text {
   const { start, end, text, headings } = group;
-  const [kind, shown] = [group.kind === 'fence' ? 'fence' : 'front-matter', text.replace(/["']/g, ' ')] as const;
+  const kind = group.kind === 'fence' ? 'fence' : 'front-matter';
+  const shown = text.replace(/["']/g, ' ');
   return { kind, start, end, shown, headings, group, aside: true, passage: undefined, intro: '' };
 }
 

@@ -99,11 +99,13 @@ const concludes = (before: string, after: string): boolean =>
 export function* mentionStatements(document: Document, text: Text, vocabulary: Vocabulary): Generator<Statement> {
   for (const topic of ['verdict', 'blocker'] as const) {
     for (const { name, index, before, after } of vocabulary[topic].within(text.shown)) {
-      const [lead, rest] = [leadAt(text.shown, index), firstSentence(after)];
+      const lead = leadAt(text.shown, index);
+      const rest = firstSentence(after);
       if (isHedged(lead, rest) || (topic === 'verdict' && isOfRehearsal(lead, rest))) continue;
       const stated = { topic, name: '', value: name, at: indexOf(document, text, index) };
       const aboutWall = WALL.test(text.headings.at(-1) ?? '');
-      const [code, sentence] = [isCode(before), `${lead} ${rest}`];
+      const code = isCode(before);
+      const sentence = `${lead} ${rest}`;
       if (topic === 'verdict') {
         const stands = code || text.kind === 'heading' || (isSetOff(lead) && STOP.test(after));
         if (stands || /\b(?:task|run|probe|verdict)\b/i.test(lastClause(lead))) yield { ...stated, ...HINT };

@@ -3,7 +3,7 @@
 import { foldName } from '../../rubric/names.ts';
 import type { Rubric } from '../../rubric/read.ts';
 import { onceForEach, remembering } from '../../secrets/memo.ts';
-import { eachMatch, holdsAt } from '../../secrets/patterns.ts';
+import { eachMatch } from '../../secrets/patterns.ts';
 import { Labels } from './fields.ts';
 
 /** The source of a pattern for `Labels`. */
@@ -40,14 +40,15 @@ export class Names {
   /** Each of these names in `text`, with the words before and after it. */
   *within(text: string): Generator<{ name: string; index: number; before: string; after: string }> {
     for (const { 0: words, index } of eachMatch(this.#labels.anywhere, text)) {
-      const [name, end] = [this.get(words), index + words.length];
+      const name = this.get(words);
+      const end = index + words.length;
       if (name)
         yield { name, index, before: text.slice(Math.max(0, index - 160), index), after: text.slice(end, end + 160) };
     }
   }
 
   isIn(text: string): boolean {
-    return holdsAt(this.#labels.anywhere, text, 0) && !this.within(text).next().done;
+    return this.#labels.isIn(text) && !this.within(text).next().done;
   }
 }
 

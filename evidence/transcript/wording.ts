@@ -1,6 +1,6 @@
 // The few words that change what a sentence says of a name in it. Each of them can only weaken a claim.
 
-import { eachMatch } from '../../secrets/patterns.ts';
+import { matchesOf } from '../../secrets/patterns.ts';
 import { NUMERAL, numberOf } from '../egress/numerals.ts';
 
 /** They make a sentence one about something that did not happen, or that happened in another run. */
@@ -39,14 +39,15 @@ export function leadAt(text: string, index: number): string {
   if (index === 0) return '';
   const from = Math.max(0, index - 160);
   let start = from;
-  for (const { 0: end, index: at } of eachMatch(SENTENCE_ENDS, text.slice(from, index + 44)))
+  for (const { 0: end, index: at } of matchesOf(SENTENCE_ENDS, text.slice(from, index + 44)))
     if (from + at < index) start = from + at + end.length;
   return text.slice(start, index).replace(/ \([^()]*\)/g, '');
 }
 
 /** Whether the words around a value deny it or only suppose it, as in "not `a`" and "`a` would apply". */
 export function isHedged(before: string, after: string): boolean {
-  const [near, next] = [lastClause(before), firstClause(after.replace(/^[\s`,)]+/, ''))];
+  const near = lastClause(before);
+  const next = firstClause(after.replace(/^[\s`,)]+/, ''));
   return isDenied(near) || isSupposed(near) || isSupposed(next) || /^(?:does|did|is|was) ?n['’o]t/.test(next);
 }
 

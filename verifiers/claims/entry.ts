@@ -62,9 +62,12 @@ export function compareWithEntry(
     for (const statement of statements) if (statement.topic === topic) append(byName, statement.name, statement);
     const isFirm = [...leaders.values()].some(({ inferred }) => !inferred);
     for (const name of new Set([...values.keys(), ...leaders.keys()])) {
-      const [value, stated] = [values.has(name) ? values.get(name) : otherwise, leaders.get(name)];
+      const value = values.has(name) ? values.get(name) : otherwise;
+      const stated = leaders.get(name);
       if (confirms(byName.get(name) ?? [], value) || (stated && stated.value === undefined)) continue;
-      const [subject, claimed, computed] = [describe(topic, name), say(topic, value), say(topic, stated?.value)];
+      const subject = describe(topic, name);
+      const claimed = say(topic, value);
+      const computed = say(topic, stated?.value);
       const at = stated ? file.place(stated.at) : locate(topic, name);
       const hint = `State it plainly in the transcript, as in "${formOf(topic, name)}".`;
       // Only claims in the target's favour must be confirmed by the transcript. A blocker or a finding can only count

@@ -40,7 +40,9 @@ export function compareWithin(
     for (const { name, value, inferred, at } of about(statements, topic)) {
       const leader = leaders.get(name);
       if (!leader || inferred || value === undefined || value === leader.value) continue;
-      const [here, there, { line, offset }] = [say(topic, value), say(topic, leader.value), file.place(leader.at)];
+      const here = say(topic, value);
+      const there = say(topic, leader.value);
+      const { line, offset } = file.place(leader.at);
       const where = flattened ? `at byte ${offset}` : `on line ${line}`;
       findings.error(topic, `the transcript gives ${describe(topic, name)} as ${here} here, and as ${there} ${where}`, {
         at: file.place(at),

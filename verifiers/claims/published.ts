@@ -102,7 +102,8 @@ export function comparePublished(
   let differs = false;
   for (const [key, spell] of Object.entries(KNOWN)) {
     const keys = key.split('.');
-    const [shown, kept] = [spell(published, keys), spell(sealed, keys)];
+    const shown = spell(published, keys);
+    const kept = spell(sealed, keys);
     if (shown === kept) continue;
     differs = true;
     findings.error('published', `${published.path} differs from the run's entry on \`${key}\``, {

@@ -2,18 +2,22 @@ import { hostsIn, shareService, titledName } from '../../evidence/target.ts';
 import type { Transcript } from '../../evidence/transcript/transcript.ts';
 import type { EntryFile } from '../../rubric/entry.ts';
 import { excerpt, listOf } from '../../schema/words.ts';
+import { letterPattern } from '../../secrets/patterns.ts';
 import type { ClaimFindings } from './findings.ts';
 
 const WRONG_RUN = "Check that the entry is this run's, and correct whichever is wrong.";
 
-const NO_LETTER = /[^\p{L}\d]/gu;
-const BETWEEN_WORDS = /[^\p{L}\p{M}\d]+/u;
+const notALetter = letterPattern(String.raw`[^\p{L}\d]`, 'g');
+const betweenWords = letterPattern(String.raw`[^\p{L}\p{M}\d]+`);
 
-const letters = (text: string): string => text.slice(0, 2000).normalize('NFD').toLowerCase().replace(NO_LETTER, '');
+function letters(text: string): string {
+  const folded = text.slice(0, 2000).normalize('NFD').toLowerCase();
+  return folded.replace(notALetter(folded), '');
+}
 
 /** Whether some run of whole words in `text` is `name`, however either is punctuated. */
 function spellsOut(text: string, name: string): boolean {
-  const words = text.slice(0, 2000).split(BETWEEN_WORDS, 200).map(letters);
+  const words = text.slice(0, 2000).split(betweenWords(text), 200).map(letters);
   const wanted = letters(name);
   return words.some((_, first) => {
     let run = '';
@@ -31,7 +35,8 @@ function compareHosts({ file, header }: Transcript, entry: EntryFile | undefined
   const entered = { hosts: hostsIn(entry?.value.target ?? ''), by: 'the entry', place: () => entry?.place('target') };
   for (const { hosts, by, place } of [...others, entered]) {
     if (!first || hosts.length === 0 || shareService(hosts, first.hosts)) continue;
-    const [claimed, computed] = [listOf(hosts, 3), listOf(first.hosts, 3)];
+    const claimed = listOf(hosts, 3);
+    const computed = listOf(first.hosts, 3);
     const message = `${by} gives the target as ${claimed}, and the transcript's header as ${computed}`;
     findings.error('target', message, { at: place(), claimed, computed, hint: WRONG_RUN });
   }
@@ -57,7 +62,8 @@ function compareProbeId({ header }: Transcript, entry: EntryFile, findings: Clai
   const id = entry.value.probe?.id;
   const stated = header.find(({ fact }) => fact === 'probe id')?.cell.plain;
   if (!id || !stated || letters(stated).includes(letters(id))) return;
-  const [claimed, computed] = [excerpt(id), excerpt(stated)];
+  const claimed = excerpt(id);
+  const computed = excerpt(stated);
   const message = `the entry's probe id is ${claimed}, and the transcript's is ${computed}`;
   findings.warn('probe-id', message, { at: entry.place('probe', 'id'), claimed, computed, hint: WRONG_RUN });
 }
