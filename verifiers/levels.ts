@@ -27,5 +27,5 @@ export const LEVEL_MEANINGS: Record<Level, string> = {
 export const levelsIn = (runs: readonly { readonly level?: Level | null }[]): Level[] =>
   LEVELS.filter((level) => runs.some((run) => run.level === level));
 
-/** The level of a record that gives none, as those of a release that writes only format 1 do. */
+/** The level of a record that gives none, as those of probeseal 1.0 do. */
 export const levelOfFormat1 = (outcome: Outcome): Level | null => (outcome === 'verified' ? 'stated' : null);

@@ -5,7 +5,7 @@ import { print } from '../output.ts';
 import { withProgress } from '../progress.ts';
 
 const CAUTION = `
-A release that writes only format 1 cannot open the store afterwards. Run this while nothing else uses the store,
+probeseal 1.0 cannot open the store afterwards. Run this while nothing else uses the store,
 with one and a half times its size free. If it is cut off, the store is whole: run it again.`;
 
 const render = ({ deflated, before, after }: CompactResult): string[] => [

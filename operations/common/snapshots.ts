@@ -20,7 +20,7 @@ export async function readAgain(opener: RunOpener, ids: readonly string[], onPro
   return { rows, unreadable };
 }
 
-/** The snapshots that the index holds of these runs. A release that writes only format 1 wrote none. */
+/** The snapshots that the index holds of these runs. probeseal 1.0 wrote none. */
 export async function indexedSnapshots(opener: RunOpener, ids: readonly string[]): Promise<Map<string, Snapshot>> {
   const { database } = await opener.store();
   const entryOf = (id: string, snapshot = getSnapshot(database, id)) => (snapshot ? [[id, snapshot] as const] : []);
