@@ -19,7 +19,7 @@ export interface Condition extends Pick<Written, 'url' | 'status' | 'quote' | 'p
   readonly step: string | undefined;
   /** Of the value at `path`, of `header`, or else of the whole body. */
   readonly tests: readonly ValueTest[];
-  /** Such as `05-get /sandbox equals false`. It starts with the step or the URL. */
+  /** Such as `05-get /sandbox equals false`. It starts with the step or the URL. With no key of the grammar, it lists the others. */
   readonly text: string;
   readonly place: Place;
   /** Why it cannot be tested, whatever is stored. */
@@ -90,7 +90,7 @@ function readCondition(document: Document, keys: Keys): Condition {
     ...written,
     step: written.step === undefined ? undefined : String(written.step),
     tests,
-    text: describe(written, tests),
+    text: describe(written, tests) || `{${unknown.join(', ')}}`,
     place: (wrong ?? faults[0])?.place ?? document.place(keys),
     fault:
       wrong?.message.replace('the top level', 'it') ??

@@ -76,6 +76,8 @@ function namesThatCount(mapping: Mapping<Field>, list: 'bonuses' | 'findings', p
 
 function treeOf(mapping: Mapping<Field>, profile: Profile): Record<string, Tree> {
   const one = (field: Field) => mapping.one(field);
+  const conditions = (field: Field, shape: string) =>
+    mapping.one(field, undefined, `it must point to ${shape}; put evidence of any other form in a file of conditions`);
   const digest = (found?: Found) => found?.as(bareDigest(found.value));
   const dimensions = namesIn(mapping, 'dimensions', profile);
   // Of several blockers, the first is the one that stopped the run.
@@ -96,8 +98,8 @@ function treeOf(mapping: Mapping<Field>, profile: Profile): Record<string, Tree>
     egress: { allowlist: one('egress.allowlist'), blocked_hosts: one('egress.blocked_hosts') },
     spend_usd: one('spend_usd'),
     human_interventions: one('human_interventions'),
-    pass_when: one('pass_when'),
-    because: one('because'),
+    pass_when: conditions('pass_when', 'one list of conditions'),
+    because: conditions('because', 'one map from judgements to their conditions'),
   };
 }
 

@@ -100,9 +100,10 @@ export class Mapping<Field extends string> {
     return found;
   }
 
-  one(field: Field, item?: Match): Found<Field> | undefined {
+  /** `rule` says why a second value is a fault. */
+  one(field: Field, item?: Match, rule = 'there can be only one'): Found<Field> | undefined {
     const [first, second] = this.all(field, item);
-    if (second) this.fault(field, 'a second value, and there can be only one', second.keys);
+    if (second) this.fault(field, `a second value, and ${rule}`, second.keys);
     return first;
   }
 

@@ -6,12 +6,11 @@ import type { CoreCheck } from './run.ts';
 
 type Code = 'condition-false' | 'condition-unchecked' | 'unknown-judgement' | 'unreadable';
 
-const subjectOf = ({ topic, name }: Ground): string =>
-  topic === 'blocker'
-    ? 'the blocker'
-    : topic === 'unknown'
-      ? `\`${excerpt(name)}\``
-      : `the ${topic === 'rung' ? 'rung of' : topic} \`${excerpt(name)}\``;
+function subjectOf({ topic, name }: Ground): string {
+  if (topic === 'blocker') return 'the blocker';
+  if (topic === 'unknown') return name ? `\`${excerpt(name)}\`` : 'something unnamed';
+  return `the ${topic === 'rung' ? 'rung of' : topic} \`${excerpt(name)}\``;
+}
 
 /** Compares each judgement with the evidence that its entry cites for it, and that its rubric requires. */
 export const checkBasis: CoreCheck = (run) => {
@@ -40,7 +39,7 @@ export const checkBasis: CoreCheck = (run) => {
         findings.warn(
           'condition-unchecked',
           `for ${subjectOf(ground)}, the condition "${text}" could not be tested: ${found}`,
-          { at, hint: hintFor(tested) },
+          { at, hint: hintFor(run, tested) },
         );
       }
     }

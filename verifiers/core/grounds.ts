@@ -144,8 +144,13 @@ export const whatIsStored = ({ found, condition }: Tested): string =>
 export const allHold = (count: number): string =>
   count === 1 ? 'the one condition holds' : `${count === 2 ? 'both' : `all ${count}`} conditions hold`;
 
-export function hintFor({ condition, found }: Tested): string {
-  if (condition.fault || condition.keyFault) return 'Correct the condition. docs/conditions.md gives its keys.';
+export function hintFor({ profile }: CoreRun, { condition, found, source }: Tested): string {
+  if (condition.fault || condition.keyFault) {
+    const correct = 'Correct the condition. docs/conditions.md gives its keys.';
+    return profile?.value.entries?.some((layout) => source in layout)
+      ? `${correct} A profile cannot rename them: to leave the entry as it is, take \`${source}\` out of the profile and write a file of conditions.`
+      : correct;
+  }
   return found.startsWith(BEYOND_THE_CORE)
     ? 'Audit the run without --core.'
     : "Seal the step's raw response with the run, and test a value in it that is not masked.";

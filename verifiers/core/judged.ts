@@ -8,6 +8,10 @@ import type { CoreRun } from './run.ts';
 export const RUN_INIT =
   'Run "probeseal init" in the index\'s repository, and archive the run again; or audit with --profile FILE.';
 
+/** A wrong pointer makes an honest judgement look wrong, so a hint that blames the judgement names the profile too. */
+export const orTheProfile = ({ profile }: CoreRun, hint: string): string =>
+  profile ? `${hint} If the judgement is right, check the pointers and rules in ${profile.path}.` : hint;
+
 /** "entry.yaml is damaged", if the run lists a file in this role whose bytes cannot be read. `integrity` reports it. */
 export function lostFile(run: CoreRun, role: PinnedRole): string | undefined {
   const file = run.files.find((candidate) => candidate.role === role);
@@ -47,7 +51,7 @@ export function reportMisfits<Code extends string>(
         hint: 'Supply the pinned rubric with --rubric FILE, or a fuller restatement with --restatement FILE.',
       });
     } else {
-      findings.error(code, message, { at, claimed, computed: `the rubric allows ${allowed}`, hint });
+      findings.error(code, message, { at, claimed, computed: `the rubric allows ${allowed}`, hint: orTheProfile(run, hint) });
     }
   }
   return unknown;

@@ -5,7 +5,7 @@ import type { Scorecard } from '../../rubric/scorecard.ts';
 import { shortDigest } from '../../schema/words.ts';
 import { pinnedIn } from './assessment.ts';
 import { Findings } from './findings.ts';
-import { RUN_INIT, reportMisfits, whyNoRubric } from './judged.ts';
+import { orTheProfile, RUN_INIT, reportMisfits, whyNoRubric } from './judged.ts';
 import type { CoreCheck, CoreRun } from './run.ts';
 
 type Code = ScoreCode | 'mismatch' | 'not-restated' | 'restated' | 'other-shape' | 'unpublished';
@@ -90,7 +90,7 @@ export const checkScore: CoreCheck = (run) => {
       at: run.assessment.locate('score'),
       claimed: publishedScore,
       computed: total,
-      hint: `The arithmetic is ${arithmetic}. Publish ${total}, or correct the judgement.`,
+      hint: orTheProfile(run, `The arithmetic is ${arithmetic}. Publish ${total}, or correct the judgement.`),
     });
   }
   return findings.pass(summary);

@@ -8,13 +8,13 @@ import type { CoreCheck, CoreRun } from './run.ts';
 
 type Code = 'condition-false' | 'condition-unchecked' | 'task-passed' | 'interventions-unstated' | 'weak';
 
-function leaveUnchecked(conditions: readonly Tested[], findings: Findings<Code>): CheckResult {
+function leaveUnchecked(run: CoreRun, conditions: readonly Tested[], findings: Findings<Code>): CheckResult {
   const open = conditions.filter(({ result }) => result === 'unchecked');
   for (const tested of open) {
     const { text, found, place } = tested;
     findings.warn('condition-unchecked', `the condition "${text}" could not be tested: ${found}`, {
       at: place,
-      hint: hintFor(tested),
+      hint: hintFor(run, tested),
     });
   }
   return findings.unchecked(`${open.length} of ${plural(conditions.length, 'condition')} could not be tested`);
@@ -69,7 +69,7 @@ function checkPassed(run: CoreRun, conditions: readonly Tested[], findings: Find
       },
     );
   }
-  if (conditions.some(({ result }) => result === 'unchecked')) return leaveUnchecked(conditions, findings);
+  if (conditions.some(({ result }) => result === 'unchecked')) return leaveUnchecked(run, conditions, findings);
   const weak = conditions.every(({ result }) => result === 'true') ? [...weaknesses(run, conditions)] : [];
   for (const [why, hint] of weak)
     findings.warn('weak', `the conditions do not show that the task passed: ${why}`, {
@@ -90,7 +90,7 @@ function checkBlocked(run: CoreRun, conditions: readonly Tested[], findings: Fin
       `the task did not pass, as "${verdict}" says: ${share} ${count('false') === 1 ? 'is' : 'are'} false`,
     );
   }
-  if (count('unchecked') > 0) return leaveUnchecked(conditions, findings);
+  if (count('unchecked') > 0) return leaveUnchecked(run, conditions, findings);
 
   if (!run.fromTranscript)
     return findings.unchecked('the task passed, and only the transcript says whether a person helped');
