@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { unusedNumbers } from '../evidence/guess/caps.ts';
-import { guessProfile, type Index, type Pointers } from '../evidence/guess/profile.ts';
+import { homeOf, type Pointers } from '../evidence/guess/layout.ts';
+import { guessProfile, type Index } from '../evidence/guess/profile.ts';
 import { unusedRequirements } from '../evidence/guess/requirements.ts';
 import { readDocument } from '../rubric/document/document.ts';
 import { readEntry } from '../rubric/entry.ts';
@@ -18,10 +18,12 @@ import { SecretScanner } from '../secrets/scan.ts';
 import { requireFolder, writeNew } from '../store/system/disk.ts';
 import { indexIn } from './init/index-files.ts';
 import { missingFrom, profileText } from './init/profile-text.ts';
+import { type Pin, pinsToAdd } from './init/unpinned.ts';
 
 /** One layout of the profile. A field that was not found has no pointer. */
 interface ShownLayout {
   readonly of: 'entries' | 'rubrics';
+  /** Empty for entries that lie in their runs' own folders. */
   readonly in: string;
   readonly fields: readonly {
     readonly field: string;
@@ -32,8 +34,9 @@ interface ShownLayout {
 }
 
 export interface InitResult {
-  /** Null if there was nothing to describe, and so nothing was written. */
+  /** Null if nothing was written, because there was nothing to describe or the entries need `pins` first. */
   readonly profile: string | null;
+  readonly pins: readonly Pin[];
   readonly layouts: readonly ShownLayout[];
   readonly rules: readonly string[];
   /** Guesses that no file bears out. */
@@ -52,7 +55,7 @@ function show(
 ): ShownLayout {
   const known = new KnownSecrets();
   const examples = files
-    .filter(({ path }) => `${path}/`.startsWith(`${home}/`))
+    .filter(({ path }) => !home || homeOf(path) === home)
     .slice(0, EXAMPLES)
     .map(({ path, bytes }) => {
       const scanner = new SecretScanner(path, known);
@@ -81,9 +84,10 @@ function show(
 
 /** Reads the index through the new profile, as an audit will. */
 function* gapsUnder(profile: ProfileFile, { probes, rubrics }: Index): Generator<string> {
-  if (probes.length === 0) yield 'no entry was found: none pins a transcript or a rubric of this folder by its sha256';
+  if (probes.length === 0)
+    yield 'no entry was found: a YAML or JSON file with a verdict, a score, and the sha256 of its rubric and transcript';
   if (rubrics.size === 0)
-    yield 'no rubric was found: no file that an entry or a transcript pins has dimensions with points';
+    yield 'no rubric was found: a YAML or JSON file that gives each dimension its points, and whose sha256 an entry has';
   for (const { entry, transcript } of probes) {
     if (transcript)
       for (const { message } of readEntry(entry.path, entry.bytes, profile, transcript.sha256).misfits) yield message;
@@ -91,9 +95,6 @@ function* gapsUnder(profile: ProfileFile, { probes, rubrics }: Index): Generator
   for (const { path, bytes } of rubrics.values()) {
     const { mapped, rubric } = readRubric(path, bytes, profile);
     for (const { message } of mapped?.misfits ?? []) yield message;
-    for (const { keys, value } of mapped && rubric ? unusedNumbers(mapped, rubric) : []) {
-      yield `${path} has ${value} at ${formatPointer(keys)}, which looks like part of the score, and no field uses it`;
-    }
     for (const { keys } of mapped && rubric ? unusedRequirements(mapped) : [])
       yield `${path} has conditions at ${formatPointer(keys)}, and no field uses them`;
   }
@@ -110,6 +111,11 @@ export async function init(folder = '.'): Promise<InitResult> {
     });
   }
   const index = indexIn(folder);
+  const pins = index.isPinned ? [] : pinsToAdd(folder);
+  if (pins.length > 0) {
+    const missing = [...new Set(pins.map(({ of }) => `the entries do not hold the sha256 of their ${of}`))];
+    return { profile: null, pins, layouts: [], rules: [], assumed: [], missing };
+  }
   const guessed = guessProfile(index);
   const bytes = toUtf8(profileText(guessed));
   const profile = readProfile(PROFILE_NAME, bytes);
@@ -132,6 +138,10 @@ export async function init(folder = '.'): Promise<InitResult> {
     ...new Set([
       ...unfound,
       ...undecided,
+      ...guessed.gaps,
+      ...guessed.unfinished.map(
+        (layout) => `the layout of ${layout.in} is written as a comment, so that it fails no run`,
+      ),
       ...profile.faults.map(({ message }) => message),
       ...gapsUnder(profile, index),
     ]),
@@ -139,6 +149,7 @@ export async function init(folder = '.'): Promise<InitResult> {
   if (layouts.length > 0) await writeNew(path, [bytes]);
   return {
     profile: layouts.length > 0 ? path : null,
+    pins,
     layouts,
     rules: layouts.length > 0 ? rulesIn(profile.value) : [],
     assumed,

@@ -5,7 +5,7 @@ import { lookUp } from '../../rubric/names.ts';
 import type { MappedRubric } from '../../rubric/profile/rubric.ts';
 import type { Rubric } from '../../rubric/read.ts';
 import { formatPointer } from '../../schema/exact-json.ts';
-import { isUnder, keyOf, type Node, outline, rank, trailOf, wordsOf } from './outline.ts';
+import { allWords, isUnder, keyOf, type Node, outline, rank, trailOf, wordsOf } from './outline.ts';
 import { CAP, MAXIMUM, MOST, NOT_PASSED, POINTS, TABLES, THRESHOLD } from './words.ts';
 
 /** Limits on something other than the score. */
@@ -20,7 +20,7 @@ function kindBeside({ parent }: Node): string {
 
 /** A number that would hold a score down: at its value, or as a line that some runs may not reach. */
 export function capKind(node: Node): 'cap' | 'threshold' | undefined {
-  const [key, trail, all] = [keyOf(node), `${trailOf(node)} ${kindBeside(node)}`, node.keys.map(wordsOf).join(' ')];
+  const [key, trail, all] = [keyOf(node), `${trailOf(node)} ${kindBeside(node)}`, allWords(node)];
   if (!Number.isInteger(node.value) || OTHER_UNITS.test(trail) || /\b(?:floor|order|priority)\b/.test(key))
     return undefined;
   if (TABLES.bands.test(trail) && !CAP.test(trail)) return undefined;

@@ -1,25 +1,30 @@
 // Finds an entry's rungs, bonuses and findings by the names that its rubric gives them.
-import { foldName } from '../../rubric/names.ts';
+import { foldName, lookUp } from '../../rubric/names.ts';
 import type { Rubric } from '../../rubric/read.ts';
 import { isRecord } from '../../schema/plain-data.ts';
-import { best, isUnder, isWhole, keyOf, type Node, rank, wordsOf } from './outline.ts';
+import {
+  allWords,
+  best,
+  isText,
+  isUnder,
+  isWhole,
+  keyOf,
+  type Node,
+  namesIn,
+  outline,
+  rank,
+  wordsOf,
+} from './outline.ts';
 import { isRequirement } from './requirements.ts';
+import type { Scope } from './scope.ts';
 import { MARKS, POINTS, SCALE, TABLES, YES } from './words.ts';
-
-/** The nodes of an entry that describe one probe. */
-export interface Scope {
-  readonly nodes: readonly Node[];
-  /** With `*` for the probe among several, and for the keys at these depths. */
-  pointer(node: Node, stars?: readonly number[]): string;
-  /** Higher for a node that lies closer to the probe's own pin, or else to the top. */
-  nearness(node: Node): number;
-}
 
 /** One way in which an entry lists some of a table's names: as the keys of a map, or as values. */
 interface Listing {
   readonly name: string;
   readonly stars: readonly number[];
-  /** The first item, and its members. */
+  /** The first item, with its name and its members. */
+  readonly first: string;
   readonly item: Node;
   readonly members: readonly Node[];
   readonly count: number;
@@ -29,13 +34,20 @@ function listings({ nodes, pointer }: Scope, table: object | undefined): Listing
   const names = new Set(Object.keys(table ?? {}).map(foldName));
   const found = nodes.flatMap((node) => {
     const isKey = names.has(foldName(node.keys.at(-1) ?? ''));
-    const inList = Array.isArray(node.parent?.value);
-    const item = isKey || inList ? node : names.has(foldName(String(node.value))) ? node.parent : undefined;
-    if (!item || (!isKey && !(typeof node.value === 'string' && names.has(foldName(node.value))))) return [];
+    if (!isKey && !(isText(node) && names.has(foldName(String(node.value))))) return [];
+    const item = isKey || Array.isArray(node.parent?.value) ? node : node.parent;
+    if (!item || (!isKey && item.steps.at(-1) !== '*')) return [];
     // Items may be grouped, as dimensions are in categories.
     const grouped = item.steps.flatMap((step, at) => (step === '*' && at > 0 && at >= item.keys.length - 3 ? at : []));
     const stars = [...grouped, item.keys.length - 1];
-    return [{ name: pointer(node, stars) + (isKey ? '#' : ''), stars, item }];
+    return [
+      {
+        name: pointer(node, stars) + (isKey ? '#' : ''),
+        stars,
+        item,
+        first: String(isKey ? node.keys.at(-1) : node.value),
+      },
+    ];
   });
   return found
     .filter(({ name }, index) => found.findIndex((other) => other.name === name) === index)
@@ -46,10 +58,17 @@ function listings({ nodes, pointer }: Scope, table: object | undefined): Listing
     }));
 }
 
-/** The keys that stand in one map with a table's names, and are none of them. */
-function othersBeside({ name, item }: Listing, table: object | undefined): string[] {
-  const known = Object.keys(table ?? {}).map(foldName);
-  const beside = name.endsWith('#') ? Object.keys(item.parent?.value ?? {}) : [];
+/**
+ * The names that a listing's pointer finds, and that are not its table's. In a map that holds other things too, that is every
+ * other key. Elsewhere it is the names of the rubric's other tables, since an unknown name is for the audit to report.
+ */
+function othersBeside({ name, item }: Listing, table: object, rubric: Rubric | undefined, isShared: boolean): string[] {
+  const tables = { ...rubric?.dimensions, ...rubric?.bonuses, ...rubric?.findings };
+  const beside =
+    name.endsWith('#') && isShared
+      ? Object.keys(item.parent?.value ?? {})
+      : [...namesIn(outline(item.parent?.value))].filter((each) => lookUp(tables, each));
+  const known = Object.keys(table).map(foldName);
   return beside.filter((key) => !known.includes(foldName(key)));
 }
 
@@ -68,16 +87,19 @@ export function rungs(scope: Scope, rubric: Rubric | undefined) {
     // `because` names the dimensions too, and a status there is no rung.
     if (isRequirement(listing.item) || (listing.item.parent && isRequirement(listing.item.parent))) return [];
     const numbers = listing.members.filter(({ value }) => isWhole(value));
+    const ladder = lookUp(rubric?.dimensions, listing.first)?.rungs ?? [];
+    const isRung = (node: Node) =>
+      !SCALE.test(keyOf(node)) && ladder.some(({ points }) => points === Number(node.value));
     const points = isWhole(listing.item.value)
       ? listing.item
-      : best(numbers, (node) => rank(keyOf(node), POINTS) || Number(numbers.length === 1));
+      : best(numbers, (node) => 2 * rank(keyOf(node), POINTS) + Number(numbers.length === 1 || isRung(node)));
     return points ? [{ ...listing, points }] : [];
   });
   const chosen = best(
     priced,
-    ({ count, item }) => 10 * count + scope.nearness(item) - Number(SCALE.test(item.keys.map(wordsOf).join(' '))),
+    ({ count, item }) => 10 * count + scope.nearness(item) - Number(SCALE.test(allWords(item))),
   );
-  const others = chosen ? othersBeside(chosen, dimensions) : [];
+  const others = chosen && dimensions ? othersBeside(chosen, dimensions, rubric, true) : [];
   const list = chosen?.item.keys.slice(0, -1);
   return {
     'dimensions.name': chosen?.name,
@@ -95,9 +117,8 @@ const isFlag = ({ value }: Node): boolean =>
   typeof value === 'boolean' ||
   /^(?:yes|no|y|n|awarded|granted|withheld|denied|earned|met|unmet)$/i.test(String(value));
 
-/** `unsure` names the fields that were guessed from an empty list, and that any fuller entry knows better. */
 export function awards(scope: Scope, list: 'bonuses' | 'findings', rubric: Rubric | undefined) {
-  const isCalled = ({ keys }: Node) => TABLES[list].test(keys.map(wordsOf).join(' '));
+  const isCalled = (node: Node) => TABLES[list].test(allWords(node));
   const isWithheld = ({ keys }: Node) =>
     /\b(?:withheld|denied|missed|not|rejected|unmet)\b/.test(keys.slice(0, -1).map(wordsOf).join(' '));
   const chosen = best(listings(scope, rubric?.[list]), ({ item, count }) =>
@@ -111,7 +132,6 @@ export function awards(scope: Scope, list: 'bonuses' | 'findings', rubric: Rubri
       layout: empty ? { [`${list}.name`]: `${scope.pointer(empty)}/*` } : {},
       counted: [],
       others: [],
-      unsure: empty ? [`${list}.name`] : [],
     };
   }
   const { name, item, members, stars } = chosen;
@@ -119,8 +139,7 @@ export function awards(scope: Scope, list: 'bonuses' | 'findings', rubric: Rubri
   const flag =
     own ?? members.find(isFlag) ?? members.find((node) => isWhole(node.value) && rank(keyOf(node), POINTS) > 0);
   const pointer = flag && scope.pointer(flag, stars);
-  // In a map that is there for this list alone, a name that the rubric lacks is for the audit to report.
-  const others = item.parent && isCalled(item.parent) ? [] : othersBeside(chosen, rubric?.[list]);
+  const others = othersBeside(chosen, rubric?.[list] ?? {}, rubric, !item.parent || !isCalled(item.parent));
   const words = scope.nodes.filter(
     (node) =>
       typeof node.value === 'string' &&
@@ -132,6 +151,5 @@ export function awards(scope: Scope, list: 'bonuses' | 'findings', rubric: Rubri
     layout: { [`${list}.name`]: name, [`${list}.if`]: pointer },
     counted: words.length > 0 && counted.length === 0 ? ['yes', 'awarded'] : counted,
     others,
-    unsure: [],
   };
 }

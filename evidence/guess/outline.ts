@@ -1,7 +1,9 @@
 // A document in an unknown shape, as a list of its values and of the collections that hold them.
 import { foldName } from '../../rubric/names.ts';
+import { select } from '../../rubric/profile/select.ts';
 import { formatPointer } from '../../schema/exact-json.ts';
 import { isRecord } from '../../schema/plain-data.ts';
+import { TABLES } from './words.ts';
 
 export interface Node {
   readonly keys: readonly string[];
@@ -26,6 +28,17 @@ export const trailOf = ({ steps }: Node): string =>
     .map(wordsOf)
     .join(' ');
 
+export const allWords = ({ keys }: Node): string => keys.map(wordsOf).join(' ');
+
+/** The folders of a path, and its file's name without the extension. */
+export const partsOf = (path: string): string[] =>
+  path
+    .toLowerCase()
+    .replace(/\.\w+$/, '')
+    .split('/');
+
+export const isText = ({ value }: Node): boolean => typeof value === 'string';
+
 export const keyOf = ({ keys }: Node): string => wordsOf(keys.at(-1) ?? '');
 
 export const pointerOf = ({ steps }: Node): string => formatPointer(steps);
@@ -40,17 +53,24 @@ export const isWhole = (value: unknown): boolean =>
 const STRUCTURAL =
   /^(?:id|key|name|title|label|description|notes?|kind|type|version|rubric|transcript|path|file|url|sha256|digest|hash|date|mode|when|rules?)$|\b(?:dimensions|criteria|axes|categories|rungs|levels|ladders?|bonus(?:es)?|penalties|findings|deductions|verdicts|blockers|bands|grades|caps?|ceiling|threshold|points?|pts|score|scoring|value|weight|max(?:imum)?|min(?:imum)?|total)\b/;
 
+const isStructural = (key: string): boolean =>
+  STRUCTURAL.test(key) || [TABLES.bonuses, TABLES.findings].some((words) => words.exec(key)?.[0] === key);
+
 const kindOf = (value: unknown): string => (Array.isArray(value) ? 'list' : value === null ? 'number' : typeof value);
 
-/** A list, or a map whose keys are names of its author's choosing and whose values are mostly alike. */
+/**
+ * A list, or a map whose keys are names of its author's choosing and whose values are mostly alike. A map that has other
+ * values beside such texts, as `{ stage: none, why: closed, points: 0 }` has, describes one thing, whatever its keys are.
+ */
 function isCollection(value: unknown): boolean {
   if (!isRecord(value)) return Array.isArray(value);
   const members = Object.entries(value);
-  const named = members.filter(([key]) => !STRUCTURAL.test(wordsOf(key)));
+  const named = members.filter(([key]) => !isStructural(wordsOf(key)));
   const kinds = new Set(named.map(([, member]) => kindOf(member)));
-  const records = named.flatMap(([, member]) => (isRecord(member) ? [Object.keys(member)] : []));
+  if (kinds.has('string') && members.some(([, member]) => kindOf(member) !== 'string')) return false;
+  const records = named.flatMap(([, member]) => [member].flat().slice(0, 1).filter(isRecord).map(Object.keys));
   const shared = records[0]?.some((key) => records.filter((keys) => keys.includes(key)).length * 2 > records.length);
-  const tables = named.every(([, member]) => isCollection(member));
+  const tables = named.every(([, member]) => isRecord(member) && isCollection(member));
   return named.length * 2 > members.length && kinds.size === 1 && (shared !== false || tables);
 }
 
@@ -79,7 +99,10 @@ export const namesIn = (nodes: readonly Node[]): Set<string> =>
       .flatMap((word) => (typeof word === 'string' ? foldName(word) : [])),
   );
 
-/** The items with the highest score above 0, and of those the first. */
+export const textsAt = (root: unknown, pointer: string | undefined): string[] =>
+  pointer ? select(root, pointer).map(({ value }) => String(value)) : [];
+
+/** The item with the highest score above 0, and of those the first. */
 export function best<T>(items: readonly T[], score: (item: T) => number): T | undefined {
   let [chosen, most]: [T | undefined, number] = [undefined, 0];
   for (const item of items) {

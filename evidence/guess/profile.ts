@@ -1,19 +1,19 @@
 // Guesses a profile from all of an index's entries, rubrics and transcripts. No guess looks at whether a score comes out right.
 import { readDocument } from '../../rubric/document/document.ts';
-import { foldName } from '../../rubric/names.ts';
 import { JUDGED_TABLES, type Profile } from '../../rubric/profile/profile.ts';
-import { mapRubric } from '../../rubric/profile/rubric.ts';
+import { select } from '../../rubric/profile/select.ts';
 import type { OutsideFile } from '../../schema/sealed-run.ts';
-import { listOf } from '../../schema/words.ts';
-import { type EntryPointers, guessEntry } from './entry.ts';
-import { namesIn, outline, wordsOf } from './outline.ts';
-import { guessRubric } from './rubric.ts';
-import { PASSED, STOPPED, TABLES } from './words.ts';
+import { agreed } from './agreement.ts';
+import { type GuessedEntry, guessEntry, type Transcript } from './entry.ts';
+import type { Pointers } from './layout.ts';
+import { guessPassed, unique } from './passed.ts';
+import { type Scale, scaleOf } from './scale.ts';
+import { usageIn } from './usage.ts';
 
 /** An entry, with a transcript that it pins. One that holds several probes comes once for each. */
 export interface Probed {
   readonly entry: OutsideFile;
-  readonly transcript?: { readonly sha256: string; readonly verdict: string | undefined } | undefined;
+  readonly transcript?: Transcript | undefined;
 }
 
 export interface Index {
@@ -22,110 +22,87 @@ export interface Index {
   readonly rubrics: ReadonlyMap<string, OutsideFile>;
 }
 
-export type Pointers = Readonly<Record<string, string>>;
-
 export interface GuessedProfile {
   readonly entries: readonly Pointers[];
   readonly rubrics: readonly Pointers[];
+  /** Those of `rubrics` that could give a wrong score as they stand, and so must not be used until they are edited. */
+  readonly unfinished: readonly Pointers[];
   readonly rules: NonNullable<Profile['rules']>;
   /** Why `rules.passed` is not from the files, if it is not. */
   readonly doubt: string | undefined;
+  /** Why guesses were dropped, or are unfinished. */
+  readonly gaps: readonly string[];
 }
 
-const defined = (layout: EntryPointers): Pointers =>
-  Object.fromEntries(Object.entries(layout).flatMap(([field, pointer]) => (pointer ? [[field, pointer]] : [])));
-const unique = (names: readonly string[]): string[] => [
-  ...new Map(names.map((name) => [foldName(name), name])).values(),
-];
+const finds = ({ root }: GuessedEntry, pointer: string): boolean => select(root, pointer).length > 0;
 
-/** For an index in which nothing has passed yet. */
-const OPPOSITES = new Map(
-  Object.entries({ fail: 'pass', failed: 'passed', failure: 'success', unverified: 'verified' }),
-);
-
-/** The verdicts that mean a pass. `stated` are those that the rubrics call so, and `given` all that the entries give. */
-function guessPassed(stated: readonly string[], given: readonly string[]): { passed: string[]; doubt?: string } {
-  const passed = unique([...stated, ...given.filter((verdict) => PASSED.test(wordsOf(verdict)))]);
-  if (passed.length > 0) return { passed };
-  if (given.some((verdict) => !STOPPED.test(wordsOf(verdict)))) {
-    const choices = listOf(given.map((verdict) => `\`${verdict}\``));
-    return {
-      passed,
-      doubt: `the entries give ${choices}: list under \`passed\` the verdicts which mean that the task passed`,
-    };
-  }
-  const assumed = given.map((verdict) => OPPOSITES.get(foldName(verdict))).find(Boolean) ?? 'completed';
-  return {
-    passed: [assumed],
-    doubt: `no entry has passed yet, so \`${assumed}\` is assumed: put your own word for a pass under \`passed\``,
-  };
-}
-
-/** The top folder that holds a file, or the file itself at the top. */
-const homeOf = ({ path }: OutsideFile): string => path.split('/')[0] ?? path;
-
-/** An entry may omit fields that it does not need, so layouts that do not contradict each other are merged. */
-function joinLayouts(guesses: readonly { layout: Pointers; unsure: readonly string[] }[]): Pointers[] {
-  const joined: Record<string, string>[] = [];
-  for (const { layout, unsure } of guesses.toSorted((a, b) => a.unsure.length - b.unsure.length)) {
-    const agrees = (other: Pointers) =>
-      Object.entries(layout).every(
-        ([field, pointer]) => unsure.includes(field) || (other[field] ?? pointer) === pointer,
-      );
-    const same = joined.find(agrees);
-    if (same) Object.assign(same, { ...layout, ...same });
-    else joined.push({ ...layout });
-  }
-  return joined;
-}
-
-export function guessProfile({ probes, rubrics }: Index): GuessedProfile {
-  const read = ({ path, bytes }: OutsideFile) => readDocument(path, bytes);
-  const values = new Map(probes.map(({ entry }) => [entry, read(entry).value]));
-  const nodes = [...values.values()].flatMap(outline);
-  const entryWords = namesIn(nodes);
-  const verdicts = nodes
-    .filter(({ keys }) => TABLES.verdicts.test(wordsOf(keys.at(-1) ?? '')))
-    .map(({ value }) => foldName(String(value)));
-
-  const scales = new Map(
-    Array.from(rubrics, ([sha256, file]) => {
-      const document = read(file);
-      const guess = guessRubric(document.value, entryWords, new Set(verdicts));
-      const layout = defined({ in: homeOf(file), ...guess.layout });
-      const { 'dimensions.name': names = '/', 'rungs.points': points = '/' } = layout;
-      const value = { rubrics: [{ ...layout, 'dimensions.name': names, 'rungs.points': points }] };
-      const rubric = mapRubric(document, {}, { value, place: () => document.place([]) })?.admit({});
-      return [sha256, { ...guess, layout, rubric }];
-    }),
-  );
-  const rubricOf = (sha256: string | undefined) => (scales.get(sha256 ?? '') ?? [...scales.values()].at(-1))?.rubric;
-  const entries = probes.map(({ entry, transcript }) => {
-    const clues = { transcript: transcript?.sha256, verdict: transcript?.verdict, rubrics: new Set(rubrics.keys()) };
-    const guess = guessEntry(values.get(entry), clues, rubricOf);
-    return { ...guess, layout: defined({ in: homeOf(entry), ...guess.layout }) };
+/** Two guesses of a field contradict each other if one finds a value, and the other cannot be read in its place. */
+const haveOneShape = (first: GuessedEntry, layout: Pointers, entry: GuessedEntry): boolean =>
+  layout.in === entry.layout.in &&
+  Object.entries(entry.layout).every(([field, pointer]) => {
+    const other = layout[field] ?? pointer;
+    return other === pointer || !finds(entry, pointer) || (finds(entry, other) && finds(first, pointer));
   });
 
-  const { passed, doubt } = guessPassed(
-    [...scales.values()].flatMap((scale) => scale.passed),
-    unique(entries.flatMap(({ verdict }) => (typeof verdict === 'string' ? verdict : []))),
-  );
+/** One layout for each shape. An entry may omit fields, and an empty list tells little, so those with none go first. */
+function shapesOf(guesses: readonly GuessedEntry[]) {
+  const blanks = (entry: GuessedEntry) => Object.values(entry.layout).filter((each) => !finds(entry, each)).length;
+  const shapes: { first: GuessedEntry; layout: Pointers; entries: GuessedEntry[] }[] = [];
+  for (const entry of guesses.toSorted((a, b) => blanks(a) - blanks(b))) {
+    const same = shapes.find(({ first, layout }) => haveOneShape(first, layout, entry));
+    if (same) {
+      same.layout = { ...same.layout, ...entry.layout, ...same.layout };
+      same.entries.push(entry);
+    } else shapes.push({ first: entry, layout: entry.layout, entries: [entry] });
+  }
+  return shapes.map(({ layout, entries }) => ({ entries, ...agreed(layout, entries) }));
+}
+
+function rulesOf(
+  scales: readonly Scale[],
+  entries: readonly GuessedEntry[],
+  passed: string[],
+): GuessedProfile['rules'] {
   const counted = unique(entries.flatMap((entry) => entry.counted));
   const others = JUDGED_TABLES.map(
     (table) => [`not_${table}`, unique(entries.flatMap((entry) => entry.others[table]))] as const,
   );
-  const layouts = new Map(Array.from(scales.values(), ({ layout }) => [JSON.stringify(layout), layout]));
   return {
-    doubt,
-    entries: joinLayouts(entries),
+    passed,
+    cap: scales.some(({ below }) => below) ? 'below' : 'value',
+    ...(scales.some(({ passOrFail }) => passOrFail) && { zero: true }),
+    ...(counted.length > 0 && { counted }),
+    ...Object.fromEntries(others.filter(([, names]) => names.length > 0)),
+  };
+}
+
+export function guessProfile({ probes, rubrics }: Index): GuessedProfile {
+  const roots = new Map(probes.map(({ entry }) => [entry, readDocument(entry.path, entry.bytes).value]));
+  const usage = usageIn([...roots.values()]);
+  const bySha256 = new Map(Array.from(rubrics, ([sha256, file]) => [sha256, scaleOf(file, usage)]));
+  const scales = [...bySha256.values()];
+  const entries = probes.map(({ entry, transcript }) => guessEntry(entry.path, roots.get(entry), transcript, bySha256));
+  const shapes = shapesOf(entries);
+  const { passed, doubt } = guessPassed(
+    scales.flatMap((scale) => scale.passed),
+    shapes.some(({ layout }) => layout.verdict) ? entries : [],
+  );
+
+  const isBorneOut = (scale: Scale) => {
+    const users = shapes.filter((shape) => shape.entries.some((entry) => entry.scale === scale));
+    return users.length === 0 || users.some(({ layout, gaps }) => layout['dimensions.name'] && gaps.length === 0);
+  };
+  // With no word for a pass, a cap would bind every run.
+  const capsAll = ({ layout }: Scale) => layout['cap.points'] && passed.length === 0;
+  const unfinished = scales.filter((scale) => scale.gaps.length > 0 || capsAll(scale) || !isBorneOut(scale));
+  const layouts = new Map([...scales, ...unfinished].map(({ layout }) => [JSON.stringify(layout), layout]));
+  return {
+    entries: shapes.map(({ layout }) => layout),
     // The first layout that fits is used, and one with fewer pointers fits more files.
     rubrics: [...layouts.values()].sort((a, b) => Object.keys(b).length - Object.keys(a).length),
-    rules: {
-      passed,
-      cap: [...scales.values()].some(({ below }) => below) ? 'below' : 'value',
-      ...([...scales.values()].some(({ passOrFail }) => passOrFail) && { zero: true }),
-      ...(counted.length > 0 && { counted }),
-      ...Object.fromEntries(others.filter(([, names]) => names.length > 0)),
-    },
+    unfinished: unfinished.map(({ layout }) => layout),
+    rules: rulesOf(scales, entries, passed),
+    doubt,
+    gaps: [...shapes, ...scales].flatMap(({ gaps }) => gaps),
   };
 }

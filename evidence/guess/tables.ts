@@ -1,7 +1,8 @@
-import { foldName } from '../../rubric/names.ts';
+import { formatPointer } from '../../schema/exact-json.ts';
 import { isRecord } from '../../schema/plain-data.ts';
-import { best, isWhole, keyOf, type Node, pointerOf, rank, trailOf } from './outline.ts';
+import { best, isText, isWhole, keyOf, type Node, pointerOf, rank, trailOf } from './outline.ts';
 import { isRequirement } from './requirements.ts';
+import { countIn, type Usage } from './usage.ts';
 import { LABEL, NAME, POINTS } from './words.ts';
 
 /** The items of one collection, or of several that lie alike, as each dimension's rungs do. */
@@ -14,16 +15,16 @@ export interface Table {
 }
 
 export const starsIn = ({ steps }: Node): number => steps.filter((step) => step === '*').length;
-export const isText = ({ value }: Node): boolean => typeof value === 'string';
 
 export function tablesIn(nodes: readonly Node[]): Table[] {
-  const pointers = new Set(nodes.filter(({ steps }) => steps.at(-1) === '*').map(pointerOf));
-  return Array.from(pointers, (pointer) => {
-    const items = nodes.filter((node) => pointerOf(node) === pointer);
-    const stars = pointer.split('*').length - 1;
-    const members = nodes.filter((node) => pointerOf(node).startsWith(`${pointer}/`) && starsIn(node) === stars);
-    return { pointer, trail: items.slice(0, 1).map(trailOf).join(), items, members };
-  });
+  const tables = new Map<string, Table & { items: Node[]; members: Node[] }>();
+  for (const node of nodes.filter(starsIn)) {
+    const pointer = formatPointer(node.steps.slice(0, node.steps.lastIndexOf('*') + 1));
+    const table = tables.get(pointer) ?? { pointer, trail: trailOf(node), items: [], members: [] };
+    tables.set(pointer, table);
+    table[node.steps.at(-1) === '*' ? 'items' : 'members'].push(node);
+  }
+  return [...tables.values()];
 }
 
 export const isMap = ({ items }: Table): boolean => items.every(({ parent }) => isRecord(parent?.value));
@@ -40,7 +41,7 @@ export function pointsOf(table: Table, words = POINTS): string | undefined {
 }
 
 /** The key or the member that names each item: the one that the index's other files use, else the likeliest. */
-export function nameOf(table: Table, entryWords: ReadonlySet<string>): string | undefined {
+export function nameOf(table: Table, { words }: Usage): string | undefined {
   const { pointer, items, members } = table;
   const texts = members.filter(isText);
   const choices = [
@@ -48,16 +49,13 @@ export function nameOf(table: Table, entryWords: ReadonlySet<string>): string | 
       ? [{ pointer: `${pointer}#`, names: items.map(({ keys }) => keys.at(-1)), preference: NAME.length + 1 }]
       : []),
     ...(items.every(isText) ? [{ pointer, names: items.map(({ value }) => value), preference: 1 }] : []),
-    ...texts.map((node) => ({
-      pointer: pointerOf(node),
-      names: texts.filter((other) => pointerOf(other) === pointerOf(node)).map(({ value }) => value),
+    ...Array.from(new Map(texts.map((node) => [pointerOf(node), node])), ([member, node]) => ({
+      pointer: member,
+      names: texts.filter((other) => pointerOf(other) === member).map(({ value }) => value),
       preference: rank(keyOf(node), NAME) || 0.5,
     })),
   ].filter(({ names }) => new Set(names).size === items.length);
-  return best(
-    choices,
-    ({ names, preference }) => 10 * names.filter((name) => entryWords.has(foldName(String(name)))).length + preference,
-  )?.pointer;
+  return best(choices, ({ names, preference }) => 10 * countIn(words, names.map(String)) + preference)?.pointer;
 }
 
 export function labelOf({ pointer, items, members }: Table, ...taken: (string | undefined)[]): string | undefined {

@@ -1,7 +1,6 @@
 // What a rubric in an unknown shape says of its verdicts: which a cap is for, and which passed.
 
-import { keyOf, type Node, pointerOf, trailOf } from './outline.ts';
-import { isText } from './tables.ts';
+import { isText, keyOf, type Node, pointerOf, trailOf } from './outline.ts';
 import { CAP, NOT_PASSED, TABLES } from './words.ts';
 
 const SPARES = /\b(?:unless|except\w*|exempt\w*|uncapped|spares?|not|pass\w*|success\w*|complet\w*|verified)\b/;

@@ -1,5 +1,6 @@
 import { stringify } from 'yaml';
-import type { GuessedProfile, Pointers } from '../../evidence/guess/profile.ts';
+import type { Pointers } from '../../evidence/guess/layout.ts';
+import type { GuessedProfile } from '../../evidence/guess/profile.ts';
 
 /** The fields without which no score can be checked. */
 const ESSENTIAL = {
@@ -28,18 +29,21 @@ const TEMPLATES: Record<Section, readonly string[]> = {
 const asItem = (lines: readonly string[], mark: string): string[] =>
   lines.map((line, index) => `  ${mark}${index === 0 ? '- ' : '  '}${line}`);
 
-/** A rubric's layout that lacks its ladders would be invalid, so all of it is left as a comment. */
-function layoutLines(section: Section, layout: Pointers): string[] {
+const UNFINISHED =
+  '  # As it stands, this layout could give a wrong score. Mend what "probeseal init" reported, and remove each leading #.';
+
+/** A rubric's layout that lacks its ladders would be invalid, so all of it is left as a comment, as an unfinished one is. */
+function layoutLines(section: Section, layout: Pointers, { unfinished }: GuessedProfile): string[] {
   const missing = missingFrom(section, layout);
   const lines = [
     ...Object.entries(layout).map(([field, pointer]) => member(field, pointer)),
     ...missing.map((field) => `# ${field}: not found; give its pointer`),
   ];
-  const mark = section === 'rubrics' && missing.length > 0 ? '# ' : '';
-  return asItem(lines, mark);
+  if (section === 'rubrics' && missing.length > 0) return asItem(lines, '# ');
+  return unfinished.includes(layout) ? [UNFINISHED, ...asItem(lines, '# ')] : asItem(lines, '');
 }
 
-function sectionLines(section: Section, layouts: readonly Pointers[]): string[] {
+function sectionLines(section: Section, profile: GuessedProfile): string[] {
   const isUsable = (layout: Pointers) => section === 'entries' || missingFrom(section, layout).length === 0;
   const template = [
     '  # A layout looks like this. Replace the words in capitals, and remove each leading #.',
@@ -47,8 +51,8 @@ function sectionLines(section: Section, layouts: readonly Pointers[]): string[] 
   ];
   return [
     `${section}:`,
-    ...layouts.flatMap((layout) => layoutLines(section, layout)),
-    ...(layouts.some(isUsable) ? [] : template),
+    ...profile[section].flatMap((layout) => layoutLines(section, layout, profile)),
+    ...(profile[section].some(isUsable) ? [] : template),
   ];
 }
 
@@ -56,7 +60,7 @@ export const profileText = (profile: GuessedProfile): string =>
   [
     '# Where probeseal\'s fields are in this index\'s own files. Written by "probeseal init": check each guess.',
     '# A value is a JSON Pointer, in which * stands for each item of a list or map, and a final # for the key.',
-    ...(['entries', 'rubrics'] as const).flatMap((section) => sectionLines(section, profile[section])),
+    ...(['entries', 'rubrics'] as const).flatMap((section) => sectionLines(section, profile)),
     '',
     '# Rules that the publisher states and the rubric does not. Every audit prints them.',
     ...(profile.doubt ? [`# Check this: ${profile.doubt}.`] : []),

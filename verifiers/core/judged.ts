@@ -51,7 +51,12 @@ export function reportMisfits<Code extends string>(
         hint: 'Supply the pinned rubric with --rubric FILE, or a fuller restatement with --restatement FILE.',
       });
     } else {
-      findings.error(code, message, { at, claimed, computed: `the rubric allows ${allowed}`, hint: orTheProfile(run, hint) });
+      findings.error(code, message, {
+        at,
+        claimed,
+        computed: `the rubric allows ${allowed}`,
+        hint: orTheProfile(run, hint),
+      });
     }
   }
   return unknown;
