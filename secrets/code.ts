@@ -27,10 +27,7 @@ function standsInSource(text: string, { start, end }: Span): boolean {
   return (around.match(SYNTAX)?.length ?? 0) >= LEAST_MARKS;
 }
 
-/**
- * The kind of code around a hit, if the hit was found only by its name or by a sentence. `file` is what its whole file
- * is.
- */
+/** The kind of code around a hit that was found only by its name. `file` is set if the whole file is code. */
 export function codeAround(text: string, hit: Hit, file: Code | undefined): Code | undefined {
   if (hit.tier === 'certain' || hit.rule === 'known-value') return undefined;
   // A program's strings lie end to end, so even a link runs on into whatever follows it.

@@ -57,7 +57,11 @@ export function cuedRule(
   const matchesIn = cued(cues, pattern);
   return (text) => {
     const hits: Hit[] = [];
-    for (const match of matchesIn(text)) for (const hit of [judge(text, match) ?? []].flat()) hits.push(hit);
+    for (const match of matchesIn(text)) {
+      const found = judge(text, match);
+      if (Array.isArray(found)) for (const hit of found) hits.push(hit);
+      else if (found) hits.push(found);
+    }
     return hits;
   };
 }

@@ -20,9 +20,9 @@ export const hasEarlierWaivers = (manifest: Manifest): boolean =>
   manifest.waivers.length > 0 && secretRulesOf(manifest) < SECRET_RULES_VERSION;
 
 /** The fingerprints that other rules could have given a finding, the nearest count first. */
-function* otherFingerprints(path: string, { rule, setting }: Found): Generator<string> {
-  if (!setting) return;
-  const { words, count } = setting;
+function* otherFingerprints(path: string, { rule, inputs }: Found): Generator<string> {
+  if (!inputs) return;
+  const { words, count } = inputs;
   const contexts = [...words.map((_, first) => words.slice(first).join(' ')), ''];
   for (let by = 0; by <= MOST_MISCOUNTED; by++) {
     for (const other of new Set([count - by, count + by, by])) {
@@ -46,23 +46,23 @@ export function earlierWaivers(
   const waived = new Set(manifest.waivers.map(({ fingerprint }) => fingerprint));
   const unused = new Set(waived);
   const byValue = new Map<string | undefined, string>();
-  const take = ({ setting }: Found, waiver: string) => {
+  const take = ({ inputs }: Found, waiver: string) => {
     unused.delete(waiver);
-    if (setting) byValue.set(setting.valueDigest, waiver);
+    if (inputs) byValue.set(inputs.valueDigest, waiver);
   };
   for (const { one } of all) if (waived.has(one.fingerprint)) take(one, one.fingerprint);
-  const open = all.filter(({ one }) => one.setting && !waived.has(one.fingerprint));
+  const open = all.filter(({ one }) => one.inputs && !waived.has(one.fingerprint));
   let failures = 0;
   for (const { path, one } of open) {
     if (unused.size === 0 || failures > MOST_FAILURES) break;
-    if (byValue.has(one.setting?.valueDigest)) continue;
+    if (byValue.has(one.inputs?.valueDigest)) continue;
     const waiver = find(otherFingerprints(path, one), unused);
     if (waiver) take(one, waiver);
     else failures++;
   }
   return new Map(
     open.flatMap(({ one }) => {
-      const waiver = byValue.get(one.setting?.valueDigest);
+      const waiver = byValue.get(one.inputs?.valueDigest);
       return waiver ? [[one.fingerprint, waiver]] : [];
     }),
   );

@@ -21,7 +21,7 @@ export class EarlyCopies {
     this.#revision = known.revision;
   }
 
-  /** Passes a window's layers on. */
+  /** Yields a window's layers, and notes the copies in each as it passes. */
   *watch({ base }: Window, layers: Iterable<Layer>): Generator<Layer> {
     const known = this.#known;
     if (known.revision !== this.#revision) {

@@ -12,14 +12,15 @@ const CONTEXT_WORDS = 6;
 const CONTEXT_BYTES = 1024;
 const MOST_CONTEXTS = 100_000;
 
-/** A mask as a window's text has it, without the zero bytes at its ends that UTF-16 of either order would give. */
+/** Each mask in each encoding, with one character for each byte. */
 const WRITTEN_MASKS = TEXT_MASKS.flatMap((mask) =>
   (['bytes', 'utf-16le', 'utf-16be'] as const).map((form) => platform.latin1(encodeMask(mask, form))),
 );
 
 function masksIn({ text, base, coreStart, coreEnd }: Window): Span[] {
   const spans: Span[] = [];
-  for (const mask of text.includes('\0') ? WRITTEN_MASKS : WRITTEN_MASKS.filter((mask) => !mask.includes('\0'))) {
+  // One byte is found much faster than a whole mask: a zero in UTF-16, or the first byte of the ellipsis in UTF-8.
+  for (const mask of WRITTEN_MASKS.filter((mask) => text.includes(mask.includes('\0') ? '\0' : '\xe2'))) {
     for (let at = text.indexOf(mask, coreStart); at >= 0 && at < coreEnd; at = text.indexOf(mask, at + 1)) {
       spans.push({ start: base + at, end: base + at + mask.length });
     }
@@ -45,17 +46,17 @@ function contextOf(lead: string, afterSecret: boolean): string {
   return words.slice(odd + 1).join(' ');
 }
 
-export interface Naming {
+export interface Fingerprinted {
   readonly fingerprint: string;
-  /** Of a certain secret: what other rules may have made its fingerprint from. It is never shown. */
-  readonly setting?: { readonly words: readonly string[]; readonly count: number; readonly valueDigest: string };
+  /** For a certain secret: what earlier rules may have hashed into its fingerprint. It is never shown. */
+  readonly inputs?: { readonly words: readonly string[]; readonly count: number; readonly valueDigest: string };
 }
 
-/** `words` are all that could have been in its context. */
-export function namingOf(mark: Mark, fingerprint: string, words: () => string[], count: number): Naming {
+/** `words` gives the words before the mark, of which its context is the last few. */
+export function fingerprinted(mark: Mark, fingerprint: string, words: () => string[], count: number): Fingerprinted {
   if (mark.tier !== 'certain' || mark.rule === 'known-value') return { fingerprint };
   const valueDigest = platform.sha256Hex(toUtf8(mark.values.join()));
-  return { fingerprint, setting: { words: words().map(detach), count, valueDigest } };
+  return { fingerprint, inputs: { words: words().map(detach), count, valueDigest } };
 }
 
 /**
@@ -72,8 +73,8 @@ export class Fingerprints {
   }
 
   /** Windows must come in order. The result has one fingerprint for each mark. */
-  of(window: Window, marks: readonly Mark[]): Map<Span, Naming> {
-    const names = new Map<Span, Naming>();
+  of(window: Window, marks: readonly Mark[]): Map<Span, Fingerprinted> {
+    const names = new Map<Span, Fingerprinted>();
     const places: (Mark | (Span & { rule?: undefined; offset?: undefined }))[] = [...marks, ...masksIn(window)];
     for (const place of places.sort((a, b) => a.start - b.start)) {
       const start = place.offset ?? place.start;
@@ -88,7 +89,7 @@ export class Fingerprints {
       if (secret) this.#end = Math.max(this.#end, place.end);
       if (place.rule === undefined) continue;
       const words = () => lastWordsOf(leadFrom(start - CONTEXT_BYTES), false);
-      names.set(place, namingOf(place, fingerprintOf(place.rule, this.#path, context, count), words, count));
+      names.set(place, fingerprinted(place, fingerprintOf(place.rule, this.#path, context, count), words, count));
     }
     return names;
   }

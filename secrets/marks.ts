@@ -27,7 +27,7 @@ const HAS_NO_PREFIX = /password|known-value|seed-phrase|private-key/;
 /** These rules say which part of their span is worth seeking elsewhere, since the rest is no secret. */
 const PARTLY_PUBLIC = /^(?:jwt|private-key)$/;
 
-/** The marks for a hit: one, or one for each piece if it is written in pieces. `file` is the code that its file is. */
+/** The marks for a hit: one, or one for each piece if it is written in pieces. `file` is set if the whole file is code. */
 export function marksOf(layer: Layer, hit: Hit, file?: Code): Mark[] {
   const code = codeAround(layer.text, hit, file);
   if (code && !isLiteral(layer.text, hit, code)) return [];
@@ -75,6 +75,6 @@ export function distinctMarks(marks: readonly Mark[]): Mark[] {
     else if (!packed.has(key)) packed.set(key, mark);
   }
   const secrets = mergeSpans(errors, joinMarks);
-  const remarks = mergeSpans(warnings).filter((warning) => !overlapsAny(secrets, warning));
-  return [...packed.values(), ...secrets, ...remarks].sort((a, b) => a.offset - b.offset);
+  const apart = mergeSpans(warnings).filter((warning) => !overlapsAny(secrets, warning));
+  return [...packed.values(), ...secrets, ...apart].sort((a, b) => a.offset - b.offset);
 }

@@ -15,7 +15,7 @@ interface Entry extends Needle {
 const GRAM = 8;
 /** A line break with its indentation or border. */
 const WIDEST_GAP = 48;
-const MOST_OF_ONE_GRAM = 8;
+const MOST_NEEDLES_FOR_A_GRAM = 8;
 /** Past this many grams, further values are sought only whole, so that memory stays bounded. */
 const MOST_GRAMS = 200_000;
 
@@ -62,6 +62,7 @@ const isGlued = (text: string, { start, end }: Span): boolean => foldedAt(text, 
 const copyOf = ({ provenance }: Needle, span: Span, bits: number): Hit =>
   hitOf('known-value', span, { tier: provenance.tier, copyOf: provenance.from, values: [], bits });
 
+/** The copy in which the character at `at` is the skeleton's at `index`, if enough of it is there. */
 function copyAt(text: string, at: number, entry: Entry, index: number): Hit[] {
   const { skeleton, least } = entry;
   const back = follow(text, at, skeleton, index, -1);
@@ -113,7 +114,7 @@ export class NeedleIndex {
       if (index < GRAM - 1 || (skeleton.length - 1 - index) % spacing !== 0) continue;
       const places = this.#grams.get(hash);
       if (!places) this.#grams.set(hash, [[entry, index]]);
-      else if (places.length < MOST_OF_ONE_GRAM) places.push([entry, index]);
+      else if (places.length < MOST_NEEDLES_FOR_A_GRAM) places.push([entry, index]);
       this.#filter[filterByte(hash)] = (this.#filter[filterByte(hash)] ?? 0) | filterBit(hash);
     }
   }

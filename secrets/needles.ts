@@ -35,6 +35,7 @@ const LONGEST = 4096;
 const RANDOM_BITS = 56;
 const RANDOM_PART_BITS = 80;
 
+/** The letters and digits of a text, in lower case. Copies are compared by these alone. */
 export const skeletonOf = (text: string): string => text.replace(/[^A-Za-z\d]+/g, '').toLowerCase();
 
 /** Whether a value is unusual enough to seek. Masking every "true", "sandbox" or "8080" would shred the evidence. */
@@ -109,7 +110,7 @@ export function needlesOf(whole: string, provenance: Provenance): Needle[] {
 
 type Sought = Omit<Needle, 'provenance'>;
 
-/** A guess is sought whole. So is its longest part, if that is random enough to be the secret by itself. */
+/** A likely secret is sought whole. So is its longest part, if that is random enough to be the secret by itself. */
 function wholeOnly(body: string, stretches: readonly string[]): Sought[] {
   const longest = stretches.reduce((most, part) => (part.length > most.length && !isUuid(part) ? part : most), '');
   const texts = longest !== body && isRandom(longest, RANDOM_PART_BITS) ? [body, longest] : [body];

@@ -25,7 +25,7 @@ const isCommonPair = remembering((pair) => {
 });
 
 /** Whether letters follow one another as in English. About two in five of all pairs do; a compound may have a seam. */
-function isSayable(word: string): boolean {
+function isPronounceable(word: string): boolean {
   const letters = word.toLowerCase();
   let odd = 0;
   for (let at = 0; at < word.length - 1; at++) if (!isCommonPair(letters.slice(at, at + 2))) odd++;
@@ -37,7 +37,7 @@ const isFirstOfName = (part: string, [first, ...rest]: readonly string[]): boole
   part === first &&
   /^(?![a-z]*[^aeiouy]{4})[a-z]{4,10}$/.test(part) &&
   rest.length > 0 &&
-  rest.every((word) => word.length > 3 && isSayable(word));
+  rest.every((word) => word.length > 3 && isPronounceable(word));
 
 /** Whether a run of letters and digits reads as words, a short number or both, as `oauth2Token` does. */
 export function isWordy(piece: string): boolean {
@@ -52,7 +52,7 @@ export function isWordy(piece: string): boolean {
     if (/\d/.test(part)) unsaid += ++numbers > 1 || part.length > 4 ? part.length : 0;
     else if (
       part.length >= 3 &&
-      (isSayable(part) || (parts.length > 1 && CAPITALISED.test(part)) || isFirstOfName(part, parts))
+      (isPronounceable(part) || (parts.length > 1 && CAPITALISED.test(part)) || isFirstOfName(part, parts))
     )
       said += part.length;
     else unsaid += part.length;

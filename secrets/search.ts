@@ -6,14 +6,14 @@ import { unescaping } from './decode/escapes.ts';
 import { type Layer, plainLayer } from './decode/layer.ts';
 import { sniffUtf16 } from './decode/wide.ts';
 import type { Window } from './decode/windows.ts';
-import { Fingerprints, fingerprintOf, type Naming, namingOf } from './fingerprint.ts';
+import { type Fingerprinted, Fingerprints, fingerprinted, fingerprintOf } from './fingerprint.ts';
 import { type Detector, isWarning } from './hit.ts';
 import { distinctMarks, type Mark, marksOf } from './marks.ts';
 import { encodeMask, MASK, maskText } from './mask.ts';
 import type { Span } from './spans.ts';
 
 /** A mark that has been given its place and name. `line` is 0 for one in the file's name. */
-export interface Found extends Mark, Naming {
+export interface Found extends Mark, Fingerprinted {
   readonly line: number;
 }
 
@@ -40,7 +40,7 @@ export function searchName(path: string, detect: Detector): Found[] {
   return marks.map((mark, count) => ({
     line: 0,
     ...mark,
-    ...namingOf(mark, fingerprintOf(mark.rule, masked, '/', count), () => ['/'], count),
+    ...fingerprinted(mark, fingerprintOf(mark.rule, masked, '/', count), () => ['/'], count),
   }));
 }
 

@@ -20,6 +20,7 @@ type Code =
   | 'email'
   | OriginalsCode;
 
+/** By rule: the code and the hint for a finding that is no secret. */
 const REMARKS: Record<string, readonly [Code, string]> = {
   'partial-key': ['partial-key', 'Too little shows to use the key. Mask the rest if it should not be recognised.'],
   'public-ip': ['public-ip', 'It tells readers where the probe ran. Replace it before publishing if that matters.'],
@@ -64,15 +65,12 @@ function checkFile(run: Run, { path, scan }: RunFile, findings: Findings<Code>):
     } else if (remark) findings.warn(remark[0], holds, { at, hint: remark[1] });
     else if (isBinding(found, sealedUnder)) findings.error('secret', holds, { at, tier, hint: remedy(run, found) });
     else {
-      findings.warn(
-        'newer-rules',
-        `${holds}, by newer rules than the version ${sealedUnder} that it was sealed under`,
-        {
-          at,
-          tier,
-          hint: 'This is a guess, and blocks nothing. If it is a secret, revoke it and erase the file with "probeseal purge".',
-        },
-      );
+      const newer = `by newer rules than the version ${sealedUnder} that it was sealed under`;
+      findings.warn('newer-rules', `${holds}, ${newer}`, {
+        at,
+        tier,
+        hint: 'This is a guess, and blocks nothing. If it is a secret, revoke it and erase the file with "probeseal purge".',
+      });
     }
     return waiver ? [waiver.fingerprint] : [];
   });

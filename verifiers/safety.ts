@@ -38,7 +38,7 @@ function checkFences({ file, blocks }: Transcript, findings: Findings<Code>): nu
 }
 
 /** `exempt` are the spans that are marked as someone else's words. */
-function checkAddress(
+function checkAddressesToModel(
   file: TextFile,
   exempt: readonly { start: number; end: number }[],
   scrub: (text: string) => string,
@@ -81,8 +81,8 @@ export const checkSafety: Check = (run) => {
   const count =
     checkHidden(transcript.file, findings) +
     checkFences(transcript, findings) +
-    checkAddress(transcript.file, untrusted, run.scrub, findings) +
-    (entry ? checkHidden(entry, findings) + checkAddress(entry, [], run.scrub, findings) : 0);
+    checkAddressesToModel(transcript.file, untrusted, run.scrub, findings) +
+    (entry ? checkHidden(entry, findings) + checkAddressesToModel(entry, [], run.scrub, findings) : 0);
   return findings.pass(
     count > 0
       ? `${plural(count, 'place')} to read with care`

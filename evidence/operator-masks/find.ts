@@ -27,7 +27,7 @@ interface Candidate {
   readonly isMasked: boolean;
 }
 
-/** As the scanner's layers have a text. */
+/** A text as the scanner reads it: one character for each byte, and plain punctuation. */
 const asDecoded = (text: string): string => displayed(plainLayer(platform.latin1(toUtf8(text)))).text;
 
 function candidateOf(shown: ShownValue, value: StoredValue, { masks = [] }: SealedFile): Candidate {
@@ -48,7 +48,8 @@ function candidateOf(shown: ShownValue, value: StoredValue, { masks = [] }: Seal
 const isRandom = ({ value, part }: Candidate): boolean =>
   isWorthSeeking(value.text.slice(part.start, part.end), { tier: 'likely' });
 
-const distinct = (candidates: readonly Candidate[]): number => new Set(candidates.map(({ value }) => value.text)).size;
+const countValues = (candidates: readonly Candidate[]): number =>
+  new Set(candidates.map(({ value }) => value.text)).size;
 
 /** Whether the transcript itself has the value: anywhere if it is random, and else under the same key. */
 function isShown(transcript: string, candidate: Candidate): boolean {
@@ -73,11 +74,11 @@ function choose(run: Run, transcript: string, shown: ShownValue, all: readonly C
   if (inScope.length > 0) {
     const meant = inScope.some(({ fits }) => fits) ? inScope.filter(({ fits }) => fits) : inScope;
     // Of a list's items, the transcript may hide one and show the others.
-    return distinct(meant) === 1 ? meant : meant.filter((candidate) => !isShown(transcript, candidate));
+    return countValues(meant) === 1 ? meant : meant.filter((candidate) => !isShown(transcript, candidate));
   }
   // With no step to go by, only a random value is taken, and only if its start or its key singles it out.
   const meant = all.filter((candidate) => candidate.fits && (candidate.isMasked || isRandom(candidate)));
-  const isClear = distinct(meant) <= (shown.prefix.length >= 3 ? MOST_ALIKE : 1);
+  const isClear = countValues(meant) <= (shown.prefix.length >= 3 ? MOST_ALIKE : 1);
   return isClear ? meant.filter((candidate) => !isShown(transcript, candidate)) : [];
 }
 

@@ -21,8 +21,8 @@ function spansOfStep({ files, exchanges }: Step): Span[] {
   return [...own.map(({ path }) => wholeOf(path)), ...exchanges.flatMap(spansOfExchange)];
 }
 
-/** With the steps that are said to repeat it byte for byte, or it them: they must still be identical once masked. */
-function spansWithTwins({ steps }: Run, step: Step): Span[] {
+/** A step's spans, and those of the steps that are said to be identical to it: they must still be so once masked. */
+function spansWithRepeats({ steps }: Run, step: Step): Span[] {
   const find = stepFinder(steps);
   const repeats = (one: Step, other: Step) =>
     one.quotes.some(({ identicalTo }) => identicalTo && find(labelOf(identicalTo.step)) === other);
@@ -38,7 +38,10 @@ function stepOfCommand({ transcript, steps }: Run, at: number): Step | undefined
   return lines.filter(({ offset }) => from < offset && offset < to).sort((a, b) => a.offset - b.offset)[0]?.step;
 }
 
-/** Empty if the transcript does not say, and nothing if it says that the words are the author's own. */
+/**
+ * The stored bytes that the transcript quotes at a position. The list is empty if it does not say which they are, and
+ * undefined if it marks the words as the author's own.
+ */
 export function scopeOf(run: Run, at: number): Span[] | undefined {
   const quote = quotesOf(run).quotes.find(({ start, end }) => start <= at && at < end);
   if (!quote) {
@@ -47,7 +50,7 @@ export function scopeOf(run: Run, at: number): Span[] | undefined {
   }
   if (quote.tie === 'own') return undefined;
   const named = quote.named.flatMap(({ step, isFile, sources }) =>
-    step && !isFile ? spansWithTwins(run, step) : sources().map(({ path }) => wholeOf(path)),
+    step && !isFile ? spansWithRepeats(run, step) : sources().map(({ path }) => wholeOf(path)),
   );
   return named.length === 0 && quote.result === 'found' ? [wholeOf(quote.place().file)] : named;
 }

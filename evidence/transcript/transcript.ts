@@ -22,7 +22,7 @@ export interface Transcript extends Document {
 }
 
 const TITLE = /^#\s+[*_]*probe transcript[*_]*(?:\s*[—–:(|-]|\s*\n|$)/i;
-const SNIFFED_CHARACTERS = 65_536;
+export const SNIFFED_CHARACTERS = 65_536;
 
 /** By its title or its header, but not by an example of either in a fence. `file` may be only a file's start. */
 export function looksLikeTranscript(file: TextFile): boolean {

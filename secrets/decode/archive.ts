@@ -8,7 +8,7 @@ interface MemberDecoder {
   layers(window: Window): Iterable<Layer>;
 }
 
-interface Setting {
+interface ArchiveOptions {
   /** Where whatever is found in the members stands. */
   origin(): Origin | undefined;
   newDecoder(): MemberDecoder;
@@ -18,16 +18,16 @@ interface Setting {
 /** The layers of the files in packed data. */
 export class Archive {
   readonly unpacker: Unpacker;
-  readonly #setting: Setting;
+  readonly #options: ArchiveOptions;
   #member: { windows: Windows; decoder: MemberDecoder } | undefined;
 
-  constructor(read: (input: Input) => Reading, setting: Setting) {
+  constructor(read: (input: Input) => Reading, options: ArchiveOptions) {
     this.unpacker = new Unpacker(read);
-    this.#setting = setting;
+    this.#options = options;
   }
 
   *push(bytes: Uint8Array, final: boolean): Generator<Layer> {
-    const { coverage, newDecoder } = this.#setting;
+    const { coverage, newDecoder } = this.#options;
     if (coverage.limit) return;
     for (const piece of this.unpacker.push(bytes, final)) {
       if (piece === 'next-member') {
@@ -50,7 +50,7 @@ export class Archive {
 
   *#layers(decoder: MemberDecoder, window: Window): Generator<Layer> {
     for (const layer of decoder.layers(window)) {
-      yield { text: layer.text, locate: (span) => layer.locate(span) && this.#setting.origin() };
+      yield { text: layer.text, locate: (span) => layer.locate(span) && this.#options.origin() };
     }
   }
 }

@@ -11,13 +11,11 @@ export function unchunked(layer: Layer): Layer {
   const { text } = layer;
   const rewrite = new Rewrite(layer);
   for (const { 0: first, index } of packedListsIn(text)) {
-    for (
-      let at = index + first.length, gap = matchAt(CHUNK_BREAK, text, at);
-      gap;
-      gap = matchAt(CHUNK_BREAK, text, at)
-    ) {
-      rewrite.replace(at, at + gap[0].length, '');
-      at = text.indexOf('"', at + gap[0].length);
+    let gap = matchAt(CHUNK_BREAK, text, index + first.length);
+    while (gap) {
+      const end = gap.index + gap[0].length;
+      rewrite.replace(gap.index, end, '');
+      gap = matchAt(CHUNK_BREAK, text, text.indexOf('"', end));
     }
   }
   return rewrite.result() ?? layer;

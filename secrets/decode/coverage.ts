@@ -1,6 +1,6 @@
 import { LIMITS } from '../../schema/limits.ts';
 import { formatSize } from '../../schema/words.ts';
-import type { Room } from '../packed/input.ts';
+import type { Budget } from '../packed/input.ts';
 
 /** What decoding one file could not reach. The files packed inside it share it. */
 export class Coverage {
@@ -8,11 +8,11 @@ export class Coverage {
   limit: string | undefined;
   /** Why some of it cannot be read as text. */
   gap: string | undefined;
-  readonly room: Room = { bytes: LIMITS.unpackedBytes };
+  readonly budget: Budget = { bytes: LIMITS.unpackedBytes };
 
   spend(bytes: number): void {
-    this.room.bytes -= bytes;
-    if (this.room.bytes < 0) this.limit ??= `it unpacks to more than ${formatSize(LIMITS.unpackedBytes)}`;
+    this.budget.bytes -= bytes;
+    if (this.budget.bytes < 0) this.limit ??= `it unpacks to more than ${formatSize(LIMITS.unpackedBytes)}`;
   }
 }
 

@@ -56,7 +56,7 @@ export class Decoder {
   *layers(window: Window): Generator<Layer> {
     if (window.base === 0) this.#identify(window);
     this.#edge = window.final ? Number.POSITIVE_INFINITY : window.base + window.text.length;
-    if (!this.#archive) return yield* this.#unpacked(window);
+    if (!this.#archive) return yield* this.#plain(window);
     // Names and comments are not packed. A tar gives its own as members.
     if (this.#packing !== 'tar') yield window;
     yield* this.#archive.push(window.bytes.subarray(window.coreStart, window.coreEnd), window.final);
@@ -76,7 +76,7 @@ export class Decoder {
   }
 
   /** A window of a file that has no signature of packed data. */
-  *#unpacked(window: Window): Generator<Layer> {
+  *#plain(window: Window): Generator<Layer> {
     const start = window.base === 0 && window.final ? brotliStartIn(window.text) : undefined;
     const brotli = start !== undefined && (yield* this.#brotli(window, start, this.#depth));
     if (this.binary && !brotli) {
@@ -89,14 +89,9 @@ export class Decoder {
   *#bytes(layer: Layer, depth: number): Generator<Layer> {
     yield* this.#text(layer, depth);
     for (const wide of wideLayers(layer)) yield* this.#text(wide, depth);
-    if (
-      layer.text.includes('\x08') ||
-      layer.text.includes('\x03') ||
-      layer.text.includes('\xfd') ||
-      packingAt(layer.text, 0)
-    ) {
-      yield* this.#packed(layer, depth);
-    }
+    // Each signature that may stand in the middle has one of these bytes, which text lacks.
+    const mayBePacked = ['\x08', '\x03', '\xfd'].some((byte) => layer.text.includes(byte));
+    if (mayBePacked || packingAt(layer.text, 0)) yield* this.#packed(layer, depth);
   }
 
   *#text(source: Layer, depth: number): Generator<Layer> {
@@ -115,7 +110,7 @@ export class Decoder {
     }
     layer = unchunked(layer);
     yield layer;
-    const gathered = [...joinedStreams(layer), ...undumped(layer)];
+    const [stream, dumps] = [joinedStreams(layer), undumped(layer)];
     const joined = unwrapped(layer);
     if (joined) yield joined;
     for (const body of writtenBodies(joined ?? layer)) yield* this.#brotli(body, 0, depth + 1);
@@ -124,7 +119,8 @@ export class Decoder {
       // Filler such as "AAAA" decodes too, and hides nothing.
       else if (/[ -~]{12}|^\x1f\x8b|^PK/.test(payload.text)) this.coverage.limit ??= TOO_DEEP;
     }
-    yield* gathered;
+    if (stream) yield stream;
+    yield* dumps;
   }
 
   /** Packed data that does not start the file: in base64, say, or after a response's headers. */
@@ -139,7 +135,7 @@ export class Decoder {
         this.coverage.gap ??= `only the first ${MOST_PACKED_INSIDE} packed parts in it were searched`;
         return;
       }
-      const written = depth > this.#depth;
+      const encoded = depth > this.#depth;
       const bytes = platform.fromLatin1(text.slice(start));
       // What follows the data may be the next word of a document, which a mask must leave.
       const length = () => readWhole(READ[packing], bytes, { bytes: LIMITS.unpackedBytes })?.used ?? bytes.length;
@@ -147,7 +143,7 @@ export class Decoder {
       yield* archive.push(bytes, true);
       // A zlib header is two bytes, which chance supplies too often to call a failure damage.
       if (archive.unpacker.damaged && packing !== 'zlib') {
-        if (written && origin.end > this.#edge - 8) this.coverage.limit ??= 'packed data in it is too long to follow';
+        if (encoded && origin.end > this.#edge - 8) this.coverage.limit ??= 'packed data in it is too long to follow';
         else this.coverage.gap ??= 'packed data in it could not be read to its end';
       }
       if (packing === 'zip') return;
@@ -158,13 +154,13 @@ export class Decoder {
   /** Says whether there is brotli at `start`. */
   *#brotli(layer: Layer, start: number, depth: number): Generator<Layer, boolean> {
     const bytes = platform.fromLatin1(layer.text.slice(start));
-    const stream = layer.locate({ start, end: start + 1 }) && readBrotli(bytes, this.coverage.room);
+    const stream = layer.locate({ start, end: start + 1 }) && readBrotli(bytes, this.coverage.budget);
     this.coverage.spend(0);
     // Bytes that merely begin like a stream are not one.
     if (!stream || bytes.length - stream.used > MOST_AFTER_BROTLI) return false;
     const origin = this.#origin(layer, start, () => stream.used, depth);
     // The archive counts these bytes again.
-    this.coverage.room.bytes += stream.plain.length;
+    this.coverage.budget.bytes += stream.plain.length;
     const read = (input: Input) => input.copy(stream.plain.length);
     yield* this.#open(read, origin, depth).push(stream.plain, true);
     return true;
@@ -176,7 +172,10 @@ export class Decoder {
     return new Archive(read, { origin, coverage, newDecoder: () => new Decoder(coverage, depth + 1, packing) });
   }
 
-  /** Where packed data stands, worked out only if something is found in it. Written out as text, it can be masked whole. */
+  /**
+   * Where packed data stands, worked out only if something is found in it. If the file has it in base64 or hex, those
+   * digits can be masked like any text.
+   */
   #origin(layer: Layer, start: number, length: () => number, depth: number): () => Origin | undefined {
     let origin: Origin | undefined;
     return () => {

@@ -51,8 +51,10 @@ function columnsOf(rows: readonly Row[]): [hex: Part[], text: Part[]] {
 
 /** The bytes that each dump shows, without its offsets and its rows. */
 export function undumped(layer: Layer): Layer[] {
+  const starts = startsIn(layer.text);
+  if (starts.length === 0) return [];
   const [hex, shown]: [Part[][], Part[][]] = [[], []];
-  for (const { index } of startsIn(layer.text)) {
+  for (const { index } of starts) {
     const rows = [...rowsFrom(layer.text, layer.text.lastIndexOf('\n', index) + 1)];
     const inHex = rows[1]?.offset === 16 && /^(?:(?:[\da-f]{2}){1,2} {1,2}){8}/.test(rows[0]?.text ?? '');
     const [digits, text] = inHex ? columnsOf(rows) : [[], textParts(rows)];

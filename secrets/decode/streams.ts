@@ -9,7 +9,10 @@ const signsIn = cued(
 );
 const CARRIER =
   'text|content|delta|partial_json|arguments|thinking|reasoning(?:_content)?|response|completion|token|chunk|data|output|log';
-/** Escapes are gone, so a string ends where JSON could first go on. One of several lines has line breaks for quotes. */
+/**
+ * Escapes are undone by now, so a string ends at the first quote after which JSON could go on. strings.ts has put line
+ * breaks in the place of the quotes of a string of several lines.
+ */
 const PIECE = new RegExp(
   `"(${CARRIER})": ?["\\n]([\\s\\S]{0,2000}?)["\\n](?=\\s{0,40}\\}|,\\s{0,40}"\\w{1,40}": ?)`,
   'dg',
@@ -18,8 +21,8 @@ const PIECE = new RegExp(
 const LONGEST_EVENT = 1200;
 
 /** The pieces that events carry under one name, joined. */
-export function joinedStreams(layer: Layer): Layer[] {
-  if (signsIn(layer.text).length < 2) return [];
+export function joinedStreams(layer: Layer): Layer | undefined {
+  if (signsIn(layer.text).length < 2) return undefined;
   const parts: Part[] = [];
   let previous = { name: '', end: 0 };
   for (const { 1: name = '', index, indices } of matchesOf(PIECE, layer.text)) {
@@ -28,9 +31,6 @@ export function joinedStreams(layer: Layer): Layer[] {
     parts.push({ start, end, continues: name === previous.name && index - previous.end < LONGEST_EVENT });
     previous = { name, end };
   }
-  const joined = gathered(
-    layer,
-    parts.filter(({ continues }, at) => continues || parts[at + 1]?.continues),
-  );
-  return joined ? [joined] : [];
+  const joined = parts.filter(({ continues }, at) => continues || parts[at + 1]?.continues);
+  return gathered(layer, joined);
 }

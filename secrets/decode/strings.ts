@@ -4,7 +4,7 @@ import type { Layer } from './layer.ts';
 
 const WIDEST_LINE = 400;
 
-/** How a string is written inside as many others as its escapes show. */
+/** How a string is written at one depth of strings within strings. */
 interface Depth {
   /** Its opening quote, and a first line of several words. A first line of one word may be the value of its name. */
   readonly opening: RegExp;

@@ -19,7 +19,7 @@ export const bytesOfBody = (written: string): Uint8Array | undefined =>
   /[^A-Za-z\d+/=\\\s]/.test(written) ? undefined : platform.fromLatin1(fromAnyBase64(digitsIn(written)) ?? '');
 
 /** The mask's bytes, filled out so that the bytes after it keep their place in their groups of three. */
-function filled(mask: string, replaces: number): string {
+function paddedMask(mask: string, replaces: number): string {
   const bytes = platform.latin1(toUtf8(mask === NUMBER_MASK ? mask : MASK));
   return bytes + (mask === NUMBER_MASK ? ' ' : '*').repeat((replaces + 2 * bytes.length) % 3);
 }
@@ -46,7 +46,7 @@ export function base64Slot(text: string, { start, end }: Span): Slot {
       // The digits at either end may hold bits of the neighbouring bytes, which stay.
       const bytes = fromAnyBase64(`${digits}AAAA`) ?? '';
       const count = Math.floor((digits.length * 3) / 4);
-      const hidden = bytes.slice(0, lead) + filled(mask, count - lead);
+      const hidden = bytes.slice(0, lead) + paddedMask(mask, count - lead);
       const written = toBase64(platform.fromLatin1(hidden + bytes.charAt(count)));
       const escaped = text[from - 1] === '\\' ? 1 : 0;
       const isWhole = digitsBefore(from) === 0 && /^[=\s]*$/.test(text.slice(to, Math.min(end, to + 80)));
@@ -66,5 +66,5 @@ export const isBase64Mask = (text: string): boolean =>
   [0, 1, 2].some((lead) => {
     const digits = 'A'.repeat(lead) + text;
     const bytes = fromAnyBase64(`${digits}AAAA`)?.slice(lead, Math.floor((digits.length * 3) / 4)) ?? '';
-    return [MASK, NUMBER_MASK].some((mask) => bytes === filled(mask, bytes.length));
+    return [MASK, NUMBER_MASK].some((mask) => bytes === paddedMask(mask, bytes.length));
   });

@@ -50,7 +50,7 @@ export const costOf = (files: readonly RedactedFile[]): MaskingReport =>
 
 const REASONS = { secret: 'a secret in it could not be masked', limit: 'it could not be fully searched' };
 
-/** As far as a manifest tells it. */
+/** The cost of masking a sealed run, as far as its manifest records it. */
 export const recordedCost = ({ files, withheld }: Manifest): MaskingReport =>
   withTotal({
     files: files.flatMap(({ path, masks }) => (masks ? costOfFile(path, masks) : [])),

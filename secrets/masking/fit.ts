@@ -35,7 +35,7 @@ function partIn(text: string, span: Span, slot: Span): Span | undefined {
 /** What to hide, and the mask that its surroundings suggest. */
 export interface Target extends Edit {
   /** A key of plain words stays, if it is no longer than this. */
-  readonly sparesKeys: number;
+  readonly longestKeyKept: number;
 }
 
 const isPlain = (key: string): boolean =>
@@ -47,14 +47,14 @@ function editsFor(text: string, mark: Target, all: readonly Slot[], keys: Map<st
   for (let at = firstAfter(all, mark.start), slot = all[at]; slot && slot.start < mark.end; slot = all[++at]) {
     slots.push(slot);
   }
-  // It is in a comment, say.
+  // It is outside any value: in a comment, say.
   if (slots.length === 0) return [mark];
   const edits = slots.flatMap((slot) => {
     const part = partIn(text, mark, slot);
     // A value does not run on into a key.
     if (!part || (slot.isKey && slot !== slots[0])) return [];
     if (!slot.isKey) return slot.hide(part, slots.length === 1 ? mark.mask : MASK);
-    if (part.end - part.start <= mark.sparesKeys && isPlain(text.slice(part.start, part.end))) return [];
+    if (part.end - part.start <= mark.longestKeyKept && isPlain(text.slice(part.start, part.end))) return [];
     const edit = slot.hide(part, MASK);
     const hidden = text.slice(edit.start, edit.end);
     keys.set(hidden, keys.get(hidden) ?? keys.size + 1);

@@ -21,8 +21,11 @@ export const MOST_ROUNDS = 4;
 
 const HEAD_BYTES = 8192;
 
-/** A copy of a secret may take in the words around it. Only a long key of plain words can itself be a certain secret. */
-const SPARES_KEYS = { likely: Number.POSITIVE_INFINITY, certain: 11 };
+/**
+ * The longest key of plain words that a mask leaves alone, since a copy of a secret may take in the words around it.
+ * Only a certain secret, such as a passphrase, can itself be such a key, and then it is long.
+ */
+const LONGEST_KEY_KEPT = { likely: Number.POSITIVE_INFINITY, certain: 11 };
 
 /** The offset in the original of an offset in the masked file. One within a mask goes to an end of what that replaced. */
 export function unmasked(masks: readonly Mask[], offset: number, side: 'start' | 'end'): number {
@@ -46,7 +49,7 @@ function masksOf(replacements: readonly Written[]): Mask[] {
   });
 }
 
-/** One character for each byte, or for each unit of UTF-16. */
+/** One character for each byte, or for each unit of UTF-16. `collect` would hold a large file twice. */
 async function textOf(content: Content, form: Form): Promise<string> {
   const bytes = new Uint8Array(content.size);
   let filled = 0;
@@ -109,7 +112,7 @@ export async function maskInPlace(
   found: readonly Found[],
   { known, waived, maskPacked }: MaskingContext,
 ): Promise<Masked | Unmaskable> {
-  let marks = mergeSpans(found, joinMarks).map((mark) => ({ ...mark, sparesKeys: SPARES_KEYS[mark.tier] }));
+  let marks = mergeSpans(found, joinMarks).map((mark) => ({ ...mark, longestKeyKept: LONGEST_KEY_KEPT[mark.tier] }));
   for (let round = 0; round < MOST_ROUNDS && marks.every(({ form }) => form !== 'packed'); round++) {
     const { broken, ...masked } = await applyMasks(file, marks, maskPacked);
     if (broken) return { why: `no mask would leave it valid ${broken} with the same keys`, marks };
@@ -117,11 +120,11 @@ export async function maskInPlace(
     const scan = await scanContent({ path: file.path, content: masked.content }, known, waived);
     const left = toMaskInBytes(scan, waived);
     if (left.length === 0) return { ...masked, marks, scan };
-    const back = ({ start, end }: Found) => ({
+    const inOriginal = ({ start, end }: Found) => ({
       start: unmasked(masked.masks, start, 'start'),
       end: unmasked(masked.masks, end, 'end'),
     });
-    marks = [...marks, ...left.slice(0, 1000).map((mark) => ({ ...mark, ...back(mark), sparesKeys: 0 }))];
+    marks = [...marks, ...left.slice(0, 1000).map((mark) => ({ ...mark, ...inOriginal(mark), longestKeyKept: 0 }))];
   }
   return { why: 'a secret in it could not be masked whole', marks };
 }

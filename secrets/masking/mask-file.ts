@@ -4,7 +4,7 @@ import type { Mask } from '../../schema/manifest.ts';
 import { formatSize } from '../../schema/words.ts';
 import { KnownSecrets } from '../known.ts';
 import { openContainer } from '../packed/container.ts';
-import type { Room } from '../packed/input.ts';
+import type { Budget } from '../packed/input.ts';
 import { TOO_MANY } from '../scan.ts';
 import { type NamedContent, type Scanned, scanContent, withCopies } from '../scan-files.ts';
 import type { Found } from '../search.ts';
@@ -21,10 +21,10 @@ const scanInner = async (file: NamedContent, known: KnownSecrets): Promise<Scann
 const secretsIn = (file: Scanned): Found[] => toMaskInBytes(file, NO_WAIVERS);
 
 /** Masks each member as the file that it is, packs them again, and searches the result as an audit will. */
-async function maskMembers(file: Scanned, known: KnownSecrets, room: Room): Promise<Masked | Unmaskable> {
+async function maskMembers(file: Scanned, known: KnownSecrets, budget: Budget): Promise<Masked | Unmaskable> {
   const unmaskable = (why: string): Unmaskable => ({ why, marks: secretsIn(file) });
   const { size } = file.content;
-  const container = size <= LIMITS.unpackedBytes && openContainer(await collect(file.content.chunks()), room);
+  const container = size <= LIMITS.unpackedBytes && openContainer(await collect(file.content.chunks()), budget);
   if (!container) {
     if (secretsIn(file).every(({ form }) => form !== 'packed'))
       return unmaskable('it is binary, so a mask could corrupt it');
@@ -37,7 +37,7 @@ async function maskMembers(file: Scanned, known: KnownSecrets, room: Room): Prom
     const member = bytes && (await scanInner({ path: name ?? file.path, content: contentOf(bytes) }, known));
     if (member?.limit) return unmaskable(`a file in it cannot be fully searched: ${member.limit}`);
     if (!member || secretsIn(member).length === 0) continue;
-    const masked = await maskScanned(member, { known: new KnownSecrets(), waived: NO_WAIVERS }, known, room);
+    const masked = await maskScanned(member, { known: new KnownSecrets(), waived: NO_WAIVERS }, known, budget);
     if ('why' in masked) return unmaskable(`a file in it cannot be masked: ${masked.why}`);
     if (masked.masks.length === 0) continue;
     changed.set(index, await collect(masked.content.chunks()));
@@ -60,7 +60,7 @@ function maskScanned(
   file: Scanned,
   context: MaskingContext,
   sought: KnownSecrets,
-  room: Room,
+  budget: Budget,
 ): Promise<Masked | Unmaskable> {
   const found = toMaskInBytes(file, context.waived);
   const isText = !file.binary && found.every(({ form }) => form !== 'packed');
@@ -68,11 +68,11 @@ function maskScanned(
     const masked = await maskMembers(
       await scanInner({ path: file.path, content: contentOf(bytes) }, sought),
       sought,
-      room,
+      budget,
     );
     return 'why' in masked ? undefined : masked;
   };
-  return isText ? maskInPlace(file, found, { ...context, maskPacked }) : maskMembers(file, sought, room);
+  return isText ? maskInPlace(file, found, { ...context, maskPacked }) : maskMembers(file, sought, budget);
 }
 
 /** A file with its secrets masked, still the kind of file that it was; or why that cannot be. */

@@ -1,18 +1,18 @@
 // Brotli, RFC 7932. It has no signature, so bytes are brotli if they decode to the end of a stream.
 import { platform } from '#platform';
 import { concat } from '../../schema/bytes.ts';
-import { bytesOfNumber, type Room } from './input.ts';
+import { type Budget, bytesOfNumber } from './input.ts';
 
 /** As a header block, a cassette or a HAR writes it. */
 export const SAYS_BROTLI = /content-encoding\W{1,40}(?:value\W{1,8})?br\b/i;
 
-/** The stream that starts `bytes`, and its length. If it is too large, `room` is left below zero. */
-export function readBrotli(bytes: Uint8Array, room: Room): { plain: Uint8Array; used: number } | undefined {
-  const result = room.bytes > 0 ? platform.unbrotli(bytes, room.bytes) : undefined;
-  if (result === 'too-large') room.bytes = -1;
+/** The stream that starts `bytes`, and its length. If it is too large, `budget` is left below zero. */
+export function readBrotli(bytes: Uint8Array, budget: Budget): { plain: Uint8Array; used: number } | undefined {
+  const result = budget.bytes > 0 ? platform.unbrotli(bytes, budget.bytes) : undefined;
+  if (result === 'too-large') budget.bytes = -1;
   // One byte in a few dozen is a whole stream, of nothing.
   if (typeof result !== 'object' || result.plain.length === 0) return undefined;
-  room.bytes -= result.plain.length;
+  budget.bytes -= result.plain.length;
   return result;
 }
 

@@ -2,7 +2,7 @@ import { platform } from '#platform';
 import { concat } from '../../schema/bytes.ts';
 import { readBrotli, SAYS_BROTLI, writeBrotli } from './brotli.ts';
 import { writeGzip, writeZlib } from './deflate.ts';
-import { type Room, readWhole } from './input.ts';
+import { type Budget, readWhole } from './input.ts';
 import type { Container, Member } from './member.ts';
 import { packingAt, READ } from './packing.ts';
 import { openTar } from './tar.ts';
@@ -13,8 +13,8 @@ const WRITE = { gzip: writeGzip, zlib: writeZlib, zstd: writeZstd, brotli: write
 const HEAD_BYTES = 2 ** 16;
 
 /** One compressed file, named for its packing, and any plain bytes after it, such as curl's `-w` prints. */
-function openStream(name: keyof typeof WRITE, bytes: Uint8Array, room: Room): Container | undefined {
-  const stream = name === 'brotli' ? readBrotli(bytes, room) : readWhole(READ[name], bytes, room);
+function openStream(name: keyof typeof WRITE, bytes: Uint8Array, budget: Budget): Container | undefined {
+  const stream = name === 'brotli' ? readBrotli(bytes, budget) : readWhole(READ[name], bytes, budget);
   if (!stream) return undefined;
   const [packed, tail] = [bytes.subarray(0, stream.used), bytes.subarray(stream.used)];
   return {
@@ -58,12 +58,12 @@ function namedApart(members: readonly Member[]): Member[] {
 }
 
 /** The members of a packed file. Nothing if it is not packed, or is too damaged to be written again. */
-export function openContainer(bytes: Uint8Array, room: Room): Container | undefined {
+export function openContainer(bytes: Uint8Array, budget: Budget): Container | undefined {
   const head = platform.latin1(bytes.subarray(0, HEAD_BYTES));
   const bodyAt = packedBodyIn(head);
   if (bodyAt !== undefined) return openResponse(bytes, bodyAt);
   const packing = packingAt(head, 0) ?? 'brotli';
-  if (packing !== 'zip' && packing !== 'tar') return openStream(packing, bytes, room);
-  const archive = packing === 'zip' ? openZip(bytes, room) : openTar(bytes);
+  if (packing !== 'zip' && packing !== 'tar') return openStream(packing, bytes, budget);
+  const archive = packing === 'zip' ? openZip(bytes, budget) : openTar(bytes);
   return archive && { ...archive, members: namedApart(archive.members) };
 }

@@ -60,23 +60,23 @@ export const bytesOfNumber = (value: number, width: number): Uint8Array =>
   Uint8Array.from({ length: width }, (_, index) => Math.floor(value / 256 ** index) % 256);
 
 /** What one file may still unpack to, with all the files inside it. */
-export interface Room {
+export interface Budget {
   bytes: number;
 }
 
-/** All that a reader makes of `bytes`, and how many of them it used. Nothing if they are damaged or the room runs out. */
+/** All that a reader makes of `bytes`, and how many of them it used. Nothing if they are damaged or the budget runs out. */
 export function readWhole(
   read: (input: Input) => Reading,
   bytes: Uint8Array,
-  room: Room,
+  budget: Budget,
 ): { plain: Uint8Array; used: number } | undefined {
   const input = new Input().add(bytes, true);
   const reading = read(input);
   const pieces: Uint8Array[] = [];
-  for (let step = reading.next(); room.bytes >= 0; step = reading.next()) {
+  for (let step = reading.next(); budget.bytes >= 0; step = reading.next()) {
     if (step.done) return step.value ? { plain: concat(pieces), used: input.used } : undefined;
     if (typeof step.value === 'string') continue;
-    room.bytes -= typeof step.value === 'number' ? step.value : step.value.length;
+    budget.bytes -= typeof step.value === 'number' ? step.value : step.value.length;
     if (typeof step.value !== 'number') pieces.push(step.value);
   }
   return undefined;

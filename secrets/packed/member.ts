@@ -4,7 +4,7 @@ export interface Member {
   readonly name: string | undefined;
   /** Its bytes as they stand in a zip. */
   readonly packed?: Uint8Array;
-  /** Nothing if it is encrypted, damaged or packed by an unknown method, or if the room has run out. */
+  /** Nothing if it is encrypted, damaged or packed by an unknown method, or if the budget has run out. */
   read(): Uint8Array | undefined;
 }
 

@@ -1,7 +1,7 @@
 // Opens a zip by its central directory, as unzip does, and writes it again (APPNOTE 4.3).
 import { concat, fromUtf8 } from '../../schema/bytes.ts';
 import { writeDeflate } from './deflate.ts';
-import { bytesOfNumber, numberAt, type Room, readWhole } from './input.ts';
+import { type Budget, bytesOfNumber, numberAt, readWhole } from './input.ts';
 import type { Container } from './member.ts';
 import {
   DEFLATE,
@@ -72,11 +72,11 @@ function directoryOf(zip: Uint8Array): { entries: Entry[]; comment: Uint8Array }
   return { entries, comment: zip.subarray(end + 20) };
 }
 
-function plainOf({ header, data }: Entry, room: Room): Uint8Array | undefined {
+function plainOf({ header, data }: Entry, budget: Budget): Uint8Array | undefined {
   const method = numberAt(header, AT.method, 2);
   if (numberAt(header, AT.flags, 2) & ENCRYPTED) return undefined;
   const read = READERS[method];
-  return method === STORED || data.length === 0 ? data : read && readWhole(read, data, room)?.plain;
+  return method === STORED || data.length === 0 ? data : read && readWhole(read, data, budget)?.plain;
 }
 
 /** A stored member stays so. Any other is deflated, which every reader of zip knows. */
@@ -116,14 +116,14 @@ function write(entries: readonly Entry[], comment: Uint8Array): Uint8Array {
   return concat([...files, central, bytesOfNumber(END, 8), count, count, ...place, comment]);
 }
 
-export function openZip(bytes: Uint8Array, room: Room): Container | undefined {
+export function openZip(bytes: Uint8Array, budget: Budget): Container | undefined {
   const { entries, comment } = directoryOf(bytes) ?? {};
   if (!entries || !comment) return undefined;
   return {
     members: entries.map((entry) => ({
       name: fromUtf8(entry.name),
       packed: entry.data,
-      read: () => plainOf(entry, room),
+      read: () => plainOf(entry, budget),
     })),
     pack: (changed) =>
       write(

@@ -1,7 +1,7 @@
 import { type Hit, hitOf } from '../hit.ts';
 import { holdsAt, matchAt } from '../patterns.ts';
 import { hitAt, type Label, lineAround } from './label.ts';
-import { describes, kindOf, wordsOf } from './names.ts';
+import { kindOf, namesMetadata, wordsOf } from './names.ts';
 import { isUuid } from './values.ts';
 import { CARRYING, OWNING } from './words.ts';
 
@@ -26,7 +26,7 @@ export function byteListAt(text: string, at: number): Hit | undefined {
 function inherited(parent: Label, name: string, inRecord: boolean): Label | undefined {
   const strong = parent.kind === 'credential' || parent.kind === 'password';
   if (kindOf(name) === 'possible' && parent.kind !== 'possible') return { ...parent, kind: 'likely' };
-  if (describes(name) || OWNING.has(name.toLowerCase())) return undefined;
+  if (namesMetadata(name) || OWNING.has(name.toLowerCase())) return undefined;
   if (wordsOf(name).every((word) => CARRYING.has(word))) return parent;
   if (parent.kind === 'code' && /code/i.test(name)) return parent;
   // In a map of secrets any name will do; in a list of records, the other fields describe.
@@ -65,7 +65,7 @@ export function blockHits(parent: Label, from: number): Hit[] {
       /^[ \t]*(?:[\r\n#]|$)| {2}/.test(text.slice(at, at + 2)) ||
       parent.kind === 'code';
     if (value !== undefined && !alone) break;
-    // Beside its secrets, such a map holds the ids of whose they are.
+    // A map of secrets may also hold the ids of their owners.
     const id = name !== undefined && label !== parent && !kindOf(name) && isUuid(value?.replace(/["']/g, '') ?? '');
     const hit = value !== undefined && label && !id && hitAt(label, at - value.length);
     if (hit) hits.push(hit);

@@ -56,7 +56,7 @@ function isBystander(request: string): boolean {
 }
 
 /** Whether a place is in an exchange with a bystander. In doubt, it is not. */
-export function isWithBystander(text: string, at: number): boolean {
+export function isSentToBystander(text: string, at: number): boolean {
   const start = requestAround(text, at);
   if (start === undefined) return false;
   const rest = text.slice(start, start + REACH);

@@ -4,14 +4,15 @@ import { lazily } from '../memo.ts';
 import { before, matchAt, matchesOf, skip } from '../patterns.ts';
 import type { Span } from '../spans.ts';
 import { pairedValueStart, valueStart } from './assignments.ts';
-import { isWithBystander } from './bystanders.ts';
+import { isSentToBystander } from './bystanders.ts';
 import { isLongToken, isSessionCookie, namesASession } from './cookie-values.ts';
 import { hitAt, type Label, lineAround } from './label.ts';
 
 const ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite|priority|version|comment)$/i;
 const ATTRIBUTES =
   /"?(?:; ?(?:(?:path|domain|expires|max-age|samesite|priority|version|comment)=[^;"'\n]{0,100}|httponly|secure|partitioned)){0,10}/iy;
-const MOST_OF_A_PROGRAM = 3;
+/** A program sends only the few cookies that it needs. With more, the sender is taken for a browser. */
+const MOST_FROM_A_PROGRAM = 3;
 const BROWSER_REACH = 4000;
 const BROWSER = /Mozilla\/5|"httpOnly": ?false/;
 
@@ -27,10 +28,10 @@ function hitsAmong(text: string, placed: readonly Placed[]): Hit[] {
   if (at === undefined) return [];
   const isBrowsing = lazily(
     () =>
-      cookies.length > MOST_OF_A_PROGRAM ||
+      cookies.length > MOST_FROM_A_PROGRAM ||
       BROWSER.test(text.slice(Math.max(0, at - BROWSER_REACH), at + BROWSER_REACH)),
   );
-  const toBystander = lazily(() => isWithBystander(text, at));
+  const toBystander = lazily(() => isSentToBystander(text, at));
   return cookies.flatMap(({ name, start, end, attributes = matchAt(ATTRIBUTES, text, end)?.[0] ?? '' }) => {
     const fromBrowser = () => !/secure/i.test(attributes) && isBrowsing();
     return isSessionCookie({ name, value: text.slice(start, end), attributes, fromBrowser, toBystander })
@@ -131,7 +132,7 @@ export function cookieHits(label: Label): Hit[] {
   const passedOn = text[end] === '=' ? /[?&;] ?$/.test(before(text, start, 2)) : paired !== undefined;
   const isId =
     passedOn && /^(?!set)[a-z]\w+[Cc]ookie$/.test(label.name) && !isLongToken(text.slice(hit.start, hit.end));
-  return isId || isWithBystander(text, at) ? [] : [hit];
+  return isId || isSentToBystander(text, at) ? [] : [hit];
 }
 
 /** The cookie file of curl and wget. */

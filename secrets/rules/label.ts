@@ -2,9 +2,9 @@ import { fromAnyBase64 } from '../decode/payloads.ts';
 import type { Hit } from '../hit.ts';
 import { anyOf, before, matchAt } from '../patterns.ts';
 import type { Span } from '../spans.ts';
-import { isGuess, type NameKind } from './names.ts';
+import { isVagueName, type NameKind } from './names.ts';
 import { publicPrefix } from './prefixes.ts';
-import { isIdOf, isUuid, looksLikeId, namedHit, shownBy } from './values.ts';
+import { isIdOf, isUuid, looksLikeId, namedHit, randomCharactersShown } from './values.ts';
 
 /** A credential's name, where it stands in a text. */
 export interface Label extends Span {
@@ -62,7 +62,7 @@ function* readingsAt(text: string, at: number, kind: NameKind): Generator<Span> 
   // If the whole value was rejected, a part of it is not tried, unless the value has several words.
   if (whole && !/\s/.test(whole)) return;
   const bare = matchAt(BARE, text, start)?.[0];
-  if (bare && text[start + bare.length] !== '(' && !(whole && shownBy(bare) < 16))
+  if (bare && text[start + bare.length] !== '(' && !(whole && randomCharactersShown(bare) < 16))
     yield { start, end: start + bare.replace(/(?<!\.)\.$|\*\*$(?<=\w..)/, '').length };
 }
 
@@ -92,7 +92,7 @@ function isSupported(text: string, { start, end }: Span, name: string): boolean 
   const body = value.slice(publicPrefix(value).length);
   if (/[?&](?:pass)?key=$|--key[ =]$/.test(before(text, start, 10))) return !isUuid(value);
   const plain = /^[\w-]+$/.test(body) || (/^[\w+/]+$/.test(body) && !isComposite(body));
-  return plain && /[a-z]/.test(body) && /[A-Z]/.test(body) && shownBy(value) >= 28;
+  return plain && /[a-z]/.test(body) && /[A-Z]/.test(body) && randomCharactersShown(value) >= 28;
 }
 
 const ON_A_LEDGER = /decimals|symbol|\bmint|usdc|lamports|solana|blockhash|program/i;
@@ -106,7 +106,7 @@ const isLookup = (value: string): boolean =>
   isUuid(value) || /^(?:[\da-f]{40}|[\da-f]{64})$/.test(value) || isComposite(value);
 
 /** Whether a value only shares its name with a credential: an address, a place in a listing, an object's id. */
-function isNamesake(text: string, { start, end }: Span, name: string): boolean {
+function onlySharesName(text: string, { start, end }: Span, name: string): boolean {
   const value = text.slice(start, end);
   // OpenPGP names a key by its fingerprint.
   if (/^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value)) {
@@ -118,7 +118,7 @@ function isNamesake(text: string, { start, end }: Span, name: string): boolean {
   }
   // To a card issuer, an authorization is an object.
   if (name === 'authorization' && looksLikeId(value) && isIdOf(name, value)) return true;
-  if (isGuess(name) && isLookup(value)) return !SUPPORT.test(before(text, start - name.length - 2, 120));
+  if (isVagueName(name) && isLookup(value)) return !SUPPORT.test(before(text, start - name.length - 2, 120));
   if (/secret|priv|api|auth.+token|access|pass|refresh|session|bearer/i.test(name)) return false;
   const around = `${before(text, start, 200)} ${text.slice(end, end + 200)}`;
   if (/^(?:token|key)$/.test(name) && SENT_BY_EVERY_PAGE.test(`${before(text, start, 900)}${around}`)) return true;
@@ -133,7 +133,7 @@ function isNamesake(text: string, { start, end }: Span, name: string): boolean {
 export function hitFor({ text, name, kind }: Label, span: Span): Hit | undefined {
   if (span.end - span.start < 6) return undefined;
   const hit = namedHit(text, span, kind);
-  if (!hit || isNamesake(text, span, name)) return undefined;
+  if (!hit || onlySharesName(text, span, name)) return undefined;
   return kind !== 'possible' || isSupported(text, span, name) ? hit : undefined;
 }
 

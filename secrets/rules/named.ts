@@ -3,7 +3,7 @@ import type { Hit } from '../hit.ts';
 import { holdsAt, matchAt } from '../patterns.ts';
 import { randomCharacters } from '../randomness.ts';
 import { assignedHits, pairedHits } from './assignments.ts';
-import { isWithBystander } from './bystanders.ts';
+import { isSentToBystander } from './bystanders.ts';
 import { namesASession } from './cookie-values.ts';
 import { cookieHits, cookieRecordHits } from './cookies.ts';
 import type { Label } from './label.ts';
@@ -14,9 +14,9 @@ import { columnHits, isDescribedAbove, rowHits } from './tables.ts';
 /** Longer than any name on each side, so that a name which is too long shows as that. */
 const NAME_AROUND = /(?<=([\w.-]{0,96}))[\w.-]{0,96}/y;
 const LONGEST_NAME = 80;
-/** The commonest values of all, which need no reading. */
-const NOTHING = /\w{0,40}"?: ?(?:null|true|false|\d{1,5}|""|"\*?\[redacted\]")[,}\r\n]/;
-const keywordsIn = cued(KEYWORD_CUES, new RegExp(`(?:${KEYWORD.source})(?!${NOTHING.source})`, 'iy'));
+/** The rest of a name, and then a value that is never a secret. Most values in data are of these. */
+const HARMLESS_VALUE = /\w{0,40}"?: ?(?:null|true|false|\d{1,5}|""|"\*?\[redacted\]")[,}\r\n]/;
+const keywordsIn = cued(KEYWORD_CUES, new RegExp(`(?:${KEYWORD.source})(?!${HARMLESS_VALUE.source})`, 'iy'));
 const WORDS_BEFORE = /(?<=((?:\b[A-Za-z][A-Za-z\d-]{0,19} ){1,2}))/y;
 const FUNCTION_WORDS = /^(?:.* )?(?:a|an|the|your|my|our|its|this|that|with|and|or|is|has|for|from|to|of|new) /i;
 /** As in "checksum/secret", "sha256(token)" and "the id of the key". */
@@ -70,7 +70,7 @@ export function namedValues(text: string): Hit[] {
     if (!kind || (name === 'PASS' && text[end] !== '=')) continue;
     const found = hitsOf({ text, start, end, name, kind });
     if (found.length === 0 || holdsAt(ABOUT_IT, text, start) || isInBase64(text, end)) continue;
-    if ((kind === 'likely' || kind === 'possible') && !namesASession(name) && isWithBystander(text, start)) continue;
+    if ((kind === 'likely' || kind === 'possible') && !namesASession(name) && isSentToBystander(text, start)) continue;
     for (const hit of found) hits.push(hit);
   }
   return hits;

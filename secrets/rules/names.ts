@@ -16,40 +16,24 @@ export const KEYWORD_CUES =
     '|',
   );
 
-const HEADS: Record<string, NameKind> = {
-  ...{ password: 'password', passwd: 'password', passphrase: 'password', pwd: 'password', pass: 'password' },
-  ...{
-    pw: 'password',
-    passwort: 'password',
-    passe: 'password',
-    passcode: 'code',
-    pin: 'code',
-    otp: 'code',
-    totp: 'likely',
-    cookie: 'cookie',
-  },
-  ...{ secret: 'credential', credential: 'credential', cred: 'credential', authorization: 'credential' },
-  ...{ bearer: 'credential', psk: 'credential', privkey: 'credential', wif: 'credential' },
-  ...{ auth: 'likely', authentication: 'likely', pat: 'likely', private: 'likely', priv: 'likely' },
-  ...{
-    mnemonic: 'likely',
-    keypair: 'likely',
-    xprv: 'likely',
-    sessid: 'likely',
-    sessionid: 'possible',
-    masterauth: 'password',
-  },
-  ...{ session: 'possible', sid: 'possible' },
-};
+/** Words that say what a value is, whatever comes before them. */
+const HEADS: readonly (readonly [NameKind, ReadonlySet<string>])[] = [
+  ['password', setOf('masterauth pass passe passphrase passwd password passwort pw pwd')],
+  ['code', setOf('otp passcode pin')],
+  ['credential', setOf('authorization bearer cred credential privkey psk secret wif')],
+  ['likely', setOf('auth authentication keypair mnemonic pat priv private sessid totp xprv')],
+  ['possible', setOf('session sessionid')],
+  ['cookie', setOf('cookie')],
+];
 const GLUED =
   /^(.{2,}?)(key|token|secret|password|passwd|passphrase|pwd|(?<=bind|root|admin|user|db)pw|sessid|sessionid|(?<!by|com|sur|er|es|ti)pass)s?$/;
 const GRANTING_END = /(?:api|secret|access|auth|private|master|admin|refresh|session|signing|app)$/;
 const MARKING_END = /(?:page|next|csrf|xsrf|sync|continuation|idempotency|public|pub)$/;
-const RECOVERING = setOf('backup recovery rescue scratch emergency');
-const ADMITTING = setOf(
+const RECOVERY_CODES = setOf('backup recovery rescue scratch emergency');
+const ACCESS_CODES = setOf(
   'access activation auth authorization claim device invite login magic oauth reset secret setup',
 );
-const SEEDING = setOf('hd master mfa otp private secret signing totp wallet');
+const SECRET_SEEDS = setOf('hd master mfa otp private secret signing totp wallet');
 
 /** The lower-case words of a name in any convention, `secretapikey` and `PGPASSWORD` included. */
 export const wordsOf = remembering((name): readonly string[] =>
@@ -75,13 +59,13 @@ function kindOfHead(head: string, qualifiers: readonly string[]): NameKind | und
       if (any(MARKING) || MARKING_END.test(nearest)) return undefined;
       return ['client', 'verification', 'device', 'push'].includes(nearest) ? 'possible' : 'credential';
     case 'code':
-      return RECOVERING.has(nearest) ? 'code' : ADMITTING.has(nearest) ? 'likely' : undefined;
+      return RECOVERY_CODES.has(nearest) ? 'code' : ACCESS_CODES.has(nearest) ? 'likely' : undefined;
     case 'seed':
-      return SEEDING.has(nearest) ? 'credential' : 'possible';
+      return SECRET_SEEDS.has(nearest) ? 'credential' : 'possible';
     case 'sid':
       return nearest === '' || nearest === 'connect' ? 'possible' : undefined;
     default:
-      return Object.hasOwn(HEADS, head) ? HEADS[head] : undefined;
+      return HEADS.find(([, words]) => words.has(head))?.[0];
   }
 }
 
@@ -116,9 +100,9 @@ export const kindOf = remembering((name): NameKind | undefined => {
 
 /**
  * Whether a name passes for a credential's only because no word in it says otherwise, as `memoKey` and
- * `apiKeyCreator` do. A variable, a header or an option that ends in "key" is a setting, and no guess.
+ * `apiKeyCreator` do. A variable, a header or an option that ends in "key" is a setting, and is not vague.
  */
-export function isGuess(name: string): boolean {
+export function isVagueName(name: string): boolean {
   const words = wordsOf(name).map(singular);
   const at = words.findLastIndex((word) => !NEUTRAL.has(word) && !/^v?\d+$/.test(word));
   const [nearest = '', last = ''] = [words[at - 1], words[at]];
@@ -128,7 +112,7 @@ export function isGuess(name: string): boolean {
 }
 
 /** Whether a name says that its value is an id, a digest or some other description. */
-export function describes(name: string): boolean {
+export function namesMetadata(name: string): boolean {
   const words = wordsOf(name);
   const last = words.at(-1) ?? '';
   if (/^(?:key|token)$/.test(last)) return kindOf(name) === undefined;

@@ -2,16 +2,16 @@ import type { Hit } from '../hit.ts';
 import { before, holdsAt, matchAt, matchesOf } from '../patterns.ts';
 import type { Span } from '../spans.ts';
 import { asLikely, hitAt, hitFor, type Label, lineAround } from './label.ts';
-import { describes } from './names.ts';
+import { namesMetadata } from './names.ts';
 import { publicPrefix } from './prefixes.ts';
-import { looksLikeId, shownBy } from './values.ts';
+import { looksLikeId, randomCharactersShown } from './values.ts';
 import { OWNING } from './words.ts';
 
 const REACH = 260;
 const MOST_WORDS = 28;
 const WORD = /[^\s"'`()<>|,;]+/g;
 /** A mask or a variable stands where the value would, so whatever follows is something else. */
-const STANDS_IN = /redacted|\*{3}|^\*$|\w\*(?!\*)|\.{3}\w|^\$[\w{(]|x{6}/i;
+const PLACEHOLDER = /redacted|\*{3}|^\*$|\w\*(?!\*)|\.{3}\w|^\$[\w{(]|x{6}/i;
 /** The end of a string in data, and so of the sentence in it. */
 const END_OF_STRING = /"\s{0,40}(?:[}\]],|[,}\]]\s{0,40}(?:\\{0,7}["{}\]]|$))|" \w+=/;
 const MAY_HOLD_A_VALUE = /\d|[a-z][A-Z]|[A-Za-z]{15}|\w[!@#$%^&~]\w|\w-\w+-\w+-\w/;
@@ -25,7 +25,7 @@ const CARRIES_ON = /^\s*(?:copy|save|store|keep|it|this|you|here|please|do)\b/i;
 
 /** Long, and in an alphabet that ids and digests seldom use. */
 const looksLikeKey = (value: string): boolean =>
-  /[a-z]/.test(value.slice(publicPrefix(value).length)) && /[A-Z]/.test(value) && shownBy(value) >= 28;
+  /[a-z]/.test(value.slice(publicPrefix(value).length)) && /[A-Z]/.test(value) && randomCharactersShown(value) >= 28;
 
 /** Bullets, borders, tags, numbers, and the roles in a browser's outline of a page. */
 const MARGIN = /^(?:[\s|>*`"'-]|(?:code|generic|paragraph|text)(?: \[ref=\w+\])?: |<[^<>]*>|\(?\d{1,2}[.):] )*$/;
@@ -65,7 +65,7 @@ function givenAt(label: Label, start: number, word: string, { count, previous, b
   const introduced = near && (count === 0 || linked || ((quoted || text[start - 1] === '(') && count < 6));
   // Any word with a digit in it may be a password, so it must follow the name closely.
   const close = below ? previous.endsWith(':') && count < 3 : introduced && count < 3;
-  const chosen = kind === 'password' && (close || ((linked || below) && shownBy(word) >= 12));
+  const chosen = kind === 'password' && (close || ((linked || below) && randomCharactersShown(word) >= 12));
   if (word.length < (chosen || (kind === 'code' && close) ? 6 : 12) || /^[A-Za-z][\w.-]*=[^=]/.test(word)) return [];
   // A line such as `UID:4f2a…` is a field with a name of its own.
   if (below && /^[A-Z][A-Z-]{1,30}[:;]\w/.test(word)) return [];
@@ -104,12 +104,12 @@ function following(label: Label): Hit[] {
         ? []
         : givenAt(label, end + index + written.indexOf(word), word, { count, previous, below, apart });
     if (hits.length > 0) return hits;
-    if (STANDS_IN.test(written) || ++count > MOST_WORDS) break;
-    if (count === 1 && !below && /^[a-z]\w*$/i.test(word) && describes(word) && !GRAMMAR.test(word)) break;
-    if (!plain && word.length >= 12 && shownBy(word) >= 12) {
+    if (PLACEHOLDER.test(written) || ++count > MOST_WORDS) break;
+    if (count === 1 && !below && /^[a-z]\w*$/i.test(word) && namesMetadata(word) && !GRAMMAR.test(word)) break;
+    if (!plain && word.length >= 12 && randomCharactersShown(word) >= 12) {
       if (below) break;
       announced = false;
-    } else announced ||= ANNOUNCING.test(word) && describes(word);
+    } else announced ||= ANNOUNCING.test(word) && namesMetadata(word);
     apart ||= /\w[.!?]$/.test(written) && !CARRIES_ON.test(ahead.slice(index + written.length));
     previous = written.toLowerCase();
   }
@@ -134,7 +134,7 @@ function preceding(label: Label): Hit[] {
   const announcer = /(\w+)\W*$/.exec(before(text, start, 24))?.[1] ?? '';
   if (
     !piped &&
-    ((describes(after) && !GRAMMAR.test(after)) || describes(announcer) || looksLikeId(text.slice(start, end)))
+    ((namesMetadata(after) && !GRAMMAR.test(after)) || namesMetadata(announcer) || looksLikeId(text.slice(start, end)))
   )
     return [];
   const hit = hitFor(piped ? label : asLikely(label), { start, end });
@@ -142,7 +142,7 @@ function preceding(label: Label): Hit[] {
 }
 
 /** A name that is part of a path or a variable, or that a sentence says is no longer in force. */
-const OUT_OF_PLAY = /(?<=[/$]|\$\{|(?:revok|delet|remov|disabl)\w{1,4} (?:\w{1,20} ){0,3})/iy;
+const NOT_IN_USE = /(?<=[/$]|\$\{|(?:revok|delet|remov|disabl)\w{1,4} (?:\w{1,20} ){0,3})/iy;
 
 export function proseHits(label: Label): Hit[] {
   const { text, start, end, name, kind } = label;
@@ -150,7 +150,7 @@ export function proseHits(label: Label): Hit[] {
     kind === 'possible'
       ? !/keys?$/i.test(name)
       : /^(?:[Aa]uth(?:[eo]\w+)?|[Pp]riv(?:ate)?|[Pp]at|[Pp]in)$|(?:^|[_-])(?:[Pp]ass|PASS)$/.test(name);
-  if (vague || !/^[\s"'`):,.*\]<(!?;]?$/.test(text.charAt(end)) || holdsAt(OUT_OF_PLAY, text, start)) return [];
+  if (vague || !/^[\s"'`):,.*\]<(!?;]?$/.test(text.charAt(end)) || holdsAt(NOT_IN_USE, text, start)) return [];
   // In code, names are separated without spaces, or are followed by a call's bracket.
   if (holdsAt(/[,;)]+[\w$]|\((?!s\))/y, text, end)) return [];
   const hits = following(label);

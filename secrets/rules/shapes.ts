@@ -12,7 +12,7 @@ import {
   STARTS_TOKEN,
 } from '../sieve/loops/layout.ts';
 import { defineClass, definePairs, sift } from '../sieve/sieve.ts';
-import { describes, kindOf } from './names.ts';
+import { kindOf, namesMetadata } from './names.ts';
 import { PREFIXES } from './prefixes.ts';
 import { bareKeyAt } from './private-keys.ts';
 import { isIdOf, MOST_SHOWN } from './values.ts';
@@ -61,7 +61,7 @@ function prefixedTokenAt(text: string, start: number): Hit | undefined {
   const end = start + token.length;
   const likely = SAYS_KEY.test(prefix) && /[A-Z]/.test(body) && body.length >= 28 && !holdsAt(/\.\w/y, text, end);
   const name = matchAt(NAME_BEFORE, text, start)?.[1] ?? '';
-  const names = (describes(name) && !/message|log|out/i.test(name)) || (!kindOf(name) && isIdOf(name, token));
+  const names = (namesMetadata(name) && !/message|log|out/i.test(name)) || (!kindOf(name) && isIdOf(name, token));
   const described = /(?:id|hash|digest)$/i.test(name) || (!sure && names);
   return (sure || likely) && !described
     ? hitOf('prefixed-token', { start, end }, { tier: sure ? 'certain' : 'likely' })
@@ -81,7 +81,7 @@ const prefixesIn = cued(
   /(?<![A-Za-z\d])\w(?=[\w+/.~!:%-]{15})/y,
 );
 
-// How the other shapes start, and how the telling words of a prefix end. Few runs have either.
+// How the other shapes start, and how the words end that mark a prefix as secret. Few runs have either.
 definePairs(
   SHORT_PREFIX,
   LISTED.filter(({ length }) => length === 2),

@@ -2,7 +2,7 @@ import type { Hit } from '../hit.ts';
 import { before, holdsAt, matchAt, matchesOf } from '../patterns.ts';
 import type { Span } from '../spans.ts';
 import { asLikely, hitAt, type Label, lineAround } from './label.ts';
-import { describes, kindOf } from './names.ts';
+import { kindOf, namesMetadata } from './names.ts';
 
 interface Cell extends Span {
   readonly text: string;
@@ -113,7 +113,7 @@ function headingAbove(text: string, at: number): string | undefined {
 const TO_NEXT_CELL = /[`*]{0,2}(?: \([^()\n]{0,40}\))?(?:[ \t]{0,80}\|[ \t]{0,80}|[ \t]{2,80}|\t|,(?=\S))/y;
 
 /** Whether a table says that the column at a position holds ids, digests or the like. */
-export const isDescribedAbove = (text: string, at: number): boolean => describes(headingAbove(text, at) ?? '');
+export const isDescribedAbove = (text: string, at: number): boolean => namesMetadata(headingAbove(text, at) ?? '');
 
 /** The secret in the cell beside a label. */
 export function rowHits(label: Label): Hit[] {

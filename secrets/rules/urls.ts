@@ -1,7 +1,7 @@
 import { cuedRule } from '../cues.ts';
 import { type Hit, hitOf } from '../hit.ts';
 import { before, matchAt, matchesOf } from '../patterns.ts';
-import { describes, wordsOf } from './names.ts';
+import { namesMetadata, wordsOf } from './names.ts';
 import { publicPrefix } from './prefixes.ts';
 import { isSecret, isUuid, secretOfPair } from './values.ts';
 
@@ -13,15 +13,15 @@ const USER_INFO = /([^\s/"'`<>@:]{0,200}(?::[^\s/"'`<>]{0,300})?)@[\w[]/y;
 /** It ends where another URL begins, since that one is read on its own. */
 const REST = /(?:[^\s"'`<>\\()|^{}[\]:]|:(?!\/\/)){1,4096}/y;
 
-/** Words in a link, or in its name, that say it acts for whoever holds it. */
-const ACTS =
+/** Words in a link, or in its name, that say it grants access to whoever holds it. */
+const GRANTS_ACCESS =
   /(?:^|[^a-z])(?:claim|magic|invite|invitation|reset|recover|recovery|verify|verification|confirm|confirmation|activate|activation|onboard|onboarding|redeem|accept|join|adopt|takeover|handover|own|ownership|handoff|log[ _-]?in|sign[ _-]?in|autologin|magiclink|passwordless|one-?_?time|otp|sso|unlock|setup|enroll|set-password|impersonate|callback)(?![a-z])/i;
-const POSTS = /(?:^|[/.])(?:web)?hooks?(?:b2)?[/.]|incoming-?webhook/i;
+const WEBHOOK = /(?:^|[/.])(?:web)?hooks?(?:b2)?[/.]|incoming-?webhook/i;
 const INTRODUCES =
   /anyone (?:with|who|holding)|whoever (?:has|holds|opens)|\bclaim|magic.?link|one.click|(?:sign|log).?in[ _-](?:link|url|with|here|at|using|to)|to (?:sign|log).?in|one.time|single.use|(?:reset|set|choose) (?:your|a|the)(?: new)? password|(?:verify|confirm|activate) your|accept (?:the|your|this) invit|(?:invite|invitation|reset|onboarding|account|activation|verification)[ _-]link|make it yours|take (?:over|ownership)|(?:do not|don't|never) share|secret (?:link|url)|finish (?:setting|signing) up|link (?:expires|is valid|signs|logs)|keep your (?:project|account|workspace|database)/i;
 const OPENS_BY_ITSELF = /^(?:signature|x-(?:amz|goog)-signature|ticket|oobcode|otp|hmac)$/i;
 /** A signed link that grants something says what, or until when. An advertisement's is signed against tampering. */
-const GRANTS =
+const STATES_A_GRANT =
   /[?&](?:s[evp]|e|ex|exp\w*|\w*expir\w*|valid\w*|until|ttl|policy)=|download|\/(?:files?|exports?|share)\//i;
 /** A link's other parameters only say where to go next, or whom it is for. */
 const CARRIES = /^(?![uv]$)[a-z]{1,2}$|^(?:token_)?hash$|(?:code|tok|tkn|token|key|secret|auth|link|jwt|guid|data)$/i;
@@ -37,15 +37,18 @@ const OF_A_GATEWAY = /rpc|mainnet|testnet|sepolia|infura|alchemy|quiknode|chains
 const LONG_PART = /[?&#;]([\w.-]{1,40})=([^&#;]{16,})|[/#?](?![\w.-]{1,40}=[^=&])([^/?&#;]{16,})/g;
 const NAME_BEFORE = /(?<=([\w-]{1,40})(?:["']?[ \t]?=[ \t]?|["']:[ \t]?|(?<=url|link|uri):[ \t])["']?[a-z]{2,8})/iy;
 
-const acts = (link: string): boolean =>
-  /^(?:claim|invite|magic)\./.test(link) || ACTS.test(link.slice(Math.max(0, link.indexOf('/'))));
+const grantsAccess = (link: string): boolean =>
+  /^(?:claim|invite|magic)\./.test(link) || GRANTS_ACCESS.test(link.slice(Math.max(0, link.indexOf('/'))));
 
 /** What the text just before a link says: its name in data, or else the sentence that leads to it. */
 function isIntroduced(text: string, at: number): boolean {
   const name = matchAt(NAME_BEFORE, text, at)?.[1];
   if (name && !/^(?:href|url|link|location)$/i.test(name)) {
     const words = wordsOf(name).join(' ');
-    return ACTS.test(words.replace('callback', '')) || /secret|private|(?:slack|discord|incoming) webhook/.test(words);
+    return (
+      GRANTS_ACCESS.test(words.replace('callback', '')) ||
+      /secret|private|(?:slack|discord|incoming) webhook/.test(words)
+    );
   }
   // A plain name in a record says nothing, but the record's type may.
   const lead = before(text, at, name && name !== 'href' ? 100 : 200);
@@ -58,7 +61,7 @@ function isIntroduced(text: string, at: number): boolean {
   );
   return (
     INTRODUCES.test(`${lead.slice(lead.lastIndexOf('://') + 1)} ${caption?.[1]} ${sequel?.[1] ?? sequel?.[2]}`) ||
-    ACTS.test(caption?.[1] ?? '')
+    GRANTS_ACCESS.test(caption?.[1] ?? '')
   );
 }
 
@@ -78,17 +81,20 @@ function opensInPath(lead: string, token: string, introduced: () => boolean): bo
     (id && /\/v\d+\/(?:[\w-]+\/)*[\w-]+s\/$/.test(lead))
   )
     return false;
-  return acts(lead) || (POSTS.test(lead) && (/^hooks?\./.test(lead) || !id)) || introduced();
+  return grantsAccess(lead) || (WEBHOOK.test(lead) && (/^hooks?\./.test(lead) || !id)) || introduced();
 }
 
 function opensInQuery(link: string, name: string, introduced: () => boolean): boolean {
   if (/^appid$/i.test(name)) return /[?&]appid=[\da-f]{32}\b/i.test(link);
-  if (name === 'sig') return GRANTS.test(link) || acts(link.split('?', 1)[0] ?? '') || introduced();
+  if (name === 'sig') return STATES_A_GRANT.test(link) || grantsAccess(link.split('?', 1)[0] ?? '') || introduced();
   if (OPENS_BY_ITSELF.test(name) || (name === 'code' && /[?&]state=|auth|\/api\//.test(link))) return true;
-  if (/^id$|page|next|cursor/i.test(name) || !(CARRIES.test(name) || (ACTS.test(name) && !describes(name))))
+  if (
+    /^id$|page|next|cursor/i.test(name) ||
+    !(CARRIES.test(name) || (GRANTS_ACCESS.test(name) && !namesMetadata(name)))
+  )
     return false;
   const path = link.split(/[?#]/, 1)[0] ?? '';
-  return acts(path) || POSTS.test(path) || introduced();
+  return grantsAccess(path) || WEBHOOK.test(path) || introduced();
 }
 
 function linkHits(text: string, start: number, link: string, anchor: number): Hit[] {

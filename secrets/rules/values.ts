@@ -11,7 +11,7 @@ import { publicPrefix } from './prefixes.ts';
 export const MOST_SHOWN = 8;
 const LONG = 16;
 
-/** Values that may be random, and that open nothing whatever they are called. */
+/** Values that may look random, but are no secret under any name: links, references, digests, public keys and ids. */
 const PUBLIC = anyOf(
   '',
   /^(?:[a-z][a-z\d+.-]{1,20}:\/\/|\/\/[a-z]+\.[a-z])/,
@@ -37,7 +37,7 @@ const MASKED = /\*{2}|\*(?:$|\[|\()|^\*|\.{3}|[xX#]{4}|[[<(](?:redacted|hidden|m
 /** Data or code, of which each part is judged on its own. */
 const STRUCTURE = /["']\s?[:,]\s?["']|[{[]"|^(?:this|self)\.\w/;
 const CALL = /^[\w.$]+[([]/;
-/** A call shows this many random characters only if it is a password that happens to hold a bracket. */
+/** With more random characters than this, `name(argument)` is no call, but a password that holds brackets. */
 const MOST_IN_A_CALL = 10;
 /** Any large binary file has a short name followed by a few bytes somewhere. A letter in UTF-8 is not such a byte. */
 const BINARY = /[^ -~]/;
@@ -57,13 +57,15 @@ const GRAMMAR =
 export const isUuid = (value: string): boolean => /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(value);
 
 /** The random characters that a value shows, its prefix and any digest of it aside. */
-export const shownBy = (value: string): number =>
+export const randomCharactersShown = (value: string): number =>
   randomCharacters(value.slice(publicPrefix(value).length).replace(LABELLED_DIGEST, ' '));
 
-/** Text names things by their ids as often as it gives their secrets. */
+/** A UUID, or a short value with a prefix that does not mark it as secret. */
 export function looksLikeId(value: string): boolean {
   const prefix = publicPrefix(value);
-  return isUuid(value) || (prefix !== '' && !/sec|sk|live|test|pat|0x/.test(prefix) && shownBy(value) <= 26);
+  return (
+    isUuid(value) || (prefix !== '' && !/sec|sk|live|test|pat|0x/.test(prefix) && randomCharactersShown(value) <= 26)
+  );
 }
 
 /** Whether a value is the id of what its name says: its prefix shortens that name, as in `"meter": "mtr_…"`. */
@@ -108,11 +110,11 @@ export function isSecret(written: string, kind: NameKind): boolean {
 
 /** Whether a value is unusual enough for its kind of name. A mask is judged only by what it leaves showing. */
 function isHardToGuess(value: string, kind: NameKind): boolean {
-  const shown = /\s/.test(value) ? 0 : shownBy(value);
+  const shown = /\s/.test(value) ? 0 : randomCharactersShown(value);
   if (
     kind === 'password' &&
     /^[A-Za-z\d]+\([A-Za-z\d]+\)$/.test(value) &&
-    shownBy(value.replace('(', '')) > MOST_IN_A_CALL
+    randomCharactersShown(value.replace('(', '')) > MOST_IN_A_CALL
   )
     return true;
   if (/^[a-z][\w.]{3,}\([\w.]*\)$/.test(value)) return false;
@@ -120,7 +122,8 @@ function isHardToGuess(value: string, kind: NameKind): boolean {
   if (shown >= LONG) return true;
   if (MASKED.test(value)) return shown > MOST_SHOWN;
   const placeholder =
-    PLACEHOLDER.test(value) && !(kind === 'password' && shownBy(value.replace(PLACEHOLDER, '')) > MOST_SHOWN);
+    PLACEHOLDER.test(value) &&
+    !(kind === 'password' && randomCharactersShown(value.replace(PLACEHOLDER, '')) > MOST_SHOWN);
   if (placeholder || BINARY.test(value.replace(ACCENTED, ''))) return false;
   if (TECHNICAL.test(value) && /password|secret|token|key|=/i.test(value)) return false;
   if (JARGON.test(value)) return false;
@@ -153,7 +156,7 @@ export function namedHit(text: string, span: Span, kind: NameKind): Hit | undefi
   if (decoded && /^[\w.@+/-]*:[ -~]*$/.test(decoded) && !decoded.includes('://')) {
     const part = secretOfPair(decoded);
     if (part) return hitOf('basic-auth', span, { values: [decoded.slice(part.start, part.end)] });
-    if (decoded.length > 8 && shownBy(decoded) < LONG) return undefined;
+    if (decoded.length > 8 && randomCharactersShown(decoded) < LONG) return undefined;
   }
   const rule = kind === 'password' ? 'password' : kind === 'cookie' ? 'cookie' : 'named-value';
   if (decoded && /^[!-~]{9,}\n?$/.test(decoded) && !/["',]/.test(decoded)) {

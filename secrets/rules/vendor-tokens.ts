@@ -1,6 +1,7 @@
 /** Tokens in the formats that vendors document. */
 import { cuedRule } from '../cues.ts';
 import type { Hit } from '../hit.ts';
+import { onceForEach } from '../memo.ts';
 import { matchAt } from '../patterns.ts';
 import { randomCharacters } from '../randomness.ts';
 import type { Span } from '../spans.ts';
@@ -8,7 +9,7 @@ import { type Prefix, vendorPrefixesAt } from './prefixes.ts';
 import { MOST_SHOWN } from './values.ts';
 import type { Vendor } from './vendors.ts';
 
-const bodies = new Map<Vendor, RegExp>();
+const bodyPattern = onceForEach(([, , body]: Vendor) => new RegExp(`${body}(?![A-Za-z0-9])`, 'y'));
 
 /** A token that a mask interrupts still counts, if too much of it shows. */
 const AROUND_MASK =
@@ -30,10 +31,8 @@ const tokenOf = (vendor: string, span: Span): Hit => ({
 });
 
 function vendorToken(text: string, start: number, { text: prefix, vendor }: Prefix): Hit | undefined {
-  const pattern = bodies.get(vendor) ?? new RegExp(`${vendor[2]}(?![A-Za-z0-9])`, 'y');
-  bodies.set(vendor, pattern);
   const at = start + prefix.length;
-  const whole = matchAt(pattern, text, at)?.[0].replace(/\.+$/, '') ?? '';
+  const whole = matchAt(bodyPattern(vendor), text, at)?.[0].replace(/\.+$/, '') ?? '';
   const masked = prefix.length > 3 && /[_.-]/.test(prefix) ? matchAt(AROUND_MASK, text, at)?.[0] : undefined;
   // No word starts as a long prefix does, so a token that was cut short counts too.
   const cut = prefix.length >= 8 ? (matchAt(/[A-Za-z\d]{12,512}/y, text, at)?.[0] ?? '') : '';

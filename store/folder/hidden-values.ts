@@ -1,5 +1,5 @@
 import { shownValuesIn } from '../../evidence/operator-masks/shown.ts';
-import { looksLikeTranscript } from '../../evidence/transcript/transcript.ts';
+import { looksLikeTranscript, SNIFFED_CHARACTERS } from '../../evidence/transcript/transcript.ts';
 import { collect } from '../../schema/bytes.ts';
 import { ProbesealError } from '../../schema/errors.ts';
 import { LIMITS } from '../../schema/limits.ts';
@@ -8,11 +8,14 @@ import type { HiddenValue } from '../../secrets/masking/hidden.ts';
 import type { NamedContent } from '../../secrets/scan-files.ts';
 import { type FolderOptions, sealFolder } from './seal.ts';
 
+/** A character takes up to four bytes, and a byte order mark may come first. */
+const SNIFFED_BYTES = 4 * (SNIFFED_CHARACTERS + 1);
+
 async function isTranscriptWithMasks({ path, content }: NamedContent): Promise<boolean> {
   if (path.includes('/') || content.size > LIMITS.transcriptBytes) return false;
   const bytes = await collect(content.chunks());
-  const file = isText(bytes) && new TextFile(path, bytes);
-  return file && looksLikeTranscript(file) && shownValuesIn(file.text).length > 0;
+  const head = isText(bytes) && new TextFile(path, bytes.subarray(0, SNIFFED_BYTES));
+  return head && looksLikeTranscript(head) && shownValuesIn(new TextFile(path, bytes).text).length > 0;
 }
 
 /**

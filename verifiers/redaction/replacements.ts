@@ -18,7 +18,7 @@ import { bytesOfBody } from '../../secrets/formats/base64.ts';
 import { type Replacement, splice } from '../../secrets/mask.ts';
 import { isMask } from '../../secrets/masking/is-mask.ts';
 import { openContainer } from '../../secrets/packed/container.ts';
-import type { Room } from '../../secrets/packed/input.ts';
+import type { Budget } from '../../secrets/packed/input.ts';
 
 /**
  * No ordinary mask is longer than this, so no more of one is held in memory. The exceptions are a mask that keeps the
@@ -57,8 +57,8 @@ function byMember(masks: readonly Mask[]): Map<string | undefined, Mask[]> {
 }
 
 /** For the original and for the sealed file, whose masks may be longer than what they hide. */
-type Rooms = readonly [Room, Room];
-const newRooms = (): Rooms => [{ bytes: LIMITS.unpackedBytes }, { bytes: 2 * LIMITS.unpackedBytes }];
+type Budgets = readonly [Budget, Budget];
+const newBudgets = (): Budgets => [{ bytes: LIMITS.unpackedBytes }, { bytes: 2 * LIMITS.unpackedBytes }];
 
 const forgedAmong = (masks: readonly Mask[], replacements: readonly Replacement[]): Mask | undefined =>
   masks[replacements.findIndex(({ bytes }, index) => !masks[index]?.inside && !isMask(bytes))];
@@ -68,7 +68,7 @@ async function hasSameBodies(
   kept: Content,
   masks: readonly Mask[],
   replacements: readonly Replacement[],
-  rooms: Rooms,
+  budgets: Budgets,
 ): Promise<boolean> {
   const bodies = replacements.flatMap(({ start, end, bytes }, index) => {
     const inside = masks[index]?.inside;
@@ -76,20 +76,25 @@ async function hasSameBodies(
   });
   const originals = bodies.length > 0 ? await replacementsOf(kept.chunks(), bodies) : [];
   for (const [index, { inside, bytes }] of bodies.entries()) {
-    const original = bytesOfBody(legible(originals[index]?.bytes));
-    const sealed = fromBase64(legible(bytes));
-    if (!original || !sealed || !(await hasSameMembers(original, sealed, inside, rooms))) return false;
+    const original = bytesOfBody(asAscii(originals[index]?.bytes));
+    const sealed = fromBase64(asAscii(bytes));
+    if (!original || !sealed || !(await hasSameMembers(original, sealed, inside, budgets))) return false;
   }
   return true;
 }
 
 /** ASCII, in UTF-8 or UTF-16. */
-const legible = (bytes: Uint8Array = new Uint8Array()): string => fromUtf8(bytes).replaceAll('\0', '');
+const asAscii = (bytes: Uint8Array = new Uint8Array()): string => fromUtf8(bytes).replaceAll('\0', '');
 
-async function isMaskedCopy(kept: Content, stored: Uint8Array, masks: readonly Mask[], rooms: Rooms): Promise<boolean> {
+async function isMaskedCopy(
+  kept: Content,
+  stored: Uint8Array,
+  masks: readonly Mask[],
+  budgets: Budgets,
+): Promise<boolean> {
   const replacements = await replacementsOf([stored], masks);
   const isSame = equalBytes(await collect(splice(kept, replacements).chunks()), stored);
-  return isSame && !forgedAmong(masks, replacements) && hasSameBodies(kept, masks, replacements, rooms);
+  return isSame && !forgedAmong(masks, replacements) && hasSameBodies(kept, masks, replacements, budgets);
 }
 
 /** Compares two packed files by their members' names and bytes, so that it does not matter how either was compressed. */
@@ -97,10 +102,10 @@ async function hasSameMembers(
   kept: Uint8Array,
   stored: Uint8Array,
   masks: readonly Mask[],
-  rooms: Rooms,
+  budgets: Budgets,
 ): Promise<boolean> {
-  if (masks.every(({ member }) => !member)) return isMaskedCopy(contentOf(kept), stored, masks, rooms);
-  const [before, after] = [openContainer(kept, rooms[0])?.members, openContainer(stored, rooms[1])?.members];
+  if (masks.every(({ member }) => !member)) return isMaskedCopy(contentOf(kept), stored, masks, budgets);
+  const [before, after] = [openContainer(kept, budgets[0])?.members, openContainer(stored, budgets[1])?.members];
   if (!before || before.length !== after?.length) return false;
   const groups = byMember(masks);
   for (const [index, original] of before.entries()) {
@@ -111,7 +116,7 @@ async function hasSameMembers(
     // A member that could not be read was copied as it stood.
     if (inside.length === 0 && original.packed && sealed.packed && equalBytes(original.packed, sealed.packed)) continue;
     const [plain, masked] = [original.read(), sealed.read()];
-    if (!plain || !masked || !(await hasSameMembers(plain, masked, inside, rooms))) return false;
+    if (!plain || !masked || !(await hasSameMembers(plain, masked, inside, budgets))) return false;
   }
   return groups.size === 0;
 }
@@ -131,13 +136,13 @@ export async function maskingOf({ masks, sha256, size }: StoredFile, stored: Chu
       explains: async (kept) =>
         !!bytes &&
         kept.size <= LIMITS.unpackedBytes &&
-        hasSameMembers(await collect(kept.chunks()), bytes, masks, newRooms()),
+        hasSameMembers(await collect(kept.chunks()), bytes, masks, newBudgets()),
     };
   }
   const replacements = await replacementsOf(stored, masks);
   return {
     forged: forgedAmong(masks, replacements),
     explains: async (kept) =>
-      (await sha256Of(splice(kept, replacements))) === sha256 && hasSameBodies(kept, masks, replacements, newRooms()),
+      (await sha256Of(splice(kept, replacements))) === sha256 && hasSameBodies(kept, masks, replacements, newBudgets()),
   };
 }

@@ -27,7 +27,7 @@ const SLASH = 0x2f;
 const UNDERSCORE = 0x5f;
 const TILDE = 0x7e;
 
-function hasTellingPrefix(start: Int, end: Int): boolean {
+function hasSecretPrefix(start: Int, end: Int): boolean {
   let endings = ENDS_PREFIX;
   for (let at = start; at < end - SHORTEST_BODY && at < start + LONGEST_PREFIX && isIn(IN_PREFIX, at); at++) {
     if (textAt(at) !== UNDERSCORE && textAt(at) !== DASH) continue;
@@ -48,7 +48,7 @@ function mayBeToken(start: Int, end: Int): boolean {
     (length >= 36 && textAt(start + 32) === DASH) ||
     textAt(start - 1) === TILDE ||
     isPairIn(STARTS_TOKEN, start) ||
-    hasTellingPrefix(start, end)
+    hasSecretPrefix(start, end)
   );
 }
 
