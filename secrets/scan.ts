@@ -95,7 +95,7 @@ export class SecretScanner {
     this.#waived = waived;
     this.#early = early;
     this.#search = new Search(this.path, detect);
-    this.#keep(named);
+    this.#record(named);
   }
 
   /** The decoding limit that the file passes. */
@@ -108,27 +108,31 @@ export class SecretScanner {
       const layers = this.decoder.layers(window);
       // A decoder must be shown the first window, to know the kind of file, and every window of a packed one.
       const early = window.base > 0 && !this.decoder.binary ? this.#early : undefined;
-      this.#keep(this.#search.next(window, early?.watch(window, layers) ?? layers));
+      this.#record(this.#search.next(window, early?.watch(window, layers) ?? layers));
     }
   }
 
   finish(): FileScan {
     const window = this.#windows.finish();
+    this.#record(this.#search.next(window, this.#keepingLayers(window)));
+    return scanOf(this.path, this.found, this.limit ?? this.decoder.coverage.gap);
+  }
+
+  *#keepingLayers(window: Window): Generator<Layer> {
     const layers: Layer[] = [];
     let size = 0;
-    function* keeping(source: Iterable<Layer>): Generator<Layer> {
-      for (const layer of source) {
+    try {
+      for (const layer of this.decoder.layers(window)) {
         size += layer.text.length;
         if (size <= MOST_KEPT) layers.push(layer);
         yield layer;
       }
+    } finally {
+      if (window.base === 0 && size <= MOST_KEPT) this.decoded = { window, layers };
     }
-    this.#keep(this.#search.next(window, keeping(this.decoder.layers(window))));
-    if (window.base === 0 && size <= MOST_KEPT) this.decoded = { window, layers };
-    return scanOf(this.path, this.found, this.limit ?? this.decoder.coverage.gap);
   }
 
-  #keep(list: readonly Found[]): void {
+  #record(list: readonly Found[]): void {
     for (const found of list) {
       const { rule, tier, fingerprint, values } = found;
       const secret = !isWarning(rule) && !this.#waived?.has(fingerprint);

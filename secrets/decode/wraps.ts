@@ -1,3 +1,4 @@
+import { remembering } from '../memo.ts';
 import { before, holdsAt, matchAt } from '../patterns.ts';
 import { isWordy } from '../randomness.ts';
 import { ENDS_LINE, STARTS_LINE, USUAL_WIDTHS } from '../sieve/loops/layout.ts';
@@ -29,7 +30,7 @@ interface Line {
   readonly regular: boolean;
 }
 
-const isRandom = (part: string): boolean => !part.split(/[\W_]/).every(isWordy);
+const isRandom = remembering((part) => !part.split(/[\W_]/).every(isWordy));
 
 /** The span to drop, if a line was broken in the middle of a token. */
 function jointOf(text: string, { end, next, width, nextWidth, regular }: Line): Span | undefined {

@@ -38,6 +38,23 @@ export function readAt(descriptor: number, position: number | null, length: numb
   return buffer.subarray(0, filled);
 }
 
+function* readRange(path: string, stats: Stats, start: number, size: number): Generator<Uint8Array> {
+  const piece = size <= WHOLE_BYTES ? size : CHUNK_BYTES;
+  const descriptor = naming(path, () => openSync(path, 'r'));
+  try {
+    for (let done = 0; done < size; ) {
+      const chunk = naming(path, () => readAt(descriptor, start + done, Math.min(piece, size - done)));
+      const now = fstatSync(descriptor);
+      const same = now.size === stats.size && now.mtimeMs === stats.mtimeMs && now.ino === stats.ino;
+      if (!same || chunk.length === 0) throw changedWhileRead(path);
+      done += chunk.length;
+      yield chunk;
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 /** A range of a regular file. Reading throws, before it yields any byte of the new version, if the file has changed. */
 export function fileContent(
   path: string,
@@ -46,23 +63,7 @@ export function fileContent(
   size = stats.size,
 ): { readonly size: number; chunks(): Iterable<Uint8Array> } {
   if (size > HUGE_BYTES) collectEarly();
-  const piece = size <= WHOLE_BYTES ? size : CHUNK_BYTES;
-  function* chunks(): Generator<Uint8Array> {
-    const descriptor = naming(path, () => openSync(path, 'r'));
-    try {
-      for (let done = 0; done < size; ) {
-        const chunk = naming(path, () => readAt(descriptor, start + done, Math.min(piece, size - done)));
-        const now = fstatSync(descriptor);
-        const same = now.size === stats.size && now.mtimeMs === stats.mtimeMs && now.ino === stats.ino;
-        if (!same || chunk.length === 0) throw changedWhileRead(path);
-        done += chunk.length;
-        yield chunk;
-      }
-    } finally {
-      closeSync(descriptor);
-    }
-  }
-  return { size, chunks };
+  return { size, chunks: () => readRange(path, stats, start, size) };
 }
 
 /** Reads a small file that the user named, such as a rubric or a key. A pipe will do. */
