@@ -13,6 +13,7 @@ import {
 } from '../schema/manifest.ts';
 import { pathFault } from '../schema/paths.ts';
 import { TextFile } from '../schema/text.ts';
+import { KnownSecrets } from '../secrets/known.ts';
 import { costOf } from '../secrets/masking/cost.ts';
 import { type FileToRedact, redactRun } from '../secrets/redact-run.ts';
 import { type FileScan, SECRET_RULES_VERSION } from '../secrets/scan.ts';
@@ -48,15 +49,17 @@ function refuseMaskedPath(path: string): void {
   });
 }
 
-/** `paths` are the stored ones, in the order of `raw`. */
+/** `files` are the manifest's. `paths` are the stored paths, in the order of `raw`. */
 async function seal(
   raw: readonly (RawFile & Pick<FileToRedact, 'hidden'>)[],
   options: SealOptions,
 ): Promise<{ source: RunSource; files: SealedFile[]; paths: string[] }> {
   const reasons = new Map(options.waivers?.map(({ fingerprint, reason }) => [fingerprint.toLowerCase(), reason]));
+  const known = new KnownSecrets(options.secrets);
   const redaction = await redactRun(
     raw.map(({ path, role, content, hidden }) => ({ path, content, hidden, pinned: isPinned(role) })),
-    { secrets: options.secrets ?? [], waived: new Set(reasons.keys()) },
+    known,
+    new Set(reasons.keys()),
   );
   const files: SealedFile[] = [];
   const withheld: WithheldFile[] = [];
@@ -101,7 +104,7 @@ async function seal(
     faults: [],
     folder: {
       scans,
-      known: redaction.known,
+      known,
       live,
       masking: costOf(redaction.files),
       originals: new Map(raw.map(({ path, content }) => [path, content])),

@@ -5,7 +5,7 @@ import { LIMITS } from '../schema/limits.ts';
 import { formatSize } from '../schema/words.ts';
 import { KnownSecrets } from '../secrets/known.ts';
 import { markHidden } from '../secrets/masking/hidden.ts';
-import { redactFiles } from '../secrets/redact-run.ts';
+import { redactRun } from '../secrets/redact-run.ts';
 import { scanAll } from '../secrets/scan-files.ts';
 import { hiddenValuesIn } from '../store/folder/hidden-values.ts';
 import { namedSecrets } from '../store/folder/named-secrets.ts';
@@ -42,7 +42,7 @@ export async function redactFile(location: string, options: RedactFileOptions = 
     .replaceAll(sep, '/')
     .normalize('NFC');
   const own = run.some((file) => file.path === inRun) && { path: inRun, hidden: hidden.get(inRun) };
-  const [file] = (await redactFiles([{ ...input, ...own, pinned: false }], known, waived)).files;
+  const [file] = (await redactRun([{ ...input, ...own, pinned: false }], known, waived)).files;
   const name = known.scrub(input.folder + input.path);
   if (file?.kind === 'kept') {
     return {

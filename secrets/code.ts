@@ -37,7 +37,8 @@ export function codeAround(text: string, hit: Hit, file: Code | undefined): Code
 
 /** Whether a value in code is data, and no identifier or expression. */
 export function isLiteral(text: string, { start, end }: Span, code: Code): boolean {
-  const [lead, value] = [before(text, start, 8), text.slice(start, end)];
+  const lead = before(text, start, 8);
+  const value = text.slice(start, end);
   const random = /^[\w+/=.~-]+$/.test(value) && bitsOf(value) >= 80 && (value.match(/\d+/g)?.length ?? 0) >= 2;
   if (code === 'program') return random && /(?:[=:] ?["']?|Bearer )$/.test(lead);
   return random || /(?:["'`]|[A-Z]=|Bearer )$/.test(lead);

@@ -68,7 +68,8 @@ export const joinMarks = <T extends Mark>(first: T, second: T): T => ({
 export function distinctMarks(marks: readonly Mark[]): Mark[] {
   if (marks.length < 2) return [...marks];
   const packed = new Map<string, Mark>();
-  const [errors, warnings]: [Mark[], Mark[]] = [[], []];
+  const errors: Mark[] = [];
+  const warnings: Mark[] = [];
   for (const mark of marks) {
     const key = mark.values.join();
     if (mark.form !== 'packed') (isWarning(mark.rule) ? warnings : errors).push(mark);

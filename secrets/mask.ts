@@ -46,7 +46,8 @@ export function encodeMask(mask: string, form: Form): Uint8Array {
 }
 
 export function maskText(text: string, spans: readonly Span[], mask: string): string {
-  let [masked, copied] = ['', 0];
+  let masked = '';
+  let copied = 0;
   for (const { start, end } of mergeSpans(spans)) {
     masked += text.slice(copied, start) + mask;
     copied = end;
@@ -60,7 +61,9 @@ export interface Replacement extends Span {
 }
 
 async function* spliced(chunks: Chunks, replacements: readonly Replacement[]): AsyncGenerator<Uint8Array> {
-  let [base, copied, next] = [0, 0, 0];
+  let base = 0;
+  let copied = 0;
+  let next = 0;
   for await (const chunk of chunks) {
     const parts: Uint8Array[] = [];
     const end = base + chunk.length;

@@ -47,7 +47,9 @@ export function isWordy(piece: string): boolean {
   if (piece.length >= 14 && CAMEL_CASE.test(piece)) return true;
   const parts = piece.match(PARTS) ?? [];
   if (piece.length < 3 * parts.length - 1) return false;
-  let [said, unsaid, numbers] = [0, 0, 0];
+  let said = 0;
+  let unsaid = 0;
+  let numbers = 0;
   for (const part of parts) {
     if (/\d/.test(part)) unsaid += ++numbers > 1 || part.length > 4 ? part.length : 0;
     else if (

@@ -2,7 +2,7 @@ import type { Content } from '../schema/bytes.ts';
 import { sha256Of } from '../schema/digest.ts';
 import type { Mask, Original, WithheldFile } from '../schema/manifest.ts';
 import { foldPath } from '../schema/paths.ts';
-import { KnownSecrets } from './known.ts';
+import type { KnownSecrets } from './known.ts';
 import { MASK, numberedMask } from './mask.ts';
 import { type HiddenValue, markHidden, withHidden } from './masking/hidden.ts';
 import { MOST_ROUNDS } from './masking/in-place.ts';
@@ -19,12 +19,6 @@ export interface FileToRedact {
   /** A pinned file is never rewritten or withheld: a secret in it stays, and shows in its scan. */
   readonly pinned: boolean;
   readonly hidden?: readonly HiddenValue[] | undefined;
-}
-
-interface RedactOptions {
-  readonly secrets: readonly string[];
-  /** Fingerprints of findings to leave as they are. They still show in the file's scan. */
-  readonly waived: ReadonlySet<string>;
 }
 
 export type RedactedFile = {
@@ -56,7 +50,6 @@ export type RedactedFile = {
 interface RunRedaction {
   /** One for each file given, in the same order. */
   readonly files: readonly RedactedFile[];
-  readonly known: KnownSecrets;
   /** The waived fingerprints that matched a finding. */
   readonly waived: ReadonlySet<string>;
 }
@@ -125,12 +118,11 @@ async function mapInTurn<T, R>(items: readonly T[], map: (item: T, index: number
   return results;
 }
 
-/** Finds the secrets of a run, then masks each of them in every file and name of the run. */
-export const redactRun = (raw: readonly FileToRedact[], { secrets, waived }: RedactOptions): Promise<RunRedaction> =>
-  redactFiles(raw, new KnownSecrets(secrets), waived);
-
-/** The same, for files that are a part of a run whose secrets are `known`. */
-export async function redactFiles(
+/**
+ * Finds the secrets of a run and adds them to `known`, then masks each known value in every file and name. A finding
+ * whose fingerprint is `waived` stays as it is, and still shows in its file's scan.
+ */
+export async function redactRun(
   raw: readonly FileToRedact[],
   known: KnownSecrets,
   waived: ReadonlySet<string>,
@@ -148,6 +140,6 @@ export async function redactFiles(
     // A value that came to light only once its neighbours were masked must be sought everywhere too.
     if (known.size > learned && round < MOST_ROUNDS) continue;
     const used = [...searched.flatMap(({ found }) => found), ...marked.flat()].map(({ fingerprint }) => fingerprint);
-    return { files, known, waived: new Set(used.filter((fingerprint) => waived.has(fingerprint))) };
+    return { files, waived: new Set(used.filter((fingerprint) => waived.has(fingerprint))) };
   }
 }

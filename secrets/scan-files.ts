@@ -74,7 +74,8 @@ async function copiesIn({ content, decoded, early }: Scanned, search: Search): P
 
 /** Tests whether a copy lies on one of these findings. What is packed has no span, so any packed finding counts. */
 function liesOn(findings: readonly Found[]): (copy: Found) => boolean {
-  const [inName, inBytes] = [findings.filter(({ line }) => line === 0), findings.filter(({ line }) => line > 0)];
+  const inName = findings.filter(({ line }) => line === 0);
+  const inBytes = findings.filter(({ line }) => line > 0);
   const packed = inBytes.some(({ form }) => form === 'packed');
   return (copy) => (copy.form === 'packed' ? packed : overlapsAny(copy.line === 0 ? inName : inBytes, copy));
 }

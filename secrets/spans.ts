@@ -5,7 +5,8 @@ export interface Span {
 
 /** How many of `count` ascending numbers are at most `limit`. */
 export function countAtMost(count: number, numberAt: (index: number) => number, limit: number): number {
-  let [low, high] = [0, count];
+  let low = 0;
+  let high = count;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (numberAt(middle) <= limit) low = middle + 1;

@@ -31,7 +31,9 @@ interface Candidate {
 const asDecoded = (text: string): string => displayed(plainLayer(platform.latin1(toUtf8(text)))).text;
 
 function candidateOf(shown: ShownValue, value: StoredValue, { masks = [] }: SealedFile): Candidate {
-  const [prefix, suffix, { text }] = [asDecoded(shown.prefix), asDecoded(shown.suffix), value];
+  const prefix = asDecoded(shown.prefix);
+  const suffix = asDecoded(shown.suffix);
+  const { text } = value;
   let shared = 0;
   while (shared < prefix.length && prefix[shared] === text[shared]) shared++;
   // If the transcript shows another start, the first character that differs stays, so that an audit can say so.
@@ -87,7 +89,8 @@ function hiddenOf({ value, part }: Candidate, { masks = [] }: SealedFile): Hidde
   if (!origin) return [];
   // Offsets in a file that was packed again say nothing of its original.
   const form = masks.some(({ member }) => member) ? 'packed' : origin.form;
-  const [start, end] = [unmasked(masks, origin.start, 'start'), unmasked(masks, origin.end, 'end')];
+  const start = unmasked(masks, origin.start, 'start');
+  const end = unmasked(masks, origin.end, 'end');
   return [{ start, end, form, key: value.key, value: value.text, hidden: value.text.slice(part.start, part.end) }];
 }
 

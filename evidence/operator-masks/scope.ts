@@ -33,7 +33,8 @@ function spansWithRepeats({ steps }: Run, step: Step): Span[] {
 function stepOfCommand({ transcript, steps }: Run, at: number): Step | undefined {
   const fence = transcript?.blocks.find(({ kind, start, end }) => kind === 'fence' && start <= at && at < end);
   if (!transcript || !fence) return undefined;
-  const [from, to] = [transcript.file.place(at).offset, transcript.file.place(fence.end).offset];
+  const from = transcript.file.place(at).offset;
+  const to = transcript.file.place(fence.end).offset;
   const lines = steps.flatMap((step) => step.quotes.map(({ place }) => ({ step, offset: place.offset })));
   return lines.filter(({ offset }) => from < offset && offset < to).sort((a, b) => a.offset - b.offset)[0]?.step;
 }

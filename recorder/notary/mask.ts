@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { CAPTURE_FOLDER } from '../../schema/capture-files.ts';
 import type { NotarisedFile } from '../../schema/notary.ts';
+import { KnownSecrets } from '../../secrets/known.ts';
 import { redactRun } from '../../secrets/redact-run.ts';
 import { fileContent, writeNew } from '../../store/system/disk.ts';
 
@@ -16,7 +17,7 @@ export async function maskCaptures(from: string, to: string, secrets: readonly s
     content: fileContent(join(from, name)),
     pinned: false,
   }));
-  const { files } = await redactRun(raw, { secrets, waived: new Set() });
+  const { files } = await redactRun(raw, new KnownSecrets(secrets), new Set());
   const subjects: NotarisedFile[] = [];
   mkdirSync(to);
   for (const [index, name] of names.entries()) {

@@ -110,7 +110,8 @@ export class Decoder {
     }
     layer = unchunked(layer);
     yield layer;
-    const [stream, dumps] = [joinedStreams(layer), undumped(layer)];
+    const stream = joinedStreams(layer);
+    const dumps = undumped(layer);
     const joined = unwrapped(layer);
     if (joined) yield joined;
     for (const body of writtenBodies(joined ?? layer)) yield* this.#brotli(body, 0, depth + 1);

@@ -34,7 +34,8 @@ const textParts = (rows: readonly Row[]): Part[] =>
 
 /** Each byte of a row stands in it twice, and both must be masked. */
 function columnsOf(rows: readonly Row[]): [hex: Part[], text: Part[]] {
-  const [hex, shown]: [Part[], Part[]] = [[], []];
+  const hex: Part[] = [];
+  const shown: Part[] = [];
   for (const { offset, start, text } of rows) {
     const [lead = '', digits = ''] = COLUMNS.exec(text) ?? [];
     const pairs = matchesOf(/[\da-f]{2}/g, digits).slice(0, 16);
@@ -53,7 +54,8 @@ function columnsOf(rows: readonly Row[]): [hex: Part[], text: Part[]] {
 export function undumped(layer: Layer): Layer[] {
   const starts = startsIn(layer.text);
   if (starts.length === 0) return [];
-  const [hex, shown]: [Part[][], Part[][]] = [[], []];
+  const hex: Part[][] = [];
+  const shown: Part[][] = [];
   for (const { index } of starts) {
     const rows = [...rowsFrom(layer.text, layer.text.lastIndexOf('\n', index) + 1)];
     const inHex = rows[1]?.offset === 16 && /^(?:(?:[\da-f]{2}){1,2} {1,2}){8}/.test(rows[0]?.text ?? '');

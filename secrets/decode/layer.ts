@@ -115,7 +115,8 @@ export class Rewrite {
     const lead = this.#count;
     const bytes = scratchOf(lead + text.length);
     platform.writeLatin1(text.replace(/[^\0-\xff]/g, OTHER), bytes, lead);
-    let [from, to] = [lead, 0];
+    let from = lead;
+    let to = 0;
     for (let index = 0; index < this.#count; index++) {
       to = move(bytes, from, lead + this.#field(index, START), to);
       const code = this.#field(index, CODE);

@@ -51,7 +51,8 @@ export function withStringsApart(layer: Layer): Layer {
     if (/[,}\]\s]/.test(text.charAt(end.index + lineBreak.length))) quotes.push([end.index, lineBreak]);
   }
   if (quotes.length === 0) return layer;
-  let [apart, copied] = ['', 0];
+  let apart = '';
+  let copied = 0;
   for (const [at, lineBreak] of quotes.sort(([a], [b]) => a - b)) {
     apart += text.slice(copied, at) + lineBreak;
     copied = at + lineBreak.length;

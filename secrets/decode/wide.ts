@@ -13,9 +13,11 @@ export function sniffUtf16(bytes: Uint8Array): 'utf-16le' | 'utf-16be' | undefin
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
   const pairs = Math.min(bytes.length >> 1, 128);
   if (pairs < 2 || !bytes.subarray(0, 2 * pairs).includes(0)) return undefined;
-  let [little, big] = [0, 0];
+  let little = 0;
+  let big = 0;
   for (let pair = 0; pair < pairs; pair++) {
-    const [first, second] = [bytes[2 * pair], bytes[2 * pair + 1]];
+    const first = bytes[2 * pair];
+    const second = bytes[2 * pair + 1];
     if (first !== 0 && second === 0) little++;
     if (first === 0 && second !== 0) big++;
   }

@@ -46,7 +46,8 @@ export class Windows {
   }
 
   #window(bytes: Uint8Array, coreEnd: number, final: boolean): Window {
-    const [base, coreStart] = [this.#base, this.#coreStart];
+    const base = this.#base;
+    const coreStart = this.#coreStart;
     return {
       bytes,
       text: platform.latin1(bytes),

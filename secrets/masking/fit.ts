@@ -13,7 +13,8 @@ const READERS: Record<string, OutlineReader> = { YAML: yamlOutline, XML: xmlOutl
 function touching(spans: readonly Span[]): Wanted {
   const apart = mergeSpans(spans);
   // A reader asks about each token in turn, and most lie in the same gap between spans as the one before.
-  let [gapStart, gapEnd] = [0, -1];
+  let gapStart = 0;
+  let gapEnd = -1;
   return (start, end) => {
     if (start < gapStart || start >= gapEnd) {
       const next = firstAfter(apart, start);
@@ -26,7 +27,8 @@ function touching(spans: readonly Span[]): Wanted {
 
 /** The part of a span that lies in a slot, less the white space at its ends. */
 function partIn(text: string, span: Span, slot: Span): Span | undefined {
-  let [start, end] = [Math.max(span.start, slot.start), Math.min(span.end, slot.end)];
+  let start = Math.max(span.start, slot.start);
+  let end = Math.min(span.end, slot.end);
   while (start < end && /[ \t\r\n]/.test(text.charAt(start))) start++;
   while (start < end && /[ \t\r\n]/.test(text.charAt(end - 1))) end--;
   return start < end ? { start, end } : undefined;
@@ -60,7 +62,8 @@ function editsFor(text: string, mark: Target, all: readonly Slot[], keys: Map<st
     keys.set(hidden, keys.get(hidden) ?? keys.size + 1);
     return { ...edit, mask: numberedMask(edit.mask, keys.get(hidden) ?? 1) };
   });
-  const [first, last] = [edits[0], edits.at(-1)];
+  const first = edits[0];
+  const last = edits.at(-1);
   const isList = mark.mask === NUMBER_MASK && first && last && !/[^\d,\s\\nrt]/.test(text.slice(first.start, last.end));
   return isList ? [{ start: first.start, end: last.end, mask: NUMBER_MASK }] : edits;
 }
@@ -69,7 +72,8 @@ function editsFor(text: string, mark: Target, all: readonly Slot[], keys: Map<st
 function keepsLandmarks(text: string, { landmarks }: Outline, masked: string, after: Outline, edited: Wanted): boolean {
   let next = 0;
   for (let at = 0; at < after.landmarks.length && next < landmarks.length; at += 2) {
-    const [start = 0, end = 0] = [after.landmarks[at], after.landmarks[at + 1]];
+    const start = after.landmarks[at] ?? 0;
+    const end = after.landmarks[at + 1] ?? 0;
     if (masked.slice(start, end) === text.slice(landmarks[next], landmarks[next + 1]) || edited(start, end)) next += 2;
   }
   return next === landmarks.length;

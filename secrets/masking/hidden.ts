@@ -21,7 +21,8 @@ export interface HiddenValue extends Origin {
 async function linesAt(content: Content, offsets: readonly number[]): Promise<Map<number, number>> {
   const lines = new Map<number, number>();
   const left = offsets.toSorted((a, b) => b - a);
-  let [base, line] = [0, 1];
+  let base = 0;
+  let line = 1;
   for await (const chunk of content.chunks()) {
     for (let at = 0; at < chunk.length && left.length > 0; at++) {
       while (left.at(-1) === base + at) lines.set(left.pop() ?? 0, line);

@@ -31,7 +31,8 @@ async function maskMembers(file: Scanned, known: KnownSecrets, budget: Budget): 
     return unmaskable(`its packed data is damaged, among other bytes, or over ${formatSize(LIMITS.unpackedBytes)}`);
   }
   const changed = new Map<number, Uint8Array>();
-  const [masks, marks]: [Mask[][], (readonly Found[])[]] = [[], []];
+  const masks: Mask[][] = [];
+  const marks: (readonly Found[])[] = [];
   for (const [index, { name, read }] of container.members.entries()) {
     const bytes = read();
     const member = bytes && (await scanInner({ path: name ?? file.path, content: contentOf(bytes) }, known));
@@ -65,11 +66,8 @@ function maskScanned(
   const found = toMaskInBytes(file, context.waived);
   const isText = !file.binary && found.every(({ form }) => form !== 'packed');
   const maskPacked = async (bytes: Uint8Array) => {
-    const masked = await maskMembers(
-      await scanInner({ path: file.path, content: contentOf(bytes) }, sought),
-      sought,
-      budget,
-    );
+    const inner = await scanInner({ path: file.path, content: contentOf(bytes) }, sought);
+    const masked = await maskMembers(inner, sought, budget);
     return 'why' in masked ? undefined : masked;
   };
   return isText ? maskInPlace(file, found, { ...context, maskPacked }) : maskMembers(file, sought, budget);

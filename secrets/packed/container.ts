@@ -16,7 +16,8 @@ const HEAD_BYTES = 2 ** 16;
 function openStream(name: keyof typeof WRITE, bytes: Uint8Array, budget: Budget): Container | undefined {
   const stream = name === 'brotli' ? readBrotli(bytes, budget) : readWhole(READ[name], bytes, budget);
   if (!stream) return undefined;
-  const [packed, tail] = [bytes.subarray(0, stream.used), bytes.subarray(stream.used)];
+  const packed = bytes.subarray(0, stream.used);
+  const tail = bytes.subarray(stream.used);
   return {
     members: [
       { name, read: () => stream.plain },

@@ -47,8 +47,11 @@ function readToDescriptor(input: Input): Reading {
 function* readMember(input: Input): Reading {
   const whole = yield* input.has(30);
   const header = input.take(30);
-  const [flags, method, stated] = [numberAt(header, 6, 2), numberAt(header, 8, 2), numberAt(header, 18, 4)];
-  const [nameLength, extraLength] = [numberAt(header, 26, 2), numberAt(header, 28, 2)];
+  const flags = numberAt(header, 6, 2);
+  const method = numberAt(header, 8, 2);
+  const stated = numberAt(header, 18, 4);
+  const nameLength = numberAt(header, 26, 2);
+  const extraLength = numberAt(header, 28, 2);
   if (!whole || !(yield* input.has(nameLength + extraLength)) || flags & ENCRYPTED) return false;
   const zip64 = extraFields(input.take(nameLength + extraLength).subarray(nameLength)).find(({ id }) => id === ZIP64);
   const size = stated === SEE_ZIP64 && zip64 ? numberAt(zip64.bytes, 12, 8) : stated;

@@ -43,7 +43,9 @@ function entryAt(zip: Uint8Array, at: number): { entry: Entry; end: number } | u
     end += numberAt(header, lengthAt, 2);
     return zip.subarray(start, end);
   };
-  const [name, fields, comment] = [next(AT.nameLength), extraFields(next(AT.extraLength)), next(AT.commentLength)];
+  const name = next(AT.nameLength);
+  const fields = extraFields(next(AT.extraLength));
+  const comment = next(AT.commentLength);
   const zip64 = fields.find(({ id }) => id === ZIP64)?.bytes;
   let wide = 0;
   const [size = 0, packedSize = 0, offset = 0] = [AT.size, AT.packedSize, AT.offset]
@@ -92,7 +94,8 @@ function holding(entry: Entry, plain: Uint8Array): Entry {
 
 /** `comment` starts with its length. */
 function write(entries: readonly Entry[], comment: Uint8Array): Uint8Array {
-  const [files, directory]: [Uint8Array[], Uint8Array[]] = [[], []];
+  const files: Uint8Array[] = [];
+  const directory: Uint8Array[] = [];
   let offset = 0;
   for (const { name, extra, size, data, ...entry } of entries) {
     const header = Uint8Array.from(entry.header);

@@ -89,7 +89,7 @@ function jarHits(text: string, from: number): Hit[] {
   const end =
     text[from] === '[' ? /\}\s*\]|^\[\s*\]|cookies/i : text[from] === '{' ? /\}|cookies/i : endOfBlock(text, from);
   const reach = text.slice(from, from + REACH);
-  const jar = reach.slice(0, Math.max(0, reach.search(end)) || (end.test(reach) ? 0 : REACH));
+  const jar = reach.split(end, 1)[0] ?? '';
   const members = matchesOf(RECORD, jar);
   const records = members.some(([, key = '']) => /^value$/i.test(key));
   const cookies = members.flatMap(({ 0: member, 1: key = '', 2: value = '', index }) => {

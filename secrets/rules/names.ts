@@ -105,7 +105,8 @@ export const kindOf = remembering((name): NameKind | undefined => {
 export function isVagueName(name: string): boolean {
   const words = wordsOf(name).map(singular);
   const at = words.findLastIndex((word) => !NEUTRAL.has(word) && !/^v?\d+$/.test(word));
-  const [nearest = '', last = ''] = [words[at - 1], words[at]];
+  const nearest = words[at - 1] ?? '';
+  const last = words[at] ?? '';
   if (last !== 'key') return kindOf(name) === 'likely' && !kindOfHead(last, words.slice(0, at));
   const setting = /^[A-Z\d]+_[A-Z\d_]+$|^-|^x-/.test(name) || name.startsWith('X-');
   return nearest !== '' && !setting && !GRANTING.has(nearest) && !GRANTING_END.test(nearest);

@@ -28,8 +28,9 @@ const LONGEST = 24;
 /** The start of a token that says what kind it is, and that every token of that kind shares. */
 export function publicPrefix(value: string): string {
   if (/^0x[\da-f*]/i.test(value)) return value.slice(0, 2);
-  let end = vendorPrefixesAt(value, 0).find(({ text }) => text.length > 3)?.text.length ?? 0;
-  if (end > 0) return value.slice(0, end);
+  const listed = vendorPrefixesAt(value, 0).find(({ text }) => text.length > 3);
+  if (listed) return listed.text;
+  let end = 0;
   for (WORD.lastIndex = 0; WORD.lastIndex < LONGEST; end = WORD.lastIndex) {
     const word = WORD.exec(value)?.[1];
     if (!word || (word.length > 4 && !isWordy(word))) break;

@@ -42,7 +42,9 @@ function armouredKey(text: string, from: number): Hit[] {
   const reach = text.slice(from, from + LONGEST_BODY);
   const stop = matchAt(END_OF_BODY, reach, 0);
   const body = reach.slice(0, stop?.index).replace(HEADER, (header) => ' '.repeat(header.length));
-  let [start, end, base64] = [-1, 0, ''];
+  let start = -1;
+  let end = 0;
+  let base64 = '';
   for (const { 0: line, index } of matchesOf(/[A-Za-z\d+/]+={0,2}/g, body)) {
     const gap = body.slice(end, index);
     if (gap.length > WIDEST_GAP || (start >= 0 && /"\s*[:}]/.test(gap))) break;

@@ -92,7 +92,10 @@ function following(label: Label): Hit[] {
   const sentence = reach.split(END_OF_STRING, 1)[0] ?? '';
   const ahead = sentence.replace(/<\/?[a-z][^<>]{0,80}>/g, (tag) => ' '.repeat(tag.length));
   const newline = ahead.includes('\n') ? ahead.indexOf('\n') : ahead.length;
-  let [count, previous, announced, apart] = [0, '', false, false];
+  let count = 0;
+  let previous = '';
+  let announced = false;
+  let apart = false;
   for (const { 0: written, index } of matchesOf(WORD, ahead)) {
     if (!/\w|^[=:-]$|\*{3}|^\*$/.test(written)) continue;
     const word = written.replace(/^\*\*(?=\w)|(?<=\w)(?:\*\*)?[.:!?]?$/g, '');

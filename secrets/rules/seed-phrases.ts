@@ -24,7 +24,8 @@ defineWords(WORDS);
 
 const wordsIn = (text: string, from: number, to: number): Word[] =>
   matchesOf(/[A-Za-z]+/g, text.slice(from, to)).flatMap(({ 0: word, index: at }) => {
-    const [start, index] = [from + at, INDEXES().get(word.toLowerCase())];
+    const start = from + at;
+    const index = INDEXES().get(word.toLowerCase());
     const number = Number(/(\d+)[^A-Za-z\d]*$/.exec(before(text, start, 8))?.[1]);
     return index === undefined ? [] : { start, end: start + word.length, index, number };
   });

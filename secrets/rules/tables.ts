@@ -1,5 +1,5 @@
 import type { Hit } from '../hit.ts';
-import { before, holdsAt, matchAt, matchesOf } from '../patterns.ts';
+import { before, eachMatch, holdsAt, matchAt, matchesOf } from '../patterns.ts';
 import type { Span } from '../spans.ts';
 import { asLikely, hitAt, type Label, lineAround } from './label.ts';
 import { kindOf, namesMetadata } from './names.ts';
@@ -23,7 +23,7 @@ const MOST_MISSES = 12;
 const WIDEST = 1000;
 
 function cellsOf(text: string, line: Span, cell: RegExp): Cell[] {
-  return Array.from(text.slice(line.start, line.end).matchAll(cell), ({ 0: padded, index }) => {
+  return Array.from(eachMatch(cell, text.slice(line.start, line.end)), ({ 0: padded, index }) => {
     const start = line.start + index + Math.max(0, padded.search(/\S/));
     return { start, end: start + padded.trim().length, text: padded.trim() };
   });

@@ -143,7 +143,8 @@ function isHardToGuess(value: string, kind: NameKind): boolean {
 /** The secret half of `user:password`. A key may stand for the user, with nothing or a dummy after it. */
 export function secretOfPair(pair: string): Span | undefined {
   const colon = pair.includes(':') ? pair.indexOf(':') : pair.length;
-  const [user, password] = [pair.slice(0, colon), pair.slice(colon + 1)];
+  const user = pair.slice(0, colon);
+  const password = pair.slice(colon + 1);
   if (isSecret(password, 'password')) return { start: colon + 1, end: pair.length };
   const dummy = /^(?:x|x-oauth-basic|api_token)?$/i.test(password);
   return dummy && isSecret(user, colon < pair.length ? 'credential' : 'likely') ? { start: 0, end: colon } : undefined;

@@ -18,8 +18,10 @@ test('Node runs the loops as WebAssembly', () => {
 });
 
 test('without WebAssembly, the same secrets are found in the same places', () => {
+  const key = g.alnum(32);
   const texts = [
-    () => `api_key = "${g.alnum(32)}"`,
+    () => `api_key = "${key}"`,
+    () => `saw a copy, ${key}, there`,
     () => `saw acme_sk_${g.alnum(30)} there`,
     () => fold(`the token is ghp${'_'}${g.alnum(36)}`, 24),
     () => phraseOf(Buffer.from(g.alnum(16))),

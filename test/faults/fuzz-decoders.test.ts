@@ -28,7 +28,7 @@ const SAMPLES = [
 
 fuzz('whatever is stored of an encoded file scans clean, and does not hold the known value', SAMPLES, async (bytes) => {
   const raw = [{ path: 'capture', content: contentOf(bytes), pinned: false }];
-  const [file] = (await redactRun(raw, { secrets: [secret], waived: new Set() })).files;
+  const [file] = (await redactRun(raw, new KnownSecrets([secret]), new Set())).files;
   if (file.kind === 'withheld') return;
   const stored = Buffer.from(await collect(file.content.chunks()));
   const scanner = new SecretScanner(file.path, new KnownSecrets());

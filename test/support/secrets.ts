@@ -26,7 +26,7 @@ export async function redactAll(files, { secrets = [], waived = [], pinned = [] 
     content: contentOf(Buffer.from(data)),
     pinned: pinned.includes(path),
   }));
-  const redaction = await redactRun(raw, { secrets, waived: new Set(waived) });
+  const redaction = await redactRun(raw, new KnownSecrets(secrets), new Set(waived));
   return Promise.all(
     redaction.files.map(async (file) => {
       const bytes = file.kind === 'kept' ? Buffer.from(await collect(file.content.chunks())) : undefined;

@@ -106,14 +106,9 @@ export async function checkOriginals(
       });
     } else if (file.original && !masking && (file.masks.length > 0 || !file.original.sha256)) {
       unproved.push(file.path);
-      findings.warn(
-        'original-unpinned',
-        `${file.path} is ${file.state}, so its original could not be compared with it`,
-        {
-          at,
-          hint: 'What the manifest records of the original agrees with the file given.',
-        },
-      );
+      const message = `${file.path} is ${file.state}, so its original could not be compared with it`;
+      const hint = 'What the manifest records of the original agrees with the file given.';
+      findings.warn('original-unpinned', message, { at, hint });
     } else {
       proved++;
       if (file.original && !file.original.sha256) {

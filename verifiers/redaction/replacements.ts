@@ -20,10 +20,7 @@ import { isMask } from '../../secrets/masking/is-mask.ts';
 import { openContainer } from '../../secrets/packed/container.ts';
 import type { Budget } from '../../secrets/packed/input.ts';
 
-/**
- * No ordinary mask is longer than this, so no more of one is held in memory. The exceptions are a mask that keeps the
- * original's length, and a body that was packed again.
- */
+/** No mask is longer, unless it keeps the original's length or is a body that was packed again. No more of one is held. */
 const LONGEST_MASK = 64;
 
 /** What the stored file has at each mask, and the span of the original that it stands for. */
