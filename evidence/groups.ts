@@ -1,4 +1,4 @@
-// Node 20 has no `Map.groupBy`.
+// Node 20 has no `Map.groupBy`, and its iterators have no `take`.
 
 /** Adds an item to the list under a key. */
 export function append<K, T>(groups: Map<K, T[]>, key: K, item: T): void {
@@ -12,4 +12,11 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): [T,
   const groups = new Map<unknown, [T, ...T[]]>();
   for (const item of items) append(groups, keyOf(item), item);
   return [...groups.values()];
+}
+
+/** The first `most` items. No more than those are asked for. */
+export function take<T>(items: Iterable<T>, most: number): T[] {
+  const taken: T[] = [];
+  for (const item of items) if (taken.push(item) === most) break;
+  return taken;
 }

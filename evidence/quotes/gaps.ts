@@ -46,7 +46,7 @@ const isInString = (text: string, at: number): boolean => {
 };
 
 /** The text at the same length, with each gap blanked. A mask or an elision takes with it whatever is glued to it. */
-export function blankGaps(text: string, isSources?: IsSources): string {
+export function blankGaps(text: string, isSources: IsSources): string {
   const pattern = new RegExp(/<\/|\/>/.test(text) ? GAP_IN_MARKUP : GAP);
   let blanked = '';
   let copied = 0;
@@ -57,7 +57,7 @@ export function blankGaps(text: string, isSources?: IsSources): string {
     const around = (from: number, to: number) => text.slice(Math.max(0, from), to);
     const before = around(index - CONTEXT, index);
     const after = around(index + mark.length, index + mark.length + CONTEXT);
-    if ((isComment && isInString(text, index)) || (!/redacted/i.test(written) && isSources?.(before, mark, after))) {
+    if ((isComment && isInString(text, index)) || (!/redacted/i.test(written) && isSources(before, mark, after))) {
       pattern.lastIndex = index + mark.length;
       continue;
     }

@@ -19,6 +19,13 @@ interface JsonVerdict {
 const MOST_COMPARISONS = 32;
 const MOST_BODIES = 16;
 
+/** It stands apart, so that the outcome's closure does not keep the parsed quote alive. */
+const foundIn = ({ place }: Body, rest: string): JsonVerdict => ({
+  outcome: { result: 'found', place: () => place },
+  rest,
+  overrules: () => false,
+});
+
 export class JsonJudge {
   readonly #transcript: TextFile;
   readonly #exactLists: boolean;
@@ -39,17 +46,12 @@ export class JsonJudge {
     const document = copied ? undefined : readLooseJson(text.slice(start));
     const end = document ? start + document.end : text.length;
     const rest = `${text.slice(0, start)}${'\n'.padEnd(end - start)}${text.slice(end)}`;
-    const found = ({ place }: Body): JsonVerdict => ({
-      outcome: { result: 'found', place: () => place },
-      rest,
-      overrules: () => false,
-    });
-    if (!document) return copied && found(copied);
+    if (!document) return copied && foundIn(copied, rest);
 
     const rules = { excerpt: line?.body?.excerpt ?? true, exactLists: this.#exactLists && tie === 'step' };
     const comparisons = bodies.map((stored) => ({ stored, ...compareJson(document, stored, rules) }));
     const same = comparisons.find(({ result }) => result === 'same');
-    if (same) return found(same.stored);
+    if (same) return foundIn(same.stored, rest);
     const last =
       comparisons.find(({ result }) => result === 'unread') ??
       comparisons.findLast(({ result }) => result === 'different');

@@ -10,6 +10,7 @@ import {
   parseJson,
   stringifyJson,
 } from '../../schema/exact-json.ts';
+import { take } from '../groups.ts';
 import { valuesAgree } from './json-values.ts';
 import type { LooseDocument } from './loose-json.ts';
 
@@ -103,12 +104,6 @@ function* partsLike(quoted: Json, root: Json): Generator<Json> {
 }
 
 const sizeOf = (value: Json): number => (isJsonObject(value) ? value.size : isJsonArray(value) ? value.length : 0);
-
-function take<T>(items: Iterable<T>, most: number): T[] {
-  const taken: T[] = [];
-  for (const item of items) if (taken.push(item) === most) break;
-  return taken;
-}
 
 /** Which of two equal keys a client read is unknown, so nothing at or under one is compared with the quote. */
 function withDuplicates(comparison: Comparison, documents: readonly JsonDocument[]): Comparison {

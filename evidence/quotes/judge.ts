@@ -6,20 +6,21 @@ import { listOf } from '../../schema/words.ts';
 import { lazily } from '../../secrets/memo.ts';
 import { letterPattern } from '../../secrets/patterns.ts';
 import { kindOf, type Setting, storedAt, type Weight, weigh } from './differences.ts';
-import type { IsSources } from './gaps.ts';
+import { blankGaps, type IsSources } from './gaps.ts';
 import { JsonJudge } from './json-quote.ts';
 import type { Named, Names } from './names.ts';
 import { piecesOf } from './pieces.ts';
 import type { Difference, Outcome, Quotation } from './quotation.ts';
 import type { Source, Sources } from './sources.ts';
 import { withoutStatusLines } from './statuses.ts';
-import { type Miss, type Rules, type Tally, tally } from './tally.ts';
+import { type Miss, type Query, type Tally, tally } from './tally.ts';
 import { WordIndex } from './word-index.ts';
 import { asShown } from './words.ts';
 
 /** A source up to this size is searched as text first, which settles most quotes without the index. */
 const SMALL_SOURCE = 64 * 1024;
 const MOST_GUESSES = 3;
+const MASK_START = /…[[(]redacted/g;
 const inAWord = letterPattern(String.raw`[\p{L}\d]{2}|\d\.\d|-\d`);
 
 const smallAmong = (sources: readonly Source[]): Source[] =>
@@ -27,7 +28,7 @@ const smallAmong = (sources: readonly Source[]): Source[] =>
 
 function foundVerbatim(text: string, sources: readonly Source[]): Outcome | undefined {
   for (const source of smallAmong(sources)) {
-    const stored = source.text();
+    const stored = source.read().text;
     const at = stored.indexOf(text);
     if (at < 0) continue;
     const end = at + text.length;
@@ -38,15 +39,8 @@ function foundVerbatim(text: string, sources: readonly Source[]): Outcome | unde
 }
 
 /** What looks like a comment or an elision is the source's own if the source has it beside the same text. */
-const marksOf = (sources: readonly Source[], atEdges: boolean): IsSources => {
-  const texts = lazily(() =>
-    smallAmong(sources).map((source) =>
-      source
-        .text()
-        .trim()
-        .replace(/…[[(]redacted/g, ''),
-    ),
-  );
+const isInSources = (sources: readonly Source[], atEdges: boolean): IsSources => {
+  const texts = lazily(() => smallAmong(sources).map((source) => source.read().text.trim().replace(MASK_START, '')));
   let tries = 1000;
   return (before, mark, after) =>
     tries-- > 0 &&
@@ -97,16 +91,18 @@ export class Judge {
 
     const sources = named.flatMap((one) => one.sources());
     const text = tie === 'cited' ? shown : withoutStatusLines(shown);
-    const rules = {
-      exact: tie === 'cited',
+    const exact = tie === 'cited';
+    const query = {
+      text,
+      blanked: blankGaps(text, isInSources(sources, exact)),
+      exact,
       rewritten: quotation.rewritten,
-      isSources: marksOf(sources, tie === 'cited'),
     };
-    if (piecesOf(text, rules.isSources).next().done) return json?.outcome;
+    if (piecesOf(query.blanked).next().done) return json?.outcome;
     const verbatim = json && !agreed ? undefined : foundVerbatim(text.trim(), sources);
     if (verbatim) return agreed?.outcome ?? verbatim;
 
-    const outcome = this.#lookUp(quotation, text, rules, bodies, agreed !== undefined);
+    const outcome = this.#lookUp(quotation, query, bodies, agreed !== undefined);
     if (this.index().exhausted && outcome?.result !== 'found') {
       return {
         result: 'unread',
@@ -118,13 +114,13 @@ export class Judge {
     return !outcome || outcome.result === 'found' ? (agreed?.outcome ?? outcome) : outcome;
   }
 
-  #lookUp(quotation: Quotation, text: string, rules: Rules, bodies: readonly Body[], bodyAgreed: boolean) {
+  #lookUp(quotation: Quotation, query: Query, bodies: readonly Body[], bodyAgreed: boolean) {
     const { tie, named, leads } = quotation;
     const index = this.index();
     const sources = named.flatMap((one) => one.sources());
-    const sum = tally(index, text, index.scopeOf(sources), rules);
+    const sum = tally(index, query, index.scopeOf(sources));
     if (sum.misses.length === 0) return this.#found(sum);
-    const anywhere = tie === 'cited' ? sum : tally(index, text, this.#everywhere(), rules);
+    const anywhere = tie === 'cited' ? sum : tally(index, query, this.#everywhere());
     const isElsewhere = anywhere.misses.length === 0;
     if (isElsewhere && (!leads || sources.length === 0)) return this.#found(anywhere);
 
@@ -169,25 +165,21 @@ export class Judge {
     return (
       (counts ? this.#different(quotation, name, sum.misses, weighed) : undefined) ??
       (isElsewhere ? this.#found(anywhere) : undefined) ??
-      (tie === 'none' || tie === 'beside' ? this.#guess(quotation, text, rules, anywhere) : undefined) ??
-      this.#unsupported(quotation, text, anywhere)
+      (tie === 'none' || tie === 'beside' ? this.#guess(quotation, query, anywhere) : undefined) ??
+      this.#unsupported(quotation, query.text, anywhere)
     );
   }
 
   /** Compares the quote with the one file, or the one step, that nearly all of it comes from. */
-  #guess(quotation: Quotation, text: string, rules: Rules, anywhere: Tally): Outcome | undefined {
+  #guess(quotation: Quotation, query: Query, anywhere: Tally): Outcome | undefined {
     const index = this.index();
     const likeliest = [...anywhere.votes].sort((a, b) => b[1] - a[1]).slice(0, MOST_GUESSES);
     const missing = new Set(anywhere.misses.map(({ piece }) => piece.start));
     for (const [source] of likeliest) {
       if (!source || source.holds === 'log') continue;
       const step = source.body?.whole || source.holds === 'headers' ? this.#names.file(source.path)?.step : undefined;
-      const sum = tally(
-        index,
-        text,
-        index.scopeOf([source, ...(step ? this.#names.ofStep(step).sources() : [])]),
-        rules,
-      );
+      const ofStep = step ? this.#names.ofStep(step).sources() : [];
+      const sum = tally(index, query, index.scopeOf([source, ...ofStep]));
       const byWords = sum.words >= 6 && 4 * sum.matched >= 3 * sum.words;
       const byKeys = sum.absent === 0 && sum.pieces >= 2 && 2 * sum.found >= sum.pieces && sum.matched >= 3;
       const misses = sum.misses.filter(({ result, piece }) => result !== 'absent' && missing.has(piece.start));

@@ -1,5 +1,6 @@
 // Looks one piece of a quote up in a part of the evidence.
 
+import { take } from '../groups.ts';
 import { type Piece, wordsIn } from './pieces.ts';
 import { type Scope, type Stretch, Trait, type WordIndex } from './word-index.ts';
 
@@ -22,13 +23,6 @@ const [MOST_ANCHORS, MOST_PLACES] = [4, 24];
 const SHORTEST_JOINED = 3;
 const LONGEST_PREFIX = 8;
 
-function* firstOf<T>(items: Iterable<T>, most: number): Generator<T> {
-  for (const item of items) {
-    if (most-- === 0) return;
-    yield item;
-  }
-}
-
 const within = (scope: Scope, at: number): boolean => scope.some(([from, to]) => from <= at && at < to);
 
 /** Prefers the first place from `near`, since a quote mostly follows its source. */
@@ -43,7 +37,7 @@ function findJoined(index: WordIndex, words: readonly number[], scope: Scope, is
   if (words.length < SHORTEST_JOINED) return undefined;
   let best = -1;
   let longest = 0;
-  for (const at of firstOf(index.occurrences(words.slice(0, SHORTEST_JOINED), scope), MOST_PLACES)) {
+  for (const at of take(index.occurrences(words.slice(0, SHORTEST_JOINED), scope), MOST_PLACES)) {
     if (!isFirst && !index.has(at, Trait.opens)) continue;
     let length = index.matchLength(words, at);
     if (length === words.length) return at;
@@ -70,7 +64,7 @@ function byKey(index: WordIndex, piece: Piece, scope: Scope, near: number, exact
   const { form, key, value } = piece;
   let best: Sighting | undefined;
   let bestRank = -1;
-  for (const at of firstOf(index.occurrences(key, scope), 1000)) {
+  for (const at of take(index.occurrences(key, scope), 1000)) {
     const from = at + key.length;
     if (!index.has(from - 1, Trait.quotedKey | Trait.bareKey)) continue;
     const shared = index.matchLength(value, from);
@@ -91,7 +85,7 @@ function byKey(index: WordIndex, piece: Piece, scope: Scope, near: number, exact
 
 /** The same for an element, which is known by its end tag. */
 function byElement(index: WordIndex, { key, value }: Piece, scope: Scope, near: number): Sighting | undefined {
-  const ends = [...firstOf(index.occurrences(key, scope), 1000)].filter((at) => index.has(at, Trait.endTag));
+  const ends = take(index.occurrences(key, scope), 1000).filter((at) => index.has(at, Trait.endTag));
   const masked = ends.find((at) => index.has(at - 1, Trait.masked));
   const end = masked ?? ends.find((at) => at >= near) ?? ends[0];
   if (end === undefined) return undefined;
@@ -151,7 +145,7 @@ function byWords(index: WordIndex, words: readonly number[], scope: Scope): Sigh
   let best = { matched: 0, at: [0, 0] as Stretch };
   let tried = 0;
   for (const [place, word] of anchors) {
-    const positions = [...firstOf(index.occurrences([word], scope), MOST_PLACES)];
+    const positions = take(index.occurrences([word], scope), MOST_PLACES);
     for (const position of positions) {
       const [from = 0, to = 0] = scope.find((stretch) => position < stretch[1]) ?? [];
       const start = position - place;
@@ -178,6 +172,7 @@ function byWords(index: WordIndex, words: readonly number[], scope: Scope): Sigh
 
 /** `near` is where the piece before it ended. Unless it is `exact`, the author may have put a label or a unit to it. */
 export function lookUp(index: WordIndex, piece: Piece, scope: Scope, near: number, exact: boolean): Sighting {
+  if (scope.length === 0) return ABSENT;
   const { form, key, value } = piece;
   const found = (words: readonly number[]): Sighting | undefined => {
     const at = find(index, words, scope, near) ?? findJoined(index, words, scope);

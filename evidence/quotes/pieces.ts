@@ -2,7 +2,7 @@
 // It parses no format, so a quote may be of any, and may stop anywhere.
 
 import { eachMatch } from '../../secrets/patterns.ts';
-import { blankGaps, ELIDED, HIDDEN, type IsSources } from './gaps.ts';
+import { ELIDED, HIDDEN } from './gaps.ts';
 import { unescaped, wordsOf } from './words.ts';
 
 export interface Piece {
@@ -83,8 +83,8 @@ function* piecesOfPart({ form, key, start, valueStart, value }: Part): Generator
   if (keyWords.length > 0 && form !== 'element') yield { form, start, end: valueStart, key: keyWords, value: [] };
 }
 
-export function* piecesOf(quote: string, isSources?: IsSources): Generator<Piece> {
-  const text = blankGaps(quote, isSources);
+/** `text` is a quote as `blankGaps` gives it. */
+export function* piecesOf(text: string): Generator<Piece> {
   let passed = 0;
   for (const part of partsOf(text)) {
     for (const { form, start, end, key, value } of piecesOfPart(part)) {

@@ -7,6 +7,8 @@ import type { StoredFile } from '../../schema/sealed-run.ts';
 import { extensionsOf } from '../../schema/step-name.ts';
 import { isText, type Place, type TextFile } from '../../schema/text.ts';
 import { lazily, onceForEach } from '../../secrets/memo.ts';
+import { matchesOf } from '../../secrets/patterns.ts';
+import { countAtMost } from '../../secrets/spans.ts';
 import { isAgentLog } from '../../verifiers/core/steps/bare.ts';
 import { append } from '../groups.ts';
 import type { RunFile } from '../run-file.ts';
@@ -22,7 +24,7 @@ export interface Source {
   /** A `request` is the probe's own word, so only a citation of its path looks there. */
   readonly holds: 'content' | 'headers' | 'log' | 'request';
   /** The text is decoded for each reading, so that a run's evidence is not held twice. `masks` are in order. */
-  read(): { readonly text: string; readonly masks: readonly Range[] };
+  read(): { readonly text: string; masks(): readonly Range[] };
   /** The text that is kept for showing where a quote is. */
   text(): string;
   place(index: number): Place;
@@ -35,18 +37,10 @@ const HEADERS = /^(?:head(?:ers?)?|hdrs?)$/;
 const MASKS = new RegExp(`…?${MASK}`, 'gi');
 
 const masksShownIn = (text: string): Range[] =>
-  Array.from(text.matchAll(MASKS), ({ 0: mask, index }) => ({ start: index, end: index + mask.length }));
+  matchesOf(MASKS, text).map(({ 0: mask, index }) => ({ start: index, end: index + mask.length }));
 
-function indexOfByte(file: TextFile, offset: number): number {
-  let low = 0;
-  let high = Math.min(offset, file.text.length);
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (file.place(middle).offset >= offset) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
+const indexOfByte = (file: TextFile, offset: number): number =>
+  countAtMost(Math.min(offset, file.text.length), (index) => file.place(index).offset, offset - 1);
 
 /** The manifest's ranges, which alone tell a masked number from 0, and any mask that was written by hand. */
 function masksOf({ masks }: RunFile, file: TextFile): Range[] {
@@ -66,7 +60,7 @@ function sourceOfFile(file: RunFile, body: Body): Source {
     holds: role === 'proxy-log' ? 'log' : named(NO_ANSWER) ? 'request' : named(HEADERS) ? 'headers' : 'content',
     read() {
       const decoded = decodeFile(file);
-      return { text: decoded?.text ?? '', masks: decoded ? masksOf(file, decoded) : [] };
+      return { text: decoded?.text ?? '', masks: () => (decoded ? masksOf(file, decoded) : []) };
     },
     text: () => body.text ?? '',
     place(index) {
@@ -78,7 +72,7 @@ function sourceOfFile(file: RunFile, body: Body): Source {
 }
 
 function sourceOfText(holds: Source['holds'], text: string, place: Source['place'], body?: Body): Source {
-  const read = () => ({ text, masks: masksShownIn(text) });
+  const read = () => ({ text, masks: () => masksShownIn(text) });
   return { path: place(0).file, size: text.length, holds, read, text: () => text, place, body };
 }
 

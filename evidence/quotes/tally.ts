@@ -1,6 +1,5 @@
 // Looks up every piece of a quote in one part of the evidence, and counts what is there.
 
-import type { IsSources } from './gaps.ts';
 import { lookUp, type Sighting } from './look-up.ts';
 import { type Piece, piecesOf, wordsIn } from './pieces.ts';
 import type { Source } from './sources.ts';
@@ -26,11 +25,14 @@ export interface Tally {
   readonly votes: Map<Source | undefined, number>;
 }
 
-export interface Rules {
+/** A quote that is ready to be looked up. */
+export interface Query {
+  readonly text: string;
+  /** `text` with its gaps blanked. */
+  readonly blanked: string;
   /** Every word must be there, as in a cited quote. */
-  readonly exact?: boolean;
-  readonly rewritten?: boolean | undefined;
-  readonly isSources?: IsSources | undefined;
+  readonly exact: boolean;
+  readonly rewritten: boolean | undefined;
 }
 
 const MOST_MISSES = 10;
@@ -48,12 +50,7 @@ function stretchBetween(index: WordIndex, words: readonly number[], to: number):
   return at === undefined || index.sourceAt(at) !== index.sourceAt(to) ? undefined : [at + words.length, to];
 }
 
-export function tally(
-  index: WordIndex,
-  text: string,
-  scope: Scope,
-  { exact = false, rewritten, isSources }: Rules,
-): Tally {
+export function tally(index: WordIndex, { text, blanked, exact, rewritten }: Query, scope: Scope): Tally {
   const misses: Miss[] = [];
   const leftOut: Stretch[] = [];
   const votes: Tally['votes'] = new Map();
@@ -61,7 +58,7 @@ export function tally(
   const kept = { found: 0, different: 0, masked: 0, absent: 0 };
   let near: number = -1;
   let previous: Piece | undefined;
-  for (const piece of piecesOf(text, isSources)) {
+  for (const piece of piecesOf(blanked)) {
     const { form, key, value } = piece;
     let sighting = lookUp(index, piece, scope, near, exact);
     if (sighting.result !== 'found' && rewritten && key.length > 0) {

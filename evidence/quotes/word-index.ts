@@ -1,5 +1,7 @@
 // Every word of a run's evidence, with a way to find where a sequence of them occurs. It is built once, in linear time.
 
+import { remembering } from '../../secrets/memo.ts';
+import { countAtMost } from '../../secrets/spans.ts';
 import type { Source } from './sources.ts';
 import { forEachWord, unescaped, withoutMarkup } from './words.ts';
 
@@ -26,26 +28,16 @@ const AFTER_KEY = /^(?:(\\*["'])\s*:|:\s|\s?=|>)(?!\s*[{[<])/;
 /** Positions that a run's searches may try, besides a share for each word. Past that they give up, so time stays linear. */
 const [EFFORT, EFFORT_FOR_WORD] = [50e6, 10];
 
-/** The traits that the marks between two words give to the one before and the one after. */
-function traitsOf(between: string): number {
+/** The traits that the marks between two words give to the one before and the one after. Cached, since few marks occur. */
+const traitsOf = remembering((between): number => {
   const key = AFTER_KEY.exec(between);
   const opens = (BREAK.test(between) ? Trait.opens : 0) | (between.endsWith('</') ? Trait.endTag : 0);
   return opens | (key ? (key[1] ? Trait.quotedKey : Trait.bareKey) : 0);
-}
+});
 
 function grown<T extends Int32Array | Uint8Array>(array: T, larger: T): T {
   larger.set(array);
   return larger;
-}
-
-/** The first index from `low` at which `isPast` holds, or else `high`. */
-function firstPast(low: number, high: number, isPast: (index: number) => boolean): number {
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (isPast(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }
 
 export class WordIndex {
@@ -96,7 +88,7 @@ export class WordIndex {
 
   sourceAt(at: number): Source | undefined {
     const endOf = (index: number) => this.#stretches.get(this.#sources[index] as Source)?.[1] ?? 0;
-    return this.#sources[firstPast(0, this.#sources.length, (index) => endOf(index) > at)];
+    return this.#sources[countAtMost(this.#sources.length, endOf, at)];
   }
 
   scopeOf(sources: readonly Source[]): Scope {
@@ -133,7 +125,7 @@ export class WordIndex {
     const last = this.#groups[group + 1] ?? 0;
     const startOf = (index: number) => (this.#positions[index] ?? 0) - rarest;
     for (const [from, to] of scope) {
-      let index = firstPast(first, last, (one) => startOf(one) >= from);
+      let index = first + countAtMost(last - first, (one) => startOf(first + one), from - 1);
       for (this.#effort--; index < last && startOf(index) + words.length <= to && !this.exhausted; index++) {
         if (this.matchLength(words, startOf(index)) === words.length) yield startOf(index);
       }
@@ -147,16 +139,17 @@ export class WordIndex {
   /** A source with markup goes in twice: a quote may show it as it was sent, or as a page shows it. */
   #addSource(source: Source): void {
     const from = this.#length;
-    const { text, masks } = source.read();
-    const written = unescaped(text);
+    const read = source.read();
+    const masks = read.masks();
+    const written = unescaped(read.text);
     for (const view of new Set([written, withoutMarkup(written)])) {
       let passed = 0;
       let mask = 0;
       const add = (word: number, start: number, end: number) => {
         const spaced = start === passed + 1 && view[passed] === ' ';
         const traits = spaced ? 0 : traitsOf(view.slice(passed, Math.min(start, passed + 80)));
-        while ((masks[mask]?.end ?? end) <= start && mask < masks.length) mask++;
-        const masked = (masks[mask]?.start ?? end) < end ? Trait.masked : 0;
+        while (mask < masks.length && (masks[mask]?.end ?? end) <= start) mask++;
+        const masked = mask < masks.length && (masks[mask]?.start ?? end) < end ? Trait.masked : 0;
         this.#push(word, start, (passed === 0 || start === end ? Trait.opens : 0) | masked | traits);
         passed = end;
       };

@@ -1,7 +1,7 @@
 // The structure of a Markdown text, as markdown-it finds it.
 
 import MarkdownIt, { type Token } from 'markdown-it';
-import { lazily } from '../../secrets/memo.ts';
+import { detach, lazily } from '../../secrets/memo.ts';
 import { holdsAt } from '../../secrets/patterns.ts';
 import type { Range } from './blocks.ts';
 import { BLANK_LINE } from './line-breaks.ts';
@@ -78,7 +78,7 @@ function parse(text: string, offset: number): { leaves: Leaf[]; lastStart: numbe
       kind,
       start: startOf(first),
       end: startOf(after) - 1,
-      content: kind === 'heading' || kind === 'paragraph' ? (tokens[index + 1]?.content ?? '') : info.trim(),
+      content: kind === 'heading' || kind === 'paragraph' ? (tokens[index + 1]?.content ?? '') : detach(info.trim()),
       level: kind === 'heading' ? Number(tag.slice(1)) : lists,
       quoted: quotes > 0,
       closed: kind === 'fence' && content.split('\n').length < after - first,
