@@ -80,12 +80,12 @@ export const checkQuotes: Check = (run) => {
     doubts++;
   };
 
-  const borneOut = new Set(quotes.filter(({ result }) => result === 'found').map(({ line }) => line?.label));
-  const unkept = run.steps.filter(({ label, quoted, response }) => quoted && !response && !borneOut.has(label));
-  const labels = new Set(unkept.map(({ label }) => label));
-  if (keepsSteps && unkept.length > 0) {
+  const confirmed = new Set(quotes.filter(({ result }) => result === 'found').map(({ line }) => line?.label));
+  const unstored = run.steps.filter(({ label, quoted, response }) => quoted && !response && !confirmed.has(label));
+  const labels = new Set(unstored.map(({ label }) => label));
+  if (keepsSteps && unstored.length > 0) {
     doubt('not-stored', `other steps have stored files, but there is none for ${listOf([...labels])}`, {
-      at: unkept[0]?.quoted?.place,
+      at: unstored[0]?.quoted?.place,
       hint: SEAL,
     });
   }
@@ -94,8 +94,8 @@ export const checkQuotes: Check = (run) => {
     if (!overwritten.has(quote)) reportDifferences(run, quote, findings, doubt);
     if (quote.result === 'found' && quote.leftOut?.length) reportElisions(run, quote, at(), findings);
     if (quote.result !== 'not-stored' && quote.result !== 'unread') continue;
-    const isOwed = quote.tie === 'cited' || (keepsSteps && !labels.has(quote.line?.label ?? ''));
-    if (quote.result === 'not-stored' && isOwed)
+    const shouldBeStored = quote.tie === 'cited' || (keepsSteps && !labels.has(quote.line?.label ?? ''));
+    if (quote.result === 'not-stored' && shouldBeStored)
       doubt('not-stored', `a quote was not looked up: ${quote.reason}`, { at: at(), hint: SEAL });
     else if (quote.result === 'unread' && (quote.tie === 'cited' || quote.isPastLimit)) {
       doubt('not-compared', `a quote was not looked up: ${quote.reason}`, {
@@ -109,14 +109,14 @@ export const checkQuotes: Check = (run) => {
   const counts = countQuotes(run);
   for (const { line, text } of counts.unsupported.slice(0, MOST_LISTED))
     findings.detail(`line ${line}: unsupported: ${text}`);
-  const told = statuses.filter(({ result }) => result === 'found').length;
-  if (told > 0)
+  const agreeing = statuses.filter(({ result }) => result === 'found').length;
+  if (agreeing > 0)
     findings.detail(
-      `${plural(told, 'status', 'statuses')} outside step lines ${told === 1 ? 'agrees' : 'agree'} with the files`,
+      `${plural(agreeing, 'status', 'statuses')} outside step lines ${agreeing === 1 ? 'agrees' : 'agree'} with the files`,
     );
   const summary = counts.total > 0 || counts.own > 0 ? quoteCounts(counts) : 'the transcript quotes nothing';
   // The check is never required of a format 1 run, so such a run keeps its outcome.
   findings.required = run.manifest.version > 1 && (doubts > 0 || quotes.some(({ tie }) => tie === 'cited'));
   if (doubts > 0) return findings.unchecked(`${summary}; ${plural(doubts, 'claim is', 'claims are')} not borne out`);
-  return counts.found + told > 0 ? findings.pass(summary) : findings.notApplicable(summary);
+  return counts.found + agreeing > 0 ? findings.pass(summary) : findings.notApplicable(summary);
 };

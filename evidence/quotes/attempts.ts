@@ -24,13 +24,13 @@ export function judgeStatuses(claims: readonly StatusClaim[]): JudgedStatus[] {
     const [{ named, kind }] = group;
     const stored = storedOf(named.step, kind);
     const agrees = ({ values }: StatusClaim) => values.some((value) => stored.includes(value));
-    const isBorneOut = group.some(agrees) || named.step?.quotes.some((line) => stored.includes(line[kind] ?? -1));
+    const isConfirmed = group.some(agrees) || named.step?.quotes.some((line) => stored.includes(line[kind] ?? -1));
     const isRetried = group.some(({ retried }) => retried);
     return group.map((claim): JudgedStatus => {
       if (stored.length === 0) return { ...claim, stored, result: named.step?.response ? 'untold' : 'not-stored' };
       const hasFailed = claim.values.every((value) => (kind === 'exit' ? value > 0 : value >= 400));
       const isEarlier = claim.retried || (hasFailed && isRetried) || claim.values.every(isTransient);
-      const isOverwritten = isEarlier && (isBorneOut || (claim.retried && claim.values.every(isTransient)));
+      const isOverwritten = isEarlier && (isConfirmed || (claim.retried && claim.values.every(isTransient)));
       return { ...claim, stored, result: agrees(claim) ? 'found' : isOverwritten ? 'overwritten' : 'different' };
     });
   });
@@ -40,7 +40,7 @@ export function judgeStatuses(claims: readonly StatusClaim[]): JudgedStatus[] {
 export const mayBeTwoAttempts = (one: Quote, other: Quote): boolean =>
   one !== other && (one.durationMs === undefined || one.durationMs !== other.durationMs);
 
-/** The step lines that give a failure which the files do not, where the transcript goes on to tell what the files do give. */
+/** The step lines of earlier attempts: their status is not the stored one, and the transcript gives the stored one too. */
 export function overwrittenLines(steps: readonly Step[], statuses: readonly JudgedStatus[]): Set<Quote> {
   const retried = new Set(
     statuses.filter((claim) => claim.retried && claim.result === 'found').map(({ named }) => named.step),

@@ -1,11 +1,11 @@
 // The source that each fence could cite, where that is plain.
 
-import { groupBy } from '../groups.ts';
+import { append } from '../groups.ts';
 import type { Run } from '../run.ts';
 import type { Fence } from '../transcript/blocks.ts';
 import { citationOf, citedBy } from './fences.ts';
 import type { JudgedQuote } from './quotation.ts';
-import { type Reader, readerOf } from './quotes.ts';
+import { type QuoteReader, quoteReaderOf } from './quotes.ts';
 
 interface Citation {
   readonly fence: Fence;
@@ -15,13 +15,13 @@ interface Citation {
 }
 
 /** The name beside the quotes or, with none, the step or the file in which the first was found. */
-function candidatesFor([first]: readonly JudgedQuote[], { names }: Reader): string[] {
+function candidatesFor([first]: readonly JudgedQuote[], { names }: QuoteReader): string[] {
   const path = first?.result === 'found' ? first.place().file : '';
   const beside = first?.tie === 'disclaimed' ? [] : (first?.named ?? []).map(({ name }) => name);
   return [...beside, names.file(path)?.step?.label ?? path, path];
 }
 
-function citationFor(fence: Fence, quotes: readonly JudgedQuote[], reader: Reader): Citation {
+function citationFor(fence: Fence, quotes: readonly JudgedQuote[], reader: QuoteReader): Citation {
   const { judge, names, sources, quotationsIn } = reader;
   if (quotes.some(({ result }) => result === 'different')) return { fence, reason: 'it differs from its source' };
   if (quotes.some(({ result }) => result !== 'found')) return { fence, reason: 'not all of it is in a stored file' };
@@ -45,7 +45,7 @@ function citationFor(fence: Fence, quotes: readonly JudgedQuote[], reader: Reade
 /** For each fence that shows a quote and has no `from=`, in order. */
 export function findCitations(run: Run): Citation[] {
   if (!run.transcript) return [];
-  const reader = readerOf(run, run.transcript);
+  const reader = quoteReaderOf(run, run.transcript);
   const fences = run.transcript.blocks.filter((block) => block.kind === 'fence');
   let at = 0;
   const fenceOf = ({ start }: JudgedQuote) => {
@@ -53,17 +53,9 @@ export function findCitations(run: Run): Citation[] {
     return fences[at];
   };
   const quotes = reader.judgeAll().filter(({ form }) => form === 'fence');
-  const placed = quotes.map((quote) => ({ quote, fence: fenceOf(quote) }));
-  return groupBy(placed, ({ fence }) => fence).flatMap((group) => {
-    const [{ fence }] = group;
-    return fence && citationOf(fence) === undefined
-      ? [
-          citationFor(
-            fence,
-            group.map(({ quote }) => quote),
-            reader,
-          ),
-        ]
-      : [];
-  });
+  const byFence = new Map<Fence | undefined, JudgedQuote[]>();
+  for (const quote of quotes) append(byFence, fenceOf(quote), quote);
+  return [...byFence].flatMap(([fence, group]) =>
+    fence && citationOf(fence) === undefined ? citationFor(fence, group, reader) : [],
+  );
 }

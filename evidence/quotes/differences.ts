@@ -3,12 +3,12 @@
 import { excerpt } from '../../schema/words.ts';
 import type { Difference, Quotation } from './quotation.ts';
 import type { Miss, Tally } from './tally.ts';
-import type { Stretch, WordIndex } from './word-index.ts';
+import type { WordIndex, WordRange } from './word-index.ts';
 
 /** `firm` contradicts the source, `soft` may, and `none` may as well be the author's summary or remark. */
 export type Weight = 'firm' | 'soft' | 'none';
 
-export interface Setting {
+export interface Context {
   readonly quotation: Quotation;
   /** The source is one JSON value, so words that are not JSON are a summary of it. */
   readonly isJson: boolean;
@@ -25,7 +25,7 @@ export function kindOf({ text, line, start: offset }: Quotation, { piece: { form
   return form === 'field' && HEADER.test(text.slice(start, start + 100)) ? 'header' : 'text';
 }
 
-export function weigh(miss: Miss, { quotation, isJson, hasHeaders, sum }: Setting): Weight {
+export function weigh(miss: Miss, { quotation, isJson, hasHeaders, sum }: Context): Weight {
   const { tie, rewritten, line } = quotation;
   const { result, alike, reworded, piece } = miss;
   const kind = kindOf(quotation, miss);
@@ -45,7 +45,7 @@ export function weigh(miss: Miss, { quotation, isJson, hasHeaders, sum }: Settin
 }
 
 /** The source's own text at a range of the index, to the end of its last word. */
-export function storedAt(index: WordIndex, [from, to]: Stretch, most = 160): Difference['stored'] {
+export function storedAt(index: WordIndex, [from, to]: WordRange, most = 160): Difference['stored'] {
   const source = index.sourceAt(from);
   if (!source) return undefined;
   const start = index.offsetAt(from);

@@ -29,7 +29,7 @@ export function outputsByFence({ blocks }: Transcript, steps: readonly Step[]): 
   return byStart;
 }
 
-/** A fence in one of these is the probe's own program, unless a prompt sets output apart or it opens as data does. */
+/** A fence in one of these languages is the probe's own program, unless it has a prompt or starts like JSON. */
 const PROGRAM =
   /^(?:(?:ba|z)?sh|shell|powershell|py(?:thon)?|[jt]s|(?:java|type)script|go|ruby|rust|sql|graphql|mermaid|dockerfile)$/;
 const CITATION = /(?:^|[\s{,])from=(?:"([^"]*)"|'([^']*)'|([^\s,}]*))/i;
@@ -72,7 +72,7 @@ function attributionOf({ command = '', label }: Segment, above: Attribution, nam
   return { ...above, tie, rewritten };
 }
 
-interface FenceSetting {
+interface FenceContext {
   readonly flattened: boolean;
   /** What the step lines' reader found in this fence, in order. */
   readonly outputs: readonly StepOutput[];
@@ -80,8 +80,8 @@ interface FenceSetting {
   above(): Attribution;
 }
 
-export function* quotationsInFence(fence: Fence, setting: FenceSetting, names: Names): Generator<Quotation> {
-  const { flattened, outputs } = setting;
+export function* quotationsInFence(fence: Fence, context: FenceContext, names: Names): Generator<Quotation> {
+  const { flattened, outputs } = context;
   const { start: offset, end: last, text } = fence;
   const citation = citationOf(fence);
   const cited = citation === undefined ? undefined : citedBy(citation, names);
@@ -96,10 +96,10 @@ export function* quotationsInFence(fence: Fence, setting: FenceSetting, names: N
     const isCopy = output.step.bodies.at(-1)?.text?.trim() === text.slice(shown.start, shown.end).trim();
     return isCopy ? [shown] : output.body ? [local(output.body)] : [];
   });
-  const cutting = { flattened, cited: cited?.tie === 'cited', outputs: outputs.map(local), bodies };
+  const options = { flattened, cited: cited?.tie === 'cited', outputs: outputs.map(local), bodies };
   // The target's own words are all one quote, whatever in them looks like a command.
   const whole = [{ start: 0, end: text.length, command: undefined, label: undefined }];
-  const segments = fence.language.startsWith('untrusted') ? whole : segmentsOf(text, names, cutting);
+  const segments = fence.language.startsWith('untrusted') ? whole : segmentsOf(text, names, options);
   let above: Attribution | undefined;
   let next: number = 0;
   let previous: StepOutput | undefined;
@@ -116,15 +116,11 @@ export function* quotationsInFence(fence: Fence, setting: FenceSetting, names: N
     let attribution = cited;
     if (isOutput && cited?.tie !== 'cited' && !output.inferred) {
       const tie = output.step.inferred ? 'said' : 'step';
-      attribution = {
-        tie,
-        named: [names.ofStep(output.step)],
-        leads: true,
-        rewritten: output.rewritten || isRewritten(output.quote.command),
-      };
+      const rewritten = output.rewritten || isRewritten(output.quote.command);
+      attribution = { tie, named: [names.ofStep(output.step)], leads: true, rewritten };
     } else if (cited?.tie === 'own') continue;
     if (!attribution) {
-      above ??= setting.above();
+      above ??= context.above();
       attribution = attributionOf(segment, above, names);
     }
     const shown = text.slice(segment.start, segment.end);

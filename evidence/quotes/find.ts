@@ -11,7 +11,7 @@ import type { Named, Names } from './names.ts';
 import { type Pairs, pairsIn, pairsInTable } from './pairs.ts';
 import type { Quotation } from './quotation.ts';
 
-/** The task is the index's own wording, and what it quotes is what a pass would show. */
+/** The section that gives the task quotes the index, and not the target. */
 const TASK = /\b(?:reference|the) task\b|^\W*(?:\d+\W+)?(?:task|goal|objective)\b/i;
 const CALLOUT =
   /^\W{0,4}(?:\[!\w+\]|(?:note|warning|caveat|todo|tl;dr|summary|task|verdict|disclaimer)\b[^:\n]{0,20}:)/i;
@@ -37,15 +37,16 @@ function rungsIn(statements: readonly Statement[]): (range: Range) => boolean {
   return ({ start, end }) => new Set(rungs.flatMap(({ at, name }) => (start <= at && at < end ? name : []))).size > 1;
 }
 
-class Finder {
+class QuotationFinder {
   readonly quotations: Quotation[] = [];
   readonly #transcript: Transcript;
   readonly #names: Names;
   /** The paragraph or heading just read, unless a fence or a table came after it. */
   #paragraph = '';
   #isTask = false;
-  /** What the heading names; and that, or what the last fence of the section showed. */
+  /** The source that the heading names. */
   #headed = (): readonly Named[] => [];
+  /** The source of the section's last fence, or else the heading's. */
   #current = this.#headed;
   /** The lines of `key: value` just read, and the paragraph before them. */
   #list: (Pairs & { readonly lines: string[]; readonly intro: string }) | undefined;
@@ -57,8 +58,8 @@ class Finder {
 
   addFence(fence: Fence, outputs: readonly StepOutput[]): void {
     const marked = fence.language.startsWith('untrusted');
-    const setting = { flattened: this.#transcript.flattened, outputs, above: () => this.#above(marked) };
-    for (const quotation of quotationsInFence(fence, setting, this.#names)) this.quotations.push(quotation);
+    const context = { flattened: this.#transcript.flattened, outputs, above: () => this.#above(marked) };
+    for (const quotation of quotationsInFence(fence, context, this.#names)) this.quotations.push(quotation);
     const step = outputs.at(-1)?.step;
     const label = step ? '' : (FENCE_LABEL.exec(fence.text.slice(0, 2000))?.[1] ?? '');
     const named = step ? [this.#names.ofStep(step)] : sourcesNamedIn(label, this.#names);
@@ -150,15 +151,9 @@ class Finder {
       const at = span.text.slice(written, written + 4000).indexOf(text.slice(0, 8));
       written += Math.max(0, at);
       const from = span.start + written;
+      const to = Math.min(span.end, from + text.length);
       const tie = needsSource ? 'beside' : attribution.tie;
-      this.quotations.push({
-        form: 'inline',
-        start: from,
-        end: Math.min(span.end, from + text.length),
-        text,
-        ...attribution,
-        tie,
-      });
+      this.quotations.push({ form: 'inline', start: from, end: to, text, ...attribution, tie });
       if (at >= 0) written += Math.min(text.length, 8);
     }
   }
@@ -172,7 +167,7 @@ export function findQuotations(
   logs: ReadonlySet<number>,
   statements: readonly Statement[],
 ) {
-  const finder = new Finder(transcript, names);
+  const finder = new QuotationFinder(transcript, names);
   const { blocks, passages } = transcript;
   const hasFact = factsIn(transcript);
   const hasRungs = rungsIn(statements);
@@ -184,12 +179,9 @@ export function findQuotations(
     }
     finder.endList();
     if (block.kind === 'table') finder.addTable(block);
-    if (
-      block.kind === 'fence' &&
-      (citationOf(block) !== undefined ||
-        outputs.has(block.start) ||
-        !(logs.has(index) || hasFact(block) || hasRungs(block)))
-    )
+    if (block.kind !== 'fence') continue;
+    const hasSource = citationOf(block) !== undefined || outputs.has(block.start);
+    if (hasSource || !(logs.has(index) || hasFact(block) || hasRungs(block)))
       finder.addFence(block, outputs.get(block.start) ?? []);
   }
   return finder.quotations;

@@ -20,21 +20,21 @@ const GAP_IN_VALUE = new RegExp(
   `(?:x{1,200}(?=…))?${ELISION}|[[(](?:…|\\.{3})[\\])]|${MASKS}|<[^<>]{1,60}>|^[[{(][\\w ,.-]{1,60}[\\]})]$`,
   'i',
 );
-/** What follows so many is taken to be left out. */
+/** The rest of a string with more gaps than this counts as one gap. */
 const MOST_PIECES = 200;
-const UNGLUED = /[\s"',:;=<>{}[\]()|\u2e80-\uffff]/;
-const MOST_GLUED = 200;
+const WORD_EDGE = /[\s"',:;=<>{}[\]()|\u2e80-\uffff]/;
+const LONGEST_ADJOINING = 200;
 
 /** What stands in a gap's place, once for each character. */
 export const [HIDDEN, ELIDED] = ['\x01', '\x02'];
 
 /** Whether the source itself has a mark, with the text that comes just before it or just after it. */
-export type IsSources = (before: string, mark: string, after: string) => boolean;
+export type IsInSource = (before: string, mark: string, after: string) => boolean;
 const CONTEXT = 12;
 
-function glued(text: string, from: number, step: 1 | -1): number {
+function adjoining(text: string, from: number, step: 1 | -1): number {
   let count = 0;
-  while (count < MOST_GLUED && !UNGLUED.test(text[from + step * count] ?? ' ')) count++;
+  while (count < LONGEST_ADJOINING && !WORD_EDGE.test(text[from + step * count] ?? ' ')) count++;
   return count;
 }
 
@@ -45,8 +45,8 @@ const isInString = (text: string, at: number): boolean => {
   return /":\s*"[^"]*$/.test(before);
 };
 
-/** The text at the same length, with each gap blanked. A mask or an elision takes with it whatever is glued to it. */
-export function blankGaps(text: string, isSources: IsSources): string {
+/** The text at the same length, with each gap blanked. A mask or an elision takes in the rest of its word, as in `sk_…`. */
+export function blankGaps(text: string, isInSource: IsInSource): string {
   const pattern = new RegExp(/<\/|\/>/.test(text) ? GAP_IN_MARKUP : GAP);
   let blanked = '';
   let copied = 0;
@@ -57,20 +57,20 @@ export function blankGaps(text: string, isSources: IsSources): string {
     const around = (from: number, to: number) => text.slice(Math.max(0, from), to);
     const before = around(index - CONTEXT, index);
     const after = around(index + mark.length, index + mark.length + CONTEXT);
-    if ((isComment && isInString(text, index)) || (!/redacted/i.test(written) && isSources(before, mark, after))) {
+    if ((isComment && isInString(text, index)) || (!/redacted/i.test(written) && isInSource(before, mark, after))) {
       pattern.lastIndex = index + mark.length;
       continue;
     }
-    const glues = !isComment || written.startsWith('[');
-    const start = Math.max(copied, index - (glues ? glued(text, index - 1, -1) : 0));
-    const end = pattern.lastIndex + (glues ? glued(text, pattern.lastIndex, 1) : 0);
+    const takesAdjoining = !isComment || written.startsWith('[');
+    const start = Math.max(copied, index - (takesAdjoining ? adjoining(text, index - 1, -1) : 0));
+    const end = pattern.lastIndex + (takesAdjoining ? adjoining(text, pattern.lastIndex, 1) : 0);
     blanked += text.slice(copied, start) + (elision ? ELIDED : HIDDEN).repeat(Math.max(0, end - start));
     copied = Math.max(copied, end);
   }
   return blanked + text.slice(copied);
 }
 
-/** The text of one string between its gaps, glued or not. One piece means that it has none. */
+/** The text of one string between its gaps. One piece means that it has none. */
 export function piecesBetweenGaps(value: string): string[] {
   const pieces = value.split(GAP_IN_VALUE, MOST_PIECES).map((piece) => piece.trim());
   return pieces.length === MOST_PIECES ? [...pieces, ''] : pieces;

@@ -122,7 +122,7 @@ function compareDocuments(quote: LooseDocument, stored: readonly JsonDocument[],
   const roots = stored.map((document) => document.value);
   const parts = roots.flatMap((root) => take(partsLike(value, root), 100_000));
   const [closest] = parts;
-  // Where the body itself has every member shown, a quote is of the body, unless it is plainly the whole of some part.
+  // Where the body itself has every member shown, a quote is of the body, unless it is exactly some inner object.
   const ofRoot = !rules.excerpt && closest !== undefined && roots.includes(closest);
   const meant = (part: Json) => !ofRoot || (sizeOf(part) === sizeOf(value) && !quote.gaps.has(value));
   if ([...roots, ...parts.filter(meant)].some((part) => comparer.agree(value, part))) {
@@ -137,13 +137,13 @@ function compareDocuments(quote: LooseDocument, stored: readonly JsonDocument[],
 }
 
 /** Settles the usual case, a short quote that is true of a long body, without parsing the rest of the body. */
-function agreesAtAGlance(quote: LooseDocument, text: string, rules: Rules): boolean {
+function agreesWithoutFullParse(quote: LooseDocument, text: string, rules: Rules): boolean {
   // An object quoted as empty is a claim about the very members that would be passed over.
   if (quote.duplicates.length > 0 || text.length < LARGE_BODY || stringifyJson(quote.value).includes('{}'))
     return false;
-  const glance = parseJson(text, { only: quote.value });
+  const partial = parseJson(text, { only: quote.value });
   const comparer = new Comparer(quote, rules);
-  return glance?.duplicates.length === 0 && comparer.agree(quote.value, glance.value) && comparer.work <= MOST_WORK;
+  return partial?.duplicates.length === 0 && comparer.agree(quote.value, partial.value) && comparer.work <= MOST_WORK;
 }
 
 export function compareJson(quote: LooseDocument, stored: Body, rules: Rules): Comparison {
@@ -151,6 +151,6 @@ export function compareJson(quote: LooseDocument, stored: Body, rules: Rules): C
   if (quote.gaps.has(quote.value) && sizeOf(quote.value) === 0) return { result: 'unlike' };
   const isWhole = quote.gaps.size === 0 && quote.duplicates.length === 0 && sizeOf(quote.value) > 0;
   if (isWhole && stored.text?.includes(stringifyJson(quote.value))) return { result: 'same' };
-  if (agreesAtAGlance(quote, stored.text ?? '', rules)) return { result: 'same' };
+  if (agreesWithoutFullParse(quote, stored.text ?? '', rules)) return { result: 'same' };
   return withDuplicates(compareDocuments(quote, stored.documents, rules), [quote, ...stored.documents]);
 }

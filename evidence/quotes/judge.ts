@@ -5,8 +5,8 @@ import type { Place, TextFile } from '../../schema/text.ts';
 import { listOf } from '../../schema/words.ts';
 import { lazily } from '../../secrets/memo.ts';
 import { letterPattern } from '../../secrets/patterns.ts';
-import { kindOf, type Setting, storedAt, type Weight, weigh } from './differences.ts';
-import { blankGaps, type IsSources } from './gaps.ts';
+import { type Context, kindOf, storedAt, type Weight, weigh } from './differences.ts';
+import { blankGaps, type IsInSource } from './gaps.ts';
 import { JsonJudge } from './json-quote.ts';
 import type { Named, Names } from './names.ts';
 import { piecesOf } from './pieces.ts';
@@ -38,8 +38,8 @@ function foundVerbatim(text: string, sources: readonly Source[]): Outcome | unde
   return undefined;
 }
 
-/** What looks like a comment or an elision is the source's own if the source has it beside the same text. */
-const isInSources = (sources: readonly Source[], atEdges: boolean): IsSources => {
+/** A `#` or `…` in a quote is no comment or elision if the source has it too, beside the same text. */
+const isInSources = (sources: readonly Source[], atEdges: boolean): IsInSource => {
   const texts = lazily(() => smallAmong(sources).map((source) => source.read().text.trim().replace(MASK_START, '')));
   let tries = 1000;
   return (before, mark, after) =>
@@ -76,7 +76,7 @@ export class Judge {
     this.#everywhere = lazily(() => this.index().scopeOf(sources.answers()));
   }
 
-  /** Gives nothing for a quote that shows nothing but gaps. */
+  /** A quote of nothing but masks and elisions has no outcome. */
   judge(quotation: Quotation): Outcome | undefined {
     const { tie, named, form } = quotation;
     if (tie === 'own') return { result: 'own' };
@@ -104,11 +104,8 @@ export class Judge {
 
     const outcome = this.#lookUp(quotation, query, bodies, agreed !== undefined);
     if (this.index().exhausted && outcome?.result !== 'found') {
-      return {
-        result: 'unread',
-        reason: 'the run has more quotes and evidence than one audit can search',
-        isPastLimit: true,
-      };
+      const reason = 'the run has more quotes and evidence than one audit can search';
+      return { result: 'unread', reason, isPastLimit: true };
     }
     if (json?.overrules(outcome)) return json.outcome;
     return !outcome || outcome.result === 'found' ? (agreed?.outcome ?? outcome) : outcome;
@@ -127,14 +124,9 @@ export class Judge {
     const name = listOf(named.map((one) => one.name));
     const showsBody = sum.misses.some((miss) => kindOf(quotation, miss) === 'body');
     const unread = bodies.find((body) => body.text === undefined);
-    if (
-      unread &&
-      tie !== 'beside' &&
-      tie !== 'disclaimed' &&
-      sum.misses.some((miss) => kindOf(quotation, miss) !== 'header')
-    ) {
+    const needsBody = sum.misses.some((miss) => kindOf(quotation, miss) !== 'header');
+    if (unread && needsBody && tie !== 'beside' && tie !== 'disclaimed')
       return { result: 'unread', reason: whyUnread(unread) } as const;
-    }
     const isKept = sources.length > 0 && (bodies.length > 0 || !showsBody);
     if (!isKept && (tie === 'cited' || tie === 'step')) {
       const reason =
@@ -142,7 +134,7 @@ export class Judge {
       return { result: 'not-stored', reason } as const;
     }
 
-    const setting: Setting = {
+    const context: Context = {
       quotation,
       sum: bodyAgreed ? { ...sum, found: sum.found + 1 } : sum,
       isJson:
@@ -151,13 +143,13 @@ export class Judge {
       hasHeaders:
         sources.some(({ holds }) => holds === 'headers') || named.some(({ step }) => step?.response?.headers.length),
     };
-    // What follows a body that agrees may be of another call, and so may what another file has.
+    // A difference is only a doubt if the body was cut short, or if that part of the quote may be of another call.
     const doubts = (miss: Miss) =>
       bodies.some(({ cut }) => cut) ||
       (tie !== 'cited' &&
-        (tie !== 'step' || isElsewhere || (bodyAgreed && setting.isJson && miss.piece.form === 'member')));
+        (tie !== 'step' || isElsewhere || (bodyAgreed && context.isJson && miss.piece.form === 'member')));
     const weighed = (miss: Miss): Weight => {
-      const weight = weigh(miss, setting);
+      const weight = weigh(miss, context);
       return weight === 'firm' && doubts(miss) ? 'soft' : weight;
     };
     const isMostlyThere = 2 * sum.absent <= sum.pieces && 2 * sum.matched >= sum.words;
@@ -193,7 +185,7 @@ export class Judge {
     const index = this.index();
     const source = first === undefined ? undefined : index.sourceAt(first);
     const offset = index.offsetAt(first ?? 0);
-    const texts = leftOut.flatMap((stretch) => storedAt(index, stretch, 400)?.text ?? []).map(asShown);
+    const texts = leftOut.flatMap((range) => storedAt(index, range, 400)?.text ?? []).map(asShown);
     return source && { result: 'found', place: () => source.place(offset), leftOut: texts };
   }
 
@@ -211,11 +203,8 @@ export class Judge {
     const [first, second] = differences;
     if (first && second && misses.every(({ result }) => result === 'absent')) {
       const quoted = differences.map((one) => one.quoted).join(' … ');
-      return {
-        result: 'different',
-        source,
-        differences: [{ ...first, quoted, firm: differences.some(({ firm }) => firm) }],
-      } as const;
+      const firm = differences.some((one) => one.firm);
+      return { result: 'different', source, differences: [{ ...first, quoted, firm }] } as const;
     }
     const result = misses.every((miss) => miss.result === 'masked') ? 'masked' : 'different';
     return misses.length > 0 ? ({ result, source, differences } as const) : undefined;

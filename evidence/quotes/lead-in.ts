@@ -21,10 +21,10 @@ const DOUBT = words(
     "(?:not|never|n['’]t) (?:been )?(?:saved|stored|kept|captured|archived)|first (?:attempt|try)|earlier|previous|another",
 );
 const DENIAL = words("not|no|never|nor|without|\\w+n['’]t");
-/** Somewhere else than a step that was named before. */
+/** Words for a source other than a step. */
 const ELSEWHERE =
   /https?:\/\/|\b(?:docs?|documentation|pages?|terms|site|dashboard|e-?mail|readme|spec|policy|console)\b/i;
-/** Naming a step is not quoting it. */
+/** "Unlike 01-pay, …" names a step without quoting it. */
 const CONTRAST =
   /\b(?:unlike|like|than|as (?:in|with|for)|after|before|since|compared (?:to|with)|vs|cf|linked from)\W{1,4}(?:step )?\W?$/i;
 const SUBJECT = /^[\W\d]{0,8}(?:(?:the|step|from|in|of|response|body|output|file)\W{1,4}){0,4}$/i;

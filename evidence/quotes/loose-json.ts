@@ -30,7 +30,7 @@ const MOST_DUPLICATES = 100;
 /** Unwinds the reader. It is made once, since most text that is tried as JSON is not. */
 const INVALID = new SyntaxError('not JSON');
 
-class Reader {
+class LooseJsonReader {
   readonly duplicates: string[] = [];
   readonly gaps = new Set<Json>();
   at = 0;
@@ -140,7 +140,7 @@ class Reader {
 
 /** Reads the value that a text starts with. Gives nothing for other text, or past a limit on nesting or values. */
 export function readLooseJson(text: string): LooseDocument | undefined {
-  const reader = new Reader(text);
+  const reader = new LooseJsonReader(text);
   try {
     const value = reader.value();
     return { value, end: reader.at, duplicates: reader.duplicates, gaps: reader.gaps };

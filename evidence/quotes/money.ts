@@ -7,7 +7,7 @@ import { factsIn } from './find.ts';
 import type { Scope, WordIndex } from './word-index.ts';
 import { wordsOf } from './words.ts';
 
-interface Amount extends Range {
+interface AmountInProse extends Range {
   readonly text: string;
   /** As a file might write it. */
   readonly spellings: readonly string[];
@@ -30,7 +30,7 @@ function spellingsOf(written: string): string[] {
 }
 
 /** What the run itself spent, in its header, is for the `claims` check. */
-export function* findAmounts(transcript: Transcript): Generator<Amount> {
+export function* findAmounts(transcript: Transcript): Generator<AmountInProse> {
   const { file, passages, blocks } = transcript;
   const hasFact = factsIn(transcript);
   const cells = blocks.flatMap((block) => (block.kind === 'table' ? block.rows.flat() : []));
@@ -47,5 +47,5 @@ export function* findAmounts(transcript: Transcript): Generator<Amount> {
   }
 }
 
-export const isStored = ({ spellings }: Amount, index: WordIndex, scope: Scope): boolean =>
+export const isStored = ({ spellings }: AmountInProse, index: WordIndex, scope: Scope): boolean =>
   spellings.some((spelling) => !index.occurrences(wordsOf(spelling), scope).next().done);

@@ -30,14 +30,14 @@ export type Mention = Named & Range;
 const CANDIDATE = /https?:\/\/[^\s`'"<>()|]{1,400}|\bsteps? #?\d{1,3}[a-z]?(?![\w-]|\.\d)|[\w~][\w./~@+-]{0,200}/gi;
 const LABEL = /^(?:step[-_]?\d{1,3}[a-z]?(?:[-_]|$)|\d{1,3}[a-z]?[-_][a-z])/i;
 /** What follows a step's name where the name alone could be an ordinary word. */
-const TELLS_OF_A_STEP =
+const OUTCOME_FOLLOWS =
   /^`? ?(?:[→⇒]|[-=]>|(?:returned|answered|responded|http=|exit=)|[:(] ?(?:HTTP |[1-5]\d\d\b|[A-Z]{3,6} \/))/;
 const GIVES_A_STATUS = /^`? ?(?:[→⇒]|[-=]>|returned|answered|http=) ?(?:HTTP )?[1-5]\d\d\b/;
 /** What the names of `q1-faq` and `q2-order`, or of `A-terms` and `B-token`, have in common. */
 const seriesOf = (name: string): string | undefined =>
   /^(?:[a-z]{1,8}\d{1,3}|[A-Z])[-_](?=[a-z])/.exec(name)?.[0].replace(/\d+|[A-Z]/, '#');
 const REQUEST = /\b([A-Z]{3,7})[ `|]{1,6}(?:https?:\/\/[^\s/]{1,200})?(\/[^\s?`|]{0,400})/g;
-const MOST_NAMESAKES = 16;
+const MOST_OF_ONE_NAME = 16;
 const isSamePath = (one: string, other: string): boolean =>
   one.endsWith(`/${other}`) || (other.endsWith(`/${one}`) && !/^\/[^/]*$|^[^/]+\.[a-z]+\//.test(other));
 const addressOf = (url: string): string => url.replace(/#.*/, '').replace(/\/$/, '');
@@ -97,12 +97,12 @@ export class Names {
   /** A path, or its end. The run's folder may have lain in another when the transcript was written. */
   file(path: string): Named | undefined {
     const bare = path.replace(/^\.\//, '');
-    const namesakes = (
+    const sameName = (
       this.#files.get(bare) ?? this.#files.get(baseName(bare))?.filter((one) => isSamePath(one.path, bare))
-    )?.slice(0, MOST_NAMESAKES);
-    if (!namesakes?.length) return undefined;
-    const [file, rival] = namesakes.filter((one) => one.path === bare || !namesakes.some(({ path }) => path === bare));
-    const sources = lazily(() => (rival ? namesakes : [file as RunFile]).flatMap((one) => this.#sources.ofFile(one)));
+    )?.slice(0, MOST_OF_ONE_NAME);
+    if (!sameName?.length) return undefined;
+    const [file, second] = sameName.filter((one) => one.path === bare || !sameName.some(({ path }) => path === bare));
+    const sources = lazily(() => (second ? sameName : [file as RunFile]).flatMap((one) => this.#sources.ofFile(one)));
     return { name: bare, step: file && this.#stepOfFile.get(file), isFile: true, sources };
   }
 
@@ -121,29 +121,29 @@ export class Names {
   /** For each request in a text, such as `POST /v1/keys`, the step that made it, if only one did. */
   requestsIn(text: string): Named[] {
     return [...text.matchAll(REQUEST)].flatMap(([, method, path = '']) => {
-      const [step, rival] = this.#requests().get(`${method} ${path.replace(/[.,:;)]+$/, '')}`) ?? [];
-      return step && !rival ? this.ofStep(step) : [];
+      const [step, second] = this.#requests().get(`${method} ${path.replace(/[.,:;)]+$/, '')}`) ?? [];
+      return step && !second ? this.ofStep(step) : [];
     });
   }
 
   /** A name with no number may be any word, so it counts only where it is set off, or followed as a step's name is. */
   #bareName(word: string, text: string, start: number): Named | undefined {
     const after = text.slice(start + word.length, start + word.length + 24);
-    const isTold = TELLS_OF_A_STEP.test(after);
-    if (!(isTold || this.#hasBareNames) || word.includes('/')) return undefined;
+    const hasOutcome = OUTCOME_FOLLOWS.test(after);
+    if (!(hasOutcome || this.#hasBareNames) || word.includes('/')) return undefined;
     const lead = before(text, start, 8);
     const isCode = lead.endsWith('`') && after.startsWith('`');
     const isAlone = /(?:^|\n)\W{0,4}$/.test(lead) && /^\W{0,4}(?:$|\n)|^:/.test(after);
-    if (!(isTold || isCode || isAlone || /[\d_-]/.test(word))) return undefined;
+    if (!(hasOutcome || isCode || isAlone || /[\d_-]/.test(word))) return undefined;
     const named = /^\d/.test(word) ? undefined : this.step(word);
-    if (named) return isTold || !named.step?.number ? named : undefined;
+    if (named) return hasOutcome || !named.step?.number ? named : undefined;
     const isLikeTheOthers =
       this.#series.has(seriesOf(word) ?? '') || (this.#hasBareNames && isCode && GIVES_A_STATUS.test(after));
     return isLikeTheOthers && !word.includes('.') && !/^[A-Z]+$/.test(word) ? unstored(word) : undefined;
   }
 
   #address(url: string): Named | undefined {
-    const exchanges = this.#addresses.get(addressOf(url))?.slice(-MOST_NAMESAKES) ?? [];
+    const exchanges = this.#addresses.get(addressOf(url))?.slice(-MOST_OF_ONE_NAME) ?? [];
     const sources = exchanges.flatMap((exchange) => this.#sources.ofExchange(exchange));
     return sources.length > 0 ? { name: url, step: undefined, isFile: true, sources: () => sources } : undefined;
   }
@@ -160,10 +160,10 @@ export class Names {
     const inSequence = Number.parseInt(label.number, 10) <= this.#highest + 3;
     const setOff = /(?:^|[\n`[|]|step)\s{0,4}$/i.test(before(text, start, 8));
     if (!word.startsWith('0') && !(setOff && inSequence)) return undefined;
-    const namesake = this.step(label.number);
+    const sameNumber = this.step(label.number);
     const one = foldStepName(label.name);
-    const other = foldStepName(namesake?.step?.name ?? '');
-    const shortened = namesake && (one.includes(other) || other.includes(one));
-    return shortened ? namesake : unstored(word);
+    const other = foldStepName(sameNumber?.step?.name ?? '');
+    const shortened = sameNumber && (one.includes(other) || other.includes(one));
+    return shortened ? sameNumber : unstored(word);
   }
 }

@@ -39,7 +39,7 @@ function linesOf({ passages, blocks }: Transcript): Lines[] {
 
 /**
  * A line describes the steps that it names, or whose request it shows. With none, it describes the step that its paragraph
- * or an outer list item last named, or else of its heading's.
+ * or an outer list item last named, or else the one that its heading names.
  */
 function numbersNearSteps(transcript: Transcript, names: Names): Map<Named, { value: number; at: number }[]> {
   const near = new Map<Named, { value: number; at: number }[]>();
@@ -66,14 +66,14 @@ function numbersNearSteps(transcript: Transcript, names: Names): Map<Named, { va
   return near;
 }
 
-/** For each step whose status is not `told` in another way: a number near it that is neither its status nor in its files. */
+/** For each step whose status is not `stated` in another way: a number near it that is neither its status nor in its files. */
 export function* nearbyStatuses(
   transcript: Transcript,
   steps: readonly Step[],
   names: Names,
-  told: readonly JudgedStatus[],
+  stated: readonly JudgedStatus[],
 ): Generator<JudgedStatus> {
-  const settled = new Set(told.map(({ named }) => named.step));
+  const settled = new Set(stated.map(({ named }) => named.step));
   const near = lazily(() => numbersNearSteps(transcript, names));
   for (const step of steps.filter((one) => !one.quoted && !settled.has(one))) {
     const named = names.ofStep(step);

@@ -14,7 +14,7 @@ import { Names } from './names.ts';
 import { nearbyStatuses } from './nearby-statuses.ts';
 import type { JudgedQuote } from './quotation.ts';
 import { Sources } from './sources.ts';
-import { findStatuses, statusesOfLikeSteps, statusesQuotedIn } from './statuses.ts';
+import { findStatuses, statusesOfInferredSteps, statusesQuotedIn } from './statuses.ts';
 
 interface Quotes {
   /** In the transcript's order. Among them is each amount of money that no stored file has. */
@@ -24,8 +24,8 @@ interface Quotes {
   readonly overwritten: ReadonlySet<JudgedQuote | Quote>;
 }
 
-/** The means of finding and judging one run's quotes. It holds an index of all the evidence, so it is not kept. */
-export function readerOf(run: Run, transcript: Transcript) {
+/** Finds and judges one run's quotes. It holds an index of all the evidence, so it is not kept. */
+export function quoteReaderOf(run: Run, transcript: Transcript) {
   const sources = new Sources(run.files, run.exchanges);
   const names = new Names(run.files, run.steps, run.exchanges, sources);
   const judge = new Judge(transcript.file, sources, names, run.manifest.version === 1);
@@ -39,45 +39,31 @@ export function readerOf(run: Run, transcript: Transcript) {
     });
   const quotationsIn = (fence: Fence) => {
     const above = () => ({ tie: 'none', named: [] }) as const;
-    return [
-      ...quotationsInFence(
-        fence,
-        { flattened: transcript.flattened, outputs: outputs.get(fence.start) ?? [], above },
-        names,
-      ),
-    ];
+    const context = { flattened: transcript.flattened, outputs: outputs.get(fence.start) ?? [], above };
+    return [...quotationsInFence(fence, context, names)];
   };
   return { sources, names, judge, quotations, judgeAll, quotationsIn };
 }
 
-export type Reader = ReturnType<typeof readerOf>;
+export type QuoteReader = ReturnType<typeof quoteReaderOf>;
 
 function lookUpQuotes(run: Run, transcript: Transcript): Quotes {
   const { file } = transcript;
-  const { sources, names, judge, quotations, judgeAll } = readerOf(run, transcript);
+  const { sources, names, judge, quotations, judgeAll } = quoteReaderOf(run, transcript);
   const quotes = judgeAll();
   const contents = lazily(() => judge.index().scopeOf(sources.answers().filter(({ holds }) => holds === 'content')));
   for (const amount of findAmounts(transcript)) {
     const { start, end, text } = amount;
     if (isStored(amount, judge.index(), contents())) continue;
-    quotes.push({
-      form: 'inline',
-      start,
-      end,
-      text,
-      tie: 'none',
-      named: [],
-      result: 'unsupported',
-      missing: text,
-      at: file.place(start),
-    });
+    const outcome = { result: 'unsupported', missing: text, at: file.place(start) } as const;
+    quotes.push({ form: 'inline', start, end, text, tie: 'none', named: [], ...outcome });
   }
-  const told = judgeStatuses([
+  const stated = judgeStatuses([
     ...findStatuses(transcript, names),
     ...statusesQuotedIn(quotations, file),
-    ...statusesOfLikeSteps(run.steps, names),
+    ...statusesOfInferredSteps(run.steps, names),
   ]);
-  const statuses = [...told, ...nearbyStatuses(transcript, run.steps, names, told)];
+  const statuses = [...stated, ...nearbyStatuses(transcript, run.steps, names, stated)];
   const lines = overwrittenLines(run.steps, statuses);
   const overwritten = new Set([...lines, ...overwrittenQuotes(quotes, statuses, lines)]);
   return { quotes: quotes.sort((a, b) => a.start - b.start), statuses, overwritten };

@@ -105,7 +105,7 @@ function flattenedMarks(text: string): Mark[] {
   });
 }
 
-interface Cutting {
+interface SegmentOptions {
   readonly flattened: boolean;
   /** A cited fence is all its source's, but for commands after `$` and step lines. */
   readonly cited: boolean;
@@ -116,7 +116,7 @@ interface Cutting {
 }
 
 /** In order. One may reach into the next. */
-function marksIn(text: string, names: Names, { flattened, cited, outputs, bodies }: Cutting): Mark[] {
+function marksIn(text: string, names: Names, { flattened, cited, outputs, bodies }: SegmentOptions): Mark[] {
   const marks = flattened ? flattenedMarks(text) : lineMarks(text, names, cited);
   for (const { start, end } of findStepLines(text, names.labels)) {
     const lead = flattened ? '' : before(text, start, 80);
@@ -133,8 +133,8 @@ function marksIn(text: string, names: Names, { flattened, cited, outputs, bodies
     });
 }
 
-export function segmentsOf(text: string, names: Names, cutting: Cutting): Segment[] {
-  const marks = [commandMark(0, 0), ...marksIn(text, names, cutting)];
+export function segmentsOf(text: string, names: Names, options: SegmentOptions): Segment[] {
+  const marks = [commandMark(0, 0), ...marksIn(text, names, options)];
   // The text after each mark, up to the next.
   const gaps = marks.map(({ end }, at) => text.slice(end, marks[at + 1]?.start));
   const hasWords = (at: number) => /\w/.test(gaps[at] ?? '');

@@ -7,7 +7,7 @@ import type { StoredFile } from '../../schema/sealed-run.ts';
 import { extensionsOf } from '../../schema/step-name.ts';
 import { isText, type Place, type TextFile } from '../../schema/text.ts';
 import { lazily, onceForEach } from '../../secrets/memo.ts';
-import { matchesOf } from '../../secrets/patterns.ts';
+import { eachMatch } from '../../secrets/patterns.ts';
 import { countAtMost } from '../../secrets/spans.ts';
 import { isAgentLog } from '../../verifiers/core/steps/bare.ts';
 import { append } from '../groups.ts';
@@ -37,7 +37,7 @@ const HEADERS = /^(?:head(?:ers?)?|hdrs?)$/;
 const MASKS = new RegExp(`…?${MASK}`, 'gi');
 
 const masksShownIn = (text: string): Range[] =>
-  matchesOf(MASKS, text).map(({ 0: mask, index }) => ({ start: index, end: index + mask.length }));
+  Array.from(eachMatch(MASKS, text), ({ 0: mask, index }) => ({ start: index, end: index + mask.length }));
 
 const indexOfByte = (file: TextFile, offset: number): number =>
   countAtMost(Math.min(offset, file.text.length), (index) => file.place(index).offset, offset - 1);

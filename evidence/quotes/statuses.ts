@@ -37,8 +37,8 @@ const STATUS = new RegExp(
 );
 const [ANY_CODE, BARE_CODE] = [new RegExp(CODE, 'g'), new RegExp(`${CODE}(?!${UNIT})`, 'gi')];
 const EXIT = /\bexit(?:s|ed)?(?: with)?(?: (?:code|status))?[ :=`]{1,3}(\d{1,3})\b(?![.,]\d)/gi;
-/** The sentence tells what did not happen, or what might. */
-const UNREAL =
+/** The sentence says what did not happen, or what might. */
+const HYPOTHETICAL =
   /\b(?:not|never|would|should|could|might|will|if|unless|expect(?:ed|s)?|documented|docs|instead|rather|earlier|previous|last (?:run|time))\b|n['’]t\b/i;
 const RETRY =
   /\b(?:re-?tr(?:y|ied|ies|ying)|re-?(?:ran|run|sent)|again|attempts?|(?:at )?first|initially|overwr\w+)\b/i;
@@ -60,12 +60,12 @@ type Claim = Omit<StatusClaim, 'place' | 'retried'>;
 const numbers = (text: string, pattern: RegExp): number[] =>
   Array.from(eachMatch(pattern, text), (match) => Number(match[1] ?? match[0]));
 
-/** What some words quote, in JSON or in quotation marks, is not their own. */
+/** The words less whatever they quote, in JSON or in quotation marks. */
 const ownWords = (words: string): string => words.replace(/"[^"]*"|“[^”]*”/g, '""').split(/\{|\[\s*[{"]/, 1)[0] ?? '';
 
 /** The statuses that some words give. If `isBare`, any number counts that could be one and has no unit. */
 export function statusesIn(words: string, isBare: boolean): number[] {
-  const [own = ''] = MAY_GIVE_STATUS.test(words) ? ownWords(words).split(UNREAL, 1) : [];
+  const [own = ''] = MAY_GIVE_STATUS.test(words) ? ownWords(words).split(HYPOTHETICAL, 1) : [];
   return isBare ? numbers(own.replace(/`[\w-]+[:=][^`]*`/g, ''), BARE_CODE) : numbers(own, STATUS);
 }
 
@@ -75,18 +75,18 @@ function* claimsOf(named: Named, words: string): Generator<Claim> {
   const own = ownWords(words);
   const status = own.search(STATUS);
   const exits = numbers(own, EXIT);
-  const isReal = (at: number) => at >= 0 && !UNREAL.test(own.slice(0, at));
+  const isReal = (at: number) => at >= 0 && !HYPOTHETICAL.test(own.slice(0, at));
   if (isReal(status)) yield { named, kind: 'status', values: [...numbers(own, STATUS), ...numbers(own, ANY_CODE)] };
   if (isReal(own.search(EXIT))) yield { named, kind: 'exit', values: exits };
 }
 
-/** Each name owns the words up to the next. */
+/** The words from one name to the next are about the first. */
 function* claimsInSentence(sentence: string, names: Names): Generator<Claim> {
   if (!MAY_GIVE_STATUS.test(sentence)) return;
   const mentions = [...names.mentionsIn(sentence)].filter(({ isFile, step }) => step || !isFile);
   for (const [at, mention] of mentions.entries()) {
     const before = sentence.slice(mentions[at - 1]?.end ?? 0, mention.start);
-    if (UNREAL.test(before) || PREPOSITION.test(before.slice(-40))) continue;
+    if (HYPOTHETICAL.test(before) || PREPOSITION.test(before.slice(-40))) continue;
     const [words = ''] = sentence.slice(mention.end, mentions[at + 1]?.start).split(CLAUSE_END, 1);
     yield* claimsOf(mention, words.slice(0, 300));
   }
@@ -110,8 +110,8 @@ function stepsOfRows({ head, rows }: Table, names: Names): (Named | undefined)[]
   return rows.map((row, at) => {
     const name = row[best]?.plain ?? '';
     const isName = /^\w[\w./-]{0,80}$|^0\d[a-z]? [a-z]/i.test(name) && !/^(?:total|all|none|n\/a)$/i.test(name);
-    const isUnkept = isName && 2 * (counts[best] ?? 0) >= rows.length && !names.file(name);
-    return columns[best]?.[at] ?? (isUnkept ? unstored(name) : undefined);
+    const isUnstored = isName && 2 * (counts[best] ?? 0) >= rows.length && !names.file(name);
+    return columns[best]?.[at] ?? (isUnstored ? unstored(name) : undefined);
   });
 }
 
@@ -122,8 +122,8 @@ function* claimsInRow({ head }: Table, row: Row, named: Named): Generator<Claim>
     .filter(({ title }) => !OTHER_COLUMN.test(title));
   const exit = cells.find(({ plain, title }) => EXIT_COLUMN.test(title) && /^\d{1,3}$/.test(plain));
   if (exit) yield { named, kind: 'exit', values: [Number(exit.plain)] };
-  const telling = cells.filter((cell) => cell !== exit && STATUS_COLUMN.test(cell.title));
-  const claims = (telling.length > 0 ? telling : cells).flatMap(({ plain }) => [
+  const statusCells = cells.filter((cell) => cell !== exit && STATUS_COLUMN.test(cell.title));
+  const claims = (statusCells.length > 0 ? statusCells : cells).flatMap(({ plain }) => [
     ...claimsOf(named, plain.replace(/^\W+/, '').slice(0, 300)),
   ]);
   for (const kind of ['status', 'exit'] as const) {
@@ -204,8 +204,8 @@ export function* statusesQuotedIn(quotations: readonly Quotation[], file: TextFi
   }
 }
 
-/** The step lines that only a likeness ties to stored files. */
-export function* statusesOfLikeSteps(steps: readonly Step[], names: Names): Generator<StatusClaim> {
+/** The statuses in step lines whose stored files were only guessed. */
+export function* statusesOfInferredSteps(steps: readonly Step[], names: Names): Generator<StatusClaim> {
   for (const step of steps.filter(({ inferred }) => inferred)) {
     for (const { status, place } of step.quotes) {
       if (status) yield { named: names.ofStep(step), kind: 'status', values: [status], retried: false, place };

@@ -6,7 +6,7 @@ import type { Source } from './sources.ts';
 import { forEachWord, unescaped, withoutMarkup } from './words.ts';
 
 /** What is known of a word from its surroundings. */
-export const Trait = {
+export const Flag = {
   /** It opens a line, a sentence, a string or a member. */
   opens: 1,
   /** It ends the key of a plain value: `"key": 1`. */
@@ -19,20 +19,20 @@ export const Trait = {
 } as const;
 
 /** Positions in the index, from the first to just before the second. */
-export type Stretch = readonly [from: number, to: number];
+export type WordRange = readonly [from: number, to: number];
 /** The ranges in which a search is made, in order. */
-export type Scope = readonly Stretch[];
+export type Scope = readonly WordRange[];
 
 const BREAK = /[\n"{}[\]<>|]|[.!?:;]\s/;
 const AFTER_KEY = /^(?:(\\*["'])\s*:|:\s|\s?=|>)(?!\s*[{[<])/;
 /** Positions that a run's searches may try, besides a share for each word. Past that they give up, so time stays linear. */
 const [EFFORT, EFFORT_FOR_WORD] = [50e6, 10];
 
-/** The traits that the marks between two words give to the one before and the one after. Cached, since few marks occur. */
-const traitsOf = remembering((between): number => {
+/** The flags that the marks between two words give to the one before and the one after. Cached, since few marks occur. */
+const flagsOf = remembering((between): number => {
   const key = AFTER_KEY.exec(between);
-  const opens = (BREAK.test(between) ? Trait.opens : 0) | (between.endsWith('</') ? Trait.endTag : 0);
-  return opens | (key ? (key[1] ? Trait.quotedKey : Trait.bareKey) : 0);
+  const opens = (BREAK.test(between) ? Flag.opens : 0) | (between.endsWith('</') ? Flag.endTag : 0);
+  return opens | (key ? (key[1] ? Flag.quotedKey : Flag.bareKey) : 0);
 });
 
 function grown<T extends Int32Array | Uint8Array>(array: T, larger: T): T {
@@ -43,10 +43,10 @@ function grown<T extends Int32Array | Uint8Array>(array: T, larger: T): T {
 export class WordIndex {
   #words: Int32Array;
   #offsets: Int32Array;
-  #traits: Uint8Array;
+  #flags: Uint8Array;
   #length = 0;
   readonly #sources: readonly Source[];
-  readonly #stretches = new Map<Source, Stretch>();
+  readonly #ranges = new Map<Source, WordRange>();
   /** Positions, grouped by the top bits of their word, and where each group starts. */
   readonly #positions: Int32Array;
   readonly #groups: Int32Array;
@@ -55,7 +55,7 @@ export class WordIndex {
 
   constructor(sources: readonly Source[]) {
     const room = sources.reduce((sum, { size }) => sum + (size >> 2), 1024);
-    [this.#words, this.#offsets, this.#traits] = [new Int32Array(room), new Int32Array(room), new Uint8Array(room)];
+    [this.#words, this.#offsets, this.#flags] = [new Int32Array(room), new Int32Array(room), new Uint8Array(room)];
     this.#sources = sources;
     for (const source of sources) this.#addSource(source);
     this.#effort += EFFORT_FOR_WORD * this.#length;
@@ -84,17 +84,17 @@ export class WordIndex {
   /** Into the text of the word's source. */
   offsetAt = (at: number): number => this.#offsets[at] ?? 0;
 
-  has = (at: number, trait: number): boolean => ((this.#traits[at] ?? 0) & trait) !== 0;
+  has = (at: number, flag: number): boolean => ((this.#flags[at] ?? 0) & flag) !== 0;
 
   sourceAt(at: number): Source | undefined {
-    const endOf = (index: number) => this.#stretches.get(this.#sources[index] as Source)?.[1] ?? 0;
+    const endOf = (index: number) => this.#ranges.get(this.#sources[index] as Source)?.[1] ?? 0;
     return this.#sources[countAtMost(this.#sources.length, endOf, at)];
   }
 
   scopeOf(sources: readonly Source[]): Scope {
     const scope: [number, number][] = [];
-    const stretches = sources.map((source) => this.#stretches.get(source) ?? ([0, 0] as const));
-    for (const [from, to] of stretches.sort((a, b) => a[0] - b[0])) {
+    const ranges = sources.map((source) => this.#ranges.get(source) ?? ([0, 0] as const));
+    for (const [from, to] of ranges.sort((a, b) => a[0] - b[0])) {
       const last = scope.at(-1);
       if (last && last[1] >= from) last[1] = Math.max(last[1], to);
       else scope.push([from, to]);
@@ -147,31 +147,31 @@ export class WordIndex {
       let mask = 0;
       const add = (word: number, start: number, end: number) => {
         const spaced = start === passed + 1 && view[passed] === ' ';
-        const traits = spaced ? 0 : traitsOf(view.slice(passed, Math.min(start, passed + 80)));
+        const flags = spaced ? 0 : flagsOf(view.slice(passed, Math.min(start, passed + 80)));
         while (mask < masks.length && (masks[mask]?.end ?? end) <= start) mask++;
-        const masked = mask < masks.length && (masks[mask]?.start ?? end) < end ? Trait.masked : 0;
-        this.#push(word, start, (passed === 0 || start === end ? Trait.opens : 0) | masked | traits);
+        const masked = mask < masks.length && (masks[mask]?.start ?? end) < end ? Flag.masked : 0;
+        this.#push(word, start, (passed === 0 || start === end ? Flag.opens : 0) | masked | flags);
         passed = end;
       };
       forEachWord(view, add);
       // A word that no quote has, so that nothing is found across two texts.
       add(0, view.length, view.length);
     }
-    this.#stretches.set(source, [from, this.#length]);
+    this.#ranges.set(source, [from, this.#length]);
   }
 
-  #push(word: number, offset: number, traits: number): void {
+  #push(word: number, offset: number, flags: number): void {
     const at = this.#length++;
     if (at === this.#words.length) {
       const room = Math.ceil(at * 1.5);
       this.#words = grown(this.#words, new Int32Array(room));
       this.#offsets = grown(this.#offsets, new Int32Array(room));
-      this.#traits = grown(this.#traits, new Uint8Array(room));
+      this.#flags = grown(this.#flags, new Uint8Array(room));
     }
-    const ofKey = traits & (Trait.quotedKey | Trait.bareKey);
+    const ofKey = flags & (Flag.quotedKey | Flag.bareKey);
     this.#words[at] = word;
     this.#offsets[at] = offset;
-    this.#traits[at] = traits - ofKey;
-    if (ofKey) this.#traits[at - 1] = (this.#traits[at - 1] ?? 0) | ofKey;
+    this.#flags[at] = flags - ofKey;
+    if (ofKey) this.#flags[at - 1] = (this.#flags[at - 1] ?? 0) | ofKey;
   }
 }

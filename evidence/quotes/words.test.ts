@@ -52,8 +52,9 @@ test('no rewriting moves a character, and every piece lies within its quote', ()
   ];
   const unit = fc.constantFrom(...marks, ...'{}[]"\',:\\\n <>%&;é禁'.split(''));
   const property = fc.property(fc.string({ unit, maxLength: 40 }), (text) => {
-    for (const rewrite of [unescaped, withoutMarkup, blankGaps]) assert.equal(rewrite(text).length, text.length);
-    for (const { start, end } of piecesOf(text)) assert.ok(start >= 0 && start < end && end <= text.length);
+    const blanked = blankGaps(text, () => false);
+    for (const { length } of [unescaped(text), withoutMarkup(text), blanked]) assert.equal(length, text.length);
+    for (const { start, end } of piecesOf(blanked)) assert.ok(start >= 0 && start < end && end <= text.length);
   });
   fc.assert(property, { seed: 5, numRuns: 2000 });
 });

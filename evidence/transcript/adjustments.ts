@@ -4,11 +4,11 @@ import { isNone, isPlaceholder } from '../../rubric/claim.ts';
 import { foldName } from '../../rubric/names.ts';
 import { answerIn, openingAnswer, POINTS } from './answers.ts';
 import type { Cell, Table } from './blocks.ts';
-import { cellLabel, type Field, upright } from './fields.ts';
+import { cellLabel, type Field, orientedRows } from './fields.ts';
 import { withoutMarks } from './rendered.ts';
 import { FIRM, HINT, INFERRED, isPlain, type Statement } from './statement.ts';
 import { BOUND_COLUMN } from './tabled-rungs.ts';
-import type { Setting } from './texts.ts';
+import type { Context } from './texts.ts';
 import type { Vocabulary } from './vocabulary.ts';
 import { firstClause, firstSentence, isDenied, isSupposed, lastClause } from './wording.ts';
 
@@ -94,10 +94,10 @@ function answerOf(cell: Cell): { cell: Cell; value: boolean; worded: boolean }[]
   return value === undefined ? [] : [{ cell, value, worded: !figure }];
 }
 
-/** The rows of any table that name a bonus or finding. Away from the rungs, points may be only what it is worth. */
+/** The rows of any table that name a bonus or finding. In a table with no rungs, points may be only what it would be worth. */
 export function* tabledAdjustments(
   table: Table,
-  { aside }: Setting,
+  { aside }: Context,
   vocabulary: Vocabulary,
   hasRungs: boolean,
 ): Generator<Statement> {
@@ -106,7 +106,7 @@ export function* tabledAdjustments(
       const label = cell ? cellLabel(cell) : '';
       return vocabulary[topic].get(label) ?? vocabulary[topic].get(label.replace(TOPIC_WORD[topic], ''));
     };
-    const rows = upright(table, (cell) => nameIn(cell) !== undefined);
+    const rows = orientedRows(table, (cell) => nameIn(cell) !== undefined);
     const heads = rows[0]?.map(cellLabel) ?? [];
     for (const row of rows) {
       const column = row.findIndex(nameIn);

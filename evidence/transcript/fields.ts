@@ -3,10 +3,10 @@
 import { remembering } from '../../secrets/memo.ts';
 import { eachMatch, holdsAt } from '../../secrets/patterns.ts';
 import type { Cell, Table } from './blocks.ts';
-import { cellAt, type Document, indexOf, type Setting, type Text, wordsBelow } from './texts.ts';
+import { type Context, cellAt, type Document, indexOf, type Text, wordsBelow } from './texts.ts';
 import { isDenied, isSupposed, lastClause, leadAt } from './wording.ts';
 
-export interface Field extends Setting {
+export interface Field extends Context {
   /** In lower case, with single spaces and no remark in brackets: "sandbox up" for "**Sandbox up** (first)". */
   readonly label: string;
   /** What the brackets held, in lower case: "first". */
@@ -21,8 +21,8 @@ export interface Field extends Setting {
   readonly lead: string;
   /** The label opens its cell, line or sentence, or follows another field that does. Otherwise it may be a mere word. */
   readonly opens: boolean;
-  /** The label is all of its heading, term or list item, and the value is what stands under that. */
-  readonly heads: boolean;
+  /** The label is a whole heading, term or list item, such as "## Verdict", and the value is the text below it. */
+  readonly valueIsBelow: boolean;
   /** Absent for a table's field. */
   readonly text: Text | undefined;
 }
@@ -73,7 +73,7 @@ export class Labels {
 }
 
 /** A remark or a link's address, a footnote's mark, a row's number, a leading symbol and a final colon. */
-const ORNAMENT = /\([^()]*\)|\[\^\w+\]|[[\]†‡]|^\d{1,2}[.)] |^[\u2190-\u2bff\ud800-\udfff]+|:\s*$/g;
+const DECORATION = /\([^()]*\)|\[\^\w+\]|[[\]†‡]|^\d{1,2}[.)] |^[\u2190-\u2bff\ud800-\udfff]+|:\s*$/g;
 
 const foldLabel = (words: string): string =>
   words
@@ -82,18 +82,18 @@ const foldLabel = (words: string): string =>
     .trim();
 
 /** Cached, because every reader of a table asks for the label of each cell. */
-const labelIn = remembering((plain) => foldLabel(plain.replace(ORNAMENT, '')));
+const labelIn = remembering((plain) => foldLabel(plain.replace(DECORATION, '')));
 
 export const cellLabel = ({ plain }: Cell): string => labelIn(plain.slice(0, 200));
 
-/** A table's rows, head first, turned if need be so that the labels run down it. */
-export function upright({ head, rows }: Table, isLabel: (cell: Cell) => boolean): (readonly Cell[])[] {
+/** A table's rows, head first. If its labels run across the head, it is transposed, so that they run down the first column. */
+export function orientedRows({ head, rows }: Table, isLabel: (cell: Cell) => boolean): (readonly Cell[])[] {
   const across = head.filter(isLabel).length;
   if (across < 2 || across <= rows.filter(([first]) => first && isLabel(first)).length) return [head, ...rows];
   return head.map((cell, column) => [cell, ...rows.flatMap((row) => row[column] ?? [])]);
 }
 
-function fieldOf(name: Cell, cell: Cell, { headings, group, aside }: Setting): Field {
+function fieldOf(name: Cell, cell: Cell, { headings, group, aside }: Context): Field {
   const remark = /\(([^()]*)\)/.exec(name.plain.slice(0, 200))?.[1]?.toLowerCase() ?? '';
   const label = cellLabel(name);
   const at = name.start;
@@ -107,16 +107,16 @@ function fieldOf(name: Cell, cell: Cell, { headings, group, aside }: Setting): F
     at,
     link: 'mark',
     lead: '',
-    heads: false,
+    valueIsBelow: false,
     opens: true,
     text: undefined,
   };
 }
 
 /** The first cell of each row, and each later one that is a label, with the cell that follows it. */
-export function* tableFields(table: Table, setting: Setting, has: (label: string) => boolean): Generator<Field> {
+export function* tableFields(table: Table, context: Context, has: (label: string) => boolean): Generator<Field> {
   const isLabel = (cell: Cell) => has(cellLabel(cell));
-  const rows = upright(table, isLabel);
+  const rows = orientedRows(table, isLabel);
   // With several rows under its labels, the table lists something other than the run.
   if (rows[0] !== table.head && table.rows.length > 1) return;
   for (const [index, row] of rows.entries()) {
@@ -126,7 +126,7 @@ export function* tableFields(table: Table, setting: Setting, has: (label: string
       // A table must have a head, so some authors put the first row there.
       const wanted = index === 0 ? column === 0 || rows[0]?.length === 4 : true;
       if (!name || !cell || !wanted || !(isLabel(name) || (index > 0 && column === 0 && !isLabel(cell)))) continue;
-      yield fieldOf(name, cell, setting);
+      yield fieldOf(name, cell, context);
       column++;
     }
   }
@@ -137,30 +137,30 @@ export function* textFields(document: Document, text: Text, labels: Labels): Gen
   const { shown, headings, group, aside } = text;
   for (const { 0: name, index } of eachMatch(labels.anywhere, shown)) {
     const after = shown.slice(index + name.length, index + name.length + LONGEST_VALUE);
-    const { 0: joint = '', groups: { remark = '', mark, verb } = {} } = LINK.exec(after) ?? {};
+    const { 0: separator = '', groups: { remark = '', mark, verb } = {} } = LINK.exec(after) ?? {};
     const lead = leadAt(shown, index);
-    const rest = after.slice(joint.length);
+    const rest = after.slice(separator.length);
     const stands = (isSupposed(lead) ? lead : lead.replace(/^[\s\S]*(?:;|\((?=why))/, '')).replace(FILLER, '') === '';
-    const heads = stands && rest === '' && !verb;
+    const valueIsBelow = stands && rest === '' && !verb;
     // With no line breaks, only its capital and its colon show that a label opened a line.
     const follows =
       (SEPARATOR.test(lead) && (labels.isFirstIn(lead) || (mark === ':' && /[·•|] $/.test(lead)))) ||
       (document.flattened && mark === ':' && /^[A-Z]/.test(name) && !/\b[A-Z][a-z]+ $/.test(lead));
     const near = lastClause(lead).slice(-24);
     // In YAML, what is indented under a key is its value.
-    const nested = mark && joint.includes('\n ') ? /^.*(?:\n[ \t]+.*)*/.exec(rest)?.[0] : undefined;
-    const valueAt = indexOf(document, text, index + name.length + joint.length);
+    const nested = mark && separator.includes('\n ') ? /^.*(?:\n[ \t]+.*)*/.exec(rest)?.[0] : undefined;
+    const valueAt = indexOf(document, text, index + name.length + separator.length);
     yield {
       headings,
       group,
       aside,
       label: foldLabel(name),
       remark: remark.toLowerCase(),
-      cell: cellAt(document, valueAt, heads ? wordsBelow(document, text) : (nested ?? labels.valueIn(rest))),
+      cell: cellAt(document, valueAt, valueIsBelow ? wordsBelow(document, text) : (nested ?? labels.valueIn(rest))),
       at: indexOf(document, text, index),
-      link: mark || heads ? 'mark' : verb === 'is' || verb === 'was' ? verb : 'space',
+      link: mark || valueIsBelow ? 'mark' : verb === 'is' || verb === 'was' ? verb : 'space',
       lead,
-      heads,
+      valueIsBelow,
       opens: stands || (follows && !isSupposed(near) && !isDenied(near)),
       text,
     };

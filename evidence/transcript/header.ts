@@ -6,7 +6,7 @@ import { type Field, Labels, tableFields, textFields } from './fields.ts';
 import { isElsewhere } from './statement.ts';
 import type { Document } from './texts.ts';
 
-/** The labels of each fact: those that mean it wherever they stand, then those that mean it only in a header. */
+/** For each fact, its unambiguous labels ("Wall clock"), then those that count only in a header ("Duration"). */
 const FACTS = {
   entry: ['(?:index )?entry(?: file| path)?', ''],
   rubric: ['rubric(?: file| path| sha256| sha 256| hash| digest| pin)?', ''],
@@ -48,10 +48,10 @@ export interface HeaderRow extends Field {
   /** Absent for a row of the header's table that is about something else. */
   readonly fact: Fact | undefined;
   /** Its label can mean nothing else. */
-  readonly telling: boolean;
+  readonly unambiguous: boolean;
 }
 
-/** Any other label of a header is known by one of its words, unless it is that of a price. */
+/** A label that `FACTS` lacks may still be known by a keyword: "Total outlay", but not "Cost per call". */
 const KEYWORDS: readonly (readonly [Fact, RegExp])[] = [
   ['spend cap', /\b(?:budget|(?:spend\w*|cost|money|wallet) (?:cap|ceiling|limit))\b/],
   [
@@ -76,7 +76,7 @@ const meaningOf = remembering((label) => {
   const known = Object.keys(FACTS)[(group - 1) >> 1] as Fact | undefined;
   return {
     fact: known ?? KEYWORDS.find(([, words]) => words.test(label))?.[0],
-    telling: group % 2 === 1,
+    unambiguous: group % 2 === 1,
     isKnown: group > 0,
   };
 });
@@ -85,8 +85,8 @@ const meaningOf = remembering((label) => {
 export const isFactLabel = (label: string): boolean => meaningOf(label).isKnown;
 
 function rowOf(field: Field): HeaderRow {
-  const { fact, telling } = meaningOf(field.label);
-  return Object.assign(field, { fact, telling });
+  const { fact, unambiguous } = meaningOf(field.label);
+  return Object.assign(field, { fact, unambiguous });
 }
 
 /** With no colon, a word such as "Target" may only open a sentence: what follows must look like a value. */
@@ -108,14 +108,14 @@ function groupsOf(document: Document): HeaderRow[][] {
       if (count < MOST_OF_ONE_FACT) append(groups, field.group, row);
     }
   };
-  for (const [table, setting] of document.tables) add(tableFields(table, setting, isFactLabel));
+  for (const [table, context] of document.tables) add(tableFields(table, context, isFactLabel));
   for (const text of document.texts)
     if (text.kind !== 'cell' && headerLabels().isIn(text.shown)) add(textFields(document, text, headerLabels()));
   return [...groups.values()].sort(([a], [b]) => (a?.at ?? 0) - (b?.at ?? 0));
 }
 
 /** Facts that a transcript may repeat anywhere. Outside a header, such a repeat is only a passing remark. */
-const EVER_REPEATED: readonly (Fact | undefined)[] = ['money spent', 'spend cap', 'human interventions'];
+const REPEATABLE: readonly (Fact | undefined)[] = ['money spent', 'spend cap', 'human interventions'];
 
 /**
  * Whether one group's rows are a header. More rows are needed for a second header, or for one that is fenced or quoted.
@@ -124,20 +124,21 @@ function isHeader(rows: readonly HeaderRow[], given: ReadonlySet<Fact | undefine
   const [first] = rows;
   if (!first) return false;
   const facts = new Set(rows.flatMap(({ fact }) => fact ?? []));
-  const telling = new Set(rows.flatMap(({ fact, telling }) => (telling ? [fact] : [])));
+  const unambiguous = new Set(rows.flatMap(({ fact, unambiguous }) => (unambiguous ? [fact] : [])));
   const isTimed = facts.has('sandbox up') && facts.has('sandbox down') && !given.has('sandbox up');
   if (first.aside && first.text?.kind !== 'front-matter')
-    return facts.size >= 3 && (telling.size > 0 || given.size === 0);
+    return facts.size >= 3 && (unambiguous.size > 0 || given.size === 0);
   if (isTimed) return true;
-  if (given.size === 0) return facts.size >= 2 && (telling.size > 0 || first.headings.length <= 1);
+  if (given.size === 0) return facts.size >= 2 && (unambiguous.size > 0 || first.headings.length <= 1);
   const isFresh = [...facts].every((fact) => !given.has(fact));
-  if (isFresh || (!first.text && telling.has('verdict'))) return facts.size >= 2 && telling.size > 0;
-  return facts.size >= 3 && telling.size >= 2 && !isElsewhere(first);
+  if (isFresh || (!first.text && unambiguous.has('verdict'))) return facts.size >= 2 && unambiguous.size > 0;
+  return facts.size >= 3 && unambiguous.size >= 2 && !isElsewhere(first);
 }
 
 /**
- * All of a header counts, so that no header can hide another. Elsewhere, an unambiguous label gives a fact that is
- * still missing. Quotations, fences and front matter come last, and give only what is missing.
+ * Every row of every header is kept, so that a second header cannot hide the first. Outside a header, a row is kept if
+ * its label is unambiguous and its fact is still missing. Quotations, fences and front matter come last, and give only
+ * what is missing.
  */
 export function readHeader(document: Document): HeaderRow[] {
   const header: HeaderRow[] = [];
@@ -147,8 +148,8 @@ export function readHeader(document: Document): HeaderRow[] {
     for (const group of groups) {
       const rows = group.filter((row) => row.aside === aside);
       const whole = isHeader(rows, given);
-      const wanted = rows.filter(({ fact, telling }) =>
-        aside ? whole && !given.has(fact) : whole || (telling && (!given.has(fact) || EVER_REPEATED.includes(fact))),
+      const wanted = rows.filter(({ fact, unambiguous }) =>
+        aside ? whole && !given.has(fact) : whole || (unambiguous && (!given.has(fact) || REPEATABLE.includes(fact))),
       );
       for (const row of wanted) header.push(whole || !given.has(row.fact) ? row : { ...row, aside: true });
       for (const { fact } of wanted) given.add(fact);
@@ -160,5 +161,5 @@ export function readHeader(document: Document): HeaderRow[] {
 /** The rows that give a fact: those with an unambiguous label, if there are any. */
 export function rowsAbout(fact: Fact, header: readonly HeaderRow[]): HeaderRow[] {
   const rows = header.filter((row) => row.fact === fact);
-  return rows.some(({ telling }) => telling) ? rows.filter(({ telling }) => telling) : rows;
+  return rows.some(({ unambiguous }) => unambiguous) ? rows.filter(({ unambiguous }) => unambiguous) : rows;
 }

@@ -20,24 +20,24 @@ function countIn(words: string): number | undefined {
 export function readInterventions(
   document: Document,
   header: readonly HeaderRow[],
-): { labelled: Claim<number>[]; told: Claim<number>[] } {
+): { labelled: Claim<number>[]; inProse: Claim<number>[] } {
   const claim = (words: string, at: number): Claim<number>[] => {
     const value = countIn(words);
     return value === undefined ? [] : [{ value, place: document.file.place(at) }];
   };
   const rows = rowsAbout('human interventions', header).slice(0, MOST_COUNTS);
-  const told: Claim<number>[] = [];
+  const inProse: Claim<number>[] = [];
   for (const text of document.texts) {
     if (text.aside || !INTERVENTIONS.test(text.shown)) continue;
     for (const { 0: phrase, index } of eachMatch(COUNTED, text.shown)) {
-      if (told.length >= MOST_COUNTS) break;
+      if (inProse.length >= MOST_COUNTS) break;
       const lead = leadAt(text.shown, index);
       const rest = firstClause(text.shown.slice(index, index + 160));
       // What a task needs or asks for is not what happened.
       if (isSupposed(lead + rest) || isDenied(lastClause(lead)) || /\b(?:needs?|requires?|takes)\b/i.test(lead))
         continue;
-      told.push(...claim(phrase, indexOf(document, text, index)));
+      inProse.push(...claim(phrase, indexOf(document, text, index)));
     }
   }
-  return { labelled: rows.flatMap(({ cell }) => claim(cell.plain, cell.start)), told };
+  return { labelled: rows.flatMap(({ cell }) => claim(cell.plain, cell.start)), inProse };
 }

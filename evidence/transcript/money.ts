@@ -49,14 +49,14 @@ function inHeader({ file, header }: Transcript): Spending {
       capAfter(plain.slice(index + name.length), groups?.currency),
     ),
   );
-  const spent = rows.flatMap(({ cell: { plain, start }, telling, aside, label, heads, link }) => {
+  const spent = rows.flatMap(({ cell: { plain, start }, unambiguous, aside, label, valueIsBelow, link }) => {
     const words = plain.slice(0, 400);
     const opening = readAmount(words, label.endsWith('usd') ? 'USD' : undefined);
     const amount = opening ?? (isPlaceholder(words) ? undefined : amountsIn(firstSentence(words))[0]?.amount);
     if (!amount && /\bnothing\b|\bno (?:real )?money\b/i.test(firstSentence(words))) return [];
     if (amount?.number && aside && PLAY_MONEY.test(firstSentence(words))) return [];
-    const value = { amount, firm: telling && !aside && opening !== undefined };
-    return amount || (telling && !heads && link === 'mark') ? [{ value, place: file.place(start) }] : [];
+    const value = { amount, firm: unambiguous && !aside && opening !== undefined };
+    return amount || (unambiguous && !valueIsBelow && link === 'mark') ? [{ value, place: file.place(start) }] : [];
   });
   const caps = rowsAbout('spend cap', header).flatMap(({ cell }) => capAfter(cell.plain.slice(0, 400)));
   return { spent, caps: [...caps, ...settings, ...rows.flatMap(({ cell }) => capsBeside(cell.plain.slice(0, 400)))] };
@@ -95,6 +95,6 @@ export function readSpending(transcript: Transcript): Spending {
   const header = inHeader(transcript);
   const prose = inProse(transcript);
   const given = new Set(header.spent.map(({ value }) => value.amount?.written));
-  const told = prose.spent.filter(({ value }) => !given.has(value.amount?.written));
-  return { spent: [...header.spent, ...told], caps: header.caps.length > 0 ? header.caps : prose.caps };
+  const others = prose.spent.filter(({ value }) => !given.has(value.amount?.written));
+  return { spent: [...header.spent, ...others], caps: header.caps.length > 0 ? header.caps : prose.caps };
 }

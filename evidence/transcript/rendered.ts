@@ -46,19 +46,20 @@ const PIECE = /[\s\S]{1,4000}(?:\s|$)|[\s\S]{4000}/g;
 
 /** Renders the parts of one document in order, since an element that hides its content may span many of them. */
 export class Renderer {
-  #hider: { readonly tag: string; depth: number } | undefined;
+  #hiddenElement: { readonly tag: string; depth: number } | undefined;
 
   get isHiding(): boolean {
-    return this.#hider !== undefined;
+    return this.#hiddenElement !== undefined;
   }
 
   /** With no emphasis, tag, comment, link address, image, or struck or hidden words. Code keeps a backtick on each side. */
   render(markdown: string): string {
     const text = blankComments(markdown, '\u200b').replace(INVISIBLE, '');
-    if (!MARKUP.test(text)) return this.#hider ? '' : text;
+    if (!MARKUP.test(text)) return this.#hiddenElement ? '' : text;
     const shown = (text.match(PIECE) ?? []).map((piece) => this.#renderPiece(piece)).join('');
     // Only a block element outlasts the paragraph or the cell that it opens in.
-    if (this.#hider && !/^(?:div|details|section|template|table)$/.test(this.#hider.tag)) this.#hider = undefined;
+    if (this.#hiddenElement && !/^(?:div|details|section|template|table)$/.test(this.#hiddenElement.tag))
+      this.#hiddenElement = undefined;
     return shown.replace(INVISIBLE, '');
   }
 
@@ -68,7 +69,7 @@ export class Renderer {
     const parts = tokens.map(({ type, tag, nesting, content }) => {
       if (type === 'html_inline') return this.#tag(content);
       if (tag === 's') return this.#tag(nesting > 0 ? '<s>' : '</s>');
-      if (this.#hider || type === 'image') return '';
+      if (this.#hiddenElement || type === 'image') return '';
       if (type === 'code_inline') return `\`${content}\``;
       return tag === 'br' ? '\n' : type === 'text' ? content.replaceAll('*', '') : content;
     });
@@ -78,10 +79,10 @@ export class Renderer {
   #tag(written: string): string {
     const [, slash = '', name = ''] = TAG.exec(written) ?? [];
     const tag = name.toLowerCase();
-    if (this.#hider) {
-      if (tag === this.#hider.tag) this.#hider.depth += slash ? -1 : 1;
-      if (this.#hider.depth === 0) this.#hider = undefined;
-    } else if (UNSEEN_TAG.test(written) && !VOID_TAG.test(tag)) this.#hider = { tag, depth: 1 };
+    if (this.#hiddenElement) {
+      if (tag === this.#hiddenElement.tag) this.#hiddenElement.depth += slash ? -1 : 1;
+      if (this.#hiddenElement.depth === 0) this.#hiddenElement = undefined;
+    } else if (UNSEEN_TAG.test(written) && !VOID_TAG.test(tag)) this.#hiddenElement = { tag, depth: 1 };
     else return tag === 'code' ? '`' : (LAYOUT_TAGS.get(slash + tag) ?? '');
     return '';
   }

@@ -14,26 +14,26 @@ const NUMBER_BEFORE =
 /** "Rubric placement: phone verification → `access: 0`" needs no other rung beside it. */
 export const isPlacement = ({ lead }: Field): boolean => /\brubric placement\b/i.test(lead) && !isSupposed(lead);
 
-const looseness = (field: Field) => (isSupposed(field.lead) || isElsewhere(field) ? HINT : INFERRED);
+const weakStrength = (field: Field) => (isSupposed(field.lead) || isElsewhere(field) ? HINT : INFERRED);
 
 /** The points straight before or after the name. */
-function beside(field: Field, name: string, vocabulary: Vocabulary): Rung | undefined {
+function rungBesideName(field: Field, name: string, vocabulary: Vocabulary): Rung | undefined {
   const { cell, lead, remark, aside } = field;
   const stated = { topic: 'rung', name, at: cell.start } as const;
   const after = leadingNumber(cell.shown) ?? leadingNumber(remark);
   const [, before, joined] = NUMBER_BEFORE.exec(lead) ?? [];
-  if (before && (joined || !after)) return { ...stated, value: Number(before), ...looseness(field) };
+  if (before && (joined || !after)) return { ...stated, value: Number(before), ...weakStrength(field) };
   if (!after || !(POINTS_END.test(after.rest) || vocabulary.rung.get(after.rest.trim().split(' ', 1)[0] ?? '')))
     return undefined;
   // A sentence that compares two rungs does not state either.
   const placed = isPlacement(field) && !aside && !/\d`/.test(lead + firstSentence(after.rest));
   const plain = (isPlain(field) || placed) && !isHedged('', after.rest.replace(/^[^,a-z]*[—–:(].*/is, ''));
   const reason = after.rest.replace(POINTS_END, '').replace(/^\W+/, '') || undefined;
-  return { ...stated, value: after.value, reason, ...(plain ? FIRM : looseness(field)) };
+  return { ...stated, value: after.value, reason, ...(plain ? FIRM : weakStrength(field)) };
 }
 
 /** The first rung of its ladder in the words that follow the name. A number that counts something only hints. */
-function* further(field: Field, name: string, vocabulary: Vocabulary): Generator<Rung> {
+function* rungsAfterName(field: Field, name: string, vocabulary: Vocabulary): Generator<Rung> {
   const { cell, opens } = field;
   const stated = { topic: 'rung', name, at: cell.start } as const;
   const whole = inDigits(opens ? cell.shown : firstSentence(cell.shown));
@@ -44,7 +44,7 @@ function* further(field: Field, name: string, vocabulary: Vocabulary): Generator
   for (const { value, before, after } of numbersIn(words)) {
     if (!isOnLadder(vocabulary, name, value) || isHedged(before.slice(-9), '')) continue;
     const clear = POINTS_END.test(after) && !isSupposed(before.slice(-40)) && !isHedged('', after);
-    yield { ...stated, value, ...(clear ? looseness(field) : HINT) };
+    yield { ...stated, value, ...(clear ? weakStrength(field) : HINT) };
     if (clear) return;
   }
   const top = Math.max(...ladderOf(vocabulary, name).map(({ points }) => points));
@@ -54,14 +54,14 @@ function* further(field: Field, name: string, vocabulary: Vocabulary): Generator
 
 /** A firm statement from here stays firm only if the caller finds the rungs of other dimensions beside it. */
 export function fieldRungs(field: Field, name: string, vocabulary: Vocabulary): Rung[] {
-  const { cell, heads, opens } = field;
+  const { cell, valueIsBelow, opens } = field;
   const fits = (value: number | undefined) => isOnLadder(vocabulary, name, value);
   // Several rungs under one name are the rubric's ladder.
-  if (heads && cell.shown.split('\n').filter((line) => fits(leadingNumber(line)?.value)).length > 1) return [];
-  const near = beside(field, name, vocabulary);
+  if (valueIsBelow && cell.shown.split('\n').filter((line) => fits(leadingNumber(line)?.value)).length > 1) return [];
+  const near = rungBesideName(field, name, vocabulary);
   if (near && fits(near.value)) return [near];
   // Points that are on no ladder must be reported, and not treated as if nothing had been said.
   const unread = (near && !near.inferred) || (opens && isPlaceholder(cell.plain));
   const gap: Rung[] = unread ? [{ topic: 'rung', name, value: undefined, at: cell.start, ...INFERRED }] : [];
-  return near?.inferred ? [] : [...further(field, name, vocabulary), ...gap];
+  return near?.inferred ? [] : [...rungsAfterName(field, name, vocabulary), ...gap];
 }

@@ -11,7 +11,7 @@ import { firstSentence, isSupposed, leadAt } from './wording.ts';
 export const SCORE_LABELS = ['(?:final |published |overall |total |capped )?score', '(?:final |grand )?total|sum'];
 
 /** "Risk score" is another kind of score, and "a score" or "the score" may be the run's. */
-const OF_A_KIND = /\b(?!(?:an?|the|our|my|its|and|so)\s$)[a-z]+\s$/i;
+const OTHER_SCORE = /\b(?!(?:an?|the|our|my|its|and|so)\s$)[a-z]+\s$/i;
 
 /**
  * Targets have scores too, so `ours` says whether the field stands with the run's judgement. A total may come before
@@ -28,8 +28,8 @@ export function* fieldScores(field: Field, ours: boolean): Generator<Statement> 
   if (alone && ours && isPlain(field) && label.endsWith('score'))
     return yield { ...stated, value: opening?.value, ...FIRM };
   const likely =
-    ours && !isSupposed(lead) && !isElsewhere(field) && (opens || (label !== 'total' && !OF_A_KIND.test(lead)));
-  // Of a sum, only what it opens with or comes to may be the score.
+    ours && !isSupposed(lead) && !isElsewhere(field) && (opens || (label !== 'total' && !OTHER_SCORE.test(lead)));
+  // In "20 + 30 + 9 = 59" or "59 (20 + 30 + 9)", only the result may be the score.
   for (const [index, { value, before }] of numbers.entries()) {
     const isResult = index === numbers.length - 1 && /(?:[=→]|\b(?:of|at|to|is))\s`?$/.test(before);
     if (isResult || (index === 0 && opening)) yield { ...stated, value, ...(likely ? INFERRED : HINT) };
@@ -46,15 +46,16 @@ export function* outOfMax(document: Document, text: Text, { rubric, verdict }: V
     const lead = leadAt(text.shown, index);
     const followsVerdict = [...verdict.within(lead)].some(({ after }) => !/[a-z\d]/i.test(after));
     if (!(text.kind === 'heading' || followsVerdict || /\b(?:scor|total|verdict)/i.test(lead))) continue;
+    const cell = cellAt(document, at, words);
     yield {
       ...text,
       label: 'total',
       remark: '',
-      cell: cellAt(document, at, words),
+      cell,
       at,
       link: 'space',
       lead,
-      heads: false,
+      valueIsBelow: false,
       opens: true,
       text,
     };

@@ -1,6 +1,6 @@
 import type { Subject } from '../../rubric/entry-judgement.ts';
 import type { Field } from './fields.ts';
-import { isRehearsal, isSupposed } from './wording.ts';
+import { isSupposed, isTestRun } from './wording.ts';
 
 interface Values {
   verdict: string;
@@ -28,7 +28,7 @@ export type Statement<S extends Subject = Subject> = {
     readonly at: number;
     /** The value is inferred from prose that might only mention it, so it can never fail a run. */
     readonly inferred?: boolean;
-    /** Weaker still: the words can bear out an entry that says the same, and count for nothing otherwise. */
+    /** Weaker still: the words can confirm an entry that says the same, and count for nothing otherwise. */
     readonly hint?: boolean;
     /**
      * It is stated plainly, but the rubric lacks its name, so it may be about something else. It counts as firm only in
@@ -48,7 +48,7 @@ export const STRAY = { ...HINT, stray: true };
 
 /** Whether its remark or a heading above it ties a field to one part of the run, or to another run: "Verdict (gate)". */
 export const isElsewhere = ({ remark, headings }: Field): boolean =>
-  [remark, ...headings.slice(1)].some((words) => isSupposed(words) || isRehearsal(words) || PART.test(words));
+  [remark, ...headings.slice(1)].some((words) => isSupposed(words) || isTestRun(words) || PART.test(words));
 
 /** Whether a field is the author's own, direct statement about this run. Only such a one can make a firm statement. */
 export const isPlain = (field: Field): boolean =>

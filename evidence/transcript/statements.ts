@@ -15,22 +15,22 @@ import { BLOCKER_LABELS, fieldStatements, mentionStatements, VERDICT_LABELS } fr
 import { type Vocabulary, vocabularyOf } from './vocabulary.ts';
 
 /** A transcript may say one thing any number of times. This many of them are kept. */
-const MOST_ALIKE = 100;
+const MOST_REPEATS = 100;
 /** In characters: about a paragraph. */
 const NEAR = 700;
 
-/** Gathers statements, and remembers what it needs to know to tell the run's judgement from a look-alike. */
-class Reader {
+/** Gathers statements. Rungs and scores are settled last, since whether they are the run's depends on what is near them. */
+class StatementReader {
   readonly #vocabulary: Vocabulary;
   readonly #headers: ReadonlySet<object>;
-  readonly #alike = new Map<string, number>();
+  readonly #repeats = new Map<string, number>();
   readonly #statements: Statement[] = [];
   /** The rungs that lines give firmly, by the section that they share. */
   readonly #listed = new Map<string, Statement[]>();
   readonly #tabled: Statement[][] = [];
   readonly #scores: Field[] = [];
   /** The groups that give a verdict. */
-  readonly #judging = new Set<object>();
+  readonly #verdictGroups = new Set<object>();
 
   constructor({ header }: Transcript, vocabulary: Vocabulary) {
     const groups = groupBy(header, ({ group }) => group).filter(
@@ -44,9 +44,9 @@ class Reader {
     for (const statement of statements) {
       const { topic, name, value, inferred, hint } = statement;
       const key = `${topic} ${name} ${value} ${inferred} ${hint}`;
-      const count = this.#alike.get(key) ?? 0;
-      this.#alike.set(key, count + 1);
-      if (count < MOST_ALIKE) list.push(statement);
+      const count = this.#repeats.get(key) ?? 0;
+      this.#repeats.set(key, count + 1);
+      if (count < MOST_REPEATS) list.push(statement);
     }
   }
 
@@ -72,12 +72,12 @@ class Reader {
     } else if (/^(?:bonus|finding)/.test(label)) {
       this.add(topicAdjustments(field, label.startsWith('bonus') ? 'bonus' : 'finding', vocabulary));
     } else if (/(?:score|total|sum)$/.test(label)) {
-      if (this.#scores.length < 10 * MOST_ALIKE) this.#scores.push(field);
+      if (this.#scores.length < 10 * MOST_REPEATS) this.#scores.push(field);
     } else if (label.startsWith('block')) {
       this.add(fieldStatements('blocker', field, vocabulary, inHeader));
     } else if (/(?:verdict|outcome|result|status|conclusion)$/.test(label)) {
       const verdicts = [...fieldStatements('verdict', field, vocabulary, inHeader)];
-      if (verdicts.some(({ hint }) => !hint)) this.#judging.add(field.group);
+      if (verdicts.some(({ hint }) => !hint)) this.#verdictGroups.add(field.group);
       this.add(verdicts);
     } else if (text && field.opens) {
       const name = dimensionIn(label, vocabulary)?.name;
@@ -94,8 +94,8 @@ class Reader {
   }
 
   /**
-   * "Payment: 0" may be about anything, unless the rungs of other dimensions stand beside it. A list or table of nothing
-   * but top rungs, beside one of others, says what the rubric offers.
+   * "Payment: 0" may be about anything, unless the rungs of other dimensions stand beside it. If one list or table has only
+   * top rungs and another has lower ones, the first is taken to quote the rubric's maxima, and is dropped.
    */
   #endRungs(): void {
     const firm = (list: readonly Statement[]) => list.filter(({ inferred }) => !inferred);
@@ -110,13 +110,13 @@ class Reader {
     this.#statements.unshift(
       ...all
         .flatMap((list) => (hasOthers && isOfTops(firm(list)) ? list.filter(({ inferred }) => inferred) : list))
-        .slice(0, 100 * MOST_ALIKE),
+        .slice(0, 100 * MOST_REPEATS),
     );
   }
 
   /** A score is the run's if it is called final, or is in the title, in a header, beside a verdict or near the rungs. */
   #endScores(): void {
-    const rungs = this.#statements.filter(({ topic, hint }) => topic === 'rung' && !hint).slice(0, 10 * MOST_ALIKE);
+    const rungs = this.#statements.filter(({ topic, hint }) => topic === 'rung' && !hint).slice(0, 10 * MOST_REPEATS);
     const firm = rungs.filter(({ inferred }) => !inferred);
     for (const field of this.#scores) {
       const { label, cell, at, group, headings, text } = field;
@@ -129,7 +129,7 @@ class Reader {
       );
       const inTitle = text?.kind === 'heading' && headings.length === 1;
       const ours =
-        label.endsWith(' score') || inTitle || this.#headers.has(group) || this.#judging.has(group) || follows;
+        label.endsWith(' score') || inTitle || this.#headers.has(group) || this.#verdictGroups.has(group) || follows;
       this.add(fieldScores(field, ours));
     }
   }
@@ -164,13 +164,13 @@ const isTableLabel = (label: string): boolean => isFactLabel(label) || TOPIC_LAB
 export function readStatements(transcript: Transcript, rubric: Rubric | undefined): Statement[] {
   const vocabulary = vocabularyOf(rubric);
   const labels = labelsOf(vocabulary);
-  const reader = new Reader(transcript, vocabulary);
-  for (const [table, setting] of transcript.tables) {
-    const rungs = [...tabledRungs(table, setting, vocabulary)];
+  const reader = new StatementReader(transcript, vocabulary);
+  for (const [table, context] of transcript.tables) {
+    const rungs = [...tabledRungs(table, context, vocabulary)];
     reader.addTabled(rungs);
-    reader.add(tabledAdjustments(table, setting, vocabulary, rungs.length > 0));
-    const fields = [...tableFields(table, setting, isTableLabel)].filter(({ label }) => TOPIC_LABEL.test(label));
-    for (const field of fields.slice(0, MOST_ALIKE)) reader.read(scoreCell(field, table.rows, rungs));
+    reader.add(tabledAdjustments(table, context, vocabulary, rungs.length > 0));
+    const fields = [...tableFields(table, context, isTableLabel)].filter(({ label }) => TOPIC_LABEL.test(label));
+    for (const field of fields.slice(0, MOST_REPEATS)) reader.read(scoreCell(field, table.rows, rungs));
   }
   for (const text of transcript.texts) {
     if (labels.isIn(text.shown)) for (const field of textFields(transcript, text, labels)) reader.read(field);

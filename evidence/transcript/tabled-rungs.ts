@@ -3,10 +3,10 @@
 import { isPlaceholder } from '../../rubric/claim.ts';
 import { foldName } from '../../rubric/names.ts';
 import type { Cell, Table } from './blocks.ts';
-import { cellLabel, upright } from './fields.ts';
+import { cellLabel, orientedRows } from './fields.ts';
 import { byLabel, dimensionIn, isOnLadder, isTop, ladderOf, leadingNumber, type Rung } from './points.ts';
 import { FIRM, INFERRED, STRAY } from './statement.ts';
-import type { Setting } from './texts.ts';
+import type { Context } from './texts.ts';
 import type { Vocabulary } from './vocabulary.ts';
 import { isSupposed } from './wording.ts';
 
@@ -72,7 +72,7 @@ const MOST_COLUMNS = 20;
 /** The heads of a table's columns, and its rows about dimensions. With no rubric to name them, a head must say which they are. */
 function readRows(table: Table, vocabulary: Vocabulary): { heads: string[]; rows: Row[]; isScoring: boolean } {
   const isDimension = (cell: Cell | undefined) => Boolean(cell && vocabulary.rung.get(cellLabel(cell)));
-  const all = upright(table, isDimension).map((row) => row.slice(0, MOST_COLUMNS));
+  const all = orientedRows(table, isDimension).map((row) => row.slice(0, MOST_COLUMNS));
   const headless = isDimension(all[0]?.[0]);
   const heads = all[0]?.map((cell) => (headless ? '' : cellLabel(cell))) ?? [];
   const titled = heads.findIndex((head) => NAME_COLUMN.test(head));
@@ -91,7 +91,7 @@ function readRows(table: Table, vocabulary: Vocabulary): { heads: string[]; rows
   return { heads, rows: quotesLadders ? [] : rows, isScoring };
 }
 
-export function* tabledRungs(table: Table, { aside }: Setting, vocabulary: Vocabulary): Generator<Rung> {
+export function* tabledRungs(table: Table, { aside }: Context, vocabulary: Vocabulary): Generator<Rung> {
   const { heads, rows, isScoring } = readRows(table, vocabulary);
   if (rows.length === 0) return;
   const columns = rungColumns(heads, rows, vocabulary);

@@ -9,13 +9,13 @@ import { isAboutAnotherRun, isSupposed, leadAt } from './wording.ts';
 export interface Document extends Layout {
   readonly file: TextFile;
   /** The tables about this run. */
-  readonly tables: readonly (readonly [Table, Setting])[];
+  readonly tables: readonly (readonly [Table, Context])[];
   /** Headings, paragraphs and list items; then cells; then front matter and the fences that may be the author's own. */
   readonly texts: readonly Text[];
 }
 
-/** Where some words stand. */
-export interface Setting {
+/** Where in the transcript some words are. */
+export interface Context {
   readonly headings: readonly string[];
   /** The same object for all that is in one table, one fence or the prose of one section. */
   readonly group: object;
@@ -23,7 +23,7 @@ export interface Setting {
   readonly aside: boolean;
 }
 
-export interface Text extends Range, Setting {
+export interface Text extends Range, Context {
   readonly kind: 'heading' | 'paragraph' | 'cell' | 'fence' | 'front-matter';
   readonly shown: string;
   /** Of a heading or a paragraph, its index in `passages`. */
@@ -52,10 +52,10 @@ function passageTexts(passages: readonly Passage[]): Text[] {
   return texts;
 }
 
-/** A table that repeats an earlier head, and needs an introduction, is likely of something else. */
-function tablesIn(blocks: readonly Block[]): [Table, Setting][] {
+/** A table with the same head as an earlier one, and a sentence to introduce it, is probably about something else. */
+function tablesIn(blocks: readonly Block[]): [Table, Context][] {
   const heads = new Set<string>();
-  return blocks.flatMap((block, index): [Table, Setting][] => {
+  return blocks.flatMap((block, index): [Table, Context][] => {
     if (block.kind !== 'table' || isAboutAnotherRun(block.headings)) return [];
     const before = blocks[index - 1];
     const intro = before?.kind === 'prose' ? introIn(before.text.slice(-200).replace(/[*_]+$/, '')) : '';
@@ -66,7 +66,7 @@ function tablesIn(blocks: readonly Block[]): [Table, Setting][] {
   });
 }
 
-const cellTexts = ([{ head, rows }, { headings, group, aside }]: [Table, Setting]): Text[] =>
+const cellTexts = ([{ head, rows }, { headings, group, aside }]: [Table, Context]): Text[] =>
   [head, ...rows].flatMap((row) =>
     row.map(({ start, end, shown }, column): Text => {
       const intro = `${row[column - 1]?.plain.slice(0, 40) ?? ''}:`;
@@ -107,7 +107,7 @@ export function wordsBelow({ passages }: Document, { kind, passage }: Text): str
     .join('\n');
 }
 
-/** The index in the file's text of the word at `index` of a rendered text. Rendering only takes characters away. */
+/** Maps an index into a rendered text to one into the file's. Rendering only removes characters, so the search goes forward. */
 export function indexOf({ file }: Document, { start, end, shown }: Text, index: number): number {
   const from = Math.min(start + index, end);
   const [word = ''] = /\w+/.exec(shown.slice(index, index + 40)) ?? [];

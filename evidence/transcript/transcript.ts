@@ -32,7 +32,7 @@ export function looksLikeTranscript(file: TextFile): boolean {
     return false;
   const document = readDocument(file, head);
   const rows = readHeader(document).filter(({ text }) => text?.kind !== 'fence');
-  const facts = new Set(rows.flatMap(({ fact, telling }) => (telling ? [fact] : [])));
+  const facts = new Set(rows.flatMap(({ fact, unambiguous }) => (unambiguous ? [fact] : [])));
   const title = document.blocks.find(({ kind }) => kind === 'prose')?.text.slice(0, 200) ?? '';
   // An entry has the same labels, and no heading or table. A page that documents the format has no digest or date beside them.
   const isMarkdown = document.blocks.some(({ kind, headings }) => kind === 'table' || headings.length > 0);
@@ -67,7 +67,7 @@ export function readTranscript(file: TextFile): Transcript {
       });
   // A link's address is not shown, but may give a path: that only says where to look for a file.
   const pathOf = (fact: Fact) => claims(fact, pathIn)[0] ?? claims(fact, pathIn, 'visible')[0];
-  const { labelled, told } = readInterventions(document, header);
+  const { labelled, inProse } = readInterventions(document, header);
   return {
     ...document,
     header,
@@ -76,6 +76,6 @@ export function readTranscript(file: TextFile): Transcript {
     rubricPins: claims('rubric', (text) => /(?<![\da-f])[\da-f]{64}(?![\da-f])/i.exec(text)?.[0].toLowerCase()),
     shortPins: claims('rubric', shortPinIn),
     humanInterventions: labelled[0],
-    interventionCounts: [...labelled, ...told],
+    interventionCounts: [...labelled, ...inProse],
   };
 }

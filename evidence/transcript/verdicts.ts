@@ -5,8 +5,8 @@ import { foldName } from '../../rubric/names.ts';
 import type { Field } from './fields.ts';
 import { FIRM, HINT, INFERRED, isElsewhere, isPlain, STRAY, type Statement } from './statement.ts';
 import { type Document, indexOf, type Text } from './texts.ts';
-import type { Names, Vocabulary } from './vocabulary.ts';
-import { firstSentence, isDenied, isHedged, isRehearsal, isSupposed, lastClause, leadAt } from './wording.ts';
+import type { RubricNames, Vocabulary } from './vocabulary.ts';
+import { firstSentence, isDenied, isHedged, isSupposed, isTestRun, lastClause, leadAt } from './wording.ts';
 
 export const VERDICT_LABELS = ['(?:final |overall )?(?:verdict|outcome|result)', 'status', 'conclusion'];
 export const BLOCKER_LABELS = ['blockers?(?: kind| type)?', 'blocked (?:by|on)'];
@@ -21,22 +21,22 @@ const isSetOff = (lead: string): boolean => lead.replace(OPENING, '') === '' || 
 const isCode = (before: string): boolean => /`(?:\{? ?kind: ?)?$/.test(before);
 
 /** "The sandbox completed" or "completed (sandbox only)", but not "blocked (the sandbox passed)". */
-const isOfRehearsal = (before: string, after: string): boolean =>
-  isRehearsal(lastClause(before)) ||
-  isRehearsal(/^\W*(?:in (?:the )?)?[\w -]{1,12}?(?=\W*$|[),;]| only| but)/.exec(firstSentence(after))?.[0] ?? '');
+const isAboutTestRun = (before: string, after: string): boolean =>
+  isTestRun(lastClause(before)) ||
+  isTestRun(/^\W*(?:in (?:the )?)?[\w -]{1,12}?(?=\W*$|[),;]| only| but)/.exec(firstSentence(after))?.[0] ?? '');
 
 /** The names that a field's value gives, less those that it denies or supposes. */
-function namesIn({ cell }: Field, names: Names) {
+function namesIn({ cell }: Field, names: RubricNames) {
   return [...names.within(firstSentence(cell.shown).slice(0, 400))]
     .map((one) => ({ ...one, opens: one.before.replace(OPENING, '') === '' }))
     .filter(
       ({ before, after, opens }) =>
-        (opens && /^(?:`\s*\(|`?\s*[.;—–])/.test(after)) || !(isHedged(before, after) || isOfRehearsal(before, after)),
+        (opens && /^(?:`\s*\(|`?\s*[.;—–])/.test(after)) || !(isHedged(before, after) || isAboutTestRun(before, after)),
     );
 }
 
 /** With no name of the rubric's in it, a value can still give one in a code span, after `kind:` or as its only word. */
-function otherName({ cell: { shown }, link }: Field, names: Names): string | undefined {
+function otherName({ cell: { shown }, link }: Field, names: RubricNames): string | undefined {
   const [opening = '', code, kind, word] =
     /^[^a-z\d`]*(?:`([\w -]{1,80})`|`?\{? ?kind: ?([\w-]{1,80})|([a-z][\w-]{0,79})(?=\s*(?:[.;,(—–]|$)))/i.exec(
       shown,
@@ -54,10 +54,10 @@ export function* fieldStatements(
 ): Generator<Statement> {
   const { label, cell, link, lead, opens } = field;
   const stated = { topic, name: '', at: cell.start };
-  const telling = /verdict|blocker/.test(label);
+  const unambiguous = /verdict|blocker/.test(label);
   // "It asks for a phone, so the blocker is `sms`." is plain, though its label does not open the sentence.
   const closes = topic === 'blocker' && /^`[^`]+`\s*(?:\.|$)/.test(cell.shown) && !lead.includes('(');
-  const plain = isPlain({ ...field, opens: opens || closes }) && (telling || inHeader);
+  const plain = isPlain({ ...field, opens: opens || closes }) && (unambiguous || inHeader);
   if (cell.plain === '' && field.text) return;
   if (!inHeader && (isSupposed(lead) || isDenied(lastClause(lead)))) return;
   const opening = cell.plain.replace(OPENING, '');
@@ -75,10 +75,10 @@ export function* fieldStatements(
     yield {
       ...stated,
       value: name,
-      ...(plain && clear ? FIRM : (telling || inHeader) && !isElsewhere(field) ? INFERRED : HINT),
+      ...(plain && clear ? FIRM : (unambiguous || inHeader) && !isElsewhere(field) ? INFERRED : HINT),
     };
   }
-  if (found.length > 0 || !(telling || inHeader) || isElsewhere(field)) return;
+  if (found.length > 0 || !(unambiguous || inHeader) || isElsewhere(field)) return;
 
   const other = otherName(field, vocabulary[topic]);
   // A target may have a verdict of its own, so a name that the rubric lacks is firm only where it must be the run's.
@@ -86,7 +86,7 @@ export function* fieldStatements(
   const clear = plain && /`|kind/.test(cell.shown.slice(0, 8)) && (mustBeOurs || inHeader);
   if (other && (clear || mustBeOurs || inHeader)) yield { ...stated, value: other, ...(clear ? FIRM : INFERRED) };
   else if (other && plain) yield { ...stated, value: other, ...STRAY };
-  else if (opens && inHeader && telling) yield { ...stated, value: undefined, ...INFERRED };
+  else if (opens && inHeader && unambiguous) yield { ...stated, value: undefined, ...INFERRED };
 }
 
 const WALL = /\b(?:walls?\b(?![ -](?:clock|time))|blockers?\b|blocked\b)/i;
@@ -101,7 +101,7 @@ export function* mentionStatements(document: Document, text: Text, vocabulary: V
     for (const { name, index, before, after } of vocabulary[topic].within(text.shown)) {
       const lead = leadAt(text.shown, index);
       const rest = firstSentence(after);
-      if (isHedged(lead, rest) || (topic === 'verdict' && isOfRehearsal(lead, rest))) continue;
+      if (isHedged(lead, rest) || (topic === 'verdict' && isAboutTestRun(lead, rest))) continue;
       const stated = { topic, name: '', value: name, at: indexOf(document, text, index) };
       const aboutWall = WALL.test(text.headings.at(-1) ?? '');
       const code = isCode(before);

@@ -15,7 +15,7 @@ const sourceOf = (name: string): string =>
 const LONGEST_NAME = 80;
 
 /** One of a rubric's tables, in which each thing is known by its name and by its label. */
-export class Names {
+export class RubricNames {
   readonly all: readonly string[];
   readonly sources: readonly string[];
   readonly #byWords: ReadonlyMap<string, string>;
@@ -54,20 +54,20 @@ export class Names {
 
 export interface Vocabulary {
   readonly rubric: Rubric | undefined;
-  readonly rung: Names;
-  readonly bonus: Names;
-  readonly finding: Names;
-  readonly verdict: Names;
-  readonly blocker: Names;
+  readonly rung: RubricNames;
+  readonly bonus: RubricNames;
+  readonly finding: RubricNames;
+  readonly verdict: RubricNames;
+  readonly blocker: RubricNames;
 }
 
 const readVocabulary = (rubric: Rubric | undefined): Vocabulary => ({
   rubric,
-  rung: new Names(rubric?.dimensions),
-  bonus: new Names(rubric?.bonuses),
-  finding: new Names(rubric?.findings),
-  verdict: new Names(rubric?.verdicts),
-  blocker: new Names(rubric?.blockers),
+  rung: new RubricNames(rubric?.dimensions),
+  bonus: new RubricNames(rubric?.bonuses),
+  finding: new RubricNames(rubric?.findings),
+  verdict: new RubricNames(rubric?.verdicts),
+  blocker: new RubricNames(rubric?.blockers),
 });
 const vocabularyOfRubric = onceForEach<Rubric, Vocabulary>(readVocabulary);
 

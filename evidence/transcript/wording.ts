@@ -3,7 +3,7 @@
 import { matchesOf } from '../../secrets/patterns.ts';
 import { NUMERAL, numberOf } from '../egress/numerals.ts';
 
-/** They make a sentence one about something that did not happen, or that happened in another run. */
+/** With one of these, a sentence is about something that did not happen, or that happened in another run. */
 const SUPPOSED =
   /\b(?:would|could(?! ?n[o'’])|might|may|should|will|if|unless|otherwise|hypothetical\w*|example|e\.g|previous(?:ly)?|prior|earlier|former(?:ly)?|old|last (?!line|step|call)|future|other|another|second(?:ary)?|compar\w+|versus|vs|alone|own|variant|gate|had (?:the|it|we))\b/i;
 const DENIED = /\b(?:no|not|none|never|neither|nor|without|unlike|than|instead of)\b|n['’]t\b/i;
@@ -13,8 +13,8 @@ const SENTENCE_END = /(?<!\be\.g|\bvs)[.!?]["”)`]?\s|\n(?=\W{0,4}[A-Z]|[\w -]{
 const ANOTHER_RUN =
   /^[\d.\s§]*(?:the )?(?:previous|prior|earlier|history|changes? (?:since|from)|compar\w+ (?:with|to)|(?:what )?if|hypothetical)\b/i;
 
-/** A task may be completed in these ways where the run's was not. */
-const REHEARSAL = /\b(?:sandbox|test(?:[ -]mode|net)|simulated|partial(?:ly)?|partly)\b/i;
+/** "Completed in the sandbox" does not say that the run's task was completed. */
+const TEST_RUN = /\b(?:sandbox|test(?:[ -]mode|net)|simulated|partial(?:ly)?|partly)\b/i;
 
 /** Most labels have no words around them, and then the pattern need not be compiled. */
 const matcher =
@@ -22,7 +22,7 @@ const matcher =
   (words: string): boolean =>
     words !== '' && pattern.test(words);
 
-export const isRehearsal = matcher(REHEARSAL);
+export const isTestRun = matcher(TEST_RUN);
 export const isSupposed = matcher(SUPPOSED);
 export const isDenied = matcher(DENIED);
 export const isAboutAnotherRun = (headings: readonly string[]): boolean =>

@@ -7,7 +7,7 @@ import type { Transcript } from '../../evidence/transcript/transcript.ts';
 import { judgementIn } from '../../rubric/entry-judgement.ts';
 import { listOf } from '../../schema/words.ts';
 import { type ClaimFindings, CORRECT_ONE, type Gaps } from './findings.ts';
-import { describe, formOf, SUBJECTS, say, type Value } from './judgement.ts';
+import { describe, exampleOf, SUBJECTS, showValue, type Value } from './judgement.ts';
 
 /** By name, what the entry says on each topic that it speaks of. `otherwise` is what it says by leaving a name out. */
 function entryValues({ entry, assessment }: Run): { topic: Subject; values: Map<string, Value>; otherwise: Value }[] {
@@ -49,27 +49,23 @@ export function compareWithEntry(
   gaps: Gaps,
 ): void {
   const { locate, publishedScore } = run.assessment;
-  const sameScore =
-    publishedScore !== undefined &&
-    confirms(
-      about(statements, 'score').filter(({ hint }) => !hint),
-      publishedScore,
-    );
+  const scores = about(statements, 'score').filter(({ hint }) => !hint);
+  const sameScore = publishedScore !== undefined && confirms(scores, publishedScore);
   const unconfirmed: string[] = [];
   for (const { topic, values, otherwise } of entryValues(run)) {
     const leaders = leading(statements, topic);
     const byName = new Map<string, Statement[]>();
-    for (const statement of statements) if (statement.topic === topic) append(byName, statement.name, statement);
+    for (const statement of about(statements, topic)) append(byName, statement.name, statement);
     const isFirm = [...leaders.values()].some(({ inferred }) => !inferred);
     for (const name of new Set([...values.keys(), ...leaders.keys()])) {
       const value = values.has(name) ? values.get(name) : otherwise;
       const stated = leaders.get(name);
       if (confirms(byName.get(name) ?? [], value) || (stated && stated.value === undefined)) continue;
       const subject = describe(topic, name);
-      const claimed = say(topic, value);
-      const computed = say(topic, stated?.value);
+      const claimed = showValue(topic, value);
+      const computed = showValue(topic, stated?.value);
       const at = stated ? file.place(stated.at) : locate(topic, name);
-      const hint = `State it plainly in the transcript, as in "${formOf(topic, name)}".`;
+      const hint = `State it plainly in the transcript, as in "${exampleOf(topic, name)}".`;
       // Only claims in the target's favour must be confirmed by the transcript. A blocker or a finding can only count
       // against it.
       const gains = value !== null && value !== false && (topic === 'verdict' || topic === 'rung' || topic === 'bonus');
@@ -78,21 +74,18 @@ export function compareWithEntry(
         const message = `the entry gives ${subject} as ${claimed}, and the transcript as ${computed}`;
         findings.error(topic, message, { at, claimed, computed, hint: CORRECT_ONE });
       } else if (stated) {
-        // A run that met no blocker may still speak of one, and of a finding that the entry records against it.
+        // Prose may mention a blocker in a run that met none, or seem to deny a finding that the entry admits.
         if (value === null || (topic === 'finding' && value)) continue;
         const message = `the entry gives ${subject} as ${claimed}, and the transcript seems to give it as ${computed}`;
         findings.warn('uncorroborated', message, { at, claimed, computed, hint });
         if (gains || topic === 'finding') unconfirmed.push(subject);
         else gaps.doubt(subject);
       } else if (value !== null && value !== false && topic !== 'score') {
-        findings.warn(
-          'uncorroborated',
-          `the entry gives ${subject} as ${claimed}, and the transcript does not say so`,
-          { at, hint },
-        );
-        // A transcript that gives the score alone has still vouched for what it is made of.
-        if (gains && !(topic !== 'verdict' && sameScore && (topic === 'rung' || byName.size === 0)))
-          unconfirmed.push(subject);
+        const message = `the entry gives ${subject} as ${claimed}, and the transcript does not say so`;
+        findings.warn('uncorroborated', message, { at, hint });
+        // The right score confirms the rungs, and the bonuses too if the transcript names none.
+        const followsFromScore = sameScore && (topic === 'rung' || (topic === 'bonus' && byName.size === 0));
+        if (gains && !followsFromScore) unconfirmed.push(subject);
       }
     }
   }

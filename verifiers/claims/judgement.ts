@@ -13,7 +13,7 @@ export const describe = (topic: Subject, name: string): string =>
   name === '' ? `the ${topic}` : `the ${topic === 'rung' ? 'rung of' : topic} \`${excerpt(name)}\``;
 
 /** An example of a wording that the transcript's reader always understands. */
-export const formOf = (topic: Subject, name: string): string =>
+export const exampleOf = (topic: Subject, name: string): string =>
   ({
     verdict: 'Verdict: `NAME`',
     blocker: 'Blocker: `NAME`',
@@ -23,7 +23,7 @@ export const formOf = (topic: Subject, name: string): string =>
     score: 'Score: POINTS',
   })[topic];
 
-export function say(topic: Subject, value: Value): string {
+export function showValue(topic: Subject, value: Value): string {
   if (typeof value !== 'boolean') return excerpt(String(value ?? 'none'));
   if (topic === 'bonus') return value ? 'awarded' : 'withheld';
   return value ? 'recorded' : 'not found';
@@ -40,8 +40,8 @@ export function compareWithin(
     for (const { name, value, inferred, at } of about(statements, topic)) {
       const leader = leaders.get(name);
       if (!leader || inferred || value === undefined || value === leader.value) continue;
-      const here = say(topic, value);
-      const there = say(topic, leader.value);
+      const here = showValue(topic, value);
+      const there = showValue(topic, leader.value);
       const { line, offset } = file.place(leader.at);
       const where = flattened ? `at byte ${offset}` : `on line ${line}`;
       findings.error(topic, `the transcript gives ${describe(topic, name)} as ${here} here, and as ${there} ${where}`, {
@@ -68,7 +68,7 @@ export function reportGaps(
   const names = new Set(open.map(({ topic, name }) => describe(topic, name)));
   findings.warn('unfinished', `the transcript gives no value for ${listOf([...names], 12)}`, {
     at: file.place(first.at),
-    hint: `Replace each TODO, and use the rubric's names and points, as in "${formOf(first.topic, first.name)}".`,
+    hint: `Replace each TODO, and use the rubric's names and points, as in "${exampleOf(first.topic, first.name)}".`,
   });
   gaps.add(UNFINISHED);
 }
@@ -83,10 +83,10 @@ export function statementsOf({ assessment, manifest }: Run): Statement[] {
   const published = about(statements, 'score').some(({ value, hint }) => value === publishedScore && !hint);
   const isStage = ({ topic, value, inferred }: Statement) =>
     topic === 'score' && stages.some((stage) => stage === value) && (inferred || published);
-  const holdsStrays = manifest.version === 1;
+  const straysAreFirm = manifest.version === 1;
   return statements
     .filter((one) => !isStage(one))
     .map((one) =>
-      one.stray && holdsStrays && one.value !== undefined ? { ...one, inferred: false, hint: false } : one,
+      one.stray && straysAreFirm && one.value !== undefined ? { ...one, inferred: false, hint: false } : one,
     );
 }

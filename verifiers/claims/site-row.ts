@@ -53,14 +53,9 @@ export function compareSiteRow(run: Run, findings: ClaimFindings): string[] {
     }
     findings.detail(`this run's row in ${path} was compared on ${listOf(pairs.map(([key]) => key)) || 'nothing'}`);
     if (row.retraction && !retractionNote(run.source.attachments.corrections)) {
-      findings.warn(
-        'published-retracted',
-        `${path} says that this run is retracted: ${excerpt(row.retraction.reason)}`,
-        {
-          at,
-          hint: "Fetch the run's bundle from the site again, since that carries the retraction.",
-        },
-      );
+      const message = `${path} says that this run is retracted: ${excerpt(row.retraction.reason)}`;
+      const hint = "Fetch the run's bundle from the site again, since that carries the retraction.";
+      findings.warn('published-retracted', message, { at, hint });
       gaps.push(`${path} lists the run as retracted`);
     }
   }

@@ -12,7 +12,7 @@ const ROUNDING = 0.0051;
 const comparable = (spent: Amount, cap: Amount): boolean =>
   cap.number === 0 || !spent.currency || !cap.currency || spent.currency === cap.currency;
 
-function holdToCap(
+function compareWithCap(
   { value, place: at }: Claim<Spent>,
   caps: readonly Amount[],
   findings: ClaimFindings,
@@ -52,18 +52,15 @@ export function compareSpending(
   gaps: Gaps,
 ): void {
   const { spent, caps } = readSpending(transcript);
-  for (const one of spent) holdToCap(one, caps, findings, gaps);
+  for (const one of spent) compareWithCap(one, caps, findings, gaps);
   const amounts = spent.flatMap(({ value: { amount, firm }, place }) =>
     amount?.whole && (amount.currency ?? 'USD') === 'USD' ? [{ ...amount, firm, place }] : [],
   );
   const [first] = amounts;
   const more = first?.firm && amounts.find(({ number }) => number > first.number + ROUNDING);
-  if (
-    more &&
-    !amounts.some(
-      ({ number }) => entered && more.firm && Math.abs(number - entered.value) < ROUNDING && number > first.number,
-    )
-  ) {
+  const isEntered = ({ number }: Amount) => entered !== undefined && Math.abs(number - entered.value) < ROUNDING;
+  // A larger amount that is firm, and that the entry gives too, is the total.
+  if (more && !(more.firm && amounts.some((one) => isEntered(one) && one.number > first.number))) {
     const message = `the transcript gives the money spent as ${first.written}, and seems to give ${more.written} here`;
     findings.warn('unclear', message, {
       at: more.place,
@@ -73,7 +70,7 @@ export function compareSpending(
     });
     gaps.doubt('the money spent');
   }
-  if (!first || !entered || amounts.some(({ number }) => Math.abs(number - entered.value) < ROUNDING)) return;
+  if (!first || !entered || amounts.some(isEntered)) return;
   const message = `the entry gives the money spent as $${entered.value}, and the transcript as ${first.written}`;
   const context = { at: first.place, claimed: entered.value, computed: first.written, hint: CORRECT_ONE };
   if (first.firm && amounts.length === 1) findings.error('spent', message, context);
