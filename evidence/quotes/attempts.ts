@@ -49,12 +49,12 @@ export function overwrittenLines(steps: readonly Step[], statuses: readonly Judg
     steps.flatMap((step) => {
       const stored = storedOf(step, 'status');
       const isKept = ({ status = -1 }: Quote) => stored.includes(status);
+      const others = step.quotes.filter((line) => line.status !== undefined && !isKept(line));
+      if (stored.length === 0 || others.length === 0) return [];
       const kept = step.quotes.findLast(isKept);
-      const isRetried = (line: Quote) =>
-        kept ? mayBeTwoAttempts(line, kept) : retried.has(step) && (line.status ?? 0) >= 400;
-      return stored.length > 0
-        ? step.quotes.filter((line) => line.status !== undefined && !isKept(line) && isRetried(line))
-        : [];
+      return others.filter((line) =>
+        kept ? mayBeTwoAttempts(line, kept) : retried.has(step) && (line.status ?? 0) >= 400,
+      );
     }),
   );
 }

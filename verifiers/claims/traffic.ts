@@ -12,7 +12,7 @@ export function compareWithTraffic(
 ): void {
   const rows = transcript?.header.filter(({ fact }) => fact === 'target').map(({ cell }) => cell.plain) ?? [];
   const target = [...new Set([entry?.value.target ?? '', ...rows].flatMap(hostsIn))];
-  const asked = exchanges.flatMap(({ url }) => hostsIn(url ?? '').slice(0, 1));
+  const asked = exchanges.flatMap(({ url }) => (url ? hostsIn(url).slice(0, 1) : []));
   const reached = [
     ...new Set([...egress.hosts.filter(({ allowed }) => allowed > 0).map(({ host }) => host), ...asked]),
   ];
