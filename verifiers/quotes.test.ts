@@ -54,6 +54,12 @@ const table = (titles, ...rows) =>
   [titles, titles.replace(/[^|]+/g, '---'), ...rows].map((row) => `|${row}|`).join('\n');
 
 const CASES = {
+  'named at the end of the sentence': [
+    ['and true', 'It returned 200, `"state":"done"`, id `j_81` (02-poll.json).', 'found'],
+    ['and false', 'It returned 200, `"state":"refunded"`, id `j_81` (02-poll.json).', DOUBTED],
+    ['after another clause', 'It returned `"state":"held"`, and so we polled (02-poll.json).', 'unsupported'],
+    ['in the next sentence', 'It returned `"state":"held"`, twice. We polled (02-poll.json).', 'unsupported'],
+  ],
   cited: [
     ['by step', fence('{"state": "done", …}', 'json from=02-poll'), 'found'],
     ['by path', fence(RULE, 'from=03-terms.html'), 'found'],
