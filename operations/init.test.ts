@@ -227,3 +227,16 @@ test('a pass carries over to a rubric that gives it other points', async () => {
   const { runs } = await rescore(join(home, 'raw/holm'), { rubric: join(home, 'next.json') });
   assert.deepEqual([runs[0].from, runs[0].to], [30, 45]);
 });
+
+test("a probe's date is known by its key or by the transcript's path, and no other date is taken for it", async () => {
+  const transcript = honest()['transcript.md'];
+  const dateWith = async (members) => {
+    const entry = { vendor: 'acme', outcome: 'done', diary: sha256(transcript), scale: sha256('{}'), ...members };
+    const files = { 'cards/acme.json': JSON.stringify(entry), 'runs/2026-09-05/notes.md': transcript };
+    const { layouts } = await init(writeRun(scratch(), files));
+    return layouts[0].fields.find(({ field }) => field === 'probe.date')?.pointer;
+  };
+  assert.equal(await dateWith({ added: '2025-01-01', day: '2026-09-06' }), '/day');
+  assert.equal(await dateWith({ added: '2025-01-01', visit: '2026-09-05' }), '/visit');
+  assert.equal(await dateWith({ added: '2025-01-01' }), undefined);
+});

@@ -140,7 +140,8 @@ export async function init(folder = '.'): Promise<InitResult> {
       ...undecided,
       ...guessed.gaps,
       ...guessed.unfinished.map(
-        (layout) => `the layout of ${layout.in} is written as a comment, so that it fails no run`,
+        (layout) =>
+          `the layout of ${layout.in} is written as a comment, so that it fails no run: mend the above, and remove its # marks`,
       ),
       ...profile.faults.map(({ message }) => message),
       ...gapsUnder(profile, index),

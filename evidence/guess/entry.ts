@@ -98,6 +98,16 @@ function slugIn({ nodes, pointer }: Scope, paths: readonly string[]): Node | und
   });
 }
 
+const DATE = [/^(?:(?:probe|run) )?(?:date|day)$/, /^(?:probed|tested|ran|run|assessed|evaluated|started)\b/];
+
+/** An entry has other dates too, so the probe's is known by its key, or by being in the transcript's path. */
+const dateIn = (scope: Scope, transcriptPath = ''): Node | undefined =>
+  likeliest(scope, (node) =>
+    /^\d{4}-\d\d-\d\d$/.test(String(node.value))
+      ? rank(keyOf(node), DATE) + Number(transcriptPath.includes(String(node.value)))
+      : 0,
+  );
+
 /** The fields that only the name of their key and the type of their value tell. */
 function byKey(scope: Scope) {
   const named = (fits: (node: Node) => boolean, ...patterns: RegExp[]) => {
@@ -105,7 +115,6 @@ function byKey(scope: Scope) {
     return chosen && scope.pointer(chosen);
   };
   const isNumber = ({ value }: Node) => typeof value === 'number';
-  const isDate = ({ value }: Node) => /^\d{4}-\d\d-\d\d$/.test(String(value));
   const isUrl = (node: Node) =>
     /^https?:\/\/\S+$/.test(String(node.value)) && !isAbout(node, /\b(?:rubric|transcript|schema|methodology)\b/);
   const isHosts = ({ value }: Node) => Array.isArray(value) && value.every((host) => typeof host === 'string');
@@ -117,7 +126,6 @@ function byKey(scope: Scope) {
     target: named(isUrl, /^(?:target|(?:target |service )?url|homepage|website|site)$/, /\b(?:url|origin|endpoint)\b/),
     reference_task: named(isText, /\btask$/),
     'probe.mode': named(isWord, /\bmode$/),
-    'probe.date': named(isDate, /^(?:(?:probe|run) )?date$/, /^(?:probed|tested|ran|run|assessed|evaluated)\b/),
     'egress.allowlist': named(isHosts, /^(?:allow ?list|allowed hosts)$/),
     spend_usd: named(isNumber, /^(?:spend|spent|cost)(?: in)? usd$|^usd spent$/),
     human_interventions: named(isNumber, /\binterventions$/),
@@ -164,6 +172,7 @@ export function guessEntry(
     ...bonuses.layout,
     ...findings.layout,
     score: at(scoreIn(rest)),
+    'probe.date': at(dateIn(scope, transcript?.path)),
     ...byKey(scope),
   };
   return {

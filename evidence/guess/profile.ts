@@ -103,6 +103,9 @@ export function guessProfile({ probes, rubrics }: Index): GuessedProfile {
     unfinished: unfinished.map(({ layout }) => layout),
     rules: rulesOf(scales, entries, passed),
     doubt,
-    gaps: [...shapes, ...scales].flatMap(({ gaps }) => gaps),
+    gaps: [
+      ...[...shapes, ...scales].flatMap(({ gaps }) => gaps),
+      ...(scales.some(capsAll) ? ["the rubric's cap would bind every run until `passed` lists a verdict"] : []),
+    ],
   };
 }

@@ -22,7 +22,7 @@ export function lostFile(run: CoreRun, role: PinnedRole): string | undefined {
 /** Why there is no rubric to judge by. */
 export function whyNoRubric(run: CoreRun): string {
   const { rubricPin } = run.assessment;
-  if (rubricPin === undefined) return 'the run pins no rubric';
+  if (rubricPin === undefined) return lostFile(run, 'entry') ?? 'the run pins no rubric';
   if (run.rubrics.some(({ sha256 }) => sha256 === rubricPin)) return 'the pinned rubric is in another shape';
   return lostFile(run, 'rubric') ?? 'the pinned rubric is not at hand';
 }

@@ -67,7 +67,10 @@ export const checkRubric: CoreCheck = (run) => {
   const path = entry?.value.rubric?.path;
   findings.warn('missing', `the run pins ${path ?? 'a rubric'} but does not hold it`, {
     at: pin.place,
-    hint: `Get the file with sha256 ${pin.value} from the publisher, and pass it with --rubric FILE.`,
+    hint:
+      run.source.origin === 'folder' && run.profile
+        ? `Give ${run.profile.path} a layout under \`rubrics\`, not commented out, whose \`in\` holds the rubric. Or name the file with --rubric.`
+        : `Get the file with sha256 ${pin.value} from the publisher, and pass it with --rubric FILE.`,
   });
   return findings.unchecked(`the pinned rubric, ${shortDigest(pin.value)}, is not at hand`);
 };
