@@ -77,3 +77,12 @@ test('a folder with no transcript is told of --transcript first, and of the file
   writeRun(home, { 'ports/copy.json': files['ports/holm.json'] });
   assert.equal((await flagsOf(holm))[0], '--transcript FILE');
 });
+
+test('a run with an entry and no date is told that it needs one', async () => {
+  const notesOf = async (entry) => {
+    const folder = folderOf({ 'transcript.md': '# Probe transcript: acme\n', 'entry.yaml': `slug: acme\n${entry}` });
+    return (await archive([folder], { store: join(scratch(), 'store') })).runs[0].notes.join();
+  };
+  assert.match(await notesOf(''), /it has no date/);
+  assert.doesNotMatch(await notesOf('probe: { date: 2026-09-05 }'), /it has no date/);
+});

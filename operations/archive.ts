@@ -46,6 +46,9 @@ function adviceIn({ checks }: AuditReport): string[] {
     : misfits.slice(0, 5);
 }
 
+const UNDATED =
+  "it has no date, so its target's runs may be compared in the wrong order: give the entry or the profile a `probe.date`";
+
 function targetNotes(given: string | undefined, filed: string | null): string[] {
   if (!filed)
     return ['it names no target, so it is found only by its id: give it an entry, or archive it with --target SLUG'];
@@ -79,6 +82,7 @@ export const archiveTask: Task<FolderOptions, Prepared<ArchivedRun>> = {
           ...notes,
           ...transcriptAdvice(),
           ...adviceIn(report),
+          ...(run.entry && run.timeline.start === undefined ? [UNDATED] : []),
           ...targetNotes(run.manifest.target, report.target),
           ...pathsIn('purged').map((file) => `${file} was purged from this store, so its bytes were left out`),
         ],

@@ -27,13 +27,15 @@ export function subjectsOf({ runs, entries }: AuditAllResult): Subject[] {
   const rest = [...runs];
   return entries.map(({ file, outcome, findings, runs: ids }) => {
     const own = rest.splice(0, ids.length);
-    const run = own.find((each) => each.outcome === outcome) ?? own.at(-1);
+    const run = own.findLast((each) => each.outcome === outcome) ?? own.at(-1);
     const codes = findings.flatMap(({ code }) => /^entry\.(.*)/.exec(code)?.[1] ?? []);
     return {
       name: file,
       run,
       outcome,
-      note: [...new Set(codes), run && noteOn(run)].filter(Boolean).join('; '),
+      note: [...new Set(codes), run && noteOn(run), own.length > 1 && `one of ${own.length} runs audited`]
+        .filter(Boolean)
+        .join('; '),
       findings,
     };
   });

@@ -96,7 +96,7 @@ export function warningsOf(status: StatusResult, { stale }: StatusOptions): stri
   );
   const warnings = [
     undated.length > 0 &&
-      `listed as stale for want of a date: ${listOf(undated)}. Give the entry a \`probe.date\`, or point to its date with that field of the profile, and archive the run again`,
+      `listed as stale for want of a date: ${listOf(undated)}. Give the entry a \`probe.date\`, or point to its date with that field of the profile. Then archive the run again, and retract the undated one`,
     undecided.length > 0 && `no verdict in the latest run, so a worse one cannot be ruled out: ${listOf(undecided)}`,
     withdrawn.length > 0 && `not listed, since every run is retracted or repeats another: ${listOf(withdrawn)}`,
     ...changed.map(({ run, indexed, audited }) => `run ${shortId(run)} is ${audited}, and the index says ${indexed}`),
