@@ -2,6 +2,7 @@
 
 import { Body, decodeFile, type PlacedText, passageOf, type Span } from '../../schema/body.ts';
 import type { Place } from '../../schema/text.ts';
+import { countAtMost } from '../../secrets/spans.ts';
 
 export type Range = readonly [start: number, end: number];
 
@@ -31,13 +32,8 @@ class DerivedText implements PlacedText {
       if (next.done) break;
       anchors.push(next.value);
     }
-    let [low, high] = [0, anchors.length];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if ((anchors[middle]?.[0] ?? 0) <= index) low = middle;
-      else high = middle;
-    }
-    const [from, source] = anchors[low] ?? [0, 0];
+    const passed = countAtMost(anchors.length, (at) => anchors[at]?.[0] ?? 0, index);
+    const [from, source] = anchors[Math.max(0, passed - 1)] ?? [0, 0];
     return this.#source.place(source + index - from);
   }
 }

@@ -1,5 +1,6 @@
 import type { Mask } from '../../schema/manifest.ts';
 import type { Place, TextFile } from '../../schema/text.ts';
+import { countAtMost } from '../../secrets/spans.ts';
 import { type Content, type Html, html, verbatim } from '../html.ts';
 import type { Location } from '../location.ts';
 
@@ -20,15 +21,8 @@ interface Highlight extends Range {
 }
 
 /** The first index into the text whose line, or byte offset, is at least `value`. */
-function indexOf(file: TextFile, key: keyof Omit<Place, 'file'>, value: number): number {
-  let [low, high] = [0, file.text.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (file.place(middle)[key] < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+const indexOf = (file: TextFile, key: keyof Omit<Place, 'file'>, value: number): number =>
+  countAtMost(file.text.length, (index) => file.place(index)[key], value - 1);
 
 /** Where a stretch that begins at `at` and runs one way must stop: at a line's start, unless no line break is in reach. */
 function reach(text: string, at: number, way: 1 | -1, share: number): number {
