@@ -1,7 +1,7 @@
 // Which of a run's files are proxy logs. It goes by content, so that renaming or wrapping a log cannot hide it.
 import { concat } from '../../schema/bytes.ts';
 import { Gunzipper } from './gunzip.ts';
-import { OWN_LINE_SIGN, readLogLine } from './line.ts';
+import { OWN_LINE_SIGN, ownLineSigns, readLogLine } from './line.ts';
 import { type ProxyLog, ProxyLogReader } from './log.ts';
 import { LineSplitter, logText } from './split-lines.ts';
 
@@ -23,7 +23,7 @@ function startOf(head: Uint8Array): Uint8Array {
 /** `head` is a whole file or its start, and may be any file of a run. */
 export function looksLikeProxyLog(head: Uint8Array): boolean {
   const bytes = startOf(head);
-  if (!SIGN.test(logText(bytes))) return false;
+  if (ownLineSigns(logText(bytes)).length === 0) return false;
   const lines: string[] = [];
   const splitter = new LineSplitter('', (line) => lines.push(line));
   splitter.push(bytes);

@@ -4,8 +4,9 @@ import { parseEndpoint } from './endpoint.ts';
 import type { ConnectionOutcome, LogRecord } from './record.ts';
 import { instantStamp } from './stamp.ts';
 
+export const RESULT_CUES = ['TCP', 'UDP', 'NONE', 'TAG'];
 /** squid's result code. A web server's access log has the same columns as `common`, but not this one. */
-export const RESULT = String.raw`(?:TCP|UDP|NONE|TAG)\w{0,40}`;
+export const RESULT = String.raw`(?:${RESULT_CUES.join('|')})\w{0,40}`;
 const NATIVE_HEAD = String.raw`(\d{9,10}\.\d{3})\s{1,9}(-?\d{1,10})\s\S{1,255}\s(${RESULT})/(\d{1,3})\s`;
 const COMMON_HEAD = String.raw`[\w.:-]{1,64}\s\S{1,64}\s\S{1,64}\s\[(\d\d)/(${MONTH})/(\d{4}):(${TIME})\s([+-]\d{4})\]\s"`;
 

@@ -11,6 +11,9 @@ export const TINYPROXY_HEAD = String.raw`(?:(${LEVEL})\s{1,9})?(${MONTH})\s{1,2}
 /** How the messages about traffic open. No other program writes these, so they are known with no head and no tag. */
 export const TINYPROXY_TRAFFIC = String.raw`(?:Connect|Request) \(file descriptor \d|Established connection to host "|Proxying refused on filtered |Refused CONNECT method on port |opensock: Could not `;
 
+/** How each of those starts. */
+export const TINYPROXY_CUES = ['Connect (', 'Request (', 'Established', 'Proxying', 'Refused ', 'opensock'];
+
 const TRAFFIC = new RegExp(`^(?:${TINYPROXY_TRAFFIC})`, 'i');
 const HEAD = new RegExp(String.raw`^${TINYPROXY_HEAD}\s{0,9}`, 'i');
 const REQUEST = /^Request \(file descriptor (\d{1,9})\):(?: (\S{1,32}) (\S+))?/i;

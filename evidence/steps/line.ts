@@ -6,7 +6,7 @@ import { parseTime } from '../timeline/time.ts';
 
 export interface StepLine {
   readonly step: StepName | undefined;
-  readonly measures: Measures;
+  measures(): Measures;
   readonly start: number;
   readonly end: number;
 }
@@ -82,8 +82,7 @@ export function findStepLines(text: string, known?: StepLabels): StepLine[] {
     ENDS_A_STRING.lastIndex = end;
     if (ENDS_A_STRING.test(text)) continue;
     const { step, lead, more } = labelAtEnd(text.slice(Math.max(passed, index - LOOK_BACK), index), known);
-    const measures = readMeasures(fields + more);
-    lines.push({ step, measures, start: index - lead.length, end });
+    lines.push({ step, measures: () => readMeasures(fields + more), start: index - lead.length, end });
     passed = end;
   }
   return lines;

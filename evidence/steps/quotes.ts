@@ -75,7 +75,9 @@ function readFence({ file, flattened }: Transcript, fence: Fence, lines: readonl
   let previous = last?.step;
   const labelsLast =
     /^\s*[^\s$]/.test(fence.text.slice(0, lines[0]?.start)) && fence.text.slice(lines.at(-1)?.end).trim() === '';
-  return lines.map(({ step, measures, start, end }, index) => {
+  return lines.map((line, index) => {
+    const { step, start, end } = line;
+    const measures = line.measures();
     const { command, output } = splitLead(fence.text.slice(passed, start), flattened, measures.status === undefined);
     const place = file.place(fence.start + start);
     const statuses = measures.status === undefined ? [] : [{ value: measures.status, place, inferred: false }];

@@ -49,7 +49,7 @@ test('step lines are read with or without line breaks', () => {
   ]) {
     const [line, ...more] = findStepLines(text);
     assert.deepEqual(
-      [line.step?.number, JSON.parse(JSON.stringify(line.measures)), more],
+      [line.step?.number, JSON.parse(JSON.stringify(line.measures())), more],
       [number, measures, []],
       text,
     );

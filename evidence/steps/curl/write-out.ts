@@ -12,7 +12,7 @@ export const GLANCE = 512;
 
 export const linePart = (file: PlacedText, { measures, start, step }: StepLine): Part => ({
   kind: 'step-line',
-  ...measures,
+  ...measures(),
   ownName: step,
   place: file.place(start),
 });
