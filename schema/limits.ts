@@ -21,7 +21,7 @@ export const LIMITS = {
   filesInRun: 10_000,
   /** In one JSON body. A larger one is not compared. */
   jsonValues: 1_000_000,
-  /** Step lines in one file. The same limit applies to the entries of a HAR file or an agent's log. */
+  /** Step lines in one file. The same limit applies to statuses in prose, and to the entries of a HAR file or an agent's log. */
   stepLines: 20_000,
   /** Later entries of a HAR file or an agent's log belong to no step. */
   stepNumber: 999,

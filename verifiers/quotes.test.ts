@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
+import { LIMITS } from '../schema/limits.ts';
 import { auditFiles, buildRun, checkOf, edit, FORMAT_1, honest, loadFiles, without } from '../test/support/runs.ts';
 import { countQuotes } from './quotes/counts.ts';
 import { checkQuotes } from './quotes.ts';
@@ -313,4 +314,9 @@ test("the stored side shows the word that differs, even as a quote's first or la
     });
     assert.match(checkQuotes(run).findings[0].computed, /^Keys are issued at noon\.?$/);
   }
+});
+
+test('true statuses past the limit cannot crowd out a false one', async () => {
+  const padding = '02-poll returned 200.\n'.repeat(LIMITS.stepLines);
+  assert.match(await resultOf(`${padding}\n01-pay returned 500.`), /^incomplete .*quotes\.not-compared/);
 });

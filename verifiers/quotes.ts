@@ -2,6 +2,7 @@ import type { JudgedStatus } from '../evidence/quotes/attempts.ts';
 import type { JudgedQuote } from '../evidence/quotes/quotation.ts';
 import { quotesOf } from '../evidence/quotes/quotes.ts';
 import type { Run } from '../evidence/run.ts';
+import { LIMITS } from '../schema/limits.ts';
 import type { Place } from '../schema/text.ts';
 import { listOf, plural } from '../schema/words.ts';
 import { type Check, type FindingContext, Findings } from './check.ts';
@@ -105,6 +106,10 @@ export const checkQuotes: Check = (run) => {
     }
   }
   if (keepsSteps) for (const status of statuses) if (!labels.has(status.named.name)) reportStatus(status, doubt);
+  if (keepsSteps && statuses.length >= LIMITS.stepLines) {
+    const hint = 'Keep long listings in files of their own, beside the transcript.';
+    doubt('not-compared', `only the first ${LIMITS.stepLines} statuses in the transcript were compared`, { hint });
+  }
 
   const counts = countQuotes(run);
   for (const { line, text } of counts.unsupported.slice(0, MOST_LISTED))

@@ -1,5 +1,6 @@
 // The statuses that a transcript gives for its steps other than in step lines: in tables, after arrows, and in prose.
 
+import { LIMITS } from '../../schema/limits.ts';
 import type { Place, TextFile } from '../../schema/text.ts';
 import { lazily } from '../../secrets/memo.ts';
 import { eachMatch } from '../../secrets/patterns.ts';
@@ -144,11 +145,14 @@ function stepOfHeading(heading: string, names: Names): Named | undefined {
 
 const LINE_OF_WORDS = /^[^"{<\w\n]{0,12}\w(?=.{0,300}(?:\b\d{3}\b|exit)).{0,300}/gim;
 
+/** No more than `LIMITS.stepLines` are read. */
 export function findStatuses({ file, blocks, passages }: Transcript, names: Names): StatusClaim[] {
   const found: StatusClaim[] = [];
   const add = (claims: Iterable<Claim>, at: number, around: string) => {
-    for (const claim of claims)
+    for (const claim of claims) {
+      if (found.length >= LIMITS.stepLines) return;
       found.push({ ...claim, retried: RETRY.test(around.slice(0, 2000)), place: file.place(at) });
+    }
   };
   // The step of the section's heading, until a paragraph has given its status.
   let headed = (): Named | undefined => undefined;
