@@ -21,7 +21,7 @@ const FENCE_LABEL = /^\W{0,8}(?:\$ .*\n\W{0,8})?(\d[\w-]+)/;
 const SIGNATURE = /(?:^|\n|(?<=[.!?"”]) )\s*(?:—|–|--?|source:|from) ?[^\n]{1,200}$|\([^()]{1,200}\)\.?$/i;
 
 /** Brackets that end the sentence, with no new clause on the way: `, id 7 (03-order.json).` */
-const CLOSING_SOURCE = /^(?:(?![.!?;]\s| (?:and|but|so|because|then) )[^()])*( \([^()]{1,120}\))(?:[.!?:]|$)/;
+const CLOSING_SOURCE = /^,(?:(?![.!?;]\s| (?:and|but|so|because|then) )[^()])*( \([^()]{1,120}\))(?:[.!?:]|$)/;
 
 const isTask = (words: string): boolean => TASK.test(words) && !/\b(?:pass|fail)(?:ed)?\W*$/i.test(words);
 
@@ -144,9 +144,7 @@ class QuotationFinder {
       ).replace(/"[^"]{2,}"|“[^”]+”/g, '"…"');
       const closing = CLOSING_SOURCE.exec(shown.slice(end + rest.length, end + 320))?.[1] ?? '';
       const isCitedLast =
-        /^,/.test(shown.slice(end + rest.length)) &&
-        sourcesNamedIn(closing, this.#names).length > 0 &&
-        sourcesNamedIn(around, this.#names).length === 0;
+        sourcesNamedIn(closing, this.#names).length > 0 && sourcesNamedIn(around, this.#names).length === 0;
       const surroundings = {
         sentence: isCitedLast ? around + closing : around,
         earlier: row || earlier,

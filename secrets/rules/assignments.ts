@@ -18,12 +18,12 @@ const TYPED_IN =
 const BLOCK_SCALAR = /[|>][+-]?[ \t]{0,8}\r?\n\s{0,80}|\\\r?\n\s{0,80}/y;
 /** A value that was masked, up to a comment beside it, and the words that lead to the real one there. */
 const UP_TO_COMMENT = /\S{1,60}[ \t]{1,40}(?:#|\/\/|<!--|\() ?/y;
-const FORMERLY = /(?:(?:was|old|real|actual|previously|original|originally|full|value|i\.e\.):? ){0,3}/iy;
+const UP_TO_VALUE = /(?:(?:was|old|real|actual|previously|original|originally|full|value|i\.e\.):? ){0,3}/iy;
 const OPENS_BLOCK = /(?!\{\{|\(\()[[{(](?![A-Za-z]{3,12}(?:[ :_-][\w :.-]{0,40})?[\])}])|\r?\n/y;
 
 function hitInComment(label: Label, at: number): Hit | undefined {
   const comment = skip(UP_TO_COMMENT, label.text, at);
-  return comment > at ? hitAt(asLikely(label), skip(FORMERLY, label.text, comment)) : undefined;
+  return comment > at ? hitAt(asLikely(label), skip(UP_TO_VALUE, label.text, comment)) : undefined;
 }
 
 /** The secrets in whatever is given as a value at a position: one value, or a block of them. */

@@ -55,20 +55,19 @@ const KNOWN: Readonly<Record<string, Spelling>> = {
   pass_when: (entry, keys) => members((_, index) => exact(entry, [...keys, index]))(entry, keys),
 };
 
-/** The keys of each text, number or flag that both hold, with different values. */
+/** The keys of each text, number or flag that both hold, with different values. Known keys are compared by meaning. */
 function* changesIn(kept: unknown, shown: unknown, keys: Keys = []): Generator<Keys> {
+  if (Object.hasOwn(KNOWN, keys.join('.'))) return;
   if (typeof kept !== 'object' && typeof shown !== 'object') {
     if (shown !== undefined && String(kept).trim() !== String(shown).trim()) yield keys;
-  } else if (typeof kept === 'object' && kept !== null && !Object.hasOwn(KNOWN, keys.join('.'))) {
+  } else if (typeof kept === 'object' && kept !== null) {
     for (const [key, value] of Object.entries(kept)) yield* changesIn(value, valueAt(shown, [key]), [...keys, key]);
   }
 }
 
 /** An index may edit what no check reads, such as a note. It may also be a badge that readers take for the verdict. */
 function reportOtherChanges(sealed: EntryFile, published: EntryFile, findings: ClaimFindings): void {
-  const changes = [...changesIn(sealed.source.value, published.source.value)].filter(
-    (keys) => !Object.hasOwn(KNOWN, keys.join('.')),
-  );
+  const changes = [...changesIn(sealed.source.value, published.source.value)];
   const [first] = changes;
   if (!first) return;
   const names = listOf(changes.map((keys) => `\`${excerpt(keys.join('.'))}\``));
